@@ -1,0 +1,21 @@
+"""Failures that are told to the user as they are, without a traceback."""
+
+
+class MinerError(Exception):
+    """Something could not be done. The message names the cause and, where there is one, the way out."""
+
+
+class QueryError(MinerError):
+    """A query that cannot be understood, such as a filter with an unreadable value."""
+
+
+class SettingsError(MinerError):
+    """settings.toml cannot be read. The file is left as it is."""
+
+
+class DamagedIndexError(MinerError):
+    """The index is unreadable. The next indexing run sets it aside and builds a new one."""
+
+
+class CancelledError(MinerError):
+    """The work was stopped on request. What it had finished is kept."""

@@ -1,0 +1,208 @@
+"""The plain values that the public API takes and returns."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from typing import Literal
+
+Span = tuple[int, int]
+"""Start and end of a stretch of text, in characters."""
+
+Ranker = Literal["best", "cosine", "bm25", "lsi", "meaning"]
+Sort = Literal["relevance", "date", "name", "size"]
+
+
+class State(StrEnum):
+    """How much of a file can be found."""
+
+    INDEXED = "indexed"
+    PARTIAL = "partial"
+    NAME_ONLY = "name-only"
+    LOCKED = "locked"
+    NEEDS_OCR = "needs-ocr"
+    FAILED = "failed"
+    OFFLINE = "offline"
+    ONLINE_ONLY = "online-only"
+    EXCLUDED = "excluded"
+    UNKNOWN = "unknown"
+
+
+@dataclass
+class Changes:
+    """What an indexing run found, in files on disk."""
+
+    added: int = 0
+    updated: int = 0
+    moved: int = 0
+    removed: int = 0
+    unchanged: int = 0
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Where long work stands. `total` is 0 while it is not known."""
+
+    phase: Literal["idle", "paused", "scanning", "reading", "ocr", "meaning", "tidying"] = "idle"
+    done: int = 0
+    total: int = 0
+    seconds_left: float | None = None
+
+
+@dataclass(frozen=True)
+class Activity:
+    """What the watcher is doing, in whichever process it runs."""
+
+    watching: bool = False
+    progress: Progress = Progress()
+    notes: tuple[str, ...] = ()
+    """Standing facts, such as a share that is re-scanned because it sends no events."""
+    error: str | None = None
+    """Why indexing is held up, such as a full disk or a typo in the settings."""
+
+
+@dataclass(frozen=True)
+class FolderStatus:
+    path: str
+    online: bool
+    files: int
+    ocr_pictures: bool
+    forget_offline: bool
+
+
+@dataclass(frozen=True)
+class Status:
+    folders: list[FolderStatus]
+    files: int
+    states: dict[State, int]
+    languages: dict[str, int]
+    """Documents by language, as ISO 639-1 codes, commonest first."""
+
+
+@dataclass(frozen=True)
+class FileStatus:
+    path: str
+    state: State
+    reason: str | None
+
+
+@dataclass(frozen=True)
+class OcrStatus:
+    installed: bool
+    languages: list[str]
+    """The library's languages that Tesseract can read here."""
+    missing: list[str]
+    advice: str | None
+    """How to get Tesseract or the missing languages on this system."""
+
+
+@dataclass(frozen=True)
+class MeaningStatus:
+    available: bool
+    """Whether the `meaning` extra is installed."""
+    enabled: bool
+    done: int
+    total: int
+    advice: str | None
+
+
+@dataclass(frozen=True)
+class Place:
+    """Names a document: a file on disk, or one member of it."""
+
+    path: str
+    member: str | None = None
+
+
+@dataclass(frozen=True)
+class Hit:
+    path: str
+    member: str | None
+    name: str
+    """The file's name, or the member's."""
+    title: str
+    """The document's own title, else its name."""
+    kind: str
+    size: int
+    date: float
+    """The document's own date, else the modified time, in seconds since 1970."""
+    score: float
+    page: int | None
+    snippet: str
+    marks: list[Span]
+    """The query's words in `snippet`."""
+    missing: list[str]
+    offline: bool
+    copies: list[str]
+    """Other files with the same bytes."""
+    explanation: dict[str, float] | None = None
+    """What each word or bonus gave to the score, when asked for."""
+
+    @property
+    def place(self) -> Place:
+        return Place(self.path, self.member)
+
+
+@dataclass(frozen=True)
+class Results:
+    query: str
+    total: int
+    """Matching documents, identical copies included."""
+    took_ms: float
+    did_you_mean: str | None
+    hits: list[Hit]
+    more: bool = False
+    """Whether a higher `offset` would give further hits."""
+
+
+@dataclass(frozen=True)
+class Facet:
+    """One way to narrow a search."""
+
+    label: str
+    count: int
+    filter: str
+    """Query text that narrows to it, such as `kind:mail`."""
+
+
+@dataclass(frozen=True)
+class Facets:
+    kinds: list[Facet] = field(default_factory=list)
+    folders: list[Facet] = field(default_factory=list)
+    dates: list[Facet] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Preview:
+    """One part of a document's stored text. Long documents come in parts, so that any size shows at once."""
+
+    place: Place
+    state: State
+    reason: str | None
+    title: str
+    author: str
+    sender: str
+    recipients: str
+    date: datetime | None
+    text: str
+    marks: list[Span]
+    pages: list[tuple[int, int]]
+    """(offset in `text`, 1-based page) wherever a page starts, and at offset 0. Empty where there are no pages."""
+    part: int
+    parts: int
+    marked_parts: list[int]
+    """The parts that hold a word of the query."""
+
+
+@dataclass(frozen=True)
+class SavedSearch:
+    name: str
+    query: str
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One thing that `doctor` checked."""
+
+    check: str
+    ok: bool
+    detail: str

@@ -1,0 +1,60 @@
+"""What a reader is given, and what it yields."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Protocol
+
+from desktop_miner.model import State
+
+
+class OcrCache(Protocol):
+    """Recognised text of one file's pages. `page` names a page within the file, members included."""
+
+    def get(self, page: str) -> str | None: ...
+
+    def put(self, page: str, text: str) -> None: ...
+
+
+@dataclass(frozen=True)
+class Options:
+    scratch: Path | None = None
+    """The only folder that a reader may write in; the system's temporary folder if None."""
+    ocr_cache: OcrCache | None = None
+    ocr_languages: tuple[str, ...] = ()
+    """ISO 639-1 codes to run Tesseract with. While empty, pages that are not in the cache await OCR."""
+    ocr_all_pictures: bool = False
+    """Whether every picture is for OCR, and not only those that look like pages."""
+    tick: Callable[[], None] = lambda: None
+    """Called between pages of slow work. It may raise to stop the reading."""
+    start: int = 0
+    """An earlier document's `resume`: go on from there."""
+
+
+@dataclass
+class Document:
+    """A file's own text, or that of a message, attachment or archive entry in it."""
+
+    pages: list[str] = field(default_factory=list)
+    paged: bool = False
+    """Whether `pages` are pages, slides or sheets that a person would count."""
+    member: str | None = None
+    """Stable and unique within the file, such as `papers.zip/letters/tax.txt`. None for the file itself."""
+    name: str = ""
+    """A member's file name, with the extension of its format."""
+    size: int = 0
+    """A member's size in bytes."""
+    title: str = ""
+    author: str = ""
+    sender: str = ""
+    recipients: str = ""
+    date: datetime | None = None
+    state: State = State.INDEXED
+    reason: str | None = None
+    awaits_ocr: bool = False
+    """Whether OCR would add text. Set beside `state`, since a scan can also be cut short."""
+    reader: str = ""
+    """Name and version of the reader, such as `pdf:1`."""
+    resume: int | None = None
+    """On a mailbox's messages: the `Options.start` that yields this message again, and those after it."""
