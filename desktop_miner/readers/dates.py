@@ -1,0 +1,117 @@
+"""A document's own date: stated in its properties, or printed at its head."""
+
+import re
+from datetime import datetime
+from functools import cache
+
+_HEAD = 1000
+_YEARS = range(1900, 2100)
+
+# English, German, French, Spanish, Italian, Dutch and Portuguese.
+_MONTH_NAMES = (
+    "january jan januar jänner janvier janv enero ene gennaio januari janeiro",
+    "february feb februar février fevrier févr febrero febbraio februari fevereiro",
+    "march mar märz maerz mär mrz mars marzo maart março",
+    "april apr avril avr abril abr aprile",
+    "may mai mayo maggio mei maio",
+    "june jun juni juin junio giugno junho",
+    "july jul juli juillet juil julio luglio julho",
+    "august aug août aout agosto ago augustus",
+    "september sep sept septembre septiembre settembre setembro",
+    "october oct oktober okt octobre octubre ottobre outubro",
+    "november nov novembre noviembre novembro",
+    "december dec dezember dez décembre déc diciembre dic dicembre dezembro",
+)
+_MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+
+# Two patterns, because a literal start lets the regex engine skip ahead many times faster.
+_YEAR_PATTERNS = (re.compile(r"20\d\d(?!\d)"), re.compile(r"19\d\d(?!\d)"))
+
+_FORMS = (
+    r"(?P<y>\d{4}) ?[-/.年] ?(?P<m>\d\d?) ?[-/.月] ?(?P<d>\d\d?)日?",
+    r"(?P<d>\d\d?)\. ?(?P<m>\d\d?)\. ?(?P<y>\d{4})",
+    r"(?P<first>\d\d?)[-/](?P<second>\d\d?)[-/](?P<y>\d{4})",
+    r"(?P<d>\d\d?)(?:st|nd|rd|th|er|\.|º)?[ -](?:of |de )?(?P<m>[^\W\d]{3,10})\.?,?[ -](?:de )?(?P<y>\d{4})",
+    r"(?P<m>[^\W\d]{3,10})\.? (?P<d>\d\d?)(?:st|nd|rd|th)?,? (?P<y>\d{4})",
+)
+_WEEKDAY = r"(?:(?:[a-z]+day|mon|tue|wed|thu|fri|sat|sun|[a-z]+tag|mittwoch),? )?"
+_LABEL = (
+    r"(?:(?:invoice|issue|letter|order|statement|report|receipt|document|meeting) date|date of issue|"
+    r"(?:rechnungs|brief|ausstellungs|beleg)datum|date de (?:la )?facture|fecha de (?:factura|emisión)|"
+    r"dated?|datum|fecha|data|issued(?: on)?|sent|日付|日期)"
+)
+# "Date:" at a line's start or after another field, but not as the end of a longer label such as "Due date:".
+_LABELLED = rf"(?i)(?:^|\t|  |\d |[|,;] ){_LABEL} ?[:：]?\s*{_WEEKDAY}$"
+_PLACE = r"[A-ZÀ-Þ][^\s\d,:]*(?: [^\s\d,:]+){0,2}, (?:den |am |le |a |il |the )?|(?:Fait à|À) [^\d,:]+,? le |[Ll]e "
+_ALONE = rf"(?:.*(?:\t|   ))?(?:{_PLACE})?(?i:{_WEEKDAY})"
+_AFTER = r"(?i)\.?\s*$|\t|  |,? (?:at |um |à )?\d\d?:\d\d|T\d\d:"
+_OTHER_DATE = (
+    r"(?i)birth|\bborn\b|\bd\.?o\.?b\b|geb(?:\.|oren|urt|oorte)|naissance|\bn[ée]e?\(?e?\)? (?:le|à)\b|nacimiento|"
+    r"nacid[oa]|nascita|nascimento|\bnat[oa] |生年月日|出生|\bdue\b|expir|valid|fällig|gültig|deadline|\bdied\b"
+)
+_ABOUT_A_PERSON = r"(?i)curriculum vit|lebenslauf|r[eé]sum[eé]\s|\bcv\b|personal (?:details|data)|passport|\bpatient"
+
+
+def stated_date(value: str | datetime | None) -> datetime | None:
+    """A date from a file's properties, given as such or in ISO 8601. None for nonsense and unset clocks."""
+    if isinstance(value, str):
+        try:
+            value = datetime.fromisoformat(value.strip())
+        except ValueError:
+            return None
+    if value is None or value.year not in _YEARS:
+        return None
+    return None if (value.year, value.month, value.day) in ((1970, 1, 1), (1980, 1, 1), (1904, 1, 1)) else value
+
+
+def printed_date(text: str) -> datetime | None:
+    """The date at the head of a letter or invoice: alone on its line, after a place, or labelled as the date."""
+    years = [year.start() for pattern in _YEAR_PATTERNS for year in pattern.finditer(text, 0, _HEAD)]
+    alone = None
+    for start in sorted({text.rfind("\n", 0, year) + 1 for year in years}):
+        line = text[start : start + 200].partition("\n")[0].replace("\xa0", " ").strip(" \t\r*#_")
+        match = next(filter(None, (form.search(line) for form in _forms())), None)
+        if not match or not (date := _date_of(match)):
+            continue
+        before = line[: match.start()].replace("*", "")
+        if re.search(_OTHER_DATE, before):
+            continue
+        above = text[:start].rstrip().rpartition("\n")[2].strip()
+        if re.search(_LABELLED, before or above):
+            return date
+        if (
+            alone is None
+            and re.fullmatch(_ALONE, before)
+            and re.match(_AFTER, line[match.end() :])
+            and not _follows_other_label(before, above)
+            and not re.search(_ABOUT_A_PERSON, text[:start])
+        ):
+            alone = date
+    return alone
+
+
+def _follows_other_label(before: str, above: str) -> bool:
+    if before.rstrip().endswith(":") or (not before and above.endswith(":")):
+        return True
+    # A label above that has its own value, as in "Born: 4 May 1961", says nothing about this line.
+    return bool(re.search(_OTHER_DATE, above)) and not re.search(r"\d{4}", above)
+
+
+@cache
+def _forms() -> list[re.Pattern[str]]:
+    return [re.compile(rf"(?<![\w/.-]){form}(?![\d/])") for form in _FORMS]
+
+
+def _date_of(match: re.Match[str]) -> datetime | None:
+    parts = match.groupdict()
+    if "first" in parts:
+        month, day = sorted((int(parts["first"]), int(parts["second"])))
+        if day <= 12 and day != month:
+            return None  # Day first or month first: nobody can tell.
+    else:
+        day = int(parts["d"])
+        month = int(parts["m"]) if parts["m"].isdecimal() else _MONTHS.get(parts["m"].lower(), 0)
+    try:
+        return stated_date(datetime(int(parts["y"]), month, day))
+    except ValueError:
+        return None

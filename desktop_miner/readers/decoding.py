@@ -1,0 +1,26 @@
+"""Bytes to text."""
+
+from bs4.dammit import UnicodeDammit
+
+from desktop_miner.readers import limits
+from desktop_miner.readers.document import Document
+from desktop_miner.readers.source import Source, mark_partial
+
+
+def decode(data: bytes, declared: str | None = None, *, is_html: bool = False) -> str:
+    """`declared` is the encoding that the surrounding format names, such as a mail's charset."""
+    if not data:
+        return ""
+    known = [declared] if declared else None
+    return UnicodeDammit(data, known, is_html=is_html, user_encodings=["utf-8"]).unicode_markup or ""
+
+
+def read_text(source: Source, document: Document, *, is_html: bool = False) -> str:
+    """The whole of a text file, up to the limit."""
+    if source.size <= limits.TEXT_BYTES:
+        return decode(source.stream.read(), is_html=is_html)
+    data = source.stream.read(limits.TEXT_BYTES)
+    mark_partial(document, f"Only the first {limits.TEXT_BYTES // limits.MB} MB of its text were read.")
+    # Half a character at the end would make the whole look like another encoding.
+    end = max(data.rfind(b"\n"), data.rfind(b" "))
+    return decode(data[:end].removesuffix(b"\0") if end % 2 else data[:end], is_html=is_html)

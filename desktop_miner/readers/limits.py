@@ -1,0 +1,27 @@
+"""How far reading goes. docs/formats.md states each of these."""
+
+MB = 1024 * 1024
+
+DEPTH = 10
+"""Levels of attachments and archives inside one another."""
+
+TEXT_BYTES = 128 * MB
+"""Of one text file or web page."""
+
+MEMBER_BYTES = 2048 * MB
+"""Of one unpacked message, attachment or archive entry."""
+
+PART_BYTES = 512 * MB
+"""Of one XML part of an Office file or e-book, which is parsed in memory."""
+
+ARCHIVE_ENTRIES = 200_000
+
+EXPANSION_FLOOR = 256 * MB
+EXPANSION_RATIO = 100
+"""All that one file unpacks to may be the floor plus this many times its size."""
+
+OCR_SECONDS = 90
+"""For one page."""
+
+OCR_PIXELS = 25_000_000
+"""A larger page is scaled down."""

@@ -1,0 +1,21 @@
+"""Files that are found by their name alone."""
+
+from desktop_miner.model import State
+from desktop_miner.readers.document import Document
+from desktop_miner.readers.source import Source
+
+_ADVICE = {
+    "pst ost olm": "Outlook's data files cannot be read. Drag the messages from Outlook into a folder, "
+    "or export them as an mbox file, to search them.",
+    "rar cbr": "RAR archives cannot be read. Unpack it to search its contents.",
+    "pages numbers key": "This format cannot be read. Export it as PDF or in an Office format to search its text.",
+    "mobi azw3 djvu wpd wps xps one": "This format cannot be read. Export it as PDF to search its text.",
+}
+
+
+def read(source: Source, document: Document) -> None:
+    document.state = State.NAME_ONLY
+    document.reason = next(
+        (advice for formats, advice in _ADVICE.items() if source.format in formats.split()),
+        "It holds no text that can be read, so it is found by its name only.",
+    )

@@ -1,0 +1,59 @@
+"""The binary Office formats, through office-oxide and olefile."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from typing import Literal
+
+import office_oxide
+from olefile import OleFileIO
+
+from desktop_miner.readers.dates import stated_date
+from desktop_miner.readers.decoding import decode
+from desktop_miner.readers.document import Document
+from desktop_miner.readers.fields import set_properties
+from desktop_miner.readers.source import Locked, Source, Unreadable
+
+_SUMMARY = "\x05SummaryInformation"
+_CODE_PAGE, _TITLE, _SUBJECT, _AUTHOR, _KEYWORDS, _COMMENTS, _CREATED = 1, 2, 3, 4, 5, 6, 12
+
+
+@contextmanager
+def parsed(source: Source, format: Literal["doc", "xls", "ppt", "xlsx"]) -> Iterator[office_oxide.Document]:
+    source.stream.seek(0)
+    try:
+        yield office_oxide.Document.from_bytes(source.stream.read(), format)
+    except office_oxide.OfficeOxideError as error:
+        raise (Locked if "password" in str(error) else Unreadable)() from error
+    except BaseException as error:
+        # A Rust panic is no Exception, and its class cannot be imported.
+        if type(error).__name__ == "PanicException":
+            raise Unreadable from error
+        raise
+
+
+def code_page(number: object) -> str | None:
+    """Python's name for a Windows code page."""
+    if not isinstance(number, int):
+        return None
+    number &= 0xFFFF
+    if 28591 <= number <= 28606:
+        return f"iso8859-{number - 28590}"
+    names = {1200: "utf-16-le", 10000: "mac-roman", 20127: "ascii", 20866: "koi8-r", 50220: "iso2022-jp"}
+    return names.get(number, f"cp{number}")
+
+
+def read_summary(ole: OleFileIO, document: Document) -> list[str]:
+    """Sets title, author and date. Returns the other descriptive properties."""
+    if not ole.exists(_SUMMARY):
+        return []
+    summary = ole.getproperties(_SUMMARY, convert_time=True, no_conversion=[10])
+
+    def text(key: int) -> str:
+        value = summary.get(key) or ""
+        return decode(value, code_page(summary.get(_CODE_PAGE))) if isinstance(value, bytes) else str(value)
+
+    set_properties(document, text(_TITLE), text(_AUTHOR))
+    if isinstance(created := summary.get(_CREATED), datetime):
+        document.date = stated_date(created.replace(tzinfo=UTC))
+    return [text(_SUBJECT), text(_KEYWORDS), text(_COMMENTS)]
