@@ -24,3 +24,14 @@ def read_text(source: Source, document: Document, *, is_html: bool = False) -> s
     # Half a character at the end would make the whole look like another encoding.
     end = max(data.rfind(b"\n"), data.rfind(b" "))
     return decode(data[:end].removesuffix(b"\0") if end % 2 else data[:end], is_html=is_html)
+
+
+def code_page(number: object) -> str | None:
+    """Python's name for a Windows code page."""
+    if not isinstance(number, int):
+        return None
+    number &= 0xFFFF
+    if 28591 <= number <= 28606:
+        return f"iso8859-{number - 28590}"
+    names = {1200: "utf-16-le", 10000: "mac-roman", 20127: "ascii", 20866: "koi8-r", 50220: "iso2022-jp"}
+    return names.get(number, f"cp{number}")

@@ -53,6 +53,11 @@ def add_missing(text: str, more: str) -> str:
     return join_lines(text, *(line for line in more.splitlines() if one_line(line) not in present))
 
 
+def without_encoded_data(text: str) -> str:
+    """Drops pictures and other data in Base64, on one line or on several."""
+    return re.sub(r"(?<![A-Za-z0-9+/])(?:[A-Za-z0-9+/]{400,}+|(?:[A-Za-z0-9+/]{60,}+\r?\n){4,}+[\w+/]*)=*", "", text)
+
+
 def set_properties(document: Document, title: str | None, author: str | None) -> None:
     """Takes the title and author that a file states about itself, unless they are placeholders."""
     title, author = one_line(title or ""), one_line(author or "")

@@ -4,6 +4,7 @@ from desktop_miner.model import State
 from desktop_miner.readers.document import Document
 from desktop_miner.readers.source import Source
 
+_NO_TEXT = "It holds no text that can be read, so it is found by its name only."
 _ADVICE = {
     "pst ost olm": "Outlook's data files cannot be read. Drag the messages from Outlook into a folder, "
     "or export them as an mbox file, to search them.",
@@ -17,5 +18,12 @@ def read(source: Source, document: Document) -> None:
     document.state = State.NAME_ONLY
     document.reason = next(
         (advice for formats, advice in _ADVICE.items() if source.format in formats.split()),
-        "It holds no text that can be read, so it is found by its name only.",
+        _NO_TEXT,
     )
+
+
+def name_only_if_empty(document: Document) -> None:
+    """For pictures and sound, which often say nothing about themselves."""
+    found = any(document.pages) or document.title or document.author
+    if not found and not document.awaits_ocr and document.state is State.INDEXED:
+        document.state, document.reason = State.NAME_ONLY, _NO_TEXT

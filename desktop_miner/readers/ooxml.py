@@ -9,8 +9,9 @@ from lxml import etree
 from desktop_miner.kinds import format_of, kind_of
 from desktop_miner.readers.document import Document
 from desktop_miner.readers.fields import join_lines
-from desktop_miner.readers.package import Element, Package, attribute, local_name, resolve, texts_of
+from desktop_miner.readers.package import Package, resolve
 from desktop_miner.readers.source import Member, Source
+from desktop_miner.readers.xml_tree import Element, attribute, local_name, texts_of
 
 # Noncharacters that `flatten` leaves in Word's text: where a page ended when it was last shown, where a page break
 # was typed, and around the kind and id of a note.

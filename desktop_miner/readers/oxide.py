@@ -9,7 +9,7 @@ import office_oxide
 from olefile import OleFileIO
 
 from desktop_miner.readers.dates import stated_date
-from desktop_miner.readers.decoding import decode
+from desktop_miner.readers.decoding import code_page, decode
 from desktop_miner.readers.document import Document
 from desktop_miner.readers.fields import set_properties
 from desktop_miner.readers.source import Locked, Source, Unreadable
@@ -30,17 +30,6 @@ def parsed(source: Source, format: Literal["doc", "xls", "ppt", "xlsx"]) -> Iter
         if type(error).__name__ == "PanicException":
             raise Unreadable from error
         raise
-
-
-def code_page(number: object) -> str | None:
-    """Python's name for a Windows code page."""
-    if not isinstance(number, int):
-        return None
-    number &= 0xFFFF
-    if 28591 <= number <= 28606:
-        return f"iso8859-{number - 28590}"
-    names = {1200: "utf-16-le", 10000: "mac-roman", 20127: "ascii", 20866: "koi8-r", 50220: "iso2022-jp"}
-    return names.get(number, f"cp{number}")
 
 
 def read_summary(ole: OleFileIO, document: Document) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from datetime import datetime
 from functools import partial
+from itertools import groupby
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -72,9 +73,27 @@ def _read_pages(pdf: pdfium.PdfDocument, source: Source, document: Document) -> 
 def _page_text(page: pdfium.PdfPage) -> str:
     with closing(page.get_textpage()) as text_page:
         text: str = text_page.get_text_range()
+        if not text.isascii():
+            text = _order_ligatures(text, text_page)
     # pdfium marks most hyphens at a line's end itself, with the same character.
     text = text.replace("\r\n", "\n")
     return re.sub(r"-(?<=[^\W\d]-) ?\n(?=[^\W\d])", LINE_HYPHEN, text)
+
+
+def _order_ligatures(text: str, text_page: pdfium.PdfTextPage) -> str:
+    """pdfium turns right-to-left text around letter by letter, and so reverses the letters within one glyph."""
+    if "\u0644" not in text:
+        return text
+
+    def box(position: int) -> object:
+        index = raw.FPDFText_GetCharIndexFromTextIndex(text_page, position)
+        return text_page.get_charbox(index) if index >= 0 else position
+
+    def in_order(word: re.Match[str]) -> str:
+        glyphs = groupby(range(*word.span()), key=box)
+        return "".join(text[position] for _, positions in glyphs for position in reversed(list(positions)))
+
+    return re.sub("[\u0621-\u064a]{2,}", in_order, text)
 
 
 def _says_something(page: pdfium.PdfPage, number: int) -> bool:

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 
 from desktop_miner.readers.document import Document
-from desktop_miner.readers.fields import add_missing, join_lines
 from desktop_miner.readers.ooxml import OfficePackage
-from desktop_miner.readers.oxide import parsed, read_summary
+from desktop_miner.readers.oxide import parsed
 from desktop_miner.readers.source import Member, Source
 
 

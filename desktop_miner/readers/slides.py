@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from desktop_miner.readers.document import Document
 from desktop_miner.readers.fields import join_lines
 from desktop_miner.readers.ooxml import OfficePackage, flatten
-from desktop_miner.readers.package import texts_of
 from desktop_miner.readers.source import Member, Source, mark_partial
+from desktop_miner.readers.xml_tree import texts_of
 
 
 def read(source: Source, document: Document) -> Iterator[Member]:

@@ -34,8 +34,8 @@ class Locked(Unreadable):
 
 
 class TooLarge(Unreadable):
-    def __init__(self) -> None:
-        super().__init__("It unpacks to more than the size limit, so not all of it was read.", State.PARTIAL)
+    def __init__(self, reason: str = "It unpacks to more than the size limit, so not all of it was read.") -> None:
+        super().__init__(reason, State.PARTIAL)
 
 
 def mark_partial(document: Document, reason: str = PARTLY_DAMAGED) -> None:

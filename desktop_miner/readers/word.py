@@ -6,8 +6,8 @@ from desktop_miner.readers.dates import printed_date
 from desktop_miner.readers.document import Document
 from desktop_miner.readers.fields import join_lines
 from desktop_miner.readers.ooxml import NOTE, SHOWN_BREAK, TYPED_BREAK, OfficePackage, flatten
-from desktop_miner.readers.package import attribute, local_name, texts_of
 from desktop_miner.readers.source import Member, Source
+from desktop_miner.readers.xml_tree import attribute, local_name, texts_of
 
 
 def read(source: Source, document: Document) -> Iterator[Member]:
