@@ -1,0 +1,1 @@
+"""The window. It shows what the library returns and holds no logic of its own."""

@@ -1,0 +1,148 @@
+"""Runs library calls off the UI thread, and hands their results back on it."""
+
+import logging
+import queue
+import threading
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from desktop_miner.errors import MinerError
+from desktop_miner.library import Library
+
+T = TypeVar("T")
+Job = Callable[[Library], T]
+Failed = Callable[[str], object]
+
+log = logging.getLogger(__name__)
+
+
+class Worker:
+    """A thread with a `Library` of its own. Its jobs run in order; it starts with the first."""
+
+    def __init__(self, workers: "Workers") -> None:
+        self._workers = workers
+        self._jobs: queue.SimpleQueue[Job[None] | None] = queue.SimpleQueue()
+        self.thread = threading.Thread(target=self._serve, daemon=True)
+
+    def call(self, job: Job[T], done: Callable[[T], object] | None = None, failed: Failed | None = None) -> None:
+        """Run `job` here, then `done` or `failed` on the UI thread. Without `failed`, the user is told the message."""
+
+        def run(library: Library) -> None:
+            try:
+                result = job(library)
+            except Exception as error:
+                self._workers.post(partial(failed or self._workers.failed.emit, _message(error)))
+            else:
+                if done:
+                    self._workers.post(partial(done, result))
+
+        self._jobs.put(run)
+        if self.thread.ident is None:
+            self.thread.start()
+
+    def finish(self) -> None:
+        """End the thread after the jobs it has."""
+        self._jobs.put(None)
+
+    def _serve(self) -> None:
+        with Library(self._workers.home) as library:
+            while job := self._jobs.get():
+                job(library)
+
+
+class Workers(QObject):
+    """The window's threads. They are apart so that a slow call never holds up a keystroke."""
+
+    failed = Signal(object)
+    _posted = Signal(object)
+
+    def __init__(self, home: Path) -> None:
+        super().__init__()
+        self.home = home
+        self.closed = False
+        self._all: list[Worker] = []
+        self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self.search = self.new()
+        """Hits only."""
+        self.preview = self.new()
+        self.extras = self.new()
+        """What may follow the hits: counts, similar files, explanations."""
+        self.quick = self.new()
+        """Settings, history and polling."""
+
+    def new(self) -> Worker:
+        self._all = [each for each in self._all if each.thread.ident is None or each.thread.is_alive()]
+        self._all.append(Worker(self))
+        return self._all[-1]
+
+    def slow(self, job: Job[T], done: Callable[[T], object] | None = None, failed: Failed | None = None) -> None:
+        """Run a long job on a thread of its own."""
+        worker = self.new()
+        worker.call(job, done, failed)
+        worker.finish()
+
+    def post(self, action: Callable[[], object]) -> None:
+        """Run `action` on the UI thread. Any thread may call this."""
+        if not self.closed:
+            self._posted.emit(action)
+
+    def close(self, seconds: float) -> bool:
+        """Deliver nothing more, and wait that long for the threads. Returns whether they all ended."""
+        self.closed = True
+        deadline = time.monotonic() + seconds
+        for worker in self._all:
+            worker.finish()
+        running = [worker.thread for worker in self._all if worker.thread.is_alive()]
+        for thread in running:
+            thread.join(max(0.0, deadline - time.monotonic()))
+        return not any(thread.is_alive() for thread in running)
+
+    def _deliver(self, action: Callable[[], object]) -> None:
+        if not self.closed:
+            action()
+
+
+class Latest:
+    """Calls of which only the newest counts: an older one is skipped, or its result is dropped."""
+
+    def __init__(self, worker: Worker) -> None:
+        self._worker = worker
+        self._ticket: object | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self._ticket is not None
+
+    def call(self, job: Job[T], done: Callable[[T], object], failed: Failed) -> None:
+        ticket = self._ticket = object()
+
+        def run(library: Library) -> Callable[[], object] | None:
+            return partial(done, job(library)) if self._ticket is ticket else None
+
+        def settle(action: Callable[[], object] | None) -> None:
+            if action and self._ticket is ticket:
+                self._ticket = None
+                action()
+
+        self._worker.call(run, settle, lambda message: settle(partial(failed, message)))
+
+    def cancel(self) -> None:
+        self._ticket = None
+
+
+def ignore(_message: str) -> None:
+    """For an optional extra whose failure the main call reports anyway."""
+
+
+def _message(error: Exception) -> str:
+    if isinstance(error, MinerError):
+        return str(error)
+    if isinstance(error, OSError):
+        return f"{error.strerror}: {error.filename}" if error.strerror and error.filename else str(error)
+    log.error("A background call failed", exc_info=error)
+    return f"Something went wrong ({type(error).__name__}: {error}). “Check the index” in Library may find the cause."

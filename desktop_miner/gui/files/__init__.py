@@ -1,0 +1,1 @@
+"""A list of documents, and what can be done with one."""

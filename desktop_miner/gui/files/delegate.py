@@ -1,0 +1,166 @@
+"""Paints one row of a file list."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout, QTextOption
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from desktop_miner.gui import wording
+from desktop_miner.gui.files.model import HitModel, Index, badges
+from desktop_miner.gui.plain import one_line, qt_spans
+from desktop_miner.gui.theme import Theme
+from desktop_miner.kinds import format_of
+from desktop_miner.model import Hit, Span
+
+_TILE = 36
+_PADDING = 9
+_LONGEST_LEAD = 48
+"""Characters before a snippet's first mark. More could push it out of sight."""
+_LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
+
+
+def draw_tile(painter: QPainter, theme: Theme, hit: Hit, box: QRectF) -> None:
+    """The document's icon, on a tint of its kind's colour."""
+    kind = hit.kind if hit.kind in theme.colors.kinds else "other"
+    color = theme.colors.kinds["pdf" if format_of(hit.name) == "pdf" else kind]
+    color = theme.colors.muted if hit.offline else color
+    tint = QColor(color)
+    tint.setAlphaF(0.14)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(tint)
+    painter.drawRoundedRect(box, 9, 9)
+    theme.draw_icon(painter, f"kind-{kind}", color, box.adjusted(7, 7, -7, -7))
+
+
+class HitDelegate(QStyledItemDelegate):
+    def __init__(
+        self, parent: QWidget, model: HitModel, theme: Theme, roots: Callable[[], Sequence[str]], snippet_lines: int
+    ) -> None:
+        super().__init__(parent)
+        self._model = model
+        self._theme = theme
+        self._roots = roots
+        self._snippet_lines = snippet_lines
+        self._bold = theme.font(bold=True)
+        self._small = theme.font(0.92)
+        self._name_height = QFontMetrics(self._bold).height() + 2
+        self._line_height = QFontMetrics(self._small).height() + 1
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(200, self._height(self._snippet_lines) + 2 * _PADDING)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        hit = self._model.hits[index.row()]
+        painter.save()
+        self._draw_ground(painter, option)
+        box = option.rect.adjusted(16, _PADDING, -16, -_PADDING)
+        if not hit.snippet:
+            box.translate(0, (box.height() - self._height(0)) // 2)
+        draw_tile(painter, self._theme, hit, QRectF(box.left(), box.top() + 1, _TILE, _TILE))
+        line = QRect(box.left() + _TILE + 12, box.top(), box.width() - _TILE - 12, self._name_height)
+        self._draw_name(painter, hit, QRect(line))
+        line = QRect(line.left(), line.bottom() + 1, line.width(), self._line_height)
+        self._draw_place(painter, hit, QRect(line))
+        if hit.snippet and self._snippet_lines:
+            self._draw_snippet(painter, hit, line.translated(0, self._line_height + 3))
+        painter.restore()
+
+    def _height(self, snippet_lines: int) -> int:
+        return self._name_height + self._line_height + (3 + snippet_lines * self._line_height if snippet_lines else 0)
+
+    def _draw_ground(self, painter: QPainter, option: QStyleOptionViewItem) -> None:
+        colors, state = self._theme.colors, option.state
+        selected = bool(state & QStyle.StateFlag.State_Selected)
+        if selected or state & QStyle.StateFlag.State_MouseOver:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setBrush(colors.selection if selected else colors.hover)
+            painter.setPen(colors.accent if state & QStyle.StateFlag.State_HasFocus else QColor(0, 0, 0, 0))
+            painter.drawRoundedRect(QRectF(option.rect).adjusted(6.5, 1.5, -6.5, -1.5), 9, 9)
+
+    def _draw_name(self, painter: QPainter, hit: Hit, line: QRect) -> None:
+        colors = self._theme.colors
+        date = wording.day(hit.date)
+        width = QFontMetrics(self._small).horizontalAdvance(date) + 1
+        _write(painter, date, self._small, colors.muted, QRect(line.right() - width, line.top(), width, line.height()))
+        line.setRight(line.right() - width - 12)
+        line.setLeft(_write(painter, hit.name, self._bold, colors.text, line) + 10)
+        if hit.title != hit.name and line.width() > 70:
+            _write(painter, hit.title, self._small, colors.muted, line, Qt.TextElideMode.ElideRight)
+
+    def _draw_place(self, painter: QPainter, hit: Hit, line: QRect) -> None:
+        colors = self._theme.colors
+        for text, warns in badges(hit).items():
+            width = min(QFontMetrics(self._small).horizontalAdvance(one_line(text)) + 14, line.width() * 2 // 3)
+            pill = QRect(line.right() - width, line.top(), width, line.height())
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(colors.warning_ground if warns else colors.border)
+            painter.drawRoundedRect(pill, 5, 5)
+            color = colors.warning if warns else colors.muted
+            _write(painter, text, self._small, color, pill.adjusted(6, 0, -6, 0), Qt.TextElideMode.ElideRight)
+            line.setRight(pill.left() - 6)
+        place = wording.joined(wording.whereabouts(hit, self._roots()), wording.page(hit))
+        _write(painter, place, self._small, colors.muted, line)
+
+    def _draw_snippet(self, painter: QPainter, hit: Hit, line: QRect) -> None:
+        colors = self._theme.colors
+        text, marks = _from_first_mark(one_line(hit.snippet), hit.marks)
+        layout = _wrap(text, self._small, line.width(), self._snippet_lines)
+        last = layout.lineAt(layout.lineCount() - 1)
+        marks = qt_spans(text, marks)
+        look = QTextCharFormat()
+        look.setBackground(colors.mark)
+        look.setForeground(colors.on_mark)
+        ranges = []
+        for start, end in marks:
+            ranges.append(QTextLayout.FormatRange())
+            ranges[-1].start, ranges[-1].length, ranges[-1].format = start, end - start, look
+        painter.setPen(colors.text)
+        layout.draw(painter, QPointF(line.topLeft()), ranges)
+        if last.textStart() + last.textLength() < len(text):
+            painter.setFont(self._small)
+            painter.drawText(QPointF(line.left() + last.naturalTextWidth(), line.top() + last.y() + last.ascent()), "…")
+
+
+def _write(
+    painter: QPainter,
+    text: str,
+    font: QFont,
+    color: QColor,
+    box: QRect,
+    elide: Qt.TextElideMode = Qt.TextElideMode.ElideMiddle,
+) -> int:
+    """Draw one line, shortened to fit. Returns where it ends."""
+    metrics = QFontMetrics(font)
+    text = metrics.elidedText(one_line(text), elide, box.width())
+    painter.setFont(font)
+    painter.setPen(color)
+    painter.drawText(box, _LEFT, text)
+    return box.left() + metrics.horizontalAdvance(text)
+
+
+def _wrap(text: str, font: QFont, width: int, lines: int) -> QTextLayout:
+    layout = QTextLayout(text, font)
+    option = QTextOption()
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    layout.setTextOption(option)
+    height = QFontMetrics(font).height() + 1
+    layout.beginLayout()
+    for number in range(lines):
+        line = layout.createLine()
+        if not line.isValid():
+            break
+        # The last line leaves room for an ellipsis.
+        line.setLineWidth(width - (10 if number == lines - 1 else 0))
+        line.setPosition(QPointF(0, number * height))
+    layout.endLayout()
+    return layout
+
+
+def _from_first_mark(text: str, marks: list[Span]) -> tuple[str, list[Span]]:
+    if not marks or marks[0][0] <= _LONGEST_LEAD:
+        return text, marks
+    earliest = marks[0][0] - _LONGEST_LEAD
+    cut = text.find(" ", earliest, marks[0][0]) + 1 or earliest
+    return "…" + text[cut:], [(start - cut + 1, end - cut + 1) for start, end in marks]

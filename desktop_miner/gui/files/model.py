@@ -1,0 +1,67 @@
+"""The rows of a file list."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt
+
+from desktop_miner.gui import wording
+from desktop_miner.gui.plain import one_line, tooltip
+from desktop_miner.model import Hit, Place
+
+Index = QModelIndex | QPersistentModelIndex
+
+
+class HitModel(QAbstractListModel):
+    """Read `hits` directly: Qt's item data would lose the bytes of a name that are not UTF-8."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.hits: list[Hit] = []
+
+    def replace(self, hits: Sequence[Hit]) -> None:
+        self.beginResetModel()
+        self.hits = list(hits)
+        self.endResetModel()
+
+    def extend(self, hits: Sequence[Hit]) -> None:
+        # The index may have changed since the rows above were fetched.
+        known = {hit.place for hit in self.hits}
+        if new := [hit for hit in hits if hit.place not in known]:
+            self.beginInsertRows(QModelIndex(), len(self.hits), len(self.hits) + len(new) - 1)
+            self.hits += new
+            self.endInsertRows()
+
+    def row_of(self, place: Place) -> int | None:
+        return next((row for row, hit in enumerate(self.hits) if hit.place == place), None)
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return 0 if parent is not None and parent.isValid() else len(self.hits)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = super().flags(index)
+        return flags | Qt.ItemFlag.ItemIsDragEnabled if index.isValid() else flags
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        if not index.isValid():
+            return None
+        hit = self.hits[index.row()]
+        if role == Qt.ItemDataRole.DisplayRole:
+            return one_line(hit.name)
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tooltip("\n".join(filter(None, (wording.short_path(hit.path), hit.member and hit.name))))
+        if role == Qt.ItemDataRole.AccessibleDescriptionRole:
+            facts = (wording.whereabouts(hit, ()), wording.day(hit.date), wording.page(hit), *badges(hit), hit.snippet)
+            return one_line(", ".join(filter(None, facts)))
+        return None
+
+
+def badges(hit: Hit) -> dict[str, bool]:
+    """What is unusual about a hit, and whether each is a warning."""
+    found = {}
+    if hit.offline:
+        found["Offline"] = True
+    if hit.missing:
+        found["Missing: " + ", ".join(hit.missing)] = True
+    if hit.copies:
+        found["+" + wording.count(len(hit.copies), "copy", "copies")] = False
+    return found

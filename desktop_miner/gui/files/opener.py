@@ -1,0 +1,50 @@
+"""Hands documents over to the desktop."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication
+
+from desktop_miner.gui.calls import Worker, ignore
+from desktop_miner.gui.plain import path_data
+from desktop_miner.library import Library
+from desktop_miner.model import Place
+from desktop_miner.system import desktop
+
+
+class Opener(QObject):
+    used = Signal()
+    """A document was opened, shown, dragged or its path copied."""
+
+    def __init__(self, worker: Worker, notify: Callable[[str], object]) -> None:
+        super().__init__()
+        # Temporary copies of attachments last as long as this worker's library, so until the app quits.
+        self._worker = worker
+        self._notify = notify
+
+    def open(self, place: Place) -> None:
+        def launch(library: Library) -> bool:
+            return desktop.open_file(library.search.file_for(place))
+
+        def finish(opened: bool) -> None:
+            if not opened:
+                self._notify("Opening that file could run it, so it is shown in its folder instead.")
+            self._worker.call(lambda library: library.history.opened(place), failed=ignore)
+
+        self._worker.call(launch, finish)
+        self.used.emit()
+
+    def show_in_folder(self, path: str) -> None:
+        self._worker.call(lambda _library: desktop.show_in_folder(Path(path)))
+        self.used.emit()
+
+    def copy_path(self, path: str) -> None:
+        QGuiApplication.clipboard().setMimeData(path_data(path))
+        self._notify("Path copied")
+        self.used.emit()
+
+    def fetch(self, place: Place, done: Callable[[Path], object]) -> None:
+        """Get a real file for the document, which for an attachment is a copy."""
+        self._worker.call(lambda library: library.search.file_for(place), done)
+        self.used.emit()

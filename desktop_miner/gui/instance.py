@@ -1,0 +1,83 @@
+"""One window a home: a lock elects it, and a local socket lets later starts talk to it."""
+
+import hashlib
+import os
+import time
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, Signal
+from PySide6.QtNetwork import QLocalServer, QLocalSocket
+
+from desktop_miner.errors import MinerError
+
+_LONGEST_SOCKET_PATH = 80
+"""Unix allows about 100 bytes, and Qt first makes the socket in a subfolder."""
+_PATIENCE_SECONDS = 5
+
+
+class Instance(QObject):
+    asked = Signal(str)
+    """A later start sent this word."""
+
+    def __init__(self, home: Path) -> None:
+        super().__init__()
+        home = home.resolve()
+        self._lock = QLockFile(str(home / "window.lock"))
+        # A lock is stale when its process is gone, however old it is.
+        self._lock.setStaleLockTime(0)
+        self._address = _address(home)
+        self._server: QLocalServer | None = None
+
+    def claim(self, request: str) -> bool:
+        """Become the home's window, or else send `request` to the one there is and return False."""
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        # The holder may be starting and not listen yet, or be about to quit.
+        while time.monotonic() < deadline:
+            if self._lock.tryLock(0):
+                return True
+            if self._lock.error() != QLockFile.LockError.LockFailedError:
+                return True  # A read-only home can still be searched.
+            if self._send(request):
+                return False
+            time.sleep(0.05)
+        raise MinerError("Desktop Miner is already running but does not answer. End it, then start it again.")
+
+    def listen(self) -> None:
+        if self._lock.isLocked():
+            QLocalServer.removeServer(self._address)
+            self._server = QLocalServer(self)
+            self._server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
+            self._server.newConnection.connect(self._accept)
+            self._server.listen(self._address)
+
+    def release(self) -> None:
+        if self._server:
+            self._server.close()
+        self._lock.unlock()
+
+    def _send(self, request: str) -> bool:
+        socket = QLocalSocket()
+        socket.connectToServer(self._address)
+        if not socket.waitForConnected(500):
+            return False
+        socket.write(f"{request}\n".encode())
+        socket.waitForBytesWritten(500)
+        socket.disconnectFromServer()
+        return True
+
+    def _accept(self) -> None:
+        while self._server and (socket := self._server.nextPendingConnection()):
+            socket.readyRead.connect(lambda socket=socket: self._read(socket))
+            socket.disconnected.connect(socket.deleteLater)
+            self._read(socket)
+
+    def _read(self, socket: QLocalSocket) -> None:
+        if socket.canReadLine():
+            self.asked.emit(bytes(socket.readLine().data()).decode(errors="replace").strip())
+
+
+def _address(home: Path) -> str:
+    inside = str(home / "window.socket")
+    if os.name == "posix" and inside.isascii() and len(inside) <= _LONGEST_SOCKET_PATH:
+        return inside
+    return "desktop-miner-" + hashlib.sha256(os.fsencode(home)).hexdigest()[:16]

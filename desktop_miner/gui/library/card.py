@@ -1,0 +1,33 @@
+"""The building blocks of the Library page."""
+
+from typing import ClassVar
+
+from PySide6.QtWidgets import QBoxLayout, QFrame
+
+from desktop_miner.gui.context import Context
+from desktop_miner.gui.widgets.labels import Label
+from desktop_miner.gui.widgets.layout import Item, column, row
+
+
+class Card(QFrame):
+    """One topic of the Library page. List a subclass in `page.CARDS`."""
+
+    tab: ClassVar[str]
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.context = context
+        self.setProperty("role", "card")
+
+    def refresh(self) -> None:
+        """Called when the card is shown, and while it is, whenever the monitor has news."""
+
+    def fill(self, *items: Item) -> None:
+        self.setLayout(column(*items, spacing=12, margins=16))
+
+
+def setting(name: str, detail: str | Label, *controls: Item, role: str = "strong") -> QBoxLayout:
+    """A name and a line about it, with controls at the right."""
+    note = detail if isinstance(detail, Label) else Label(detail, "muted", wrap=True)
+    words = column(Label(name, role, wrap=True), note, spacing=2)
+    return row(words, 16, *controls, grow=words)

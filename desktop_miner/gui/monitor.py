@@ -1,0 +1,130 @@
+"""Follows the index and the watcher, which live in other processes."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from desktop_miner.gui.calls import Latest, Workers
+from desktop_miner.library import Library
+from desktop_miner.model import Activity, MeaningStatus, Status
+
+_BUSY_MS = 400
+_IDLE_MS = 1000
+_HIDDEN_MS = 30_000
+_START_SECONDS = 10
+"""How long the watcher may take to come up before it counts as stopped."""
+
+
+@dataclass(frozen=True)
+class Pulse:
+    """What is cheap enough to ask for again and again."""
+
+    generation: int | None = None
+    activity: Activity = field(default_factory=Activity)
+    paused: bool = False
+    folders: tuple[str, ...] = ()
+    error: str | None = None
+    stopped: bool = False
+
+    @property
+    def working(self) -> bool:
+        return self.activity.watching and not self.paused and self.activity.progress.phase not in ("idle", "paused")
+
+
+class Monitor(QObject):
+    changed = Signal()
+    """`pulse`, `status` or `meaning` is new."""
+    index_changed = Signal()
+
+    def __init__(self, workers: Workers) -> None:
+        super().__init__()
+        self.pulse = Pulse()
+        self.status: Status | None = None
+        self.meaning: MeaningStatus | None = None
+        self.ready = False
+        """Whether `pulse` has been read yet."""
+        self._workers = workers
+        self._watcher = workers.new()
+        self._poll = Latest(workers.quick)
+        self._count = Latest(workers.new())
+        self._visible = False
+        self._status_is_old = True
+        self._expected_by = 0.0
+        self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.CoarseTimer)
+        self._timer.timeout.connect(self._ask)
+
+    @property
+    def by_meaning(self) -> bool:
+        return bool(self.meaning and self.meaning.enabled and self.meaning.available)
+
+    def start_watcher(self) -> None:
+        self._expected_by = time.monotonic() + _START_SECONDS
+        self._watcher.call(lambda library: library.background.start(), self.refresh)
+
+    def stop_watcher(self, stopped: Callable[[], object]) -> None:
+        """`stopped` is called on the worker's thread, since no events are handled while quitting."""
+
+        def stop(library: Library) -> None:
+            try:
+                library.background.stop()
+            finally:
+                stopped()
+
+        self._timer.stop()
+        self._watcher.call(stop)
+
+    def set_visible(self, visible: bool) -> None:
+        self._visible = visible
+        if visible:
+            self.refresh()
+
+    def toggle_pause(self) -> None:
+        paused = self.pulse.paused
+        self._workers.quick.call(
+            lambda library: library.background.resume() if paused else library.background.pause(), self.refresh
+        )
+
+    def refresh(self, _result: object = None) -> None:
+        """Look now. It fits as the `done` of a call that changes the library."""
+        self._status_is_old = True
+        self._ask()
+
+    def _ask(self) -> None:
+        self._poll.call(_read, self._take, lambda message: self._take(replace(self.pulse, error=message)))
+
+    def _take(self, pulse: Pulse) -> None:
+        if not pulse.activity.watching and time.monotonic() > self._expected_by:
+            pulse = replace(pulse, stopped=True)
+        before, self.pulse = self.pulse, pulse
+        first, self.ready = not self.ready, True
+        if pulse != before:
+            self._status_is_old = True
+        if self._status_is_old and self._visible and not self._count.busy:
+            self._status_is_old = False
+            self._count.call(_count, lambda counts: self._take_counts(*counts), self._count_failed)
+        self._timer.start(_HIDDEN_MS if not self._visible else _BUSY_MS if pulse.working else _IDLE_MS)
+        if first or pulse != before:
+            self.changed.emit()
+        if not first and pulse.generation != before.generation:
+            self.index_changed.emit()
+
+    def _take_counts(self, status: Status, meaning: MeaningStatus) -> None:
+        if (status, meaning) != (self.status, self.meaning):
+            self.status, self.meaning = status, meaning
+            self.changed.emit()
+
+    def _count_failed(self, message: str) -> None:
+        if message != self.pulse.error:
+            self._workers.failed.emit(message)
+
+
+def _count(library: Library) -> tuple[Status, MeaningStatus]:
+    return library.status(), library.meaning.status()
+
+
+def _read(library: Library) -> Pulse:
+    activity = library.background.activity()
+    folders = tuple(library.folders.paths())
+    return Pulse(library.generation(), activity, library.background.paused(), folders, activity.error)

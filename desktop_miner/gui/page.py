@@ -1,0 +1,50 @@
+"""What the shell expects of a page."""
+
+from typing import ClassVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QShowEvent
+from PySide6.QtWidgets import QFrame
+
+from desktop_miner.gui.context import Context
+from desktop_miner.gui.plain import dropped_paths
+
+
+class Page(QFrame):
+    """Built when it is first shown. List a subclass in `window.PAGES` to give it a place in the sidebar."""
+
+    title: ClassVar[str]
+    icon: ClassVar[str]
+    """A file in resources/icons, without `.svg`."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.context = context
+        self._missed_a_change = False
+        self.setAccessibleName(self.title)
+        context.monitor.index_changed.connect(self._on_index_changed)
+
+    def index_changed(self) -> None:
+        """Bring the page up to date. A hidden page is told when it is next shown."""
+
+    def dropped(self, paths: list[str]) -> None:
+        """Files or folders were dropped on a page that called `setAcceptDrops(True)`."""
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._missed_a_change:
+            self._on_index_changed()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if dropped_paths(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        # Accepting a move would let the file manager delete the original.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.dropped(dropped_paths(event.mimeData()))
+
+    def _on_index_changed(self) -> None:
+        self._missed_a_change = not self.isVisible()
+        if self.isVisible():
+            self.index_changed()

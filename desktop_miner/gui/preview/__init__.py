@@ -1,0 +1,1 @@
+"""The preview pane that stands beside a list of documents."""

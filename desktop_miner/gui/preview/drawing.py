@@ -1,0 +1,138 @@
+"""Draws PDF pages and pictures. This runs in a child process; `renderer` says why."""
+
+import re
+import signal
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QFile, QIODevice, QSize, QSizeF, Qt
+from PySide6.QtGui import QGuiApplication, QImage, QImageIOHandler, QImageReader
+from PySide6.QtPdf import QPdfDocument, QPdfDocumentRenderOptions
+
+from desktop_miner.errors import MinerError
+
+PIXELS = QImage.Format.Format_ARGB32_Premultiplied
+_MOST_PIXELS = 6000
+_MOST_MARKS = 400
+_IDLE_SECONDS = 300
+
+Box = tuple[float, float, float, float]
+"""Left, top, width and height, as fractions of the page."""
+
+
+@dataclass(frozen=True)
+class Order:
+    path: Path
+    page: int | None
+    """From 1; None for a picture."""
+    width: int
+    words: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Drawing:
+    pixels: bytes
+    width: int
+    height: int
+    pages: int = 0
+    marks: tuple[tuple[Box, ...], ...] = ()
+    """Where the ordered words stand, in reading order."""
+
+
+def serve(connection: Connection) -> None:
+    """Answer each order with a drawing or a message, until the window goes away or has no more use for us."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Text in an SVG needs fonts, and fonts need an application.
+    _app = QGuiApplication(["preview", "-platform", "offscreen"])
+    try:
+        while connection.poll(_IDLE_SECONDS):
+            order = connection.recv()
+            try:
+                connection.send(draw(order))
+            except MinerError as error:
+                connection.send(str(error))
+    except (EOFError, OSError):
+        return
+
+
+def draw(order: Order) -> Drawing:
+    # The file is closed again at once: an open one keeps a drive from being ejected.
+    source = _source(order.path)
+    try:
+        return _picture(source, order.width) if order.page is None else _page(source, order, order.page)
+    finally:
+        source.close()
+
+
+def _source(path: Path) -> QIODevice:
+    source: QIODevice = QFile(str(path))
+    if re.search("[\ud800-\udfff]", str(path)):
+        # Qt cannot name a file whose name is not UTF-8.
+        source = buffer = QBuffer()
+        try:
+            buffer.setData(path.read_bytes())
+        except OSError as error:
+            raise MinerError(f"The file cannot be opened: {error.strerror}.") from error
+    if not source.open(QIODevice.OpenModeFlag.ReadOnly):
+        raise MinerError(f"The file cannot be opened: {source.errorString()}.")
+    return source
+
+
+def _picture(source: QIODevice, width: int) -> Drawing:
+    reader = QImageReader(source)
+    reader.setAutoTransform(True)
+    size = reader.size()
+    turned = reader.transformation() & QImageIOHandler.Transformation.TransformationRotate90
+    room = QSize(_MOST_PIXELS, width) if turned else QSize(width, _MOST_PIXELS)
+    if size.isValid() and (size != size.boundedTo(room) or reader.format() == b"svg"):
+        reader.setScaledSize(size.scaled(room, Qt.AspectRatioMode.KeepAspectRatio).expandedTo(QSize(1, 1)))
+    image = reader.read()
+    if image.isNull():
+        raise MinerError("This picture cannot be shown here. Open it to see it.")
+    return _drawing(image)
+
+
+def _page(source: QIODevice, order: Order, page: int) -> Drawing:
+    document = QPdfDocument()
+    document.load(source)
+    if document.status() != QPdfDocument.Status.Ready or not document.pageCount():
+        locked = document.error() == QPdfDocument.Error.IncorrectPassword
+        raise MinerError("This PDF needs a password." if locked else "This PDF’s pages cannot be drawn.")
+    number = min(page, document.pageCount()) - 1
+    size = document.pagePointSize(number)
+    options = QPdfDocumentRenderOptions()
+    options.setRenderFlags(QPdfDocumentRenderOptions.RenderFlag.Annotations)
+    pixels = size.scaled(order.width, _MOST_PIXELS, Qt.AspectRatioMode.KeepAspectRatio).toSize()
+    image = document.render(number, pixels, options)
+    if image.isNull():
+        raise MinerError("This page cannot be drawn.")
+    return _drawing(image, document.pageCount(), _find(document, number, size, order.words))
+
+
+def _find(document: QPdfDocument, page: int, size: QSizeF, words: frozenset[str]) -> tuple[tuple[Box, ...], ...]:
+    if not words:
+        return ()
+    found = []
+    for match in _pattern(words).finditer(document.getAllText(page).text()):
+        outlines = document.getSelectionAtIndex(page, match.start(), len(match[0])).bounds()
+        boxes = [outline.boundingRect() for outline in outlines]
+        across, down = size.width(), size.height()
+        found.append(tuple((b.x() / across, b.y() / down, b.width() / across, b.height() / down) for b in boxes))
+        if len(found) == _MOST_MARKS:
+            break
+    return tuple(found)
+
+
+def _pattern(words: frozenset[str]) -> re.Pattern[str]:
+    """The words as the stored text spells them, whole where their script has spaces, and across a line's end."""
+    choices = []
+    for word in sorted(words, key=len, reverse=True):
+        letters = r"[\x02\ufffe]?".join(r"\s+" if letter == " " else re.escape(letter) for letter in word)
+        choices.append(letters if max(word) >= "\u0e00" else rf"(?<![^\W_]){letters}(?![^\W_])")
+    return re.compile("|".join(choices), re.IGNORECASE)
+
+
+def _drawing(image: QImage, pages: int = 0, marks: tuple[tuple[Box, ...], ...] = ()) -> Drawing:
+    image = image.convertToFormat(PIXELS)
+    return Drawing(bytes(image.constBits()), image.width(), image.height(), pages, marks)

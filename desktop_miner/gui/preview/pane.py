@@ -1,0 +1,246 @@
+"""The preview pane. A page puts it beside a `FileList` and calls `show_subject`."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFrame, QStackedLayout, QStackedWidget, QWidget
+
+from desktop_miner.gui import wording
+from desktop_miner.gui.calls import Latest
+from desktop_miner.gui.context import Context
+from desktop_miner.gui.preview.details import Copies, Explanation, Facts
+from desktop_miner.gui.preview.header import Header
+from desktop_miner.gui.preview.matches import Position
+from desktop_miner.gui.preview.page_view import PageView
+from desktop_miner.gui.preview.section import Section, Subject
+from desktop_miner.gui.preview.similar import Similar
+from desktop_miner.gui.preview.text_view import TextView
+from desktop_miner.gui.widgets.buttons import icon_button
+from desktop_miner.gui.widgets.labels import Banner, Label
+from desktop_miner.gui.widgets.layout import column, frame, row, scrolling
+from desktop_miner.gui.widgets.message import Message
+from desktop_miner.gui.widgets.tabs import Tabs
+from desktop_miner.kinds import format_of
+from desktop_miner.model import Preview, State
+
+SECTIONS: tuple[type[Section], ...] = (
+    Facts,
+    Copies,
+    Explanation,
+    Similar,
+)
+
+_PAGE, _TEXT = "Page", "Text"
+_SETTLE_MS = 60
+"""Rows that the user only passes over are not loaded."""
+_SLOW_MS = 300
+
+
+class PreviewPane(QFrame):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        theme = context.theme
+        self.subject: Subject | None = None
+        self.position: Position | None = None
+        self._latest = Latest(context.workers.preview)
+        self._wanted_tab = _PAGE
+        self._undrawable: str | None = None
+        self.sections = [section(context) for section in SECTIONS]
+        self._loaded: set[Section] = set()
+
+        self.header = Header(context)
+        self.banner = Banner(theme)
+        self.page_view = PageView(context)
+        self.text_view = TextView(theme)
+        self.message = Message(theme)
+        self.matches = Label(role="muted")
+        self._previous = icon_button(theme, "up", "Previous match", partial(self.step, -1), "Shift+F3")
+        self._next = icon_button(theme, "down", "Next match", partial(self.step, 1), "F3")
+        self._part = Label(role="muted")
+        self._earlier = icon_button(theme, "left", "Earlier text", partial(self._turn_part, -1), "Alt+PgUp")
+        self._later = icon_button(theme, "right", "Later text", partial(self._turn_part, 1), "Alt+PgDown")
+        self._parts = frame(row(None, self._earlier, self._part, self._later, None, margins=2))
+        self._views: dict[str, QWidget] = {
+            _PAGE: self.page_view,
+            _TEXT: frame(column(self.text_view, self._parts, spacing=0)),
+            **{tab: self._stack_sections(tab) for tab in dict.fromkeys(each.tab for each in self.sections)},
+        }
+        self.tabs = Tabs(list(self._views))
+        self._body = QStackedWidget()
+        for view in (self.message, *self._views.values()):
+            self._body.addWidget(view)
+        tools = row(self.tabs, None, self.matches, 4, self._previous, self._next, spacing=0)
+        top = frame(column(self.header, self.banner, tools, margins=(14, 12, 14, 6)), "bar")
+        self._content = frame(column(top, self._body, spacing=0, grow=self._body))
+        self._nothing = Message(theme)
+        self._nothing.say("kind-document", "", "The file that you select is shown here.")
+        self._stack = QStackedLayout(self)
+        self._stack.addWidget(self._nothing)
+        self._stack.addWidget(self._content)
+        self.setProperty("role", "sheet")
+        self.setAccessibleName("Preview")
+
+        self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._settle.timeout.connect(self._load)
+        self._slow = QTimer(self, singleShot=True, interval=_SLOW_MS)
+        self._slow.timeout.connect(self._show_wait)
+        self.tabs.chosen.connect(self.open_tab)
+        self.page_view.failed.connect(self._on_undrawable)
+
+    def show_subject(self, subject: Subject | None) -> None:
+        before, self.subject = self.subject, subject
+        if subject is None:
+            self.position = None
+            self._settle.stop()
+            self._latest.cancel()
+            self._stack.setCurrentWidget(self._nothing)
+        elif before is None or _identity(before) != _identity(subject):
+            self.position = None
+            self._latest.cancel()
+            self.page_view.pause()
+            self._settle.start()
+
+    def reload(self) -> None:
+        """The index changed. The reader keeps their place unless this document's text did too."""
+        if self.position and not self._latest.busy:
+            self._fetch(self.position.preview.part, self._load_if_changed)
+
+    def open_tab(self, tab: str) -> None:
+        self._wanted_tab = tab
+        self._show()
+
+    def step(self, step: int) -> None:
+        """Go to the next or the previous match."""
+        if self.position:
+            target = self.position.after(step)
+            if isinstance(target, Position):
+                self._move(target)
+            else:
+                self._fetch(target, lambda preview: self._move(Position.at_edge(preview, step)))
+
+    def _stack_sections(self, tab: str) -> QWidget:
+        sections = [section for section in self.sections if section.tab == tab]
+        if any(section.fills_tab for section in sections):
+            return frame(column(*sections, margins=(0, 6, 0, 0)))
+        return scrolling(column(*sections, None, spacing=22, margins=16), "sheet")
+
+    def _turn_part(self, step: int) -> None:
+        if self.position:
+            self._fetch(self.position.preview.part + step, lambda preview: self._move(Position(preview, None)))
+
+    def _load(self) -> None:
+        if self.subject:
+            hit = self.subject.hit
+            self.header.show_hit(hit)
+            self._stack.setCurrentWidget(self._content)
+            self._slow.start()
+            self._undrawable = None
+            self._loaded.clear()
+            for section in self.sections:
+                section.latest.cancel()
+            self._fetch(None, lambda preview: self._move(Position.at_snippet(preview, hit)))
+
+    def _load_if_changed(self, preview: Preview) -> None:
+        if self.position and preview != self.position.preview:
+            self.page_view.pause()
+            self._load()
+
+    def _fetch(self, part: int | None, done: Callable[[Preview], object]) -> None:
+        if subject := self.subject:
+            self._latest.call(
+                lambda library: library.search.preview(
+                    subject.hit.place, subject.query, typing=subject.typing, part=part
+                ),
+                done,
+                self._fail,
+            )
+
+    def _show_wait(self) -> None:
+        if self.position is None and self._latest.busy:
+            self.banner.say(None)
+            self._say("kind-document", "", "Loading the preview…")
+
+    def _fail(self, message: str) -> None:
+        self.position = None
+        self.banner.say(None)
+        self._say("warning", "No preview", message, ("Try again", self._load))
+
+    def _on_undrawable(self, message: str) -> None:
+        self._undrawable = message
+        self._show()
+
+    def _move(self, position: Position) -> None:
+        self.position = position
+        self._show()
+
+    def _show(self) -> None:
+        if not (self.subject and self.position):
+            return
+        hit, position, preview = self.subject.hit, self.position, self.position.preview
+        is_pdf = format_of(hit.name) == "pdf"
+        # Touching a cloud placeholder would download it.
+        present = not hit.offline and preview.state not in (State.OFFLINE, State.ONLINE_ONLY)
+        drawable = (is_pdf or hit.kind == "picture") and present and not self._undrawable
+        tab = _TEXT if self._wanted_tab == _PAGE and not drawable else self._wanted_tab
+        self.tabs.buttons[_PAGE].setVisible(drawable)
+        self.tabs.buttons[_PAGE].set_label("Page" if is_pdf else "Picture")
+        self.tabs.mark(tab)
+        blank = tab == _TEXT and not preview.text.strip()
+        note = self._undrawable or _state_note(preview, hit.offline)
+        self.banner.say(None if blank or (preview.state == State.NAME_ONLY and drawable) else note)
+        self._show_matches(position, tab == _TEXT or (tab == _PAGE and is_pdf))
+        if tab != _PAGE:
+            self.page_view.pause()
+        if blank:
+            self._say("info", "No text to show", note or "This file holds no words. Open it to see what it does hold.")
+            return
+        self._body.setCurrentWidget(self._views[tab])
+        if tab == _PAGE:
+            page = (position.page or 1) if is_pdf else None
+            self.page_view.show_page(hit.place, page, position.words, position.nth_on_page)
+        elif tab == _TEXT:
+            self._show_text(position)
+        for section in self.sections:
+            if section.tab == tab and section not in self._loaded:
+                self._loaded.add(section)
+                section.load(self.subject, preview)
+
+    def _show_text(self, position: Position) -> None:
+        preview = position.preview
+        self._parts.setVisible(preview.parts > 1)
+        self._part.setText(f"Part {preview.part + 1:,} of {preview.parts:,}")
+        self._earlier.setEnabled(preview.part > 0)
+        self._later.setEnabled(preview.part + 1 < preview.parts)
+        self.text_view.show_text(preview.text, preview.marks, position.mark)
+
+    def _show_matches(self, position: Position, wanted: bool) -> None:
+        preview = position.preview
+        for widget in (self.matches, self._previous, self._next):
+            widget.setVisible(wanted and bool(preview.marks or preview.marked_parts))
+        if position.mark is None:
+            self.matches.setText("Matches")
+        else:
+            part = f" in part {preview.part + 1:,}" if len(preview.marked_parts) > 1 else ""
+            self.matches.setText(f"{position.mark + 1:,} of {len(preview.marks):,}{part}")
+
+    def _say(
+        self, icon: str, heading: str, detail: str, action: tuple[str, Callable[[], object]] | None = None
+    ) -> None:
+        self.message.say(icon, heading, detail, action)
+        self._body.setCurrentWidget(self.message)
+
+
+def _identity(subject: Subject) -> object:
+    """A hit's score changes with every file that is indexed, which is no reason to load it again."""
+    hit = subject.hit
+    return hit.place, hit.size, hit.date, hit.offline, hit.copies, subject.query, subject.typing, subject.ranking
+
+
+def _state_note(preview: Preview, offline: bool) -> str | None:
+    if offline or preview.state == State.OFFLINE:
+        kept = "This is the text as it was last read. " if preview.text else ""
+        return f"Offline. {kept}Connect its drive to open the file."
+    if preview.state == State.INDEXED:
+        return None
+    return f"{wording.STATES[preview.state]}. {wording.sentence(preview.reason or '')}".strip()

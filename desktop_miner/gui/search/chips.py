@@ -1,0 +1,113 @@
+"""One line of chips that narrow a search, with a menu for those that do not fit."""
+
+from dataclasses import dataclass
+from functools import partial
+from itertools import zip_longest
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy
+
+from desktop_miner.gui.plain import shortened, tooltip
+from desktop_miner.gui.theme import Theme
+from desktop_miner.gui.widgets.buttons import Button, Handler, Menu
+from desktop_miner.gui.widgets.layout import row
+from desktop_miner.kinds import KINDS
+from desktop_miner.model import Facet, Facets
+
+_MOST_CHIPS = 14
+LONGEST = 26
+_CHIP_EXTRA = 52
+"""A chip's icon, padding and gap, in pixels."""
+
+
+@dataclass(frozen=True)
+class Chip:
+    text: str
+    icon: str
+    clicked: Handler
+    active: bool = False
+
+
+class ChipBar(QFrame):
+    picked = Signal(object)
+    """A `Facet` to narrow by."""
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self._theme = theme
+        self._active: list[Chip] = []
+        self._groups: dict[str, list[Facet]] = {}
+        self._chips: list[Chip] = []
+        # The buttons are kept and relabelled, since styling new ones at each keystroke is slow.
+        self.buttons = [Button("", partial(self._click, number), "chip") for number in range(_MOST_CHIPS)]
+        self._all = Button("Filters", self._offer_all, "quiet").with_icon(theme, "filter")
+        self.setProperty("role", "bar")
+        self.setLayout(row(*self.buttons, None, self._all, spacing=6, margins=(14, 0, 10, 1)))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setFixedHeight(self.fontMetrics().height() + 26)
+        for button in self.buttons:
+            button.setCheckable(True)
+        self._arrange()
+
+    def show_active(self, chips: list[Chip]) -> None:
+        """What narrows or steers the search now. A click takes it away."""
+        self._active = chips
+        self._arrange()
+
+    def show_facets(self, facets: Facets, used: tuple[Facet, ...]) -> None:
+        filters = {facet.filter for facet in used}
+        groups = {"Kind": facets.kinds, "Folder": facets.folders, "Date": facets.dates}
+        self._groups = {name: [each for each in group if each.filter not in filters] for name, group in groups.items()}
+        self._arrange()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        groups = [[self._chip(name, facet) for facet in group] for name, group in self._groups.items()]
+        # The groups take turns, so that each shows its first chips.
+        by_turns = [chip for turn in zip_longest(*groups) for chip in turn if chip]
+        room = self.width() - self._all.sizeHint().width() - 30
+        fitting = []
+        for chip in (*self._active, *by_turns)[:_MOST_CHIPS]:
+            room -= self.fontMetrics().horizontalAdvance(chip.text) + _CHIP_EXTRA
+            if room >= 0:
+                fitting.append(chip)
+        self._chips = [chip for group in (self._active, *groups) for chip in group if chip in fitting]
+        for button, chip in zip(self.buttons, self._chips, strict=False):
+            if button.property("icon_name") != chip.icon:
+                self._theme.set_icon(button, chip.icon, 15)
+            button.set_label(chip.text)
+            button.setChecked(chip.active)
+            button.setToolTip(tooltip("Click to remove" if chip.active else ""))
+        for number, button in enumerate(self.buttons):
+            button.setVisible(number < len(self._chips))
+
+    def _chip(self, group: str, facet: Facet) -> Chip:
+        kind = facet.filter.removeprefix("kind:")
+        icon = {"Folder": "folder", "Date": "calendar"}.get(group, f"kind-{kind if kind in KINDS else 'other'}")
+        return Chip(f"{shortened(label(facet), LONGEST)} ({facet.count:,})", icon, partial(self.picked.emit, facet))
+
+    def _click(self, number: int) -> None:
+        chip = self._chips[number]
+        self.buttons[number].setChecked(chip.active)
+        chip.clicked()
+
+    def _offer_all(self) -> None:
+        menu = Menu(self, "Filters")
+        for chip in self._active:
+            menu.add(chip.text, chip.clicked, checked=True)
+        for name, group in self._groups.items():
+            if group:
+                menu.addSeparator()
+                menu.add(name)
+            for facet in group:
+                menu.add(label(facet), partial(self.picked.emit, facet), f"{facet.count:,}")
+        if menu.isEmpty():
+            menu.add("There is nothing to narrow")
+        menu.show_below(self._all)
+
+
+def label(facet: Facet) -> str:
+    return facet.label.capitalize() if facet.filter.startswith("kind:") else facet.label

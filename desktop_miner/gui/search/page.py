@@ -1,0 +1,222 @@
+"""The Search page: chips, results and preview, for the query in the shell's search box."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QStackedWidget
+
+from desktop_miner.gui import wording
+from desktop_miner.gui.calls import ignore
+from desktop_miner.gui.context import Context
+from desktop_miner.gui.files.list import FileList
+from desktop_miner.gui.page import Page
+from desktop_miner.gui.plain import shortened
+from desktop_miner.gui.preview.beside import side_by_side
+from desktop_miner.gui.preview.pane import PreviewPane
+from desktop_miner.gui.preview.section import Subject
+from desktop_miner.gui.search.chips import LONGEST, Chip, ChipBar, label
+from desktop_miner.gui.search.empty import explain_no_hits
+from desktop_miner.gui.search.request import RANKERS, SORTS, Request
+from desktop_miner.gui.search.searcher import Searcher
+from desktop_miner.gui.widgets.buttons import Button, Choice, Menu, icon_button, key_names, shortcut
+from desktop_miner.gui.widgets.dialogs import ask_text
+from desktop_miner.gui.widgets.labels import Line
+from desktop_miner.gui.widgets.layout import column, frame, row
+from desktop_miner.gui.widgets.message import Message
+from desktop_miner.model import Facet, Facets, Hit, Place, Results
+
+_LIKE_KEYS, _UNLIKE_KEYS = "Ctrl+M", "Ctrl+Shift+M"
+
+
+class SearchPage(Page):
+    title = "Search"
+    icon = "search"
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.searcher = Searcher(context.workers)
+        self._names: dict[Place, str] = {}
+        """Of the files given as feedback."""
+        self._correction = ""
+        self._failed = False
+        self._enter: bool | None = None
+        """Enter came before the results did; True with Ctrl."""
+        self._build()
+        self._connect()
+        self._ask(text=context.search_box.query, ranker=self.ranking.value, by_meaning=context.monitor.by_meaning)
+
+    def _build(self) -> None:
+        context, theme = self.context, self.context.theme
+        self.chips = ChipBar(theme)
+        self.summary = Line(role="muted")
+        self.sorting = Choice(theme, "Sort", SORTS, "relevance")
+        self.ranking = Choice(theme, "Ranking", RANKERS, context.preferences.choice("ranking", RANKERS))
+        self.save = icon_button(theme, "bookmark", "Save this search", self._toggle_saved, "Ctrl+D")
+        self.save.setCheckable(True)
+        self.did_you_mean = Button("", lambda: context.search_box.correct(self._correction), "link")
+        self.files = FileList(context, "Results")
+        self.files.extend_menu = self._extend_menu
+        self.message = Message(theme)
+        self._results = QStackedWidget()
+        self._results.addWidget(self.files)
+        self._results.addWidget(self.message)
+        self.preview = PreviewPane(context)
+        for icon, name, liked, keys in (
+            ("like", "More like this", True, _LIKE_KEYS),
+            ("unlike", "Not this", False, _UNLIKE_KEYS),
+        ):
+            self.preview.header.tools.addWidget(icon_button(theme, icon, name, partial(self._judge, liked), keys))
+        tools = row(
+            self.summary, self.sorting, self.ranking, self.save, spacing=2, margins=(16, 6, 8, 4), grow=self.summary
+        )
+        correction = row(self.did_you_mean, None, margins=(8, 0, 8, 0))
+        left = frame(column(tools, correction, self._results, spacing=0), "sheet")
+        panes = side_by_side(left, self.preview, context.preferences, "search_panes")
+        self.setLayout(column(self.chips, panes, spacing=0, grow=panes))
+        self.did_you_mean.hide()
+
+    def _connect(self) -> None:
+        context, box, searcher = self.context, self.context.search_box, self.searcher
+        box.edited.connect(self._on_edited)
+        box.replaced.connect(lambda: self._ask(text=box.query, filters=(), like=(), unlike=()))
+        box.stepped.connect(self.files.step)
+        box.entered.connect(self._on_enter)
+        searcher.found.connect(self._show_results)
+        searcher.refreshed.connect(partial(self._show_results, keep_place=True))
+        searcher.extended.connect(lambda results: self.files.rows.extend(results.hits))
+        searcher.counted.connect(lambda facets: self.chips.show_facets(facets, searcher.request.filters))
+        searcher.failed.connect(self._show_failure)
+        searcher.slow.connect(lambda: self.summary.setText("Searching…"))
+        self.chips.picked.connect(self._toggle_filter)
+        self.sorting.changed.connect(lambda: self._ask(sort=self.sorting.value))
+        self.ranking.changed.connect(self._on_ranking)
+        self.files.current_changed.connect(self._show_preview)
+        self.files.more_wanted.connect(searcher.fetch_more)
+        self.files.clicked.connect(self._remember)
+        context.opener.used.connect(self._remember)
+        context.saved_searches_changed.connect(self._show_saved)
+        context.monitor.changed.connect(self._follow_library)
+        shortcut(self, "Ctrl+Shift+C", self.files.copy_path)
+
+    def index_changed(self) -> None:
+        self.searcher.refresh()
+        self.preview.reload()
+
+    def _ask(self, typed: bool = False, **changes: Any) -> None:
+        before = self.searcher.request
+        request = replace(before, **changes)
+        self._enter = None
+        self.searcher.ask(request, typed)
+        self._show_saved()
+        if (request.filters, request.like, request.unlike) != (before.filters, before.like, before.unlike):
+            self._show_active(request)
+
+    def _on_edited(self) -> None:
+        # Feedback is about one query's results.
+        self._ask(typed=True, text=self.context.search_box.query, like=(), unlike=())
+
+    def _on_ranking(self) -> None:
+        self.context.preferences.set("ranking", self.ranking.value)
+        self._ask(ranker=self.ranking.value)
+
+    def _on_enter(self, in_folder: bool) -> None:
+        if not self.isVisible():
+            return
+        if self.searcher.settled:
+            self.files.activate(in_folder)
+        else:
+            self._enter = in_folder
+
+    def _follow_library(self) -> None:
+        by_meaning = self.context.monitor.by_meaning
+        if by_meaning != self.searcher.request.by_meaning:
+            self._ask(by_meaning=by_meaning)
+        elif self.searcher.settled and not (self.files.rows.hits or self._failed):
+            self._show_no_hits()
+
+    def _toggle_filter(self, facet: Facet) -> None:
+        filters = self.searcher.request.filters
+        others = tuple(each for each in filters if each.filter != facet.filter)
+        self._ask(filters=(*filters, facet) if others == filters else others)
+
+    def _judge(self, liked: bool) -> None:
+        if hit := self.files.current:
+            self._names[hit.place] = hit.name
+            self._give_feedback(hit.place, liked)
+
+    def _give_feedback(self, place: Place, liked: bool | None) -> None:
+        """None takes it back."""
+        request = self.searcher.request
+        like, unlike = (tuple(each for each in places if each != place) for places in (request.like, request.unlike))
+        self._ask(like=(*like, place) if liked else like, unlike=(*unlike, place) if liked is False else unlike)
+
+    def _extend_menu(self, menu: Menu, _hit: Hit) -> None:
+        menu.add("More like this", partial(self._judge, True), key_names(_LIKE_KEYS))
+        menu.add("Not this", partial(self._judge, False), key_names(_UNLIKE_KEYS))
+        menu.add("Why this result?", partial(self.preview.open_tab, "Details"))
+
+    def _saved_name(self) -> str | None:
+        query = self.searcher.request.query
+        return next((saved.name for saved in self.context.saved_searches if saved.query == query), None)
+
+    def _toggle_saved(self) -> None:
+        request = self.searcher.request
+        self._show_saved()
+        if (name := self._saved_name()) is not None:
+            self.context.unsave_search(name)
+        else:
+            proposal = request.text.strip() or ", ".join(map(label, request.filters))
+            ask_text(self, "Name this search", proposal, "Save", partial(self.context.save_search, query=request.query))
+
+    def _remember(self) -> None:
+        request = self.searcher.request
+        if self.isVisible() and request.text.strip():
+            self.context.workers.quick.call(lambda library: library.history.searched(request.query), failed=ignore)
+
+    def _show_saved(self) -> None:
+        self.save.setEnabled(bool(self.searcher.request.query.strip()))
+        self.save.setChecked(self._saved_name() is not None)
+
+    def _show_active(self, request: Request) -> None:
+        active = [(label(facet), partial(self._toggle_filter, facet)) for facet in request.filters]
+        for word, places in (("Like", request.like), ("Not", request.unlike)):
+            active += [(f"{word} {self._names[place]}", partial(self._give_feedback, place, None)) for place in places]
+        self.chips.show_active([Chip(shortened(text, LONGEST), "close", undo, active=True) for text, undo in active])
+
+    def _show_results(self, results: Results, keep_place: bool = False) -> None:
+        request = self.searcher.request
+        self._failed = False
+        self._correction = request.without_filters(results.did_you_mean or "")
+        self.did_you_mean.set_label(f"Did you mean “{shortened(self._correction, 32)}”?")
+        self.did_you_mean.setVisible(bool(self._correction))
+        self.summary.setText(wording.count(results.total, "result" if request.query.strip() else "document"))
+        self.files.show_hits(results.hits, keep_place)
+        if results.hits:
+            self._results.setCurrentWidget(self.files)
+        else:
+            self._show_no_hits()
+        if self._enter is not None:
+            in_folder, self._enter = self._enter, None
+            self.files.activate(in_folder)
+
+    def _show_no_hits(self) -> None:
+        explain_no_hits(self.message, self.context, self.searcher.request, partial(self._ask, filters=()))
+        self._results.setCurrentWidget(self.message)
+
+    def _show_failure(self, message: str) -> None:
+        self._failed, self._enter = True, None
+        self.files.show_hits([])
+        self.summary.setText("")
+        self.did_you_mean.hide()
+        self.chips.show_facets(Facets(), ())
+        self.message.say("warning", "That search could not be run", message)
+        self._results.setCurrentWidget(self.message)
+
+    def _show_preview(self) -> None:
+        hit, request = self.files.current, self.searcher.answered
+        if hit is None or request is None:
+            self.preview.show_subject(None)
+            return
+        explain = partial(request.explain, hit.place, self.files.currentIndex().row()) if request.text.strip() else None
+        self.preview.show_subject(Subject(hit, request.query, request.typing, request, explain))

@@ -1,0 +1,89 @@
+"""Runs the Search page's queries: merges keystrokes, drops superseded answers, fetches more."""
+
+from PySide6.QtCore import QObject, QTimer, Signal, SignalInstance
+
+from desktop_miner.gui.calls import Latest, Workers, ignore
+from desktop_miner.gui.search.request import Request
+from desktop_miner.model import Results
+
+_BATCH = 20
+_DEBOUNCE_MS = 25
+_SLOW_MS = 300
+_FACETS_MS = 120
+
+
+class Searcher(QObject):
+    found = Signal(object)
+    """`Results` of a new request."""
+    refreshed = Signal(object)
+    """`Results` of the same request, after the index changed."""
+    extended = Signal(object)
+    counted = Signal(object)
+    """`Facets`."""
+    failed = Signal(object)
+    slow = Signal()
+
+    def __init__(self, workers: Workers) -> None:
+        super().__init__()
+        self.request = Request()
+        self.answered: Request | None = None
+        """The request whose results, or failure, were last announced."""
+        self._hits = Latest(workers.search)
+        self._facets = Latest(workers.extras)
+        self._loaded = 0
+        self._more = False
+        self._stale = False
+        self._debounce = QTimer(self, singleShot=True)
+        self._debounce.timeout.connect(self._run)
+        self._slow = QTimer(self, singleShot=True, interval=_SLOW_MS)
+        self._slow.timeout.connect(self.slow)
+        self._count = QTimer(self, singleShot=True, interval=_FACETS_MS)
+        self._count.timeout.connect(lambda: self._facets.call(self.request.facets, self.counted.emit, ignore))
+
+    @property
+    def settled(self) -> bool:
+        return self.answered == self.request
+
+    def ask(self, request: Request, typed: bool = False) -> None:
+        self.request = request
+        self._hits.cancel()
+        self._facets.cancel()
+        self._count.stop()
+        self._debounce.start(_DEBOUNCE_MS if typed else 0)
+        if not self._slow.isActive():
+            self._slow.start()
+
+    def refresh(self) -> None:
+        # Not by superseding: during a first index, changes may come faster than answers.
+        self._stale = self._hits.busy or self._debounce.isActive()
+        if not self._stale:
+            self._fetch(0, max(self._loaded, _BATCH), self.refreshed)
+
+    def fetch_more(self) -> None:
+        if self._more and self.settled and not self._hits.busy:
+            self._fetch(self._loaded, 2 * _BATCH, self.extended)
+
+    def _run(self) -> None:
+        self._stale = False
+        self._fetch(0, _BATCH, self.found)
+
+    def _fetch(self, offset: int, limit: int, announce: SignalInstance) -> None:
+        request = self.request
+
+        def take(results: Results) -> None:
+            self._settle(request, offset + len(results.hits), results.more)
+            if not offset and not self._facets.busy:
+                self._count.start()
+            announce.emit(results)
+            if self._stale:
+                self.refresh()
+
+        def fail(message: str) -> None:
+            self._settle(request, 0, False)
+            self.failed.emit(message)
+
+        self._hits.call(lambda library: request.find(library, offset, limit), take, fail)
+
+    def _settle(self, request: Request, loaded: int, more: bool) -> None:
+        self.answered, self._loaded, self._more = request, loaded, more
+        self._slow.stop()

@@ -1,0 +1,80 @@
+"""The life of the window: from building it to leaving nothing behind."""
+
+import signal
+import socket
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import QSocketNotifier, QTimer
+from PySide6.QtWidgets import QApplication
+
+from desktop_miner.gui.calls import Workers
+from desktop_miner.gui.context import Context
+from desktop_miner.gui.preferences import Preferences
+from desktop_miner.gui.shell.tray import Tray
+from desktop_miner.gui.theme import Theme
+from desktop_miner.gui.window import Window
+
+
+class Session:
+    def __init__(self, app: QApplication, home: Path) -> None:
+        self._app = app
+        preferences = Preferences(home)
+        self.context = Context(Workers(home), preferences, Theme(app, preferences))
+        self.window = Window(self.context)
+
+    def run(self, hidden: bool = False) -> bool:
+        """Handle events until the user or a signal ends it. Returns what `close` does."""
+        # Painting takes the interpreter's lock many times; at the default, each would wait 5 ms behind a busy thread.
+        sys.setswitchinterval(0.0005)
+        self.window.quit_requested.connect(self._quit)
+        with self._quitting_on_signals():
+            Tray(self.window).show()
+            self.context.monitor.start_watcher()
+            if not hidden:
+                self.window.show()
+            self._app.exec()
+            return self.close()
+
+    def answer(self, request: str) -> None:
+        """Do what a later start asks."""
+        if request == "toggle":
+            self.window.toggle()
+        elif request == "show":
+            self.window.bring_up()
+
+    def close(self, seconds: float = 0.4) -> bool:
+        """Stop every child process. Returns whether the threads, too, ended in that time."""
+        stopped = threading.Event()
+        self.context.monitor.stop_watcher(stopped.set)
+        self.window.hide()
+        self.context.preferences.save()
+        self.context.renderer.close()
+        ended = self.context.workers.close(seconds)
+        stopped.wait(2)
+        return ended or self.context.workers.close(0.05)
+
+    def _quit(self) -> None:
+        # Through a timer, since exit() does nothing before the event loop has begun.
+        QTimer.singleShot(0, lambda: self._app.exit(0))
+
+    @contextmanager
+    def _quitting_on_signals(self) -> Iterator[None]:
+        # Python runs a handler only when Python code runs. The socket wakes Qt for that, with no polling.
+        reader, writer = socket.socketpair()
+        with reader, writer:
+            writer.setblocking(False)
+            notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read)
+            notifier.activated.connect(lambda: reader.recv(64))
+            wakeup = signal.set_wakeup_fd(writer.fileno())
+            before = {each: signal.signal(each, lambda *_: self._quit()) for each in (signal.SIGINT, signal.SIGTERM)}
+            try:
+                yield
+            finally:
+                notifier.setEnabled(False)
+                signal.set_wakeup_fd(wakeup)
+                for each, handler in before.items():
+                    signal.signal(each, handler)

@@ -1,0 +1,1 @@
+"""What surrounds the pages: sidebar, status line, tray icon."""

@@ -1,0 +1,61 @@
+"""What the watcher is doing, at the foot of the window."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame
+
+from desktop_miner.gui import wording
+from desktop_miner.gui.context import Context
+from desktop_miner.gui.monitor import Monitor
+from desktop_miner.gui.widgets.buttons import Button
+from desktop_miner.gui.widgets.labels import Glyph, Line, Meter
+from desktop_miner.gui.widgets.layout import row
+
+
+def summary(monitor: Monitor) -> tuple[str, str, str]:
+    """The state of indexing: an icon, its colour, and a line of text."""
+    pulse, status = monitor.pulse, monitor.status
+    files = wording.count(status.files, "file") if status else None
+    if pulse.error:
+        return "warning", "danger", pulse.error
+    if not pulse.folders:
+        return "info", "muted", "No folders yet" if monitor.ready else "Starting…"
+    if pulse.paused:
+        return "pause", "warning", wording.joined("Indexing is paused", files)
+    if pulse.stopped:
+        return "warning", "warning", "Indexing has stopped, so changes to your files are not seen"
+    if pulse.working:
+        return "refresh", "accent", wording.progress(pulse.activity.progress)
+    if not pulse.activity.watching:
+        return "refresh", "muted", wording.joined("Checking for changes…", files)
+    offline = sum(not folder.online for folder in status.folders) if status else 0
+    away = f"{wording.count(offline, 'folder')} offline" if offline else None
+    return "done", "good", wording.joined("Up to date", files, away)
+
+
+class StatusLine(QFrame):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._monitor = monitor = context.monitor
+        self.setProperty("role", "footer")
+        self._glyph = Glyph(context.theme, "info", size=16)
+        self.text = Line(role="muted", elide=Qt.TextElideMode.ElideRight)
+        self._meter = Meter("Indexing progress")
+        self._meter.setFixedWidth(160)
+        self._pause = Button("Pause", monitor.toggle_pause, "link")
+        self._restart = Button("Start again", monitor.start_watcher, "link")
+        items = (self._glyph, self.text, self._meter, self._pause, self._restart)
+        self.setLayout(row(*items, margins=(14, 1, 10, 0), grow=self.text))
+        self.setFixedHeight(self.fontMetrics().height() + 14)
+        monitor.changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        pulse = self._monitor.pulse
+        icon, color, text = summary(self._monitor)
+        self._glyph.set(icon, color)
+        self.text.setText(wording.joined(text, *pulse.activity.notes))
+        self._meter.setVisible(pulse.working)
+        self._meter.set(pulse.activity.progress.done, pulse.activity.progress.total)
+        self._pause.setVisible(pulse.working or pulse.paused)
+        self._pause.set_label("Resume" if pulse.paused else "Pause")
+        self._restart.setVisible(pulse.stopped and bool(pulse.folders) and not pulse.paused)

@@ -1,0 +1,63 @@
+"""Questions to the user. None blocks: the answer comes as a call."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
+
+from desktop_miner.gui.plain import one_line
+from desktop_miner.gui.widgets.buttons import Button, Handler
+from desktop_miner.gui.widgets.labels import Label
+from desktop_miner.gui.widgets.layout import column, row
+
+
+def confirm(parent: QWidget, question: str, detail: str, verb: str, confirmed: Handler) -> None:
+    """Cancel has the focus, so that a stray Enter destroys nothing."""
+    dialog, cancel = _dialog(parent, question, Label(detail, "muted", wrap=True), verb)
+    dialog.accepted.connect(confirmed)
+    cancel.setFocus()
+    _open(dialog)
+
+
+def ask_text(parent: QWidget, question: str, text: str, verb: str, answered: Callable[[str], object]) -> None:
+    field = QLineEdit(one_line(text))
+    field.setAccessibleName(question)
+    field.selectAll()
+    dialog, _cancel = _dialog(parent, question, field, verb)
+    field.returnPressed.connect(dialog.accept)
+    dialog.accepted.connect(lambda: answered(field.text().strip() or text))
+    field.setFocus()
+    _open(dialog)
+
+
+def pick_folder(parent: QWidget, title: str, picked: Callable[[str], object]) -> None:
+    _pick(parent, title, QFileDialog.FileMode.Directory, picked)
+
+
+def pick_file(parent: QWidget, title: str, picked: Callable[[str], object]) -> None:
+    _pick(parent, title, QFileDialog.FileMode.ExistingFile, picked)
+
+
+def _pick(parent: QWidget, title: str, mode: QFileDialog.FileMode, picked: Callable[[str], object]) -> None:
+    dialog = QFileDialog(parent.window(), one_line(title), str(Path.home()))
+    dialog.setFileMode(mode)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly, mode == QFileDialog.FileMode.Directory)
+    dialog.accepted.connect(lambda: picked(str(Path(dialog.selectedFiles()[0]))))
+    _open(dialog)
+
+
+def _dialog(parent: QWidget, question: str, body: QWidget, verb: str) -> tuple[QDialog, Button]:
+    dialog = QDialog(parent.window())
+    dialog.setAccessibleName(one_line(question))
+    cancel, accept = Button("Cancel", dialog.reject), Button(verb, dialog.accept, "primary")
+    for button in (cancel, accept):
+        button.setAutoDefault(False)
+    dialog.setLayout(column(Label(question, "heading", wrap=True), body, 8, row(None, cancel, accept), margins=20))
+    dialog.setMinimumWidth(440)
+    return dialog, cancel
+
+
+def _open(dialog: QDialog) -> None:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()

@@ -1,0 +1,136 @@
+"""The one window: sidebar, search box, the current page, status line."""
+
+from functools import partial
+
+from PySide6.QtCore import QMargins, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QHideEvent, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QSystemTrayIcon
+
+from desktop_miner.gui.context import Context
+from desktop_miner.gui.library.page import LibraryPage
+from desktop_miner.gui.page import Page
+from desktop_miner.gui.search.page import SearchPage
+from desktop_miner.gui.shell.sidebar import Sidebar
+from desktop_miner.gui.shell.status_line import StatusLine
+from desktop_miner.gui.shell.toast import Toast
+from desktop_miner.gui.shell.top_bar import TopBar
+from desktop_miner.gui.theme import app_icon
+from desktop_miner.gui.welcome.page import WelcomePage
+from desktop_miner.gui.widgets.buttons import shortcut
+from desktop_miner.gui.widgets.focus import next_in_reading_order
+from desktop_miner.gui.widgets.layout import column, frame, row
+from desktop_miner.system.desktop import APP_NAME
+
+PAGES: tuple[type[Page], ...] = (
+    SearchPage,
+    LibraryPage,
+)
+
+
+class Window(QMainWindow):
+    quit_requested = Signal()
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.context = context
+        self._types: dict[str, type[Page]] = {WelcomePage.title: WelcomePage} | {page.title: page for page in PAGES}
+        self._pages: dict[str, Page] = {}
+        self._stack = QStackedWidget()
+        self._sidebar = Sidebar(context, list(self._types.values()))
+        self.status_line = StatusLine(context)
+        main = column(TopBar(context), self._stack, self.status_line, spacing=0, grow=self._stack)
+        self._content = frame(row(self._sidebar, main, spacing=0))
+        self.setCentralWidget(self._content)
+        self.toast = Toast(self)
+        self.setWindowTitle(APP_NAME)
+        self.setWindowIcon(app_icon())
+        self.setMinimumSize(900, 540)
+        if not self.restoreGeometry(context.preferences.layout("geometry")):
+            self.resize(self.screen().availableSize().shrunkBy(QMargins(0, 20, 0, 20)).boundedTo(QSize(1280, 800)))
+
+        box = context.search_box
+        for number, page in enumerate(PAGES, 1):
+            shortcut(self, f"Ctrl+{number}", partial(self.go_to, page.title))
+        for keys in ("Ctrl+F", "Ctrl+L", "Ctrl+K"):
+            shortcut(self, keys, box.take_focus)
+        shortcut(self, "Ctrl+W", self.close)
+        shortcut(self, "Ctrl+Q", self.quit_requested.emit)
+        for signal in (box.edited, box.replaced):
+            signal.connect(self._show_search)
+        # Queued, so that Enter on another page shows the results and does not open one unseen.
+        box.entered.connect(self._show_search, Qt.ConnectionType.QueuedConnection)
+        context.page_requested.connect(self.go_to)
+        context.notice.connect(self.toast.tell)
+        context.monitor.changed.connect(self._follow_library)
+        self._sidebar.buttons[WelcomePage.title].hide()
+        box.setFocus()
+
+    @property
+    def page(self) -> Page | None:
+        """None until it is known whether the library has folders."""
+        page = self._stack.currentWidget()
+        return page if isinstance(page, Page) else None
+
+    def go_to(self, title: str) -> None:
+        if title not in self._pages:
+            self._pages[title] = self._types[title](self.context)
+            self._stack.addWidget(self._pages[title])
+        self._stack.setCurrentWidget(self._pages[title])
+        self._sidebar.mark(title)
+        self._offer_welcome()
+
+    def bring_up(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
+        self.raise_()
+        self.activateWindow()
+        self.context.search_box.take_focus()
+
+    def toggle(self) -> None:
+        """Hide the window if it is in front; else bring it there."""
+        if self.isVisible() and self.isActiveWindow() and not self.isMinimized():
+            self.hide()
+        else:
+            self.bring_up()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.context.monitor.set_visible(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.context.monitor.set_visible(False)
+        self.context.preferences.set("geometry", self.saveGeometry())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not QSystemTrayIcon.isSystemTrayAvailable():
+            self.quit_requested.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Typing that no control wanted goes to the search box."""
+        box = self.context.search_box
+        text = event.text()
+        if event.key() == Qt.Key.Key_Escape:
+            box.take_focus()
+        elif text.strip() and text.isprintable() and not box.hasFocus():
+            box.setFocus()
+            box.keyPressEvent(event)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        target = next_in_reading_order(self._content, self.focusWidget(), forward)
+        if target:
+            target.setFocus(Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason)
+        return target is not None
+
+    def _show_search(self) -> None:
+        if not isinstance(self.page, SearchPage):
+            self.go_to(SearchPage.title)
+
+    def _follow_library(self) -> None:
+        pulse = self.context.monitor.pulse
+        if self.page is None:
+            self.go_to(SearchPage.title if pulse.folders or pulse.error else WelcomePage.title)
+        self._offer_welcome()
+
+    def _offer_welcome(self) -> None:
+        pulse = self.context.monitor.pulse
+        wanted = isinstance(self.page, WelcomePage) or not (pulse.folders or pulse.error)
+        self._sidebar.buttons[WelcomePage.title].setVisible(wanted)

@@ -1,0 +1,111 @@
+"""Numbers, dates, places and states, in the words that the window uses for them."""
+
+import os
+from collections.abc import Sequence
+from datetime import date, datetime
+from pathlib import Path, PurePath
+
+from desktop_miner.model import Hit, Progress, State
+
+STATES = {
+    State.INDEXED: "Fully searchable",
+    State.FAILED: "Failed",
+    State.LOCKED: "Locked",
+    State.PARTIAL: "Partly read",
+    State.NEEDS_OCR: "Needs OCR",
+    State.ONLINE_ONLY: "Only in the cloud",
+    State.OFFLINE: "Offline",
+    State.NAME_ONLY: "Name only",
+    State.EXCLUDED: "Excluded",
+    State.UNKNOWN: "Not in the library",
+}
+
+_PHASES = {
+    "idle": "Up to date",
+    "paused": "Indexing is paused",
+    "scanning": "Looking for files",
+    "reading": "Reading files",
+    "ocr": "Reading scans and pictures",
+    "meaning": "Preparing search by meaning",
+    "tidying": "Tidying the index",
+}
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def size(length: int) -> str:
+    if length < 1000:
+        return count(length, "byte")
+    value = length / 1000
+    for unit in ("kB", "MB", "GB"):
+        if value < 999.5:
+            return f"{value:.{1 if value < 10 else 0}f} {unit}"
+        value /= 1000
+    return f"{value:.1f} TB"
+
+
+def day(timestamp: float) -> str:
+    try:
+        moment = datetime.fromtimestamp(timestamp)
+    except (OverflowError, OSError, ValueError):
+        return ""
+    age = (date.today() - moment.date()).days
+    return {0: "Today", 1: "Yesterday"}.get(age, f"{moment.day} {moment:%b %Y}")
+
+
+def sentence(text: str) -> str:
+    text = text.strip()
+    return text[:1].upper() + text[1:] + ("" if not text or text[-1] in ".!?" else ".")
+
+
+def joined(*parts: str | None) -> str:
+    return "  ·  ".join(part for part in parts if part)
+
+
+def time_left(seconds: float) -> str:
+    minutes = round(seconds / 60)
+    if seconds < 50:
+        return "under a minute left"
+    return f"about {count(minutes, 'minute') if minutes < 90 else count(round(minutes / 60), 'hour')} left"
+
+
+def progress(state: Progress) -> str:
+    if state.phase in ("idle", "paused"):
+        return _PHASES[state.phase]
+    done = f"{state.done:,} of {state.total:,}" if state.total else f"{state.done:,} so far" if state.done else None
+    return joined(_PHASES[state.phase], done, None if state.seconds_left is None else time_left(state.seconds_left))
+
+
+def file_name(path: str) -> str:
+    return PurePath(path).name or path
+
+
+def short_path(path: str) -> str:
+    """A path with `~` for the user's folder."""
+    home = str(Path.home())
+    return "~" + path[len(home) :] if (path + os.sep).startswith(home + os.sep) else path
+
+
+def folder_trail(path: str, roots: Sequence[str]) -> str:
+    """A file's folder, from the library folder that holds it: `Documents › Taxes › 2024`."""
+    folder = PurePath(path).parent
+    for root in roots:
+        if folder.is_relative_to(root):
+            return " › ".join((file_name(root), *folder.relative_to(root).parts))
+    return short_path(str(folder))
+
+
+def whereabouts(hit: Hit, roots: Sequence[str]) -> str:
+    """The folder, and for an attachment or archive entry also the file that it is in."""
+    return folder_trail(hit.path, roots) if hit.member is None else trail(hit.path, roots)
+
+
+def page(hit: Hit) -> str:
+    unit = {"presentation": "slide", "spreadsheet": "sheet"}.get(hit.kind, "page")
+    return f"{unit} {hit.page}" if hit.page else ""
+
+
+def trail(path: str, roots: Sequence[str]) -> str:
+    return f"{folder_trail(path, roots)} › {file_name(path)}"
