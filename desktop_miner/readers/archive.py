@@ -10,6 +10,7 @@ from functools import partial
 from typing import IO, cast
 from zipfile import ZipFile, ZipInfo
 
+from desktop_miner.model import State
 from desktop_miner.readers import limits
 from desktop_miner.readers.dates import stated_date
 from desktop_miner.readers.decoding import decode
@@ -27,7 +28,11 @@ def read(source: Source, document: Document) -> Iterator[Member]:
     if _is_tar(head):
         return _tar_members(source.stream, source)
     if (unpacked := _decompressed(source.stream, head)) is None:
-        return _zip_members(ZipFile(source.stream))
+        archive = ZipFile(source.stream)
+        if {entry.flag_bits & _ENCRYPTED for entry in archive.infolist() if entry.file_size} == {_ENCRYPTED}:
+            # Not raised, since its entries can still be found by name.
+            document.state, document.reason = State.LOCKED, Locked().reason
+        return _zip_members(archive)
     is_tar = _is_tar(unpacked.read(512))
     source.stream.seek(0)
     unpacked = cast(IO[bytes], _decompressed(source.stream, head))

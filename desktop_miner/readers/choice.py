@@ -11,8 +11,9 @@ from desktop_miner.readers.source import Reader, Source
 # Raise that of "none" when a format is added.
 VERSIONS = {
     "archive": 1, "audio": 1, "cards": 1, "epub": 1, "json_text": 1, "mail": 1, "mailbox": 1, "none": 1,
-    "old_office": 1, "opendocument": 1, "outlook": 1, "pdf": 1, "picture": 1, "plain": 1, "rtf": 1, "seven_zip": 1,
-    "sheets": 1, "slides": 1, "subtitles": 1, "web": 1, "word": 1, "xml_text": 1,
+    "old_slides": 1, "old_word": 1, "opendocument": 1, "outlook": 1, "outlook_store": 1, "pdf": 1, "picture": 1,
+    "plain": 1, "rtf": 1, "seven_zip": 1, "sheets": 1, "slides": 1, "subtitles": 1, "web": 1, "winmail": 1, "word": 1,
+    "xml_text": 1,
 }  # fmt: skip
 
 
@@ -27,7 +28,7 @@ _TEXT_READERS = _by_format(
     json_text="json jsonl ipynb",
     subtitles="srt vtt ass ssa",
     cards="vcf ics",
-    mail="eml emlx mht",
+    mail="eml emlx mht p7m",
     mailbox="mbox",
 )
 _BINARY_READERS = _by_format(
@@ -35,11 +36,13 @@ _BINARY_READERS = _by_format(
     word="docx docm dotx dotm",
     slides="pptx pptm ppsx ppsm potx potm",
     sheets="xlsx xlsm xlsb xltx xltm xls xlt",
-    old_office="doc dot ppt pps pot",
+    old_word="doc dot",
+    old_slides="ppt pps pot",
     opendocument="odt ott ods ots odp otp odg sxw sxc sxi",
     epub="epub",
     rtf="rtf",
     outlook="msg oft",
+    outlook_store="pst",
     archive="zip cbz tar gz tgz bz2 tbz2 xz txz zst",
     seven_zip="7z",
     picture="jpg png gif bmp tiff webp heic avif jp2",
@@ -50,7 +53,7 @@ _OFTEN_TEXT = frozenset({"doc", "dot", "xls", "pot", "rtf", "msg"})
 
 _NO_TEXT_LISTED = """
     iso dmg img vmdk vdi vhd vhdx qcow2 exe dll so dylib msi deb rpm apk jar whl appimage class pyc o lib cab rar cbr
-    ttf otf woff woff2 ico psd xcf dng cr2 cr3 nef arw orf raf rw2 aac mid amr ape pst ost olm pages numbers
+    ttf otf woff woff2 ico psd xcf dng cr2 cr3 nef arw orf raf rw2 aac mid amr ape ost olm pages numbers
 """
 _NO_TEXT = frozenset(_NO_TEXT_LISTED.split())
 
@@ -58,6 +61,7 @@ _SIGNATURE = re.compile(
     rb"(?P<pdf>%PDF-)|(?P<zip>PK\x03\x04)|(?P<ole>\xd0\xcf\x11\xe0)|(?P<rtf>\{\\rtf)|(?P<seven_zip>7z\xbc\xaf)"
     rb"|(?P<archive>\x1f\x8b\x08|BZh[1-9]1AY&SY|\xfd7zXZ|\x28\xb5\x2f\xfd|PK\x05\x06|.{257}ustar[\0 ][0 ])"
     rb"|(?P<picture>\xff\xd8\xff|\x89PNG|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(?:hei[cx]|mif1|avif))"
+    rb"|(?P<outlook_store>!BDN....SM)|(?P<winmail>\x78\x9f\x3e\x22)"
     rb"|(?P<audio>ID3[\2-\4]\0|fLaC[\0\x80]|RIFF....WAVE|....ftypM4A)",
     re.DOTALL,
 )

@@ -5,8 +5,8 @@ from desktop_miner.readers.source import Locked, Source
 _ZIP_FOLDERS = {"word": "word", "ppt": "slides", "xl": "sheets"}
 _OLE_STREAMS = {
     "__properties_version1.0": "outlook",
-    "WordDocument": "old_office",
-    "PowerPoint Document": "old_office",
+    "WordDocument": "old_word",
+    "PowerPoint Document": "old_slides",
     "Workbook": "sheets",
     "Book": "sheets",
 }

@@ -9,10 +9,15 @@ from desktop_miner.readers.source import Source, mark_partial
 
 def decode(data: bytes, declared: str | None = None, *, is_html: bool = False) -> str:
     """`declared` is the encoding that the surrounding format names, such as a mail's charset."""
-    if not data:
-        return ""
-    known = [declared] if declared else None
-    return UnicodeDammit(data, known, is_html=is_html, user_encodings=["utf-8"]).unicode_markup or ""
+    return (_decoded(data, declared, is_html).unicode_markup or "") if data else ""
+
+
+def encoding_of(data: bytes) -> str | None:
+    return _decoded(data, None, False).original_encoding if data else None
+
+
+def _decoded(data: bytes, declared: str | None, is_html: bool) -> UnicodeDammit:
+    return UnicodeDammit(data, [declared] if declared else None, is_html=is_html, user_encodings=["utf-8"])
 
 
 def read_text(source: Source, document: Document, *, is_html: bool = False) -> str:

@@ -8,7 +8,7 @@ from desktop_miner.readers.document import Document
 # What programs fill in when nobody gave a title or a name.
 _JUNK_TITLE = (
     r"(?i)microsoft (word|powerpoint|excel) - .*|.*\.(docx?|xlsx?|pptx?|pdf|rtf|txt|od[tsp]|dvi|tex|ps|indd|qx[dp]|"
-    r"cdr|tiff?|jpe?g|png|html?|tmp)|[a-z]:\\.*|\W*|\W?(untitled|unknown|unbenannt|sans titre|sin título|no title|none|"
+    r"exe|cdr|tiff?|jpe?g|png|html?|tmp)|[a-z]:\\.*|\W*|\W?(untitled|unknown|unbenannt|sans titre|sin título|no title|none|"
     r"null|title|titel|document|dokument|presentation|slide|folie|diapositive|book|sheet|layout|scan|print|"
     r"unspecified|(untitled|word|new|scanned) (document|presentation|spreadsheet|page)|no slide title|"
     r"powerpoint[ -]pr[eä]sentation|présentation powerpoint|\w+ digital camera)[ -]?\d*\W?"
@@ -49,8 +49,8 @@ def add_missing(text: str, more: str) -> str:
     """`text`, then the lines of `more` that it lacks. For two readings of the same page."""
     if not more:
         return text
-    present = {one_line(piece) for line in text.splitlines() for piece in (line, *line.split("\t"))}
-    return join_lines(text, *(line for line in more.splitlines() if one_line(line) not in present))
+    present = set(map(str.strip, text.replace("\t", "\n").splitlines()))
+    return join_lines(text, *(line for line in more.splitlines() if line.strip() not in present))
 
 
 def without_encoded_data(text: str) -> str:

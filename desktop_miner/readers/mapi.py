@@ -6,7 +6,8 @@ from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime, quote
 from hashlib import sha256
 
-from desktop_miner.readers.decoding import code_page, decode
+from desktop_miner.kinds import format_of
+from desktop_miner.readers.decoding import code_page, decode, encoding_of
 from desktop_miner.readers.fields import clean, one_line
 
 # Property ids, from [MS-OXPROPS].
@@ -14,9 +15,11 @@ _SUBJECT, _SUBMITTED, _DELIVERED, _CREATED = 0x0037, 0x0039, 0x0E06, 0x3007
 _BODY, _RTF, _HTML = 0x1000, 0x1009, 0x1013
 _SENDER_NAME, _SENDER_ADDRESSES = 0x0C1A, (0x5D01, 0x0C1F, 0x5D02, 0x0065)
 _DISPLAY_NAME, _ADDRESSES, _DISPLAY_TO, _DISPLAY_CC = 0x3001, (0x39FE, 0x3003), 0x0E04, 0x0E03
-_FILE_NAMES, _CONTENT = (0x3707, 0x3704, _DISPLAY_NAME), 0x3701
+_FILE_NAMES, _CONTENT, _CONTENT_ID = (0x3707, 0x3704, _DISPLAY_NAME), 0x3701, 0x3712
 _TEXT_CODE_PAGE, _HTML_CODE_PAGE = 0x3FFD, 0x3FDE
-_UNICODE = 0x001F
+# Property types.
+_OBJECT, _NARROW, _UNICODE = 0x000D, 0x001E, 0x001F
+_PICTURE_TYPES = {"jpg": "image/jpeg", "png": "image/png", "gif": "image/gif"}
 
 Properties = Mapping[int, tuple[int, bytes]]
 """Type and bytes, by property id."""
@@ -26,7 +29,9 @@ def as_mail(
     message: Properties, recipients: Iterable[Properties], attachments: Iterable[tuple[Properties, bytes | None]]
 ) -> bytes:
     """Each attachment comes with the mail that it holds, if it is one."""
-    charset = _charset(message, _TEXT_CODE_PAGE)
+    # A name is too short to tell its encoding by, but all of a message's strings share one.
+    narrow = b"\n".join(data.rstrip(b"\0") for type, data in message.values() if type == _NARROW)
+    charset = _charset(message, _TEXT_CODE_PAGE) or encoding_of(narrow)
     addressed = [_person(person, _DISPLAY_NAME, _ADDRESSES, charset) for person in recipients]
     # Some subjects start with a marker and the length of their "Re: ".
     subject = _text(message, _SUBJECT, charset)
@@ -42,6 +47,19 @@ def as_mail(
     headers["Content-Type"] = f"multipart/mixed; boundary={boundary}"
     head = "".join(f"{name}: {one_line(value)}\n" for name, value in headers.items() if value)
     return f"\n--{boundary}\n".encode().join([head.encode(), *parts]) + f"\n--{boundary}--\n".encode()
+
+
+def holds_object(attachment: Properties) -> bool:
+    """Whether it is a message or a drawing, and not a file."""
+    return _CONTENT in attachment and attachment[_CONTENT][0] == _OBJECT
+
+
+def compressed_rtf_text(data: bytes) -> str:
+    from compressed_rtf import decompress
+
+    from desktop_miner.readers.rtf import rtf_text
+
+    return rtf_text(decompress(data))
 
 
 def _charset(message: Properties, id: int) -> str | None:
@@ -69,15 +87,11 @@ def _date(message: Properties) -> str:
 
 
 def _body(message: Properties, charset: str | None) -> bytes:
-    kind, text = "plain", _text(message, _BODY, charset or _charset(message, _HTML_CODE_PAGE))
+    kind, text = "plain", _text(message, _BODY, charset)
     if not text.strip() and _HTML in message:
         kind, text = "html", _text(message, _HTML, _charset(message, _HTML_CODE_PAGE))
     elif not text.strip() and _RTF in message:
-        from compressed_rtf import decompress
-
-        from desktop_miner.readers.rtf import rtf_text
-
-        text = rtf_text(decompress(message[_RTF][1]))
+        text = compressed_rtf_text(message[_RTF][1])
     return _part(f"Content-Type: text/{kind}; charset=utf-8", text.encode())
 
 
@@ -85,7 +99,11 @@ def _attachment(file: Properties, mail: bytes | None, charset: str | None) -> by
     if mail is not None:
         return b"Content-Type: message/rfc822\n\n" + mail
     name = next(filter(None, (one_line(_text(file, id, charset)) for id in _FILE_NAMES)), "attachment")
-    headers = f'Content-Type: application/octet-stream\nContent-Disposition: attachment; filename="{quote(name)}"'
+    kind, disposition, reference = "application/octet-stream", "attachment", ""
+    if _CONTENT_ID in file and format_of(name) in _PICTURE_TYPES:
+        kind, disposition = _PICTURE_TYPES[format_of(name)], "inline"
+        reference = f"\nContent-ID: <{one_line(_text(file, _CONTENT_ID, charset))}>"
+    headers = f'Content-Type: {kind}\nContent-Disposition: {disposition}; filename="{quote(name)}"{reference}'
     return _part(headers, file.get(_CONTENT, (0, b""))[1])
 
 

@@ -6,8 +6,8 @@ from desktop_miner.readers.source import Source
 
 _NO_TEXT = "It holds no text that can be read, so it is found by its name only."
 _ADVICE = {
-    "pst ost olm": "Outlook's data files cannot be read. Drag the messages from Outlook into a folder, "
-    "or export them as an mbox file, to search them.",
+    "ost olm": "This Outlook file cannot be read. Export the mail as a .pst file, or drag the messages "
+    "from Outlook into a folder, to search them.",
     "rar cbr": "RAR archives cannot be read. Unpack it to search its contents.",
     "pages numbers key": "This format cannot be read. Export it as PDF or in an Office format to search its text.",
     "mobi azw3 djvu wpd wps xps one": "This format cannot be read. Export it as PDF to search its text.",

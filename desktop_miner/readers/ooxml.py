@@ -87,10 +87,13 @@ class OfficePackage(Package):
                 self._embedded[target] = None
         return join_lines(*texts)
 
+    def embed_pictures(self, part: str) -> None:
+        self._embedded |= dict.fromkeys(self.linked(part, "image"))
+
     def embedded(self) -> Iterator[Member]:
         """The documents inside the parts that were read."""
         for part in self._embedded:
-            if kind_of(format_of(part)) in ("document", "spreadsheet", "presentation"):
+            if kind_of(format_of(part)) in ("document", "spreadsheet", "presentation", "picture"):
                 entry = self.entries[part.lower()]
                 yield Member(part.rpartition("/")[2], partial(self.zip.open, entry), entry.file_size)
 

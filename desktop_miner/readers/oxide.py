@@ -1,7 +1,6 @@
 """The binary Office formats, through office-oxide and olefile."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import re
 from datetime import UTC, datetime
 from typing import Literal
 
@@ -12,17 +11,18 @@ from desktop_miner.readers.dates import stated_date
 from desktop_miner.readers.decoding import code_page, decode
 from desktop_miner.readers.document import Document
 from desktop_miner.readers.fields import set_properties
-from desktop_miner.readers.source import Locked, Source, Unreadable
+from desktop_miner.readers.source import Locked, Source, Unreadable, mark_partial
 
+# office-oxide says in the text itself where it stopped.
+_CUT_NOTICE = re.compile(r"\[[^\[\]\n]{0,80}\b(?:output|document|workbook|worksheet|cache) truncated[^\[\]\n]*\]")
 _SUMMARY = "\x05SummaryInformation"
 _CODE_PAGE, _TITLE, _SUBJECT, _AUTHOR, _KEYWORDS, _COMMENTS, _CREATED = 1, 2, 3, 4, 5, 6, 12
 
 
-@contextmanager
-def parsed(source: Source, format: Literal["doc", "xls", "ppt", "xlsx"]) -> Iterator[office_oxide.Document]:
+def plain_text(source: Source, document: Document, format: Literal["doc", "xls", "xlsx"]) -> str:
     source.stream.seek(0)
     try:
-        yield office_oxide.Document.from_bytes(source.stream.read(), format)
+        text = office_oxide.Document.from_bytes(source.stream.read(), format).plain_text()
     except office_oxide.OfficeOxideError as error:
         raise (Locked if "password" in str(error) else Unreadable)() from error
     except BaseException as error:
@@ -30,6 +30,11 @@ def parsed(source: Source, format: Literal["doc", "xls", "ppt", "xlsx"]) -> Iter
         if type(error).__name__ == "PanicException":
             raise Unreadable from error
         raise
+    if "truncated" in text:
+        text, notices = _CUT_NOTICE.subn("", text)
+        if notices:
+            mark_partial(document, "It is too large or damaged to be read to its end.")
+    return text
 
 
 def read_summary(ole: OleFileIO, document: Document) -> list[str]:

@@ -36,6 +36,11 @@ class Package:
         with self.zip.open(entry) as stream:
             return stream.read(entry.file_size)
 
+    def check_size(self) -> None:
+        """Before a library unpacks it out of our sight."""
+        if sum(entry.file_size for entry in self.entries.values()) > self._job.allowance:
+            raise TooLarge
+
     def xml(self, part: str) -> Element:
         return parse_xml(self.read(part), self._document)
 

@@ -55,7 +55,7 @@ def _read_pages(pdf: pdfium.PdfDocument, source: Source, document: Document) -> 
                 text = _page_text(page)
                 if pdf_scans.is_garbled(text):
                     text = recogniser.page(index + 1, partial(pdf_scans.draw, page)) or text
-                elif pdf_scans.is_scan(page, text):
+                elif pdf_scans.lacks_text(page, text):
                     text = add_missing(text, recogniser.page(index + 1, partial(pdf_scans.draw, page)))
                 if any(_says_something(page, number) for number in range(raw.FPDFPage_GetAnnotCount(page))):
                     annotated.append(index)

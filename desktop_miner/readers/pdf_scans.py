@@ -21,18 +21,21 @@ _COVER_ALONE, _COVER_STAMPED = 0.03, 0.6
 _OUTLINE_PATHS = 30
 _MOST_OBJECTS = 2000
 _NOT_LETTERS = re.compile("[\x01-\x08\x0b\x0e-\x1f\x80-\x9f\ue000-\uf8ff\ufffd]")
+_RUN_TOGETHER = re.compile("[a-z]{20,}")
 _SAMPLE = 400
 
 
 def is_garbled(text: str) -> bool:
     """Whether the fonts fail to say which letters they draw."""
-    sample = text[len(text) // 4 :][:_SAMPLE]
-    return len(sample) > 40 and len(_NOT_LETTERS.findall(sample)) > len(sample) // 4
+    # The sample spares nearly every page the full count.
+    samples = (text[len(text) // 4 :][:_SAMPLE], text)
+    return len(text) > 40 and all(len(_NOT_LETTERS.findall(sample)) > len(sample) // 6 for sample in samples)
 
 
-def is_scan(page: pdfium.PdfPage, text: str) -> bool:
+def lacks_text(page: pdfium.PdfPage, text: str) -> bool:
+    """Whether the page shows words that are not in `text`: in a scan, as outlines, or run together."""
     if len(text) > _STAMP_CHARACTERS:
-        return False
+        return text.count(" ") < len(text) // 100 and len("".join(_RUN_TOGETHER.findall(text))) > len(text) // 2
     covered, paths = 0.0, 0
     for item in islice(page.get_objects(), _MOST_OBJECTS):
         if item.type == raw.FPDF_PAGEOBJ_IMAGE:

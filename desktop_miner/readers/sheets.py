@@ -1,26 +1,56 @@
-"""Excel workbooks, old and new. A sheet is a page that starts with its name."""
+"""Excel workbooks, old and new. A sheet is a page that starts with its name.
+
+office-oxide gives the cells. What it leaves out or runs together comes from the `sheets_*` modules.
+"""
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
+
+from olefile import OleFileIO
 
 from desktop_miner.readers.document import Document
+from desktop_miner.readers.fields import add_missing, join_lines
 from desktop_miner.readers.ooxml import OfficePackage
-from desktop_miner.readers.oxide import parsed
+from desktop_miner.readers.oxide import plain_text, read_summary
+from desktop_miner.readers.sheets_binary import xls_extras, xlsb_extras
+from desktop_miner.readers.sheets_xml import xlsx_extras
 from desktop_miner.readers.source import Member, Source
+
+# What office-oxide puts before a comment and a chart's title.
+_LABEL = re.compile(r"\n(?:[A-Z]{1,3}\d{1,7} \([^\n\t]*?\)|Title|Categories): ")
 
 
 def read(source: Source, document: Document) -> Iterator[Member] | None:
     document.paged = True
-    package = OfficePackage(source, document) if source.stream.read(2) == b"PK" else None
-    if package:
-        source.job.spend(sum(entry.file_size for entry in package.entries.values()))
-    with parsed(source, "xlsx" if package else "xls") as workbook:
-        document.pages = _split(workbook.plain_text(), re.findall(r"(?m)^## (.*)", workbook.to_markdown()))
-    return None
+    if source.stream.read(2) != b"PK":
+        document.pages = [plain_text(source, document, "xls")]
+        ole = OleFileIO(source.stream)
+        about = read_summary(ole, document)
+        _add_extras(
+            document, xls_extras(ole.openstream("Workbook" if ole.exists("Workbook") else "Book").read()), about
+        )
+        return None
+    package = OfficePackage(source, document)
+    package.check_size()
+    document.pages = [plain_text(source, document, "xlsx")]
+    _add_extras(
+        document, xlsb_extras(package) if package.main.endswith(".bin") else xlsx_extras(package), package.about
+    )
+    return package.embedded()
 
 
-def _split(text: str, names: list[str]) -> list[str]:
-    starts = [0]
-    for name in names[1:]:
-        starts.append(max(f"{text}\n".find(f"\n\n{name}\n", starts[-1]), starts[-1]))
-    return [text[start:end].strip() for start, end in zip(starts, [*starts[1:], len(text)])]
+def _add_extras(document: Document, sheets: list[tuple[str, str]], about: list[str]) -> None:
+    """Splits the text where the sheets' names stand, and adds to each sheet what it lacks."""
+    text = "\n\n" + _LABEL.sub("\n", document.pages[0]) + "\n"
+    found = [0]
+    for name, _ in sheets[1:]:
+        start = text.find(f"\n\n{name}\n", max(found) + 1)
+        found.append(start)
+    # A sheet that office-oxide skipped, such as a chart's own, has no text of its own there.
+    ends = dict(pairwise([*(start for start in found if start >= 0), len(text)]))
+    pages = [
+        add_missing(text[start : ends[start]].strip() if start >= 0 else name, extras)
+        for start, (name, extras) in zip(found, sheets, strict=False)
+    ] or [text]
+    document.pages = [join_lines(pages[0], *about), *pages[1:]]

@@ -9,6 +9,8 @@ from desktop_miner.readers.ooxml import NOTE, SHOWN_BREAK, TYPED_BREAK, OfficePa
 from desktop_miner.readers.source import Member, Source
 from desktop_miner.readers.xml_tree import attribute, local_name, texts_of
 
+_NEARLY_EMPTY = 100
+
 
 def read(source: Source, document: Document) -> Iterator[Member]:
     package = OfficePackage(source, document)
@@ -24,6 +26,9 @@ def read(source: Source, document: Document) -> Iterator[Member]:
     document.date = printed_date(document.pages[0]) or printed_date(headers) or document.date
     document.pages[0] = join_lines(headers, document.pages[0], footers)
     document.pages[-1] = join_lines(document.pages[-1], *notes.values(), package.shapes_text(main), *package.about)
+    # Scans are often pasted into an empty document. In any other, pictures are illustrations.
+    if sum(map(len, pages)) < _NEARLY_EMPTY:
+        package.embed_pictures(main)
     return package.embedded()
 
 
