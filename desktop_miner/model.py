@@ -76,6 +76,8 @@ class Status:
     states: dict[State, int]
     languages: dict[str, int]
     """Documents by language, as ISO 639-1 codes, commonest first."""
+    unreadable: list["FileStatus"] = field(default_factory=list)
+    """Folders that could not be looked into. What was read from them before stays searchable."""
 
 
 @dataclass(frozen=True)

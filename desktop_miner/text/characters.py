@@ -1,2 +1,73 @@
+"""Character folding. `lower` comes before stemming, `unaccent` after it."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
 LINE_HYPHEN = "\ufffe"
 """Stands for a hyphen and the line break after it: `insur-ance` or `part-time`, nobody can tell which."""
+
+# Thai, Hangul, kana and Han are written without spaces between words, or with too few.
+UNSPACED = (
+    "\u0e00-\u0e7f\u1100-\u11ff\u3005-\u3007\u3040-\u30ff\u3130-\u318f\u3400-\u4dbf\u4e00-\u9fff"
+    "\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
+)
+
+NON_ASCII = re.compile(r"[^\x00-\x7f]+")
+_ASCII = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256)).lower()
+# Vowel points of Hebrew and Arabic, the tatweel and variation selectors: optional in writing.
+_OPTIONAL = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u0652\u0670\ufe00-\ufe0f]")
+_ACCENT = re.compile("[\u0300-\u036f\u0653-\u0655]")
+# Letters that Unicode does not take apart, as people type them without the key. The short i is a letter of its own.
+_PLAIN = {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "й": "й"}
+
+
+@lru_cache(maxsize=1 << 15)
+def _lower_character(character: str) -> str:
+    category = unicodedata.category(character)
+    if character == LINE_HYPHEN or (category == "Cf" and character != "\u200b"):
+        return ""
+    # Checked before NFKC, which would glue "TM" to a brand and a footnote's number to its word.
+    if category[0] not in "LMN" or character in "\u02bc¹²³⁰⁴⁵⁶⁷⁸⁹":
+        return " "
+    plain = _OPTIONAL.sub("", unicodedata.normalize("NFKC", character).casefold()).replace("i\u0307", "i")
+    return "".join(part if unicodedata.category(part)[0] in "LMN" else " " for part in plain)
+
+
+@lru_cache(maxsize=1 << 15)
+def _unaccent_character(character: str) -> str:
+    bare = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", character)))
+    return _PLAIN.get(character) or _PLAIN.get(bare, bare)
+
+
+def legible(name: str) -> str:
+    """A file name or an argument as proper text. Stray bytes are most often Latin-1, and macOS takes accents apart."""
+    if name.isascii():
+        return name
+    return unicodedata.normalize("NFC", re.sub("[\ud800-\udfff]", lambda stray: chr(ord(stray[0]) & 0xFF), name))
+
+
+def lower_ascii(text: str) -> bytes:
+    """UTF-8 with ASCII letters in lower case and ASCII punctuation as spaces."""
+    return text.encode().translate(_ASCII)
+
+
+def lower(text: str) -> str:
+    """Case and compatibility forms folded, invisible characters dropped, and all that is not part of a word a space."""
+    return lower_ascii(NON_ASCII.sub(lambda run: "".join(map(_lower_character, run[0])), text)).decode()
+
+
+def unaccent(text: str) -> str:
+    """Accents dropped. Marks that spell a word, as in Hindi, stay."""
+    if text.isascii():
+        return text
+    return NON_ASCII.sub(lambda run: "".join(map(_unaccent_character, run[0])), text)
+
+
+def fold(text: str) -> str:
+    """Works character by character, so that a place in the result can be traced back."""
+    return lower_ascii(text).decode() if text.isascii() else unaccent(lower(text))
+
+
+def spell_out_umlauts(word: str) -> str:
+    return word.replace("ä", "ae").replace("ö", "oe").replace("ü", "ue").replace("ø", "oe").replace("å", "aa")

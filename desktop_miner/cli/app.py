@@ -1,0 +1,23 @@
+"""The list of commands."""
+
+import typer
+
+from desktop_miner.cli import doctor, folders, history, index, search, status, watch, window
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback(invoke_without_command=True)(window.window)
+    commands = (
+        *(index.index, search.search, search.similar, status.status, index.retry),
+        *(folders.forget, folders.exclude, folders.folder, history.searches),
+        *(watch.watch, watch.pause, watch.resume, window.toggle, doctor.doctor),
+    )
+    for command in commands:
+        app.command()(command)
+    return app

@@ -1,0 +1,69 @@
+"""`forget`, `exclude` and `folder`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from desktop_miner.cli.options import Json, open_library
+from desktop_miner.cli.output import counted, print_json, show
+from desktop_miner.errors import MinerError
+
+Folder = Annotated[Path, typer.Argument(metavar="FOLDER", readable=False)]
+
+
+def forget(path: Folder, as_json: Json = False) -> None:
+    """Drop a folder and its text from the index. The files stay."""
+    with open_library() as library:
+        removed = library.folders.forget(path)
+    print_json({"removed": removed}) if as_json else show(f"Forgot {counted(removed, 'file')}. They are still on disk.")
+
+
+def exclude(
+    patterns: Annotated[list[str] | None, typer.Argument(metavar="[PATTERN]...")] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Take these patterns off the list.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Leave out what matches these .gitignore-style patterns; without any, list them."""
+    with open_library() as library:
+        lines, removed = library.folders.exclusions(), 0
+        if patterns:
+            if remove and (unknown := [pattern for pattern in patterns if pattern not in lines]):
+                raise MinerError(
+                    f"'{unknown[0]}' is not one of your exclusions. To undo a default, add '!{unknown[0]}'."
+                )
+            others = [line for line in lines if line not in patterns]
+            removed = library.folders.set_exclusions(others if remove else others + patterns)
+        lines, defaults = library.folders.exclusions(), library.folders.default_exclusions()
+    if as_json:
+        print_json({"exclusions": lines, "defaults": defaults, "removed": removed})
+    elif patterns:
+        show(f"Saved; {counted(removed, 'file')} dropped from the index.")
+    else:
+        show("Yours:\n" + "".join(f"  {line}\n" for line in lines or ["(none)"]) + "Always:\n  " + "  ".join(defaults))
+
+
+def folder(
+    path: Folder,
+    moved_to: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Its new place.", readable=False)] = None,
+    ocr_pictures: Annotated[bool | None, typer.Option(help="Read all its pictures, not only pages.")] = None,
+    forget_offline: Annotated[bool | None, typer.Option(help="Drop its text while it is offline.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Show or change one indexed folder's settings, or say that it has moved."""
+    with open_library() as library:
+        if moved_to:
+            library.folders.relocate(path, moved_to)
+            path = moved_to
+        if (ocr_pictures, forget_offline) != (None, None):
+            library.folders.configure(path, ocr_pictures=ocr_pictures, forget_offline=forget_offline)
+        holding = [one for one in library.status(under=path).folders if path.resolve().is_relative_to(one.path)]
+    if not holding:
+        raise MinerError(f"{path} is not indexed.")
+    now = max(holding, key=lambda one: len(one.path))
+    if as_json:
+        print_json(now)
+        return
+    show(f"{now.path}: {counted(now.files, 'file')}, {'online' if now.online else 'offline'}")
+    show(f"  OCR of all pictures: {'on' if now.ocr_pictures else 'off'}")
+    show(f"  Forget its text while offline: {'on' if now.forget_offline else 'off'}")

@@ -1,0 +1,25 @@
+"""The entry point. Whatever goes wrong ends as a line or two and an exit status."""
+
+import os
+import sys
+
+from desktop_miner.errors import MinerError, QueryError
+
+
+def main() -> None:
+    from desktop_miner.cli.app import build_app
+    from desktop_miner.cli.output import say
+
+    try:
+        build_app()(prog_name="desktop-miner")
+    except MinerError as error:
+        say(str(error))
+        sys.exit(2 if isinstance(error, QueryError) else 1)
+    except Exception as error:
+        if os.environ.get("DESKTOP_MINER_DEBUG"):
+            raise
+        if isinstance(error, OSError):
+            say(str(error))
+        else:
+            say(f"Unexpected {type(error).__name__}: {error}\nSet DESKTOP_MINER_DEBUG=1 to see where.")
+        sys.exit(1)

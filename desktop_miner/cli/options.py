@@ -1,0 +1,20 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from desktop_miner.library import Library
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
+Under = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Look only in this folder.", readable=False)]
+Limit = Annotated[int, typer.Option(min=0, help="The most hits to show.")]
+
+
+def open_library() -> "Library":
+    # Not at the top, so that --help and a usage error need no NumPy.
+    from desktop_miner.library import Library
+
+    return Library()

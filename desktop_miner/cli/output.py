@@ -1,0 +1,96 @@
+"""Printing for programs and for people. A user's text is never markup, and never a terminal's escape code."""
+
+import json
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from desktop_miner.model import Progress
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+PHASES = {
+    "scanning": "Looking for changes",
+    "reading": "Reading",
+    "ocr": "Reading scans",
+    "meaning": "Learning meanings",
+    "tidying": "Tidying up",
+    "paused": "Paused",
+    "idle": "Up to date",
+}
+
+
+def plain(text: str) -> str:
+    """Of the same length, so that marks stay in place."""
+    return re.sub("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", text)
+
+
+def print_json(value: object) -> None:
+    sys.stdout.write(json.dumps(value, default=vars) + "\n")
+
+
+def say(message: str) -> None:
+    """A message beside the result."""
+    print(plain(message), file=sys.stderr, flush=True)
+
+
+def console(stderr: bool = False) -> "Console":
+    from rich.console import Console
+
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="replace")
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+
+def show(message: str) -> None:
+    console().print(plain(message), soft_wrap=True)
+
+
+def show_table(headings: Sequence[str], rows: Iterable[Sequence[str | int]]) -> None:
+    from rich.table import Table
+
+    table, listed = Table(box=None, pad_edge=False), list(rows)
+    for heading, first in zip(headings, listed[0] if listed else headings, strict=True):
+        table.add_column(heading, justify="right" if isinstance(first, int) else "left", overflow="fold")
+    for row in listed:
+        table.add_row(*(f"{cell:,}" if isinstance(cell, int) else plain(cell) for cell in row))
+    console().print(table)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[Progress], None] | None]:
+    """On standard error, where that is a terminal."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich import progress
+
+    columns = (
+        progress.TextColumn("{task.description}"),
+        progress.BarColumn(),
+        progress.TextColumn("{task.fields[note]}"),
+    )
+    with progress.Progress(*columns, console=console(stderr=True), transient=True) as bar:
+        task = bar.add_task(PHASES["scanning"], total=None, note="")
+
+        def report(now: Progress) -> None:
+            note = f"{now.done:,} of {now.total:,}" if now.total else f"{now.done:,}" if now.done else ""
+            if now.seconds_left is not None:
+                left = round(now.seconds_left)
+                note += f", {left // 60}:{left % 60:02} left"
+            bar.update(
+                task,
+                description=PHASES[now.phase],
+                completed=now.done if now.total else 0,
+                total=now.total or None,
+                note=note,
+            )
+
+        yield report

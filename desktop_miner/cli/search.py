@@ -1,0 +1,125 @@
+"""`search` and `similar`."""
+
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from desktop_miner.cli.options import Json, Limit, Under, open_library
+from desktop_miner.cli.output import console, counted, plain, print_json
+from desktop_miner.errors import MinerError, QueryError
+from desktop_miner.model import Hit, Ranker, Results, Sort
+
+
+def search(
+    words: Annotated[list[str] | None, typer.Argument(metavar="QUERY")] = None,
+    listing: Annotated[
+        Path | None, typer.Option("--from", metavar="FILE", help="Run one query a line.", readable=False)
+    ] = None,
+    limit: Limit = 20,
+    offset: Annotated[int, typer.Option(min=0, help="Skip this many hits.")] = 0,
+    ranker: Annotated[Ranker, typer.Option(help="How to order the matches.")] = "best",
+    sort: Annotated[Sort, typer.Option(help="Newest and largest come first.")] = "relevance",
+    under: Under = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Show what each word gave to a score.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Find documents.
+
+    \b
+    boiler service invoice      ranked; word forms, case and accents do not matter
+    '"boiler service"'          these exact words ("boiler invoice"~5: near each other)
+    a AND b, a OR b, -a, +a     Boolean; a query that starts with a dash goes after --
+    inv*  recieve~              prefix, near spelling
+    name: title: author: from: to:
+    ext:pdf kind:mail folder:Taxes size:>10mb modified:2024 date:[2020 to 2021]
+    """
+    if bool(words) == bool(listing):
+        raise QueryError("Give either a query or --from FILE. For example: desktop-miner search boiler invoice")
+    answers = []
+    with open_library() as library:
+        for number, query in _queries(listing) if listing else [(0, " ".join(words or []))]:
+            try:
+                answers.append(
+                    library.search.find(
+                        query, limit=limit, offset=offset, ranker=ranker, sort=sort, under=under, explain=explain
+                    )
+                )
+            except QueryError as error:
+                raise QueryError(f"{listing}, line {number}: {error}" if listing else str(error)) from None
+    if as_json:
+        print_json(answers if listing else answers[0])
+        return
+    for results in answers:
+        _show(results, offset, heading=bool(listing))
+
+
+def similar(
+    path: Annotated[Path, typer.Argument(readable=False)],
+    member: Annotated[str | None, typer.Option(help="A message, attachment or archive entry in PATH.")] = None,
+    limit: Limit = 20,
+    under: Under = None,
+    as_json: Json = False,
+) -> None:
+    """Find the documents most like a file, which need not be indexed."""
+    with open_library() as library:
+        results = library.search.similar(path, member, limit=limit, under=under)
+    print_json(results) if as_json else _show(results)
+
+
+def _queries(listing: Path) -> list[tuple[int, str]]:
+    from desktop_miner.readers.decoding import decode
+
+    try:
+        lines = decode(listing.read_bytes()).splitlines()
+    except OSError as error:
+        raise MinerError(f"Cannot read {listing}: {error.strerror}.") from None
+    return [(number, line.strip()) for number, line in enumerate(lines, 1) if line.strip()]
+
+
+def _show(results: Results, offset: int = 0, heading: bool = False) -> None:
+    from rich.text import Text
+
+    text = Text()
+    if heading:
+        text.append(plain(results.query) + "\n", "bold underline")
+    for number, hit in enumerate(results.hits, offset + 1):
+        text.append(f"{number:>2}. ", "dim").append(plain(hit.title), "bold").append(f"  {_facts(hit)}\n", "dim")
+        text.append("    " + plain(hit.path + (f" › {hit.member}" if hit.member else "")) + "\n", "cyan")
+        if hit.snippet:
+            snippet = Text(plain(hit.snippet))
+            for start, end in hit.marks:
+                snippet.stylize("bold yellow", start, end)
+            text.append("    ").append(snippet).append("\n")
+        for note in _notes(hit):
+            text.append(f"    {plain(note)}\n", "dim")
+        text.append("\n")
+    if results.total:
+        more = f"; {len(results.hits)} shown, --limit shows more" if results.more else ""
+        text.append(f"{counted(results.total, 'document')} in {results.took_ms:.0f} ms{more}.", "dim")
+    else:
+        text.append("Nothing found. 'desktop-miner status PATH' tells whether a file was read.")
+    if results.did_you_mean:
+        text.append("\nDid you mean: ").append(plain(results.did_you_mean), "bold")
+    console().print(text, soft_wrap=True)
+
+
+def _facts(hit: Hit) -> str:
+    try:
+        day = time.strftime("%Y-%m-%d", time.localtime(hit.date))
+    except (OverflowError, OSError, ValueError):
+        day = ""
+    return " · ".join(filter(None, (day, hit.page and f"page {hit.page}", hit.offline and "offline")))  # type: ignore[arg-type]
+
+
+def _notes(hit: Hit) -> list[str]:
+    notes = [f"same as {copy}" for copy in hit.copies[:3]]
+    if len(hit.copies) > 3:
+        notes.append(f"and {len(hit.copies) - 3} more copies")
+    if hit.missing:
+        notes.append("missing: " + ", ".join(hit.missing))
+    if hit.explanation is not None:
+        shares = sorted(hit.explanation.items(), key=lambda share: -share[1])
+        notes.append(f"score {hit.score:.3f} = " + (" + ".join(f"{word} {share:.3f}" for word, share in shares) or "0"))
+    return notes

@@ -1,0 +1,66 @@
+"""The app's own folder, and what is kept where in it."""
+
+import os
+from pathlib import Path
+
+from desktop_miner.errors import MinerError
+
+
+class Home:
+    def __init__(self, path: str | Path | None = None) -> None:
+        path = path or os.environ.get("DESKTOP_MINER_HOME")
+        if not path:
+            import platformdirs
+
+            path = platformdirs.user_data_dir("desktop-miner", appauthor=False, roaming=False)
+        self.path = Path(path).expanduser().resolve()
+        self.settings = self.path / "settings.toml"
+        self.user = self.path / "user.db"
+        self.index = self.path / "index.db"
+        self.damage_mark = self.path / "index.damaged"
+        self.damaged_index = self.path / "index.damaged.db"
+        self.snapshots = self.path / "snapshots"
+        self.ocr = self.path / "ocr.db"
+        self.scratch = self.path / "scratch"
+        self.activity = self.path / "activity.json"
+        self.wake = self.path / "wake"
+        self.watcher_lock = self.path / "watcher.lock"
+
+    def create(self) -> None:
+        """Make the folder if need be, for its owner alone: it holds the text of every document."""
+        try:
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if self.path.stat().st_mode & 0o077:
+                self.path.chmod(self.path.stat().st_mode & 0o700)
+        except OSError as error:
+            raise self.cannot_write(error) from error
+
+    def cannot_write(self, error: OSError) -> MinerError:
+        return MinerError(f"Cannot write to {self.path}: {error.strerror or error}.")
+
+    def touch_wake(self) -> None:
+        """The watcher looks at every folder when this file's time changes."""
+        self.create()
+        try:
+            self.wake.touch()
+        except OSError as error:
+            raise self.cannot_write(error) from error
+
+    def scratch_folder(self) -> Path:
+        """A new folder for this process's temporary files."""
+        import tempfile
+
+        self.create()
+        self.scratch.mkdir(exist_ok=True)
+        return Path(tempfile.mkdtemp(prefix=f"{os.getpid()}-", dir=self.scratch))
+
+    def clear_scratch(self) -> None:
+        """Remove what processes that were killed left behind."""
+        for folder in self.scratch.glob("*-*"):
+            import psutil
+
+            from desktop_miner.system.files import remove_tree
+
+            owner = folder.name.partition("-")[0]
+            if not (owner.isdigit() and psutil.pid_exists(int(owner))):
+                remove_tree(folder)

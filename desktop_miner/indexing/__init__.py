@@ -1,0 +1,1 @@
+"""From folders on disk to the index: scan, workers, watcher."""

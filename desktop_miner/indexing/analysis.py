@@ -1,0 +1,110 @@
+"""Documents to what the stores hold. Text is split into words once, here, for all of them."""
+
+import unicodedata
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from itertools import accumulate, count
+
+import zstandard
+
+from desktop_miner.kinds import kind_of
+from desktop_miner.readers import Document
+from desktop_miner.store import blocks
+from desktop_miner.store.records import Batch, Entry, Name, Ocr, name_of
+from desktop_miner.text.languages import LANGUAGES, detect
+from desktop_miner.text.tokens import BARRIER, hyphenated_readings, spaced, without_accents
+
+_PAGE_BREAK = "\n\n"
+_APART = f" {BARRIER} ".encode()
+
+
+class Analyser:
+    """Collects documents into a batch."""
+
+    def __init__(self) -> None:
+        self._compressor = zstandard.ZstdCompressor(level=3)
+        self._start()
+
+    def take(self) -> Batch:
+        batch = self.batch
+        batch.counts.words = {language: dict(numbers) for language, numbers in self._numbers.items()}
+        self._start()
+        return batch
+
+    def add(self, document: Document, file_name: str, position: int = 0, optional_ocr: bool = True) -> None:
+        pages = [page if page.isascii() else unicodedata.normalize("NFC", page) for page in document.pages]
+        text = _PAGE_BREAK.join(pages)
+        counts, text_words, stored = self._text(text)
+        language = detect(counts)
+        name = name_of(document.name or file_name)
+        people = (document.author, document.sender, document.recipients)
+        fields = self.add_labels(language, counts, name, document.title, people)
+        kind = "mail" if document.sender else kind_of(name.format)
+        ocr = Ocr.AWAITED if document.awaits_ocr else Ocr.OPTIONAL if kind == "picture" and optional_ocr else Ocr.NONE
+        starts = None
+        if document.paged:
+            starts = array("I", accumulate((len(page) + len(_PAGE_BREAK) for page in pages[:-1]), initial=0)).tobytes()
+        row = (
+            *(document.member or "", position, document.name if document.member else "", name.key, name.format, kind),
+            *(document.size if document.member else None, document.title, *people, _seconds(document)),
+            *(LANGUAGES.index(language), starts, len(stored), document.state.value, document.reason, document.reader),
+            ocr.value,
+        )
+        self.batch.entries.append(Entry(row, name, fields, text_words, stored))
+        self.size += len(text) + 500
+
+    def add_labels(
+        self, language: str, counts: Mapping[bytes, int], name: Name, title: str, people: tuple[str, str, str]
+    ) -> tuple[bytes, ...]:
+        """Count one document's words, field by field. Returns its fields' words for the inverted index."""
+        fields = [spaced(text) if text else b"" for text in (title, *people)]
+        number, totals = self._numbers[language].__getitem__, self.batch.counts
+        totals.numbers.extend(map(number, counts))
+        totals.counts.extend(counts.values())
+        totals.sizes.append(len(counts))
+        for words in (name.spaced, fields[0], b" ".join(fields[1:])):
+            distinct = set(words.split())
+            totals.numbers.extend(map(number, distinct))
+            totals.counts.extend([1] * len(distinct))
+            totals.sizes.append(len(distinct))
+        return tuple(map(without_accents, fields))
+
+    def drop_last(self, entries: int) -> None:
+        if entries:
+            totals = self.batch.counts
+            del self.batch.entries[-entries:], totals.sizes[4 * len(self.batch.entries) :]
+            del totals.numbers[sum(totals.sizes) :], totals.counts[sum(totals.sizes) :]
+
+    def _start(self) -> None:
+        self.batch = Batch()
+        self.size = 0
+        next_number = count().__next__
+        self._numbers: dict[str, dict[bytes, int]] = defaultdict(lambda: defaultdict(next_number))
+
+    def _text(self, text: str) -> tuple[Counter[bytes], bytes, list[tuple[int, bytes | None, bytes]]]:
+        counts: Counter[bytes] = Counter()
+        folded, stored, hyphenated = [], [], []
+        for start, block in blocks.split(text):
+            lowered = spaced(block)
+            words = lowered.split()
+            counts.update(words)
+            folded.append(without_accents(lowered))
+            sketch = None
+            if len(block) < len(text):
+                sketch = blocks.sketch(set(words) if lowered.isascii() else map(without_accents, set(words)))
+            stored.append((start, sketch, self._compressor.compress(block.encode())))
+            hyphenated += hyphenated_readings(block)
+        for halves, context in hyphenated:
+            folded.append(_APART + without_accents(context))
+            # Where the document has the whole word more often than this, the hyphen was only the printer's.
+            if counts[halves.replace(b" ", b"")] < 2:
+                counts.update([half for half in halves.split() if half not in counts])
+        return counts, b" ".join(folded), stored
+
+
+def _seconds(document: Document) -> int | None:
+    try:
+        return int(document.date.timestamp()) if document.date else None
+    except (OverflowError, OSError, ValueError):
+        return None

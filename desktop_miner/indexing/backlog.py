@@ -1,0 +1,93 @@
+"""The files that wait to be read, in the order that makes search useful soonest."""
+
+import os
+import time
+from collections import deque
+from collections.abc import Iterable
+
+from desktop_miner import readers
+from desktop_miner.indexing.worker import Job
+from desktop_miner.model import Progress
+
+# Work is measured in bytes; opening a file costs about as much as this many of them.
+_FILE = 1000
+_SMALLEST_CHUNK = 150_000
+_LARGEST_CHUNK = 3_000_000
+_SMALL = 1 << 20
+_HUGE = 32 << 20
+
+
+def _work(job: Job) -> int:
+    size = job.stamp[0]
+    return _FILE + (size if size < _FILE * 16 or readers.wants_content(os.path.basename(job.path)) else 0)
+
+
+def _order(job: Job) -> tuple[int, int]:
+    """Small files, newest first. Then larger ones, largest first, so that all cores finish together."""
+    size, mtime, _ = job.stamp
+    return (0, -mtime // 60_000_000) if size < _SMALL else (1, -size) if size < _HUGE else (2, size)
+
+
+class Backlog:
+    def __init__(self) -> None:
+        self._waiting: deque[Job] = deque()
+        self._alone: deque[Job] = deque()
+        self._ocr: deque[Job] = deque()
+        self._started: float | None = None
+        self._start_counting()
+
+    def __bool__(self) -> bool:
+        return bool(self._waiting or self._alone or self._ocr)
+
+    def add(self, jobs: list[Job], first: bool = False) -> None:
+        self._total += len(jobs)
+        self._total_work += sum(map(_work, jobs))
+        self.put_back(sorted(jobs, key=_order), first)
+
+    def put_back(self, jobs: list[Job], first: bool = False) -> None:
+        self._ocr.extend(job for job in jobs if job.ocr_languages)
+        plain = [job for job in jobs if not job.ocr_languages]
+        self._waiting.extendleft(reversed(plain)) if first else self._waiting.extend(plain)
+
+    def retry_singly(self, jobs: list[Job]) -> None:
+        self._alone.extend(jobs)
+
+    def expected_chunks(self) -> int:
+        return len(self._ocr) + 1 + (self._total_work - self._done_work) // _SMALLEST_CHUNK
+
+    def next_chunk(self, workers: int, ocr: bool) -> list[Job]:
+        """Small at first, for early results, and at the end, for balance. In between large, which is cheaper."""
+        if self._alone:
+            return [self._alone.popleft()]
+        if not self._waiting:
+            return [self._ocr.popleft()] if ocr and self._ocr else []
+        left = self._total_work - self._handed_out
+        room = max(_SMALLEST_CHUNK, min(_LARGEST_CHUNK, self._handed_out // 2, left // (2 * workers)))
+        chunk: list[Job] = []
+        while self._waiting and ((work := _work(self._waiting[0])) <= room or not chunk):
+            chunk.append(self._waiting.popleft())
+            room -= work
+            self._handed_out += work
+        return chunk
+
+    def note_done(self, jobs: Iterable[Job]) -> None:
+        for job in jobs:
+            self._done += 1
+            self._done_work += _work(job)
+        if self._done >= self._total and not self:
+            self._start_counting()
+
+    def drop_ocr(self) -> None:
+        dropped, self._ocr = self._ocr, deque()
+        self.note_done(dropped)
+
+    def progress(self, only_ocr: bool) -> Progress:
+        if self._started is None:
+            self._started = time.monotonic()
+        spent = time.monotonic() - self._started
+        left = spent * (self._total_work - self._done_work) / self._done_work if self._done_work and spent > 2 else None
+        return Progress("ocr" if only_ocr and not self._waiting else "reading", self._done, self._total, left)
+
+    def _start_counting(self) -> None:
+        self._done = self._total = self._done_work = self._total_work = self._handed_out = 0
+        self._started = None

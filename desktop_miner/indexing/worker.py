@@ -1,0 +1,193 @@
+"""What runs in a worker process: read some files, and spool the result for the writer."""
+
+import io
+import os
+import pickle
+import re
+import signal
+import stat
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO, Literal, NamedTuple
+
+from desktop_miner import readers
+from desktop_miner.errors import MinerError
+from desktop_miner.home import Home
+from desktop_miner.indexing import hashing
+from desktop_miner.indexing.analysis import Analyser
+from desktop_miner.model import State
+from desktop_miner.readers import Document
+from desktop_miner.store.records import Batch, Reading, Stamp, stamp_of
+from desktop_miner.system import processes
+from desktop_miner.system.files import open_to_read
+
+if TYPE_CHECKING:
+    from desktop_miner.store.ocr_results import OcrResults
+
+OCR_TURN = 120
+"""Seconds after which a long scan gives way to other files. Its pages so far are kept."""
+
+_READ_AT_ONCE = 4 << 20
+_BATCH_SIZE = 8 << 20
+_MAILBOX_SLICE = 16 << 20
+_PRIVATE_KEY = re.compile(rb"\s*(-----BEGIN [A-Z0-9 ]*PRIVATE KEY|PuTTY-User-Key-File|AGE-SECRET-KEY-)")
+
+
+class Job(NamedTuple):
+    path: str
+    stamp: Stamp
+    why: Literal["added", "updated", "again", "counted"]
+    """Which of a run's counts it goes to. `again`: the file is as it was; `counted`: it already went to one."""
+    start: int = 0
+    seal: bytes | None = None
+    """Reading begins at `start` if the bytes before it have this seal or, without one, the file has this stamp."""
+    placeholder: bool = False
+    ocr_languages: tuple[str, ...] = ()
+    all_pictures: bool = False
+    attempt: int = 0
+
+
+@dataclass(frozen=True)
+class Limits:
+    """For one file."""
+
+    seconds: float = 120
+    seconds_per_megabyte: float = 1
+    memory: int = 4 << 30
+
+
+class _TurnOverError(Exception):
+    pass
+
+
+def prepare(limits: Limits) -> None:
+    # Python's own handler would wait for a C library to return.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    processes.limit_memory(limits.memory)
+
+    def end() -> None:
+        processes.kill_children(os.getpid())
+        os._exit(1)
+
+    processes.when_parent_ends(end)
+
+
+def read_files(jobs: list[Job], home_path: Path, spool: Path) -> None:
+    """Batches go to the file `spool`: a pipe would stall the worker whenever the writer is busy."""
+    home, analyser = Home(home_path), Analyser()
+
+    def flush() -> None:
+        try:
+            with open(spool, "ab") as file:
+                pickle.dump(analyser.take(), file, pickle.HIGHEST_PROTOCOL)
+        except OSError as error:
+            raise home.cannot_write(error) from None
+
+    for job in jobs:
+        _FileReading(job, home, spool.parent, analyser, flush).run()
+    flush()
+
+
+def spooled(spool: Path) -> Iterator[Batch]:
+    with open(spool, "rb") as file:
+        while file.peek(1):
+            yield pickle.load(file)
+
+
+def name_only(analyser: Analyser, reading: Reading, state: State, reason: str) -> None:
+    """Add a file whose content is not to be had."""
+    analyser.add(Document(state=state, reason=reason), os.path.basename(reading.path), optional_ocr=False)
+    analyser.batch.readings.append(replace(reading, entries=1, state=state.value, reason=reason))
+
+
+class _FileReading:
+    def __init__(self, job: Job, home: Home, scratch: Path, analyser: Analyser, flush: Callable[[], None]) -> None:
+        self._job, self._home, self._scratch = job, home, scratch
+        self._analyser, self._flush = analyser, flush
+        self._name = os.path.basename(job.path)
+        self._reading = Reading(job.path, job.stamp, placeholder=job.placeholder)
+        self._is_mailbox = False
+        self._turn_ends: float | None = None
+
+    def run(self) -> None:
+        analyser, job = self._analyser, self._job
+        if job.placeholder:
+            name_only(analyser, self._reading, State.NAME_ONLY, "It has not been downloaded from the cloud.")
+            return
+        try:
+            with open(open_to_read(job.path), "rb") as file:
+                status = os.fstat(file.fileno())
+                if stat.S_ISREG(status.st_mode):
+                    self._reading.stamp = stamp_of(status)
+                    small = status.st_size <= _READ_AT_ONCE and readers.wants_content(self._name)
+                    self._stream: BinaryIO = io.BytesIO(file.read(status.st_size)) if small else file
+                    self._read()
+        except _TurnOverError:
+            analyser.drop_last(self._reading.entries)
+            analyser.batch.readings.append(replace(self._reading, entries=0, postponed=True))
+        except OSError as error:
+            analyser.drop_last(self._reading.entries)
+            failed = Reading(job.path, self._reading.stamp, opens=self._reading.opens, passing=True)
+            name_only(analyser, failed, State.FAILED, f"It could not be read: {error.strerror or error}.")
+        finally:
+            if "_ocr_results" in self.__dict__:
+                self._ocr_results.close()
+
+    def _read(self) -> None:
+        job, reading, stream, analyser = self._job, self._reading, self._stream, self._analyser
+        if readers.wants_content(self._name) and _PRIVATE_KEY.match(stream.read(100)):
+            name_only(analyser, reading, State.NAME_ONLY, "It is a private key, so its content is left out.")
+            return
+        if job.start and (hashing.seal(stream, job.start) == job.seal if job.seal else reading.stamp == job.stamp):
+            reading.start, self._is_mailbox = job.start, True
+        stream.seek(0)
+        options = readers.Options(self._scratch, self, job.ocr_languages, job.all_pictures, self._tick, reading.start)
+        position = reading.start
+        for document in readers.read(stream, self._name, options):
+            if document.resume is not None:
+                position, self._is_mailbox = document.resume, True
+                if position - reading.start > _MAILBOX_SLICE:
+                    reading.unfinished = True
+                    break
+            if document.member is None:
+                reading.state, reading.reason = document.state.value, document.reason
+            elif analyser.size > _BATCH_SIZE:
+                analyser.batch.readings.append(replace(reading, closes=False))
+                reading.opens, reading.entries = False, 0
+                self._flush()
+            analyser.add(document, self._name, position if document.member else 0, optional_ocr=not job.all_pictures)
+            reading.entries += 1
+        if self._is_mailbox:
+            reading.resume, reading.seal = position, hashing.seal(stream, position)
+        if readers.wants_content(self._name):
+            reading.hash = self._hash
+        analyser.batch.readings.append(reading)
+
+    @cached_property
+    def _hash(self) -> bytes:
+        return hashing.mailbox_key(self._stream) if self._is_mailbox else hashing.whole(self._stream)
+
+    @cached_property
+    def _ocr_results(self) -> "OcrResults":
+        from desktop_miner.store.ocr_results import OcrResults
+
+        return OcrResults(self._home)
+
+    def get(self, page: str) -> str | None:
+        try:
+            return self._ocr_results.get(self._hash, page)
+        except MinerError:
+            # The rest of the file's text need not wait for this. The OCR pass reports the fault when it writes.
+            return None
+
+    def put(self, page: str, text: str) -> None:
+        self._ocr_results.put(self._hash, page, text)
+        self._turn_ends = self._turn_ends or time.monotonic() + OCR_TURN
+
+    def _tick(self) -> None:
+        if self._turn_ends and time.monotonic() > self._turn_ends and self._reading.opens:
+            raise _TurnOverError

@@ -1,0 +1,1 @@
+"""The query language, matching, ranking, snippets and spelling."""

@@ -1,0 +1,137 @@
+"""Reading the values of filters, as people type them."""
+
+import math
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import date, datetime, timedelta
+
+from desktop_miner.errors import QueryError
+from desktop_miner.kinds import KINDS, format_of
+from desktop_miner.search.query import InFolder, OneOf, Range
+
+KEYS = ("ext", "kind", "folder", "size", "modified", "date")
+
+_OTHER_NAMES = {"email": "mail", "image": "picture", "photo": "picture", "music": "audio"}
+_MONTHS = ("january february march april may june july august september october november december").split()  # noqa: SIM905
+
+Bounds = tuple[float, float]
+
+
+def parse(key: str, value: str) -> OneOf | Range | InFolder:
+    plain = value.strip().lower()
+    try:
+        if key == "folder" and plain:
+            return InFolder(value)
+        if key == "ext":
+            return OneOf("format", frozenset(map(_format, plain.split(","))))
+        if key == "kind":
+            return OneOf("kind", frozenset(map(_kind, plain.split(","))))
+        if key == "size":
+            return Range(key, *_range(plain, _size))
+        if key == "folder":
+            raise ValueError("Give a folder's name or its whole path.")
+        return Range(key, *_range(plain, period))
+    except ValueError as error:
+        raise QueryError(f"Cannot understand {key}:{value}. {error}") from None
+
+
+def _format(value: str) -> str:
+    if format := format_of("name." + value.lstrip("*.")):
+        return format
+    raise ValueError("Give an extension, such as ext:pdf.")
+
+
+def _kind(value: str) -> str:
+    singular = value.removesuffix("s")
+    if (kind := _OTHER_NAMES.get(singular, singular)) in KINDS:
+        return kind
+    raise ValueError(f"The kinds are {', '.join(KINDS)}.")
+
+
+def _range(value: str, one: Callable[[str, bool], Bounds]) -> Bounds:
+    """`one` gives the stretch that a single value stands for; its second argument says whether it is a limit."""
+    if both := re.fullmatch(r"\[\s*(.*?)\s*\bto\b\s*(.*?)\s*\]", value) or re.fullmatch(r"(.*?)\.\.(.*)", value):
+        low = one(both[1], True)[0] if both[1] else -math.inf
+        high = one(both[2], True)[1] if both[2] else math.inf
+        if low >= high:
+            raise ValueError("The range ends before it starts.")
+        return low, high
+    if limit := re.fullmatch(r"([<>]=?)\s*(.*)", value):
+        low, high = one(limit[2], True)
+        return {">": (high, math.inf), ">=": (low, math.inf), "<": (-math.inf, low), "<=": (-math.inf, high)}[limit[1]]
+    return one(value.lstrip("="), False)
+
+
+def _size(value: str, is_limit: bool) -> Bounds:
+    match = re.fullmatch(r"([0-9]{1,18})(?:[.,]([0-9]{1,9}))?\s*(?:([kmgt])(i?))?(?:b|bytes?)?", value)
+    if not match:
+        raise ValueError("Write a size such as size:>10mb or size:[1kb to 2mb].")
+    if re.match(r"\d+,\d{3}(?!\d)", value):
+        raise ValueError("The comma may be a decimal or a thousands separator. Use a point, or leave it out.")
+    unit = (1024 if match[4] else 1000) ** " kmgt".index(match[3] or " ")
+    size = round(float(f"{match[1]}.{match[2] or 0}") * unit)
+    # On its own, 10mb means what is shown as 10 MB.
+    slack = 0 if is_limit else unit // 10 ** len(match[2] or "") // 2
+    return size - slack, size + slack + 1
+
+
+def period(value: str, is_limit: bool = False) -> Bounds:
+    with suppress(OverflowError):
+        if days := _relative(re.sub(r"[\s_-]+", " ", value), date.today()) or _absolute(value):
+            return _start_of(days[0]), _start_of(days[1])
+    raise ValueError('Write a date such as 2024, 2024-03-01, [2020 to 2021], yesterday or "last month".')
+
+
+def _start_of(day: date) -> float:
+    """Local midnight, in seconds since 1970."""
+    midnight = datetime(day.year, day.month, day.day)
+    try:
+        return midnight.timestamp()
+    except (OSError, ValueError, OverflowError):
+        return (midnight - datetime(1970, 1, 1)).total_seconds()
+
+
+def _month(year: int, month: int) -> date:
+    return date(year + (month - 1) // 12, (month - 1) % 12 + 1, 1)
+
+
+def _relative(value: str, today: date) -> tuple[date, date] | None:
+    value = {"today": "this day", "yesterday": "last day"}.get(value, value)
+    if match := re.fullmatch(r"(?:last|past) ?([0-9]{1,3}) ?(day|week|month|year)s?", value):
+        days = int(match[1]) * {"day": 1, "week": 7, "month": 30.44, "year": 365.25}[match[2]]
+        return today - timedelta(round(days)), today + timedelta(1)
+    if not (match := re.fullmatch(r"(this|last) ?(day|week|month|year)", value)):
+        return None
+    start, end = (
+        {
+            "day": today + timedelta(step),
+            "week": today + timedelta(7 * step - today.weekday()),
+            "month": _month(today.year, today.month + step),
+            "year": date(today.year + step, 1, 1),
+        }[match[2]]
+        for step in ((0, 1) if match[1] == "this" else (-1, 0))
+    )
+    return start, end
+
+
+def _absolute(value: str) -> tuple[date, date] | None:
+    parts = re.findall(r"[0-9]+|[^\W\d]+", re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", value))
+    parts = [part for part in parts if part not in ("st", "nd", "rd", "th", "of")]
+    years = [part for part in parts if len(part) == 4 and part.isdigit()]
+    named = [at + 1 for part in parts for at, name in enumerate(_MONTHS) if len(part) > 2 and name.startswith(part)]
+    numbers = [int(part) for part in parts if part.isdigit() and len(part) < 3]
+    if len(years) != 1 or len(named) > 1 or len(parts) > 3 or 1 + len(named) + len(numbers) != len(parts):
+        return None
+    year, rest = int(years[0]), named + numbers
+    if len(numbers) == 2 and parts[0] != years[0]:
+        # With points, the day comes first everywhere. With slashes, it depends on the country.
+        if "." in value or rest[0] > 12:
+            rest.reverse()
+        elif rest[1] <= 12 and rest[0] != rest[1]:
+            raise ValueError(f"The day and the month could be either way round. Write it as {year}-MM-DD.")
+    try:
+        start = date(year, *rest, *[1] * (2 - len(rest)))
+        return start, (date(year + 1, 1, 1), _month(year, start.month + 1), start + timedelta(1))[len(rest)]
+    except ValueError:
+        raise ValueError("There is no such date.") from None

@@ -1,0 +1,40 @@
+"""Which documents are in a folder."""
+
+import os
+
+import numpy as np
+
+from desktop_miner.store.index import Index
+from desktop_miner.store.matrix import Matrix
+from desktop_miner.store.segment import Array
+from desktop_miner.text.characters import unaccent
+
+
+def in_folders(matrix: Matrix, folders: Array | list[int]) -> Array:
+    """A mask of the documents whose folder has one of these ids."""
+    table = np.zeros(
+        max(matrix.derived("last folder", lambda: int(matrix["folder"].max())), np.max(folders, initial=0)) + 1, bool
+    )
+    table[folders] = True
+    return table.take(matrix["folder"])
+
+
+def under(index: Index, matrix: Matrix, folder: str) -> Array:
+    return in_folders(matrix, list(index.catalog.folders(folder).values()))
+
+
+def named(index: Index, matrix: Matrix, name_or_path: str) -> Array:
+    """Documents at any depth below a whole path, or below every folder of this name. `Taxes/2023` works too."""
+    path = os.path.expanduser(name_or_path) if "\0" not in name_or_path else ""
+    if os.path.isabs(path):
+        path = os.path.normpath(path)
+        return under(index, matrix, path if index.catalog.has_files(path) else os.path.realpath(path))
+    wanted = _comparable(name_or_path.replace("\\", "/").strip("/").replace("/", os.sep))
+    known = matrix.derived(
+        "folder names", lambda: {key: _comparable(path) for path, key in index.catalog.folders().items()}
+    )
+    return in_folders(matrix, [key for key, path in known.items() if wanted in path])
+
+
+def _comparable(path: str) -> str:
+    return f"{os.sep}{unaccent(path.casefold())}{os.sep}"

@@ -1,0 +1,56 @@
+"""A document's stored text with the query's words marked, a part at a time."""
+
+from bisect import bisect_right
+from datetime import UTC, datetime, timedelta
+
+from desktop_miner.model import Place, Preview, Span, State
+from desktop_miner.search import snippets
+from desktop_miner.store.catalog import DocumentRecord
+from desktop_miner.store.texts import Texts
+from desktop_miner.text.characters import LINE_HYPHEN
+from desktop_miner.text.marking import FoldedText, Marker
+
+_BLOCKS_A_PART = 2
+
+
+def preview(texts: Texts, document: DocumentRecord, markers: list[Marker], part: int | None) -> Preview:
+    parts = max(1, -(-document.blocks // _BLOCKS_A_PART))
+    if part is None:
+        part = snippets.snippets(texts, [document], markers)[0].block // _BLOCKS_A_PART
+    part = min(max(part, 0), parts - 1)
+    start, text = texts.text(document.id, part * _BLOCKS_A_PART, _BLOCKS_A_PART)
+    starts = snippets.page_starts(document)
+    pages = {0: bisect_right(starts, start)} if starts else {}
+    pages |= {at - start: number for number, at in enumerate(starts, 1) if start < at < start + len(text)}
+    date = None if document.date is None else datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=document.date)
+    return Preview(
+        *(
+            Place(document.path, document.member),
+            State(document.state),
+            document.reason,
+            document.title or document.name,
+        ),
+        *(document.author, document.sender, document.recipients, date),
+        # A soft hyphen takes up the same place, and shows nothing.
+        text=text.replace(LINE_HYPHEN, "\u00ad"),
+        marks=_marks(text, markers),
+        pages=list(pages.items()),
+        part=part,
+        parts=parts,
+        marked_parts=_marked_parts(texts, document, markers),
+    )
+
+
+def _marks(text: str, markers: list[Marker]) -> list[Span]:
+    folded = FoldedText(text)
+    return snippets.merged(sorted(folded.original(*span) for marker in markers for span in marker.find(folded.text)))
+
+
+def _marked_parts(texts: Texts, document: DocumentRecord, markers: list[Marker]) -> list[int]:
+    parts: list[int] = []
+    for number, likely in enumerate(snippets.likely_markers(texts, document, markers)):
+        if likely and number // _BLOCKS_A_PART not in parts[-1:]:
+            folded = FoldedText(texts.text(document.id, number, 1)[1]).text
+            if any(next(marker.find(folded), None) for marker in markers):
+                parts.append(number // _BLOCKS_A_PART)
+    return parts

@@ -1,0 +1,108 @@
+"""The rankers: from matches and word scores to the score that orders them."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from desktop_miner.search import cosine, likeness, ordering
+from desktop_miner.search.matching import Matches
+from desktop_miner.search.scoring import Scorer
+from desktop_miner.store import vectors
+from desktop_miner.store.segment import Array
+
+# `best` scales its word scores to at most 1. The bonuses are on that scale.
+_FEEDBACK_DOCUMENTS = 5
+_FEEDBACK_TERMS = 50
+_FEEDBACK = 0.5
+_OPENED = 0.08
+_LIKED = 2.0
+_MEANING = 1.0
+# Each of these is more than all that comes before it can add up to.
+_ALL_WORDS = 10.0
+_EXACT_NAME = 20.0
+
+
+@dataclass
+class Scores:
+    total: Array
+    shares: dict[str, Array] | None = None
+    """By word or bonus; they add up to `total`."""
+
+    def add(self, label: str, values: Array) -> None:
+        self.total += values
+        if self.shares is not None:
+            self.shares[label] = self.shares.get(label, 0) + values
+
+    def add_to(self, label: str, documents: Array | list[int], value: float) -> None:
+        if len(documents):
+            values = np.zeros(len(self.total), np.float32)
+            values[documents] = value
+            self.add(label, values)
+
+    def explain(self, document: int) -> dict[str, float] | None:
+        if self.shares is None:
+            return None
+        return {label: float(values[document]) for label, values in self.shares.items() if values[document]}
+
+
+@dataclass
+class Context:
+    """What `best` knows beside the words."""
+
+    exact_names: list[int] = field(default_factory=list)
+    opened: list[int] = field(default_factory=list)
+    liked: list[int] = field(default_factory=list)
+    unliked: list[int] = field(default_factory=list)
+    meaning: Array | None = None
+    """Each document's nearness in meaning, from 0 to 1."""
+
+
+def by_bm25(scorer: Scorer) -> Scores:
+    return Scores(scorer.scores, scorer.shares)
+
+
+def by_cosine(scorer: Scorer) -> Scores:
+    scores = Scores(np.zeros(scorer.matrix.size, np.float32), None if scorer.shares is None else {})
+    for word, share in cosine.shares(scorer.matrix, scorer.terms, scorer.words):
+        scores.add(word, share)
+    return scores
+
+
+def by_nearness(scorer: Scorer, context: Context) -> Scores:
+    scores = Scores(np.zeros(scorer.matrix.size, np.float32), None if scorer.shares is None else {})
+    if context.meaning is not None:
+        scores.add("(all words together)", context.meaning)
+    return scores
+
+
+def by_best(scorer: Scorer, matches: Matches, context: Context) -> Scores:
+    """BM25 over text and labels, then feedback from the top results, then what must come first."""
+    ids, scores = np.flatnonzero(matches.mask), Scores(scorer.scores, scorer.shares)
+    top = float(scores.total[ids].max(initial=0))
+    for values in (scores.total, *(scores.shares or {}).values()) if top else ():
+        values /= top
+    if context.meaning is not None:
+        scores.add("(meaning)", _MEANING * context.meaning)
+    keys = scores.total[ids]
+    if len(ids) > 2 and keys.any():
+        keys = keys if matches.complete is None else keys + matches.complete[ids] * np.float32(_ALL_WORDS)
+        leaders = ordering.highest(ids, keys, _FEEDBACK_DOCUMENTS)
+        scores.add("(like the top results)", _FEEDBACK * _likeness(scorer, leaders.tolist(), scores.total[leaders]))
+    scores.add_to("(opened before)", context.opened, _OPENED)
+    if matches.complete is not None and not matches.complete[ids].all():
+        scores.add("(has all words)", matches.complete * np.float32(_ALL_WORDS))
+    scores.add_to("(exact name)", context.exact_names, _EXACT_NAME)
+    return scores
+
+
+def add_feedback(scorer: Scorer, scores: Scores, context: Context) -> None:
+    """The user's own "more like this" and "not this". It reorders the matches, and adds none."""
+    if context.liked:
+        scores.add("(more like this)", _LIKED * _likeness(scorer, context.liked))
+    if context.unliked:
+        scores.add("(not this)", -_LIKED * _likeness(scorer, context.unliked))
+        scores.add_to("(not this)", context.unliked, -2 * (_ALL_WORDS + _EXACT_NAME) - float(scores.total.max()))
+
+
+def _likeness(scorer: Scorer, documents: list[int], weights: Array | None = None) -> Array:
+    return likeness.to_centroid(scorer.matrix, vectors.read(scorer.index.database, documents), _FEEDBACK_TERMS, weights)

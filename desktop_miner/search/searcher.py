@@ -1,0 +1,160 @@
+"""One query from start to end: parse, match, rank, order, show."""
+
+import time
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from desktop_miner.errors import MinerError
+from desktop_miner.model import Facets, Hit, Place, Preview, Results, State
+from desktop_miner.search import facets, folders, likeness, ordering, preview, ranking, snippets, spelling
+from desktop_miner.search.matching import Matcher, Matches
+from desktop_miner.search.parser import parse
+from desktop_miner.search.query import Clauses, Phrase, Text
+from desktop_miner.search.ranking import Context, Scores
+from desktop_miner.search.request import Request
+from desktop_miner.search.scoring import Scorer
+from desktop_miner.store.index import Index
+from desktop_miner.store.records import name_of
+from desktop_miner.store.segment import Array
+from desktop_miner.store.vectors import Rows
+from desktop_miner.system.files import is_inside
+from desktop_miner.text.characters import legible
+from desktop_miner.text.marking import Marker
+
+_SIMILAR_TERMS = 100
+_LEAST_LIKENESS = 0.02
+_MOST_COPIES = 100
+
+
+class Searcher:
+    """Lives for one read transaction."""
+
+    def __init__(self, index: Index) -> None:
+        self._started = time.perf_counter()
+        self.index, self._catalog = index, index.catalog
+        self.matrix = index.snapshots.matrix()
+
+    def find(self, request: Request, opened: list[int], nearness: Callable[[Scorer], Array] | None = None) -> Results:
+        """`nearness` is for the rankers that may add documents: each one's nearness to the query, 0 if none."""
+        tree, scorer, matches = self._match(request)
+        context = Context(
+            self._exact_names(request, tree, matches), opened, self.ids(request.like), self.ids(request.unlike)
+        )
+        matches.mask[context.exact_names] = True
+        if nearness and scorer.words:
+            context.meaning = nearness(scorer)
+            matches.mask = matches.mask | (matches.allowed & (context.meaning > 0))
+        if request.ranker == "cosine":
+            scores = ranking.by_cosine(scorer)
+        elif request.ranker == "bm25":
+            scores = ranking.by_bm25(scorer)
+        elif request.ranker == "lsi":
+            scores = ranking.by_nearness(scorer, context)
+        else:
+            scores = ranking.by_best(scorer, matches, context if scorer.markers or scorer.words else Context())
+        ranking.add_feedback(scorer, scores, context)
+        suggestion = spelling.did_you_mean(self.index, self.matrix, request.query, matches.unknown)
+        return self._results(request, matches, scores, scorer.markers, suggestion)
+
+    def similar(self, request: Request, example: Rows, itself: list[int]) -> Results:
+        scores = likeness.to_centroid(self.matrix, example, _SIMILAR_TERMS)
+        mask = self._scope(request) & (scores >= _LEAST_LIKENESS)
+        mask[itself] = False
+        return self._results(request, Matches(mask, mask), Scores(scores), [], None)
+
+    def facets(self, request: Request) -> Facets:
+        return facets.facets(self._catalog, self.matrix, self._match(request)[2].mask)
+
+    def complete(self, text: str, limit: int) -> list[str]:
+        return spelling.complete(self.index, self.matrix, text, limit)
+
+    def preview(self, place: Place, request: Request, part: int | None) -> Preview:
+        documents = self._catalog.documents(self.ids([place]))
+        if not documents:
+            raise MinerError(f"{place.path} is no longer in the index.")
+        return preview.preview(self.index.texts, documents[0], self._match(request)[1].markers, part)
+
+    def ids(self, places: Sequence[Place]) -> list[int]:
+        return [found for place in places if (found := self._catalog.document_id(place.path, place.member))]
+
+    def _scope(self, request: Request) -> Array:
+        return folders.under(self.index, self.matrix, request.under) if request.under else self.matrix.live
+
+    def _match(self, request: Request) -> tuple[Clauses, Scorer, Matches]:
+        tree = parse(request.query, request.typing)
+        scorer = Scorer(self.index, self.matrix, "bm25" if request.ranker == "bm25" else "best", request.explain)
+        matches = Matcher(scorer).match(tree)
+        # Only an empty query lists everything; one of nothing but punctuation finds nothing.
+        scope = self._scope(request) if tree.children or not request.query.strip() else scorer.mask([])
+        matches.mask, matches.allowed = matches.mask & scope, matches.allowed & scope
+        return tree, scorer, matches
+
+    def _exact_names(self, request: Request, tree: Clauses, matches: Matches) -> list[int]:
+        typed = legible(request.query).strip()
+        if all(isinstance(child, Text) for child in tree.children) and tree.children:
+            return [document for document in self._named(typed) if matches.allowed[document]]
+        words = (
+            c.typed if isinstance(c, Text) else " ".join(c.words) for c in tree.children if isinstance(c, Text | Phrase)
+        )
+        found = [document for document in self._named(" ".join(words)) if matches.mask[document]]
+        # A name such as "DO NOT DELETE.txt" reads as syntax, but typed to the letter it is a name.
+        scope = self._scope(request)
+        for record in self._catalog.documents(self._named(typed)[:_MOST_COPIES]):
+            if scope[record.id] and typed.casefold() in (
+                record.name.casefold(),
+                record.name.rpartition(".")[0].casefold(),
+            ):
+                found.append(record.id)
+        return found
+
+    def _named(self, typed: str) -> list[int]:
+        """Documents of this name, with or without its extension."""
+        bare, whole = name_of(typed + ".txt"), name_of(typed)
+        found = self._catalog.named(bare.key) if bare.key else []
+        return found + self._catalog.named(whole.key, whole.format) if whole.format else found
+
+    def _results(
+        self, request: Request, matches: Matches, scores: Scores, markers: list[Marker], suggestion: str | None
+    ) -> Results:
+        matrix, end = self.matrix, request.offset + request.limit
+        ordered = ordering.first(self._catalog, matrix, matches.mask, scores.total, request.sort, end + 1)
+        shown = ordered[request.offset : end]
+        offline = [found.path for found in self._catalog.obstacles() if found.state == State.OFFLINE]
+
+        def is_offline(path: str) -> bool:
+            return any(is_inside(path, folder) for folder in offline)
+
+        copies, documents, places = ordering.copies(matrix, matches.mask, shown), self._catalog.documents(shown), {}
+        for at, document in enumerate(documents):
+            if document.id in copies:
+                # The copy that is shown should be one that opens.
+                group = [document, *self._catalog.documents(copies[document.id][:_MOST_COPIES])]
+                documents[at], *others = sorted(group, key=lambda copy: is_offline(copy.path))
+                places[document.id] = sorted(copy.path for copy in others)
+        hits = [
+            Hit(
+                path=document.path,
+                member=document.member,
+                name=document.name,
+                title=document.title or document.name,
+                kind=document.kind,
+                size=matrix["size"].item(key),
+                date=matrix["date"].item(key),
+                score=scores.total.item(key),
+                page=snippet.page,
+                snippet=snippet.text,
+                marks=snippet.marks,
+                missing=matches.missing(key),
+                offline=bool(offline) and is_offline(document.path),
+                copies=places.get(key, []),
+                explanation=scores.explain(key),
+            )
+            for key, document, snippet in zip(
+                shown, documents, snippets.snippets(self.index.texts, documents, markers), strict=True
+            )
+        ]
+        took = (time.perf_counter() - self._started) * 1000
+        return Results(
+            request.query, int(np.count_nonzero(matches.mask)), round(took, 2), suggestion, hits, len(ordered) > end
+        )

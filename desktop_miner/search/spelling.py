@@ -1,0 +1,89 @@
+"""Near spellings, "did you mean" and completions, all from the user's own vocabulary."""
+
+import re
+import string
+
+import numpy as np
+
+from desktop_miner.search.query import Text
+from desktop_miner.store.index import Index
+from desktop_miner.store.matrix import Matrix
+from desktop_miner.store.records import Field
+from desktop_miner.store.vocabulary import LONGEST_WORD, Vocabulary
+from desktop_miner.text.characters import fold, unaccent
+from desktop_miner.text.tokens import is_unspaced
+
+_MOST_CORRECTIONS = 5
+
+Candidates = list[tuple[int, int, str]]
+
+
+def near(vocabulary: Vocabulary, word: str, edits: int) -> Candidates:
+    """Known words within `edits` edits; a swap of two letters is one. Two edits must spare the first two letters."""
+    if len(word) > LONGEST_WORD:
+        return []
+    found = vocabulary.among(_one_edit_away(word))
+    if edits > 1:
+        from rapidfuzz.distance import OSA
+
+        similar = vocabulary.starting_with(word[:2], lengths=(len(word) - edits, len(word) + edits))
+        found += [row for row in similar if OSA.distance(word, row[2], score_cutoff=edits) <= edits]
+    return found
+
+
+def _one_edit_away(word: str) -> set[str]:
+    # The word's own alphabet: Unicode keeps each in a block of 128.
+    block = ord(max(word)) & ~127
+    letters = (
+        string.ascii_lowercase + string.digits if word.isascii() else fold("".join(map(chr, range(block, block + 128))))
+    )
+    middles = {*letters.replace(" ", ""), ""}
+    edited = {
+        word[:at] + middle + word[at + gap :] for at in range(len(word) + 1) for gap in (0, 1) for middle in middles
+    }
+    return edited | {word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(len(word) - 1)}
+
+
+def did_you_mean(index: Index, matrix: Matrix, query: str, unknown: list[Text]) -> str | None:
+    corrected = query
+    for node in unknown[:_MOST_CORRECTIONS]:
+        word = unaccent(node.words[0])
+        if len(node.words) > 1 or len(word) < 4 or not word.isalpha():
+            continue
+        for edits in (1, 2) if len(word) > 5 else (1,):
+            if best := _commonest(
+                index, matrix, [row for row in near(index.vocabulary, word, edits) if row[2] != word], 1
+            ):
+                replacement = re.sub(r"[^\W_]+", best[0], node.typed, count=1)
+                typed = re.compile(rf"(?<![^\s(]){re.escape(node.typed)}(?![^\s)])")
+                corrected = typed.sub(replacement.replace("\\", r"\\"), corrected)
+                break
+    return corrected if corrected != query else None
+
+
+def complete(index: Index, matrix: Matrix, text: str, limit: int) -> list[str]:
+    """`text` with its last word completed, commonest first."""
+    last = re.search(r"(?<![\w:])[^\W_]{2,40}$", text[-41:])
+    prefix = fold(last[0]) if last else ""
+    if not last or not prefix.isalnum() or is_unspaced(prefix):
+        return []
+    candidates = [row for row in index.vocabulary.starting_with(prefix) if row[2] != prefix]
+    return [text[: -len(last[0])] + word for word in _commonest(index, matrix, candidates, limit)]
+
+
+def _commonest(index: Index, matrix: Matrix, candidates: Candidates, limit: int) -> list[str]:
+    """The commonest form of each of the commonest terms, as documents spell it."""
+    forms: dict[int, set[str]] = {}
+    for term, _, word in candidates:
+        forms.setdefault(term, set()).add(word)
+    terms = np.array(sorted(forms), np.int64)
+    frequencies = sum(matrix.frequencies(terms * len(Field) + field) for field in Field)
+    words: list[str] = []
+    for term in terms[np.argsort(-np.asarray(frequencies), kind="stable")][: 10 * limit].tolist():
+        word = max(sorted(forms[term]), key=index.inverted.frequency) if len(forms[term]) > 1 else min(forms[term])
+        # The vocabulary keeps the words of deleted files until the next purge.
+        if index.inverted.holds(word) and (spelt := index.vocabulary.spelling(word)) not in words:
+            words.append(spelt)
+            if len(words) == limit:
+                break
+    return words

@@ -1,0 +1,1 @@
+"""Whole jobs: an indexing run, the watcher, and the upkeep between them."""

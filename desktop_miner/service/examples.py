@@ -1,0 +1,25 @@
+"""The term counts of a file that need not be in the index."""
+
+import os
+from contextlib import closing
+
+from desktop_miner.errors import MinerError
+from desktop_miner.home import Home
+from desktop_miner.indexing.pool import Pool
+from desktop_miner.indexing.worker import Job, Limits
+from desktop_miner.store.records import Batch, stamp_of
+
+
+def read_apart(home: Home, path: str) -> Batch:
+    """In a worker, under the limits of any other file. Of a large container, only the start."""
+    if not os.path.isfile(path):
+        raise MinerError(f"There is no file {path}.")
+    with closing(Pool(home, Limits())) as pool:
+        pool.submit([Job(path, stamp_of(os.stat(path)), "counted")], expected=1)
+        while not (finished := pool.finished(1)):
+            pass
+        batch = next(iter(pool.batches(finished[0]) or ()), Batch())
+    if not any(entry.text_words.strip() for entry in batch.entries):
+        reason = batch.readings[0].reason if batch.readings else None
+        raise MinerError(f"{path} has no text to compare. {reason or ''}".strip())
+    return batch

@@ -1,0 +1,59 @@
+"""One indexing run, from start to end."""
+
+from collections.abc import Callable
+
+from desktop_miner.errors import DamagedIndexError, MinerError
+from desktop_miner.indexing.indexer import Indexer
+from desktop_miner.indexing.worker import Limits
+from desktop_miner.model import Changes, Progress
+from desktop_miner.service.workspace import Workspace
+from desktop_miner.store import purge
+
+Report = Callable[[Progress], None]
+
+
+def update(space: Workspace, ocr: bool, report: Report, limits: Limits | None = None) -> Changes:
+    space.index.set_aside_if_damaged()
+    try:
+        return _update(space, ocr, report, limits)
+    except DamagedIndexError:
+        space.index.set_aside_if_damaged()
+        return _update(space, ocr, report, limits)
+
+
+def _update(space: Workspace, ocr: bool, report: Report, limits: Limits | None) -> Changes:
+    space.home.create()
+    space.home.clear_scratch()
+    indexer = Indexer(space.index, space.settings, report, limits)
+    try:
+        indexer.scan()
+        _finish(indexer)
+        if ocr:
+            from desktop_miner.service.ocr import status
+
+            tesseract = status(space.index)
+            if not tesseract.languages:
+                raise MinerError(f"The files are indexed, but not their scans. {tesseract.advice}")
+            indexer.queue_ocr(tuple(tesseract.languages), all_pictures=True)
+            _finish(indexer)
+    finally:
+        indexer.rest()
+    # Nothing may run again for weeks, so deleted text goes now, unless that would take long.
+    tidy(space, indexer, report, eager=indexer.changes.removed > 0)
+    return indexer.changes
+
+
+def _finish(indexer: Indexer) -> None:
+    while indexer.busy:
+        indexer.step(0.1)
+
+
+def tidy(space: Workspace, indexer: Indexer, report: Report, eager: bool = False) -> None:
+    """What is left to do when all files are read."""
+    space.index.snapshots.save()
+    if indexer.must_purge or purge.is_due(space.index, eager):
+        report(Progress("tidying"))
+        purge.purge(space.index)
+        indexer.must_purge = False
+    else:
+        space.index.snapshots.renew()

@@ -1,0 +1,57 @@
+"""Searching, joined to what lies outside the index: the user's history, and files that are not indexed."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from desktop_miner.errors import MinerError
+from desktop_miner.model import Place, Results
+from desktop_miner.search.request import Request
+from desktop_miner.service.workspace import Workspace
+from desktop_miner.store import vectors
+from desktop_miner.store.records import stamp_of
+
+if TYPE_CHECKING:
+    from desktop_miner.search.searcher import Searcher
+
+
+class Searches:
+    def __init__(self, space: Workspace) -> None:
+        self._space = space
+
+    @contextmanager
+    def searcher(self) -> Iterator["Searcher"]:
+        from desktop_miner.search.searcher import Searcher
+
+        if not self._space.settings.load().folders and not self._space.home.index.exists():
+            raise MinerError("No folder is indexed yet. Add one with: desktop-miner index FOLDER")
+        with self._space.reading() as index:
+            yield Searcher(index)
+
+    def find(self, request: Request) -> Results:
+        user = self._space.user
+        with self.searcher() as searcher:
+            if request.under and not (os.path.isdir(request.under) or searcher.index.catalog.has_files(request.under)):
+                raise MinerError(f"There is no folder {request.under}.")
+            opened = searcher.matrix.derived(("opened", user.opened_version()), lambda: searcher.ids(user.opened()))
+            return searcher.find(request, opened)
+
+    def similar(self, place: Place, request: Request) -> Results:
+        with self.searcher() as searcher:
+            file, itself = searcher.index.catalog.file(place.path), searcher.ids([place])
+            if place.member and not itself:
+                raise MinerError(f"The index has no '{place.member}' in {place.path}.")
+            try:
+                current = file is not None and (file.placeholder or stamp_of(os.stat(place.path)) == file.stamp)
+            except OSError:
+                current = True
+            if itself and (current or place.member):
+                return searcher.similar(request, vectors.read(searcher.index.database, itself), itself)
+
+        from desktop_miner.service.examples import read_apart
+
+        counts = read_apart(self._space.home, place.path).counts
+        with self.searcher() as searcher:
+            example = vectors.from_counts(counts, searcher.index.vocabulary.known_terms(counts))
+            return searcher.similar(request, example, searcher.ids([place]))

@@ -1,0 +1,41 @@
+"""The parts of one open library."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from desktop_miner.home import Home
+from desktop_miner.settings import SettingsFile
+from desktop_miner.store.index import Index
+from desktop_miner.store.user import UserData
+
+
+class Workspace:
+    """Making one touches no file. Hold `lock` while using `index` or `user`."""
+
+    def __init__(self, home: str | Path | None = None) -> None:
+        self.home = Home(home)
+        self.settings = SettingsFile(self.home)
+        self.index = Index(self.home)
+        self.user = UserData(self.home)
+        self.lock = threading.RLock()
+
+    @contextmanager
+    def reading(self) -> Iterator[Index]:
+        with self.lock, self.index.reading():
+            yield self.index
+
+    @contextmanager
+    def apart(self) -> Iterator["Workspace"]:
+        """The same library on connections of its own, for long work that must not hold up searches."""
+        other = Workspace(self.home.path)
+        try:
+            yield other
+        finally:
+            other.close()
+
+    def close(self) -> None:
+        with self.lock:
+            self.index.close()
+            self.user.close()

@@ -1,0 +1,142 @@
+"""The user's choices: one typed object, saved as TOML."""
+
+import os
+import re
+import tomllib
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, fields
+from typing import Any
+from urllib.parse import quote_from_bytes, unquote_to_bytes
+
+from desktop_miner.errors import SettingsError
+from desktop_miner.home import Home
+from desktop_miner.system.files import is_inside, write_atomically
+
+VERSION = 1
+# TOML holds only Unicode, so a name with other bytes is saved percent-encoded behind this mark.
+_RAW = "bytes:"
+
+
+@dataclass(frozen=True)
+class Root:
+    """A folder that the user added."""
+
+    path: str
+    ocr_pictures: bool = False
+    forget_offline: bool = False
+
+
+@dataclass(frozen=True)
+class Settings:
+    folders: tuple[Root, ...] = ()
+    exclusions: tuple[str, ...] = ()
+    paused: bool = False
+    ocr: bool = True
+    meaning: bool = False
+
+    def root_of(self, path: str) -> Root | None:
+        """The innermost added folder that holds `path`."""
+        holding = (root for root in self.folders if is_inside(path, root.path))
+        return max(holding, key=lambda root: len(root.path), default=None)
+
+
+class SettingsFile:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._path = home.settings
+        self._loaded: tuple[object, Settings] = (None, Settings())
+
+    def load(self) -> Settings:
+        """The settings as they are on disk now. Cheap while the file is unchanged."""
+        try:
+            status = os.stat(self._path)
+        except (FileNotFoundError, NotADirectoryError):
+            return Settings()
+        except OSError as error:
+            raise SettingsError(f"Cannot read {self._path}: {error.strerror}.") from error
+        stamp = (status.st_mtime_ns, status.st_size, status.st_ino)
+        if stamp != self._loaded[0]:
+            self._loaded = (stamp, self._parse(self._text()))
+        return self._loaded[1]
+
+    def update(self, change: Callable[[Settings], Settings]) -> Settings:
+        """Change the settings, keeping the user's comments and what other processes saved meanwhile."""
+        import filelock
+        import tomlkit
+
+        self._home.create()
+        try:
+            with filelock.FileLock(self._path.with_suffix(".lock")):
+                text = self._text() if self._path.exists() else f"version = {VERSION}\n"
+                old = self._parse(text)
+                new = change(old)
+                if new != old:
+                    document, before = tomlkit.parse(text), asdict(old)
+                    document.update({key: _encode(value) for key, value in asdict(new).items() if value != before[key]})
+                    write_atomically(self._path, tomlkit.dumps(document).encode())
+        except OSError as error:
+            raise self._home.cannot_write(error) from error
+        return new
+
+    def _text(self) -> str:
+        try:
+            return self._path.read_text(encoding="utf-8-sig")
+        except UnicodeDecodeError as error:
+            raise SettingsError(f"{self._path} is not UTF-8 text. Save it as UTF-8.") from error
+        except OSError as error:
+            raise SettingsError(f"Cannot read {self._path}: {error.strerror}.") from error
+
+    def _parse(self, text: str) -> Settings:
+        def refuse(word: str, problem: str) -> SettingsError:
+            found = re.search(rf"^[^#\n]*(?<!\w){re.escape(word)}(?!\w)", text, re.MULTILINE)
+            line = text.count("\n", 0, found.start()) + 1 if found else 1
+            return SettingsError(f"{self._path}, line {line}: {problem}.")
+
+        def checked(table: dict[str, Any], model: Root | Settings) -> dict[str, Any]:
+            known = {field.name: type(getattr(model, field.name)) for field in fields(model)}
+            for key, value in table.items():
+                if key not in known:
+                    raise refuse(key, f"there is no setting '{key}' here, only {', '.join(known)}")
+                if not isinstance(value, known[key]):
+                    wanted = {bool: "true or false", str: "text in quotes", tuple: "a list"}[known[key]]
+                    raise refuse(key, f"'{key}' must be {wanted}")
+            return table
+
+        try:
+            table = _decode(tomllib.loads(text))
+        except tomllib.TOMLDecodeError as error:
+            where = str(error).replace("end of document", f"line {len(text.splitlines())}")
+            raise SettingsError(f"{self._path}: {where}.") from error
+        if table.pop("version", VERSION) != VERSION:
+            raise refuse("version", "these settings are from a newer Desktop Miner; please upgrade")
+        checked(table, Settings())
+        if not all(isinstance(line, str) for line in table.get("exclusions", ())):
+            raise refuse("exclusions", "each exclusion must be text in quotes")
+        roots = []
+        for folder in table.pop("folders", ()):
+            folder = checked(folder if isinstance(folder, dict) else {"path": folder}, Root(""))
+            path = os.path.expanduser(folder.get("path", ""))
+            if not os.path.isabs(path):
+                raise refuse(path or "folders", "each folder needs an absolute 'path'")
+            roots.append(Root(**{**folder, "path": os.path.normpath(path)}))
+        return Settings(folders=tuple(roots), **table)
+
+
+def _encode(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _encode(item) for key, item in value.items()}
+    if isinstance(value, tuple):
+        return [_encode(item) for item in value]
+    if isinstance(value, str) and (value.startswith(_RAW) or re.search("[\ud800-\udfff]", value)):
+        return _RAW + quote_from_bytes(os.fsencode(value))
+    return value
+
+
+def _decode(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _decode(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return tuple(_decode(item) for item in value)
+    if isinstance(value, str) and value.startswith(_RAW):
+        return os.fsdecode(unquote_to_bytes(value.removeprefix(_RAW)))
+    return value

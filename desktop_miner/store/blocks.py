@@ -1,0 +1,31 @@
+"""Stored text, in compressed blocks, so that a snippet from a huge document reads a block or two."""
+
+import re
+from array import array
+from binascii import crc_hqx
+from collections.abc import Iterable, Iterator
+from itertools import repeat
+
+BLOCK_SIZE = 32_768
+NUMBER_BITS = 24
+
+# The best place to cut is a space: a line break may be inside a Chinese word, and a full stop inside a number.
+_BREAKS = (re.compile(r"[ \t。、，]"), re.compile(r"[\s,;.]"))
+
+
+def split(text: str) -> Iterator[tuple[int, str]]:
+    """Each block's start and text. Words stay whole."""
+    start = 0
+    while len(text) - start > BLOCK_SIZE:
+        limit = start + BLOCK_SIZE
+        found = next(filter(None, (pattern.search(text, limit - 1024, limit) for pattern in _BREAKS)), None)
+        end = found.end() if found else limit
+        yield start, text[start:end]
+        start = end
+    if start < len(text):
+        yield start, text[start:]
+
+
+def sketch(words: Iterable[bytes]) -> bytes:
+    """Two bytes a word. A block whose sketch lacks those of a word does not hold it."""
+    return array("H", map(crc_hqx, words, repeat(0))).tobytes()

@@ -1,0 +1,165 @@
+"""One SQLite file: opening, migrating, transactions, and its failures in plain words."""
+
+import json
+import os
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import apsw
+
+from desktop_miner.errors import CancelledError, MinerError
+from desktop_miner.home import Home
+
+Row = tuple[Any, ...]
+
+
+def listed(values: Iterable[int | str]) -> str:
+    """Any number of values as one parameter, for `json_each(?)`."""
+    return json.dumps(list(values), ensure_ascii=False)
+
+
+class Database:
+    """Opens on first use. `migrations[n]` takes the file from version n to n + 1."""
+
+    def __init__(self, home: Home, path: Path, migrations: Sequence[str], synchronous: str = "NORMAL") -> None:
+        self.home = home
+        self.path = path
+        self.stopping: Callable[[], bool] = lambda: False
+        """Asked during long statements and while waiting for another writer."""
+        self.openings = 0
+        """Goes up whenever the file is opened anew, so that caches know to start over."""
+        self._migrations = migrations
+        self._synchronous = synchronous
+        self._connection: apsw.Connection | None = None
+        self._inode = 0
+        self._depth = 0
+
+    @property
+    def connection(self) -> apsw.Connection:
+        assert self._connection is not None and self._depth, "only inside reading() or writing()"
+        return self._connection
+
+    def run(self, sql: str, *parameters: Any) -> list[Row]:
+        return self.connection.execute(sql, parameters).fetchall()
+
+    def stream(self, sql: str, *parameters: Any) -> Iterator[Row]:
+        return self.connection.execute(sql, parameters)
+
+    def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
+        self.connection.executemany(sql, rows)
+
+    def column(self, sql: str, *parameters: Any) -> list[Any]:
+        return [row[0] for row in self.connection.execute(sql, parameters)]
+
+    def value(self, sql: str, *parameters: Any) -> Any:
+        rows = self.run(sql, *parameters)
+        return rows[0][0] if rows else None
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """One unchanging view of the data."""
+        with self._transaction("BEGIN"):
+            yield
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """All or nothing, under SQLite's file lock: one writer at a time, across processes."""
+        with self._transaction("BEGIN IMMEDIATE"):
+            yield
+
+    def shrink(self) -> None:
+        """Give free pages back, and empty the write-ahead log, which holds old copies of pages."""
+        with self._transaction(None):
+            self.run("PRAGMA incremental_vacuum")
+            self.run("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def close(self) -> None:
+        if self._connection is not None:
+            connection, self._connection = self._connection, None
+            connection.close(force=True)
+
+    def damaged(self, error: Exception) -> MinerError:
+        return MinerError(f"{self.path} is damaged ({error}). Restore it from a backup, or move it away to start anew.")
+
+    @contextmanager
+    def _transaction(self, begin: str | None) -> Iterator[None]:
+        self._depth += 1
+        try:
+            if self._depth > 1:
+                yield
+                return
+            connection = self._connect()
+            try:
+                if begin:
+                    connection.execute(begin)
+                yield
+                if begin:
+                    connection.execute("COMMIT")
+            finally:
+                self._roll_back(connection)
+        except (apsw.CorruptError, apsw.NotADBError) as error:
+            self.close()
+            raise self.damaged(error) from error
+        except (apsw.InterruptError, apsw.BusyError) as error:
+            raise CancelledError("Stopped.") from error
+        except apsw.FullError as error:
+            raise MinerError(
+                f"The disk that holds {self.home.path} is full. Free some space; nothing is lost."
+            ) from error
+        except (apsw.ReadOnlyError, apsw.CantOpenError, apsw.PermissionsError, apsw.IOError) as error:
+            self.close()
+            raise MinerError(f"Cannot use {self.path}: {error}. Is its disk full, or the folder read-only?") from error
+        finally:
+            self._depth -= 1
+
+    def _roll_back(self, connection: apsw.Connection) -> None:
+        if connection.in_transaction:
+            try:
+                connection.execute("ROLLBACK")
+            except apsw.Error:
+                self.close()
+
+    def _connect(self) -> apsw.Connection:
+        # Another process may have set a damaged file aside.
+        with suppress(OSError):
+            if self._connection is not None and os.stat(self.path).st_ino == self._inode:
+                return self._connection
+        self.close()
+        if not self.path.exists():
+            self.home.create()
+        self._connection = connection = apsw.Connection(str(self.path))
+        try:
+            connection.set_busy_handler(self._wait)
+            connection.set_progress_handler(lambda: self.stopping(), 20_000)
+            self._migrate(connection)
+            self.run(f"PRAGMA synchronous = {self._synchronous}; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")
+            self.run(
+                "PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 4000; PRAGMA journal_size_limit = 4000000"
+            )
+        except BaseException:
+            self.close()
+            raise
+        self._inode = os.stat(self.path).st_ino
+        self.openings += 1
+        return connection
+
+    def _wait(self, attempts: int) -> bool:
+        time.sleep(0.002 if attempts < 500 else 0.02)
+        return not self.stopping()
+
+    def _migrate(self, connection: apsw.Connection) -> None:
+        version = self.value("PRAGMA user_version")
+        if version > len(self._migrations):
+            raise MinerError(f"{self.path} was written by a newer Desktop Miner. Upgrade to open it.")
+        if version == len(self._migrations):
+            return
+        import filelock
+
+        # SQLite does not wait for its lock when it changes the journal mode.
+        with filelock.FileLock(self.home.path / "migration.lock"):
+            self.run("PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL")
+            for number in range(self.value("PRAGMA user_version"), len(self._migrations)):
+                self.run(f"BEGIN IMMEDIATE; {self._migrations[number]}; PRAGMA user_version = {number + 1}; COMMIT")

@@ -1,0 +1,81 @@
+"""index.db, and the stores inside it."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from desktop_miner.errors import DamagedIndexError, MinerError
+from desktop_miner.home import Home
+from desktop_miner.store.catalog import Catalog
+from desktop_miner.store.database import Database
+from desktop_miner.store.inverted import InvertedIndex
+from desktop_miner.store.schema import MIGRATIONS
+from desktop_miner.store.snapshots import Snapshots
+from desktop_miner.store.texts import Texts
+from desktop_miner.store.vocabulary import Vocabulary
+from desktop_miner.store.writer import Writer
+
+
+class _IndexDatabase(Database):
+    def damaged(self, error: Exception) -> MinerError:
+        # Whoever meets the damage may only be searching. The mark tells the next indexer.
+        with suppress(OSError):
+            self.home.damage_mark.write_text(str(error))
+        return DamagedIndexError(
+            "The index is damaged. Run 'desktop-miner index' to rebuild it; your files are not affected."
+        )
+
+
+class Index:
+    """The stores may be used inside `reading()` or `writing()`."""
+
+    def __init__(self, home: Home) -> None:
+        self.home = home
+        self.database = _IndexDatabase(home, home.index, MIGRATIONS)
+        self.reading = self.database.reading
+        self.catalog = Catalog(self.database)
+        self.vocabulary = Vocabulary(self.database)
+        self.inverted = InvertedIndex(self.database)
+        self.texts = Texts(self.database)
+        self.snapshots = Snapshots(self.database)
+
+    @contextmanager
+    def writing(self, folder_words: Callable[[str], bytes] = lambda folder: b"") -> Iterator[Writer]:
+        try:
+            with self.database.writing():
+                yield Writer(self.database, self.vocabulary, folder_words)
+                self.database.run("UPDATE counters SET value = value + 1 WHERE name = 'generation'")
+        except BaseException:
+            self.vocabulary.forget_cache()
+            raise
+
+    def counter(self, name: str) -> int:
+        with self.reading():
+            return int(self.database.value("SELECT value FROM counters WHERE name = ?", name))
+
+    def set_aside_if_damaged(self) -> bool:
+        """Start a new index if this one was found damaged. The old file stays until the next purge."""
+        if not self.home.damage_mark.exists():
+            return False
+        import filelock
+
+        self.close()
+        try:
+            with filelock.FileLock(self.home.path / "migration.lock"):
+                if self.home.damage_mark.exists():
+                    # The log first: it must never be replayed into a new file.
+                    for ending in ("-wal", "-shm"):
+                        Path(f"{self.home.index}{ending}").unlink(missing_ok=True)
+                    with suppress(FileNotFoundError):
+                        os.replace(self.home.index, self.home.damaged_index)
+                    self.home.damage_mark.unlink()
+        except OSError as error:
+            raise self.home.cannot_write(error) from error
+        return True
+
+    def close(self) -> None:
+        """Also frees the caches. The next use opens the file again."""
+        self.snapshots.release()
+        self.vocabulary.forget_cache()
+        self.database.close()

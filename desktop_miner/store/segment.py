@@ -1,0 +1,135 @@
+"""The tf-idf store by feature, for one range of changes: immutable arrays, in memory or mapped from a file."""
+
+import json
+import mmap
+from pathlib import Path
+from typing import Any
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from desktop_miner.kinds import KINDS
+from desktop_miner.store import vectors
+from desktop_miner.store.database import Database
+from desktop_miner.system.files import write_atomically
+
+Array = NDArray[Any]
+
+# What filters, sorting and ranking need to know of each document.
+ATTRIBUTES = {
+    "file": "<u4",
+    "folder": "<u4",
+    "language": "u1",
+    "size": "<i8",
+    "modified": "<i8",
+    "date": "<i8",
+    "kind": "u1",
+    "format": "<u4",
+    "content": "<u8",  # equal for files with equal bytes; 0 for members and where it is not known
+    "length": "<u4",  # of the text, in terms
+    "peak": "<u4",  # the count of its commonest term
+    "norm": "<f4",  # the length of its vector under 1 + log f
+}
+_FORMAT = 1
+_HEADER_SIZE = 2048
+
+
+def format_code(format: str) -> int:
+    return crc32(format.encode())
+
+
+class Segment:
+    """`ids` are its documents, and `dropped` those that it says are gone; both outdate earlier segments."""
+
+    def __init__(self, first: int, last: int, arrays: dict[str, Array]) -> None:
+        self.first, self.last = first, last
+        self.arrays = arrays
+        self.ids, self.dropped = arrays["ids"], arrays["dropped"]
+        self.features, self.starts = arrays["features"], arrays["starts"]
+        self.documents, self.counts = arrays["documents"], arrays["counts"]
+
+    @classmethod
+    def build(cls, database: Database, first: int, last: int) -> "Segment":
+        rows = database.run(
+            """SELECT d.id, d.file, folder, language, coalesce(d.size, f.size), mtime / 1000000,
+                      coalesce(date, mtime / 1000000), kind, format,
+                      iif(member = '' AND f.size AND seal IS NULL, hash, NULL),
+                      features, counts, large
+               FROM vectors CROSS JOIN documents d ON d.id = document CROSS JOIN files f ON f.id = d.file
+               WHERE change BETWEEN ? AND ?""",
+            *(first, last),
+        )
+        dropped = database.column(
+            "SELECT document FROM vectors NOT INDEXED WHERE change BETWEEN ? AND ? AND features IS NULL", first, last
+        )
+        table = vectors.unpack([row[-3:] for row in rows])
+        ids, *plain, kinds, formats, hashes = list(zip(*rows, strict=True))[:-3] if rows else [()] * 10
+        codes = {format: format_code(format) for format in set(formats)}
+        described = [
+            *plain,
+            [KINDS.index(kind) for kind in kinds],
+            [codes[format] for format in formats],
+            [int.from_bytes(digest[:8]) if digest else 0 for digest in hashes],
+            *_measure(table),
+        ]
+        arrays = {
+            name: np.array(values, kind) for (name, kind), values in zip(ATTRIBUTES.items(), described, strict=True)
+        }
+        arrays |= {"ids": np.array(ids, "<u4"), "dropped": np.array(dropped, "<u4")}
+        return cls(first, last, arrays | _by_feature(table, arrays["ids"]))
+
+    @classmethod
+    def load(cls, path: Path, first: int, last: int) -> "Segment | None":
+        """None if the file is gone, cut short or of another format. It is only a cache."""
+        try:
+            with open(path, "rb") as file:
+                mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            header = json.loads(mapped[:_HEADER_SIZE])
+            if header["format"] != _FORMAT:
+                return None
+            arrays = {name: np.frombuffer(mapped, *place) for name, place in header["arrays"].items()}
+            return cls(first, last, arrays)
+        except (OSError, ValueError, KeyError, TypeError):
+            return None
+
+    def save(self, path: Path) -> None:
+        places, offset = {}, _HEADER_SIZE
+        parts: list[bytes | memoryview] = []
+        for name, array in self.arrays.items():
+            places[name] = (array.dtype.str, len(array), offset)
+            padding = -array.nbytes % 8
+            parts += [array.data, bytes(padding)]
+            offset += array.nbytes + padding
+        header = json.dumps({"format": _FORMAT, "arrays": places}).encode()
+        write_atomically(path, header.ljust(_HEADER_SIZE), *parts)
+
+    def locate(self, features: Array) -> tuple[Array, Array]:
+        """Where each feature's postings start, and how many they are."""
+        starts = self.starts[self.features.searchsorted(features)].astype(np.intp)
+        return starts, self.starts[self.features.searchsorted(features, "right")] - starts
+
+
+def _measure(table: vectors.Rows) -> tuple[Array, Array, Array]:
+    in_text = table.features & 3 == 0
+    owners, counts, size = table.owners()[in_text], table.counts[in_text], len(table.sizes)
+    peak = np.zeros(size, np.uint32)
+    np.maximum.at(peak, owners, counts)
+    squares = np.square(1 + np.log(counts.astype(np.float32)))
+    return np.bincount(owners, counts, size), peak, np.sqrt(np.bincount(owners, squares, size))
+
+
+def _by_feature(table: vectors.Rows, ids: Array) -> dict[str, Array]:
+    # Sorting feature and place as one number is several times as fast as a stable argsort.
+    keys = table.features.astype(np.uint64) << np.uint64(32)
+    keys |= np.arange(len(keys), dtype=np.uint64)
+    keys.sort()
+    order, features = keys.astype(np.uint32), (keys >> np.uint64(32)).astype(np.uint32)
+    del keys
+    firsts = np.flatnonzero(np.diff(features, prepend=np.uint32(0)))
+    return {
+        "features": features[firsts],
+        "starts": np.append(firsts, len(features)).astype(np.uint32),
+        "documents": np.repeat(ids.astype(np.min_scalar_type(ids.max(initial=0))), table.sizes)[order],
+        "counts": table.counts.astype(np.min_scalar_type(table.counts.max(initial=0)))[order],
+    }

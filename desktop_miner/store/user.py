@@ -1,0 +1,92 @@
+"""user.db: what the user did and chose. It cannot be rebuilt, so it names files by path, never by an index id."""
+
+import os
+import time
+
+from desktop_miner.home import Home
+from desktop_miner.model import Place, SavedSearch
+from desktop_miner.store.catalog import UNDER, under
+from desktop_miner.store.database import Database, Row
+
+MIGRATIONS = (
+    """
+    CREATE TABLE opened (path BLOB, member TEXT, time REAL NOT NULL, PRIMARY KEY (path, member)) WITHOUT ROWID;
+    CREATE TABLE recent_searches (query TEXT PRIMARY KEY, time REAL NOT NULL) WITHOUT ROWID;
+    CREATE TABLE saved_searches (name TEXT PRIMARY KEY, query TEXT NOT NULL) WITHOUT ROWID
+    """,
+)
+_MOST_OPENED = 500
+_MOST_RECENT = 100
+
+
+class UserData:
+    def __init__(self, home: Home) -> None:
+        self.database = Database(home, home.user, MIGRATIONS, synchronous="FULL")
+
+    def note_opened(self, place: Place) -> None:
+        with self.database.writing():
+            self.database.run(
+                "INSERT OR REPLACE INTO opened VALUES (?, ?, ?)",
+                os.fsencode(place.path),
+                place.member or "",
+                time.time(),
+            )
+            self._keep_newest("opened", _MOST_OPENED)
+
+    def opened(self) -> list[Place]:
+        return [
+            Place(os.fsdecode(path), member or None) for path, member in self._read("SELECT path, member FROM opened")
+        ]
+
+    def opened_version(self) -> object:
+        """Changes whenever `opened()` does."""
+        return tuple(self._read("SELECT count(*), max(time) FROM opened"))
+
+    def note_search(self, query: str) -> None:
+        with self.database.writing():
+            self.database.run("INSERT OR REPLACE INTO recent_searches VALUES (?, ?)", query, time.time())
+            self._keep_newest("recent_searches", _MOST_RECENT)
+
+    def recent_searches(self) -> list[str]:
+        return [query for (query,) in self._read("SELECT query FROM recent_searches ORDER BY time DESC")]
+
+    def saved_searches(self) -> list[SavedSearch]:
+        return [
+            SavedSearch(*row)
+            for row in self._read("SELECT name, query FROM saved_searches ORDER BY name COLLATE NOCASE")
+        ]
+
+    def save_search(self, name: str, query: str) -> None:
+        with self.database.writing():
+            self.database.run("INSERT OR REPLACE INTO saved_searches VALUES (?, ?)", name, query)
+
+    def unsave_search(self, name: str) -> None:
+        with self.database.writing():
+            self.database.run("DELETE FROM saved_searches WHERE name = ?", name)
+
+    def erase_history(self) -> None:
+        self._erase("DELETE FROM opened; DELETE FROM recent_searches")
+
+    def erase_opened(self, folder: str) -> None:
+        self._erase(f"DELETE FROM opened AS o WHERE {UNDER}", *under(folder))
+
+    def close(self) -> None:
+        self.database.close()
+
+    def _erase(self, sql: str, *parameters: bytes) -> None:
+        if self.database.path.exists():
+            with self.database.writing():
+                self.database.run(sql, *parameters)
+            self.database.shrink()
+
+    def _read(self, sql: str) -> list[Row]:
+        if not self.database.path.exists():
+            return []
+        with self.database.reading():
+            return self.database.run(sql)
+
+    def _keep_newest(self, table: str, count: int) -> None:
+        self.database.run(
+            f"DELETE FROM {table} WHERE time < (SELECT time FROM {table} ORDER BY time DESC LIMIT 1 OFFSET ?)",
+            count - 1,
+        )

@@ -1,0 +1,134 @@
+"""Files and file systems."""
+
+import os
+import re
+import stat
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from desktop_miner.errors import MinerError
+
+_WINDOWS_NOT_HERE = 0x1000 | 0x40000 | 0x400000  # OFFLINE, RECALL_ON_OPEN, RECALL_ON_DATA_ACCESS
+_MACOS_DATALESS = 0x40000000
+_STUB = re.compile(r"\.(.+)\.icloud|(.+)\.(?:nextcloud|owncloud)", re.DOTALL)
+_SILENT_FILE_SYSTEMS = ("nfs", "cifs", "smb", "afp", "webdav", "davfs", "9p", "vboxsf", "virtiofs", "fuse.", "afs")
+
+STUB_ENDINGS = (".icloud", ".nextcloud", ".owncloud")
+HAS_ATTRIBUTES = sys.platform in ("win32", "darwin")
+"""Whether files can be hidden or dataless by an attribute, and not only by their name."""
+
+
+def absolute(path: str | Path) -> str:
+    """The path by which the index knows a folder: links resolved."""
+    try:
+        return os.path.realpath(os.path.expanduser(path))
+    except ValueError:
+        raise MinerError(f"{path!r} is not a path.") from None
+
+
+def is_inside(path: str, folder: str) -> bool:
+    """Whether `path` is `folder` or lies below it. Both are absolute and normalised."""
+    return path == folder or path.startswith(folder if folder.endswith(os.sep) else folder + os.sep)
+
+
+def is_placeholder(status: os.stat_result) -> bool:
+    """Whether opening the file would download it."""
+    return bool(
+        getattr(status, "st_file_attributes", 0) & _WINDOWS_NOT_HERE or getattr(status, "st_flags", 0) & _MACOS_DATALESS
+    )
+
+
+def name_behind_stub(name: str) -> str | None:
+    """Some cloud clients put a small file of another name in the place of one that is not downloaded."""
+    match = _STUB.fullmatch(name)
+    return match and (match[1] or match[2])
+
+
+def stubs_for(name: str) -> list[str]:
+    return [f".{name}.icloud", f"{name}.nextcloud", f"{name}.owncloud"]
+
+
+def is_hidden(status: os.stat_result) -> bool:
+    return bool(
+        getattr(status, "st_file_attributes", 0) & stat.FILE_ATTRIBUTE_HIDDEN
+        or getattr(status, "st_flags", 0) & stat.UF_HIDDEN
+    )
+
+
+def is_link(status: os.stat_result) -> bool:
+    """A symbolic link, or a Windows junction."""
+    return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == 0xA0000003
+
+
+def open_to_read(path: str) -> int:
+    """A descriptor that follows no link and does not wait on a pipe, should one have taken the file's place."""
+    flags = sum(getattr(os, name, 0) for name in ("O_BINARY", "O_NOFOLLOW", "O_NONBLOCK"))
+    return os.open(path, os.O_RDONLY | flags)
+
+
+def list_folder(path: str) -> dict[str, os.stat_result | OSError]:
+    """Each entry's status, links not followed. Entries that vanish meanwhile are left out."""
+    found: dict[str, os.stat_result | OSError] = {}
+    # Relative to a descriptor, the kernel need not walk the whole path for each file.
+    folder = os.open(path, os.O_RDONLY | getattr(os, "O_DIRECTORY", 0)) if os.stat in os.supports_dir_fd else None
+    try:
+        prefix = "" if folder is not None else path + os.sep
+        for name in os.listdir(path if folder is None else folder):
+            try:
+                found[name] = os.lstat(prefix + name, dir_fd=folder)
+            except FileNotFoundError:
+                continue
+            except OSError as error:
+                found[name] = error
+    finally:
+        if folder is not None:
+            os.close(folder)
+    return found
+
+
+def mounts() -> dict[str, bool]:
+    """Each mount point, and whether its files can change without this machine hearing of it."""
+    import psutil
+
+    return {
+        mount.mountpoint: mount.fstype.lower().startswith(_SILENT_FILE_SYSTEMS) or "remote" in mount.opts.split(",")
+        for mount in psutil.disk_partitions(all=True)
+    }
+
+
+def usual_folders() -> list[str]:
+    """Where people keep their documents, as far as these exist here."""
+    import platformdirs
+
+    home = Path.home()
+    places = [platformdirs.user_documents_path(), platformdirs.user_desktop_path(), platformdirs.user_downloads_path()]
+    for parent in (home, home / "Library/CloudStorage"):
+        places += sorted([*parent.glob("Dropbox*"), *parent.glob("OneDrive*")])
+    return list(dict.fromkeys(str(place.resolve()) for place in places if place.is_dir() and place != home))
+
+
+def write_atomically(path: Path, *parts: bytes | memoryview, durable: bool = True) -> None:
+    """After a crash or a full disk, `path` holds either what it held or all of `parts`."""
+    temporary = path.with_name(f"{path.name}.{os.getpid()}.tmp")
+    try:
+        with open(temporary, "wb") as file:
+            file.writelines(parts)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        os.replace(temporary, path)
+    finally:
+        with suppress(OSError):
+            temporary.unlink()
+
+
+def remove_tree(folder: Path) -> None:
+    """Remove one of the app's own temporary folders, as far as that is possible now."""
+    import shutil
+
+    with suppress(OSError):
+        # Windows does not delete read-only files.
+        for path in folder.rglob("*"):
+            path.chmod(0o700)
+    shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,83 @@
+"""The Snowball languages: their stop words, their stems, and which of them a document is in."""
+
+from collections.abc import Mapping
+from functools import cache
+
+import Stemmer
+from whoosh.lang.stopwords import stoplists
+
+from desktop_miner.text.characters import unaccent
+from desktop_miner.text.tokens import words
+
+ENGLISH = "en"
+
+# The index stores a language as its place in this tuple: only ever append.
+LANGUAGES = (
+    *("en", "de", "fr", "es", "it", "pt", "nl", "da", "no", "sv", "fi", "hu", "ru", "tr", "ar", "ca", "cs", "el"),
+    *("eo", "et", "eu", "fa", "ga", "hi", "hy", "id", "lt", "ne", "pl", "ro", "sr", "st", "ta", "yi"),
+)
+COMPOUNDING = frozenset({"de", "nl", "da", "no", "sv", "fi", "hu", "et"})
+
+# Whoosh has no list for these. A few function words are enough to tell the language.
+_MORE_STOP_WORDS = {
+    "ar": "في من على إلى عن أن هذا هذه التي الذي مع كان ما لا هو هي قد كل بين أو ذلك",
+    "ca": "el la els les de del dels amb per que és un una en al als aquest aquesta però més també són hi ho",
+    "cs": "se na je že do to ve pro jako ale jsou byl byla by jsem který která které nebo při také od za po",
+    "el": "και το τα του της των τον την να με για από στο στη στην είναι που δεν θα οι σε ότι",
+    "eo": "la kaj de en estas al ne mi ke por kun sed li ŝi ili tiu kiu el pri estis ankaŭ",
+    "et": "ja on ei et see oli ka kui mis aga või oma ta nad siis ning kes seda selle veel",
+    "eu": "eta da ez du bat dira ere zen baina hau dute izan edo bere zuen dago hori beste",
+    "fa": "و در به از که این را با است برای آن یک خود تا بر هم نیز شده می",
+    "ga": "agus an na ar is le go tá bhí sé sí ag sa ní atá mar seo sin leis chun nó",
+    "hi": "का के की है में और से को पर यह कि हैं था थी एक भी ने लिए नहीं तो वह",
+    "hy": "և է են էր որ այս այդ իր համար հետ մեջ ու նա մի չի կամ բայց",
+    "id": "yang dan di ke dari ini itu dengan untuk tidak pada adalah dalam akan juga atau oleh kami sudah",
+    "lt": "ir kad yra su iš į bet tai buvo kaip ar nuo apie jo jis ji per prie kuris taip",
+    "ne": "छ र मा को पनि हो छन् यो गर्न भएको लागि थियो तथा गरेको भने त्यो",
+    "pl": "się nie na że do jest to od po za jak ale dla przez czy są oraz tym który która być był lub",
+    "ro": "și şi în de la cu nu că pe un este din care pentru să mai sunt fost sau dar acest această",
+    "sr": "je da se na su za od sa koji što ili ali kao biti nije је да се на су за од са који што или али као није",
+    "st": "ho ka ba ya sa tsa hore ke wa ha ena bona empa kapa mme hae tse",
+    "ta": "ஒரு மற்றும் இந்த என்று இது அந்த என்ற உள்ள அது மேலும் என அல்லது அவர் போது",
+    "yi": "און די דער איז פון אין צו ניט מיט אויף דאס ער זי האט אז",
+}
+
+
+@cache
+def stop_words(language: str) -> frozenset[str]:
+    return frozenset(words(_MORE_STOP_WORDS.get(language) or " ".join(stoplists[language])))
+
+
+@cache
+def _evidence() -> tuple[dict[str, frozenset[bytes]], frozenset[bytes], frozenset[bytes]]:
+    """Stop words by language; those that are not English; those that are only English."""
+    # Lone letters are as likely to be initials, variables or list marks.
+    lists = {code: frozenset(w.encode() for w in stop_words(code) if not w.isascii() or w[1:]) for code in LANGUAGES}
+    others = frozenset().union(*(listed for code, listed in lists.items() if code != ENGLISH))
+    return lists, others - lists[ENGLISH], lists[ENGLISH] - others
+
+
+def detect(counts: Mapping[bytes, int]) -> str:
+    """English, unless three distinct stop words of another language appear, and twice as often as English ones."""
+    lists, foreign_words, english_words = _evidence()
+    foreign = foreign_words.intersection(counts)
+    if len(foreign) < 3:
+        return ENGLISH
+    count = counts.__getitem__
+    if sum(map(count, foreign)) < 2 * sum(map(count, english_words.intersection(counts))):
+        return ENGLISH
+    english = lists[ENGLISH].intersection(counts)
+    best, most = ENGLISH, 0
+    for code, listed in lists.items():
+        # A word that both languages have speaks for neither.
+        own = foreign & listed
+        often = sum(map(count, own))
+        if len(own) >= 3 and often >= 2 * sum(map(count, english - listed)) and often > most:
+            best, most = code, often
+    return best
+
+
+def stems(lowered: list[str], language: str) -> list[str]:
+    """Snowball stems, with accents folded afterwards since the stemmers need them."""
+    stemmed: list[str] = Stemmer.Stemmer(language, 0).stemWords(lowered)
+    return [unaccent(stem or word) for stem, word in zip(stemmed, lowered, strict=True)]

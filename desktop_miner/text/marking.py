@@ -1,0 +1,100 @@
+"""Finding the analyser's words again in the text as it was written."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from os.path import commonprefix
+
+from desktop_miner.model import Span
+from desktop_miner.text.characters import NON_ASCII, UNSPACED, fold
+from desktop_miner.text.tokens import is_unspaced
+
+
+class FoldedText:
+    """A text's folded form, and the way back to its own offsets."""
+
+    def __init__(self, text: str) -> None:
+        self._original = text
+        self.text = f" {fold(text)} "
+        self._shifts: tuple[list[int], list[int]] | None = None
+
+    def original(self, start: int, end: int) -> Span:
+        start, end = start - 1, end - 1
+        if self._original.isascii():
+            return start, end
+        if self._shifts is None:
+            self._shifts = self._find_shifts()
+        places, shifts = self._shifts
+        return start + shifts[bisect_right(places, start)], end + shifts[max(bisect_left(places, end + 1), 0)]
+
+    def _find_shifts(self) -> tuple[list[int], list[int]]:
+        """Where, in the folded text, each character that changed its length ends; and the offset from there on."""
+        places, shifts = [], [0]
+        seen = set("".join(NON_ASCII.findall(self._original)))
+        lengths = {character: length for character in seen if (length := len(fold(character))) != 1}
+        if lengths:
+            for match in re.finditer(f"[{''.join(lengths)}]", self._original):
+                shifts.append(shifts[-1] + 1 - lengths[match[0]])
+                places.append(match.end() - shifts[-1])
+        return places, shifts
+
+
+class Words:
+    """Finds any of some folded words, and any word that starts with `prefix`."""
+
+    def __init__(self, forms: Iterable[str], prefix: str = "") -> None:
+        self.forms = frozenset(forms)
+        self.prefix = prefix
+        groups: dict[str, list[str]] = {}
+        for form in self.forms | ({prefix} if prefix else set()):
+            groups.setdefault(form[:2], []).append(form)
+        # A word's forms share their start, so one pass of str.find serves them all.
+        self._starts = [(commonprefix(group), is_unspaced(group[0])) for group in groups.values()]
+
+    def find(self, text: str) -> Iterator[Span]:
+        plain = text.isascii()
+        for start, unspaced in self._starts:
+            needle = " " + start if plain else start
+            at = text.find(needle)
+            while at >= 0:
+                at += plain
+                end = at + len(start) if unspaced else text.find(" ", at)
+                if unspaced:
+                    yield at, end
+                elif plain or text[at - 1] == " " or is_unspaced(text[at - 1]):
+                    if not plain:
+                        end = next((place for place in range(at, end) if is_unspaced(text[place])), end)
+                    word = text[at:end]
+                    if word in self.forms or (self.prefix and word.startswith(self.prefix)):
+                        yield at, end
+                at = text.find(needle, at + 1)
+
+
+class Phrase:
+    """Finds folded words in a row."""
+
+    prefix = ""
+
+    def __init__(self, tokens: list[str]) -> None:
+        self.forms = frozenset(tokens)
+        letters = [
+            token[0]
+            if is_unspaced(token) and after[:1] == token[1:]
+            else " *".join(token)
+            if is_unspaced(token)
+            else token
+            for token, after in zip(tokens, [*tokens[1:], " "], strict=True)
+        ]
+        edge = f"[^ {UNSPACED}]" if not "".join(tokens).isascii() else "[a-z0-9]"
+        before = "" if is_unspaced(tokens[0]) else f"(?<!{edge})"
+        after = "" if is_unspaced(tokens[-1]) else f"(?!{edge})"
+        # No space at all is needed between words: a hyphen at a line's end leaves none.
+        self._pattern = re.compile(before + " *".join(letters) + after)
+        self._first = tokens[0][0] if is_unspaced(tokens[0]) else tokens[0]
+
+    def find(self, text: str) -> Iterator[Span]:
+        at = text.find(self._first)
+        return (match.span() for match in self._pattern.finditer(text, at)) if at >= 0 else iter(())
+
+
+Marker = Words | Phrase
