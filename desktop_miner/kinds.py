@@ -32,6 +32,7 @@ _USUAL_SPELLING = {
     "cc": "cpp", "cxx": "cpp", "hh": "hpp", "hxx": "hpp", "gzip": "gz",
 }  # fmt: skip
 
+_ALSO_DOMAINS = frozenset({"org", "pl", "rs", "sh", "md", "py", "cc"})
 _LONGEST_EXTENSION = 10
 
 
@@ -41,16 +42,16 @@ def format_of(name: str) -> str:
     if not stem:
         return ""
     extension = extension.lower()
-    if extension in _KIND:
-        return extension
-    # Not everything after a dot is an extension: "v1.2 notes", "report.2024", ".bashrc".
-    if len(extension) > _LONGEST_EXTENSION or not (extension.isascii() and extension.isalnum()) or extension.isdigit():
-        return ""
+    usual = _USUAL_SPELLING.get(extension, extension)
+    if usual in _KIND and extension not in _ALSO_DOMAINS:
+        return usual
     # A Maildir name is "<seconds since 1970>.<unique part>.<host>".
     seconds, dot, _ = stem.partition(".")
     if dot and len(seconds) in (9, 10) and seconds.isdigit():
-        return _USUAL_SPELLING.get(extension, "")
-    return _USUAL_SPELLING.get(extension, extension)
+        return ""
+    # Not everything after a dot is an extension: "v1.2 notes", "report.2024".
+    is_word = extension.isascii() and extension.isalnum() and not extension.isdigit()
+    return usual if is_word and len(extension) <= _LONGEST_EXTENSION else ""
 
 
 def kind_of(format: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
-from typing import IO, cast
+from typing import IO, Self, cast
 from zipfile import ZipFile, ZipInfo
 
 from desktop_miner.model import State
@@ -15,7 +15,7 @@ from desktop_miner.readers import limits
 from desktop_miner.readers.dates import stated_date
 from desktop_miner.readers.decoding import decode
 from desktop_miner.readers.document import Document
-from desktop_miner.readers.source import Locked, Member, Source, TooLarge, Unreadable
+from desktop_miner.readers.source import PARTLY_DAMAGED, Locked, Member, Source, TooLarge, Unreadable
 
 _CLUTTER = re.compile(r"(?:^|/)(?:__MACOSX/|\.git/|node_modules/|__pycache__/|\._[^/]*$|\.DS_Store$|Thumbs\.db$)")
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
@@ -107,8 +107,17 @@ def _open_zipped(archive: ZipFile, entry: ZipInfo) -> IO[bytes]:
         raise Unreadable("It is packed in a way that cannot be read. Unpack the archive to search it.") from error
 
 
+class _TarEntry(tarfile.TarInfo):
+    @classmethod
+    def frombuf(cls, buf: bytes | bytearray, encoding: str, errors: str) -> Self:
+        """tarfile takes a broken or missing header for the archive's proper end, which is a block of zeros."""
+        if buf != bytes(tarfile.BLOCKSIZE) and not _is_tar(bytes(buf)):
+            raise Unreadable(PARTLY_DAMAGED)
+        return super().frombuf(buf, encoding, errors)
+
+
 def _tar_members(stream: IO[bytes], source: Source) -> Iterator[Member]:
-    archive = tarfile.open(fileobj=stream, mode="r|", encoding="utf-8", errors="replace")  # noqa: SIM115
+    archive = tarfile.open(fileobj=stream, mode="r|", tarinfo=_TarEntry, encoding="utf-8", errors="replace")  # noqa: SIM115
     for count, entry in enumerate(archive):
         check_entry_count(count)
         allowance = source.job.allowance

@@ -14,7 +14,11 @@ _OTHER_TAGS = ("artist", "lyrics", "description", "conductor", "lyricist", "publ
 
 
 def read(source: Source, document: Document) -> None:
-    tag = TinyTag.get(f"audio.{source.format}", file_obj=cast(BinaryIO, source.stream), duration=False)
+    # tinytag believes an extension over the content. A FLAC file may start like an MP3.
+    is_marked = source.stream.read(3) in (b"ID3", b"fLa", b"RIF", b"Ogg") and source.format != "flac"
+    source.stream.seek(0)
+    name = None if is_marked else f"audio.{source.format}"
+    tag = TinyTag.get(name, file_obj=cast(BinaryIO, source.stream), duration=False)
     set_properties(document, tag.title, tag.artist or tag.albumartist)
     document.date = stated_date(tag.year)
     shown = (tag.album, tag.albumartist, tag.composer, tag.genre, tag.year, tag.comment)

@@ -53,7 +53,7 @@ _OFTEN_TEXT = frozenset({"doc", "dot", "xls", "pot", "rtf", "msg"})
 
 _NO_TEXT_LISTED = """
     iso dmg img vmdk vdi vhd vhdx qcow2 exe dll so dylib msi deb rpm apk jar whl appimage class pyc o lib cab rar cbr
-    ttf otf woff woff2 ico psd xcf dng cr2 cr3 nef arw orf raf rw2 aac mid amr ape ost olm pages numbers
+    ttf otf woff woff2 ico psd xcf dng cr2 cr3 nef arw orf raf rw2 aac mid amr ape ost olm pages numbers key
 """
 _NO_TEXT = frozenset(_NO_TEXT_LISTED.split())
 

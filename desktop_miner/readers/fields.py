@@ -8,7 +8,8 @@ from desktop_miner.readers.document import Document
 # What programs fill in when nobody gave a title or a name.
 _JUNK_TITLE = (
     r"(?i)microsoft (word|powerpoint|excel) - .*|.*\.(docx?|xlsx?|pptx?|pdf|rtf|txt|od[tsp]|dvi|tex|ps|indd|qx[dp]|"
-    r"exe|cdr|tiff?|jpe?g|png|html?|tmp)|[a-z]:\\.*|\W*|\W?(untitled|unknown|unbenannt|sans titre|sin título|no title|none|"
+    r"exe|cdr|tiff?|jpe?g|png|html?|tmp)|[a-z]:\\.*|\W*|"
+    r"\W?(untitled|unknown|unbenannt|sans titre|sin título|no title|none|"
     r"null|title|titel|document|dokument|presentation|slide|folie|diapositive|book|sheet|layout|scan|print|"
     r"unspecified|(untitled|word|new|scanned) (document|presentation|spreadsheet|page)|no slide title|"
     r"powerpoint[ -]pr[eä]sentation|présentation powerpoint|\w+ digital camera)[ -]?\d*\W?"
@@ -22,9 +23,11 @@ _LONGEST_TITLE = 500
 
 
 def clean(text: str) -> str:
-    """With one kind of line end, and without NULs and lone surrogates."""
+    """With one kind of line end, and without NULs, terminal colours and lone surrogates."""
     if "\0" in text:
         text = text.replace("\0", "")
+    if "\x1b" in text:
+        text = re.sub(r"\x1b\[[\d;]*[mK]", "", text)
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if not text.isascii():

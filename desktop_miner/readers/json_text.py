@@ -11,7 +11,6 @@ from desktop_miner.readers.fields import without_encoded_data
 from desktop_miner.readers.source import Source
 
 _ESCAPE = re.compile(r'\\(?:u[0-9a-fA-F]{4}|["\\/nrt])')
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 def read(source: Source, document: Document) -> None:
@@ -37,4 +36,4 @@ def _cell_texts(notebook: Any) -> Iterator[str]:
                 from desktop_miner.readers.web import html_text
 
                 text = html_text("".join(shown["text/html"]))
-            yield _COLOUR.sub("", text or "\n".join(output.get("traceback", ())))
+            yield text or "\n".join(output.get("traceback", ()))

@@ -135,7 +135,7 @@ def _attachments(parts: list[Message]) -> Iterator[Member]:
             and part.get_content_disposition() != "attachment"
             and len(data) < _DECORATION_BYTES
         )
-        if not is_decoration:
+        if data and not is_decoration:
             yield Member.of(_attachment_name(part), data)
 
 

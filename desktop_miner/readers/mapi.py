@@ -55,7 +55,7 @@ def holds_object(attachment: Properties) -> bool:
 
 
 def compressed_rtf_text(data: bytes) -> str:
-    from compressed_rtf import decompress
+    from compressed_rtf import decompress  # type: ignore[import-untyped]
 
     from desktop_miner.readers.rtf import rtf_text
 

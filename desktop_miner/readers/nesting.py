@@ -61,7 +61,7 @@ def _open(stream: IO[bytes], name: str, job: Job) -> tuple[Source, bytes]:
     else:
         size = stream.seek(0, io.SEEK_END)
         stream = io.BufferedReader(WatchedFile(stream, job), _HEAD)
-    job.allowance += limits.EXPANSION_RATIO * size
+    job.allowance = limits.EXPANSION_FLOOR + limits.EXPANSION_RATIO * size
     return Source(stream, name, format_of(name), size, job), head
 
 

@@ -2,9 +2,9 @@
 
 import struct
 from collections.abc import Iterator
+from typing import Any
 
 from olefile import OleFileIO
-from olefile.olefile import OleDirectoryEntry
 
 from desktop_miner.readers.document import Document
 from desktop_miner.readers.mail import read_message
@@ -26,8 +26,9 @@ def read(source: Source, document: Document) -> Iterator[Member]:
     return read_message(_mail(ole, ole.root, [], _TOP_HEADER), document)
 
 
-def _mail(ole: OleFileIO, storage: OleDirectoryEntry, path: list[str], header: int) -> bytes:
-    recipients, attachments = [], []
+def _mail(ole: "OleFileIO[str]", storage: Any, path: list[str], header: int) -> bytes:
+    recipients = []
+    attachments: list[tuple[Properties, bytes | None]] = []
     for child in storage.kids:
         inside = [*path, child.name]
         if child.name.startswith("__recip_"):
@@ -42,7 +43,7 @@ def _mail(ole: OleFileIO, storage: OleDirectoryEntry, path: list[str], header: i
     return as_mail(_properties(ole, storage, path, header), recipients, attachments)
 
 
-def _properties(ole: OleFileIO, storage: OleDirectoryEntry, path: list[str], header: int) -> Properties:
+def _properties(ole: "OleFileIO[str]", storage: Any, path: list[str], header: int) -> Properties:
     found = {}
     for child in storage.kids:
         if child.name == _FIXED:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import IO, Any
 
-import pypff
+import pypff  # type: ignore[import-not-found]
 
 from desktop_miner.readers.document import Document
 from desktop_miner.readers.mail import message_name

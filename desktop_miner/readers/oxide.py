@@ -24,7 +24,9 @@ def plain_text(source: Source, document: Document, format: Literal["doc", "xls",
     try:
         text = office_oxide.Document.from_bytes(source.stream.read(), format).plain_text()
     except office_oxide.OfficeOxideError as error:
-        raise (Locked if "password" in str(error) else Unreadable)() from error
+        if "password" in str(error):
+            raise Locked from error
+        raise Unreadable("It is damaged, or from a version of Office that is too old to be read.") from error
     except BaseException as error:
         # A Rust panic is no Exception, and its class cannot be imported.
         if type(error).__name__ == "PanicException":
@@ -37,7 +39,7 @@ def plain_text(source: Source, document: Document, format: Literal["doc", "xls",
     return text
 
 
-def read_summary(ole: OleFileIO, document: Document) -> list[str]:
+def read_summary(ole: "OleFileIO[str]", document: Document) -> list[str]:
     """Sets title, author and date. Returns the other descriptive properties."""
     if not ole.exists(_SUMMARY):
         return []

@@ -1,5 +1,6 @@
 """PDF page text, from pdfium."""
 
+import io
 import re
 from collections.abc import Iterator
 from contextlib import closing
@@ -7,9 +8,10 @@ from datetime import datetime
 from functools import partial
 from itertools import groupby
 
-import pypdfium2 as pdfium
-import pypdfium2.raw as raw
+import pypdfium2 as pdfium  # type: ignore[import-untyped]
+import pypdfium2.raw as raw  # type: ignore[import-untyped]
 
+from desktop_miner.model import State
 from desktop_miner.readers import limits, pdf_scans
 from desktop_miner.readers.dates import printed_date, stated_date
 from desktop_miner.readers.document import Document
@@ -33,16 +35,32 @@ def read(source: Source, document: Document) -> Iterator[Member] | None:
         from desktop_miner.readers.pdf_extras import salvage
 
         salvage(source, document)
+        _note_if_cut_off(source, document)
         return None
     with closing(pdf):
         set_properties(document, _property(pdf, "Title"), _property(pdf, "Author"))
         annotated = _read_pages(pdf, source, document)
         document.date = printed_date(document.pages[0]) or _date(_property(pdf, "CreationDate"))
-        if not annotated and not pdf.count_attachments():
+        if not raw.FPDF_DocumentHasValidCrossReferenceTable(pdf):
+            _note_if_cut_off(source, document)
+        is_xfa = pdf.get_formtype() == raw.FORMTYPE_XFA_FULL
+        if not (annotated or is_xfa or pdf.count_attachments()):
             return None
+        stream = source.stream
+        # Official forms often forbid changes, and so are encrypted. pypdf would need another library for that.
+        if raw.FPDF_GetSecurityHandlerRevision(pdf) >= 0:
+            stream = io.BytesIO()
+            pdf.save(stream, flags=raw.FPDF_REMOVE_SECURITY)
     from desktop_miner.readers.pdf_extras import read_extras
 
-    return read_extras(source, document, annotated)
+    return read_extras(stream, document, annotated, is_xfa=is_xfa)
+
+
+def _note_if_cut_off(source: Source, document: Document) -> None:
+    source.stream.seek(max(0, source.size - 2048))
+    if b"%%EOF" not in source.stream.read():
+        document.state = State.FAILED
+        document.reason = "The file is cut off, as after an unfinished download. Only what is left can be found."
 
 
 def _read_pages(pdf: pdfium.PdfDocument, source: Source, document: Document) -> list[int]:

@@ -4,14 +4,14 @@ import io
 import logging
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from typing import IO, Any
 
-from pypdf import PdfReader
+from pypdf import PageObject, PdfReader
 from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
 from desktop_miner.readers.decoding import decode
 from desktop_miner.readers.document import Document
-from desktop_miner.readers.fields import join_lines
+from desktop_miner.readers.fields import join_lines, without_encoded_data
 from desktop_miner.readers.source import Member, Source, Unreadable, mark_partial
 
 # pypdf logs each flaw that it works around, which would end up on the user's terminal.
@@ -21,9 +21,9 @@ _DEEPEST_FIELD = 20
 _PASSWORD_FIELD = 1 << 13
 
 
-def read_extras(source: Source, document: Document, annotated: list[int]) -> Iterator[Member]:
+def read_extras(stream: IO[bytes], document: Document, annotated: list[int], *, is_xfa: bool) -> Iterator[Member]:
     """Adds to each annotated page its comments and form values. Returns the attachments."""
-    pdf = PdfReader(source.stream)
+    pdf = PdfReader(stream)
     files = []
     for index in annotated:
         notes = []
@@ -36,6 +36,8 @@ def read_extras(source: Source, document: Document, annotated: list[int]) -> Ite
             if kind == "/FileAttachment":
                 files.append(_get(annotation, "/FS"))
         document.pages[index] = join_lines(document.pages[index], *notes)
+    if is_xfa:
+        document.pages[0] = join_lines(document.pages[0], *_xfa_texts(pdf, document))
     return _attachments(pdf, files)
 
 
@@ -43,13 +45,18 @@ def salvage(source: Source, document: Document) -> None:
     """Reads what is left of a file that pdfium refuses."""
     source.stream.seek(0)
     # A download that broke off lacks its last lines. Given any, pypdf searches the file for its objects.
-    ending = b"\ntrailer\n<<>>\nstartxref\n0\n%%EOF\n"
-    for page in PdfReader(io.BytesIO(source.stream.read() + ending)).pages:
+    pdf = PdfReader(io.BytesIO(source.stream.read() + b"\ntrailer\n<<>>\nstartxref\n0\n%%EOF\n"))
+    # The list of pages is often among what is lost, so they are taken in the order of their numbers.
+    for number in sorted({*pdf.xref.get(0, ()), *pdf.xref_objStm}):
         try:
-            document.pages.append(page.extract_text())
+            item = pdf.get_object(number)
+            if isinstance(item, DictionaryObject) and _get(item, "/Type") == "/Page":
+                page = PageObject(pdf)
+                page.update(item)
+                document.pages.append(page.extract_text())
         except Exception as error:
             source.job.raise_fault(error)
-            document.pages.append("")
+    document.paged = False
     if not any(map(str.strip, document.pages)):
         document.pages = []
         raise Unreadable
@@ -96,6 +103,18 @@ def _field_value(widget: DictionaryObject) -> str:
         if isinstance(pair, list) and len(pair) == 2 and pair[0] == value:
             return _text(pair[1].get_object())
     return value
+
+
+def _xfa_texts(pdf: PdfReader, document: Document) -> Iterator[str]:
+    """Such a form's page only asks for Adobe's viewer. Its labels and values are XML."""
+    from desktop_miner.readers.xml_tree import parse_xml, texts_of
+
+    packets = pdf.xfa or {}
+    if "template" in packets:
+        template = parse_xml(packets["template"].strip(), document)
+        yield from (*texts_of(template, "text"), *texts_of(template, "p"))
+    if "datasets" in packets:
+        yield without_encoded_data("\n".join(map(str, parse_xml(packets["datasets"].strip(), document).itertext())))
 
 
 def _attachments(pdf: PdfReader, files: list[Any]) -> Iterator[Member]:

@@ -7,6 +7,7 @@ from functools import partial
 
 from PIL import Image, ImageChops, ImageFilter, ImageOps, IptcImagePlugin
 from PIL.ExifTags import IFD, Base
+from PIL.ImageFile import ImageFile
 
 from desktop_miner.readers.dates import printed_date, stated_date
 from desktop_miner.readers.decoding import decode
@@ -46,11 +47,11 @@ def read(source: Source, document: Document) -> None:
     name_only_if_empty(document)
 
 
-def _open(source: Source) -> Image.Image:
+def _open(source: Source) -> ImageFile:
     source.stream.seek(0)
     formats: tuple[str, ...] = _FORMATS
     if source.stream.read(8).endswith(b"ftyp"):
-        from pi_heif import register_heif_opener
+        from pi_heif import register_heif_opener  # type: ignore[import-untyped]
 
         register_heif_opener()
         formats += ("HEIF",)
@@ -103,7 +104,7 @@ def _looks_like_page(image: Image.Image) -> bool:
     return pale > 0.85 and colourless > 0.8 and blank > 0.35 and ink > 0.002
 
 
-def _read_properties(image: Image.Image, document: Document) -> str:
+def _read_properties(image: ImageFile, document: Document) -> str:
     # For a PNG, `getexif` would decode the whole picture in case there are tags after it.
     exif = image.getexif() if image.format != "PNG" or "exif" in image.info else Image.Exif()
     tags = {**exif, **exif.get_ifd(IFD.Exif)}
@@ -142,8 +143,8 @@ def _xmp(image: Image.Image) -> dict[str, str]:
         return {}
     from desktop_miner.readers.xml_tree import local_name, parse_xml
 
-    found = {}
-    for description in parse_xml(data.strip(b"\0 \n") + b"<none/>", Document()).iter("{*}Description"):
+    found: dict[str, str] = {}
+    for description in parse_xml(data.strip(b"\0 \n"), Document()).iter("{*}Description"):
         found |= {str(key).rpartition("}")[2]: str(value) for key, value in description.items()}
         for field in description:
             found[local_name(field)] = ", ".join(filter(None, (str(text).strip() for text in field.itertext())))

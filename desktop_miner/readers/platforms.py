@@ -13,7 +13,7 @@ _LONGEST_STEM_BYTES = 200
 
 def find_tesseract() -> str | None:
     """A program started from the desktop lacks the shell's PATH, so the usual places are tried too."""
-    places = []
+    places: list[str] = []
     if sys.platform == "win32":
         roots = (os.environ.get("PROGRAMFILES", ""), os.path.expandvars(r"%LOCALAPPDATA%\Programs"))
         places = [os.path.join(root, "Tesseract-OCR") for root in roots if root]

@@ -18,7 +18,7 @@ from desktop_miner.readers.sheets_xml import xlsx_extras
 from desktop_miner.readers.source import Member, Source
 
 # What office-oxide puts before a comment and a chart's title.
-_LABEL = re.compile(r"\n(?:[A-Z]{1,3}\d{1,7} \([^\n\t]*?\)|Title|Categories): ")
+_LABEL = re.compile(r"\n(?:[A-Z]{1,3}\d{1,7} \([^\n\t]*?\)|Title): (.*)")
 
 
 def read(source: Source, document: Document) -> Iterator[Member] | None:
@@ -42,15 +42,21 @@ def read(source: Source, document: Document) -> Iterator[Member] | None:
 
 def _add_extras(document: Document, sheets: list[tuple[str, str]], about: list[str]) -> None:
     """Splits the text where the sheets' names stand, and adds to each sheet what it lacks."""
-    text = "\n\n" + _LABEL.sub("\n", document.pages[0]) + "\n"
+    text = "\n\n" + document.pages[0] + "\n"
     found = [0]
     for name, _ in sheets[1:]:
-        start = text.find(f"\n\n{name}\n", max(found) + 1)
-        found.append(start)
+        found.append(text.find(f"\n\n{name}\n", max(found) + 1))
     # A sheet that office-oxide skipped, such as a chart's own, has no text of its own there.
     ends = dict(pairwise([*(start for start in found if start >= 0), len(text)]))
     pages = [
-        add_missing(text[start : ends[start]].strip() if start >= 0 else name, extras)
+        _completed(text[start : ends[start]].strip() if start >= 0 else name, extras)
         for start, (name, extras) in zip(found, sheets, strict=False)
     ] or [text]
     document.pages = [join_lines(pages[0], *about), *pages[1:]]
+
+
+def _completed(sheet: str, extras: str) -> str:
+    lines = set(map(str.strip, extras.splitlines()))
+    # A cell can look like a label too, so it must be followed by a known comment or title.
+    unlabelled = _LABEL.sub(lambda label: f"\n{label[1]}" if label[1].strip() in lines else label[0], sheet)
+    return add_missing(unlabelled, extras)

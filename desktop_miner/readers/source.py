@@ -47,7 +47,7 @@ class Job:
     """What a file shares with everything nested in it."""
 
     options: Options
-    allowance: int = limits.EXPANSION_FLOOR
+    allowance: int = 0
     """Bytes that may still be unpacked."""
     fault: Exception | None = None
 

@@ -21,7 +21,7 @@ _LINE, _CELL = "\ufdd0", "\ufdd1"
 
 
 def read(source: Source, document: Document) -> None:
-    tree = LexborHTMLParser(read_text(source, document, is_html=True))
+    tree = _parse(read_text(source, document, is_html=True))
     title = tree.css_first("head > title")
     meta = {
         (node.attrs.get("name") or node.attrs.get("property") or "").lower(): node.attrs.get("content") or ""
@@ -34,7 +34,12 @@ def read(source: Source, document: Document) -> None:
 
 
 def html_text(html: str) -> str:
-    return _shown_text(LexborHTMLParser(html))
+    return _shown_text(_parse(html))
+
+
+def _parse(html: str) -> LexborHTMLParser:
+    # In XHTML these may be empty. An HTML parser would take the rest of the page for their content.
+    return LexborHTMLParser(re.sub(r"<(?:title|script|style|textarea|iframe)\b[^<>]*/>", "", html))
 
 
 def _shown_text(tree: LexborHTMLParser) -> str:

@@ -51,7 +51,7 @@ def _split_pages(text: str, stated: list[str]) -> list[str]:
 
 def _notes(package: OfficePackage) -> dict[str, str]:
     """Footnotes, endnotes and comments, by kind and id."""
-    notes = {}
+    notes: dict[str, str] = {}
     for part in package.linked(package.main, "footnotes", "endnotes", "comments"):
         with package.optional():
             notes |= {local_name(note) + attribute(note, "id"): flatten(note) for note in package.xml(part)}

@@ -34,7 +34,7 @@ def read(source: Source, document: Document) -> None:
         etree.strip_elements(root, "{*}style", "{*}script", with_tail=False)
         is_drawing = local_name(root) == "svg"
         for element in root.iter(etree.Element):
-            if local_name(element) not in _INLINE:
+            if local_name(element) not in _INLINE or element.attrib:
                 values = "" if is_drawing else " ".join(map(str, element.values()))
                 element.text = f"\n{values}\n{element.text or ''}"
                 element.tail = "\n" + (element.tail or "")
