@@ -29,6 +29,9 @@ class Context(QObject):
         self.renderer = Renderer(workers.new())
         self.search_box = SearchBox(theme, workers)
         self.saved_searches: list[SavedSearch] = []
+        # Qt then deletes them with the window, and not Python's collector on whichever thread it runs.
+        for part in (workers, theme, self.monitor, self.opener):
+            part.setParent(self)
         workers.failed.connect(self.notice)
         self._load_saved()
 

@@ -67,13 +67,14 @@ class Instance(QObject):
 
     def _accept(self) -> None:
         while self._server and (socket := self._server.nextPendingConnection()):
-            socket.readyRead.connect(lambda socket=socket: self._read(socket))
+            socket.readyRead.connect(self._read)
             socket.disconnected.connect(socket.deleteLater)
-            self._read(socket)
+        self._read()
 
-    def _read(self, socket: QLocalSocket) -> None:
-        if socket.canReadLine():
-            self.asked.emit(bytes(socket.readLine().data()).decode(errors="replace").strip())
+    def _read(self) -> None:
+        for socket in self.findChildren(QLocalSocket):
+            if socket.canReadLine():
+                self.asked.emit(bytes(socket.readLine().data()).decode(errors="replace").strip())
 
 
 def _address(home: Path) -> str:

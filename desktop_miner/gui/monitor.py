@@ -15,6 +15,7 @@ _IDLE_MS = 1000
 _HIDDEN_MS = 30_000
 _START_SECONDS = 10
 """How long the watcher may take to come up before it counts as stopped."""
+_NOTICE_SECONDS = 3
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class Pulse:
     folders: tuple[str, ...] = ()
     error: str | None = None
     stopped: bool = False
+    starting: bool = False
+    """The watcher has yet to come up, or to notice a new folder."""
 
     @property
     def working(self) -> bool:
@@ -51,7 +54,7 @@ class Monitor(QObject):
         self._count = Latest(workers.new())
         self._visible = False
         self._status_is_old = True
-        self._expected_by = 0.0
+        self._expected_by = self._noticed_by = 0.0
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.CoarseTimer)
         self._timer.timeout.connect(self._ask)
 
@@ -95,19 +98,28 @@ class Monitor(QObject):
         self._poll.call(_read, self._take, lambda message: self._take(replace(self.pulse, error=message)))
 
     def _take(self, pulse: Pulse) -> None:
-        if not pulse.activity.watching and time.monotonic() > self._expected_by:
-            pulse = replace(pulse, stopped=True)
-        before, self.pulse = self.pulse, pulse
+        before, now = self.pulse, time.monotonic()
         first, self.ready = not self.ready, True
+        if not first and set(pulse.folders) - set(before.folders):
+            self._noticed_by = now + _NOTICE_SECONDS
+        elif pulse.working or pulse.generation != before.generation:
+            self._noticed_by = 0.0
+        watching = pulse.activity.watching
+        starting = now < (self._noticed_by if watching else self._expected_by)
+        self.pulse = pulse = replace(pulse, starting=starting, stopped=not (watching or starting))
         if pulse != before:
             self._status_is_old = True
         if self._status_is_old and self._visible and not self._count.busy:
             self._status_is_old = False
             self._count.call(_count, lambda counts: self._take_counts(*counts), self._count_failed)
-        self._timer.start(_HIDDEN_MS if not self._visible else _BUSY_MS if pulse.working else _IDLE_MS)
+        self._timer.start(_HIDDEN_MS if not self._visible else _BUSY_MS if pulse.working or starting else _IDLE_MS)
         if first or pulse != before:
             self.changed.emit()
-        if not first and pulse.generation != before.generation:
+        if not first and (pulse.generation, pulse.folders, pulse.error) != (
+            before.generation,
+            before.folders,
+            before.error,
+        ):
             self.index_changed.emit()
 
     def _take_counts(self, status: Status, meaning: MeaningStatus) -> None:

@@ -57,14 +57,9 @@ def file_data(path: Path) -> QMimeData:
     return data
 
 
-def path_data(path: str) -> QMimeData:
-    """A path as text for the clipboard."""
-    data = QMimeData()
-    if _UNDECODED.search(path):
-        data.setData("text/plain", os.fsencode(path))
-    else:
-        data.setText(path)
-    return data
+def path_text(path: str) -> str:
+    """A path for the clipboard. One with bytes that text cannot hold becomes a file address, which can."""
+    return Path(path).as_uri() if _UNDECODED.search(path) else path
 
 
 def dropped_paths(data: QMimeData) -> list[str]:

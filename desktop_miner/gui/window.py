@@ -42,6 +42,7 @@ class Window(QMainWindow):
         self._content = frame(row(self._sidebar, main, spacing=0))
         self.setCentralWidget(self._content)
         self.toast = Toast(self)
+        context.setParent(self)
         self.setWindowTitle(APP_NAME)
         self.setWindowIcon(app_icon())
         self.setMinimumSize(900, 540)

@@ -102,6 +102,11 @@ def whereabouts(hit: Hit, roots: Sequence[str]) -> str:
     return folder_trail(hit.path, roots) if hit.member is None else trail(hit.path, roots)
 
 
+def own_title(hit: Hit) -> str:
+    """The title, where it says more than the name."""
+    return "" if hit.title.casefold() in hit.name.casefold() else hit.title
+
+
 def page(hit: Hit) -> str:
     unit = {"presentation": "slide", "spreadsheet": "sheet"}.get(hit.kind, "page")
     return f"{unit} {hit.page}" if hit.page else ""

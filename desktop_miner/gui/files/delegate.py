@@ -86,8 +86,8 @@ class HitDelegate(QStyledItemDelegate):
         _write(painter, date, self._small, colors.muted, QRect(line.right() - width, line.top(), width, line.height()))
         line.setRight(line.right() - width - 12)
         line.setLeft(_write(painter, hit.name, self._bold, colors.text, line) + 10)
-        if hit.title != hit.name and line.width() > 70:
-            _write(painter, hit.title, self._small, colors.muted, line, Qt.TextElideMode.ElideRight)
+        if line.width() > 70:
+            _write(painter, wording.own_title(hit), self._small, colors.muted, line, Qt.TextElideMode.ElideRight)
 
     def _draw_place(self, painter: QPainter, hit: Hit, line: QRect) -> None:
         colors = self._theme.colors

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
 from desktop_miner.gui.calls import Worker, ignore
-from desktop_miner.gui.plain import path_data
+from desktop_miner.gui.plain import path_text
 from desktop_miner.library import Library
 from desktop_miner.model import Place
 from desktop_miner.system import desktop
@@ -40,7 +40,8 @@ class Opener(QObject):
         self.used.emit()
 
     def copy_path(self, path: str) -> None:
-        QGuiApplication.clipboard().setMimeData(path_data(path))
+        # Not setMimeData(), after which PySide crashes on exit.
+        QGuiApplication.clipboard().setText(path_text(path))
         self._notify("Path copied")
         self.used.emit()
 

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from desktop_miner.gui import wording
@@ -44,16 +43,17 @@ class Problems(Card):
         self.table.setUniformRowHeights(True)
         self.table.setAccessibleName("Files that could not be read")
         self.table.setHeaderLabels(["File", "Why"])
-        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.table.setFixedHeight(260)
+        self.table.setFixedHeight(220)
+        self._reason = Label(wrap=True, selectable=True)
         self._reveal = Button("Show in folder", self._show_in_folder)
         self._retry = Button("Try again", self._retry_current)
         retry_all = Button("Try all again", self._retry_all)
         footer = row(self._reveal, self._retry, None, retry_all)
-        self._listing = frame(column(row(self.states, None), self.table, footer, spacing=10))
+        self._listing = frame(column(row(self.states, None), self.table, self._reason, footer, spacing=10))
         self.fill(setting("Files that were not fully read", self._note), self._listing)
         self.states.chosen.connect(self._on_state)
+        self.table.currentItemChanged.connect(self._show_reason)
         self.table.itemActivated.connect(self._show_in_folder)
         self.table.verticalScrollBar().valueChanged.connect(self._on_scroll)
 
@@ -90,6 +90,7 @@ class Problems(Card):
         current = self._current()
         kept = len(self.files) if files[: len(self.files)] == self.files else 0
         if not kept:
+            self.files = []
             self.table.clear()
         self.files = files
         for file in files[kept:]:
@@ -101,8 +102,12 @@ class Problems(Card):
             self.table.setCurrentIndex(self.table.model().index(files.index(current) if current in files else 0, 0))
 
     def _current(self) -> FileStatus | None:
-        index = self.table.currentIndex()
-        return self.files[index.row()] if index.isValid() else None
+        number = self.table.currentIndex().row()
+        return self.files[number] if 0 <= number < len(self.files) else None
+
+    def _show_reason(self) -> None:
+        file = self._current()
+        self._reason.setText(f"{wording.file_name(file.path)}: {wording.sentence(file.reason or '')}" if file else "")
 
     def _show_in_folder(self) -> None:
         if file := self._current():

@@ -29,7 +29,7 @@ class Facts(Section):
     def load(self, subject: Subject, preview: Preview) -> None:
         hit = subject.hit
         facts = {
-            "Title": preview.title,
+            "Title": wording.own_title(hit),
             "Author": preview.author,
             "From": preview.sender,
             "To": preview.recipients,

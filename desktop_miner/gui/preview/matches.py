@@ -43,7 +43,8 @@ class Position:
 
     @property
     def words(self) -> frozenset[str]:
-        return frozenset(" ".join(self.preview.text[start:end].split()) for start, end in self.preview.marks) - {""}
+        marked = {self.preview.text[start:end] for start, end in self.preview.marks}
+        return frozenset(" ".join(word.replace("\u00ad", "").split()) for word in marked) - {""}
 
     def after(self, step: int) -> "Position | int":
         """The next match in that direction, wrapping round; or the number of the other part that holds it."""

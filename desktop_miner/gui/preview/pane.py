@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QFrame, QStackedLayout, QStackedWidget, QWidget
 from desktop_miner.gui import wording
 from desktop_miner.gui.calls import Latest
 from desktop_miner.gui.context import Context
+from desktop_miner.gui.plain import shortened
 from desktop_miner.gui.preview.details import Copies, Explanation, Facts
 from desktop_miner.gui.preview.header import Header
 from desktop_miner.gui.preview.matches import Position
 from desktop_miner.gui.preview.page_view import PageView
 from desktop_miner.gui.preview.section import Section, Subject
 from desktop_miner.gui.preview.similar import Similar
-from desktop_miner.gui.preview.text_view import TextView
+from desktop_miner.gui.preview.text_view import TextView, reflowed
 from desktop_miner.gui.widgets.buttons import icon_button
 from desktop_miner.gui.widgets.labels import Banner, Label
 from desktop_miner.gui.widgets.layout import column, frame, row, scrolling
@@ -57,13 +58,15 @@ class PreviewPane(QFrame):
         self.matches = Label(role="muted")
         self._previous = icon_button(theme, "up", "Previous match", partial(self.step, -1), "Shift+F3")
         self._next = icon_button(theme, "down", "Next match", partial(self.step, 1), "F3")
+        self._envelope = Label(role="muted", wrap=True, selectable=True)
+        self._envelope.setContentsMargins(19, 10, 14, 0)
         self._part = Label(role="muted")
         self._earlier = icon_button(theme, "left", "Earlier text", partial(self._turn_part, -1), "Alt+PgUp")
         self._later = icon_button(theme, "right", "Later text", partial(self._turn_part, 1), "Alt+PgDown")
         self._parts = frame(row(None, self._earlier, self._part, self._later, None, margins=2))
         self._views: dict[str, QWidget] = {
             _PAGE: self.page_view,
-            _TEXT: frame(column(self.text_view, self._parts, spacing=0)),
+            _TEXT: frame(column(self._envelope, self.text_view, self._parts, spacing=0)),
             **{tab: self._stack_sections(tab) for tab in dict.fromkeys(each.tab for each in self.sections)},
         }
         self.tabs = Tabs(list(self._views))
@@ -187,7 +190,7 @@ class PreviewPane(QFrame):
         self.tabs.buttons[_PAGE].set_label("Page" if is_pdf else "Picture")
         self.tabs.mark(tab)
         blank = tab == _TEXT and not preview.text.strip()
-        note = self._undrawable or _state_note(preview, hit.offline)
+        note = _state_note(preview, hit.offline) or self._undrawable
         self.banner.say(None if blank or (preview.state == State.NAME_ONLY and drawable) else note)
         self._show_matches(position, tab == _TEXT or (tab == _PAGE and is_pdf))
         if tab != _PAGE:
@@ -200,19 +203,20 @@ class PreviewPane(QFrame):
             page = (position.page or 1) if is_pdf else None
             self.page_view.show_page(hit.place, page, position.words, position.nth_on_page)
         elif tab == _TEXT:
-            self._show_text(position)
+            self._show_text(position, is_pdf)
         for section in self.sections:
             if section.tab == tab and section not in self._loaded:
                 self._loaded.add(section)
                 section.load(self.subject, preview)
 
-    def _show_text(self, position: Position) -> None:
+    def _show_text(self, position: Position, printed: bool) -> None:
         preview = position.preview
+        self._envelope.say(_envelope(preview))
         self._parts.setVisible(preview.parts > 1)
         self._part.setText(f"Part {preview.part + 1:,} of {preview.parts:,}")
         self._earlier.setEnabled(preview.part > 0)
         self._later.setEnabled(preview.part + 1 < preview.parts)
-        self.text_view.show_text(preview.text, preview.marks, position.mark)
+        self.text_view.show_text(reflowed(preview.text) if printed else preview.text, preview.marks, position.mark)
 
     def _show_matches(self, position: Position, wanted: bool) -> None:
         preview = position.preview
@@ -235,6 +239,13 @@ def _identity(subject: Subject) -> object:
     """A hit's score changes with every file that is indexed, which is no reason to load it again."""
     hit = subject.hit
     return hit.place, hit.size, hit.date, hit.offline, hit.copies, subject.query, subject.typing, subject.ranking
+
+
+def _envelope(preview: Preview) -> str | None:
+    """The head of a mail."""
+    lines = {"From": preview.sender, "To": preview.recipients, "Subject": preview.title}
+    head = "\n".join(f"{name}: {shortened(value, 120)}" for name, value in lines.items() if value)
+    return head if preview.sender or preview.recipients else None
 
 
 def _state_note(preview: Preview, offline: bool) -> str | None:

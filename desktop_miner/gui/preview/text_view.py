@@ -12,6 +12,12 @@ from desktop_miner.gui.theme import Theme
 from desktop_miner.model import Span
 
 _LONG_LINE = re.compile(r"([^\n]{1500}[^\n ]*) ")
+_BREAK_IN_SENTENCE = re.compile(r"(?<=[^\n]{40})\n(?=[a-zß-ÿ])")
+
+
+def reflowed(text: str) -> str:
+    """A printed page's lines joined up again, since they would wrap raggedly here. The length is unchanged."""
+    return _BREAK_IN_SENTENCE.sub(" ", text)
 
 
 class TextView(QPlainTextEdit):
@@ -26,7 +32,7 @@ class TextView(QPlainTextEdit):
         self.setTextInteractionFlags(
             Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
         )
-        self.setTabStopDistance(32)
+        self.setTabStopDistance(18)
         self.document().setDocumentMargin(10)
         self.verticalScrollBar().valueChanged.connect(self._mark_visible)
         theme.changed.connect(self._mark_visible)

@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from desktop_miner.gui.plain import shortened, tooltip
+from desktop_miner.gui.plain import one_line, shortened, tooltip
 from desktop_miner.gui.theme import Theme
 from desktop_miner.gui.widgets.buttons import Button, Handler, Menu
 from desktop_miner.gui.widgets.layout import row
@@ -26,7 +26,12 @@ class Chip:
     text: str
     icon: str
     clicked: Handler
-    active: bool = False
+    group: str = ""
+    """What a screen reader says in place of the icon. Empty for a chip that is in force."""
+
+    @property
+    def active(self) -> bool:
+        return not self.group
 
 
 class ChipBar(QFrame):
@@ -79,6 +84,7 @@ class ChipBar(QFrame):
             if button.property("icon_name") != chip.icon:
                 self._theme.set_icon(button, chip.icon, 15)
             button.set_label(chip.text)
+            button.setAccessibleName(one_line(f"{chip.group or 'Remove'}: {chip.text}"))
             button.setChecked(chip.active)
             button.setToolTip(tooltip("Click to remove" if chip.active else ""))
         for number, button in enumerate(self.buttons):
@@ -87,7 +93,9 @@ class ChipBar(QFrame):
     def _chip(self, group: str, facet: Facet) -> Chip:
         kind = facet.filter.removeprefix("kind:")
         icon = {"Folder": "folder", "Date": "calendar"}.get(group, f"kind-{kind if kind in KINDS else 'other'}")
-        return Chip(f"{shortened(label(facet), LONGEST)} ({facet.count:,})", icon, partial(self.picked.emit, facet))
+        return Chip(
+            f"{shortened(label(facet), LONGEST)} ({facet.count:,})", icon, partial(self.picked.emit, facet), group
+        )
 
     def _click(self, number: int) -> None:
         chip = self._chips[number]

@@ -9,19 +9,25 @@ from desktop_miner.gui.widgets.buttons import Handler
 from desktop_miner.gui.widgets.message import Message
 
 
-def explain_no_hits(message: Message, context: Context, request: Request, drop_filters: Handler) -> None:
+def explain_no_hits(
+    message: Message, context: Context, request: Request, failure: str | None, drop_filters: Handler
+) -> None:
     pulse = context.monitor.pulse
     library = ("Open Library", partial(context.go_to, "Library"))
     heading = f"Nothing found for “{shortened(request.text.strip(), 40)}”" if request.text.strip() else "No files"
-    if not pulse.folders:
+    if not (pulse.folders or pulse.error):
         welcome = ("Choose folders", partial(context.go_to, "Welcome"))
         message.say("folder", "No folders yet", "Choose the folders that you want to search.", welcome)
+    elif failure:
+        message.say("warning", "That search could not be run", failure)
+    elif pulse.error:
+        message.say("warning", heading, f"Indexing is held up, so files may be missing. {pulse.error}")
     elif request.filters:
         message.say("filter", heading, "The filters above leave nothing.", ("Remove the filters", drop_filters))
     elif pulse.paused:
         resume = ("Resume indexing", context.monitor.toggle_pause)
         message.say("pause", heading, "Indexing is paused, so some files may not have been read yet.", resume)
-    elif pulse.working or not (pulse.activity.watching or pulse.stopped):
+    elif pulse.working or pulse.starting:
         message.say("refresh", f"{heading} yet", "Your files are still being read. Results appear here as they come.")
     elif request.text.strip():
         advice = "Try fewer or other words. If the file should be here, Library lists what could not be read."

@@ -35,16 +35,16 @@ class SearchPage(Page):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.searcher = Searcher(context.workers)
+        self.searcher = Searcher(self, context.workers)
         self._names: dict[Place, str] = {}
         """Of the files given as feedback."""
         self._correction = ""
-        self._failed = False
+        self._failure: str | None = None
         self._enter: bool | None = None
         """Enter came before the results did; True with Ctrl."""
         self._build()
         self._connect()
-        self._ask(text=context.search_box.query, ranker=self.ranking.value, by_meaning=context.monitor.by_meaning)
+        self._ask(text=context.search_box.text(), ranker=self.ranking.value, by_meaning=context.monitor.by_meaning)
 
     def _build(self) -> None:
         context, theme = self.context, self.context.theme
@@ -79,7 +79,7 @@ class SearchPage(Page):
     def _connect(self) -> None:
         context, box, searcher = self.context, self.context.search_box, self.searcher
         box.edited.connect(self._on_edited)
-        box.replaced.connect(lambda: self._ask(text=box.query, filters=(), like=(), unlike=()))
+        box.replaced.connect(lambda: self._ask(text=box.text(), filters=(), like=(), unlike=()))
         box.stepped.connect(self.files.step)
         box.entered.connect(self._on_enter)
         searcher.found.connect(self._show_results)
@@ -114,7 +114,7 @@ class SearchPage(Page):
 
     def _on_edited(self) -> None:
         # Feedback is about one query's results.
-        self._ask(typed=True, text=self.context.search_box.query, like=(), unlike=())
+        self._ask(typed=True, text=self.context.search_box.text(), like=(), unlike=())
 
     def _on_ranking(self) -> None:
         self.context.preferences.set("ranking", self.ranking.value)
@@ -132,7 +132,7 @@ class SearchPage(Page):
         by_meaning = self.context.monitor.by_meaning
         if by_meaning != self.searcher.request.by_meaning:
             self._ask(by_meaning=by_meaning)
-        elif self.searcher.settled and not (self.files.rows.hits or self._failed):
+        elif self.searcher.settled and not self.files.rows.hits:
             self._show_no_hits()
 
     def _toggle_filter(self, facet: Facet) -> None:
@@ -182,13 +182,13 @@ class SearchPage(Page):
         active = [(label(facet), partial(self._toggle_filter, facet)) for facet in request.filters]
         for word, places in (("Like", request.like), ("Not", request.unlike)):
             active += [(f"{word} {self._names[place]}", partial(self._give_feedback, place, None)) for place in places]
-        self.chips.show_active([Chip(shortened(text, LONGEST), "close", undo, active=True) for text, undo in active])
+        self.chips.show_active([Chip(shortened(text, LONGEST), "close", undo) for text, undo in active])
 
     def _show_results(self, results: Results, keep_place: bool = False) -> None:
         request = self.searcher.request
-        self._failed = False
+        self._failure = None
         self._correction = request.without_filters(results.did_you_mean or "")
-        self.did_you_mean.set_label(f"Did you mean “{shortened(self._correction, 32)}”?")
+        self.did_you_mean.set_label(f"Did you mean “{shortened(self._correction.strip(), 32)}”?")
         self.did_you_mean.setVisible(bool(self._correction))
         self.summary.setText(wording.count(results.total, "result" if request.query.strip() else "document"))
         self.files.show_hits(results.hits, keep_place)
@@ -201,17 +201,18 @@ class SearchPage(Page):
             self.files.activate(in_folder)
 
     def _show_no_hits(self) -> None:
-        explain_no_hits(self.message, self.context, self.searcher.request, partial(self._ask, filters=()))
+        explain_no_hits(
+            self.message, self.context, self.searcher.request, self._failure, partial(self._ask, filters=())
+        )
         self._results.setCurrentWidget(self.message)
 
     def _show_failure(self, message: str) -> None:
-        self._failed, self._enter = True, None
+        self._failure, self._enter = message, None
         self.files.show_hits([])
         self.summary.setText("")
         self.did_you_mean.hide()
         self.chips.show_facets(Facets(), ())
-        self.message.say("warning", "That search could not be run", message)
-        self._results.setCurrentWidget(self.message)
+        self._show_no_hits()
 
     def _show_preview(self) -> None:
         hit, request = self.files.current, self.searcher.answered

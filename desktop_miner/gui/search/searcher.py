@@ -23,8 +23,8 @@ class Searcher(QObject):
     failed = Signal(object)
     slow = Signal()
 
-    def __init__(self, workers: Workers) -> None:
-        super().__init__()
+    def __init__(self, parent: QObject, workers: Workers) -> None:
+        super().__init__(parent)
         self.request = Request()
         self.answered: Request | None = None
         """The request whose results, or failure, were last announced."""

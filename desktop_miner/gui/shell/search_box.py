@@ -30,7 +30,6 @@ class SearchBox(QLineEdit):
         super().__init__(placeholderText="Search your files")
         self._theme = theme
         self._completer = Latest(workers.extras)
-        self._given = ""
         self.completions: list[str] = []
         self.setProperty("role", "search")
         self.setAccessibleName("Search your files")
@@ -42,11 +41,6 @@ class SearchBox(QLineEdit):
         self._clear.hide()
         self.textChanged.connect(lambda text: self._clear.setVisible(bool(text)))
         self.textEdited.connect(self._on_edited)
-
-    @property
-    def query(self) -> str:
-        # A saved search may name a folder in bytes that the line cannot hold.
-        return self._given if one_line(self._given) == self.text() else self.text()
 
     def set_query(self, query: str) -> None:
         self._put(query)
@@ -103,7 +97,6 @@ class SearchBox(QLineEdit):
                 painter.drawText(room, Qt.AlignmentFlag.AlignTop, one_line(rest))
 
     def _put(self, query: str) -> None:
-        self._given = query
         self._completer.cancel()
         self.completions = []
         self.setText(one_line(query))

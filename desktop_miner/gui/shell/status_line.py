@@ -25,7 +25,7 @@ def summary(monitor: Monitor) -> tuple[str, str, str]:
         return "warning", "warning", "Indexing has stopped, so changes to your files are not seen"
     if pulse.working:
         return "refresh", "accent", wording.progress(pulse.activity.progress)
-    if not pulse.activity.watching:
+    if pulse.starting:
         return "refresh", "muted", wording.joined("Checking for changes…", files)
     offline = sum(not folder.online for folder in status.folders) if status else 0
     away = f"{wording.count(offline, 'folder')} offline" if offline else None

@@ -86,7 +86,7 @@ class WelcomePage(Page):
         ready = icon == "done" and bool(monitor.status and monitor.status.files)
         stages = {
             "refresh": "Reading your files",
-            "done": "Your files are searchable" if ready else "No files seen yet",
+            "done": "Your files are searchable" if ready else "No files were found",
         }
         self._stage.setText(stages.get(icon, "Indexing is on hold"))
         self.progress.setText(text)

@@ -1,0 +1,38 @@
+def test_from_an_empty_home_to_an_opened_hit(start, tmp_path, library):
+    for name in ("Documents", "Downloads"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / f"{name}.txt").write_text("The chimney sweep comes on Thursday, says " + name)
+    user = start()
+    user.context.monitor.start_watcher()
+    assert user.page.title == "Welcome"
+
+    user.click("Downloads")
+    user.click("Start indexing")
+    user.wait_to_see("Your files are searchable")
+    assert library.folders.paths() == [str(tmp_path / "Documents")]
+
+    user.type("chimney")
+    assert user.names() == ["Documents.txt"]
+    user.press("Return")
+    user.wait(lambda: user.opened == [tmp_path / "Documents" / "Documents.txt"])
+
+    (tmp_path / "Documents" / "later.txt").write_text("A new cowl for the chimney")
+    user.wait(lambda: "later.txt" in user.names())
+
+
+def test_a_dropped_folder_is_offered_and_added_on_start(start, tmp_path, library):
+    folder = tmp_path / "Bills & <b>letters"
+    folder.mkdir()
+    user = start()
+    assert not user.page.start.isEnabled()
+    user.drop(folder)
+    assert library.folders.paths() == []
+    user.click("Start indexing")
+    user.wait(lambda: library.folders.paths() == [str(folder)])
+
+
+def test_searching_with_no_folders_leads_back_to_welcome(start):
+    user = start()
+    assert user.search("anything") == []
+    user.click("Choose folders")
+    assert user.page.title == "Welcome"

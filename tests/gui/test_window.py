@@ -1,0 +1,103 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QSystemTrayIcon, QWidget
+
+from desktop_miner.gui.theme import APPEARANCES
+
+
+def every_view(user):
+    user.select(user.search("thermostat")[0])
+    for tab in user.preview.tabs.buttons:
+        user.preview.tabs.choose(tab)
+        yield
+    user.press("Ctrl+2")
+    for tab in user.page.tabs.buttons:
+        user.page.tabs.choose(tab)
+        yield
+    user.context.go_to("Welcome")
+    yield
+
+
+def test_tab_reaches_every_control_and_each_has_a_name(user):
+    for _ in every_view(user):
+        user.app.processEvents()
+        controls = {
+            widget
+            for widget in user.window.findChildren(QWidget)
+            if widget.isVisible() and widget.isEnabled() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+        }
+        reached = set()
+        for _ in controls:
+            user.window.focusNextPrevChild(True)
+            reached.add(user.window.focusWidget())
+        assert reached == controls
+        buttons = [button for button in user.window.findChildren(QAbstractButton) if button.isVisible()]
+        assert [widget for widget in (*controls, *buttons) if not widget.accessibleName()] == []
+
+
+def test_typing_anywhere_searches(user):
+    user.press("Ctrl+2")
+    user.page.tabs.buttons["Settings"].setFocus()
+    user.type("t")
+    user.type("hermostat")
+    assert user.names() == ["manual.pdf"]
+
+
+def test_the_appearance_changes_at_once_and_is_remembered(user, start):
+    def lightness():
+        return user.window.grab().toImage().pixelColor(20, 500).lightness()
+
+    assert lightness() > 200
+    user.press("Ctrl+2")
+    user.click("Settings")
+    user.click("Appearance")
+    user.pick("Dark")
+    assert lightness() < 60
+    user = start()
+    assert lightness() < 60
+
+
+@pytest.mark.parametrize("appearance", list(APPEARANCES)[1:])
+def test_text_contrasts_with_its_ground(start, appearance):
+    def luminance(color):
+        linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in color.getRgbF()[:3]]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
+
+    theme = start().context.theme
+    theme.set_appearance(appearance)
+    pairs = [(ink, ground) for ink in ("text", "muted", "accent") for ground in ("window", "surface", "selection")]
+    for pair in (*pairs, ("on_fill", "fill"), ("on_mark", "mark"), ("warning", "warning_ground")):
+        darker, lighter = sorted(luminance(getattr(theme.colors, name)) for name in pair)
+        assert lighter / darker >= 4.5, pair
+
+
+@pytest.mark.parametrize("tray", [False, True])
+def test_closing_quits_only_where_there_is_no_tray(start, monkeypatch, tray):
+    window = start().window
+    quits = []
+    window.quit_requested.connect(lambda: quits.append(True))
+    monkeypatch.setattr(QSystemTrayIcon, "isSystemTrayAvailable", lambda: tray)
+    window.close()
+    assert not window.isVisible()
+    assert bool(quits) is not tray
+
+
+def test_toggle_hides_and_shows(start):
+    user = start()
+    for request, visible in (("toggle", False), ("stay", False), ("toggle", True), ("show", True)):
+        user.session.answer(request)
+        assert user.window.isVisible() is visible
+
+
+def test_a_typo_in_the_settings_is_reported(home, start):
+    home.mkdir()
+    (home / "settings.toml").write_text("folders = [\n")
+    user = start()
+    user.wait(lambda: "settings.toml" in user.window.status_line.text.text())
+    assert user.page.title == "Search"
+
+
+def test_a_stopped_watcher_can_be_started_again(user):
+    user.wait_to_see("Indexing has stopped")
+    user.click("Start again")
+    user.wait_to_see("Up to date")
