@@ -20,6 +20,7 @@ class Home:
         self.damage_mark = self.path / "index.damaged"
         self.damaged_index = self.path / "index.damaged.db"
         self.snapshots = self.path / "snapshots"
+        self.cache = self.path / "cache"
         self.ocr = self.path / "ocr.db"
         self.scratch = self.path / "scratch"
         self.activity = self.path / "activity.json"

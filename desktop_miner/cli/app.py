@@ -2,7 +2,22 @@
 
 import typer
 
-from desktop_miner.cli import doctor, folders, history, index, search, status, watch, window
+from desktop_miner.cli import (
+    clusters,
+    crawl,
+    doctor,
+    documents,
+    filing,
+    folders,
+    history,
+    index,
+    reports,
+    search,
+    status,
+    topics,
+    watch,
+    window,
+)
 
 
 def build_app() -> typer.Typer:
@@ -16,6 +31,8 @@ def build_app() -> typer.Typer:
     commands = (
         *(index.index, search.search, search.similar, status.status, index.retry),
         *(folders.forget, folders.exclude, folders.folder, history.searches),
+        *(*filing.COMMANDS, *clusters.COMMANDS, *reports.COMMANDS),
+        *(*documents.COMMANDS, *topics.COMMANDS, *crawl.COMMANDS),
         *(watch.watch, watch.pause, watch.resume, window.toggle, doctor.doctor),
     )
     for command in commands:

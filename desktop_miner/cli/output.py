@@ -17,6 +17,8 @@ PHASES = {
     "reading": "Reading",
     "ocr": "Reading scans",
     "meaning": "Learning meanings",
+    "mining": "Mining",
+    "filing": "Filing",
     "tidying": "Tidying up",
     "paused": "Paused",
     "idle": "Up to date",

@@ -2,11 +2,12 @@
 
 import unicodedata
 from array import array
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping
-from itertools import accumulate, count
+from itertools import accumulate, repeat
 
 import zstandard
+from xxhash import xxh3_64_intdigest
 
 from desktop_miner.kinds import kind_of
 from desktop_miner.readers import Document
@@ -28,7 +29,7 @@ class Analyser:
 
     def take(self) -> Batch:
         batch = self.batch
-        batch.counts.words = {language: dict(numbers) for language, numbers in self._numbers.items()}
+        batch.counts.words = b"".join(self._words)
         self._start()
         return batch
 
@@ -45,11 +46,12 @@ class Analyser:
         starts = None
         if document.paged:
             starts = array("I", accumulate((len(page) + len(_PAGE_BREAK) for page in pages[:-1]), initial=0)).tobytes()
+        text_hash = xxh3_64_intdigest(text_words) >> 1 if counts else 0
         row = (
             *(document.member or "", position, document.name if document.member else "", name.key, name.format, kind),
             *(document.size if document.member else None, document.title, *people, _seconds(document)),
-            *(LANGUAGES.index(language), starts, len(stored), document.state.value, document.reason, document.reader),
-            ocr.value,
+            *(LANGUAGES.index(language), starts, len(stored), text_hash),
+            *(document.state.value, document.reason, document.reader, ocr.value),
         )
         self.batch.entries.append(Entry(row, name, fields, text_words, stored))
         self.size += len(text) + 500
@@ -59,28 +61,28 @@ class Analyser:
     ) -> tuple[bytes, ...]:
         """Count one document's words, field by field. Returns its fields' words for the inverted index."""
         fields = [spaced(text) if text else b"" for text in (title, *people)]
-        number, totals = self._numbers[language].__getitem__, self.batch.counts
-        totals.numbers.extend(map(number, counts))
-        totals.counts.extend(counts.values())
-        totals.sizes.append(len(counts))
-        for words in (name.spaced, fields[0], b" ".join(fields[1:])):
-            distinct = set(words.split())
-            totals.numbers.extend(map(number, distinct))
-            totals.counts.extend([1] * len(distinct))
+        words, totals, code = list(counts), self.batch.counts, LANGUAGES.index(language)
+        totals.sizes.append(len(words))
+        for label in (name.spaced, fields[0], b" ".join(fields[1:])):
+            distinct = set(label.split())
+            words += distinct
             totals.sizes.append(len(distinct))
+        totals.keys.fromlist(list(map(xxh3_64_intdigest, words, repeat(code))))
+        totals.counts.fromlist([*counts.values(), *[1] * (len(words) - len(counts))])
+        totals.languages.append(code)
+        self._words.append(b" ".join(words) + b" " if words else b"")
         return tuple(map(without_accents, fields))
 
     def drop_last(self, entries: int) -> None:
         if entries:
             totals = self.batch.counts
-            del self.batch.entries[-entries:], totals.sizes[4 * len(self.batch.entries) :]
-            del totals.numbers[sum(totals.sizes) :], totals.counts[sum(totals.sizes) :]
+            del self.batch.entries[-entries:], self._words[-entries:], totals.languages[-entries:]
+            del totals.sizes[-4 * entries :], totals.keys[sum(totals.sizes) :], totals.counts[sum(totals.sizes) :]
 
     def _start(self) -> None:
         self.batch = Batch()
         self.size = 0
-        next_number = count().__next__
-        self._numbers: dict[str, dict[bytes, int]] = defaultdict(lambda: defaultdict(next_number))
+        self._words: list[bytes] = []
 
     def _text(self, text: str) -> tuple[Counter[bytes], bytes, list[tuple[int, bytes | None, bytes]]]:
         counts: Counter[bytes] = Counter()

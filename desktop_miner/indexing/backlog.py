@@ -12,7 +12,7 @@ from desktop_miner.model import Progress
 # Work is measured in bytes; opening a file costs about as much as this many of them.
 _FILE = 1000
 _SMALLEST_CHUNK = 150_000
-_LARGEST_CHUNK = 3_000_000
+_LARGEST_CHUNK = 4_000_000
 _SMALL = 1 << 20
 _HUGE = 32 << 20
 

@@ -1,5 +1,6 @@
 """Telling by its bytes whether a file is the one that was read."""
 
+from io import BytesIO
 from typing import BinaryIO
 
 import xxhash
@@ -13,6 +14,8 @@ _PROBES = 1024
 
 def whole(stream: BinaryIO, size: int | None = None) -> bytes:
     """The hash of the first `size` bytes, or of all. The stream stays where it was."""
+    if isinstance(stream, BytesIO):
+        return xxhash.xxh3_128_digest(stream.getvalue()[:size])
     hasher, place = xxhash.xxh3_128(), stream.tell()
     stream.seek(0)
     while piece := stream.read(_PIECE if size is None else min(_PIECE, size - stream.tell())):

@@ -11,7 +11,7 @@ from desktop_miner.indexing.backlog import Backlog
 from desktop_miner.indexing.exclusions import Rules
 from desktop_miner.indexing.pool import Pool, Task
 from desktop_miner.indexing.reconcile import Plan, reconcile
-from desktop_miner.indexing.scan import Scanner, Survey
+from desktop_miner.indexing.scan import Scanner, Survey, why_absent
 from desktop_miner.indexing.verdicts import Verdicts
 from desktop_miner.indexing.worker import Job, Limits
 from desktop_miner.model import Changes, FileStatus, Progress, State
@@ -62,6 +62,10 @@ class Indexer:
         rules = self.rules
         if paths is None:
             self._retry_improved_readers()
+            with self._index.reading():
+                unread = [root for root in rules.roots if not self._index.catalog.has_files(root)]
+            if any(not why_absent(root) for root in unread):
+                self._pool.start(self._pool.size)
         paths, everything = list(rules.roots if paths is None else paths), paths is None
         with self._index.reading():
             obstacles = [found.path for found in self._index.catalog.obstacles()]
@@ -254,7 +258,7 @@ class Indexer:
             self._backlog.retry_singly(task.jobs)
             return
         with self.writing() as writer:
-            verdicts = Verdicts(self._index.catalog, writer, self.rules, task.jobs, self.rereads)
+            verdicts = Verdicts(writer, self.rules, task.jobs, self.rereads)
             for batch in batches:
                 writer.store(batch, verdicts.wanted)
         self.had_passing_failure |= verdicts.passing_failure

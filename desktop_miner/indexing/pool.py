@@ -38,7 +38,7 @@ class Pool:
         self._running: tuple[pebble.ProcessPool, processes.Spawner, Path] | None = None
         self._numbers = count()
 
-    def submit(self, jobs: list[Job], expected: int) -> None:
+    def start(self, expected: int) -> tuple[pebble.ProcessPool, Path]:
         """`expected`: about how many tasks there will be, so that one saved file does not start all cores."""
         if self._running and expected > len(self._running[1].started) < self.size and not self.tasks:
             self.close()
@@ -50,7 +50,11 @@ class Pool:
             spawner, size = processes.Spawner(), max(2, min(self.size, expected))
             pool = pebble.ProcessPool(size, initializer=worker.prepare, initargs=[self._limits], context=spawner)
             self._running = (pool, spawner, scratch)
-        pool, _, scratch = self._running
+            pool.schedule(worker.warm_up)
+        return self._running[0], self._running[2]
+
+    def submit(self, jobs: list[Job], expected: int) -> None:
+        pool, scratch = self.start(expected)
         seconds = self._limits.seconds + self._limits.seconds_per_megabyte * sum(job.stamp[0] for job in jobs) / 1e6
         if jobs[0].ocr_languages:
             seconds += 5 * worker.OCR_TURN

@@ -4,7 +4,7 @@ import os
 
 from desktop_miner.indexing.exclusions import Rules
 from desktop_miner.indexing.worker import Job
-from desktop_miner.store.catalog import Catalog
+from desktop_miner.store.catalog import FileRecord
 from desktop_miner.store.records import Reading, stamp_of
 from desktop_miner.store.writer import Writer
 
@@ -12,24 +12,24 @@ from desktop_miner.store.writer import Writer
 class Verdicts:
     """For one task, inside the transaction that stores it."""
 
-    def __init__(self, catalog: Catalog, writer: Writer, rules: Rules, jobs: list[Job], rereads: int) -> None:
+    def __init__(self, writer: Writer, rules: Rules, jobs: list[Job], rereads: int) -> None:
         self.counted: list[str] = []
         """The name of the count that each finished file goes to."""
         self.follow_ups: list[Job] = []
         self.passing_failure = False
-        self._catalog, self._writer, self._rules, self._rereads = catalog, writer, rules, rereads
+        self._writer, self._rules, self._rereads = writer, rules, rereads
         self._jobs = {job.path: job for job in jobs}
         self._folders: dict[str, bool] = {}
         self._opened = False
 
-    def wanted(self, reading: Reading) -> bool:
+    def wanted(self, reading: Reading, known: FileRecord | None) -> bool:
         job = self._jobs[reading.path]
         if reading.opens:
-            self._opened = self._may_open(job, reading)
+            self._opened = self._may_open(job, reading, known)
         if not self._opened:
             return False
         self.passing_failure |= reading.passing
-        if reading.passing and (known := self._catalog.file(job.path)):
+        if reading.passing and known:
             self._writer.keep_text(known, reading.reason)
             self._count(job, reading)
             return False
@@ -41,7 +41,7 @@ class Verdicts:
             )
         return True
 
-    def _may_open(self, job: Job, reading: Reading) -> bool:
+    def _may_open(self, job: Job, reading: Reading, known: FileRecord | None) -> bool:
         if not self._belongs(job.path):
             return False
         try:
@@ -55,7 +55,6 @@ class Verdicts:
             self.follow_ups.append(job._replace(attempt=job.attempt + changed))
             return False
         # From here on, a file that keeps changing is stored as it was read; its old stamp has the next scan read it.
-        known = self._catalog.file(job.path)
         if reading.start and (known is None or known.resume < reading.start):
             self.follow_ups.append(job._replace(start=0, seal=None))
             return False

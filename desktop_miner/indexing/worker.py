@@ -1,5 +1,6 @@
 """What runs in a worker process: read some files, and spool the result for the writer."""
 
+import gc
 import io
 import os
 import pickle
@@ -67,6 +68,8 @@ def prepare(limits: Limits) -> None:
     # Python's own handler would wait for a C library to return.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    # Reading makes millions of small objects and hardly a cycle.
+    gc.set_threshold(50_000)
     processes.limit_memory(limits.memory)
 
     def end() -> None:
@@ -74,6 +77,12 @@ def prepare(limits: Limits) -> None:
         os._exit(1)
 
     processes.when_parent_ends(end)
+
+
+def warm_up() -> None:
+    """Load what nearly every file needs, while the scan is still under way."""
+    for document in readers.read(io.BytesIO(b"text"), "file.txt", readers.Options()):
+        Analyser().add(document, "file.txt")
 
 
 def read_files(jobs: list[Job], home_path: Path, spool: Path) -> None:
@@ -109,6 +118,7 @@ class _FileReading:
         self._job, self._home, self._scratch = job, home, scratch
         self._analyser, self._flush = analyser, flush
         self._name = os.path.basename(job.path)
+        self._wants_content = readers.wants_content(self._name)
         self._reading = Reading(job.path, job.stamp, placeholder=job.placeholder)
         self._is_mailbox = False
         self._turn_ends: float | None = None
@@ -119,12 +129,12 @@ class _FileReading:
             name_only(analyser, self._reading, State.NAME_ONLY, "It has not been downloaded from the cloud.")
             return
         try:
-            with open(open_to_read(job.path), "rb") as file:
+            with io.FileIO(open_to_read(job.path)) as file:
                 status = os.fstat(file.fileno())
                 if stat.S_ISREG(status.st_mode):
                     self._reading.stamp = stamp_of(status)
-                    small = status.st_size <= _READ_AT_ONCE and readers.wants_content(self._name)
-                    self._stream: BinaryIO = io.BytesIO(file.read(status.st_size)) if small else file
+                    small = status.st_size <= _READ_AT_ONCE and self._wants_content
+                    self._stream: BinaryIO = io.BytesIO(file.readall()) if small else io.BufferedReader(file)
                     self._read()
         except _TurnOverError:
             analyser.drop_last(self._reading.entries)
@@ -139,7 +149,7 @@ class _FileReading:
 
     def _read(self) -> None:
         job, reading, stream, analyser = self._job, self._reading, self._stream, self._analyser
-        if readers.wants_content(self._name) and _PRIVATE_KEY.match(stream.read(100)):
+        if self._wants_content and _PRIVATE_KEY.match(stream.read(100)):
             name_only(analyser, reading, State.NAME_ONLY, "It is a private key, so its content is left out.")
             return
         if job.start and (hashing.seal(stream, job.start) == job.seal if job.seal else reading.stamp == job.stamp):
@@ -163,7 +173,7 @@ class _FileReading:
             reading.entries += 1
         if self._is_mailbox:
             reading.resume, reading.seal = position, hashing.seal(stream, position)
-        if readers.wants_content(self._name):
+        if self._wants_content:
             reading.hash = self._hash
         analyser.batch.readings.append(reading)
 

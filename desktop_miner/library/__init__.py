@@ -6,9 +6,15 @@ from typing import Self
 
 from desktop_miner.errors import MinerError
 from desktop_miner.library.background import Background
+from desktop_miner.library.clusters import Clusters
+from desktop_miner.library.documents import Documents
+from desktop_miner.library.filing import Filing
 from desktop_miner.library.folders import Folders
 from desktop_miner.library.history import History
+from desktop_miner.library.profiles import Profiles
+from desktop_miner.library.reports import Reports
 from desktop_miner.library.search import Search
+from desktop_miner.library.topics import Topics
 from desktop_miner.model import Changes, FileStatus, Finding, OcrStatus, Progress, State, Status
 from desktop_miner.service.workspace import Workspace
 from desktop_miner.system.files import absolute
@@ -27,6 +33,12 @@ class Library:
         self.folders = Folders(self._space)
         self.search = Search(self._space)
         self.history = History(self._space)
+        self.filing = Filing(self._space)
+        self.clusters = Clusters(self._space)
+        self.reports = Reports(self._space)
+        self.documents = Documents(self._space)
+        self.topics = Topics(self._space)
+        self.profiles = Profiles(self._space)
         self.background = Background(self._space)
 
     def __enter__(self) -> Self:

@@ -73,17 +73,14 @@ def complete(index: Index, matrix: Matrix, text: str, limit: int) -> list[str]:
 
 def _commonest(index: Index, matrix: Matrix, candidates: Candidates, limit: int) -> list[str]:
     """The commonest form of each of the commonest terms, as documents spell it."""
-    forms: dict[int, set[str]] = {}
-    for term, _, word in candidates:
-        forms.setdefault(term, set()).add(word)
+    forms: dict[int, Candidates] = {}
+    for candidate in candidates:
+        forms.setdefault(candidate[0], []).append(candidate)
     terms = np.array(sorted(forms), np.int64)
     frequencies = sum(matrix.frequencies(terms * len(Field) + field) for field in Field)
-    words: list[str] = []
+    words: dict[str, None] = {}
     for term in terms[np.argsort(-np.asarray(frequencies), kind="stable")][: 10 * limit].tolist():
-        word = max(sorted(forms[term]), key=index.inverted.frequency) if len(forms[term]) > 1 else min(forms[term])
-        # The vocabulary keeps the words of deleted files until the next purge.
-        if index.inverted.holds(word) and (spelt := index.vocabulary.spelling(word)) not in words:
-            words.append(spelt)
-            if len(words) == limit:
-                break
-    return words
+        words |= dict.fromkeys(index.commonest_forms(forms[term]).values())
+        if len(words) == limit:
+            break
+    return list(words)

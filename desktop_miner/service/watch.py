@@ -13,6 +13,7 @@ from desktop_miner.indexing.indexer import Indexer
 from desktop_miner.indexing.watcher import Watcher
 from desktop_miner.model import Activity, Progress
 from desktop_miner.service import activity, ocr, runs
+from desktop_miner.service.chores import Chores
 from desktop_miner.service.workspace import Workspace
 from desktop_miner.settings import Settings
 from desktop_miner.system import processes
@@ -52,6 +53,7 @@ class WatchService:
         self._timers = _Timers()
         self._indexer = Indexer(space.index, space.settings, self._progress)
         self._indexer.rereads = 0
+        self._chores = Chores(space)
         self._watcher: Watcher | None = None
         self._settings: Settings | None = None
         self._woken = 0
@@ -75,7 +77,7 @@ class WatchService:
             while not self._stop.is_set():
                 self._guarded_turn()
         finally:
-            self._indexer.rest()
+            self._rest()
             if self._watcher:
                 self._watcher.close()
             activity.publish(home, Activity())
@@ -92,9 +94,9 @@ class WatchService:
         try:
             self._turn()
         except CancelledError:
-            self._indexer.rest()
+            self._rest()
         except (MinerError, OSError) as error:
-            self._indexer.rest()
+            self._rest()
             self._error = str(error)
             self._show(Progress())
             self._timers.set("scan")
@@ -104,7 +106,7 @@ class WatchService:
     def _turn(self) -> None:
         self._notice_requests()
         if self._settings and self._settings.paused:
-            self._indexer.rest()
+            self._rest()
             self._show(Progress("paused"))
             self._stop.wait(_IDLE_TURN)
             return
@@ -115,9 +117,9 @@ class WatchService:
                 self._timers.set("upkeep")
                 self._error = None
                 return
-            self._idle_chores()
+            self._upkeep()
             self._error = None
-        self._show(Progress())
+        self._show(self._chores.progress)
         due = self._watcher.pending.next_due() if self._watcher and not self._error else None
         self._bell.clear()
         # Once something is pending there is no need to wake for each further event.
@@ -181,7 +183,7 @@ class WatchService:
         self._timers.set("retry", self._retry_after if paths else _UPKEEP)
         return paths
 
-    def _idle_chores(self) -> None:
+    def _upkeep(self) -> None:
         space, indexer, timers = self._space, self._indexer, self._timers
         if timers.is_due("upkeep"):
             with space.reading() as index:
@@ -189,6 +191,7 @@ class WatchService:
             if scans and space.settings.load().ocr and (languages := ocr.status(space.index).languages):
                 indexer.queue_ocr(tuple(languages))
             runs.tidy(space, indexer, self._progress)
+            self._chores.note_change()
             if indexer.had_passing_failure:
                 indexer.had_passing_failure = False
                 timers.set("retry", self._retry_after)
@@ -199,6 +202,11 @@ class WatchService:
             space.close()
             processes.release_memory()
             timers.set("rest", _FULL_SCAN)
+        self._chores.tend()
+
+    def _rest(self) -> None:
+        self._indexer.rest()
+        self._chores.stop()
 
     def _should_stop(self) -> bool:
         return self._stop.is_set() or self._space.settings.load().paused
@@ -213,7 +221,7 @@ class WatchService:
     def _show(self, progress: Progress) -> None:
         deaf = self._watcher.deaf() if self._watcher else {}
         notes = tuple(f"{root} {why}, so it is scanned about once a minute." for root, why in deaf.items())
-        if (now := Activity(True, progress, notes[:10], self._error)) != self._shown:
+        if (now := Activity(True, progress, (*notes[:10], *self._chores.errors.values()), self._error)) != self._shown:
             activity.publish(self._space.home, now)
             self._tell(now)
 

@@ -171,6 +171,14 @@ class Catalog:
         while stretch := [row[0] for row in islice(rows, 1000)]:
             yield stretch
 
+    def changed_since(self, change: int) -> tuple[list[int], int]:
+        """The documents that were added, changed or moved after this change, and the number of the last one."""
+        documents = self._database.column("SELECT document FROM vectors WHERE change > ? AND features NOT NULL", change)
+        return documents, self.last_change()
+
+    def last_change(self) -> int:
+        return int(self._database.value("SELECT coalesce(max(change), 0) FROM vectors"))
+
     def readers(self) -> list[str]:
         return self._database.column("SELECT name FROM readers")
 

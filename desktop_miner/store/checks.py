@@ -74,4 +74,4 @@ def _contents(segment: Segment, current: Segment) -> list[np.ndarray]:
     rows, postings = np.isin(segment.ids, current.ids), np.isin(segment.documents, current.ids)
     features = np.repeat(segment.features, np.minimum(np.diff(segment.starts), len(segment.ids)))
     described = [segment.arrays[name][rows] for name in ("ids", *ATTRIBUTES)]
-    return [*described, *(array[postings] for array in (features, segment.documents, segment.counts))]
+    return [*described, *(array[postings] for array in (features, segment.documents, segment.counts()))]

@@ -1,7 +1,7 @@
 """index.db, and the stores inside it."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -53,6 +53,22 @@ class Index:
     def counter(self, name: str) -> int:
         with self.reading():
             return int(self.database.value("SELECT value FROM counters WHERE name = ?", name))
+
+    def spellings(self, terms: Iterable[int]) -> dict[int, str]:
+        """The commonest real spelling of each term. People are shown this, never the stem."""
+        return self.commonest_forms(self.vocabulary.forms(terms))
+
+    def commonest_forms(self, candidates: Iterable[tuple[int, int, str]]) -> dict[int, str]:
+        """Of these words, as `Vocabulary.forms` gives them, each term's commonest that is still in some document."""
+        forms: dict[int, set[str]] = {}
+        for term, _, word in candidates:
+            forms.setdefault(term, set()).add(word)
+        best = {
+            term: max(sorted(words), key=self.inverted.frequency) if len(words) > 1 else min(words)
+            for term, words in forms.items()
+        }
+        # The vocabulary keeps the words of deleted files until the next purge.
+        return {term: self.vocabulary.spelling(word) for term, word in best.items() if self.inverted.holds(word)}
 
     def set_aside_if_damaged(self) -> bool:
         """Start a new index if this one was found damaged. The old file stays until the next purge."""

@@ -6,6 +6,7 @@ from contextlib import closing
 from desktop_miner.store.database import listed
 from desktop_miner.store.index import Index
 from desktop_miner.store.inverted import TABLES
+from desktop_miner.store.kept import Kept
 from desktop_miner.store.ocr_results import OcrResults
 
 _LONGEST_WAIT = 20 * 3600
@@ -41,7 +42,11 @@ def purge(index: Index) -> None:
         gone = database.column("SELECT hash FROM dropped_hashes EXCEPT SELECT hash FROM files")
         with closing(results := OcrResults(index.home)):
             results.drop(gone)
-        database.run("DELETE FROM dropped_hashes")
+        gone = database.column("SELECT text_hash FROM dropped_texts EXCEPT SELECT text_hash FROM documents")
+        for kept in Kept.existing(index.home):
+            with closing(kept):
+                kept.drop(gone)
+        database.run("DELETE FROM dropped_hashes; DELETE FROM dropped_texts")
     for table in TABLES:
         _optimize(index, table)
     index.snapshots.renew(outdated_too=True)

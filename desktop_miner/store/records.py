@@ -69,13 +69,17 @@ class Entry(NamedTuple):
 
 @dataclass
 class Counts:
-    """Words counted in several documents, with each word spelt out once. Four sizes a document, one a `Field`."""
+    """The distinct words of several documents, with their counts, one document after the other."""
 
-    words: dict[str, dict[bytes, int]] = field(default_factory=dict)
-    """By language, each word's number."""
-    numbers: "array[int]" = field(default_factory=lambda: array("I"))
+    words: bytes = b""
+    """Each followed by a space."""
+    keys: "array[int]" = field(default_factory=lambda: array("Q"))
+    """A 64-bit hash of each word and its language. The writer looks words up by these, an array at a time."""
     counts: "array[int]" = field(default_factory=lambda: array("I"))
-    sizes: "array[int]" = field(default_factory=lambda: array("I"))
+    sizes: list[int] = field(default_factory=list)
+    """The number of words in each `Field`: four a document."""
+    languages: list[int] = field(default_factory=list)
+    """One a document."""
 
 
 @dataclass

@@ -2,9 +2,10 @@
 
 _FIRST = """
 CREATE TABLE counters (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;
--- generation: any change. purges: term ids may have been dropped.
+-- identity: tells this index from one built in its place.
+-- generation: any change. terms: the last term id. purges: term ids may have been dropped.
 -- dropped, dropped_since: documents whose words await the purge, and since when.
-INSERT INTO counters VALUES ('generation', 0), ('purges', 0), ('dropped', 0), ('dropped_since', 0);
+INSERT INTO counters VALUES ('identity', abs(random())), ('generation', 0), ('terms', 0), ('purges', 0), ('dropped', 0), ('dropped_since', 0);
 
 -- The catalog. Paths and names are bytes.
 CREATE TABLE folders (id INTEGER PRIMARY KEY, path BLOB NOT NULL UNIQUE);
@@ -43,6 +44,7 @@ CREATE TABLE documents (
     language INTEGER NOT NULL,
     pages BLOB,  -- where each page starts, uint32
     blocks INTEGER NOT NULL,
+    text_hash INTEGER NOT NULL,  -- 0 without text
     state TEXT NOT NULL,
     reason TEXT,
     reader TEXT NOT NULL,
@@ -56,8 +58,9 @@ CREATE TABLE readers (name TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE mounts (path BLOB PRIMARY KEY) WITHOUT ROWID;
 -- Folders that could not be looked into at the last scan.
 CREATE TABLE obstacles (path BLOB PRIMARY KEY, state TEXT NOT NULL, reason TEXT NOT NULL) WITHOUT ROWID;
--- Content hashes of dropped files, for the purge of what is kept by hash elsewhere.
+-- Hashes of dropped files and texts, for the purge of what is kept by hash elsewhere.
 CREATE TABLE dropped_hashes (hash BLOB PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE dropped_texts (text_hash INTEGER PRIMARY KEY);
 
 -- Text in zstd blocks. id is (document << 24) + the block's number. sketch: 16-bit hashes of its words.
 CREATE TABLE blocks (id INTEGER PRIMARY KEY, start INTEGER NOT NULL, sketch BLOB, text BLOB NOT NULL);
@@ -74,10 +77,10 @@ CREATE VIRTUAL TABLE name_parts USING fts5 (
 CREATE VIRTUAL TABLE folder_index USING fts5 (words, content='', contentless_delete=1, tokenize='ascii');
 CREATE VIRTUAL TABLE text_words USING fts5vocab (text_index, row);
 CREATE VIRTUAL TABLE field_words USING fts5vocab (field_index, row);
-INSERT INTO text_index (text_index, rank) VALUES ('hashsize', 64000000), ('automerge', 8), ('pgsz', 8000);
+INSERT INTO text_index (text_index, rank) VALUES ('hashsize', 64000000), ('automerge', 12), ('crisismerge', 24), ('pgsz', 8000);
 
 -- The vocabulary. spelling is the word with its accents, '' if it has none.
-CREATE TABLE terms (id INTEGER PRIMARY KEY, stem TEXT NOT NULL UNIQUE);
+CREATE TABLE terms (stem TEXT PRIMARY KEY, id INTEGER NOT NULL) WITHOUT ROWID;
 CREATE TABLE words (
     word TEXT NOT NULL, language INTEGER NOT NULL, spelling TEXT NOT NULL, term INTEGER NOT NULL,
     PRIMARY KEY (word, language, spelling)

@@ -24,6 +24,8 @@ ATTRIBUTES = {
     "size": "<i8",
     "modified": "<i8",
     "date": "<i8",
+    "member": "?",  # a message, attachment or archive entry, not a file itself
+    "text": "<i8",  # equal for equal words in the same order; 0 without text
     "kind": "u1",
     "format": "<u4",
     "content": "<u8",  # equal for files with equal bytes; 0 for members and where it is not known
@@ -31,6 +33,8 @@ ATTRIBUTES = {
     "peak": "<u4",  # the count of its commonest term
     "norm": "<f4",  # the length of its vector under 1 + log f
 }
+# Counts are bytes. From this value on, they are listed apart.
+_LARGE = 255
 _FORMAT = 1
 _HEADER_SIZE = 2048
 
@@ -47,13 +51,13 @@ class Segment:
         self.arrays = arrays
         self.ids, self.dropped = arrays["ids"], arrays["dropped"]
         self.features, self.starts = arrays["features"], arrays["starts"]
-        self.documents, self.counts = arrays["documents"], arrays["counts"]
+        self.documents = arrays["documents"]
 
     @classmethod
     def build(cls, database: Database, first: int, last: int) -> "Segment":
         rows = database.run(
             """SELECT d.id, d.file, folder, language, coalesce(d.size, f.size), mtime / 1000000,
-                      coalesce(date, mtime / 1000000), kind, format,
+                      coalesce(date, mtime / 1000000), member != '', text_hash, kind, format,
                       iif(member = '' AND f.size AND seal IS NULL, hash, NULL),
                       features, counts, large
                FROM vectors CROSS JOIN documents d ON d.id = document CROSS JOIN files f ON f.id = d.file
@@ -64,7 +68,7 @@ class Segment:
             "SELECT document FROM vectors NOT INDEXED WHERE change BETWEEN ? AND ? AND features IS NULL", first, last
         )
         table = vectors.unpack([row[-3:] for row in rows])
-        ids, *plain, kinds, formats, hashes = list(zip(*rows, strict=True))[:-3] if rows else [()] * 10
+        ids, *plain, kinds, formats, hashes = list(zip(*rows, strict=True))[:-3] if rows else [()] * 12
         codes = {format: format_code(format) for format in set(formats)}
         described = [
             *plain,
@@ -104,6 +108,15 @@ class Segment:
         header = json.dumps({"format": _FORMAT, "arrays": places}).encode()
         write_atomically(path, header.ljust(_HEADER_SIZE), *parts)
 
+    def counts(self, places: Array | None = None) -> Array:
+        """The counts of the postings at these places, or of all."""
+        small = self.arrays["counts"] if places is None else self.arrays["counts"][places]
+        counts = small.astype(np.uint32)
+        if len(large := np.flatnonzero(small == _LARGE)):
+            at = self.arrays["large_places"].searchsorted(large if places is None else places[large])
+            counts[large] = self.arrays["large_counts"][at]
+        return counts
+
     def locate(self, features: Array) -> tuple[Array, Array]:
         """Where each feature's postings start, and how many they are."""
         starts = self.starts[self.features.searchsorted(features)].astype(np.intp)
@@ -127,9 +140,13 @@ def _by_feature(table: vectors.Rows, ids: Array) -> dict[str, Array]:
     order, features = keys.astype(np.uint32), (keys >> np.uint64(32)).astype(np.uint32)
     del keys
     firsts = np.flatnonzero(np.diff(features, prepend=np.uint32(0)))
+    counts = table.counts[order]
+    large = np.flatnonzero(counts >= _LARGE)
     return {
         "features": features[firsts],
         "starts": np.append(firsts, len(features)).astype(np.uint32),
         "documents": np.repeat(ids.astype(np.min_scalar_type(ids.max(initial=0))), table.sizes)[order],
-        "counts": table.counts.astype(np.min_scalar_type(table.counts.max(initial=0)))[order],
+        "counts": np.minimum(counts, _LARGE).astype(np.uint8),
+        "large_places": large,
+        "large_counts": counts[large],
     }

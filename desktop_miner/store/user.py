@@ -5,16 +5,18 @@ import time
 
 from desktop_miner.home import Home
 from desktop_miner.model import Place, SavedSearch
+from desktop_miner.store import user_filing, user_profiles, user_sensitive
 from desktop_miner.store.catalog import UNDER, under
 from desktop_miner.store.database import Database, Row
 
-MIGRATIONS = (
-    """
-    CREATE TABLE opened (path BLOB, member TEXT, time REAL NOT NULL, PRIMARY KEY (path, member)) WITHOUT ROWID;
-    CREATE TABLE recent_searches (query TEXT PRIMARY KEY, time REAL NOT NULL) WITHOUT ROWID;
-    CREATE TABLE saved_searches (name TEXT PRIMARY KEY, query TEXT NOT NULL) WITHOUT ROWID
-    """,
-)
+_HISTORY = """
+CREATE TABLE opened (path BLOB, member TEXT, time REAL NOT NULL, PRIMARY KEY (path, member)) WITHOUT ROWID;
+CREATE TABLE recent_searches (query TEXT PRIMARY KEY, time REAL NOT NULL) WITHOUT ROWID;
+CREATE TABLE saved_searches (name TEXT PRIMARY KEY, query TEXT NOT NULL) WITHOUT ROWID
+"""
+# A released migration never changes; add another.
+MIGRATIONS = (";".join([_HISTORY, user_filing.TABLES, user_sensitive.TABLES, user_profiles.TABLES]),)
+
 _MOST_OPENED = 500
 _MOST_RECENT = 100
 

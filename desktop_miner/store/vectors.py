@@ -1,6 +1,7 @@
 """The tf-idf store by document: raw counts of features, weighted only on use."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +10,9 @@ from numpy.typing import NDArray
 from desktop_miner.store.database import Database, Row, listed
 from desktop_miner.store.records import Counts
 
-# A count is one byte; this value says that it is the next one in `large`.
-_LARGE = 255
+# A row is its features as 16-bit steps, and its counts as bytes. The highest value of either says that the
+# true one is the next in `large`, where a step comes before its count.
+_LIMITS = np.array([0xFFFF, 0xFF], np.uint32)
 
 Packed = tuple[bytes, bytes, bytes]
 
@@ -29,36 +31,42 @@ class Rows(NamedTuple):
 
 def from_counts(counts: Counts, terms: NDArray[np.uint32]) -> Rows:
     """Words become terms: stop words go, and the forms of one stem add up."""
-    sizes = np.frombuffer(counts.sizes, np.uint32)
-    slots = np.arange(len(sizes), dtype=np.int64)
-    found = terms[np.frombuffer(counts.numbers, np.uint32)]
-    keys = (np.repeat((slots >> 2 << 32) + (slots & 3), sizes) + found.astype(np.int64) * 4)[found > 0]
+    slots = np.arange(len(counts.sizes), dtype=np.int64)
+    keys = (np.repeat((slots >> 2 << 32) + (slots & 3), counts.sizes) + terms.astype(np.int64) * 4)[terms > 0]
     order = np.argsort(keys)
     keys = keys[order]
     firsts = np.flatnonzero(np.diff(keys, prepend=-1))
-    summed = np.add.reduceat(np.frombuffer(counts.counts, np.uint32)[found > 0][order], firsts, dtype=np.uint32)
-    return Rows(np.bincount(keys[firsts] >> 32, minlength=len(sizes) // 4), keys[firsts].astype(np.uint32), summed)
+    summed = np.add.reduceat(np.frombuffer(counts.counts, np.uint32)[terms > 0][order], firsts, dtype=np.uint32)
+    return Rows(
+        np.bincount(keys[firsts] >> 32, minlength=len(counts.languages)), keys[firsts].astype(np.uint32), summed
+    )
 
 
 def pack(rows: Rows) -> Iterator[Packed]:
-    features, small = rows.features.astype("<u4").tobytes(), np.minimum(rows.counts, _LARGE).astype(np.uint8).tobytes()
-    start = 0
-    for end in np.cumsum(rows.sizes).tolist():
-        counts, large = small[start:end], b""
-        if _LARGE in counts:
-            own = rows.counts[start:end]
-            large = own[own >= _LARGE].astype("<u4").tobytes()
-        yield features[4 * start : 4 * end], counts, large
-        start = end
+    ends = np.cumsum(rows.sizes)
+    starts = (ends - rows.sizes)[rows.sizes > 0]
+    pairs = np.column_stack([np.diff(rows.features, prepend=np.uint32(0)), rows.counts])
+    pairs[starts, 0] = rows.features[starts]
+    steps, counts = np.minimum(pairs, _LIMITS).T
+    steps, counts = steps.astype("<u2").tobytes(), counts.astype(np.uint8).tobytes()
+    places = np.flatnonzero(pairs >= _LIMITS)
+    large, large_ends = pairs.ravel()[places].astype("<u4").tobytes(), places.searchsorted(2 * ends)
+    for (start, end), (first, last) in zip(
+        pairwise([0, *ends.tolist()]), pairwise([0, *large_ends.tolist()]), strict=True
+    ):
+        yield steps[2 * start : 2 * end], counts[start:end], large[4 * first : 4 * last]
 
 
 def unpack(packed: Sequence[Row]) -> Rows:
-    features, small, large = zip(*packed, strict=True) if packed else ((), (), ())
-    counts = np.frombuffer(b"".join(small), np.uint8).astype(np.uint32)
-    if any(large):
-        counts[counts == _LARGE] = np.frombuffer(b"".join(large), "<u4")
-    sizes = np.fromiter(map(len, small), np.intp, len(small))
-    return Rows(sizes, np.frombuffer(b"".join(features), "<u4"), counts)
+    steps, counts, large = zip(*packed, strict=True) if packed else ((), (), ())
+    sizes = np.fromiter(map(len, counts), np.intp, len(counts))
+    pairs = np.empty((sizes.sum(), 2), np.uint32)
+    pairs[:, 0], pairs[:, 1] = np.frombuffer(b"".join(steps), "<u2"), np.frombuffer(b"".join(counts), np.uint8)
+    pairs[pairs == _LIMITS] = np.frombuffer(b"".join(large), "<u4")
+    # The running sum may wrap around; taking off its value at the row's start wraps it back.
+    running = np.zeros(len(pairs) + 1, np.uint32)
+    np.cumsum(pairs[:, 0], dtype=np.uint32, out=running[1:])
+    return Rows(sizes, running[1:] - np.repeat(running[np.cumsum(sizes) - sizes], sizes), pairs[:, 1].copy())
 
 
 def read(database: Database, documents: list[int]) -> Rows:

@@ -1,7 +1,8 @@
 """Words, their languages and their stems."""
 
-from collections.abc import Iterable
-from itertools import repeat
+import json
+from collections.abc import Iterable, Iterator
+from itertools import compress, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,74 +16,92 @@ from desktop_miner.text.tokens import BARRIER
 LONGEST_WORD = 128
 """In bytes. Anything longer is encoded data; the inverted index still finds it."""
 
-_CACHED_WORDS = 600_000
+_CACHED_WORDS = 2_000_000
 _LAST_CHARACTER = "\U0010ffff"
 
 
-def _may_be_compound(stem: str, language: str) -> bool:
-    # A German line or file name is too short to be judged German, but its compounds are longer than English words.
-    return (7 if language in COMPOUNDING else 14) <= len(stem) <= 48 and stem.isalpha()
+def _spelt(counts: Counts, places: NDArray[np.intp]) -> Iterator[tuple[str, NDArray[np.intp], list[str]]]:
+    """The words at these places of `counts` that can be terms, by language: which of `places`, and the words."""
+    ends = np.flatnonzero(np.frombuffer(counts.words, np.uint8) == ord(" "))
+    starts = np.where(places > 0, ends[places - 1] + 1, 0)
+    ends = ends[places]
+    languages = np.array(counts.languages)[np.cumsum(counts.sizes).searchsorted(places, "right") // 4]
+    for code in set(counts.languages):
+        chosen = np.flatnonzero((languages == code) & (ends - starts <= LONGEST_WORD))
+        slices = map(slice, starts[chosen].tolist(), ends[chosen].tolist())
+        words = b" ".join(map(counts.words.__getitem__, slices)).decode().split()
+        left_out = stop_words(LANGUAGES[code]) | {BARRIER}
+        # In order, since SQLite finds and inserts neighbours faster.
+        order = sorted((at for at, word in enumerate(words) if word not in left_out), key=words.__getitem__)
+        yield LANGUAGES[code], chosen[order], [words[at] for at in order]
+
+
+def _distinct(counts: Counts) -> tuple[NDArray[np.uint64], NDArray[np.intp], NDArray[np.intp]]:
+    """The distinct keys in order, a place of each, and which of them each place has."""
+    keys, which = np.unique(np.frombuffer(counts.keys, np.uint64), return_inverse=True)
+    places = np.empty(len(keys), np.intp)
+    places[which] = np.arange(len(which))
+    return keys, places, which
 
 
 class Vocabulary:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._known: dict[str, dict[bytes, int]] = {}
-        self._known_as_of: tuple[int, int] | None = None
-
-    def terms_for(self, counts: Counts) -> NDArray[np.uint32]:
-        """The term id of each numbered word, 0 for stop words. New words are added."""
-        as_of = (self._database.openings, self._database.value("SELECT value FROM counters WHERE name = 'purges'"))
-        if as_of != self._known_as_of or sum(map(len, self._known.values())) > _CACHED_WORDS:
-            self._known, self._known_as_of = {}, as_of
-        terms = np.zeros(sum(map(len, counts.words.values())), np.uint32)
-        for language, numbers in counts.words.items():
-            if language not in self._known:
-                self._known[language] = dict.fromkeys((word.encode() for word in (*stop_words(language), BARRIER)), 0)
-            known = self._known[language]
-            new = [word for word in numbers if word not in known]
-            known.update(zip(new, repeat(0), strict=False))
-            new = sorted(word for word in new if len(word) <= LONGEST_WORD)
-            known.update(zip(new, self._add(b" ".join(new).decode().split(), language), strict=True))
-            places = np.fromiter(numbers.values(), np.intp, len(numbers))
-            terms[places] = np.fromiter(map(known.__getitem__, numbers), np.uint32, len(numbers))
-        return terms
-
-    def known_terms(self, counts: Counts) -> NDArray[np.uint32]:
-        """As `terms_for`, but it only reads: new words get 0."""
-        terms = np.zeros(sum(map(len, counts.words.values())), np.uint32)
-        for language, numbers in counts.words.items():
-            words = [word.decode() for word in numbers]
-            stemmed, stop = stems(words, language), stop_words(language)
-            ids = self.term_ids(stemmed)
-            terms[list(numbers.values())] = [
-                0 if word in stop else ids.get(stem, 0) for word, stem in zip(words, stemmed, strict=True)
-            ]
-        return terms
+        self._cached_as_of: tuple[int, int] | None = None
+        self.forget_cache()
 
     def forget_cache(self) -> None:
         """After a rollback, which takes new ids back; and to free memory."""
-        self._known = {}
+        # The last key is there so that a search always lands on one.
+        self._keys, self._terms = np.array([2**64 - 1], np.uint64), np.zeros(1, np.uint32)
+
+    def terms_for(self, counts: Counts) -> NDArray[np.uint32]:
+        """The term id of each word, 0 for stop words. New words are added."""
+        as_of = (self._database.openings, self._database.value("SELECT value FROM counters WHERE name = 'purges'"))
+        if as_of != self._cached_as_of or len(self._keys) > _CACHED_WORDS:
+            self.forget_cache()
+            self._cached_as_of = as_of
+        keys, places, which = _distinct(counts)
+        slots = self._keys.searchsorted(keys)
+        new = np.flatnonzero(self._keys[slots] != keys)
+        terms = self._terms[slots]
+        terms[new] = 0
+        for language, chosen, words in _spelt(counts, places[new]):
+            terms[new[chosen]] = self._add(words, language)
+        self._keys = np.insert(self._keys, slots[new], keys[new])
+        self._terms = np.insert(self._terms, slots[new], terms[new])
+        return terms[which]
+
+    def known_terms(self, counts: Counts) -> NDArray[np.uint32]:
+        """As `terms_for`, but it only reads: new words get 0."""
+        keys, places, which = _distinct(counts)
+        terms = np.zeros(len(keys), np.uint32)
+        for language, chosen, words in _spelt(counts, places):
+            ids = self.term_ids(stemmed := stems(words, language))
+            terms[chosen] = [ids.get(stem, 0) for stem in stemmed]
+        return terms[which]
 
     def _add(self, words: list[str], language: str) -> list[int]:
-        run, code = self._database.run, LANGUAGES.index(language)
+        database, code = self._database, LANGUAGES.index(language)
         stemmed = stems(words, language)
-        distinct = list(dict.fromkeys(stemmed))
-        newest = self._database.value("SELECT coalesce(max(id), 0) FROM terms")
-        run("INSERT OR IGNORE INTO terms (stem) SELECT value FROM json_each(?)", listed(distinct))
-        ids: dict[str, int] = dict(run("SELECT stem, id FROM terms WHERE id > ?", newest))
-        compounds = [(term, stem) for stem, term in ids.items() if _may_be_compound(stem, language)]
-        older = listed(stem for stem in distinct if stem not in ids)
-        ids.update(run("SELECT stem, t.id FROM json_each(?) JOIN terms t ON stem = value", older))
-        terms = [ids[stem] for stem in stemmed]
-        plain = ",".join([f'"{word}":{term}' for word, term in zip(words, terms, strict=True) if word.isascii()])
-        run("INSERT OR IGNORE INTO words SELECT key, ?, '', value FROM json_each(?)", code, f"{{{plain}}}")
+        ids = self.term_ids(distinct := dict.fromkeys(stemmed))
+        new = [stem for stem in distinct if stem not in ids]
+        first = database.value("UPDATE counters SET value = value + ? WHERE name = 'terms' RETURNING value", len(new))
+        first -= len(new) - 1
+        database.run("INSERT OR IGNORE INTO terms SELECT value, key + ? FROM json_each(?)", first, listed(new))
+        ids.update(zip(new, count(first)))
+        terms = list(map(ids.__getitem__, stemmed))
+        plain = json.dumps(dict(compress(zip(words, terms, strict=True), map(str.isascii, words))))
+        database.run("INSERT OR IGNORE INTO words SELECT key, ?, '', value FROM json_each(?)", code, plain)
         accented = ((unaccent(word), word, term) for word, term in zip(words, terms, strict=True) if not word.isascii())
-        self._database.run_many(
+        database.run_many(
             "INSERT OR IGNORE INTO words VALUES (?, ?, ?, ?)",
             [(bare, code, "" if word == bare else word, term) for bare, word, term in accented if bare],
         )
-        self._database.run_many("INSERT INTO stem_parts (rowid, stem) VALUES (?, ?)", compounds)
+        # A German line is too short to be judged German, but its compounds are longer than English words.
+        shortest = 7 if language in COMPOUNDING else 14
+        compounds = [(ids[stem], stem) for stem in new if shortest <= len(stem) <= 48 and stem.isalpha()]
+        database.run_many("INSERT INTO stem_parts (rowid, stem) VALUES (?, ?)", compounds)
         return terms
 
     def look_up(self, word: str) -> list[tuple[int, int, str]]:

@@ -11,7 +11,7 @@ from desktop_miner.kinds import kind_of
 from desktop_miner.model import FileStatus, State
 from desktop_miner.store import vectors
 from desktop_miner.store.blocks import NUMBER_BITS
-from desktop_miner.store.catalog import UNDER, FileRecord, under
+from desktop_miner.store.catalog import UNDER, Catalog, FileRecord, under
 from desktop_miner.store.database import Database, listed
 from desktop_miner.store.records import UNFINISHED, Batch, Counts, Field, Name, Reading, Stamp
 from desktop_miner.store.vocabulary import Vocabulary
@@ -27,19 +27,20 @@ class Writer:
     def __init__(self, database: Database, vocabulary: Vocabulary, folder_words: Callable[[str], bytes]) -> None:
         self._database = database
         self._run = database.run
+        self._catalog = Catalog(database)
         self._vocabulary = vocabulary
         self._folder_words = folder_words
         self._folders: dict[str, int] = {}
 
-    def store(self, batch: Batch, wanted: Callable[[Reading], bool]) -> None:
+    def store(self, batch: Batch, wanted: Callable[[Reading, FileRecord | None], bool]) -> None:
         """Put the wanted readings of a batch in the place of what the index had for those files."""
         files: list[int | None] = []
         replaced: list[int] = []
         containers = []
         for reading in batch.readings:
-            file = None
-            if wanted(reading):
-                file = self._save_file(reading, replaced)
+            file, known = None, self._catalog.file(reading.path)
+            if wanted(reading, known):
+                file = self._save_file(reading, known, replaced)
                 if reading.closes and (reading.entries > 1 or reading.start or not reading.opens):
                     containers.append(file)
             files += [file] * reading.entries
@@ -143,8 +144,7 @@ class Writer:
         self._run(f"DELETE FROM folder_index WHERE rowid {_EACH}", listed(empty))
         self._folders.clear()
 
-    def _save_file(self, reading: Reading, replaced: list[int]) -> int:
-        place = self._place(reading.path)
+    def _save_file(self, reading: Reading, known: FileRecord | None, replaced: list[int]) -> int:
         # A file that is not whole in the index yet has an impossible inode, so that a kill cannot hide its rest.
         whole = reading.closes and not reading.unfinished
         values = (
@@ -153,11 +153,11 @@ class Writer:
             *(reading.resume, reading.seal),
         )
         columns = "size, mtime, inode, hash, state, reason, placeholder, retry, resume, seal"
-        known = self._run("SELECT id, hash FROM files WHERE folder = ? AND name = ?", *place)
         if not known:
+            place = self._place(reading.path)
             self._run(f"INSERT INTO files (folder, name, {columns}) VALUES ({'?, ' * 11}?)", *place, *values)
             return self._database.connection.last_insert_rowid()
-        file, old_hash = known[0]
+        file, old_hash = known.id, known.hash
         self._run(f"UPDATE files SET ({columns}) = ({'?, ' * 9}?) WHERE id = ?", *values, file)
         if old_hash and old_hash != reading.hash:
             self._run("INSERT OR IGNORE INTO dropped_hashes VALUES (?)", old_hash)
@@ -165,7 +165,7 @@ class Writer:
             replaced += self._database.column(
                 "SELECT id FROM documents WHERE file = ? AND (position >= ? OR member = '')", file, reading.start
             )
-        return int(file)
+        return file
 
     def _sum_up_members(self, file: int) -> None:
         """A container that was itself read well is only as whole as its members."""
@@ -197,7 +197,7 @@ class Writer:
         ids = vectors.new_ids(self._database, len(entries))
         run_many = self._database.run_many
         run_many(
-            f"INSERT INTO documents VALUES ({'?, ' * 20}?)",
+            f"INSERT INTO documents VALUES ({'?, ' * 21}?)",
             [(key, file, *entry.row) for key, file, entry in zip(ids, compress(files, kept), entries, strict=True)],
         )
         run_many("INSERT OR IGNORE INTO readers VALUES (?)", {entry.row[-2:-1] for entry in entries})
@@ -235,6 +235,7 @@ class Writer:
         if not documents:
             return
         ids = listed(sorted(documents))
+        self._run(f"INSERT OR IGNORE INTO dropped_texts SELECT text_hash FROM documents WHERE id {_EACH}", ids)
         self._run(f"DELETE FROM documents WHERE id {_EACH}", ids)
         self._run(f"DELETE FROM text_index WHERE rowid {_EACH}", ids)
         self._unindex_fields(ids)

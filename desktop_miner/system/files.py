@@ -13,6 +13,7 @@ _WINDOWS_NOT_HERE = 0x1000 | 0x40000 | 0x400000  # OFFLINE, RECALL_ON_OPEN, RECA
 _MACOS_DATALESS = 0x40000000
 _STUB = re.compile(r"\.(.+)\.icloud|(.+)\.(?:nextcloud|owncloud)", re.DOTALL)
 _SILENT_FILE_SYSTEMS = ("nfs", "cifs", "smb", "afp", "webdav", "davfs", "9p", "vboxsf", "virtiofs", "fuse.", "afs")
+_TO_READ = os.O_RDONLY | sum(getattr(os, name, 0) for name in ("O_BINARY", "O_NOFOLLOW", "O_NONBLOCK"))
 
 STUB_ENDINGS = (".icloud", ".nextcloud", ".owncloud")
 HAS_ATTRIBUTES = sys.platform in ("win32", "darwin")
@@ -63,8 +64,7 @@ def is_link(status: os.stat_result) -> bool:
 
 def open_to_read(path: str) -> int:
     """A descriptor that follows no link and does not wait on a pipe, should one have taken the file's place."""
-    flags = sum(getattr(os, name, 0) for name in ("O_BINARY", "O_NOFOLLOW", "O_NONBLOCK"))
-    return os.open(path, os.O_RDONLY | flags)
+    return os.open(path, _TO_READ)
 
 
 def list_folder(path: str) -> dict[str, os.stat_result | OSError]:

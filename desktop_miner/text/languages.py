@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
+from itertools import repeat
 
 import Stemmer
 from whoosh.lang.stopwords import stoplists
@@ -17,6 +18,8 @@ LANGUAGES = (
     *("eo", "et", "eu", "fa", "ga", "hi", "hy", "id", "lt", "ne", "pl", "ro", "sr", "st", "ta", "yi"),
 )
 COMPOUNDING = frozenset({"de", "nl", "da", "no", "sv", "fi", "hu", "et"})
+# No other list has these, and they settle most English texts at once.
+_ONLY_ENGLISH = (b"the", b"and", b"that", b"you", b"with", b"this")
 
 # Whoosh has no list for these. A few function words are enough to tell the language.
 _MORE_STOP_WORDS = {
@@ -49,22 +52,22 @@ def stop_words(language: str) -> frozenset[str]:
 
 
 @cache
-def _evidence() -> tuple[dict[str, frozenset[bytes]], frozenset[bytes], frozenset[bytes]]:
-    """Stop words by language; those that are not English; those that are only English."""
+def _evidence() -> tuple[dict[str, frozenset[bytes]], frozenset[bytes]]:
+    """Stop words by language, and all those that are not English."""
     # Lone letters are as likely to be initials, variables or list marks.
     lists = {code: frozenset(w.encode() for w in stop_words(code) if not w.isascii() or w[1:]) for code in LANGUAGES}
     others = frozenset().union(*(listed for code, listed in lists.items() if code != ENGLISH))
-    return lists, others - lists[ENGLISH], lists[ENGLISH] - others
+    return lists, others - lists[ENGLISH]
 
 
 def detect(counts: Mapping[bytes, int]) -> str:
     """English, unless three distinct stop words of another language appear, and twice as often as English ones."""
-    lists, foreign_words, english_words = _evidence()
+    lists, foreign_words = _evidence()
     foreign = foreign_words.intersection(counts)
     if len(foreign) < 3:
         return ENGLISH
     count = counts.__getitem__
-    if sum(map(count, foreign)) < 2 * sum(map(count, english_words.intersection(counts))):
+    if sum(map(count, foreign)) < 2 * sum(map(counts.get, _ONLY_ENGLISH, repeat(0))):
         return ENGLISH
     english = lists[ENGLISH].intersection(counts)
     best, most = ENGLISH, 0
@@ -80,4 +83,6 @@ def detect(counts: Mapping[bytes, int]) -> str:
 def stems(lowered: list[str], language: str) -> list[str]:
     """Snowball stems, with accents folded afterwards since the stemmers need them."""
     stemmed: list[str] = Stemmer.Stemmer(language, 0).stemWords(lowered)
-    return [unaccent(stem or word) for stem, word in zip(stemmed, lowered, strict=True)]
+    return [
+        stem if stem.isascii() and stem else unaccent(stem or word) for stem, word in zip(stemmed, lowered, strict=True)
+    ]

@@ -1,0 +1,1 @@
+"""Algorithms on matrices and token lists: no files, no SQL, no Qt."""

@@ -1,0 +1,1 @@
+TABLES = "SELECT 1"
