@@ -1,10 +1,15 @@
 """Bytes to text."""
 
+import logging
+
 from bs4.dammit import UnicodeDammit
 
 from desktop_miner.readers import limits
 from desktop_miner.readers.document import Document
 from desktop_miner.readers.source import Source, mark_partial
+
+# Its note on bytes that it replaced would end up on the user's terminal.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 def decode(data: bytes, declared: str | None = None, *, is_html: bool = False) -> str:

@@ -46,7 +46,8 @@ class Recogniser:
 
     def __init__(self, source: Source, document: Document) -> None:
         self._job = source.job
-        self._key = source.key or ""
+        # With the size, since another message may come to lie at the same offset when a mailbox is compacted.
+        self._key = f"{source.key}:{source.size}" if source.key else ""
         self._document = document
 
     def page(self, number: int, draw: Callable[[], "Image"]) -> str:
