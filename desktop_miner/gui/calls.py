@@ -18,6 +18,8 @@ T = TypeVar("T")
 Job = Callable[[Library], T]
 Failed = Callable[[str], object]
 
+_LONGEST_REST = 5.0
+
 log = logging.getLogger(__name__)
 
 
@@ -113,16 +115,27 @@ class Latest:
     def __init__(self, worker: Worker) -> None:
         self._worker = worker
         self._ticket: object | None = None
+        self._rested_at = 0.0
 
     @property
     def busy(self) -> bool:
         return self._ticket is not None
 
+    @property
+    def rest_left(self) -> float:
+        """Seconds to wait before a repeat that nobody asked for, so that slow repeats leave the processor to others."""
+        return max(0.0, self._rested_at - time.monotonic())
+
     def call(self, job: Job[T], done: Callable[[T], object], failed: Failed) -> None:
         ticket = self._ticket = object()
 
         def run(library: Library) -> Callable[[], object] | None:
-            return partial(done, job(library)) if self._ticket is ticket else None
+            if self._ticket is not ticket:
+                return None
+            start = time.monotonic()
+            result = job(library)
+            self._rested_at = time.monotonic() + min(4 * (time.monotonic() - start), _LONGEST_REST)
+            return partial(done, result)
 
         def settle(action: Callable[[], object] | None) -> None:
             if action and self._ticket is ticket:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
 
 from desktop_miner.gui.calls import Latest, Workers
 from desktop_miner.library import Library
@@ -12,6 +13,7 @@ from desktop_miner.model import Activity, MeaningStatus, Status
 
 _BUSY_MS = 400
 _IDLE_MS = 1000
+_BEHIND_MS = 2000
 _HIDDEN_MS = 30_000
 _START_SECONDS = 10
 """How long the watcher may take to come up before it counts as stopped."""
@@ -109,10 +111,11 @@ class Monitor(QObject):
         self.pulse = pulse = replace(pulse, starting=starting, stopped=not (watching or starting))
         if pulse != before:
             self._status_is_old = True
-        if self._status_is_old and self._visible and not self._count.busy:
+        resting = self._count.busy or (pulse.working and self._count.rest_left)
+        if self._status_is_old and self._visible and not resting:
             self._status_is_old = False
             self._count.call(_count, lambda counts: self._take_counts(*counts), self._count_failed)
-        self._timer.start(_HIDDEN_MS if not self._visible else _BUSY_MS if pulse.working or starting else _IDLE_MS)
+        self._timer.start(self._interval())
         if first or pulse != before:
             self.changed.emit()
         if not first and (pulse.generation, pulse.folders, pulse.error) != (
@@ -121,6 +124,13 @@ class Monitor(QObject):
             before.error,
         ):
             self.index_changed.emit()
+
+    def _interval(self) -> int:
+        if not self._visible:
+            return _HIDDEN_MS
+        if self.pulse.working or self.pulse.starting or self._status_is_old:
+            return _BUSY_MS
+        return _IDLE_MS if QGuiApplication.focusWindow() else _BEHIND_MS
 
     def _take_counts(self, status: Status, meaning: MeaningStatus) -> None:
         if (status, meaning) != (self.status, self.meaning):

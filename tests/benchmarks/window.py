@@ -54,9 +54,11 @@ class Driver(QObject):
         action()
         loop = QEventLoop()
         searcher = self.page.searcher
-        for signal in (searcher.found, searcher.failed):
-            signal.connect(loop.quit)
-        loop.exec()
+        searcher.found.connect(loop.quit)
+        on_failure = searcher.failed.connect(lambda _message: loop.exit(1))
+        if loop.exec():
+            raise RuntimeError(f"The search for {self.box.text()!r} failed: {self.page.message.detail.text()}")
+        self.disconnect(on_failure)
         self.app.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         self.app.sendPostedEvents(None, QEvent.Type.UpdateRequest)
         return time.perf_counter() - start

@@ -3,6 +3,7 @@ import os
 import sys
 
 import pytest
+from PIL import Image
 from PySide6.QtGui import QColor
 
 from desktop_miner.errors import MinerError
@@ -125,3 +126,12 @@ def test_a_pdf_is_drawn_whatever_its_name(qapp, tmp_path):
     path.unlink()
     with pytest.raises(MinerError, match="cannot be opened"):
         draw(Order(path, 1, 300))
+
+
+@pytest.mark.parametrize("name", ["photo.jpg", "photo.avif"])
+def test_a_photo_is_drawn_upright(qapp, tmp_path, name):
+    on_its_side = Image.Exif()
+    on_its_side[0x0112] = 6
+    Image.new("RGB", (800, 400)).save(tmp_path / name, exif=on_its_side)
+    drawing = draw(Order(tmp_path / name, None, 200))
+    assert (drawing.width, drawing.height) == (200, 400)

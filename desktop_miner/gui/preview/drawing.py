@@ -60,7 +60,9 @@ def draw(order: Order) -> Drawing:
     # The file is closed again at once: an open one keeps a drive from being ejected.
     source = _source(order.path)
     try:
-        return _picture(source, order.width) if order.page is None else _page(source, order, order.page)
+        if order.page is not None:
+            return _page(source, order, order.page)
+        return _picture(source, order.width) or _phone_picture(order)
     finally:
         source.close()
 
@@ -79,7 +81,7 @@ def _source(path: Path) -> QIODevice:
     return source
 
 
-def _picture(source: QIODevice, width: int) -> Drawing:
+def _picture(source: QIODevice, width: int) -> Drawing | None:
     reader = QImageReader(source)
     reader.setAutoTransform(True)
     size = reader.size()
@@ -88,9 +90,23 @@ def _picture(source: QIODevice, width: int) -> Drawing:
     if size.isValid() and (size != size.boundedTo(room) or reader.format() == b"svg"):
         reader.setScaledSize(size.scaled(room, Qt.AspectRatioMode.KeepAspectRatio).expandedTo(QSize(1, 1)))
     image = reader.read()
-    if image.isNull():
-        raise MinerError("This picture cannot be shown here. Open it to see it.")
-    return _drawing(image)
+    return None if image.isNull() else _drawing(image)
+
+
+def _phone_picture(order: Order) -> Drawing:
+    """HEIC and AVIF, which Qt does not read."""
+    from pi_heif import register_heif_opener  # type: ignore[import-untyped]
+    from PIL import Image, ImageOps
+
+    register_heif_opener()
+    try:
+        with Image.open(order.path, formats=("HEIF", "AVIF")) as opened:
+            picture = ImageOps.exif_transpose(opened).convert("RGBA")
+    except Exception as error:  # A decoder may raise anything on a damaged file.
+        raise MinerError("This picture cannot be shown here. Open it to see it.") from error
+    picture.thumbnail((order.width, _MOST_PIXELS))
+    pixels = picture.tobytes()
+    return _drawing(QImage(pixels, picture.width, picture.height, QImage.Format.Format_RGBA8888))
 
 
 def _page(source: QIODevice, order: Order, page: int) -> Drawing:

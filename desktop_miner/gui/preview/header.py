@@ -1,6 +1,6 @@
 """The top of the preview: which file it is, and what can be done with it."""
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -21,7 +21,7 @@ class Header(QWidget):
         self._context = context
         self._hit: Hit | None = None
         self.name = Line(role="strong")
-        self._place = Line(role="muted")
+        self._place = Line(role="muted", elide=Qt.TextElideMode.ElideLeft)
         self.tools = row(spacing=0)
         """A page may add its own buttons here."""
         show = icon_button(context.theme, "folder", "Show in folder", self._show_in_folder)
@@ -33,8 +33,7 @@ class Header(QWidget):
     def show_hit(self, hit: Hit) -> None:
         self._hit = hit
         self.name.setText(hit.name)
-        place = wording.whereabouts(hit, self._context.monitor.pulse.folders)
-        self._place.setText(wording.joined(place, wording.size(hit.size)))
+        self._place.setText(wording.whereabouts(hit, self._context.monitor.pulse.folders))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -35,6 +35,8 @@ class Searcher(QObject):
         self._stale = False
         self._debounce = QTimer(self, singleShot=True)
         self._debounce.timeout.connect(self._run)
+        self._again = QTimer(self, singleShot=True)
+        self._again.timeout.connect(self._refresh)
         self._slow = QTimer(self, singleShot=True, interval=_SLOW_MS)
         self._slow.timeout.connect(self.slow)
         self._count = QTimer(self, singleShot=True, interval=_FACETS_MS)
@@ -54,6 +56,10 @@ class Searcher(QObject):
             self._slow.start()
 
     def refresh(self) -> None:
+        if not self._again.isActive():
+            self._again.start(round(1000 * self._hits.rest_left))
+
+    def _refresh(self) -> None:
         # Not by superseding: during a first index, changes may come faster than answers.
         self._stale = self._hits.busy or self._debounce.isActive()
         if not self._stale:
