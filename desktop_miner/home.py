@@ -21,6 +21,8 @@ class Home:
         self.damaged_index = self.path / "index.damaged.db"
         self.snapshots = self.path / "snapshots"
         self.cache = self.path / "cache"
+        self.latent_space = self.cache / "lsi.npz"
+        self.model = self.path / "model"
         self.ocr = self.path / "ocr.db"
         self.scratch = self.path / "scratch"
         self.activity = self.path / "activity.json"

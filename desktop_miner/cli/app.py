@@ -1,5 +1,7 @@
 """The list of commands."""
 
+from collections.abc import Callable
+
 import typer
 
 from desktop_miner.cli import (
@@ -28,7 +30,7 @@ def build_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback(invoke_without_command=True)(window.window)
-    commands = (
+    commands: tuple[Callable[..., None], ...] = (
         *(index.index, search.search, search.similar, status.status, index.retry),
         *(folders.forget, folders.exclude, folders.folder, history.searches),
         *(*filing.COMMANDS, *clusters.COMMANDS, *reports.COMMANDS),

@@ -19,11 +19,17 @@ _TROUBLES = (State.FAILED, State.PARTIAL, State.LOCKED)
 def index(
     folders: Annotated[list[Path] | None, typer.Argument(metavar="[FOLDER]...", readable=False)] = None,
     ocr: Annotated[bool, typer.Option("--ocr", help="Also read scans and all pictures now.")] = False,
+    meaning: Annotated[bool | None, typer.Option(help="Turn search by meaning on, and embed now; or off.")] = None,
+    model: Annotated[Path | None, typer.Option(metavar="FOLDER", help="With --meaning: download no model.")] = None,
     as_json: Json = False,
 ) -> None:
     """Add these folders, then bring every folder up to date."""
     with open_library() as library:
-        _update(library, folders or [], as_json, ocr=ocr)
+        if model:
+            library.meaning.enable(model)
+        elif meaning is False:
+            library.meaning.disable()
+        _update(library, folders or [], as_json, ocr=ocr, meaning=bool(meaning or model))
 
 
 def retry(

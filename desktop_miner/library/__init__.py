@@ -11,6 +11,7 @@ from desktop_miner.library.documents import Documents
 from desktop_miner.library.filing import Filing
 from desktop_miner.library.folders import Folders
 from desktop_miner.library.history import History
+from desktop_miner.library.meaning import Meaning
 from desktop_miner.library.profiles import Profiles
 from desktop_miner.library.reports import Reports
 from desktop_miner.library.search import Search
@@ -39,6 +40,7 @@ class Library:
         self.documents = Documents(self._space)
         self.topics = Topics(self._space)
         self.profiles = Profiles(self._space)
+        self.meaning = Meaning(self._space)
         self.background = Background(self._space)
 
     def __enter__(self) -> Self:
@@ -58,11 +60,16 @@ class Library:
         return self._space.home.path
 
     def index(
-        self, *folders: str | Path, ocr: bool = False, progress: Callable[[Progress], None] | None = None
+        self,
+        *folders: str | Path,
+        ocr: bool = False,
+        meaning: bool = False,
+        progress: Callable[[Progress], None] | None = None,
     ) -> Changes:
         """Add `folders`, then bring every folder up to date. When it returns, all text is searchable.
 
-        `ocr` also reads scans and all pictures now. `progress` may raise to stop; what was done is kept.
+        `ocr` also reads scans and all pictures now; `meaning` turns search by meaning on and embeds now.
+        `progress` may raise to stop; what was done is kept.
         """
         from desktop_miner.service import runs
 
@@ -70,7 +77,7 @@ class Library:
         if not self.folders.paths() and not self._space.home.index.exists():
             raise MinerError("No folder is indexed yet. Name one: desktop-miner index FOLDER")
         with self._space.apart() as space:
-            return runs.update(space, ocr, progress or (lambda _: None))
+            return runs.update(space, progress or (lambda _: None), ocr, meaning)
 
     def generation(self) -> int:
         """A number that changes whenever the index does."""

@@ -76,6 +76,7 @@ class Search:
 
     def close(self) -> None:
         self._copies.close()
+        self._searches.close()
 
 
 def _folder(under: str | Path | None) -> str | None:

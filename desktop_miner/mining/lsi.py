@@ -19,15 +19,19 @@ class Lsi:
         self.dimensions, self.iterations, self.seed = dimensions, iterations, seed
 
     def fit(self, weighted: csr_array) -> Self:
+        if not weighted.nnz:
+            self.axes_: Dense = np.zeros((weighted.shape[1], 1), np.float32)
+            """Terms by dimensions."""
+            self.singular_values_: Dense = np.zeros(1, np.float32)
+            return self
         width = min(self.dimensions + 10, *weighted.shape)
         by_term = weighted.T.tocsr()
         basis = np.random.default_rng(self.seed).standard_normal((weighted.shape[0], width), np.float32)
         for _ in range(self.iterations):
             basis, _ = _principal(weighted @ (by_term @ basis))
         axes, values = _principal(by_term @ basis)
-        self.axes_: Dense = np.ascontiguousarray(axes[:, : self.dimensions])
-        """Terms by dimensions."""
-        self.singular_values_: Dense = values[: self.dimensions]
+        self.axes_ = np.ascontiguousarray(axes[:, : self.dimensions])
+        self.singular_values_ = values[: self.dimensions]
         return self
 
     def transform(self, weighted: csr_array) -> Dense:

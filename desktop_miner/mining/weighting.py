@@ -22,7 +22,7 @@ class Weighting:
         self.scheme = scheme
 
     def fit(self, counts: csr_array) -> Self:
-        documents, terms = max(np.count_nonzero(np.diff(counts.indptr)), 1), counts.shape[1]
+        documents, terms = max(int(np.count_nonzero(np.diff(counts.indptr))), 1), counts.shape[1]
         holding = np.maximum(np.bincount(counts.indices, minlength=terms), 1)
         if self.scheme == "log-entropy":
             shares = counts.data / np.bincount(counts.indices, counts.data, terms)[counts.indices]

@@ -42,6 +42,8 @@ class Scorer:
         """What each word added to `scores`."""
         self.words = Counter[str]()
         """The words that the query asks for."""
+        self.typed: list[str] = []
+        """The same in their order, as they were typed."""
         self.markers: list[marking.Marker] = []
         self._mode = mode
 
@@ -60,6 +62,7 @@ class Scorer:
         words, folded = node.words, list(map(unaccent, node.words))
         few = few and self._mode != "strict"
         masks = []
+        self.typed.append(node.typed)
         for place, word in enumerate(words):
             unfinished = node.unfinished and place == len(words) - 1
             mask = self._word(word, times, few, unfinished, mark=literal or not self.terms.stop_in(word))
@@ -108,6 +111,7 @@ class Scorer:
         if self._mode != "strict":
             for word, times in Counter(words).items():
                 self.words[word] += times
+                self.typed.append(word)
                 self._add(word, self.terms.exact(word), times, folder_expression=None)
 
     def name_holds(self, typed: str) -> Array:

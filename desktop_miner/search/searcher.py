@@ -24,6 +24,8 @@ from desktop_miner.text.marking import Marker
 
 _SIMILAR_TERMS = 100
 _LEAST_LIKENESS = 0.02
+_LEAST_NEARNESS = 0.22
+_MOST_ADDED = 100
 _MOST_COPIES = 100
 
 
@@ -36,7 +38,7 @@ class Searcher:
         self.matrix = index.snapshots.matrix()
 
     def find(self, request: Request, opened: list[int], nearness: Callable[[Scorer], Array] | None = None) -> Results:
-        """`nearness` is for the rankers that may add documents: each one's nearness to the query, 0 if none."""
+        """`nearness` is for the rankers that may add documents: each one's nearness to the query, from 0 to 1."""
         tree, scorer, matches = self._match(request)
         context = Context(
             self._exact_names(request, tree, matches), opened, self.ids(request.like), self.ids(request.unlike)
@@ -44,7 +46,8 @@ class Searcher:
         matches.mask[context.exact_names] = True
         if nearness and scorer.words:
             context.meaning = nearness(scorer)
-            matches.mask = matches.mask | (matches.allowed & (context.meaning > 0))
+            near = np.flatnonzero(matches.allowed & (context.meaning >= _LEAST_NEARNESS))
+            matches.mask[ordering.highest(near, context.meaning[near], _MOST_ADDED)] = True
         if request.ranker == "cosine":
             scores = ranking.by_cosine(scorer)
         elif request.ranker == "bm25":

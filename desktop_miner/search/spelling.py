@@ -67,7 +67,7 @@ def complete(index: Index, matrix: Matrix, text: str, limit: int) -> list[str]:
     prefix = fold(last[0]) if last else ""
     if not last or not prefix.isalnum() or is_unspaced(prefix):
         return []
-    candidates = [row for row in index.vocabulary.starting_with(prefix) if row[2] != prefix]
+    candidates = index.vocabulary.starting_with(prefix)
     return [text[: -len(last[0])] + word for word in _commonest(index, matrix, candidates, limit)]
 
 

@@ -11,7 +11,7 @@ from desktop_miner.model import State
 from desktop_miner.service.workspace import Workspace
 from desktop_miner.settings import Root, Settings
 from desktop_miner.store import purge
-from desktop_miner.system.files import absolute, is_inside
+from desktop_miner.system.files import absolute, is_inside, remove_tree
 
 
 def existing(space: Workspace, path: str | Path) -> str:
@@ -156,5 +156,6 @@ def _drop_unwanted(space: Workspace) -> int:
     from desktop_miner.indexing.indexer import Indexer
 
     dropped = Indexer(space.index, space.settings, lambda progress: None).drop_unwanted()
+    remove_tree(space.home.cache)
     purge.purge(space.index)
     return dropped

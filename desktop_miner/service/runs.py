@@ -8,17 +8,27 @@ from desktop_miner.indexing.worker import Limits
 from desktop_miner.model import Changes, Progress
 from desktop_miner.service.workspace import Workspace
 from desktop_miner.store import purge
+from desktop_miner.system.processes import core_count
 
 Report = Callable[[Progress], None]
 
 
-def update(space: Workspace, ocr: bool, report: Report, limits: Limits | None = None) -> Changes:
+def update(
+    space: Workspace, report: Report, ocr: bool = False, meaning: bool = False, limits: Limits | None = None
+) -> Changes:
     space.index.set_aside_if_damaged()
     try:
-        return _update(space, ocr, report, limits)
+        changes = _update(space, ocr, report, limits)
     except DamagedIndexError:
         space.index.set_aside_if_damaged()
-        return _update(space, ocr, report, limits)
+        changes = _update(space, ocr, report, limits)
+    if meaning:
+        from desktop_miner.service.embedding import run as embed
+        from desktop_miner.service.meaning import enable
+
+        enable(space, None, report)
+        embed(space, report, threads=core_count())
+    return changes
 
 
 def _update(space: Workspace, ocr: bool, report: Report, limits: Limits | None) -> Changes:

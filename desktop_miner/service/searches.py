@@ -1,24 +1,28 @@
 """Searching, joined to what lies outside the index: the user's history, and files that are not indexed."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from desktop_miner.errors import MinerError
-from desktop_miner.model import Place, Results
+from desktop_miner.model import Place, Ranker, Results
 from desktop_miner.search.request import Request
 from desktop_miner.service.workspace import Workspace
 from desktop_miner.store import vectors
 from desktop_miner.store.records import stamp_of
 
 if TYPE_CHECKING:
+    from desktop_miner.search.scoring import Scorer
     from desktop_miner.search.searcher import Searcher
+    from desktop_miner.search.semantic import Semantic
+    from desktop_miner.store.segment import Array
 
 
 class Searches:
     def __init__(self, space: Workspace) -> None:
         self._space = space
+        self._semantic: Semantic | None = None
 
     @contextmanager
     def searcher(self) -> Iterator["Searcher"]:
@@ -35,7 +39,27 @@ class Searches:
             if request.under and not (os.path.isdir(request.under) or searcher.index.catalog.has_files(request.under)):
                 raise MinerError(f"There is no folder {request.under}.")
             opened = searcher.matrix.derived(("opened", user.opened_version()), lambda: searcher.ids(user.opened()))
-            return searcher.find(request, opened)
+            return searcher.find(request, opened, self._nearness(request.ranker))
+
+    def close(self) -> None:
+        if self._semantic:
+            with self._space.lock:
+                self._semantic.close()
+
+    def _nearness(self, ranker: Ranker) -> "Callable[[Scorer], Array] | None":
+        if ranker == "lsi":
+            from desktop_miner.search import latent
+
+            return latent.nearness
+        if ranker == "meaning":
+            from desktop_miner.search.semantic import Semantic
+            from desktop_miner.service import meaning
+
+            if self._semantic is None or not self._space.settings.load().meaning:
+                meaning.require(self._space)
+                self._semantic = Semantic(self._space.home)
+            return self._semantic.nearness
+        return None
 
     def similar(self, place: Place, request: Request) -> Results:
         with self.searcher() as searcher:

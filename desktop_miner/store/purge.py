@@ -51,6 +51,7 @@ def purge(index: Index) -> None:
         _optimize(index, table)
     index.snapshots.renew(outdated_too=True)
     index.home.damaged_index.unlink(missing_ok=True)
+    index.home.latent_space.unlink(missing_ok=True)
     index.home.clear_scratch()
     with index.writing():
         # What was dropped meanwhile waits for the next purge.

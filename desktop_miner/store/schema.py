@@ -3,9 +3,10 @@
 _FIRST = """
 CREATE TABLE counters (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;
 -- identity: tells this index from one built in its place.
--- generation: any change. terms: the last term id. purges: term ids may have been dropped.
+-- generation: any change. terms: the last term id given out. purges: terms may have been dropped.
 -- dropped, dropped_since: documents whose words await the purge, and since when.
-INSERT INTO counters VALUES ('identity', abs(random())), ('generation', 0), ('terms', 0), ('purges', 0), ('dropped', 0), ('dropped_since', 0);
+INSERT INTO counters VALUES ('identity', abs(random())), ('generation', 0),
+    ('terms', 0), ('purges', 0), ('dropped', 0), ('dropped_since', 0);
 
 -- The catalog. Paths and names are bytes.
 CREATE TABLE folders (id INTEGER PRIMARY KEY, path BLOB NOT NULL UNIQUE);
