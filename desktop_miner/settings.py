@@ -24,6 +24,24 @@ class Root:
     path: str
     ocr_pictures: bool = False
     forget_offline: bool = False
+    backup: bool = False
+    """It holds copies: nothing is filed into it, and its files do not count as filed."""
+
+
+@dataclass(frozen=True)
+class Inbox:
+    """A folder whose files wait to be filed."""
+
+    path: str
+    auto: bool = False
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Files that match `query` go to the folder `to`, in which `{year}` stands for the file's year."""
+
+    query: str
+    to: str
 
 
 @dataclass(frozen=True)
@@ -33,6 +51,13 @@ class Settings:
     paused: bool = False
     ocr: bool = True
     meaning: bool = False
+    inboxes: tuple[Inbox, ...] = ()
+    rules: tuple[Rule, ...] = ()
+    barred_destinations: tuple[str, ...] = ()
+    only_destinations: tuple[str, ...] = ()
+    """If there are any, nothing outside them is suggested."""
+    allowed_destinations: tuple[str, ...] = ()
+    """Auto-filing may enter these although they are synced, or on another volume."""
 
     def root_of(self, path: str) -> Root | None:
         """The innermost added folder that holds `path`."""
@@ -92,7 +117,7 @@ class SettingsFile:
             line = text.count("\n", 0, found.start()) + 1 if found else 1
             return SettingsError(f"{self._path}, line {line}: {problem}.")
 
-        def checked(table: dict[str, Any], model: Root | Settings) -> dict[str, Any]:
+        def checked(table: dict[str, Any], model: Root | Inbox | Rule | Settings) -> dict[str, Any]:
             known = {field.name: type(getattr(model, field.name)) for field in fields(model)}
             for key, value in table.items():
                 if key not in known:
@@ -112,14 +137,31 @@ class SettingsFile:
         checked(table, Settings())
         if not all(isinstance(line, str) for line in table.get("exclusions", ())):
             raise refuse("exclusions", "each exclusion must be text in quotes")
-        roots = []
-        for folder in table.pop("folders", ()):
-            folder = checked(folder if isinstance(folder, dict) else {"path": folder}, Root(""))
-            path = os.path.expanduser(folder.get("path", ""))
-            if not os.path.isabs(path):
-                raise refuse(path or "folders", "each folder needs an absolute 'path'")
-            roots.append(Root(**{**folder, "path": os.path.normpath(path)}))
-        return Settings(folders=tuple(roots), **table)
+
+        def whole(path: object, key: str, what: str) -> str:
+            expanded = os.path.expanduser(path) if isinstance(path, str) else ""
+            if not os.path.isabs(expanded):
+                raise refuse(path if isinstance(path, str) and path else key, f"each {what}")
+            return os.path.normpath(expanded)
+
+        for key, noun, model in (("folders", "folder", Root), ("inboxes", "inbox", Inbox)):
+            entries = [
+                checked(one if isinstance(one, dict) else {"path": one}, model("")) for one in table.get(key, ())
+            ]
+            table[key] = tuple(
+                model(**entry | {"path": whole(entry.get("path"), key, f"{noun} needs an absolute 'path'")})
+                for entry in entries
+            )
+        rules = [checked(rule, Rule("", "")) if isinstance(rule, dict) else {} for rule in table.get("rules", ())]
+        if not all(rule.get("query", "").strip() for rule in rules):
+            raise refuse("rules", "each rule needs a 'query'")
+        table["rules"] = tuple(
+            Rule(rule["query"], whole(rule.get("to"), "rules", "rule needs an absolute folder as 'to'"))
+            for rule in rules
+        )
+        for key in ("barred_destinations", "only_destinations", "allowed_destinations"):
+            table[key] = tuple(whole(path, key, "destination must be an absolute path") for path in table.get(key, ()))
+        return Settings(**table)
 
 
 def _encode(value: Any) -> Any:

@@ -1,0 +1,121 @@
+"""The values of `library.filing`."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Method = Literal["auto", "knn", "centroid", "bayes", "svm"]
+Weights = Literal["tf", "tf-idf", "augmented", "log-entropy", "lsi"]
+Selection = Literal["df", "chi-square", "information-gain", "entropy"]
+
+YEAR = "{year}"
+"""In a rule's folder, it stands for the file's year."""
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    folder: str
+    confidence: float
+    because: list[str] = field(default_factory=list)
+    """The most similar files in that folder."""
+    new: bool = False
+    """The folder is still to be made."""
+    rule: str | None = None
+    """The query of the rule that chose it."""
+
+
+@dataclass(frozen=True)
+class Advice:
+    """Where one file, or one subfolder of an inbox, could go."""
+
+    path: str
+    sure: bool = False
+    suggestions: list[Suggestion] = field(default_factory=list)
+    reason: str | None = None
+    """Why it is not sure."""
+    is_folder: bool = False
+    copy_of: str | None = None
+    """A file with the same bytes that is filed already."""
+    waiting: bool = False
+    """It cannot be filed yet: an unfinished download, a scan that awaits OCR, a file in the cloud."""
+
+
+@dataclass(frozen=True)
+class Move:
+    source: str
+    target: str
+    """The new path. With `trash`, the identical file that stays."""
+    fingerprint: str = ""
+    """Of the source when it was planned. It is left if that has changed."""
+    confidence: float | None = None
+    warning: str | None = None
+    """That it enters another volume or a synced folder."""
+    companion_of: str | None = None
+    """For a sidecar, the source of the file that it travels with."""
+    trash: bool = False
+
+
+@dataclass(frozen=True)
+class Left:
+    path: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What would move and what would stay; or, from `apply` and `undo`, what did."""
+
+    moves: list[Move] = field(default_factory=list)
+    left: list[Left] = field(default_factory=list)
+    batch: int | None = None
+    """Its number in the history, once something has moved."""
+
+
+@dataclass(frozen=True)
+class PastMove:
+    source: str
+    target: str
+    undone: bool
+    trash: bool
+
+
+@dataclass(frozen=True)
+class Batch:
+    batch: int
+    time: float
+    automatic: bool
+    moves: list[PastMove]
+
+    @property
+    def undone(self) -> bool:
+        return all(move.undone for move in self.moves)
+
+
+@dataclass(frozen=True)
+class FolderScore:
+    folder: str
+    files: int
+    precision: float
+    recall: float
+    f1: float
+
+
+@dataclass(frozen=True)
+class Confusion:
+    folder: str
+    taken_for: str
+    files: int
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    method: Method
+    folds: int
+    files: int
+    accuracy: float
+    macro_precision: float
+    macro_recall: float
+    macro_f1: float
+    share_sure: float
+    right_when_sure: float | None
+    folders: list[FolderScore]
+    confused: list[Confusion]
