@@ -1,0 +1,84 @@
+"""What `library.clusters` returns."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from desktop_miner.model import Place
+
+Method = Literal["kmeans", "hac", "hypergraph", "relational"]
+Terms = Literal["all", "nouns"]
+
+
+@dataclass(frozen=True)
+class Cluster:
+    label: str
+    terms: list[str]
+    """The phrases and words that tell it from its siblings, best first."""
+    places: list[Place]
+    """Its documents, the most typical first."""
+
+    @property
+    def paths(self) -> list[str]:
+        """Its files on disk, each once, the most typical first."""
+        return list(dict.fromkeys(place.path for place in self.places))
+
+
+@dataclass(frozen=True)
+class Link:
+    """Two clusters, by their place in the list, and what they have in common."""
+
+    first: int
+    second: int
+    strength: float
+    terms: list[str]
+
+
+@dataclass(frozen=True)
+class Merge:
+    """One join of a dendrogram. With n leaves, 0 to n - 1 name leaves, and n + i names the i-th join."""
+
+    left: int
+    right: int
+    distance: float
+
+
+@dataclass(frozen=True)
+class Dendrogram:
+    leaves: list[Cluster]
+    merges: list[Merge]
+    """Nearest first."""
+    joins: list[Cluster]
+    """The label and terms of what each merge makes. Its documents are those of its leaves."""
+
+    def nodes(self, count: int) -> list[int]:
+        """What is left when the tree is cut into `count` parts."""
+        done = self.merges[: max(len(self.leaves) - max(count, 1), 0)]
+        joined = {node for merge in done for node in (merge.left, merge.right)}
+        return [node for node in range(len(self.leaves) + len(done)) if node not in joined]
+
+    def under(self, node: int) -> list[int]:
+        """The leaves of a node, in the order in which they are drawn."""
+        if node < len(self.leaves):
+            return [node]
+        merge = self.merges[node - len(self.leaves)]
+        return self.under(merge.left) + self.under(merge.right)
+
+
+@dataclass(frozen=True)
+class Clustering:
+    clusters: list[Cluster] = field(default_factory=list)
+    outliers: list[Place] = field(default_factory=list)
+    """Documents far from every cluster, the farthest first."""
+    no_text: list[Place] = field(default_factory=list)
+    """Files with no words to go by."""
+    message: str | None = None
+    """Why there are no clusters, or fewer than were asked for."""
+    sensitive: int = 0
+    """How many files were kept out of the labels. They are in their clusters."""
+    members_left_out: int = 0
+    """Messages of mailboxes and entries of archives, unless they were asked for."""
+    links: list[Link] = field(default_factory=list)
+    dendrogram: Dendrogram | None = None
+    points: list[tuple[float, float]] = field(default_factory=list)
+    """The map, when asked for: x and y from 0 to 1 for the places of each cluster in turn, then for the outliers."""
+    took_ms: float = 0.0
