@@ -31,7 +31,7 @@ class Encoder:
         self._inputs = [one.name for one in self._session.get_inputs()]
 
     def encode(self, text: str) -> Array:
-        """A unit vector. One text at a time: padding wastes work, and in a quantised model a batch's texts affect each other."""
+        """A unit vector. No batches: padding wastes work, and quantising would let their texts affect each other."""
         ids = np.array([self._tokenizer.encode(text).ids], np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         mean: Array = self._session.run(None, {name: inputs[name] for name in self._inputs})[0][0].mean(axis=0)

@@ -11,10 +11,10 @@ from desktop_miner.store.records import Field
 from desktop_miner.store.segment import Array
 from desktop_miner.text.languages import LANGUAGES
 
-K1, B = 1.2, 0.75
+K1, B = 1.5, 0.75
 # In the text, one mention is worth 1 in a document of average length, and endless mentions K1 + 1.
 # Labels are scored apart from the text, so that its length cannot dilute them.
-_LABEL_WORTH = np.array([0, 1.8, 1.2, 0.8], np.float32)
+_LABEL_WORTH = np.array([0, 2.0, 1.3, 0.9], np.float32)
 # However long the document, a mention is worth this much (after Lv and Zhai 2011).
 _FLOOR = 0.25
 

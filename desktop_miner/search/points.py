@@ -9,7 +9,7 @@ _ROWS_AT_ONCE = 1024
 
 
 def to_bytes(points: Array) -> Array:
-    return np.rint(points * _SCALE).astype(np.int8)
+    return np.asarray(np.rint(points * _SCALE), np.int8)
 
 
 def cosines(points: Array, asked: Array) -> Array:

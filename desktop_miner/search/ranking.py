@@ -11,11 +11,13 @@ from desktop_miner.store import vectors
 from desktop_miner.store.segment import Array
 
 # `best` scales its word scores to at most 1. The bonuses are on that scale.
-_FEEDBACK_DOCUMENTS = 5
+_FEEDBACK_DOCUMENTS = 10
 _FEEDBACK_TERMS = 50
-_FEEDBACK = 0.5
+_FEEDBACK = 1.5
+# As in relevance models, a leader counts steeply less the further it trails the first.
+_FEEDBACK_STEEPNESS = 3
 _OPENED = 0.08
-_LIKED = 2.0
+_LIKED = 4.0
 _MEANING = 1.0
 # Each of these is more than all that comes before it can add up to.
 _ALL_WORDS = 10.0
@@ -87,7 +89,8 @@ def by_best(scorer: Scorer, matches: Matches, context: Context) -> Scores:
     if len(ids) > 2 and keys.any():
         keys = keys if matches.complete is None else keys + matches.complete[ids] * np.float32(_ALL_WORDS)
         leaders = ordering.highest(ids, keys, _FEEDBACK_DOCUMENTS)
-        scores.add("(like the top results)", _FEEDBACK * _likeness(scorer, leaders.tolist(), scores.total[leaders]))
+        weights = scores.total[leaders] ** _FEEDBACK_STEEPNESS
+        scores.add("(like the top results)", _FEEDBACK * _likeness(scorer, leaders.tolist(), weights))
     scores.add_to("(opened before)", context.opened, _OPENED)
     if matches.complete is not None and not matches.complete[ids].all():
         scores.add("(has all words)", matches.complete * np.float32(_ALL_WORDS))

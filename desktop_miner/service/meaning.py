@@ -1,5 +1,6 @@
 """Turning search by meaning on and off. The model download is the only use of the network here."""
 
+import logging
 import shutil
 from collections.abc import Callable
 from dataclasses import replace
@@ -84,10 +85,10 @@ def _install(space: Workspace, folder: Path | None) -> None:
 
 def _download(folder: Path) -> Path:
     import huggingface_hub
-    from huggingface_hub.utils import disable_progress_bars, logging
+    from huggingface_hub.utils.tqdm import disable_progress_bars
 
     disable_progress_bars()
-    logging.set_verbosity_error()
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     try:
         for name in (TOKENIZER_FILE, _QUANTISED):
             huggingface_hub.hf_hub_download(_REPOSITORY, name, local_dir=folder, token=False)
