@@ -1,1 +1,55 @@
-TABLES = "SELECT 1"
+"""What the user said about sensitive files: their own words, and the files that they marked or cleared."""
+
+import os
+from typing import NamedTuple
+
+from desktop_miner.store.database import Database, Row
+
+TABLES = """
+CREATE TABLE sensitive_words (word TEXT PRIMARY KEY COLLATE NOCASE) WITHOUT ROWID;
+CREATE TABLE sensitive_marks (path BLOB PRIMARY KEY, hash BLOB, sensitive INTEGER NOT NULL) WITHOUT ROWID
+"""
+
+
+class Mark(NamedTuple):
+    path: str
+    hash: bytes | None
+    sensitive: bool
+
+
+class SensitiveChoices:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def words(self) -> list[str]:
+        return [word for (word,) in self._read("SELECT word FROM sensitive_words ORDER BY word")]
+
+    def add_word(self, word: str) -> None:
+        with self._database.writing():
+            self._database.run("INSERT OR IGNORE INTO sensitive_words VALUES (?)", word)
+
+    def remove_word(self, word: str) -> bool:
+        with self._database.writing():
+            removed = self._database.run("DELETE FROM sensitive_words WHERE word = ? RETURNING 1", word)
+        self._database.shrink()
+        return bool(removed)
+
+    def marks(self) -> list[Mark]:
+        rows = self._read("SELECT path, hash, sensitive FROM sensitive_marks")
+        return [Mark(os.fsdecode(path), digest, bool(sensitive)) for path, digest, sensitive in rows]
+
+    def replace(self, old: list[Mark], new: list[Mark]) -> None:
+        with self._database.writing():
+            self._database.run_many(
+                "DELETE FROM sensitive_marks WHERE path = ?", [(os.fsencode(mark.path),) for mark in old]
+            )
+            self._database.run_many(
+                "INSERT OR REPLACE INTO sensitive_marks VALUES (?, ?, ?)",
+                [(os.fsencode(mark.path), mark.hash, mark.sensitive) for mark in new],
+            )
+
+    def _read(self, sql: str) -> list[Row]:
+        if not self._database.path.exists():
+            return []
+        with self._database.reading():
+            return self._database.run(sql)
