@@ -1,0 +1,115 @@
+"""What reports take and return."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+USUAL_SIMILARITY = 0.6
+LEAST_SIMILARITY = 0.5
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The files that a report is about: those that meet all that is given, so by default the whole library."""
+
+    under: str | None = None
+    query: str = ""
+    """A file counts once, whether it matches itself or holds messages or entries that do."""
+    paths: tuple[str, ...] | None = None
+    title: str = ""
+    """What to call `paths`, such as a cluster's label."""
+
+
+class Amount(NamedTuple):
+    files: int
+    bytes: int
+
+
+@dataclass(frozen=True)
+class Share:
+    """One row of a breakdown. Each percentage has two decimals, and a breakdown's add up to 100."""
+
+    name: str
+    files: int
+    bytes: int
+    files_percent: float
+    bytes_percent: float
+    query: str
+    """A search that finds exactly these files."""
+    kinds: dict[str, Amount]
+
+    @property
+    def kind(self) -> str:
+        """The kind of most of its files."""
+        return max(self.kinds, key=lambda kind: self.kinds[kind])
+
+
+@dataclass(frozen=True)
+class FolderShare(Share):
+    path: str | None = None
+    """None for the files that lie directly in `Stats.folder`, and for the sum of the smallest folders."""
+    has_folders: bool = False
+
+
+@dataclass(frozen=True)
+class ListedFile:
+    path: str
+    kind: str
+    size: int
+    date: int
+    """The document's own date, else the modified time, in seconds since 1970."""
+    query: str
+
+
+@dataclass(frozen=True)
+class Stats:
+    title: str
+    query: str
+    files: int
+    bytes: int
+    searchable: int
+    """The files whose text can be searched, wholly or in part, offline or not."""
+    formats: list[Share]
+    kinds: list[Share]
+    years: list[Share]
+    sizes: list[Share]
+    states: list[Share]
+    folder: str | None
+    """The deepest folder that holds all the files. None if they are in several of the library's folders."""
+    folders: list[FolderShare]
+    largest: list[ListedFile]
+    oldest: list[ListedFile]
+
+
+@dataclass(frozen=True)
+class Copy:
+    path: str
+    kind: str
+    size: int
+    modified: float
+    standing: Literal["here", "backup", "offline", "online-only"]
+    """Only a copy that is `here` can be trashed. One that is offline or online-only is never the one that stays."""
+    linked: bool = False
+    """It has other names, as hard links."""
+    spare: bool = False
+    """Trashing all spare copies would free `Duplicates.reclaimable`."""
+    similarity: float = 1.0
+    """About how much of its wording it shares with the first copy. 1 only for the same words in the same order."""
+
+
+@dataclass(frozen=True)
+class Duplicates:
+    copies: list[Copy]
+    """The one to keep comes first: of identical files the likely original, of versions the newest."""
+    identical: bool
+    reclaimable: int
+
+    @property
+    def paths(self) -> list[str]:
+        return [copy.path for copy in self.copies]
+
+
+@dataclass(frozen=True)
+class Trashed:
+    trashed: list[str] = field(default_factory=list)
+    left: dict[str, str] = field(default_factory=dict)
+    """The reason for each path that stayed."""
