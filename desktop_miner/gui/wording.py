@@ -27,6 +27,8 @@ _PHASES = {
     "reading": "Reading files",
     "ocr": "Reading scans and pictures",
     "meaning": "Preparing search by meaning",
+    "mining": "Studying your documents",
+    "filing": "Filing",
     "tidying": "Tidying the index",
 }
 

@@ -2,7 +2,8 @@ import os
 import sys
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QLabel
 
 from desktop_miner.gui.files.model import badges
@@ -58,6 +59,14 @@ def test_copies_and_missing_words_are_marked(user):
     marks = {hit.name: list(badges(hit)) for hit in user.page.files.rows.hits}
     assert marks["plum cake.txt"] == ["Missing: quince"]
     assert ["Missing: cinnamon", "+1 copy"] in marks.values()
+
+
+def test_a_rows_menu_leads_to_its_copies(user):
+    user.search("quince")
+    files = user.page.files
+    files.contextMenuEvent(QContextMenuEvent(QContextMenuEvent.Reason.Keyboard, QPoint(), QPoint()))
+    user.pick("Papers")
+    user.wait(lambda: [str(path) for path in user.shown] == files.current.copies)
 
 
 def test_a_chip_narrows_and_can_be_taken_off(user):

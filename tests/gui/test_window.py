@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QSystemTrayIcon, QWidget
 
+from desktop_miner.gui.shell.tray import Tray
 from desktop_miner.gui.theme import APPEARANCES
 
 
@@ -87,6 +88,16 @@ def test_toggle_hides_and_shows(start):
     for request, visible in (("toggle", False), ("stay", False), ("toggle", True), ("show", True)):
         user.session.answer(request)
         assert user.window.isVisible() is visible
+
+
+def test_the_tray_menu_pauses_and_quits(user, library, qtbot):
+    tray = Tray(user.window)
+    _open, pause, _separator, leave = tray.contextMenu().actions()
+    pause.trigger()
+    user.wait(lambda: pause.text() == "Resume indexing")
+    assert library.background.paused()
+    with qtbot.waitSignal(user.window.quit_requested):
+        leave.trigger()
 
 
 def test_a_typo_in_the_settings_is_reported(home, start):

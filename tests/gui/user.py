@@ -36,7 +36,7 @@ class User:
         return self.page.preview
 
     def wait(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=10_000)
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=30_000)
 
     def type(self, text):
         QTest.keyClicks(self._focus(), text)

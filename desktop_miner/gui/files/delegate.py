@@ -47,9 +47,10 @@ class HitDelegate(QStyledItemDelegate):
         self._small = theme.font(0.92)
         self._name_height = QFontMetrics(self._bold).height() + 2
         self._line_height = QFontMetrics(self._small).height() + 1
+        self.row_height = self._height(snippet_lines) + 2 * _PADDING
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(200, self._height(self._snippet_lines) + 2 * _PADDING)
+        return QSize(200, self.row_height)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         hit = self._model.hits[index.row()]

@@ -30,9 +30,10 @@ class FileList(QListView):
         self.extend_menu: Callable[[Menu, Hit], object] | None = None
         """A page may add its own entries to a row's menu."""
         self.setModel(self.rows)
-        self.setItemDelegate(
-            HitDelegate(self, self.rows, context.theme, lambda: context.monitor.pulse.folders, snippet_lines)
+        self._delegate = HitDelegate(
+            self, self.rows, context.theme, lambda: context.monitor.pulse.folders, snippet_lines
         )
+        self.setItemDelegate(self._delegate)
         self.setAccessibleName(name)
         self.setUniformItemSizes(True)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
@@ -49,6 +50,10 @@ class FileList(QListView):
         index = self.currentIndex()
         return self.rows.hits[index.row()] if index.isValid() else None
 
+    def screenful(self) -> int:
+        """Enough rows to fill the window."""
+        return self.window().height() // self._delegate.row_height + 1
+
     def show_hits(self, hits: Sequence[Hit], keep_place: bool = False) -> None:
         """With `keep_place`, the same document stays selected and the list does not scroll."""
         if keep_place and hits == self.rows.hits:
@@ -58,7 +63,7 @@ class FileList(QListView):
         self.rows.replace(hits)
         if keep_place and current and (found := self.rows.row_of(current.place)) is not None:
             # The top row was selected for the user. It must not be pushed out of sight, where Enter would open it.
-            out_of_sight = found >= self.viewport().height() // self.sizeHintForRow(0)
+            out_of_sight = found >= self.viewport().height() // self._delegate.row_height
             row = 0 if row == 0 and out_of_sight else found
         self.executeDelayedItemsLayout()
         self.select(row)

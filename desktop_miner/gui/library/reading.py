@@ -23,6 +23,8 @@ class Ocr(Card):
         self.fill(setting("Read text in scans (OCR)", self.state, self.switch), self._advice)
 
     def refresh(self) -> None:
+        if self._latest.busy:
+            return
         self._latest.call(
             lambda library: (library.background.ocr_enabled(), library.ocr_status()),
             lambda found: self._show(*found),

@@ -35,6 +35,7 @@ SECTIONS: tuple[type[Section], ...] = (
 _PAGE, _TEXT = "Page", "Text"
 _SETTLE_MS = 60
 """Rows that the user only passes over are not loaded."""
+_TYPING_MS = 150
 _SLOW_MS = 300
 
 
@@ -84,7 +85,7 @@ class PreviewPane(QFrame):
         self.setProperty("role", "sheet")
         self.setAccessibleName("Preview")
 
-        self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._settle = QTimer(self, singleShot=True)
         self._settle.timeout.connect(self._load)
         self._slow = QTimer(self, singleShot=True, interval=_SLOW_MS)
         self._slow.timeout.connect(self._show_wait)
@@ -102,7 +103,7 @@ class PreviewPane(QFrame):
             self.position = None
             self._latest.cancel()
             self.page_view.pause()
-            self._settle.start()
+            self._settle.start(_TYPING_MS if before and before.query != subject.query else _SETTLE_MS)
 
     def reload(self) -> None:
         """The index changed. The reader keeps their place unless this document's text did too."""

@@ -35,7 +35,7 @@ class SearchPage(Page):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.searcher = Searcher(self, context.workers)
+        self.searcher = Searcher(self, context.workers, lambda: self.files.screenful())
         self._names: dict[Place, str] = {}
         """Of the files given as feedback."""
         self._correction = ""
