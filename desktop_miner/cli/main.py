@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 
 from desktop_miner.errors import MinerError, QueryError
 
@@ -16,6 +17,7 @@ def main() -> None:
         say(str(error))
         sys.exit(2 if isinstance(error, QueryError) else 1)
     except Exception as error:
+        _log(error)
         if os.environ.get("DESKTOP_MINER_DEBUG"):
             raise
         if isinstance(error, OSError):
@@ -23,3 +25,11 @@ def main() -> None:
         else:
             say(f"Unexpected {type(error).__name__}: {error}\nSet DESKTOP_MINER_DEBUG=1 to see where.")
         sys.exit(1)
+
+
+def _log(error: BaseException) -> None:
+    from desktop_miner.home import Home
+    from desktop_miner.system import log
+
+    with suppress(OSError, RuntimeError):
+        log.write(Home().path, "A command failed.", error)
