@@ -1,1 +1,209 @@
-TABLES = "SELECT 1"
+"""The move journal and the user's corrections, in user.db."""
+
+import os
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal
+
+from desktop_miner.store.database import Database, Row
+from desktop_miner.values.filing import Batch, Move, PastMove
+
+TABLES = """
+CREATE TABLE batches (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, time REAL NOT NULL, automatic INTEGER NOT NULL, announced INTEGER NOT NULL
+);
+CREATE TABLE moves (
+    id INTEGER PRIMARY KEY,
+    batch INTEGER NOT NULL,
+    source BLOB NOT NULL,
+    target BLOB NOT NULL,  -- of a trashed file, the identical one that stayed
+    fingerprint TEXT NOT NULL,
+    leader BLOB,  -- of a sidecar, the source of its file
+    trash INTEGER NOT NULL,
+    scratch TEXT NOT NULL,  -- the name of its unfinished copy on another volume
+    state TEXT NOT NULL,
+    copied INTEGER NOT NULL DEFAULT 0  -- that copy was whole
+);
+CREATE INDEX moves_by_batch ON moves (batch);
+CREATE INDEX moves_by_source ON moves (source);
+CREATE INDEX moves_by_target ON moves (target);
+CREATE INDEX moves_by_fingerprint ON moves (fingerprint);
+CREATE INDEX open_moves ON moves (id) WHERE state IN ('moving', 'returning');
+CREATE TABLE made_folders (path BLOB PRIMARY KEY) WITHOUT ROWID;
+-- The file at `path` does not belong in `folder`.
+CREATE TABLE corrections (path BLOB, folder BLOB, size INTEGER NOT NULL, time REAL NOT NULL, PRIMARY KEY (path, folder))
+"""
+
+MoveState = Literal["moving", "moved", "left", "returning", "undone", "lost"]
+"""`moving` and `returning` are written before the disk is touched. `lost`: undo found the file gone."""
+
+_ENTRY = "SELECT id, batch, source, target, fingerprint, leader, trash, scratch, state, copied FROM moves"
+_MOST_CORRECTIONS = 2000
+
+
+@dataclass
+class Entry:
+    id: int
+    batch: int
+    source: str
+    target: str
+    fingerprint: str
+    leader: str | None
+    trash: bool
+    scratch: str
+    state: MoveState
+    copied: bool
+
+
+def _entry(row: Row) -> Entry:
+    number, batch, source, target, fingerprint, leader, trash, scratch, state, copied = row
+    paths = os.fsdecode(source), os.fsdecode(target)
+    return Entry(
+        number, batch, *paths, fingerprint, leader and os.fsdecode(leader), bool(trash), scratch, state, copied
+    )
+
+
+class Journal:
+    """Each method is one transaction, on the disk when it returns."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def begin(self, moves: Sequence[Move], automatic: bool) -> list[Entry]:
+        database = self._database
+        with database.writing():
+            batch = database.value(
+                "INSERT INTO batches VALUES (NULL, ?, ?, ?) RETURNING id", time.time(), automatic, not automatic
+            )
+            database.run_many(
+                "INSERT INTO moves VALUES (NULL, ?, ?, ?, ?, ?, ?, '.moving-' || hex(randomblob(8)), 'moving', 0)",
+                [
+                    (
+                        *(batch, os.fsencode(move.source), os.fsencode(move.target), move.fingerprint),
+                        *(move.companion_of and os.fsencode(move.companion_of), move.trash),
+                    )
+                    for move in moves
+                ],
+            )
+            return self.entries(batch)
+
+    def save(self, entries: Iterable[Entry]) -> None:
+        self._write(
+            "UPDATE moves SET target = ?, fingerprint = ?, state = ?, copied = ? WHERE id = ?",
+            [(os.fsencode(one.target), one.fingerprint, one.state, one.copied, one.id) for one in entries],
+        )
+
+    def entries(self, batch: int) -> list[Entry]:
+        return list(map(_entry, self._read(f"{_ENTRY} WHERE batch = ? ORDER BY id", batch)))
+
+    def open_entries(self) -> list[Entry]:
+        return list(map(_entry, self._read(f"{_ENTRY} WHERE state IN ('moving', 'returning') ORDER BY id")))
+
+    def later_move(self, entry: Entry) -> Entry | None:
+        """The first standing move that took a file from this one's target, or put another there."""
+        target = os.fsencode(entry.target)
+        where = "(source = ? OR target = ? AND NOT trash) AND id > ? AND state = 'moved'"
+        return next(map(_entry, self._read(f"{_ENTRY} WHERE {where} ORDER BY id", target, target, entry.id)), None)
+
+    def last_by_user(self) -> int | None:
+        """The newest batch that the user applied and that still has something to undo."""
+        rows = self._read(
+            """SELECT id FROM batches b WHERE NOT automatic
+               AND EXISTS (SELECT 1 FROM moves WHERE batch = b.id AND state = 'moved') ORDER BY id DESC LIMIT 1"""
+        )
+        return rows[0][0] if rows else None
+
+    def is_automatic(self, batch: int) -> bool:
+        return bool(self._read("SELECT 1 FROM batches WHERE id = ? AND automatic", batch))
+
+    def time_of(self, batch: int) -> int:
+        """In nanoseconds."""
+        return int(self._read("SELECT time FROM batches WHERE id = ?", batch)[0][0] * 1e9)
+
+    def batches(self, limit: int | None = None, only_news: bool = False) -> list[Batch]:
+        """Newest first."""
+        happened = "state IN ('moved', 'returning', 'undone', 'lost')"
+        rows = self._read(
+            f"""SELECT b.id, time, automatic, source, target, state, trash FROM (
+                    SELECT * FROM batches b WHERE NOT (announced AND ?)
+                    AND EXISTS (SELECT 1 FROM moves WHERE batch = b.id AND {happened}) ORDER BY id DESC LIMIT ?
+                ) b JOIN moves m ON batch = b.id WHERE {happened} ORDER BY b.id DESC, m.id""",
+            only_news,
+            -1 if limit is None else limit,
+        )
+        return [
+            Batch(
+                batch,
+                when,
+                bool(automatic),
+                [PastMove(os.fsdecode(row[3]), os.fsdecode(row[4]), row[5] == "undone", bool(row[6])) for row in moves],
+            )
+            for (batch, when, automatic), moves in groupby(rows, lambda row: row[:3])
+        ]
+
+    def note_announced(self, batches: Iterable[int]) -> None:
+        self._write("UPDATE batches SET announced = 1 WHERE id = ?", [(batch,) for batch in batches])
+
+    def filed_automatically(self, since: float) -> list[str]:
+        rows = self._read(
+            "SELECT target FROM batches b CROSS JOIN moves ON batch = b.id WHERE automatic AND time > ? AND state = ?",
+            since,
+            "moved",
+        )
+        return [os.fsdecode(target) for (target,) in rows]
+
+    def came_back(self, path: str, fingerprint: str) -> bool:
+        """Whether this file was filed before, and the user has brought it back, by undo or by hand."""
+        size_and_time, _, inode = fingerprint.rpartition(":")
+        earlier = self._read(
+            "SELECT state, fingerprint FROM moves WHERE source = ? AND state != 'left' ORDER BY id", os.fsencode(path)
+        )
+        if earlier and (earlier[-1][0] == "undone" or earlier[-1][1].endswith(f":{inode}")):
+            return True
+        # Under another name it has its inode; from another volume, its name.
+        return any(found.startswith(f"{size_and_time}:") for _, found in earlier) or bool(
+            self._read("SELECT 1 FROM moves WHERE fingerprint = ? AND state != 'left'", fingerprint)
+        )
+
+    def note_made(self, folders: Iterable[str]) -> None:
+        self._write("INSERT OR IGNORE INTO made_folders VALUES (?)", [(os.fsencode(path),) for path in folders])
+
+    def made(self) -> list[str]:
+        """The folders that moves have made, inner ones first."""
+        return [os.fsdecode(path) for (path,) in self._read("SELECT path FROM made_folders ORDER BY path DESC")]
+
+    def drop_made(self, folders: Iterable[str]) -> None:
+        self._write("DELETE FROM made_folders WHERE path = ?", [(os.fsencode(path),) for path in folders])
+
+    def note_corrections(self, corrections: Iterable[tuple[str, str, int]]) -> None:
+        """Each is a file, the folder in which it does not belong, and the file's size."""
+        self._write(
+            "INSERT OR REPLACE INTO corrections VALUES (?, ?, ?, ?)",
+            [(os.fsencode(path), os.fsencode(folder), size, time.time()) for path, folder, size in corrections],
+        )
+
+    def corrections(self) -> list[tuple[str, str, int]]:
+        rows = self._read("SELECT path, folder, size FROM corrections ORDER BY time DESC LIMIT ?", _MOST_CORRECTIONS)
+        return [(os.fsdecode(path), os.fsdecode(folder), size) for path, folder, size in rows]
+
+    def erase(self) -> None:
+        """All but the moves that still have to be settled."""
+        with self._database.writing():
+            self._database.run(
+                """DELETE FROM moves WHERE state NOT IN ('moving', 'returning'); DELETE FROM corrections;
+                   DELETE FROM batches WHERE id NOT IN (SELECT batch FROM moves); DELETE FROM made_folders"""
+            )
+        self._database.shrink()
+
+    def _write(self, sql: str, rows: Sequence[Row]) -> None:
+        if rows:
+            with self._database.writing():
+                self._database.run_many(sql, rows)
+
+    def _read(self, sql: str, *parameters: object) -> list[Row]:
+        if not self._database.path.exists():
+            return []
+        with self._database.reading():
+            return self._database.run(sql, *parameters)

@@ -1,0 +1,1 @@
+"""Suggest, plan, move through a journal, undo."""

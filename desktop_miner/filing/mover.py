@@ -1,0 +1,236 @@
+"""Carrying out a plan and undoing it. The journal is written first, so that any crash can be settled."""
+
+import os
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from itertools import count
+
+from desktop_miner.errors import MinerError
+from desktop_miner.filing import transfer
+from desktop_miner.filing.planning import numbered, why_left
+from desktop_miner.filing.transfer import RefusedError
+from desktop_miner.model import Progress
+from desktop_miner.store.user_filing import Entry, Journal
+from desktop_miner.system import renaming, trash
+from desktop_miner.values.filing import Left, Move, Plan
+
+_MOVES_A_SAVE = 200
+
+
+class Mover:
+    """Only one may work on a journal at a time. `report` may raise to stop: what has moved by then can be undone."""
+
+    def __init__(self, journal: Journal, is_offline: Callable[[str], bool], report: Callable[[Progress], None]) -> None:
+        self._journal, self._is_offline, self._report = journal, is_offline, report
+        self.touched: set[str] = set()
+        """Paths that files have left or reached."""
+
+    def apply(self, plan: Plan, automatic: bool = False) -> Plan:
+        if not plan.moves:
+            return plan
+        entries = self._journal.begin(plan.moves, automatic)
+        left = self._run(entries)
+        moves = [
+            replace(move, target=entry.target)
+            for move, entry in zip(plan.moves, entries, strict=True)
+            if entry.state == "moved"
+        ]
+        return Plan(moves, plan.left + left, entries[0].batch if moves else None)
+
+    def undo(self, batch: int, only: Collection[str] = ()) -> Plan:
+        """All of a batch, or the files that `only` names by their old or new paths, with their sidecars."""
+        entries = [entry for entry in self._journal.entries(batch) if entry.state in ("moved", "lost")]
+        if only:
+            named = {one.leader or one.source for one in entries if one.source in only or one.target in only}
+            entries = [entry for entry in entries if (entry.leader or entry.source) in named]
+        if not entries:
+            raise MinerError(f"Batch {batch} has {'no such file' if only else 'nothing'} to undo.")
+        left, returning, staying = [], [], set()
+        for entry in entries:
+            try:
+                if entry.leader in staying:
+                    raise RefusedError("It stays with the file that it belongs to.")
+                self._prepare_return(entry)
+                returning.append(entry)
+            except OSError as error:
+                staying.add(entry.source)
+                left.append(Left(entry.source if entry.trash else entry.target, why_left(error)))
+        self._journal.save(entries)
+        left += self._run(returning)
+        back = [entry for entry in returning if entry.state == "undone"]
+        return Plan(
+            [Move(one.target, one.source, companion_of=one.leader, trash=one.trash) for one in back], left, batch
+        )
+
+    def recover(self) -> None:
+        """Settle what a crash left open. Moves on a drive that is away wait for it."""
+        entries = self._journal.open_entries()
+        entries = [one for one in entries if not (self._is_offline(one.source) or self._is_offline(one.target))]
+        parted = []
+        for entry in entries:
+            began = entry.state
+            if not self._settle(entry) and entry.leader:
+                parted.append((entry, began))
+        self._save(entries)
+        # A sidecar follows its file, if that got through.
+        for batch in {entry.batch for entry, _ in parted}:
+            states = {entry.source: entry.state for entry in self._journal.entries(batch)}
+            late = [
+                replace(entry, state=began)
+                for entry, began in parted
+                if entry.batch == batch and states[entry.leader or ""] == ("moved" if began == "moving" else "undone")
+            ]
+            self._journal.save(late)
+            self._run(late)
+        self._remove_empty_folders(entries)
+
+    def _prepare_return(self, entry: Entry) -> None:
+        if self._is_offline(entry.target) or self._is_offline(entry.source):
+            raise RefusedError("Its drive is offline.")
+        if later := self._journal.later_move(entry):
+            raise RefusedError(f"Batch {later.batch} has moved it on, or put another file there. Undo that first.")
+        if not os.path.lexists(entry.target):
+            entry.state = "lost"
+            raise RefusedError("Take it from the trash." if entry.trash else "It is no longer where it was filed.")
+        if os.path.lexists(entry.source):
+            raise RefusedError(f"Another file now has its old name, {entry.source}.")
+        now = transfer.fingerprint(entry.target)
+        if not entry.trash:
+            entry.fingerprint = now
+        elif now.split(":")[0] != entry.fingerprint.split(":")[0] or _modified(now) > self._journal.time_of(
+            entry.batch
+        ):
+            entry.state = "lost"
+            raise RefusedError("Its filed copy has changed since. Take it from the trash.")
+        entry.state, entry.copied = "returning", False
+
+    def _run(self, entries: list[Entry]) -> list[Left]:
+        left, staying, saved = [], set(), 0
+        together = {entry.leader for entry in entries}
+        try:
+            for number, entry in enumerate(entries):
+                if not entry.leader:
+                    self._report(Progress("filing", number, len(entries)))
+                try:
+                    if entry.leader in staying:
+                        raise RefusedError("It stays with the file that it belongs to.")
+                    self._carry(entry, may_number=not entry.leader and entry.source not in together)
+                    self._close(entry, True)
+                except OSError as error:
+                    origin = _ends(entry)[0]
+                    if not self._settle(entry, tried=not isinstance(error, FileExistsError | FileNotFoundError)):
+                        staying.add(entry.source)
+                        left.append(Left(origin, why_left(error)))
+                if number + 1 - saved >= _MOVES_A_SAVE:
+                    self._save(entries[saved : number + 1])
+                    saved = number + 1
+        finally:
+            for entry in entries[saved:]:
+                if entry.state in ("moving", "returning"):
+                    self._settle(entry)
+            self._save(entries[saved:])
+            self._remove_empty_folders(entries)
+        return left
+
+    def _carry(self, entry: Entry, may_number: bool) -> None:
+        origin, goal, scratch = _ends(entry)
+        if self._is_offline(goal):
+            raise RefusedError("The drive that it should go to is offline.")
+        if entry.trash and entry.state == "moving":
+            _trash(entry)
+            return None
+        self._make(os.path.dirname(goal), remember=entry.state == "moving")
+        if entry.trash:
+            transfer.copy_new(origin, goal, scratch, _modified(entry.fingerprint))
+            return None
+
+        def note_copied() -> None:
+            entry.copied = True
+            self._journal.save([entry])
+
+        while True:
+            try:
+                return transfer.move(origin, goal, entry.fingerprint, scratch, note_copied)
+            except FileExistsError:
+                entry.copied = False
+                if not (may_number and entry.state == "moving"):
+                    raise
+            names = (numbered(os.path.basename(origin), number, os.path.isdir(origin)) for number in count(2))
+            paths = (os.path.join(os.path.dirname(goal), name) for name in names)
+            entry.target = goal = next(path for path in paths if not os.path.lexists(path))
+            self._journal.save([entry])
+
+    def _settle(self, entry: Entry, tried: bool = True) -> bool:
+        origin, goal, scratch = _ends(entry)
+        if entry.trash and entry.state == "moving":
+            arrived = tried and not os.path.lexists(origin)
+        elif entry.trash:
+            transfer.discard(scratch)
+            arrived = tried and transfer.same_bytes(origin, goal)
+        else:
+            arrived = (tried or entry.copied) and transfer.settle(
+                origin, goal, entry.fingerprint, scratch, entry.copied
+            )
+        self._close(entry, arrived)
+        return arrived
+
+    def _close(self, entry: Entry, arrived: bool) -> None:
+        if entry.state == "moving":
+            entry.state = "moved" if arrived else "left"
+        else:
+            entry.state = "undone" if arrived else "moved"
+        entry.copied = False
+        if arrived:
+            self.touched |= {entry.source, entry.target}
+
+    def _save(self, entries: list[Entry]) -> None:
+        # The disk first: after a power cut, the journal must not be ahead of it.
+        for folder in {os.path.dirname(path) for entry in entries for path in (entry.source, entry.target)}:
+            renaming.sync_folder(folder)
+        self._journal.save(entries)
+
+    def _make(self, folder: str, remember: bool) -> None:
+        missing, step = [], folder
+        while not os.path.lexists(step) and step != os.path.dirname(step):
+            missing.append(step)
+            step = os.path.dirname(step)
+        if missing:
+            self._journal.note_made(missing if remember else ())
+            os.makedirs(folder, exist_ok=True)
+
+    def _remove_empty_folders(self, entries: Iterable[Entry]) -> None:
+        """Those that were made for moves which did not happen, or were undone."""
+        unused = {os.path.dirname(entry.target) for entry in entries if entry.state in ("left", "undone")}
+        gone = []
+        for folder in self._journal.made() if unused else ():
+            if folder in unused:
+                with suppress(OSError):
+                    os.rmdir(folder)
+                if not os.path.lexists(folder):
+                    unused.add(os.path.dirname(folder))
+                    gone.append(folder)
+        self._journal.drop_made(gone)
+
+
+def _ends(entry: Entry) -> tuple[str, str, str]:
+    """Where the file is coming from, where it is going, and the path of its unfinished copy."""
+    origin, goal = (entry.source, entry.target) if entry.state == "moving" else (entry.target, entry.source)
+    return origin, goal, os.path.join(os.path.dirname(goal), entry.scratch)
+
+
+def _modified(fingerprint: str) -> int:
+    return int(fingerprint.split(":")[1])
+
+
+def _trash(entry: Entry) -> None:
+    transfer.fingerprint(entry.target)
+    if os.path.realpath(entry.source) == os.path.realpath(entry.target) or not transfer.same_bytes(
+        entry.source, entry.target
+    ):
+        raise RefusedError(f"It is not an identical copy of {entry.target}.")
+    transfer.require_unchanged(entry.source, entry.fingerprint)
+    try:
+        trash.send_to_trash(entry.source)
+    except MinerError as error:
+        raise RefusedError(str(error)) from error

@@ -1,0 +1,161 @@
+"""From files and the folders they should go to, to a plan. Planning only looks at the disk."""
+
+import os
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import cache
+from itertools import count
+
+from desktop_miner.filing import transfer
+from desktop_miner.kinds import format_of, kind_of
+from desktop_miner.system import renaming
+from desktop_miner.system.files import is_inside
+from desktop_miner.values.filing import Left, Move, Plan
+
+UNFINISHED = "It is still being downloaded."
+
+_PARTS = (".part", ".crdownload", ".download", ".partial", ".opdownload", ".filepart", ".aria2", ".!qb", ".!ut")
+_PAGE_FOLDER = re.compile(r"(.+)[_-](?:files|Dateien|fichiers|archivos|bestanden|arquivos|pliki|filer|file)", re.DOTALL)
+_BESIDE = {"xmp": ("picture", "video"), "aae": ("picture", "video"), "srt": ("video",), "vtt": ("video",)}
+_LONGEST_NAME = 255
+
+
+class Listing:
+    """One folder's entries, and which of them belong together."""
+
+    def __init__(self, folder: str) -> None:
+        try:
+            self.names = sorted(os.listdir(folder))
+        except OSError:
+            self.names = []
+        present, by_stem = set(self.names), defaultdict(list)
+        self.unfinished: set[str] = set()
+        """Partial downloads, and the stand-ins that browsers keep under their final names."""
+        self.leader: dict[str, str] = {}
+        """For each sidecar, the file that it travels with."""
+        self.companions: dict[str, list[str]] = defaultdict(list)
+        for name in self.names:
+            stem, ending = os.path.splitext(name)
+            by_stem[stem].append(name)
+            if ending.lower() in _PARTS:
+                # Firefox writes "report.Ab12Cd34.pdf.part" beside an empty "report.pdf".
+                self.unfinished |= {name, stem, re.sub(r"\.[\w-]{8}(?=\.)", "", stem, count=1)}
+        for name in self.names:
+            stem = os.path.splitext(name)[0]
+            if kinds := _BESIDE.get(format_of(name)):
+                owners = [stem] if stem in present else by_stem[stem]
+                owners = [owner for owner in owners if kind_of(format_of(owner)) in kinds]
+            elif (page := _PAGE_FOLDER.fullmatch(name)) and os.path.isdir(os.path.join(folder, name)):
+                owners = [owner for owner in by_stem.get(page[1], ()) if format_of(owner) in ("html", "xhtml")]
+            else:
+                continue
+            if owners:
+                self.leader[name] = owners[0]
+                self.companions[owners[0]].append(name)
+
+
+def numbered(name: str, number: int, is_folder: bool = False) -> str:
+    """`scan.pdf`, then `scan (2).pdf`."""
+    if number == 1:
+        return name
+    parts = None if is_folder else re.fullmatch(r"(.+?)((?:\.tar)?\.\w{1,10})", name, re.DOTALL)
+    stem, ending = parts.groups() if parts else (name, "")
+    ending = f" ({number}){ending}"
+    while len(os.fsencode(stem + ending)) > _LONGEST_NAME:
+        stem = stem[:-1]
+    return stem + ending
+
+
+def crossing(source_folder: str, folder: str) -> str | None:
+    """Why a move deserves a second look."""
+    synced = renaming.synced_top(folder)
+    if synced and not is_inside(source_folder, synced[0]):
+        return f"It enters a folder synced by {synced[1]}."
+    if renaming.volume_of(source_folder) != renaming.volume_of(folder):
+        return "It goes to another volume."
+    return None
+
+
+def why_left(error: OSError) -> str:
+    if isinstance(error, FileNotFoundError):
+        return "It, or its folder, is no longer there."
+    return f"{error.strerror}." if error.strerror else str(error)
+
+
+class Planner:
+    """Reserves each name that it gives out, so that two planned moves never collide.
+
+    `fixed` are folders that must not move: the indexed ones, and the app's own.
+    """
+
+    def __init__(self, fixed: Iterable[str]) -> None:
+        self._fixed = list(fixed)
+        self._listing, self._crossing = cache(Listing), cache(crossing)
+        self._reserved: set[str] = set()
+        self._next_number: dict[tuple[str, str], int] = {}
+
+    def plan(
+        self, pairs: Mapping[str, str], copies: Mapping[str, str], confidences: Mapping[str, float] | None = None
+    ) -> Plan:
+        """`pairs` gives files their folders. `copies` go to the trash, and name the identical file that stays."""
+        plan, going = Plan(), pairs.keys() | copies.keys()
+        for source in (*pairs, *(copy for copy in copies if copy not in pairs)):
+            home, name = os.path.split(source)
+            leader = self._listing(home).leader.get(name)
+            if leader and os.path.join(home, leader) in pairs:
+                continue
+            try:
+                if name in self._listing(home).unfinished:
+                    raise transfer.RefusedError(UNFINISHED)
+                if source in pairs:
+                    first, *others = self._moves(source, pairs[source])
+                    plan.moves.extend([replace(first, confidence=(confidences or {}).get(source)), *others])
+                elif copies[source] in going:
+                    raise transfer.RefusedError("The file that it is a copy of would not stay.")
+                else:
+                    plan.moves.append(Move(source, copies[source], transfer.fingerprint(source), trash=True))
+            except OSError as error:
+                plan.left.append(Left(source, why_left(error)))
+        return plan
+
+    def _moves(self, source: str, folder: str) -> list[Move]:
+        home, name = os.path.split(source)
+        if home == folder:
+            raise transfer.RefusedError("It is in that folder already.")
+        if is_inside(folder, source):
+            raise transfer.RefusedError("A folder cannot go into itself.")
+        if any(is_inside(fixed, source) for fixed in self._fixed):
+            raise transfer.RefusedError("It is, or holds, one of the library's own folders.")
+        if os.path.lexists(folder) and not os.path.isdir(folder):
+            raise transfer.RefusedError(f"{folder} is not a folder.")
+        names = [name, *self._listing(home).companions.get(name, ())]
+        sources = [os.path.join(home, each) for each in names]
+        prints = list(map(transfer.fingerprint, sources))
+        targets, warning = self._free(folder, names, list(map(os.path.isdir, sources))), self._crossing(home, folder)
+        return [
+            Move(each, target, found, warning=warning, companion_of=None if each == source else source)
+            for each, target, found in zip(sources, targets, prints, strict=True)
+        ]
+
+    def _free(self, folder: str, names: list[str], are_folders: list[bool]) -> list[str]:
+        stem, key = os.path.splitext(names[0])[0], (folder, names[0])
+        for number in count(self._next_number.get(key, 1)):
+            needed = []
+            if number > 1 and any(are_folders[1:]):
+                # A saved page names its folder inside, so both keep their names, in a folder of their own.
+                needed = [os.path.join(folder, numbered(stem, number, is_folder=True))]
+                targets = [os.path.join(needed[0], name) for name in names]
+            else:
+                first = numbered(names[0], number, are_folders[0])
+                renamed = [os.path.splitext(first)[0] + name[len(stem) :] for name in names[1:]]
+                targets = [os.path.join(folder, name) for name in (first, *renamed)]
+            # Many file systems take no heed of case, or of how an accent is encoded.
+            keys = {unicodedata.normalize("NFC", path).casefold() for path in (*needed, *targets)}
+            if self._reserved.isdisjoint(keys) and not any(map(os.path.lexists, (*needed, *targets))):
+                break
+        self._reserved |= keys
+        self._next_number[key] = number + 1
+        return targets

@@ -1,0 +1,1 @@
+"""The Organize page, and the plan dialog that other pages borrow."""

@@ -1,0 +1,97 @@
+"""Renaming that never replaces, and what tells one volume or synced folder from another."""
+
+import ctypes
+import errno
+import os
+import re
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+_AT_FDCWD, _RENAME_NOREPLACE, _RENAME_EXCL = -100, 1, 4
+_UNSUPPORTED = (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP)
+_SYNCED_NAME = re.compile(
+    r"(Dropbox|OneDrive|Google ?Drive|Nextcloud|ownCloud|iCloud ?Drive|pCloudDrive)( ?[-(].*)?", re.IGNORECASE
+)
+_SYNC_MARKS = {".dropbox.cache": "Dropbox", ".stfolder": "Syncthing", ".nextcloudsync.log": "Nextcloud"}
+_APPLE_SYNCED = {("Library", "Mobile Documents"): "iCloud", ("Library", "CloudStorage"): "a cloud service"}
+
+
+def rename_new(source: str, target: str) -> None:
+    """Raises FileExistsError if `target` is taken, even at the last instant, and EXDEV across file systems."""
+    if sys.platform == "win32":
+        os.rename(source, target)
+    elif (failure := _rename_exclusively(os.fsencode(source), os.fsencode(target))) in _UNSUPPORTED:
+        _claim_then_rename(source, target)
+    elif failure:
+        raise OSError(failure, os.strerror(failure), source, None, target)
+
+
+def _rename_exclusively(source: bytes, target: bytes) -> int:
+    """0, or the error's number."""
+    libc = ctypes.CDLL(None, use_errno=True)
+    if hasattr(libc, "renameat2"):
+        failed = libc.renameat2(_AT_FDCWD, source, _AT_FDCWD, target, _RENAME_NOREPLACE)
+    elif hasattr(libc, "renamex_np"):
+        failed = libc.renamex_np(source, target, _RENAME_EXCL)
+    else:
+        return errno.ENOSYS
+    return ctypes.get_errno() if failed else 0
+
+
+def _claim_then_rename(source: str, target: str) -> None:
+    """For file systems without an exclusive rename, such as NFS."""
+    if os.path.isdir(source):
+        os.mkdir(target)
+        release, finish = os.rmdir, lambda: os.rename(source, target)
+    else:
+        release, finish = os.unlink, lambda: os.unlink(source)
+        try:
+            os.link(source, target)
+        except OSError as error:
+            if error.errno in (errno.EEXIST, errno.EXDEV, errno.ENOENT):
+                raise
+            os.close(os.open(target, os.O_CREAT | os.O_EXCL))
+            finish = lambda: os.rename(source, target)  # noqa: E731
+    try:
+        finish()
+    except OSError:
+        if os.path.lexists(source):
+            release(target)
+        raise
+
+
+def sync_file(path: str) -> None:
+    # Windows flushes only what is open for writing.
+    descriptor = os.open(path, os.O_RDWR if sys.platform == "win32" else os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def sync_folder(path: str) -> None:
+    """Make its entries last through a power cut, where the system can."""
+    with suppress(OSError):
+        sync_file(path)
+
+
+def volume_of(path: str) -> int | None:
+    """Of the nearest folder that exists. Only for comparing two paths now: the numbers change between mounts."""
+    for step in (Path(path), *Path(path).parents):
+        with suppress(OSError):
+            return step.stat().st_dev
+    return None
+
+
+def synced_top(folder: str) -> tuple[str, str] | None:
+    """The synced folder that holds this one, and who syncs it."""
+    for step in (Path(folder), *Path(folder).parents):
+        if named := _SYNCED_NAME.fullmatch(step.name):
+            return str(step), named[1]
+        if service := _APPLE_SYNCED.get(step.parent.parts[-2:]):  # type: ignore[arg-type]
+            return str(step), service
+        for mark, service in _SYNC_MARKS.items():
+            if os.path.lexists(step / mark):
+                return str(step), service
+    return None
