@@ -1,0 +1,33 @@
+"""`install-desktop`."""
+
+from typing import Annotated
+
+import typer
+
+from desktop_miner.cli.options import Json
+from desktop_miner.cli.output import print_json, show
+
+
+def install_desktop(
+    undo: Annotated[bool, typer.Option("--undo", help="Remove them again. Your index and settings stay.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Add the launcher, its icon, the command and a systemd unit for 'watch' to this user's Linux desktop."""
+    from desktop_miner.system import integration
+
+    written, left = ([], []) if undo else integration.install()
+    removed = integration.uninstall() if undo else []
+    outcome = {"written": written, "removed": removed, "left": left}
+    if as_json:
+        print_json({name: [str(path) for path in paths] for name, paths in outcome.items()})
+        return
+    for verb, paths in zip(("Wrote", "Removed", "Left someone else's"), outcome.values(), strict=True):
+        for path in paths:
+            show(f"{verb} {path}")
+    if not undo:
+        show(f"To keep the index current without the window: systemctl --user enable --now {integration.UNIT}")
+        show("To complete commands with Tab: desktop-miner --install-completion")
+    elif removed:
+        show(f"If the service is running, end it: systemctl --user stop {integration.UNIT}")
+    else:
+        show("There was nothing to remove.")

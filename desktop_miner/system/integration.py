@@ -1,0 +1,73 @@
+"""A place on a Linux desktop, for one user: launcher, icon, AppStream data, a systemd unit and the command."""
+
+import os
+import shlex
+import sys
+from pathlib import Path
+from string import Template
+
+import platformdirs
+
+from desktop_miner.errors import MinerError
+from desktop_miner.system import installation
+from desktop_miner.system.files import write_atomically
+
+UNIT = "desktop-miner.service"
+
+_MARK = "Written by desktop-miner install-desktop, which replaces or removes a file only if it has this line."
+
+
+def install() -> tuple[list[Path], list[Path]]:
+    """Returns the files that were written, and those that were left because they are someone else's."""
+    values = {
+        "mark": _MARK,
+        "program": shlex.join(installation.program()),
+        "window": installation.as_desktop_exec(installation.own_command()),
+        "watch": _as_systemd_exec(installation.own_command("watch")),
+    }
+    written, left = [], []
+    for source, target in _places().items():
+        if os.path.lexists(target) and not _is_ours(target):
+            left.append(target)
+            continue
+        text = Template(installation.resource(source).read_text("utf-8")).substitute(values)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(target, os.fsencode(text if _MARK in text else f"{text}<!-- {_MARK} -->\n"))
+        if source.endswith(".sh"):
+            target.chmod(0o755)
+        written.append(target)
+    return written, left
+
+
+def uninstall() -> list[Path]:
+    """Returns the files that were removed. An enabled unit is disabled."""
+    ours = [target for target in _places().values() if _is_ours(target)]
+    enabled = [unit.parent / "default.target.wants" / UNIT for unit in ours if unit.name == UNIT]
+    ours += [link for link in enabled if link.is_symlink()]
+    for path in ours:
+        path.unlink()
+    return ours
+
+
+def _places() -> dict[str, Path]:
+    if sys.platform in ("win32", "darwin"):
+        raise MinerError("install-desktop is for Linux desktops. Here, make a shortcut to the bundled app.")
+    data, config = platformdirs.user_data_path(), platformdirs.user_config_path()
+    return {
+        "desktop/desktop-miner.desktop": data / "applications/desktop-miner.desktop",
+        "icons/app.svg": data / "icons/hicolor/scalable/apps/desktop-miner.svg",
+        "desktop/desktop-miner.metainfo.xml": data / "metainfo/local.desktop_miner.DesktopMiner.metainfo.xml",
+        "desktop/desktop-miner.service": config / "systemd/user" / UNIT,
+        "desktop/desktop-miner.sh": Path.home() / ".local/bin/desktop-miner",
+    }
+
+
+def _is_ours(path: Path) -> bool:
+    return path.is_file() and not path.is_symlink() and _MARK.encode() in path.read_bytes()
+
+
+def _as_systemd_exec(command: list[str]) -> str:
+    escapes = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "%": "%%", "$": "$$"})
+    # systemd refuses some characters in a program's path, and none in an argument.
+    through_env = command if command[0] == "/usr/bin/env" else ["/usr/bin/env", *command]
+    return " ".join(f'"{argument.translate(escapes)}"' for argument in through_env)

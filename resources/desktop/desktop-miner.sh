@@ -1,0 +1,3 @@
+#!/bin/sh
+# $mark
+exec $program "$$@"
