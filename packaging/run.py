@@ -1,0 +1,139 @@
+"""Runs Desktop Miner from a checkout, first setting up whatever is missing. Needs only Python 3.11.
+
+usage: python3 packaging/run.py COMMAND [ARGUMENT...]
+
+  app       open the window, or run the desktop-miner command that follows
+  test      run the tests; arguments go to pytest
+  meaning   install what search by meaning needs
+  bundle    build dist/desktop-miner, which needs no Python
+  lock      write packaging/lock.txt from pyproject.toml; with --upgrade, at the newest versions
+"""
+
+import os
+import sys
+import zlib
+
+ROOT = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
+LOCK = os.path.join(ROOT, "packaging", "lock.txt")
+VENV = os.path.join(ROOT, ".venv")
+STAMP = os.path.join(VENV, "installed.txt")
+PROGRAMS = os.path.join(VENV, "Scripts" if os.name == "nt" else "bin")
+PYTHON = os.path.join(PROGRAMS, "python.exe" if os.name == "nt" else "python")
+OLDEST_PYTHON = (3, 11)
+
+
+def main(command="", *arguments):
+    if sys.version_info < OLDEST_PYTHON:
+        sys.exit("Desktop Miner needs Python 3.11 or later, and this is " + sys.version.split()[0] + ".")
+    # Without bytecode, every start would compile whatever has changed since the set-up.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    if command == "app":
+        fresh = prepare()
+        if fresh or not arguments:
+            provide_system_packages(tesseract=fresh)
+        become(PYTHON, "-P", "-m", "desktop_miner", *arguments)
+    elif command == "test":
+        prepare("dev", "meaning")
+        provide_system_packages(tesseract=True)
+        os.chdir(ROOT)
+        os.environ["PATH"] = PROGRAMS + os.pathsep + os.environ.get("PATH", "")
+        become(PYTHON, "-m", "pytest", *arguments)
+    elif command == "meaning":
+        prepare("meaning")
+        print("Installed. Start Desktop Miner again, and turn on search by meaning in Library > Reading.")
+    elif command == "bundle":
+        prepare("meaning", "packaging")
+        provide_system_packages(tesseract=False)
+        become(PYTHON, os.path.join(ROOT, "packaging", "bundle.py"), *arguments)
+    elif command == "lock":
+        write_lock(arguments)
+    else:
+        print(__doc__)
+        sys.exit(0 if command in ("-h", "--help") else 2)
+
+
+def prepare(*extras):
+    """Bring .venv up to date, keeping the extras that it has. Returns whether there was anything to do."""
+    # An environment survives neither a move nor another version of Python.
+    place = ascii((ROOT, sys.platform, sys.version_info[:2]))
+    recipe = str(zlib.crc32(read(LOCK) + read(os.path.join(ROOT, "pyproject.toml"))))
+    old_place, old_recipe, *old_extras = read(STAMP).decode().splitlines() or (place, "")
+    usable = old_place == place and os.path.exists(PYTHON)
+    if usable and old_recipe == recipe and set(extras) <= set(old_extras):
+        return False
+    wanted = sorted({*extras, *old_extras})
+    print("Setting up " + VENV + ". The first time, this takes a few minutes.", file=sys.stderr)
+    if not usable or not any(name.startswith("pip") for name in os.listdir(PROGRAMS)):
+        make_environment()
+    project = ".[" + ",".join(wanted) + "]" if wanted else "."
+    options = ("--disable-pip-version-check", "--only-binary=:all:", "--constraint", LOCK)
+    call("The packages could not be installed.", PYTHON, "-m", "pip", "install", *options, "--editable", project)
+    call("The source could not be compiled.", PYTHON, "-m", "compileall", "-q", "desktop_miner")
+    # Last, so that an interrupted set-up is done again.
+    with open(STAMP + ".new", "w") as file:
+        file.write("\n".join([place, recipe, *wanted]))
+    os.replace(STAMP + ".new", STAMP)
+    return True
+
+
+def make_environment():
+    import system_packages
+
+    if not system_packages.provide_venv():
+        sys.exit(1)
+    call("The environment could not be made.", sys.executable, "-m", "venv", "--clear", VENV)
+
+
+def provide_system_packages(tesseract):
+    import system_packages
+
+    system_packages.provide_qt(tesseract)
+
+
+def write_lock(arguments):
+    import shutil
+
+    uv = shutil.which("uv")
+    if uv is None:
+        prepare("packaging")
+        uv = os.path.join(PROGRAMS, "uv")
+    options = ("--all-extras", "--universal", "--python-version=3.11", "--only-binary=:all:", "--no-annotate", "-q")
+    output = ("--custom-compile-command=python3 packaging/run.py lock", "--output-file", LOCK)
+    call("The lock was not written.", uv, "pip", "compile", "pyproject.toml", *options, *output, *arguments)
+
+
+def read(path):
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except FileNotFoundError:
+        return b""
+
+
+def call(failure, *command):
+    """Standard input and output are the app's: a script may be waiting for its JSON."""
+    import subprocess
+
+    if subprocess.call(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr):
+        sys.exit(failure + " The lines above say why; running the command again goes on from here.")
+
+
+def become(*command):
+    if os.name != "nt":
+        os.execv(command[0], command)
+    import signal
+    import subprocess
+
+    # Windows has no real exec. Ctrl-C reaches the child too, which decides what it means.
+    child = subprocess.Popen(command)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.exit(child.wait())
+
+
+if __name__ == "__main__":
+    try:
+        main(*sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit("Stopped. Running the command again goes on from here.")
+    except OSError as error:
+        sys.exit(str(error))
