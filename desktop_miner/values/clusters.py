@@ -7,13 +7,14 @@ from desktop_miner.model import Place
 
 Method = Literal["kmeans", "hac", "hypergraph", "relational"]
 Terms = Literal["all", "nouns"]
+MOST_CLUSTERS = 200
 
 
 @dataclass(frozen=True)
 class Cluster:
     label: str
     terms: list[str]
-    """The phrases and words that tell it from its siblings, best first."""
+    """The phrases and words that tell it from its siblings, best first. None for files with nothing in common."""
     places: list[Place]
     """Its documents, the most typical first."""
 
@@ -82,3 +83,30 @@ class Clustering:
     points: list[tuple[float, float]] = field(default_factory=list)
     """The map, when asked for: x and y from 0 to 1 for the places of each cluster in turn, then for the outliers."""
     took_ms: float = 0.0
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Which documents are clustered. What is given narrows it; nothing means every file."""
+
+    under: str | None = None
+    query: str | None = None
+    places: tuple[Place, ...] | None = None
+    limit: int | None = None
+    """Only this many of the query's best matches."""
+    typing: bool = False
+    members: bool = False
+    """Also what is inside mailboxes, mail and archives. A query's matches and `places` are taken as they are."""
+    subfolders: bool = True
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How they are clustered."""
+
+    k: int | None = None
+    method: Method = "kmeans"
+    terms: Terms = "all"
+    fresh: bool = False
+    """Start over, where k-means would add new files to the clusters that it found before."""
+    with_map: bool = False
