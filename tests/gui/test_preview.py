@@ -25,7 +25,7 @@ def test_marks_fit_after_emoji_and_windows_line_ends(user):
     preview = look_at(user, "balloon")
     assert marked(preview) == ["balloon", "balloon"]
     for position in ("1 of 2", "2 of 2", "1 of 2"):
-        assert preview.matches.text() == position
+        assert preview.matches.text() == f"Match {position}"
         user.press("F3")
 
 

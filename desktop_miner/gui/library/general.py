@@ -67,7 +67,7 @@ class Doctor(Card):
     def _show(self, findings: list[Finding]) -> None:
         for finding in findings:
             glyph = Glyph(self.context.theme, *(("done", "good") if finding.ok else ("warning", "danger")))
-            text = f"{finding.check[:1].upper()}{finding.check[1:]}: {finding.detail}"
+            text = f"{finding.check}: {finding.detail}"
             words = Label(text, "" if finding.ok else "danger", wrap=True, selectable=True)
             self._findings.addLayout(row(glyph, words, grow=words))
         faults = sum(not finding.ok for finding in findings)

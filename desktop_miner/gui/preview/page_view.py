@@ -86,8 +86,9 @@ class PageView(QWidget):
         self._zoom.setCheckable(True)
         self.canvas.double_clicked.connect(self._zoom.click)
         self.position = Label(role="muted")
-        controls = row(28, None, self._back, self.position, self._forward, None, self._zoom, margins=(8, 2, 8, 2))
-        self.setLayout(column(self._area, frame(controls, "sheet"), spacing=0))
+        self.controls = frame(row(self._back, self.position, self._forward, self._zoom, spacing=2))
+        """For the pane to put in its footer."""
+        self.setLayout(column(self._area))
         self._resized = QTimer(self, singleShot=True, interval=80)
         self._resized.timeout.connect(self._draw)
 
@@ -159,7 +160,7 @@ class PageView(QWidget):
 
     def _show_position(self) -> None:
         page = self._wanted.page if self._wanted else None
-        self.position.setText(f"Page {page:,} of {self._pages:,}" if page and self._pages else "")
+        self.position.setText(f"Page {page:,} of {self._pages:,}" if page and self._pages > 1 else "")
         for button, possible in ((self._back, page != 1), (self._forward, page != self._pages)):
             button.setVisible(bool(page) and self._pages > 1)
             button.setEnabled(possible)

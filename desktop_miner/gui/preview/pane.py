@@ -64,24 +64,26 @@ class PreviewPane(QFrame):
         self._part = Label(role="muted")
         self._earlier = icon_button(theme, "left", "Earlier text", partial(self._turn_part, -1), "Alt+PgUp")
         self._later = icon_button(theme, "right", "Later text", partial(self._turn_part, 1), "Alt+PgDown")
-        self._parts = frame(row(None, self._earlier, self._part, self._later, None, margins=2))
+        self._parts = frame(row(self._earlier, self._part, self._later, spacing=2))
         self._views: dict[str, QWidget] = {
             _PAGE: self.page_view,
-            _TEXT: frame(column(self._envelope, self.text_view, self._parts, spacing=0)),
+            _TEXT: frame(column(self._envelope, self.text_view, spacing=0)),
             **{tab: self._stack_sections(tab) for tab in dict.fromkeys(each.tab for each in self.sections)},
         }
         self.tabs = Tabs(list(self._views))
         self._body = QStackedWidget()
         for view in (self.message, *self._views.values()):
             self._body.addWidget(view)
-        tools = row(self.tabs, None, self.matches, 4, self._previous, self._next, spacing=0)
-        top = frame(column(self.header, self.banner, tools, margins=(14, 12, 14, 6)), "bar")
-        self._content = frame(column(top, self._body, spacing=0, grow=self._body))
+        top = frame(column(self.header, self.banner, row(self.tabs, None), margins=(14, 12, 14, 6)), "bar")
+        self._stepper = frame(row(self._previous, self._next, 4, self.matches, spacing=0))
+        self._footer = frame(row(self._stepper, None, self._parts, self.page_view.controls, margins=(10, 2, 10, 2)))
+        self._content = frame(column(top, self._body, self._footer, spacing=0, grow=self._body))
         self._nothing = Message(theme)
         self._nothing.say("kind-document", "", "The file that you select is shown here.")
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self._nothing)
         self._stack.addWidget(self._content)
+        self._show_controls()
         self.setProperty("role", "sheet")
         self.setAccessibleName("Preview")
 
@@ -193,7 +195,9 @@ class PreviewPane(QFrame):
         blank = tab == _TEXT and not preview.text.strip()
         note = _state_note(preview, hit.offline) or self._undrawable
         self.banner.say(None if blank or (preview.state == State.NAME_ONLY and drawable) else note)
-        self._show_matches(position, tab == _TEXT or (tab == _PAGE and is_pdf))
+        steps = bool(preview.marks or preview.marked_parts) and (tab == _TEXT or (tab == _PAGE and is_pdf))
+        self._show_controls(steps, tab == _TEXT and preview.parts > 1, tab == _PAGE)
+        self.matches.setText(_match_count(position))
         if tab != _PAGE:
             self.page_view.pause()
         if blank:
@@ -213,25 +217,21 @@ class PreviewPane(QFrame):
     def _show_text(self, position: Position, printed: bool) -> None:
         preview = position.preview
         self._envelope.say(_envelope(preview))
-        self._parts.setVisible(preview.parts > 1)
         self._part.setText(f"Part {preview.part + 1:,} of {preview.parts:,}")
         self._earlier.setEnabled(preview.part > 0)
         self._later.setEnabled(preview.part + 1 < preview.parts)
         self.text_view.show_text(reflowed(preview.text) if printed else preview.text, preview.marks, position.mark)
 
-    def _show_matches(self, position: Position, wanted: bool) -> None:
-        preview = position.preview
-        for widget in (self.matches, self._previous, self._next):
-            widget.setVisible(wanted and bool(preview.marks or preview.marked_parts))
-        if position.mark is None:
-            self.matches.setText("Matches")
-        else:
-            part = f" in part {preview.part + 1:,}" if len(preview.marked_parts) > 1 else ""
-            self.matches.setText(f"{position.mark + 1:,} of {len(preview.marks):,}{part}")
+    def _show_controls(self, matches: bool = False, parts: bool = False, pages: bool = False) -> None:
+        self._stepper.setVisible(matches)
+        self._parts.setVisible(parts)
+        self.page_view.controls.setVisible(pages)
+        self._footer.setVisible(matches or parts or pages)
 
     def _say(
         self, icon: str, heading: str, detail: str, action: tuple[str, Callable[[], object]] | None = None
     ) -> None:
+        self._show_controls()
         self.message.say(icon, heading, detail, action)
         self._body.setCurrentWidget(self.message)
 
@@ -240,6 +240,14 @@ def _identity(subject: Subject) -> object:
     """A hit's score changes with every file that is indexed, which is no reason to load it again."""
     hit = subject.hit
     return hit.place, hit.size, hit.date, hit.offline, hit.copies, subject.query, subject.typing, subject.ranking
+
+
+def _match_count(position: Position) -> str:
+    preview = position.preview
+    if position.mark is None:
+        return "Go to a match"
+    part = f" in part {preview.part + 1:,}" if len(preview.marked_parts) > 1 else ""
+    return f"Match {position.mark + 1:,} of {len(preview.marks):,}{part}"
 
 
 def _envelope(preview: Preview) -> str | None:
