@@ -18,6 +18,8 @@ class Context(QObject):
     notice = Signal(object)
     page_requested = Signal(str)
     saved_searches_changed = Signal()
+    report_requested = Signal(object)
+    """A `Selection` of files to report on."""
 
     def __init__(self, workers: Workers, preferences: Preferences, theme: Theme) -> None:
         super().__init__()
