@@ -1,0 +1,22 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.shelf import Shelf
+
+settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def shelf(tmp_path):
+    shelf = Shelf(tmp_path)
+    yield shelf
+    shelf.library.close()
+
+
+@pytest.fixture(scope="module")
+def shared_shelf(tmp_path_factory):
+    """One for all tests of a module."""
+    shelf = Shelf(tmp_path_factory.mktemp("shared"))
+    yield shelf
+    shelf.library.close()
