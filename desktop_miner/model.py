@@ -42,7 +42,9 @@ class Changes:
 class Progress:
     """Where long work stands. `total` is 0 while it is not known."""
 
-    phase: Literal["idle", "paused", "scanning", "reading", "ocr", "meaning", "mining", "filing", "tidying"] = "idle"
+    phase: Literal[
+        "idle", "paused", "scanning", "reading", "ocr", "meaning", "mining", "filing", "crawling", "tidying"
+    ] = "idle"
     done: int = 0
     total: int = 0
     seconds_left: float | None = None

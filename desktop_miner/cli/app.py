@@ -7,6 +7,7 @@ import typer
 from desktop_miner.cli import (
     clusters,
     crawl,
+    desktop,
     doctor,
     documents,
     filing,
@@ -24,7 +25,6 @@ from desktop_miner.cli import (
 
 def build_app() -> typer.Typer:
     app = typer.Typer(
-        add_completion=False,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"]},
@@ -35,7 +35,7 @@ def build_app() -> typer.Typer:
         *(folders.forget, folders.exclude, folders.folder, history.searches),
         *(*filing.COMMANDS, *clusters.COMMANDS, *reports.COMMANDS),
         *(*documents.COMMANDS, *topics.COMMANDS, *crawl.COMMANDS),
-        *(watch.watch, watch.pause, watch.resume, window.toggle, doctor.doctor),
+        *(watch.watch, watch.pause, watch.resume, window.toggle, doctor.doctor, desktop.install_desktop),
     )
     for command in commands:
         app.command()(command)

@@ -17,6 +17,7 @@ PHASES = {
     "reading": "Reading",
     "ocr": "Reading scans",
     "meaning": "Learning meanings",
+    "crawling": "Fetching",
     "mining": "Mining",
     "filing": "Filing",
     "tidying": "Tidying up",

@@ -1,6 +1,5 @@
 """Runs library calls off the UI thread, and hands their results back on it."""
 
-import logging
 import queue
 import threading
 import time
@@ -13,14 +12,13 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from desktop_miner.errors import MinerError
 from desktop_miner.library import Library
+from desktop_miner.system import log
 
 T = TypeVar("T")
 Job = Callable[[Library], T]
 Failed = Callable[[str], object]
 
 _LONGEST_REST = 5.0
-
-log = logging.getLogger(__name__)
 
 
 class Worker:
@@ -38,7 +36,7 @@ class Worker:
             try:
                 result = job(library)
             except Exception as error:
-                self._workers.post(partial(failed or self._workers.failed.emit, _message(error)))
+                self._workers.post(partial(failed or self._workers.failed.emit, _message(error, library.home)))
             else:
                 if done:
                     self._workers.post(partial(done, result))
@@ -152,10 +150,10 @@ def ignore(_message: str) -> None:
     """For an optional extra whose failure the main call reports anyway."""
 
 
-def _message(error: Exception) -> str:
+def _message(error: Exception, home: Path) -> str:
     if isinstance(error, MinerError):
         return str(error)
     if isinstance(error, OSError):
         return f"{error.strerror}: {error.filename}" if error.strerror and error.filename else str(error)
-    log.error("A background call failed", exc_info=error)
+    log.write(home, "A call of the window failed.", error)
     return f"Something went wrong ({type(error).__name__}: {error}). “Check the index” in Library may find the cause."

@@ -1,6 +1,5 @@
 """Long work in a child process, with progress and cancel: a thread would hold the window's interpreter."""
 
-import logging
 import signal
 import threading
 import time
@@ -14,7 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from desktop_miner.errors import CancelledError, MinerError
 from desktop_miner.library import Library
 from desktop_miner.model import Progress
-from desktop_miner.system import processes
+from desktop_miner.system import log, processes
 
 # The child imports this module, and needs no Qt.
 if TYPE_CHECKING:
@@ -28,8 +27,6 @@ LongJob = Callable[[Library, Report], T]
 _TICK = 0.1
 _WARM_SECONDS = 90
 _STOP = "stop"
-
-log = logging.getLogger(__name__)
 
 
 class LongWork:
@@ -164,5 +161,5 @@ def _outcome(job: LongJob[object], library: Library, pipe: Connection) -> tuple[
     except MemoryError:
         return "error", MinerError("There is not enough memory for this. Try it on one folder.")
     except Exception as error:
-        log.exception("Long work failed")
+        log.write(library.home, "Long work failed.", error)
         return "error", MinerError(f"Something went wrong ({type(error).__name__}: {error}).")

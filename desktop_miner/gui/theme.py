@@ -2,7 +2,6 @@
 
 import tomllib
 from dataclasses import dataclass
-from pathlib import Path
 from string import Template
 
 from PySide6.QtCore import QObject, QRectF, QSize, Qt, Signal
@@ -11,17 +10,11 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from desktop_miner.gui.preferences import Preferences
+from desktop_miner.system.installation import resource
 
 APPEARANCES = {"system": "Same as the system", "light": "Light", "dark": "Dark"}
 _SCHEMES = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
 _SMALLEST_FONT = 10.0
-
-
-def resource(name: str) -> Path:
-    """A wheel carries the resources inside the package, a checkout beside it."""
-    package = Path(__file__).parent.parent
-    inside = package / "resources"
-    return (inside if inside.is_dir() else package.parent / "resources") / name
 
 
 def app_icon() -> QIcon:

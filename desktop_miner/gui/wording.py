@@ -27,6 +27,7 @@ _PHASES = {
     "reading": "Reading files",
     "ocr": "Reading scans and pictures",
     "meaning": "Preparing search by meaning",
+    "crawling": "Fetching pages",
     "mining": "Studying your documents",
     "filing": "Filing",
     "tidying": "Tidying the index",

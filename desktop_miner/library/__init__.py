@@ -15,6 +15,7 @@ from desktop_miner.library.meaning import Meaning
 from desktop_miner.library.profiles import Profiles
 from desktop_miner.library.reports import Reports
 from desktop_miner.library.search import Search
+from desktop_miner.library.sites import Sites
 from desktop_miner.library.topics import Topics
 from desktop_miner.model import Changes, FileStatus, Finding, OcrStatus, Progress, State, Status
 from desktop_miner.service.workspace import Workspace
@@ -38,6 +39,7 @@ class Library:
         self.clusters = Clusters(self._space)
         self.reports = Reports(self._space)
         self.documents = Documents(self._space)
+        self.sites = Sites(self._space)
         self.topics = Topics(self._space)
         self.profiles = Profiles(self._space)
         self.meaning = Meaning(self._space)

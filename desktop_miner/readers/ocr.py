@@ -1,7 +1,6 @@
 """Text recognition with Tesseract, a page at a time."""
 
 import io
-import os
 import subprocess
 from collections.abc import Callable
 from functools import cached_property
@@ -11,6 +10,7 @@ from desktop_miner.readers import limits
 from desktop_miner.readers.document import Document
 from desktop_miner.readers.platforms import NO_CONSOLE_WINDOW, find_tesseract, how_to_install
 from desktop_miner.readers.source import Source, mark_partial
+from desktop_miner.system.installation import clean_environment
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -106,7 +106,7 @@ def _run_tesseract(arguments: list[str], picture: bytes = b"") -> str | None:
             capture_output=True,
             check=True,
             timeout=limits.OCR_SECONDS,
-            env={**os.environ, "OMP_THREAD_LIMIT": "1"},
+            env={**clean_environment(), "OMP_THREAD_LIMIT": "1"},
             creationflags=NO_CONSOLE_WINDOW,
         )
     except (OSError, subprocess.SubprocessError):

@@ -14,7 +14,7 @@ from typing import Protocol, cast
 from desktop_miner.errors import CancelledError, MinerError
 from desktop_miner.model import Progress
 from desktop_miner.service.workspace import Workspace
-from desktop_miner.system import processes
+from desktop_miner.system import log, processes
 
 _MODULES = ("auto_filing", "sensitive_pass", "profile_alerts", "embedding")
 _AFTER_FAILURE = 600
@@ -130,3 +130,6 @@ def _run(name: str, home: Path, pipe: Connection) -> None:
             raise
         except MinerError as error:
             pipe.send(str(error))
+        except Exception as error:
+            log.write(home, "A background job crashed.", error)
+            raise

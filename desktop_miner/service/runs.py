@@ -8,20 +8,28 @@ from desktop_miner.indexing.worker import Limits
 from desktop_miner.model import Changes, Progress
 from desktop_miner.service.workspace import Workspace
 from desktop_miner.store import purge
+from desktop_miner.system import log
 from desktop_miner.system.processes import core_count
 
 Report = Callable[[Progress], None]
 
 
 def update(
-    space: Workspace, report: Report, ocr: bool = False, meaning: bool = False, limits: Limits | None = None
+    space: Workspace,
+    report: Report,
+    ocr: bool = False,
+    meaning: bool = False,
+    limits: Limits | None = None,
+    paths: list[str] | None = None,
 ) -> Changes:
+    """`paths` keeps the run to these folders."""
     space.index.set_aside_if_damaged()
     try:
-        changes = _update(space, ocr, report, limits)
+        changes = _update(space, ocr, report, limits, paths)
     except DamagedIndexError:
         space.index.set_aside_if_damaged()
-        changes = _update(space, ocr, report, limits)
+        changes = _update(space, ocr, report, limits, paths)
+    log.write(space.home.path, "Indexed.", **vars(changes))
     if meaning:
         from desktop_miner.service.embedding import run as embed
         from desktop_miner.service.meaning import enable
@@ -31,12 +39,12 @@ def update(
     return changes
 
 
-def _update(space: Workspace, ocr: bool, report: Report, limits: Limits | None) -> Changes:
+def _update(space: Workspace, ocr: bool, report: Report, limits: Limits | None, paths: list[str] | None) -> Changes:
     space.home.create()
     space.home.clear_scratch()
     indexer = Indexer(space.index, space.settings, report, limits)
     try:
-        indexer.scan()
+        indexer.scan(paths)
         _finish(indexer)
         if ocr:
             from desktop_miner.service.ocr import status

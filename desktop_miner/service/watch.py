@@ -16,7 +16,7 @@ from desktop_miner.service import activity, ocr, runs
 from desktop_miner.service.chores import Chores
 from desktop_miner.service.workspace import Workspace
 from desktop_miner.settings import Settings
-from desktop_miner.system import processes
+from desktop_miner.system import log, processes
 
 # All in seconds.
 _IDLE_TURN = 0.5
@@ -72,11 +72,16 @@ class WatchService:
         except OSError as error:
             raise home.cannot_write(error) from error
         try:
+            log.write(home.path, "The watcher started.")
             home.clear_scratch()
             self._space.index.database.stopping = self._should_stop
             while not self._stop.is_set():
                 self._guarded_turn()
+        except Exception as error:
+            log.write(home.path, "The watcher crashed.", error)
+            raise
         finally:
+            log.write(home.path, "The watcher stopped.")
             self._rest()
             if self._watcher:
                 self._watcher.close()
@@ -97,6 +102,8 @@ class WatchService:
             self._rest()
         except (MinerError, OSError) as error:
             self._rest()
+            if self._error != str(error):
+                log.write(self._space.home.path, "The watcher could not go on.", error)
             self._error = str(error)
             self._show(Progress())
             self._timers.set("scan")

@@ -13,6 +13,8 @@ import sys
 import threading
 from pathlib import Path
 
+from desktop_miner.system.installation import as_desktop_exec, clean_environment, own_command
+
 APP_ID = "desktop-miner"
 APP_NAME = "Desktop Miner"
 
@@ -28,7 +30,6 @@ _PROGRAM_SUFFIXES = frozenset(
 # A script, ELF, Mach-O (thin and universal), a launcher.
 _PROGRAM_STARTS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"[Desktop Entry]")
 _RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"
-_HOME_VARIABLE = "DESKTOP_MINER_HOME"
 
 
 def has_display() -> bool:
@@ -100,7 +101,7 @@ def set_start_at_login(on: bool) -> None:
 
         with winreg.CreateKey(winreg.HKEY_CURRENT_USER, _RUN_KEY) as key:
             if on:
-                winreg.SetValueEx(key, APP_NAME, 0, winreg.REG_SZ, subprocess.list2cmdline(_login_command()))
+                winreg.SetValueEx(key, APP_NAME, 0, winreg.REG_SZ, subprocess.list2cmdline(own_command("--hidden")))
             elif starts_at_login():
                 winreg.DeleteValue(key, APP_NAME)
     elif on:
@@ -144,33 +145,15 @@ def _select_in_file_manager(path: Path) -> bool:
 
 def _launch(command: list[str], failure: str) -> None:
     """Start a program that may outlive us, and report it if it fails at once."""
-    environment = dict(os.environ)
-    if getattr(sys, "frozen", False):
-        # A bundle's private libraries would break other programs.
-        environment["LD_LIBRARY_PATH"] = environment.pop("LD_LIBRARY_PATH_ORIG", "")
     quiet = subprocess.DEVNULL
     process = subprocess.Popen(
-        command, stdin=quiet, stdout=quiet, stderr=quiet, env=environment, start_new_session=True
+        command, stdin=quiet, stdout=quiet, stderr=quiet, env=clean_environment(), start_new_session=True
     )
     try:
         if process.wait(0.5):
             raise OSError(failure)
     except subprocess.TimeoutExpired:
         threading.Thread(target=process.wait, daemon=True).start()
-
-
-def _login_command() -> list[str]:
-    if getattr(sys, "frozen", False):
-        command = [sys.executable, "--hidden"]
-    else:
-        python = Path(sys.executable)
-        windowless = python.with_name("pythonw.exe")
-        # -P: a folder named like the package, in the working directory, must not be imported.
-        command = [str(windowless if windowless.exists() else python), "-P", "-m", "desktop_miner", "--hidden"]
-    home = os.environ.get(_HOME_VARIABLE)
-    if home and sys.platform != "win32":
-        return ["/usr/bin/env", f"{_HOME_VARIABLE}={os.path.abspath(home)}", *command]
-    return command
 
 
 def _login_file() -> Path:
@@ -180,11 +163,9 @@ def _login_file() -> Path:
 
 
 def _launch_agent() -> bytes:
-    return plistlib.dumps({"Label": APP_ID, "ProgramArguments": _login_command(), "RunAtLoad": True})
+    return plistlib.dumps({"Label": APP_ID, "ProgramArguments": own_command("--hidden"), "RunAtLoad": True})
 
 
 def _desktop_entry() -> bytes:
-    quoted = " ".join('"' + re.sub(r'(["`$\\])', r"\\\1", argument) + '"' for argument in _login_command())
-    # The file format unescapes the line once before the quoting is read.
-    command = quoted.replace("\\", "\\\\").replace("%", "%%").replace("\n", "\\n")
+    command = as_desktop_exec(own_command("--hidden"))
     return os.fsencode(f"[Desktop Entry]\nType=Application\nName={APP_NAME}\nExec={command}\nTerminal=false\n")

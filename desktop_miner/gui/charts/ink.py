@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtGui import QColor, QFont
 
-from desktop_miner.gui.theme import resource
+from desktop_miner.system.installation import resource
 
 _DARK_TEXT, _LIGHT_TEXT = QColor("#11141a"), QColor("#ffffff")
 
