@@ -195,6 +195,8 @@ class Preview:
     parts: int
     marked_parts: list[int]
     """The parts that hold a word of the query."""
+    has_secrets: bool = False
+    """Whether this part or the title holds a card number, a password or the like. They are masked unless revealed."""
 
 
 @dataclass(frozen=True)

@@ -65,10 +65,12 @@ class Search:
         with self._searches.searcher() as searcher:
             return searcher.complete(text, limit)
 
-    def preview(self, place: Place, query: str = "", *, typing: bool = False, part: int | None = None) -> Preview:
+    def preview(
+        self, place: Place, query: str = "", *, typing: bool = False, part: int | None = None, reveal: bool = False
+    ) -> Preview:
         """The stored text with the query's words marked: the part with the best match, unless `part` says which."""
         with self._searches.searcher() as searcher:
-            return searcher.preview(place, Request(query, typing=typing), part)
+            return searcher.preview(place, Request(query, typing=typing), part, reveal)
 
     def file_for(self, place: Place) -> Path:
         """A path to open: the file itself, or a private, read-only copy of a member, until the library is closed."""

@@ -22,7 +22,7 @@ _MONTH_NAMES = (
     "november nov novembre noviembre novembro",
     "december dec dezember dez décembre déc diciembre dic dicembre dezembro",
 )
-_MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 
 # Two patterns, because a literal start lets the regex engine skip ahead many times faster.
 _YEAR_PATTERNS = (re.compile(r"20\d\d(?!\d)"), re.compile(r"19\d\d(?!\d)"))
@@ -110,7 +110,7 @@ def _date_of(match: re.Match[str]) -> datetime | None:
             return None  # Day first or month first: nobody can tell.
     else:
         day = int(parts["d"])
-        month = int(parts["m"]) if parts["m"].isdecimal() else _MONTHS.get(parts["m"].lower(), 0)
+        month = int(parts["m"]) if parts["m"].isdecimal() else MONTHS.get(parts["m"].lower(), 0)
     try:
         return stated_date(datetime(int(parts["y"]), month, day))
     except ValueError:

@@ -28,7 +28,7 @@ _STALE = 0.25
 
 
 @dataclass
-class _Space:
+class Space:
     features: Array
     weighting: Weighting
     lsi: Lsi
@@ -40,9 +40,12 @@ class _Space:
     """How many more documents may be folded in."""
 
 
+def space_of(index: Index, matrix: Matrix) -> Space:
+    return matrix.derived("latent space", lambda: _current(index, matrix))
+
+
 def nearness(scorer: Scorer) -> Array:
-    index, matrix = scorer.index, scorer.matrix
-    space = matrix.derived("latent space", lambda: _current(index, matrix))
+    matrix, space = scorer.matrix, space_of(scorer.index, scorer.matrix)
     asked: dict[int, int] = {}
     for word, times in scorer.words.items():
         for term in scorer.terms.exact(word).exact:
@@ -52,7 +55,7 @@ def nearness(scorer: Scorer) -> Array:
     return np.maximum(points.cosines(space.points, point), 0) * matrix.live
 
 
-def _current(index: Index, matrix: Matrix) -> _Space:
+def _current(index: Index, matrix: Matrix) -> Space:
     space, last = _load(index), index.catalog.last_change()
     changed = np.array(index.catalog.changed_since(space.change)[0] if space else [], np.intp)
     if space is None or space.change > last or len(changed) > space.budget:
@@ -71,7 +74,7 @@ def _current(index: Index, matrix: Matrix) -> _Space:
     return space
 
 
-def _fit(index: Index, matrix: Matrix) -> _Space:
+def _fit(index: Index, matrix: Matrix) -> Space:
     documents = np.flatnonzero(matrix["length"])
     sample = documents[:: 1 + len(documents) // (_MOST_DOCUMENTS + 1)]
     found = table.table(index, sample, least_documents=1 + (len(sample) > _SMALL_LIBRARY), most_features=_MOST_TERMS)
@@ -79,10 +82,10 @@ def _fit(index: Index, matrix: Matrix) -> _Space:
     # With as many dimensions as documents, nothing would be merged, and this would be plain cosine.
     lsi = Lsi(min(_DIMENSIONS, max(2, (len(sample) + 1) // 2))).fit(weighting.transform(found.counts))
     empty = np.zeros((matrix.size, lsi.axes_.shape[1]), np.int8)
-    return _Space(found.features, weighting, lsi, empty, 0, int(_STALE * len(documents)))
+    return Space(found.features, weighting, lsi, empty, 0, int(_STALE * len(documents)))
 
 
-def _save(index: Index, space: _Space) -> None:
+def _save(index: Index, space: Space) -> None:
     path = index.home.latent_space
     temporary = path.with_suffix(f".{os.getpid()}.npz")
     # It is only a cache, so a full disk or a read-only home need not stop a search.
@@ -102,7 +105,7 @@ def _save(index: Index, space: _Space) -> None:
             temporary.unlink(missing_ok=True)
 
 
-def _load(index: Index) -> _Space | None:
+def _load(index: Index) -> Space | None:
     try:
         with np.load(index.home.latent_space) as saved:
             identity, change, budget = saved["numbers"].tolist()
@@ -110,6 +113,6 @@ def _load(index: Index) -> _Space | None:
                 return None
             weighting, lsi = Weighting(), Lsi()
             weighting.term_weights_, lsi.axes_ = saved["weights"], saved["axes"]
-            return _Space(saved["features"], weighting, lsi, saved["points"], change, budget)
+            return Space(saved["features"], weighting, lsi, saved["points"], change, budget)
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
         return None

@@ -7,18 +7,24 @@ from desktop_miner.model import Place, Preview, Span, State
 from desktop_miner.search import snippets
 from desktop_miner.store.catalog import DocumentRecord
 from desktop_miner.store.texts import Texts
+from desktop_miner.text import secrets
 from desktop_miner.text.characters import LINE_HYPHEN
 from desktop_miner.text.marking import FoldedText, Marker
 
 _BLOCKS_A_PART = 2
 
 
-def preview(texts: Texts, document: DocumentRecord, markers: list[Marker], part: int | None) -> Preview:
+def preview(texts: Texts, document: DocumentRecord, markers: list[Marker], part: int | None, reveal: bool) -> Preview:
     parts = max(1, -(-document.blocks // _BLOCKS_A_PART))
     if part is None:
         part = snippets.snippets(texts, [document], markers)[0].block // _BLOCKS_A_PART
     part = min(max(part, 0), parts - 1)
     start, text = texts.text(document.id, part * _BLOCKS_A_PART, _BLOCKS_A_PART)
+    # With the blocks on either side, since a secret can run across the cut.
+    first = max(0, part * _BLOCKS_A_PART - 1)
+    wider_start, wider = texts.text(document.id, first, (part + 1) * _BLOCKS_A_PART + 1 - first)
+    masked = secrets.mask(wider)[start - wider_start :][: len(text)], secrets.mask(document.title)
+    shown, title = (text, document.title) if reveal else masked
     starts = snippets.page_starts(document)
     pages = {0: bisect_right(starts, start)} if starts else {}
     pages |= {at - start: number for number, at in enumerate(starts, 1) if start < at < start + len(text)}
@@ -28,15 +34,16 @@ def preview(texts: Texts, document: DocumentRecord, markers: list[Marker], part:
             Place(document.path, document.member),
             State(document.state),
             document.reason,
-            document.title or document.name,
+            title or document.name,
         ),
         *(document.author, document.sender, document.recipients, date),
         # A soft hyphen takes up the same place, and shows nothing.
-        text=text.replace(LINE_HYPHEN, "\u00ad"),
+        text=shown.replace(LINE_HYPHEN, "\u00ad"),
         marks=_marks(text, markers),
         pages=list(pages.items()),
         part=part,
         parts=parts,
+        has_secrets=masked != (text, document.title),
         marked_parts=_marked_parts(texts, document, markers),
     )
 

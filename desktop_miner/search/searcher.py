@@ -19,6 +19,7 @@ from desktop_miner.store.records import name_of
 from desktop_miner.store.segment import Array
 from desktop_miner.store.vectors import Rows
 from desktop_miner.system.files import is_inside
+from desktop_miner.text import secrets
 from desktop_miner.text.characters import legible
 from desktop_miner.text.marking import Marker
 
@@ -64,19 +65,27 @@ class Searcher:
         scores = likeness.to_centroid(self.matrix, example, _SIMILAR_TERMS)
         mask = self._scope(request) & (scores >= _LEAST_LIKENESS)
         mask[itself] = False
+        return self.ranked(request, mask, scores)
+
+    def ranked(self, request: Request, mask: Array, scores: Array) -> Results:
+        """Hits for documents that were chosen and scored elsewhere."""
         return self._results(request, Matches(mask, mask), Scores(scores), [], None)
 
+    def matching(self, request: Request) -> Array:
+        """A mask of the documents that match."""
+        return self._match(request)[2].mask
+
     def facets(self, request: Request) -> Facets:
-        return facets.facets(self._catalog, self.matrix, self._match(request)[2].mask)
+        return facets.facets(self._catalog, self.matrix, self.matching(request))
 
     def complete(self, text: str, limit: int) -> list[str]:
         return spelling.complete(self.index, self.matrix, text, limit)
 
-    def preview(self, place: Place, request: Request, part: int | None) -> Preview:
+    def preview(self, place: Place, request: Request, part: int | None, reveal: bool = False) -> Preview:
         documents = self._catalog.documents(self.ids([place]))
         if not documents:
             raise MinerError(f"{place.path} is no longer in the index.")
-        return preview.preview(self.index.texts, documents[0], self._match(request)[1].markers, part)
+        return preview.preview(self.index.texts, documents[0], self._match(request)[1].markers, part, reveal)
 
     def ids(self, places: Sequence[Place]) -> list[int]:
         return [found for place in places if (found := self._catalog.document_id(place.path, place.member))]
@@ -140,7 +149,7 @@ class Searcher:
                 path=document.path,
                 member=document.member,
                 name=document.name,
-                title=document.title or document.name,
+                title=secrets.mask(document.title) if document.title else document.name,
                 kind=document.kind,
                 size=matrix["size"].item(key),
                 date=matrix["date"].item(key),

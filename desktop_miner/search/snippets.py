@@ -8,6 +8,7 @@ from typing import NamedTuple
 from desktop_miner.model import Span
 from desktop_miner.store.catalog import DocumentRecord
 from desktop_miner.store.texts import Texts
+from desktop_miner.text import secrets
 from desktop_miner.text.characters import LINE_HYPHEN
 from desktop_miner.text.marking import FoldedText, Marker, Phrase
 
@@ -120,15 +121,16 @@ def _cut(text: str, marks: list[Span]) -> tuple[str, list[Span]]:
     if end < len(text):
         end = max(text.rfind(" ", max(first_end, end - 30), end), 0) or end
     line, placed = "…" if marks and start else "", []
+    shown, done = secrets.mask_part(text, start, end), 0
     for mark_start, mark_end in marks:
         if mark_start >= end:
             break
-        line += _tidy(text[start:mark_start])
-        start = min(mark_end, end)
-        word = _tidy(text[mark_start:start])
+        line += _tidy(shown[done : mark_start - start])
+        done = mark_end - start
+        word = _tidy(shown[mark_start - start : done])
         placed.append((len(line), len(line) + len(word)))
         line += word
-    line += _tidy(text[start:end])
+    line += _tidy(shown[done:])
     shift = line.startswith(" ")
     return line.strip() + "…" * (end < len(text.rstrip())), [(start - shift, end - shift) for start, end in placed]
 

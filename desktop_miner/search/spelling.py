@@ -6,11 +6,14 @@ import string
 import numpy as np
 
 from desktop_miner.search.query import Text
+from desktop_miner.search.snippets import snippets
 from desktop_miner.store.index import Index
 from desktop_miner.store.matrix import Matrix
 from desktop_miner.store.records import Field
 from desktop_miner.store.vocabulary import LONGEST_WORD, Vocabulary
 from desktop_miner.text.characters import fold, unaccent
+from desktop_miner.text.marking import Words
+from desktop_miner.text.secrets import MASK
 from desktop_miner.text.tokens import is_unspaced
 
 _MOST_CORRECTIONS = 5
@@ -80,7 +83,14 @@ def _commonest(index: Index, matrix: Matrix, candidates: Candidates, limit: int)
     frequencies = sum(matrix.frequencies(terms * len(Field) + field) for field in Field)
     words: dict[str, None] = {}
     for term in terms[np.argsort(-np.asarray(frequencies), kind="stable")][: 10 * limit].tolist():
-        words |= dict.fromkeys(index.commonest_forms(forms[term]).values())
+        words |= {word: None for word in index.commonest_forms(forms[term]).values() if not _is_secret(index, word)}
         if len(words) == limit:
             break
     return list(words)
+
+
+def _is_secret(index: Index, word: str) -> bool:
+    """Whether the word is masked wherever it is looked at, as a password or part of a card number is."""
+    documents = index.catalog.documents(index.inverted.some_texts_with(fold(word), 5))
+    shown = (snippets(index.texts, [document], [Words([fold(word)])])[0] for document in documents)
+    return bool(documents) and all(any(MASK in one.text[start:end] for start, end in one.marks) for one in shown)

@@ -15,7 +15,10 @@ from desktop_miner.system.files import remove_tree
 
 _REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 _QUANTISED = "onnx/model_quantized.onnx"
-_NOT_INSTALLED = 'Search by meaning needs an extra. In the project\'s folder, run: pip install ".[meaning]"'
+_NOT_INSTALLED = (
+    "Search by meaning needs an extra. In the project's folder, run 'python3 packaging/run.py meaning', "
+    "or, if you installed with pip, 'pip install \".[meaning]\"'."
+)
 
 
 def is_available() -> bool:

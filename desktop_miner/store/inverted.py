@@ -51,6 +51,11 @@ class InvertedIndex:
             for table in ("text_index", "field_index")
         )
 
+    def some_texts_with(self, word: str, limit: int) -> list[int]:
+        return self._database.column(
+            "SELECT rowid FROM text_index WHERE text_index MATCH ? LIMIT ?", phrase([word]), limit
+        )
+
     def frequency(self, word: str) -> int:
         """The number of texts that hold this very form."""
         return int(self._database.value("SELECT doc FROM text_words WHERE term = ?", word) or 0)

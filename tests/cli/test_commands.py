@@ -77,6 +77,7 @@ print(*sorted({{"scipy", "sklearn", "PySide6", "pebble", "bs4", "watchdog", "onn
 def test_a_script_needs_no_main_guard(tmp_path, shelf):
     script = tmp_path / "script.py"
     script.write_text(
-        f"from desktop_miner import Library\nprint(Library({str(tmp_path / 'home')!r}).index({str(shelf.root)!r}).added)"
+        "from desktop_miner import Library\n"
+        f"print(Library({str(tmp_path / 'home')!r}).index({str(shelf.root)!r}).added)"
     )
     assert subprocess.run([sys.executable, script], capture_output=True, check=True).stdout.split() == [b"3"]

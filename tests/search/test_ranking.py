@@ -25,6 +25,7 @@ FILES = {
     "tart.txt": "Pecan tart: flour, butter, sugar and cream.",
     "tree.txt": "Pecan tree: bark, roots, leaves and timber.",
     "oak.txt": "Oak: bark, roots, leaves, acorns, timber.",
+    "router.txt": "Router login\npassword: zebrawood99x",
     "escape.txt": "before \x07\x9b quince\n\n\tafter",
 }
 
@@ -102,6 +103,13 @@ def test_a_snippet_comes_from_the_best_place_in_a_long_text(shelf):
 
 def test_a_snippet_is_one_line_without_control_characters(shelf):
     assert shelf.hits("quince")[0].snippet == "before quince after"
+
+
+def test_secrets_are_masked_and_never_suggested(shelf):
+    search = shelf.library.search
+    assert "zebra" not in shelf.hits("router")[0].snippet + search.preview(place(shelf, "router.txt")).text
+    assert "zebra" in search.preview(place(shelf, "router.txt"), reveal=True).text
+    assert (search.complete("zebra"), search.complete("rout")) == ([], ["router"])
 
 
 def test_the_preview_opens_at_the_match_and_knows_the_other_parts(shelf):
