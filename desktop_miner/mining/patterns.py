@@ -1,0 +1,111 @@
+"""The pattern taxonomy model (Zhong, Li and Wu 2012): closed sequential patterns, deployed and evolved."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from math import ceil
+from typing import Self
+
+Pattern = tuple[int, ...]
+Transactions = Sequence[Sequence[int]]
+"""A document: its paragraphs, each as its terms in order."""
+
+_MOST_TERMS = 60
+_MOST_PATTERNS = 3000
+_LONGEST = 8
+_MOST_SUPPORT = 5
+_SHIFT = 0.5
+
+
+def closed_patterns(transactions: Transactions, least_share: float = 0.2) -> dict[Pattern, int]:
+    """The sequences of terms that recur in paragraphs, and that no longer one matches in support.
+
+    The support asked for is `least_share` of the paragraphs, but between two and five of them: in a long document
+    no term reaches a fixed share. Patterns grow a term at a time on projected paragraphs (Pei and others 2001).
+    The work is bounded: the commonest terms only, and of each length the best-supported patterns only.
+    """
+    least = min(max(2, ceil(least_share * len(transactions))), _MOST_SUPPORT)
+    holding = Counter(term for terms in transactions for term in dict.fromkeys(terms))
+    frequent = {term for term, count in holding.most_common(_MOST_TERMS) if count >= least}
+    rows = [row for terms in transactions if (row := [term for term in terms if term in frequent])]
+    supports: dict[Pattern, int] = {}
+    level: dict[Pattern, list[tuple[int, int]]] = {(): [(row, 0) for row in range(len(rows))]}
+    for _ in range(_LONGEST):
+        grown = [found for pattern, rest in level.items() for found in _longer(pattern, rest, rows, least)]
+        level = dict(sorted(grown, key=lambda found: -len(found[1]))[: _MOST_PATTERNS // _LONGEST])
+        supports |= {pattern: len(rest) for pattern, rest in level.items()}
+    absorbed = {
+        shorter
+        for pattern, support in supports.items()
+        for at in range(len(pattern))
+        if supports.get(shorter := pattern[:at] + pattern[at + 1 :]) == support
+    }
+    return {pattern: support for pattern, support in supports.items() if pattern not in absorbed}
+
+
+def _longer(
+    pattern: Pattern, rest: list[tuple[int, int]], rows: list[list[int]], least: int
+) -> list[tuple[Pattern, list[tuple[int, int]]]]:
+    """`rest` holds each paragraph with the pattern, and the place after its earliest match."""
+    following = defaultdict(list)
+    for row, start in rest:
+        seen = set(pattern)
+        for place, term in enumerate(rows[row][start:], start + 1):
+            if term not in seen:
+                seen.add(term)
+                following[term].append((row, place))
+    return [((*pattern, term), places) for term, places in following.items() if len(places) >= least]
+
+
+class PatternTaxonomy:
+    """A document scores the sum of the weights of the terms that it holds.
+
+    Deploying: a term's weight in a liked document is its share of that document's closed patterns.
+    Evolving: an unliked document that scores as high as the weakest liked one is noise. A deployed pattern that it
+    wholly contains is dropped; in one that it partly contains, half the weight of the shared terms goes to the others.
+    Departure: a text too short to repeat anything stands as one pattern of all its terms.
+    """
+
+    def fit(self, liked: Sequence[Transactions], unliked: Sequence[Transactions]) -> Self:
+        mined = [closed_patterns(document) for document in liked]
+        deployed = [_deploy(list(found) or [tuple(_terms(text))]) for found, text in zip(mined, liked, strict=True)]
+        self.weights_ = _summed(deployed)
+        weakest = min(self._score(_terms(document)) for document in liked)
+        for noise in [terms for terms in map(_terms, unliked) if self._score(terms) >= weakest]:
+            deployed = [_evolve(weights, noise) for weights in deployed]
+        self.weights_ = _summed(deployed)
+        self.patterns_: dict[Pattern, tuple[int, int]] = {}
+        """Of the patterns that were not dropped: how many liked documents, and how many paragraphs, have each."""
+        for found, weights in zip(mined, deployed, strict=True):
+            for pattern, support in found.items() if weights else ():
+                documents, paragraphs = self.patterns_.get(pattern, (0, 0))
+                self.patterns_[pattern] = (documents + 1, paragraphs + support)
+        return self
+
+    def _score(self, terms: set[int]) -> float:
+        return sum(self.weights_.get(term, 0) for term in terms)
+
+
+def _terms(document: Transactions) -> set[int]:
+    return {term for terms in document for term in terms}
+
+
+def _deploy(patterns: list[Pattern]) -> dict[int, float]:
+    counts = Counter(term for pattern in patterns for term in pattern)
+    total = counts.total()
+    return {term: count / total for term, count in counts.items()}
+
+
+def _evolve(weights: dict[int, float], noise: set[int]) -> dict[int, float]:
+    others = sum(weight for term, weight in weights.items() if term not in noise)
+    if not others:
+        return {}
+    gain = 1 + _SHIFT * (sum(weights.values()) - others) / others
+    return {term: weight * (1 - _SHIFT if term in noise else gain) for term, weight in weights.items()}
+
+
+def _summed(deployed: list[dict[int, float]]) -> dict[int, float]:
+    total: dict[int, float] = defaultdict(float)
+    for weights in deployed:
+        for term, weight in weights.items():
+            total[term] += weight
+    return dict(total)

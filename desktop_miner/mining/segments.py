@@ -1,0 +1,106 @@
+"""A time series as straight pieces, each binned as a trend (Lavrenko and others 2000)."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from desktop_miner.values.trends import Trend
+
+Floats = NDArray[np.float64]
+
+_LONGEST = 2000
+_REACH = 4
+# A slope is compared with the median of those that stand out from the noise.
+_FLAT, _STEEP = 0.25, 2.0
+
+
+class Piece(NamedTuple):
+    start: int
+    end: int
+    """Places in the series. The next piece starts where this one ends."""
+    first: float
+    slope: float
+    confidence: float
+    trend: Trend
+
+
+def segment(times: Floats, values: Floats, every_step: bool = False) -> list[Piece]:
+    """`times` rise. `every_step` makes a piece of each change from one value to the next.
+
+    The paper splits top-down. This finds the best partition (Jackson and others 2005), where a piece must gain more
+    than noise would: so noise is one flat piece. A piece spans at most 2,000 points, which keeps the time linear.
+    """
+    size = float(np.abs(values).max()) or 1.0
+    scaled = values / size
+    noise = _noise(times, scaled)
+    ends = list(range(len(times))) if every_step else _sharpened(times, scaled, _partition(times, scaled, noise))
+    first, slope, confidence, error = np.array(
+        [_line(times[start : end + 1], scaled[start : end + 1]) for start, end in pairwise(ends)]
+    ).T
+    moves = np.abs(slope) > (0 if every_step else 3 * noise * error)
+    relative = slope * moves / (np.median(np.abs(slope[moves])) if moves.any() else 1)
+    return [
+        Piece(start, end, float(first[at] * size), float(slope[at] * size), float(confidence[at]), _bin(relative[at]))
+        for at, (start, end) in enumerate(pairwise(ends))
+    ]
+
+
+def _bin(relative: float) -> Trend:
+    if abs(relative) < _FLAT:
+        return "flat"
+    if relative > 0:
+        return "surge" if relative > _STEEP else "rise"
+    return "plunge" if relative < -_STEEP else "fall"
+
+
+def _noise(times: Floats, values: Floats) -> float:
+    """From how far each point lies off the line through its neighbours (Gasser and others 1986)."""
+    floor = 1e-3 * float(np.ptp(values)) + 1e-12
+    if len(times) < 3:
+        return floor
+    late = (times[1:-1] - times[:-2]) / (times[2:] - times[:-2])
+    off = np.abs(values[1:-1] - (1 - late) * values[:-2] - late * values[2:]) / np.sqrt(1 + late**2 + (1 - late) ** 2)
+    # The median leaves out the turns themselves; the upper quantile covers values that mostly repeat.
+    return max(floor, float(np.median(off)) / 0.674, float(np.quantile(off, 0.75)) / 1.15)
+
+
+def _partition(times: Floats, values: Floats, noise: float) -> list[int]:
+    penalty = 4 * noise**2 * np.log(len(times))
+    best, before = np.zeros(len(times)), np.zeros(len(times), np.intp)
+    for end in range(1, len(times)):
+        earliest = max(0, end - _LONGEST)
+        x, y = (array[earliest : end + 1][::-1] - array[end] for array in (times, values))
+        count = np.arange(2, len(x) + 1)
+        sx, sy, xx, xy, yy = (np.cumsum(array)[1:] for array in (x, y, x * x, x * y, y * y))
+        squares = yy - sy * sy / count - (xy - sx * sy / count) ** 2 / (xx - sx * sx / count)
+        costs = best[earliest:end] + squares[::-1]
+        before[end] = earliest + costs.argmin()
+        best[end] = costs.min() + penalty
+    ends = [len(times) - 1]
+    while ends[-1]:
+        ends.append(int(before[ends[-1]]))
+    return ends[::-1]
+
+
+def _sharpened(times: Floats, values: Floats, ends: list[int]) -> list[int]:
+    """Lines that must meet place a turn more exactly than lines fitted apart."""
+    for at in range(1, len(ends) - 1):
+        x, y = (array[ends[at - 1] : ends[at + 1] + 1] for array in (times, values))
+        turns = range(max(ends[at - 1] + 1, ends[at] - _REACH), min(ends[at + 1], ends[at] + _REACH + 1))
+        ends[at] = turns[int(np.argmin([_hinge_error(x - times[turn], y) for turn in turns]))]
+    return ends
+
+
+def _hinge_error(x: Floats, y: Floats) -> float:
+    basis = np.column_stack([np.ones(len(x)), np.minimum(x, 0), np.maximum(x, 0)])
+    return float(np.square(y - basis @ np.linalg.lstsq(basis, y)[0]).sum())
+
+
+def _line(times: Floats, values: Floats) -> tuple[float, float, float, float]:
+    """Its first value, its slope, its R², and the slope's standard error under noise of 1."""
+    x, y = times - times.mean(), values - values.mean()
+    slope = float(x @ y / (x @ x)) if np.ptp(values) else 0.0
+    explained = min(1.0, slope * (x @ y) / (y @ y)) if slope else float(not np.ptp(values))
+    return values.mean() + slope * x[0], slope, explained, 1 / np.sqrt(x @ x)
