@@ -42,7 +42,7 @@ def _augmented(counts: Array, peak: Array) -> Array:
 def _idf_and_lengths(matrix: Matrix) -> tuple[Array, Array]:
     """Every change to the library changes every length, so they are not stored."""
     holding = matrix.exact_frequencies()
-    idf = np.log(np.divide(matrix.with_text, holding, out=np.ones(len(holding)), where=holding > 0))
+    idf = np.log(np.divide(max(matrix.with_text, 1), holding, out=np.ones(len(holding)), where=holding > 0))
     for field in Field:
         if field != Field.TEXT:
             idf[field :: len(Field)] = 0

@@ -1,16 +1,21 @@
 """Reading the values of filters, as people type them."""
 
 import math
+import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, datetime, timedelta
+from urllib.parse import unquote_to_bytes
 
 from desktop_miner.errors import QueryError
 from desktop_miner.kinds import KINDS, format_of
-from desktop_miner.search.query import InFolder, OneOf, Range
+from desktop_miner.search.query import InFolder, OneOf, Range, Subset
+from desktop_miner.store.subsets import STATES
 
 KEYS = ("ext", "kind", "folder", "size", "modified", "date")
+SUBSET_KEYS = ("is", "in", "path", "state", "set")
+"""These are also everyday words, so with any other value than their own they are text."""
 
 _OTHER_NAMES = {"email": "mail", "image": "picture", "photo": "picture", "music": "audio"}
 _MONTHS = ("january february march april may june july august september october november december").split()  # noqa: SIM905
@@ -22,9 +27,9 @@ def parse(key: str, value: str) -> OneOf | Range | InFolder:
     plain = value.strip().lower()
     try:
         if key == "folder" and plain:
-            return InFolder(value)
+            return InFolder(_path(value))
         if key == "ext":
-            return OneOf("format", frozenset(map(_format, plain.split(","))))
+            return OneOf("format", frozenset(map(_format, plain.split(",")) if value else [""]))
         if key == "kind":
             return OneOf("kind", frozenset(map(_kind, plain.split(","))))
         if key == "size":
@@ -34,6 +39,23 @@ def parse(key: str, value: str) -> OneOf | Range | InFolder:
         return Range(key, *_range(plain, period))
     except ValueError as error:
         raise QueryError(f"Cannot understand {key}:{value}. {error}") from None
+
+
+def subset(key: str, value: str) -> Subset | None:
+    if key in ("in", "path"):
+        path = os.path.expanduser(_path(value)) if "\0" not in value else ""
+        return Subset(key, os.path.normpath(path)) if os.path.isabs(path) else None
+    pattern = {"is": "file", "state": "|".join(STATES), "set": "[0-9a-f]{8}"}[key]
+    return Subset(key, value.lower()) if re.fullmatch(pattern, value.lower()) else None
+
+
+def _path(value: str) -> str:
+    """A file address can spell what a search box cannot hold: a line break, or bytes that are not UTF-8."""
+    if not value.startswith("file://") or "%00" in value:
+        return value
+    path = unquote_to_bytes(value.encode(errors="replace").removeprefix(b"file://"))
+    # A drive letter loses the slash before it, and a server's name gains two.
+    return os.fsdecode(re.sub(rb"^/(?=[A-Za-z]:/)", b"", path) if path.startswith(b"/") else b"//" + path)
 
 
 def _format(value: str) -> str:

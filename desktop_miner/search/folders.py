@@ -23,6 +23,12 @@ def under(index: Index, matrix: Matrix, folder: str) -> Array:
     return in_folders(matrix, list(index.catalog.folders(folder).values()))
 
 
+def directly_in(index: Index, matrix: Matrix, folder: str) -> Array:
+    """Without its subfolders."""
+    folder = folder if index.catalog.has_files(folder) else os.path.realpath(folder)
+    return in_folders(matrix, [key for path, key in index.catalog.folders(folder).items() if path == folder])
+
+
 def named(index: Index, matrix: Matrix, name_or_path: str) -> Array:
     """Documents at any depth below a whole path, or below every folder of this name. `Taxes/2023` works too."""
     path = os.path.expanduser(name_or_path) if "\0" not in name_or_path else ""

@@ -7,10 +7,11 @@ from typing import assert_never
 import numpy as np
 
 from desktop_miner.kinds import KINDS
+from desktop_miner.model import State
 from desktop_miner.search import folders, query
-from desktop_miner.search.query import AllOf, AnyOf, Clauses, InField, InFolder, Node, Not, OneOf, Range, Text
+from desktop_miner.search.query import AllOf, AnyOf, Clauses, InField, InFolder, Node, Not, OneOf, Range, Subset, Text
 from desktop_miner.search.scoring import Scorer
-from desktop_miner.store import inverted
+from desktop_miner.store import inverted, subsets
 from desktop_miner.store.segment import Array, format_code
 from desktop_miner.text import marking
 from desktop_miner.text.characters import unaccent
@@ -38,7 +39,7 @@ class Matches:
 def _is_filter(node: Node) -> bool:
     if isinstance(node, AllOf | AnyOf | Clauses):
         return all(map(_is_filter, node.children))
-    return isinstance(node, OneOf | Range | InFolder | InField | Not)
+    return isinstance(node, OneOf | Range | InFolder | Subset | InField | Not)
 
 
 def _is_required(node: Node) -> bool:
@@ -118,6 +119,8 @@ class Matcher:
                 return (values >= int(max(node.low, -(2**62)))) & (values < int(min(node.high, 2**62)))
             case InFolder():
                 return folders.named(self._index, matrix, node.name_or_path)
+            case Subset():
+                return self._subset(node)
             case Not():
                 return ~Matcher(Scorer(self._index, matrix, "strict"))._mask(node.child)
             case AllOf():
@@ -128,6 +131,20 @@ class Matcher:
                 return self.match(node).mask
             case _:
                 assert_never(node)
+
+    def _subset(self, node: Subset) -> Array:
+        index, matrix = self._index, self._matrix
+        if node.key == "is":
+            return subsets.files(matrix)
+        if node.key == "in":
+            return folders.directly_in(index, matrix, node.value)
+        if node.key == "path":
+            file = index.catalog.file(node.value)
+            # A folder's path means what `folder:` does.
+            return subsets.holding(matrix, [file.id]) if file else folders.named(index, matrix, node.value)
+        if node.key == "state":
+            return np.asarray(subsets.state_codes(index, matrix) == subsets.STATES.index(State(node.value)))
+        return subsets.saved(index, matrix, node.value)
 
     def _phrase(self, node: query.Phrase) -> Array:
         words = list(map(unaccent, node.words))

@@ -19,7 +19,7 @@ DEEPEST_NESTING = 50
 _FIELDS = {"name": "name", "title": "title", "author": "author", "from": "sender", "to": "recipients"}
 _QUOTED = '"[^"]*"|[“„«][^“”»"]*[“”»"]'
 _VALUE = rf'"(?:[^"]|"")*"|{_QUOTED}|\[[^\]]*\]|\([^()]*\)|[<>=]*[\d.,]+\ (?i:[kmgt]i?b)\b|[^\s()]+'
-_FIELD = rf"(?P<key>(?i:{'|'.join([*_FIELDS, *filters.KEYS])})):(?P<value>{_VALUE})"
+_FIELD = rf"(?P<key>(?i:{'|'.join([*_FIELDS, *filters.KEYS, *filters.SUBSET_KEYS])})):(?P<value>{_VALUE})"
 _START = r"(?<![^\s(])"
 
 
@@ -116,6 +116,9 @@ def _words(typed: str, unfinished: bool, distance: int | None = None) -> Text | 
 
 
 def _field(key: str, value: str, unfinished: bool) -> Node | None:
+    unquoted = value[1:-1].replace('""', '"') if _is_quoted(value) else value
+    if key in filters.SUBSET_KEYS:
+        return filters.subset(key, unquoted) or _words(f"{key}:{value}", unfinished)
     if value.startswith("("):
         parts = [part for part in re.findall(rf"{_QUOTED}|\S+", value[1:-1]) if part not in ("OR", "AND")]
         children = tuple(filter(None, (_field(key, part, False) for part in parts)))
@@ -123,7 +126,7 @@ def _field(key: str, value: str, unfinished: bool) -> Node | None:
             raise QueryError(f"{key}:{value} has nothing to look for.")
         return AnyOf(children) if " OR " in value or key in ("ext", "kind") else AllOf(children)
     if key in filters.KEYS:
-        return filters.parse(key, value[1:-1].replace('""', '"') if _is_quoted(value) else value)
+        return filters.parse(key, unquoted)
     inner = _words(value, unfinished)
     if isinstance(inner, Fuzzy) or inner is None:
         raise QueryError(f'{key}:{value} cannot be searched. Use words, a "phrase" or a prefix*.')

@@ -61,6 +61,14 @@ class InFolder:
 
 
 @dataclass(frozen=True)
+class Subset:
+    """A filter that names files exactly, as reports do: `is`, `in`, `path`, `state` or `set`."""
+
+    key: str
+    value: str
+
+
+@dataclass(frozen=True)
 class Not:
     child: "Node"
 
@@ -84,4 +92,4 @@ class Clauses:
     children: tuple["Node", ...]
 
 
-Node = Text | Prefix | Fuzzy | Phrase | InField | OneOf | Range | InFolder | Not | AllOf | AnyOf | Clauses
+Node = Text | Prefix | Fuzzy | Phrase | InField | OneOf | Range | InFolder | Subset | Not | AllOf | AnyOf | Clauses

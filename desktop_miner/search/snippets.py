@@ -84,7 +84,7 @@ def _best_passage(text: str, markers: list[Marker]) -> _Passage:
     """The first stretch of a snippet's length that has the most different markers."""
     folded, found = FoldedText(text), []
     for number, marker in enumerate(markers):
-        found += [(start, end, number) for start, end in islice(marker.find(folded.text), _MOST_MARKS)]
+        found += [(start, end, number) for start, end in islice(marker.find(folded), _MOST_MARKS)]
     found.sort()
     most, possible, chosen, end = 0, len({number for _, _, number in found}), 0, 0
     for first, (start, _, _) in enumerate(found):

@@ -16,7 +16,7 @@ from desktop_miner.text.languages import LANGUAGES
 _IN_CLOUD = "It is in the cloud only. It is read once it is downloaded; what was read before stays searchable."
 
 
-def _obstacles(space: Workspace) -> list[FileStatus]:
+def obstacles(space: Workspace) -> list[FileStatus]:
     """As the last scan left them, with the added folders looked at now."""
     roots = [root.path for root in space.settings.load().folders]
     absent = {root: why_absent(root) for root in roots}
@@ -39,7 +39,7 @@ def _obstacles(space: Workspace) -> list[FileStatus]:
 
 
 def overall(space: Workspace, under: str | None) -> Status:
-    offline = [one.path for one in _obstacles(space) if one.state == State.OFFLINE]
+    offline = [one.path for one in obstacles(space) if one.state == State.OFFLINE]
     roots = [
         r for r in space.settings.load().folders if not under or is_inside(r.path, under) or is_inside(under, r.path)
     ]
@@ -65,7 +65,7 @@ def overall(space: Workspace, under: str | None) -> Status:
         sum(states.values()),
         {state: count for state, count in states.items() if count or state == State.INDEXED},
         {LANGUAGES[code]: count for code, count in sorted(languages.items(), key=lambda item: -item[1])},
-        unreadable=[one for one in _obstacles(space) if one.state == State.FAILED],
+        unreadable=[one for one in obstacles(space) if one.state == State.FAILED],
     )
 
 
@@ -77,7 +77,7 @@ def of_path(space: Workspace, given: str | Path) -> FileStatus:
         path = absolute(path)
     with space.reading() as index:
         file, inside = index.catalog.file(path), index.catalog.count_files(path)
-    obstacle = next((one for one in _obstacles(space) if is_inside(path, one.path)), None)
+    obstacle = next((one for one in obstacles(space) if is_inside(path, one.path)), None)
     if rules.of(path) is None:
         return FileStatus(
             path, State.UNKNOWN, f"It is outside every indexed folder. Add one with: desktop-miner index {folder}"
@@ -104,8 +104,7 @@ def of_path(space: Workspace, given: str | Path) -> FileStatus:
 def problems(
     space: Workspace, state: State, limit: int | None, offset: int, under: str | None = None
 ) -> list[FileStatus]:
-    obstacles = _obstacles(space)
-    offline = [one for one in obstacles if one.state == State.OFFLINE]
+    offline = [one for one in obstacles(space) if one.state == State.OFFLINE]
     with space.reading() as index:
         if state == State.OFFLINE:
             found = (

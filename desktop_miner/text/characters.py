@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
 
 LINE_HYPHEN = "\ufffe"
@@ -13,7 +14,9 @@ UNSPACED = (
     "\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
 )
 
-NON_ASCII = re.compile(r"[^\x00-\x7f]+")
+# One pass of str.translate takes as long as this many of str.replace.
+_MOST_REPLACEMENTS = 80
+_ASCII_BYTES = bytes(range(128))
 _ASCII = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256)).lower()
 # Vowel points of Hebrew and Arabic, the tatweel and variation selectors: optional in writing.
 _OPTIONAL = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u0652\u0670\ufe00-\ufe0f]")
@@ -52,21 +55,38 @@ def lower_ascii(text: str) -> bytes:
     return text.encode().translate(_ASCII)
 
 
+def beyond_ascii(text: str) -> str:
+    """The other characters of `text`. There are mostly few, so work on them alone is quick."""
+    return text.encode().translate(None, _ASCII_BYTES).decode()
+
+
+def _mapped(text: str, mapping: Callable[[str], str]) -> str:
+    changes = {old: new for old in sorted(set(beyond_ascii(text))) if (new := mapping(old)) != old}
+    if len(changes) > _MOST_REPLACEMENTS:
+        return text.translate(str.maketrans(changes))
+    for old, new in changes.items():
+        text = text.replace(old, new)
+    return text
+
+
 def lower(text: str) -> str:
     """Case and compatibility forms folded, invisible characters dropped, and all that is not part of a word a space."""
-    return lower_ascii(NON_ASCII.sub(lambda run: "".join(map(_lower_character, run[0])), text)).decode()
+    return lower_ascii(_mapped(text, _lower_character)).decode()
 
 
 def unaccent(text: str) -> str:
     """Accents dropped. Marks that spell a word, as in Hindi, stay."""
-    if text.isascii():
-        return text
-    return NON_ASCII.sub(lambda run: "".join(map(_unaccent_character, run[0])), text)
+    return text if text.isascii() else _mapped(text, _unaccent_character)
+
+
+@lru_cache(maxsize=1 << 15)
+def fold_character(character: str) -> str:
+    return unaccent(_lower_character(character))
 
 
 def fold(text: str) -> str:
     """Works character by character, so that a place in the result can be traced back."""
-    return lower_ascii(text).decode() if text.isascii() else unaccent(lower(text))
+    return lower_ascii(text if text.isascii() else _mapped(text, fold_character)).decode()
 
 
 def spell_out_umlauts(word: str) -> str:

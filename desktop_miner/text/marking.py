@@ -1,13 +1,13 @@
 """Finding the analyser's words again in the text as it was written."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from os.path import commonprefix
 
 from desktop_miner.model import Span
-from desktop_miner.text.characters import NON_ASCII, UNSPACED, fold
-from desktop_miner.text.tokens import is_unspaced
+from desktop_miner.text.characters import UNSPACED, beyond_ascii, fold, fold_character
+from desktop_miner.text.tokens import has_unspaced, is_unspaced
 
 
 class FoldedText:
@@ -16,6 +16,7 @@ class FoldedText:
     def __init__(self, text: str) -> None:
         self._original = text
         self.text = f" {fold(text)} "
+        self.all_spaced = not has_unspaced(self.text)
         self._shifts: tuple[list[int], list[int]] | None = None
 
     def original(self, start: int, end: int) -> Span:
@@ -25,18 +26,22 @@ class FoldedText:
         if self._shifts is None:
             self._shifts = self._find_shifts()
         places, shifts = self._shifts
-        return start + shifts[bisect_right(places, start)], end + shifts[max(bisect_left(places, end + 1), 0)]
+        return start + shifts[bisect_right(places, start)], end + shifts[bisect_right(places, end)]
 
     def _find_shifts(self) -> tuple[list[int], list[int]]:
         """Where, in the folded text, each character that changed its length ends; and the offset from there on."""
         places, shifts = [], [0]
-        seen = set("".join(NON_ASCII.findall(self._original)))
-        lengths = {character: length for character in seen if (length := len(fold(character))) != 1}
-        if lengths:
-            for match in re.finditer(f"[{''.join(lengths)}]", self._original):
-                shifts.append(shifts[-1] + 1 - lengths[match[0]])
-                places.append(match.end() - shifts[-1])
+        odd = {one: size for one in set(beyond_ascii(self._original)) if (size := len(fold_character(one))) != 1}
+        for end, size in sorted((end, size) for one, size in odd.items() for end in _ends(self._original, one)):
+            shifts.append(shifts[-1] + 1 - size)
+            places.append(end - shifts[-1])
         return places, shifts
+
+
+def _ends(text: str, character: str) -> Iterator[int]:
+    end = 0
+    while end := text.find(character, end) + 1:
+        yield end
 
 
 class Words:
@@ -51,8 +56,8 @@ class Words:
         # A word's forms share their start, so one pass of str.find serves them all.
         self._starts = [(commonprefix(group), is_unspaced(group[0])) for group in groups.values()]
 
-    def find(self, text: str) -> Iterator[Span]:
-        plain = text.isascii()
+    def find(self, folded: FoldedText) -> Iterator[Span]:
+        text, plain = folded.text, folded.all_spaced
         for start, unspaced in self._starts:
             needle = " " + start if plain else start
             at = text.find(needle)
@@ -92,7 +97,8 @@ class Phrase:
         self._pattern = re.compile(before + " *".join(letters) + after)
         self._first = tokens[0][0] if is_unspaced(tokens[0]) else tokens[0]
 
-    def find(self, text: str) -> Iterator[Span]:
+    def find(self, folded: FoldedText) -> Iterator[Span]:
+        text = folded.text
         at = text.find(self._first)
         return (match.span() for match in self._pattern.finditer(text, at)) if at >= 0 else iter(())
 

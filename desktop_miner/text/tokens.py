@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cache
 
-from desktop_miner.text.characters import LINE_HYPHEN, UNSPACED, lower, lower_ascii, unaccent
+from desktop_miner.text.characters import LINE_HYPHEN, UNSPACED, beyond_ascii, lower, lower_ascii, unaccent
 
 BARRIER = "¦"
 """A token that no query can hold. It keeps a phrase from running from one stretch of words into another."""
@@ -21,7 +21,13 @@ def _unspaced_run() -> re.Pattern[str]:
 
 def is_unspaced(text: str) -> bool:
     """Whether `text` starts in a script that goes as pairs of characters."""
-    return not text.isascii() and _unspaced_run().match(text) is not None
+    return text >= UNSPACED[0] and _unspaced_run().match(text) is not None
+
+
+def has_unspaced(text: str) -> bool:
+    # Nearly all texts end here, before the pattern, which is slow to compile.
+    rest = "" if text.isascii() else beyond_ascii(text)
+    return max(rest, default="") >= UNSPACED[0] and _unspaced_run().search(rest) is not None
 
 
 def _unwrap(run: re.Match[str]) -> str:
@@ -38,12 +44,10 @@ def spaced(text: str) -> bytes:
     """The words of `text` in lower case, accents kept, as UTF-8 between spaces."""
     if text.isascii():
         return lower_ascii(text)
-    unwrapped, runs = _unspaced_run().subn(_unwrap, text)
-    lowered = unicodedata.normalize("NFC", lower(unwrapped))
-    # Half-width kana only become a run once they are folded.
-    if runs or not unicodedata.is_normalized("NFKC", text):
-        lowered = _unspaced_run().sub(_pairs, lowered)
-    return lowered.encode()
+    if has_unspaced(text):
+        text = _unspaced_run().sub(_unwrap, text)
+    lowered = unicodedata.normalize("NFC", lower(text))
+    return (_unspaced_run().sub(_pairs, lowered) if has_unspaced(lowered) else lowered).encode()
 
 
 def without_accents(words: bytes) -> bytes:

@@ -36,7 +36,7 @@ class Tree(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.shelf, self.clock, self.touched = Shelf(tempfile.mkdtemp()), LONG_AGO, set()
-        self.shelf.write("anchor.bin", b"\0")
+        self.touched.add(self.shelf.write("anchor.bin", b"\0"))
         self.shelf.library.folders.add(self.shelf.root)
         # So that even these few files go through saved snapshots, and through their merging.
         self.small_snapshots = mock.patch.multiple(snapshots, _WORTH_SAVING=90, _LARGEST=400)

@@ -80,10 +80,10 @@ def test_a_mark_covers_the_word_as_it_was_written(before, after, word):
     text = f"{before} {word} {after}"
     folded = FoldedText(text)
     for marker in (Words([fold(word)]), Phrase([fold(word)])):
-        assert word in [text[slice(*folded.original(*span))] for span in marker.find(folded.text)]
+        assert word in [text[slice(*folded.original(*span))] for span in marker.find(folded)]
 
 
 def test_marks_in_unspaced_text():
     folded = FoldedText("请把合同发给acme公司")
-    assert [folded.original(*span) for span in Words(["acme"]).find(folded.text)] == [(6, 10)]
-    assert [folded.original(*span) for span in Phrase(query_words("合同发")).find(folded.text)] == [(2, 5)]
+    assert [folded.original(*span) for span in Words(["acme"]).find(folded)] == [(6, 10)]
+    assert [folded.original(*span) for span in Phrase(query_words("合同发")).find(folded)] == [(2, 5)]

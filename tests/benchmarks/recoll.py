@@ -1,0 +1,120 @@
+"""Desktop Miner beside Recoll on any folder: indexing, disk space, and queries with snippets.
+
+python -m tests.benchmarks.recoll FOLDER [--whoosh]
+
+Needs Debian's recollcmd, python3-recoll, python3-lxml, poppler-utils and antiword.
+"""
+
+import argparse
+import os
+import random
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from desktop_miner import Library
+from tests.benchmarks.measure import command, command_with_memory, median_time, megabytes, print_table, timed
+
+QUERIES = 300
+_ASK_RECOLL = """
+import sys
+from recoll import recoll
+database = recoll.connect(confdir=sys.argv[1])
+for line in open(sys.argv[2]):
+    query = database.query()
+    count = query.execute(line.strip())
+    abstracts = [query.makedocabstract(query.fetchone()) for _ in range(min(count, 20))]
+"""
+
+
+def sample_queries(library):
+    """One to three words from each of some documents."""
+    chance, queries = random.Random(7), []
+    places = [hit.place for hit in library.search.find("", limit=3000, sort="name").hits]
+    for place in chance.choices(places, k=20 * QUERIES):
+        words = re.findall(r"\b[a-z]{4,}\b", library.search.preview(place, part=0).text)
+        if len(words) > 20:
+            queries.append(" ".join(chance.sample(words, chance.randint(1, 3))))
+        if len(queries) == QUERIES:
+            break
+    return queries
+
+
+def run_recoll(folder, scratch, listing):
+    """Seconds to index, megabytes, and seconds for the queries."""
+    config, system = scratch / "recoll", {**os.environ, "PATH": "/usr/bin:/bin"}
+    config.mkdir()
+    (config / "recoll.conf").write_text(f'topdirs="{folder}"\nnoaspell=1\n')
+
+    def run(*arguments):
+        return timed(lambda: subprocess.run(arguments, env=system, check=True, capture_output=True))
+
+    return run("recollindex", "-c", config), megabytes(config), run("python3", "-c", _ASK_RECOLL, config, listing)
+
+
+def run_whoosh(library, scratch, queries):
+    """Whoosh's own index is handed the text that is already extracted, so its time leaves the readers out."""
+    from whoosh import analysis, fields, index, qparser
+
+    texts = []
+    for hit in library.search.find("", limit=10**9).hits:
+        parts = library.search.preview(hit.place, part=0).parts
+        texts.append("".join(library.search.preview(hit.place, part=part).text for part in range(parts)))
+    (scratch / "whoosh").mkdir()
+    schema = fields.Schema(text=fields.TEXT(analysis.StemmingAnalyzer(), stored=True))
+    made = index.create_in(scratch / "whoosh", schema)
+
+    def fill():
+        with made.writer(limitmb=256) as writer:
+            for text in texts:
+                writer.add_document(text=text)
+
+    def ask():
+        parser = qparser.QueryParser("text", schema, group=qparser.OrGroup)
+        with made.searcher() as searcher:
+            return [
+                hit.highlights("text") for query in queries for hit in searcher.search(parser.parse(query), limit=20)
+            ]
+
+    return timed(fill), megabytes(scratch / "whoosh"), timed(ask)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=lambda path: Path(path).resolve())
+    parser.add_argument("--whoosh", action="store_true", help="add Whoosh's own index as a third column")
+    options = parser.parse_args()
+    # Read once, so that nobody meets a cold disk cache.
+    sizes = [len(path.read_bytes()) for path in options.folder.rglob("*") if path.is_file()]
+    with tempfile.TemporaryDirectory() as name:
+        scratch, home, listing = Path(name), Path(name, "home"), Path(name, "queries.txt")
+        seconds, memory = command_with_memory(home, "index", options.folder, "--json")
+        size = megabytes(home)
+        with Library(home) as library:
+            listing.write_text("\n".join(queries := sample_queries(library)))
+            columns = {
+                "Desktop Miner": (seconds, size, timed(lambda: command(home, "search", "--from", listing, "--json")))
+            }
+            columns["Recoll"] = run_recoll(options.folder, scratch, listing)
+            if options.whoosh:
+                columns["Whoosh"] = run_whoosh(library, scratch, queries)
+        cold = median_time(lambda: command(home, "search", queries[0]), 9)
+    imports = median_time(lambda: subprocess.run([sys.executable, "-c", "import numpy, scipy.sparse"], check=True), 9)
+    print(f"{len(sizes):,} files, {sum(sizes) / 1e6:.0f} MB\n")
+    rows = [
+        [
+            label,
+            *(f"{figures[row]:.{digits}f}" for figures in columns.values()),
+            f"{columns['Recoll'][row] / columns['Desktop Miner'][row]:.1f}x",
+        ]
+        for row, (label, digits) in enumerate([("Index, s", 1), ("On disk, MB", 0), (f"{len(queries)} queries, s", 2)])
+    ]
+    print_table(["", *columns, "Recoll / ours"], rows)
+    print(f"\nLargest process while indexing: {memory:.0f} MB")
+    print(f"Cold search: {cold:.2f} s, {cold / imports:.2f}x importing NumPy and SciPy")
+
+
+if __name__ == "__main__":
+    main()
