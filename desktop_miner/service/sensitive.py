@@ -1,17 +1,22 @@
 """Which documents are sensitive: by their secrets, by the user's words, or by the user's mark."""
 
+import os
 from collections.abc import Callable
 
 import numpy as np
 
+from desktop_miner.errors import MinerError
 from desktop_miner.model import Progress
+from desktop_miner.search import folders
 from desktop_miner.service import sensitive_marks, sensitive_pass
 from desktop_miner.service.workspace import Workspace
 from desktop_miner.store.inverted import any_of, phrase
 from desktop_miner.store.segment import Array
 from desktop_miner.store.user_sensitive import SensitiveChoices
-from desktop_miner.text.characters import unaccent
+from desktop_miner.text import secrets
+from desktop_miner.text.characters import legible, unaccent
 from desktop_miner.text.tokens import query_words
+from desktop_miner.values.documents import SENSITIVE_KINDS, SensitiveFile
 
 # Up to so many documents are looked through on their own, rather than by finishing the background pass.
 _FEW = 2000
@@ -26,7 +31,7 @@ def kept_out(
     `documents`, it answers only for those ids.
     """
     with space.reading() as index:
-        found, cleared = reasons(space, documents, report)
+        found, cleared = _reasons(space, documents, report)
         out = np.zeros(index.snapshots.matrix().size, bool)
         for kind, holding in found.items():
             if kind != "iban":
@@ -34,7 +39,62 @@ def kept_out(
         return out & ~cleared
 
 
-def reasons(
+def files(
+    space: Workspace, under: str | None, path: str | None = None, report: Callable[[Progress], None] = lambda _: None
+) -> list[SensitiveFile]:
+    """In the order of their paths, cleared ones among them. `path` asks about one file."""
+    if not space.home.index.exists():
+        raise MinerError("No folder is indexed yet. Add one with: desktop-miner index FOLDER")
+    if path is None:
+        # First, and a batch at a time: the read below would hold the write-ahead log for as long as it lasts.
+        sensitive_pass.catch_up(space, report)
+    with space.reading() as index:
+        matrix = index.snapshots.matrix()
+        if under and not (os.path.isdir(under) or index.catalog.has_files(under)):
+            raise MinerError(f"There is no folder {under}.")
+        scope = folders.under(index, matrix, under) if under else matrix.live
+        if path is not None:
+            scope = matrix["file"] == (file.id if (file := index.catalog.file(path)) else -1)
+        found, cleared = _reasons(space, np.flatnonzero(scope), report)
+        listed: dict[str, tuple[dict[str, None], list[str], bool]] = {}
+        for record in index.catalog.documents(np.flatnonzero(scope & np.any([cleared, *found.values()], 0)).tolist()):
+            kinds, members, _ = listed.setdefault(record.path, ({}, [], bool(cleared[record.id])))
+            own = [kind for kind, holding in found.items() if holding[record.id]]
+            kinds |= dict.fromkeys(own)
+            if record.member and set(own) - {"marked"}:
+                members.append(secrets.mask(record.member))
+    return [
+        SensitiveFile(
+            path,
+            [kind for kind in SENSITIVE_KINDS if kind in kinds],
+            members,
+            not clear and set(kinds) != {"iban"},
+            clear,
+        )
+        for path, (kinds, members, clear) in sorted(listed.items())
+    ]
+
+
+def words(space: Workspace) -> list[str]:
+    with space.lock:
+        return SensitiveChoices(space.user.database).words()
+
+
+def add_word(space: Workspace, word: str) -> None:
+    word = " ".join(legible(word).split())
+    if not query_words(word):
+        raise MinerError(f"'{word}' holds no letter or digit to look for.")
+    with space.lock:
+        SensitiveChoices(space.user.database).add_word(word)
+
+
+def remove_word(space: Workspace, word: str) -> None:
+    with space.lock:
+        if not SensitiveChoices(space.user.database).remove_word(word := " ".join(legible(word).split())):
+            raise MinerError(f"'{word}' is not one of your sensitive words.")
+
+
+def _reasons(
     space: Workspace, documents: Array | None = None, report: Callable[[Progress], None] = lambda _: None
 ) -> tuple[dict[str, Array], Array]:
     """Masks by document id: one for each kind that was found, and one of the files that the user cleared."""

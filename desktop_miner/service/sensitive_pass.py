@@ -23,7 +23,7 @@ def is_due(space: Workspace) -> bool:
 
 def run(space: Workspace, report: Callable[[Progress], None]) -> float | None:
     sensitive_marks.follow(space)
-    _catch_up(space, report)
+    catch_up(space, report)
     return None
 
 
@@ -32,7 +32,7 @@ def kinds_by_text(
 ) -> dict[int, list[str]]:
     """The kinds of secret by text hash. What the chore has not reached is read now: all of it, or `among` these."""
     if among is None:
-        _catch_up(space, report)
+        catch_up(space, report)
     with space.reading() as index, closing(_findings(index)) as findings:
         # In this order, since the chore may move on in between.
         change, known = findings.last_change(), findings.kinds()
@@ -43,7 +43,7 @@ def _findings(index: Index) -> Findings:
     return Findings(index.home, [index.counter("identity"), secrets.RULES])
 
 
-def _catch_up(space: Workspace, report: Callable[[Progress], None]) -> None:
+def catch_up(space: Workspace, report: Callable[[Progress], None]) -> None:
     first = None
     while True:
         with space.reading() as index, closing(_findings(index)) as findings:

@@ -8,6 +8,10 @@ from pathlib import Path
 
 from desktop_miner.errors import MinerError
 
+_TOKEN = re.compile(r"\w+n['’]t\b|['’](?:s|re|ve|ll|d|m)\b|\w+(?:[-/&.@]\w+|(?<=[A-Z])['’]\w\w+)*\+*|\S")
+_BEFORE_NOUN = frozenset({"DT", "JJ", "PRP$", "POS", "IN"})
+_BEFORE_VERB = frozenset({"MD", "PRP", "WDT", "WP"})
+_STARTS_OBJECT = frozenset({"DT", "PRP", "PRP$", "WRB"})
 _ENDINGS = (
     ("RB", ("ly",)),
     ("VBG", ("ing",)),
@@ -16,6 +20,17 @@ _ENDINGS = (
     ("VB", ("ize", "ise", "ify")),
     ("NN", ("ss", "us", "is")),
     ("NNS", ("s",)),
+)
+_PLURALS = (
+    *(("yses", "ysis"), ("theses", "thesis"), ("crises", "crisis"), ("gnoses", "gnosis"), ("ies", "y"), ("s", "")),
+    *(("es", ""), ("ves", "f"), ("ves", "fe"), ("ices", "ix"), ("ices", "ex"), ("men", "man"), ("children", "child")),
+    *(("eria", "erion"), ("mena", "menon"), ("feet", "foot"), ("teeth", "tooth"), ("mice", "mouse")),
+    *(("li", "lus"), ("ae", "a"), ("ora", "us")),
+)
+_ONLY_PLURAL = frozenset(
+    "analytics arms clothes customs dynamics earnings economics electronics ethics genetics goods graphics "
+    "headquarters linguistics logistics mathematics means mechanics news physics politics premises proceeds "
+    "robotics savings semantics series species statistics thanks".split()
 )
 
 
@@ -31,6 +46,43 @@ def lexicon() -> dict[str, str]:
     return dict(re.findall(r"^([^\s;]+) ([^\s|]+)", text, re.MULTILINE))
 
 
+def tag(sentence: str) -> tuple[list[str], list[str]]:
+    """Its words and marks, and their tags: each word's commonest, corrected by its neighbours."""
+    tokens = _TOKEN.findall(sentence)
+    heading = is_heading(tokens)
+    tags = [_alone(token, heading or not at or tokens[at - 1] in ':"“(') for at, token in enumerate(tokens)]
+    before = ""
+    for at, after in enumerate([*tags[1:], ""] if tags else ()):
+        before = tags[at] = _in_context(tags[at], before, after, tokens[at - 1] if at else "")
+    return tokens, tags
+
+
+def is_heading(tokens: list[str]) -> bool:
+    """Whether every long word has a capital, so that capitals say nothing about names."""
+    return not any(token[0].islower() for token in tokens if len(token) > 4)
+
+
+def is_common(word: str) -> bool:
+    """Whether it is an ordinary word, whatever its capitals."""
+    return not lexicon().get(word.lower(), "NNP").startswith("NNP")
+
+
+def singular(noun: str) -> str:
+    """Of a word that is tagged as a plural noun."""
+    if noun[:-1].isupper():
+        return noun.removesuffix("s")
+    known, lowered = lexicon(), noun.lower()
+    if lowered in _ONLY_PLURAL or lowered.endswith(("ss", "us", "sis")):
+        return noun
+    last = lowered.rpartition("-")[2]
+    forms = [(ending, other) for ending, other in _PLURALS if last.endswith(ending)]
+    for ending, other in forms:
+        if known.get(last.removesuffix(ending) + other, "NNP") not in ("NNP", "NNS", "FW"):
+            return noun[: -len(ending)] + other
+    regular = re.sub(r"(?<=ss|sh|ch|.x)es$|(?<!ie)(?<!ic)s$", "", noun)
+    return re.sub("ies$", "y", regular)
+
+
 def are_nouns(words: Iterable[str]) -> list[bool]:
     """Whether each of these English words, in small letters and on its own, is most often a noun or a name."""
     known = lexicon()
@@ -42,3 +94,50 @@ def guess(word: str) -> str:
     if not any(map(str.isalpha, word)):
         return "CD" if any(map(str.isdigit, word)) else "SYM"
     return next((tag for tag, endings in _ENDINGS if word.endswith(endings)), "NN")
+
+
+def _alone(token: str, initial: bool) -> str:
+    known = lexicon()
+    if token.islower():
+        if found := known.get(token.replace("’", "'")):
+            return found
+        if token.endswith(("n't", "n’t")):
+            return "MD"
+        head, _, last = token.rpartition("-")
+        if head:
+            found = known.get(last) or guess(last)
+            return found if found.startswith("NN") else "JJ"
+        return guess(token)
+    if not token[0].isalpha():
+        return "JJ" if re.fullmatch(r"\d+-?[A-Za-z][\w-]*", token) else "CD" if token[0].isdigit() else "SYM"
+    if initial and token.istitle() or initial and token[1:].islower() or token.isupper() and len(token) > 5:
+        lowered = token.lower()
+        if is_common(lowered) or token.title() not in known:
+            return _alone(lowered, False) if lowered.islower() else "NN"
+    if token[:-1].isupper() and token[-1] == "s" and len(token) > 2:
+        return "NNS"
+    found = known.get(token, "NNP")
+    return "NNP" if found.startswith(("NN", "VB")) else found
+
+
+def _in_context(tag: str, before: str, after: str, word_before: str) -> str:
+    if tag in ("VB", "VBP"):
+        if (before in _BEFORE_NOUN and word_before != "that") or (before == "NN" and after not in _STARTS_OBJECT):
+            return "NN"
+    elif tag in ("NN", "NNS"):
+        if before in _BEFORE_VERB or (after in _STARTS_OBJECT and before in ("TO", "NN", "NNS", "NNP", "RB", "CC")):
+            return "VB" if tag == "NN" else "VBZ"
+    elif tag == "VBZ":
+        if before == "JJ" and after in ("IN", "SYM", "CC", ""):
+            return "NNS"
+    elif tag == "VBG":
+        if before in ("JJ", "NN", "NNP") and after in ("IN", "SYM", "CC", "VBZ", "MD", ""):
+            return "NN"
+        if after.startswith("NN") and before in ("DT", "JJ", "PRP$", "POS", "NN"):
+            return "JJ"
+    elif tag in ("VBN", "VBD"):
+        if after.startswith(("NN", "JJ")) and (before in _BEFORE_NOUN or not before):
+            return "JJ"
+    elif tag == "JJ" and before in ("JJ", "NN") and after == "":
+        return "NN"
+    return tag

@@ -1,0 +1,1 @@
+"""Who, where, when and how much: what a text names."""

@@ -1,0 +1,52 @@
+"""All that one text names, with overlaps settled and repeats counted."""
+
+from datetime import date
+from typing import get_args
+
+from desktop_miner.mining.entities.abbreviations import abbreviations
+from desktop_miner.mining.entities.addresses import addresses
+from desktop_miner.mining.entities.amounts import amounts
+from desktop_miner.mining.entities.dates import dates
+from desktop_miner.mining.entities.events import event
+from desktop_miner.mining.entities.mention import Mention
+from desktop_miner.mining.entities.names import names
+from desktop_miner.mining.entities.relations import relations
+from desktop_miner.mining.entities.times import times
+from desktop_miner.text.characters import LINE_HYPHEN
+from desktop_miner.text.sentences import paragraphs
+from desktop_miner.values.documents import Entity, EntityType, Event, Relation
+
+
+def extract(
+    text: str, language: str, written: date | None = None, title: str = ""
+) -> tuple[list[Entity], list[Relation], Event | None]:
+    text = text.replace(LINE_HYPHEN, "").replace("\u00ad", "").replace("\r\n", "\n")
+    # Where two claim the same characters, the earlier in this list has them.
+    claims = (
+        addresses(text),
+        dates(text, written, language),
+        amounts(text, language),
+        times(text),
+        names(text, language),
+    )
+    taken, mentions = bytearray(len(text)), []
+    for mention in (mention for claim in claims for mention in claim):
+        if taken.find(1, mention.start, mention.end) < 0:
+            taken[mention.start : mention.end] = b"\1" * (mention.end - mention.start)
+            mentions.append(mention)
+    mentions.sort(key=lambda mention: mention.start)
+    entities = _counted(text, mentions)
+    for short, long in abbreviations("\n".join(paragraphs(text))).items():
+        entities.append(Entity("abbreviation", short, long, max(1, text.count(short))))
+    entities.sort(key=lambda entity: (get_args(EntityType).index(entity.type), -entity.count))
+    return entities, relations(text, mentions), event(text, mentions, written, title)
+
+
+def _counted(text: str, mentions: list[Mention]) -> list[Entity]:
+    groups: dict[tuple[EntityType, str], list[Mention]] = {}
+    for mention in mentions:
+        groups.setdefault((mention.type, mention.value or text[mention.start : mention.end]), []).append(mention)
+    return [
+        Entity(first.type, " ".join(text[first.start : first.end].split()), first.value, 1 + len(others))
+        for first, *others in groups.values()
+    ]
