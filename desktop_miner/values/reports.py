@@ -1,10 +1,23 @@
 """What reports take and return."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 USUAL_SIMILARITY = 0.6
 LEAST_SIMILARITY = 0.5
+
+BREAKDOWNS = {
+    "kind": "kinds",
+    "format": "formats",
+    "folder": "folders",
+    "year": "years",
+    "size": "sizes",
+    "state": "states",
+    "largest": "largest",
+    "oldest": "oldest",
+}
+"""The parts of a report, and their fields in `Stats`."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +91,10 @@ class Stats:
     folders: list[FolderShare]
     largest: list[ListedFile]
     oldest: list[ListedFile]
+
+    def rows(self, part: str) -> Sequence[Share | ListedFile]:
+        found: Sequence[Share | ListedFile] = getattr(self, BREAKDOWNS[part])
+        return found
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ def value_axis(
     canvas: Canvas, box: QRectF, low: float, high: float, wording: Callable[[float], str], whole: bool = False
 ) -> Plot:
     """Draw grid lines with their values at the left, and leave a line below for `label_axis`."""
-    values = ticks(low, high, min(5, int(box.height() / (3 * canvas.line))), whole)
+    values = ticks(low, high, min(5, int(box.height() / (2 * canvas.line))), whole)
     margin = max(canvas.width(wording(value), canvas.small) for value in values)
     plot = Plot(box.adjusted(margin + 8, canvas.line / 2, 0, -canvas.line - 6), values[0], values[-1])
     for value in values:

@@ -1,5 +1,6 @@
 """What a figure draws on: text that never overlaps, and marks that a person can point at."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
@@ -33,6 +34,8 @@ class Datum:
     """Shown with the label where there is room."""
     tip: str = ""
     chosen: bool = False
+    parts: Sequence[tuple[int | str, float]] = ()
+    """Shades and values that add up to `value`, for a stacked bar."""
 
     @property
     def description(self) -> str:

@@ -1,0 +1,98 @@
+"""A report's charts, by count or by size. A mark's key is the search for its files."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from desktop_miner.gui import wording
+from desktop_miner.gui.charts.bars import Bars, Columns
+from desktop_miner.gui.charts.canvas import Datum, Figure
+from desktop_miner.gui.charts.doughnut import Doughnut
+from desktop_miner.gui.charts.legend import WithLegend
+from desktop_miner.gui.charts.treemap import Treemap
+from desktop_miner.gui.reports import tables
+from desktop_miner.kinds import KINDS
+from desktop_miner.values.reports import Amount, Share, Stats
+
+MOST_BARS = 10
+
+
+@dataclass(frozen=True)
+class Figures:
+    stats: Stats
+    by_size: bool
+
+    def kinds(self) -> Figure:
+        data = [self._datum("kind", share) for share in self._ranked(self.stats.kinds)]
+        if self.by_size:
+            return Doughnut(data, wording.size(self.stats.bytes))
+        return Doughnut(data, f"{self.stats.files:,}", "file" if self.stats.files == 1 else "files")
+
+    def formats(self) -> Figure:
+        shares = self._ranked(self.stats.formats)
+        if len(shares) > MOST_BARS:
+            shown, rest = shares[: MOST_BARS - 1], shares[MOST_BARS - 1 :]
+            without = " ".join("-ext:" + (share.name or '""') for share in shown)
+            shares = [*shown, _merged(rest, f"{len(rest):,} others", f"{without} {self.stats.query}")]
+        return Bars([self._datum("format", share) for share in shares])
+
+    def years(self) -> Figure:
+        data: list[Datum] = []
+        for share in self.stats.years:
+            if data and share.name.isdigit() and data[-1].label.isdigit():
+                data += [Datum(None, str(year), 0) for year in range(int(data[-1].label) + 1, int(share.name))]
+            data.append(
+                replace(self._datum("year", share), label=share.name.replace("Before ", "<").replace("After ", ">"))
+            )
+        return Columns(data, lambda value: self._amount(round(value)))
+
+    def sizes(self) -> Figure:
+        return Bars([self._datum("size", share) for share in self.stats.sizes])
+
+    def states(self) -> Figure:
+        return Bars([self._datum("state", share) for share in self._ranked(self.stats.states)])
+
+    def folders(self) -> Figure:
+        data = [
+            replace(
+                self._datum("folder", share),
+                note=wording.joined(wording.size(share.bytes), wording.count(share.files, "file")),
+            )
+            for share in self.stats.folders
+        ]
+        shades = dict.fromkeys(str(datum.shade) for datum in data if datum.value)
+        return WithLegend(
+            Treemap(data), [Datum(None, f"Mostly {tables.kind_name(kind).lower()}", 0, kind) for kind in shades]
+        )
+
+    def _ranked(self, shares: Sequence[Share]) -> list[Share]:
+        return sorted(shares, key=lambda share: -(share.bytes if self.by_size else share.files))
+
+    def _amount(self, value: int) -> str:
+        return wording.size(value) if self.by_size and value else f"{value:,}"
+
+    def _datum(self, part: str, share: Share) -> Datum:
+        parts = [(kind, amount.bytes if self.by_size else amount.files) for kind, amount in share.kinds.items()]
+        value, percent = (share.bytes, share.bytes_percent) if self.by_size else (share.files, share.files_percent)
+        name, ranked = tables.name(part, share), sorted(parts, key=lambda each: -each[1])
+        lines = [
+            name,
+            f"{wording.count(share.files, 'file')} ({tables.percent(share.files_percent)})",
+            f"{wording.size(share.bytes)} ({tables.percent(share.bytes_percent)})",
+        ]
+        if part != "kind":
+            lines += ["", *(f"{tables.kind_name(kind)}: {self._amount(amount)}" for kind, amount in ranked)]
+        note = wording.joined(self._amount(value), tables.percent(percent))
+        return Datum(share.query, name, value, ranked[0][0], note, "\n".join(lines), parts=parts)
+
+
+def _merged(shares: Sequence[Share], name: str, query: str) -> Share:
+    amounts = {kind: [share.kinds[kind] for share in shares if kind in share.kinds] for kind in KINDS}
+    return Share(
+        name,
+        files=sum(share.files for share in shares),
+        bytes=sum(share.bytes for share in shares),
+        files_percent=sum(share.files_percent for share in shares),
+        bytes_percent=sum(share.bytes_percent for share in shares),
+        query=query,
+        kinds={kind: Amount(*map(sum, zip(*each, strict=True))) for kind, each in amounts.items() if each},
+    )

@@ -1,0 +1,73 @@
+"""A report in words and tables, alike for the window, the exports and the terminal. It needs no Qt."""
+
+from desktop_miner.gui import wording
+from desktop_miner.model import State
+from desktop_miner.reports.spreadsheet import moment
+from desktop_miner.values.reports import Copy, Duplicates, ListedFile, Share, Stats
+
+HEADINGS = {
+    "kind": "Kinds",
+    "format": "Formats",
+    "folder": "Folders",
+    "year": "Years",
+    "size": "Sizes",
+    "state": "How much is searchable",
+    "largest": "Largest files",
+    "oldest": "Oldest files",
+}
+
+_KINDS_IN_BULK = ("mail", "audio", "video", "code", "other")
+
+
+def name(part: str, share: Share) -> str:
+    if part == "kind":
+        return kind_name(share.name)
+    if part == "state":
+        return wording.STATES[State(share.name)]
+    return share.name or "No extension"
+
+
+def kind_name(kind: str) -> str:
+    return kind.capitalize() + ("" if kind in _KINDS_IN_BULK else "s")
+
+
+def percent(value: float) -> str:
+    return f"{value:.2f}%"
+
+
+def summary(stats: Stats) -> str:
+    return wording.joined(
+        wording.count(stats.files, "file"),
+        wording.size(stats.bytes),
+        wording.count(len(stats.formats), "format"),
+        f"{stats.searchable:,} with searchable text",
+    )
+
+
+def columns(part: str) -> tuple[str, ...]:
+    if part in ("largest", "oldest"):
+        return "File", "Size", "Date"
+    return part.capitalize(), "Files", "% of files", "Size", "% of size"
+
+
+def cells(part: str, row: Share | ListedFile) -> tuple[str, ...]:
+    if isinstance(row, ListedFile):
+        return row.path, wording.size(row.size), moment(row.date)[:10]
+    return (
+        *(name(part, row), f"{row.files:,}", percent(row.files_percent)),
+        *(wording.size(row.bytes), percent(row.bytes_percent)),
+    )
+
+
+def waste(groups: list[Duplicates]) -> str:
+    freed = sum(group.reclaimable for group in groups)
+    return f"{wording.count(len(groups), 'group')}. Keeping one file of each would free {wording.size(freed)}."
+
+
+def remark(copy: Copy, group: Duplicates) -> str:
+    standing = {"backup": "in a backup", "offline": "offline", "online-only": "only in the cloud"}.get(copy.standing)
+    likeness = None
+    if not group.identical:
+        likeness = "same words" if copy.similarity == 1 else f"about {copy.similarity:.0%} alike"
+        likeness = "newest" if copy is group.copies[0] else likeness
+    return ", ".join(filter(None, (likeness, standing, copy.linked and "hard link")))

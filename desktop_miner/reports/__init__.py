@@ -1,0 +1,1 @@
+"""What the files are, where the space went, and which of them are there twice."""

@@ -1,0 +1,87 @@
+"""A group of duplicates as it stands on the disk now: which copy to keep, and what the others waste."""
+
+import os
+import re
+import stat
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
+
+from desktop_miner.settings import Settings
+from desktop_miner.store.copies import Candidate
+from desktop_miner.store.records import stamp_of
+from desktop_miner.system.files import is_inside, is_placeholder
+from desktop_miner.values.reports import Copy, Duplicates
+
+# How file managers and browsers name a second copy.
+_COPY_NAME = re.compile(r"\bcop(?:y|ie|ia)\b|\bkopie\b|\(\d+\)|\.(?:bak|old|orig)$|~$", re.IGNORECASE)
+
+
+class Seen(NamedTuple):
+    file: Candidate
+    standing: Literal["here", "backup", "offline", "online-only"]
+    data: object
+    """Equal for the names of one file."""
+    names: int = 1
+
+
+def in_backup(settings: Settings, path: str) -> bool:
+    return any(root.backup and is_inside(path, root.path) for root in settings.folders)
+
+
+class Disk:
+    def __init__(self, settings: Settings, offline: Sequence[str]) -> None:
+        self._settings, self._offline = settings, offline
+
+    def look(self, files: list[Candidate], still_holds: Callable[[Candidate], bool]) -> list[Seen]:
+        """Without the files that are gone, or changed since they were indexed."""
+        return [seen for file in files if (seen := self._look(file, still_holds))]
+
+    def _look(self, file: Candidate, still_holds: Callable[[Candidate], bool]) -> Seen | None:
+        if any(is_inside(file.path, folder) for folder in self._offline):
+            return Seen(file, "offline", file.id)
+        try:
+            status = os.lstat(file.path)
+        except OSError:
+            return Seen(file, "online-only", file.id) if file.placeholder else None
+        if is_placeholder(status):
+            return Seen(file, "online-only", file.id)
+        if not stat.S_ISREG(status.st_mode):
+            return None
+        if (stamp := stamp_of(status))[:2] != file.stamp[:2]:
+            if stamp[0] != file.stamp[0] or not still_holds(file):
+                return None
+            file = file._replace(stamp=stamp)
+        standing: Literal["here", "backup"] = "backup" if in_backup(self._settings, file.path) else "here"
+        return Seen(file, standing, (status.st_dev, status.st_ino) if status.st_ino else file.id, status.st_nlink)
+
+
+def describe(seen: list[Seen], similarity: Callable[[int, int], float] | None = None) -> Duplicates | None:
+    """`similarity` compares two text hashes, for a group of versions. None if there is only one file, by any name."""
+    if len({one.data for one in seen}) < 2:
+        return None
+    names = Counter(one.data for one in seen if one.standing == "here")
+    # Data with a name that is outside the group, or in a backup, stays on the disk whatever is trashed.
+    lasting = {one.data for one in seen if one.names > names[one.data]}
+
+    def original(one: Seen) -> tuple[object, ...]:
+        path = one.file.path
+        marked = bool(_COPY_NAME.search(os.path.basename(path)))
+        age = -one.file.stamp[1] if similarity else 0
+        return one.standing != "here", age, one.data not in lasting, marked, one.file.stamp[1], len(path), path
+
+    seen = sorted(seen, key=original)
+    first = seen[0]
+    spare = {
+        one.data: one.file.stamp[0]
+        for one in seen
+        if one.standing == "here" and one.data != first.data and one.data not in lasting
+    }
+    copies = [
+        Copy(
+            *(file.path, file.kind, file.stamp[0], file.stamp[1] / 1e6, standing, links > 1, data in spare),
+            similarity(first.file.text_hash, file.text_hash) if similarity else 1.0,
+        )
+        for file, standing, data, links in seen
+    ]
+    return Duplicates(copies, similarity is None, sum(spare.values()))

@@ -1,0 +1,59 @@
+"""Reports as CSV, with plain numbers and with names that a spreadsheet takes for text."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+
+from desktop_miner.values.reports import BREAKDOWNS, Duplicates, FolderShare, ListedFile, Stats
+
+_Row = Sequence[str | float]
+
+
+def of_stats(stats: Stats, parts: Sequence[str] = ()) -> bytes:
+    """One table, whose first column says which of `BREAKDOWNS` a row is from."""
+    heading = ("breakdown", "name", "kind", "files", "bytes", "files_percent", "bytes_percent", "date")
+    return _written(heading, (row for part in parts or BREAKDOWNS for row in _rows(stats, part)))
+
+
+def of_duplicates(groups: Sequence[Duplicates]) -> bytes:
+    heading = ("group", "relation", "path", "bytes", "modified", "standing", "similarity", "spare")
+    rows = (
+        (
+            *(number, "identical" if group.identical else "version", copy.path, copy.size, moment(copy.modified)),
+            *(copy.standing, copy.similarity, "yes" if copy.spare else "no"),
+        )
+        for number, group in enumerate(groups, 1)
+        for copy in group.copies
+    )
+    return _written(heading, rows)
+
+
+def _rows(stats: Stats, part: str) -> Iterator[_Row]:
+    for row in stats.rows(part):
+        if isinstance(row, ListedFile):
+            yield part, row.path, row.kind, 1, row.size, "", "", moment(row.date)
+        else:
+            name = (row.path if isinstance(row, FolderShare) else None) or row.name
+            kind = row.kind if part in ("format", "kind") else ""
+            yield part, name, kind, row.files, row.bytes, row.files_percent, row.bytes_percent, ""
+
+
+def moment(seconds: float) -> str:
+    try:
+        return datetime.fromtimestamp(seconds).isoformat(" ", "seconds")
+    except (OverflowError, OSError, ValueError):
+        return ""
+
+
+def _written(heading: Sequence[str], rows: Iterable[_Row]) -> bytes:
+    text = io.StringIO()
+    # Where a spreadsheet splits at semicolons, an unquoted name could start a cell of its own.
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(heading)
+    writer.writerows([_as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    return text.getvalue().encode("utf-8-sig", "backslashreplace")
+
+
+def _as_text(cell: str) -> str:
+    return "'" + cell if cell.lstrip().startswith(tuple("=+-@＝＋－＠")) or cell.startswith(("\t", "\r")) else cell

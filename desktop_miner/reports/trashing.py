@@ -1,0 +1,75 @@
+"""Sending copies to the trash. Nothing is taken on trust from the index: the disk is asked for each file."""
+
+import os
+import stat
+from collections.abc import Callable, Collection
+
+from desktop_miner.errors import MinerError
+from desktop_miner.reports.copies import in_backup
+from desktop_miner.settings import Settings
+from desktop_miner.store.records import stamp_of
+from desktop_miner.system.files import absolute, is_placeholder, open_to_read
+from desktop_miner.system.trash import send_to_trash
+from desktop_miner.values.reports import Copy, Duplicates
+
+_PIECE = 1 << 18
+
+
+def trash_copy(
+    copy: Copy, group: Duplicates, going: Collection[str], settings: Settings, tick: Callable[[], object]
+) -> None:
+    """Raises MinerError, with the reason, unless another file of the group that is not `going` can stand for it."""
+    if in_backup(settings, copy.path) or in_backup(settings, absolute(copy.path)):
+        raise MinerError("It is in a backup folder.")
+    before = _unchanged(copy)
+    if before is None:
+        raise MinerError("It has changed, moved or gone offline since it was listed.")
+    reason = "It is the last copy that is on this computer and unchanged."
+    for other in group.copies:
+        survivor = None if other.path in going else _unchanged(other)
+        if survivor is None or _is_one_file(before, survivor):
+            continue
+        try:
+            if group.identical and not _same_bytes(copy.path, other.path, tick):
+                reason = "Its content is no longer the same as that of the copy that would stay."
+                continue
+            os.close(open_to_read(other.path))
+        except OSError as error:
+            reason = f"The copies could not be compared: {error.strerror or error}."
+            continue
+        # Comparing can take minutes.
+        if _state(_unchanged(copy)) != _state(before) or _state(_unchanged(other)) != _state(survivor):
+            raise MinerError("It or its copy changed while they were compared.")
+        send_to_trash(copy.path)
+        return
+    raise MinerError(reason)
+
+
+def _unchanged(copy: Copy) -> os.stat_result | None:
+    """Its status, if it is an ordinary file on this computer, with the size and time that were listed."""
+    try:
+        status = os.lstat(copy.path)
+    except OSError:
+        return None
+    size, modified, _ = stamp_of(status)
+    same = stat.S_ISREG(status.st_mode) and (size, modified / 1e6) == (copy.size, copy.modified)
+    return status if same and copy.standing in ("here", "backup") and not is_placeholder(status) else None
+
+
+def _state(status: os.stat_result | None) -> tuple[int, ...] | None:
+    return status and (status.st_ino, status.st_mtime_ns, status.st_ctime_ns)
+
+
+def _is_one_file(one: os.stat_result, other: os.stat_result) -> bool:
+    """Two paths may lead to one file, by a link or through a share that is mounted twice, as two devices."""
+    return _state(one) == _state(other) or (bool(one.st_ino) and os.path.samestat(one, other))
+
+
+def _same_bytes(one: str, other: str, tick: Callable[[], object]) -> bool:
+    # Not filecmp, which remembers its answers by size and time.
+    with open(open_to_read(one), "rb") as first, open(open_to_read(other), "rb") as second:
+        while (piece := first.read(_PIECE)) == second.read(_PIECE):
+            if not piece:
+                return True
+            tick()
+    return False

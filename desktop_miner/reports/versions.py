@@ -1,0 +1,55 @@
+"""Versions of one document, told by the text in the index, whatever their formats."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing
+
+import numpy as np
+
+from desktop_miner.mining import minhash
+from desktop_miner.model import Progress
+from desktop_miner.store.index import Index
+from desktop_miner.store.kept import Kept
+from desktop_miner.store.segment import Array
+from desktop_miner.text.tokens import spaced, without_accents
+
+_BATCH = 500
+
+
+def learn(index: Index, documents: Array, texts: Array, report: Callable[[Progress], object]) -> dict[int, bytes]:
+    """Signatures by text hash for these documents, worked out for the texts that have none kept yet."""
+    examples = dict(zip(texts[texts != 0].tolist(), documents[texts != 0].tolist(), strict=True))
+    with closing(Kept(index.home, "minhash")) as kept:
+        known = kept.get(examples)
+        missing = [document for text, document in examples.items() if text not in known]
+        for start in range(0, len(missing), _BATCH):
+            progress, fresh = Progress("mining", start, len(missing)), {}
+            # A transaction a batch, or the log of the index would grow. Meanwhile an id may pass to another text.
+            with index.reading():
+                for record in index.catalog.documents(missing[start : start + _BATCH]):
+                    if record.text_hash in examples:
+                        report(progress)
+                        found = minhash.signature(_words(index, record.id, record.blocks))
+                        fresh[record.text_hash] = b"" if found is None else found.tobytes()
+                kept.put(fresh.items())
+            known |= fresh
+    return {text: signature for text, signature in known.items() if signature}
+
+
+def families(signatures: dict[int, bytes], threshold: float) -> dict[int, int]:
+    """A number for each text, equal for the versions of one document."""
+    table = np.frombuffer(b"".join(signatures.values()), np.uint16).reshape(-1, minhash.VALUES)
+    return dict(zip(signatures, minhash.NearDuplicates(threshold).fit(table).labels_.tolist(), strict=True))
+
+
+def similarity(signatures: dict[int, bytes], one: int, other: int) -> float:
+    if one == other:
+        return 1.0
+    if one not in signatures or other not in signatures:
+        return 0.0
+    estimate = minhash.resemblance(*(np.frombuffer(signatures[text], np.uint16) for text in (one, other)))
+    return min(round(float(estimate), 2), 0.99)
+
+
+def _words(index: Index, document: int, blocks: int) -> Iterator[list[bytes]]:
+    for number in range(blocks):
+        yield without_accents(spaced(index.texts.text(document, number, 1)[1])).split()
