@@ -1,42 +1,32 @@
 """The list of commands."""
 
-from collections.abc import Callable
+from importlib import import_module
 
 import typer
 
-from desktop_miner.cli import (
-    clusters,
-    crawl,
-    desktop,
-    doctor,
-    documents,
-    filing,
-    folders,
-    history,
-    index,
-    reports,
-    search,
-    status,
-    topics,
-    watch,
-    window,
+from desktop_miner.cli.window import window
+
+# Each has COMMANDS: functions, or named groups of them.
+_MODULES = (
+    *("search", "index", "status", "folders", "history", "filing", "clusters", "reports", "documents", "topics"),
+    *("crawl", "watch", "window", "doctor", "desktop"),
 )
 
 
-def build_app() -> typer.Typer:
+def build_app(wanted: str | None = None) -> typer.Typer:
+    """With every command, or as many as it takes to reach the `wanted` one: building them all slows each start."""
     app = typer.Typer(
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    app.callback(invoke_without_command=True)(window.window)
-    commands: tuple[Callable[..., None], ...] = (
-        *(index.index, search.search, search.similar, status.status, index.retry),
-        *(folders.forget, folders.exclude, folders.folder, history.searches),
-        *(*filing.COMMANDS, *clusters.COMMANDS, *reports.COMMANDS),
-        *(*documents.COMMANDS, *topics.COMMANDS, *crawl.COMMANDS),
-        *(watch.watch, watch.pause, watch.resume, window.toggle, doctor.doctor, desktop.install_desktop),
-    )
-    for command in commands:
-        app.command()(command)
+    app.callback(invoke_without_command=True)(window)
+    for module in _MODULES:
+        for command in import_module(f"{__package__}.{module}").COMMANDS:
+            if isinstance(command, typer.Typer):
+                app.add_typer(command)
+                continue
+            app.command()(command)
+            if command.__name__ == wanted:
+                return app
     return app

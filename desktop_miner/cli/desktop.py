@@ -31,3 +31,6 @@ def install_desktop(
         show(f"If the service is running, end it: systemctl --user stop {integration.UNIT}")
     else:
         show("There was nothing to remove.")
+
+
+COMMANDS = (install_desktop,)

@@ -16,3 +16,6 @@ def doctor(as_json: Json = False) -> None:
     else:
         show_table(["", "Check", ""], [("ok" if one.ok else "PROBLEM", one.check, one.detail) for one in findings])
     raise typer.Exit(0 if healthy else 1)
+
+
+COMMANDS = (doctor,)

@@ -67,3 +67,6 @@ def folder(
     show(f"{now.path}: {counted(now.files, 'file')}, {'online' if now.online else 'offline'}")
     show(f"  OCR of all pictures: {'on' if now.ocr_pictures else 'off'}")
     show(f"  Forget its text while offline: {'on' if now.forget_offline else 'off'}")
+
+
+COMMANDS = (forget, exclude, folder)

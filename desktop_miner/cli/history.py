@@ -33,3 +33,6 @@ def searches(
         )
     else:
         show("No saved or recent searches.")
+
+
+COMMANDS = (searches,)

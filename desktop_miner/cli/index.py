@@ -67,3 +67,6 @@ def _update(library: "Library", folders: list[Path], as_json: bool, **options: b
             say(f"{counted(count, 'file')} {state}. See why: desktop-miner status --state {state}")
     if count := status.states.get(State.NEEDS_OCR):
         say(f"{counted(count, 'scan')} left for OCR, which the window, 'watch' or 'index --ocr' does.")
+
+
+COMMANDS = (index, retry)

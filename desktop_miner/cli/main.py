@@ -12,7 +12,7 @@ def main() -> None:
     from desktop_miner.cli.output import say
 
     try:
-        build_app()(prog_name="desktop-miner")
+        build_app(*sys.argv[1:2])(prog_name="desktop-miner")
     except MinerError as error:
         say(str(error))
         sys.exit(2 if isinstance(error, QueryError) else 1)

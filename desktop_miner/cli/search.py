@@ -123,3 +123,6 @@ def _notes(hit: Hit) -> list[str]:
         shares = sorted(hit.explanation.items(), key=lambda share: -share[1])
         notes.append(f"score {hit.score:.3f} = " + (" + ".join(f"{word} {share:.3f}" for word, share in shares) or "0"))
     return notes
+
+
+COMMANDS = (search, similar)

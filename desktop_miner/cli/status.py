@@ -39,3 +39,6 @@ def status(
     states = ", ".join(f"{count:,} {name}" for name, count in now.states.items())
     notes = [*(one.reason for one in now.unreadable), advice, *describe(activity)]
     show(f"\n{counted(now.files, 'file')}: {states}.\n" + "\n".join(filter(None, notes)))
+
+
+COMMANDS = (status,)

@@ -53,3 +53,6 @@ def describe(activity: Activity) -> list[str]:
     now = activity.progress
     doing = activity.error or PHASES[now.phase] + (f", {now.done:,} of {now.total:,}." if now.total else ".")
     return [f"Watcher: {doing}", *activity.notes]
+
+
+COMMANDS = (watch, pause, resume)

@@ -27,3 +27,6 @@ def toggle() -> None:
     from desktop_miner.gui import app
 
     raise typer.Exit(app.toggle())
+
+
+COMMANDS = (toggle,)

@@ -1,25 +1,28 @@
 """The public API. Each method hands over to one package below, imported when first needed."""
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from desktop_miner.errors import MinerError
 from desktop_miner.library.background import Background
-from desktop_miner.library.clusters import Clusters
-from desktop_miner.library.documents import Documents
-from desktop_miner.library.filing import Filing
 from desktop_miner.library.folders import Folders
 from desktop_miner.library.history import History
 from desktop_miner.library.meaning import Meaning
-from desktop_miner.library.profiles import Profiles
-from desktop_miner.library.reports import Reports
 from desktop_miner.library.search import Search
-from desktop_miner.library.sites import Sites
-from desktop_miner.library.topics import Topics
 from desktop_miner.model import Changes, FileStatus, Finding, OcrStatus, Progress, State, Status
 from desktop_miner.service.workspace import Workspace
 from desktop_miner.system.files import absolute
+
+if TYPE_CHECKING:
+    from desktop_miner.library.clusters import Clusters
+    from desktop_miner.library.documents import Documents
+    from desktop_miner.library.filing import Filing
+    from desktop_miner.library.profiles import Profiles
+    from desktop_miner.library.reports import Reports
+    from desktop_miner.library.sites import Sites
+    from desktop_miner.library.topics import Topics
 
 
 class Library:
@@ -35,13 +38,6 @@ class Library:
         self.folders = Folders(self._space)
         self.search = Search(self._space)
         self.history = History(self._space)
-        self.filing = Filing(self._space)
-        self.clusters = Clusters(self._space)
-        self.reports = Reports(self._space)
-        self.documents = Documents(self._space)
-        self.sites = Sites(self._space)
-        self.topics = Topics(self._space)
-        self.profiles = Profiles(self._space)
         self.meaning = Meaning(self._space)
         self.background = Background(self._space)
 
@@ -60,6 +56,48 @@ class Library:
     @property
     def home(self) -> Path:
         return self._space.home.path
+
+    @cached_property
+    def filing(self) -> "Filing":
+        from desktop_miner.library.filing import Filing
+
+        return Filing(self._space)
+
+    @cached_property
+    def clusters(self) -> "Clusters":
+        from desktop_miner.library.clusters import Clusters
+
+        return Clusters(self._space)
+
+    @cached_property
+    def reports(self) -> "Reports":
+        from desktop_miner.library.reports import Reports
+
+        return Reports(self._space)
+
+    @cached_property
+    def documents(self) -> "Documents":
+        from desktop_miner.library.documents import Documents
+
+        return Documents(self._space)
+
+    @cached_property
+    def topics(self) -> "Topics":
+        from desktop_miner.library.topics import Topics
+
+        return Topics(self._space)
+
+    @cached_property
+    def profiles(self) -> "Profiles":
+        from desktop_miner.library.profiles import Profiles
+
+        return Profiles(self._space)
+
+    @cached_property
+    def sites(self) -> "Sites":
+        from desktop_miner.library.sites import Sites
+
+        return Sites(self._space)
 
     def index(
         self,

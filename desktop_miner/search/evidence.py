@@ -37,7 +37,7 @@ def gather(matrix: Matrix, meanings: Meanings, plain: bool = False) -> Evidence:
     which, documents, counts = matrix.postings((np.array(terms)[:, None] * len(Field) + np.arange(len(Field))).ravel())
     label_worth = _LABEL_WORTH[which & 3]
     in_text = label_worth == 0
-    counts = counts.astype(np.float32)
+    counts = counts.astype(np.float32, copy=False)
     gains = counts * (K1 + 1) / (counts + matrix.derived("saturation", lambda: _saturation(matrix))[documents])
     if not plain:
         np.maximum(gains, _FLOOR, out=gains)

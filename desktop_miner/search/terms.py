@@ -33,10 +33,12 @@ class Terms:
     def __init__(self, vocabulary: Vocabulary, matrix: Matrix) -> None:
         self._vocabulary = vocabulary
         self.languages = list(matrix.languages)
+        self._compounding = {LANGUAGES[code] for code in self.languages} & COMPOUNDING
+        self._stop_words = [(code, stop_words(LANGUAGES[code])) for code in self.languages]
 
     def stop_in(self, word: str) -> list[int]:
         """The library's languages in which this is a stop word."""
-        return [code for code in self.languages if word in stop_words(LANGUAGES[code])]
+        return [code for code, listed in self._stop_words if word in listed]
 
     def exact(self, word: str) -> Meanings:
         folded, found, stop = unaccent(word), Meanings(), self.stop_in(word)
@@ -77,8 +79,9 @@ class Terms:
         found.related |= dict.fromkeys(self._vocabulary.terms_starting_with(found.prefix).tolist(), worth)
 
     def _compounds(self, word: str) -> list[int]:
-        languages = {LANGUAGES[code] for code in self.languages} & COMPOUNDING
-        parts = {stem for language in languages for stem in stems([word], language) if len(stem) >= _SHORTEST_PART}
+        parts = {
+            stem for language in self._compounding for stem in stems([word], language) if len(stem) >= _SHORTEST_PART
+        }
         if not parts and len(word) >= 2 * _SHORTEST_PART - 2:
             parts = {max(stems([word], ENGLISH)[0], unaccent(word)[:-2], key=len)}
-        return [term for part in parts if part.isalpha() for term in self._vocabulary.compounds_of(part)]
+        return self._vocabulary.compounds_of(parts) if parts and word.isalpha() else []

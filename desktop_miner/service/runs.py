@@ -56,6 +56,8 @@ def _update(space: Workspace, ocr: bool, report: Report, limits: Limits | None, 
             _finish(indexer)
     finally:
         indexer.rest()
+    if indexer.changes.added > max(1000, indexer.changes.unchanged):
+        purge.compact(space.index)
     # Nothing may run again for weeks, so deleted text goes now, unless that would take long.
     tidy(space, indexer, report, eager=indexer.changes.removed > 0)
     return indexer.changes

@@ -72,6 +72,5 @@ def _is_true(index: Index, name: str, first: int, last: int) -> bool:
 
 def _contents(segment: Segment, current: Segment) -> list[np.ndarray]:
     rows, postings = np.isin(segment.ids, current.ids), np.isin(segment.documents, current.ids)
-    features = np.repeat(segment.features, np.minimum(np.diff(segment.starts), len(segment.ids)))
     described = [segment.arrays[name][rows] for name in ("ids", *ATTRIBUTES)]
-    return [*described, *(array[postings] for array in (features, segment.documents, segment.counts()))]
+    return [*described, *(array[postings] for array in segment.everything())]

@@ -64,10 +64,9 @@ class Matrix:
         found = []
         for number, segment in enumerate(self.segments):
             starts, sizes = segment.locate(features)
-            which = np.repeat(np.arange(len(features)), sizes)
-            places = np.arange(len(which)) + (starts - sizes.cumsum() + sizes)[which]
-            part = Postings(which, segment.documents[places].astype(np.intp), segment.counts(places))
-            found.append(self._current(number, part))
+            if sizes.any():
+                part = Postings(np.arange(len(features)).repeat(sizes), *segment.postings(starts, sizes))
+                found.append(self._current(number, part))
         if len(found) == 1:
             return found[0]
         return (
@@ -77,8 +76,7 @@ class Matrix:
     def everything(self) -> Iterator[Postings]:
         """All postings, a segment at a time. `which` is the feature itself."""
         for number, segment in enumerate(self.segments):
-            features = np.repeat(segment.features, np.diff(segment.starts))
-            yield self._current(number, Postings(features, segment.documents, segment.counts()))
+            yield self._current(number, Postings(*segment.everything()))
 
     def frequencies(self, features: Array) -> Array:
         """How many documents have each feature, at once but roughly: outdated rows of a snapshot count too."""

@@ -60,6 +60,12 @@ def purge(index: Index) -> None:
     database.shrink()
 
 
+def compact(index: Index) -> None:
+    """After much was added: every query consults these small tables, and each of their pieces costs a look."""
+    for table in ("folder_index", "stem_parts", "name_parts"):
+        _optimize(index, table)
+
+
 def _optimize(index: Index, table: str) -> None:
     """FTS5's `optimize`, in steps, so that other writers get their turn and a stop loses little."""
     database, pages = index.database, -2000

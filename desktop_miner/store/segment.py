@@ -51,7 +51,7 @@ class Segment:
         self.arrays = arrays
         self.ids, self.dropped = arrays["ids"], arrays["dropped"]
         self.features, self.starts = arrays["features"], arrays["starts"]
-        self.documents = arrays["documents"]
+        self.documents, self._counts = arrays["documents"], arrays["counts"]
 
     @classmethod
     def build(cls, database: Database, first: int, last: int) -> "Segment":
@@ -108,19 +108,37 @@ class Segment:
         header = json.dumps({"format": _FORMAT, "arrays": places}).encode()
         write_atomically(path, header.ljust(_HEADER_SIZE), *parts)
 
-    def counts(self, places: Array | None = None) -> Array:
-        """The counts of the postings at these places, or of all."""
-        small = self.arrays["counts"] if places is None else self.arrays["counts"][places]
-        counts = small.astype(np.uint32)
-        if len(large := np.flatnonzero(small == _LARGE)):
-            at = self.arrays["large_places"].searchsorted(large if places is None else places[large])
-            counts[large] = self.arrays["large_counts"][at]
-        return counts
+    def postings(self, starts: Array, sizes: Array) -> tuple[Array, Array]:
+        """The documents and counts of these stretches, one after the other."""
+        if len(starts) < 100 or sizes.sum() > 100 * len(starts):
+            slices = [
+                slice(start, start + size) for start, size in zip(starts.tolist(), sizes.tolist(), strict=True) if size
+            ]
+            documents, counts = (
+                np.concatenate([array[:0], *map(array.__getitem__, slices)], dtype=kind)
+                for array, kind in ((self.documents, np.intp), (self._counts, np.float32))
+            )
+        else:
+            places = np.arange(sizes.sum()) + np.repeat(starts - sizes.cumsum() + sizes, sizes)
+            documents, counts = self.documents[places].astype(np.intp), self._counts[places].astype(np.float32)
+        if counts.max(initial=0) == _LARGE:
+            large, ends = np.flatnonzero(counts == _LARGE), sizes.cumsum()
+            places = large + (starts + sizes - ends)[ends.searchsorted(large, "right")]
+            counts[large] = self.arrays["large_counts"][self.arrays["large_places"].searchsorted(places)]
+        return documents, counts
+
+    def everything(self) -> tuple[Array, Array, Array]:
+        """The feature, document and count of every posting."""
+        whole = self.postings(np.zeros(1, np.intp), np.array([len(self.documents)]))
+        return np.repeat(self.features, np.minimum(np.diff(self.starts), len(self.ids))), *whole
 
     def locate(self, features: Array) -> tuple[Array, Array]:
         """Where each feature's postings start, and how many they are."""
-        starts = self.starts[self.features.searchsorted(features)].astype(np.intp)
-        return starts, self.starts[self.features.searchsorted(features, "right")] - starts
+        at = self.features.searchsorted(features)
+        starts = self.starts[at].astype(np.intp)
+        if not len(self.features):
+            return starts, starts
+        return starts, self.starts[at + (self.features.take(at, mode="clip") == features)] - starts
 
 
 def _measure(table: vectors.Rows) -> tuple[Array, Array, Array]:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from desktop_miner.store.database import Database, listed
+from desktop_miner.store.inverted import any_of, phrase
 from desktop_miner.store.records import Counts
 from desktop_miner.text.characters import unaccent
 from desktop_miner.text.languages import COMPOUNDING, LANGUAGES, stems, stop_words
@@ -139,9 +140,10 @@ class Vocabulary:
             "SELECT term, language, word FROM json_each(?) JOIN words ON word = value", listed(words)
         )
 
-    def compounds_of(self, stem: str) -> list[int]:
-        """The terms whose stems hold `stem`."""
-        return self._database.column("SELECT rowid FROM stem_parts WHERE stem_parts MATCH ? LIMIT 2000", f'"{stem}"')
+    def compounds_of(self, parts: Iterable[str]) -> list[int]:
+        """The terms whose stems hold any of these."""
+        expression = any_of(phrase([part]) for part in parts)
+        return self._database.column("SELECT rowid FROM stem_parts WHERE stem_parts MATCH ? LIMIT 2000", expression)
 
     def spelling(self, word: str) -> str:
         """A folded word as documents spell it."""

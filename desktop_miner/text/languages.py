@@ -80,9 +80,15 @@ def detect(counts: Mapping[bytes, int]) -> str:
     return best
 
 
+@cache
+def _stemmer(language: str) -> Stemmer.Stemmer:
+    # It holds the interpreter's lock while it works, so threads can share one.
+    return Stemmer.Stemmer(language, 0)
+
+
 def stems(lowered: list[str], language: str) -> list[str]:
     """Snowball stems, with accents folded afterwards since the stemmers need them."""
-    stemmed: list[str] = Stemmer.Stemmer(language, 0).stemWords(lowered)
+    stemmed: list[str] = _stemmer(language).stemWords(lowered)
     return [
         stem if stem.isascii() and stem else unaccent(stem or word) for stem, word in zip(stemmed, lowered, strict=True)
     ]
