@@ -1,5 +1,6 @@
 """A breadth-first walk over one site."""
 
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections import deque
 from collections.abc import Callable
 from contextlib import closing
@@ -103,10 +104,8 @@ class Crawler:
         if name is None:
             raise SkipError(_NO_DOCUMENT)
         content = self._body(response)
-        charset = headers.get_content_charset("utf-8")
-        if name.endswith((".html", ".txt")) and charset != "utf-8" and not content.isascii():
-            # The header that names the encoding is not saved, and a byte order mark outranks the page's own word.
-            content = decode(content, charset).encode("utf-8-sig", "replace")
+        if name.endswith((".html", ".txt")):
+            content = _self_describing(content, headers.get_content_charset("utf-8"))
         etag, modified = (response.headers.get(header, "") for header in ("ETag", "Last-Modified"))
         return self._mirror.save(address, name, content, etag, modified)
 
@@ -122,3 +121,11 @@ class Crawler:
     def _tick(self) -> None:
         total = min(self._asked + len(self._queue), self._limits.addresses)
         self._report(Progress("crawling", self._asked - 1, total))
+
+
+def _self_describing(text: bytes, charset: str) -> bytes:
+    """The header that names the encoding is not saved. A byte order mark takes its place, and outranks the page."""
+    if charset == "utf-8" or text.isascii() or text.startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE)):
+        return text
+    # As browsers do: pages that claim Latin-1 have Windows's quotation marks.
+    return decode(text, "windows-1252" if charset == "iso-8859-1" else charset).encode("utf-8-sig", "replace")

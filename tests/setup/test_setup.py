@@ -1,0 +1,87 @@
+import re
+import runpy
+import sys
+import tomllib
+from importlib import metadata
+from pathlib import Path
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+ROOT = Path(__file__).parents[2]
+LOCK = (ROOT / "packaging/lock.txt").read_text()
+PINS = [Requirement(line) for line in LOCK.splitlines() if not line.startswith("#")]
+linux = pytest.mark.skipif(sys.platform != "linux", reason="uses shell scripts in place of apt-get and sudo")
+
+
+def script(name):
+    """The globals of a script's functions, so that a test can change them."""
+    found = runpy.run_path(str(ROOT / "packaging" / name))
+    return next(value.__globals__ for value in found.values() if getattr(value, "__module__", "") == "<run_path>")
+
+
+def test_the_lock_pins_every_dependency_and_names_no_place():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    for wanted in map(Requirement, sum(project["optional-dependencies"].values(), project["dependencies"])):
+        pinned = [str(pin.specifier)[2:] for pin in PINS if pin.name == canonicalize_name(wanted.name)]
+        assert pinned, f"{wanted} is not locked. Run: python3 packaging/run.py lock"
+        assert all(version in wanted.specifier for version in pinned), wanted
+    assert not re.search(r"://|--|\s/", LOCK)
+
+
+def test_nothing_installed_from_the_lock_is_under_the_gpl_alone():
+    notices = script("notices.py")
+    is_gpl, locked = notices["is_gpl"], {pin.name for pin in PINS} - set(notices["EXEMPT"])
+    assert is_gpl("AGPL-3.0-only") and is_gpl("MIT AND GPL-2.0") and not is_gpl("LGPL-3.0-only OR GPL-3.0-only")
+    packages = [package for package in metadata.distributions() if canonicalize_name(package.name) in locked]
+    assert len(packages) > 30
+    assert [package.name for package in packages if is_gpl(notices["licence_of"](package))] == []
+
+
+def test_the_set_up_runs_only_when_something_is_missing(tmp_path):
+    run, calls = script("run.py"), []
+    lock, python = tmp_path / "lock.txt", tmp_path / "python"
+
+    def make_environment():
+        calls.append("new")
+        python.touch()
+        (tmp_path / "pip").touch()
+
+    run.update(LOCK=lock, STAMP=str(tmp_path / "stamp"), PYTHON=python, PROGRAMS=tmp_path)
+    run.update(make_environment=make_environment, call=lambda *words: calls.append(words[-1]))
+
+    def installs(*extras):
+        calls.clear()
+        run["prepare"](*extras)
+        return calls[:-1]
+
+    assert installs() == ["new", "."]
+    assert installs() == []
+    assert installs("meaning") == [".[meaning]"]
+    assert installs() == installs("meaning") == []
+    lock.write_text("numpy==3")
+    assert installs() == [".[meaning]"]
+    python.unlink()
+    assert installs() == ["new", ".[meaning]"]
+
+
+@linux
+@pytest.mark.parametrize(
+    "user, sudo, installs", [(0, None, True), (1000, 0, True), (1000, 1, False), (1000, None, False)]
+)
+def test_system_packages_are_installed_where_allowed_and_else_named(tmp_path, monkeypatch, capfd, user, sudo, installs):
+    # Stand-ins that only print their arguments.
+    for name, status in {"apt-get": 0, "env": 0, "sudo": sudo}.items():
+        if status is not None:
+            (tmp_path / name).write_text(f'#!/bin/sh\necho "ran $*"\nexit {status}\n')
+            (tmp_path / name).chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr("os.geteuid", lambda: user)
+    packages = script("system_packages.py")
+    packages["QT_LIBRARIES"] = {"libc.so.6": ("libc6", ""), "libabsent.so.1": ("libabsent1", "")}
+    packages["provide_qt"](tesseract=True)
+    out, said = capfd.readouterr()
+    last = said.splitlines()[-1].strip()
+    assert not out and last.endswith(" libabsent1 tesseract-ocr") and "libc6" not in said
+    assert last.startswith("ran " if installs else "sudo apt-get update && sudo apt-get install")
