@@ -83,4 +83,4 @@ def _neighbours(keys: NDArray[np.uint64], next_keys: NDArray[np.uint64]) -> NDAr
     order = sharing[np.lexsort((next_keys[sharing], keys[sharing]))]
     later = np.flatnonzero(keys[order][1:] == keys[order][:-1]) + 1
     firsts = keys[order].searchsorted(keys[order][later])
-    return order[np.array([np.concatenate([later, later]), np.concatenate([later - 1, firsts])])]
+    return np.stack([np.tile(order[later], 2), np.concatenate([order[later - 1], order[firsts]])])

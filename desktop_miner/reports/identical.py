@@ -30,7 +30,7 @@ def suspects(matrix: Matrix, files: Array) -> Array:
     ids = np.flatnonzero(files & (matrix["size"] > 0))
     sizes, content = matrix["size"][ids], matrix["content"][ids]
     unknown = content == 0
-    return ids[(repeated(content) & ~unknown) | (repeated(sizes) & np.isin(sizes, sizes[unknown]))]
+    return ids.compress((repeated(content) & ~unknown) | (repeated(sizes) & np.isin(sizes, sizes[unknown])))
 
 
 def repeated(values: Array) -> Array:

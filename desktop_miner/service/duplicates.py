@@ -23,7 +23,7 @@ Report = Callable[[Progress], object]
 
 def find(space: Workspace, selection: Selection, similarity: float | None, report: Report) -> list[Duplicates]:
     """With a `similarity`, versions too."""
-    disk = Disk(space.settings.load(), [one.path for one in status._obstacles(space) if one.state == State.OFFLINE])
+    disk = Disk(space.settings.load(), [one.path for one in status.obstacles(space) if one.state == State.OFFLINE])
     with space.reading() as index:
         files = chosen(index, selection)
         suspects = candidates(index.database, identical.suspects(index.snapshots.matrix(), files).tolist())

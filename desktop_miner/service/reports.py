@@ -1,6 +1,7 @@
 """Turning a selection into files, and files into a report."""
 
 import os
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,11 +22,12 @@ _ROOM_FOR_FILTERS = " " * 5000
 
 
 def stats(space: Workspace, selection: Selection, limit: int) -> Stats:
+    selection = replace(selection, under=selection.under and absolute(selection.under))
     roots = [root.path for root in space.settings.load().folders]
     with space.reading() as index:
         mask = chosen(index, selection)
         scope = _as_search(index, selection, mask)
-        return counting.stats(index, index.snapshots.matrix(), mask, _title(selection), scope, roots, limit)
+        return counting.stats(index, index.snapshots.matrix(), mask, selection.name, scope, roots, limit)
 
 
 def chosen(index: Index, selection: Selection) -> Array:
@@ -50,7 +52,7 @@ def _as_search(index: Index, selection: Selection, mask: Array) -> str:
     """In words that a person can read and change, where those find just these files."""
     query = selection.query.strip()
     scope = " ".join(
-        filter(None, (query and f"+({query})", selection.under and path_filter("folder", absolute(selection.under))))
+        filter(None, (query and f"+({query})", selection.under and path_filter("folder", selection.under)))
     )
     scope = f"{scope} is:file".strip()
     if selection.paths is None and (not query or (query.isprintable() and _finds(index, scope, mask))):
@@ -63,9 +65,3 @@ def _finds(index: Index, query: str, mask: Array) -> bool:
         return np.array_equal(Searcher(index).matching(Request(query + _ROOM_FOR_FILTERS)), mask)
     except QueryError:
         return False
-
-
-def _title(selection: Selection) -> str:
-    query = selection.query.strip()
-    parts = [selection.title or ("Chosen files" if selection.paths is not None else ""), query and f"“{query}”"]
-    return " in ".join(filter(None, [*parts, selection.under and absolute(selection.under)])) or "Whole library"

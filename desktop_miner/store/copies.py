@@ -21,7 +21,8 @@ class Candidate(NamedTuple):
 def candidates(database: Database, documents: list[int]) -> list[Candidate]:
     """The files that these documents stand for."""
     rows = database.run(
-        """SELECT f.id, o.path, f.name, f.size, mtime, inode, iif(seal IS NULL, hash, NULL), placeholder, kind, text_hash
+        """SELECT f.id, o.path, f.name, f.size, mtime, inode, iif(seal IS NULL, hash, NULL),
+                  placeholder, kind, text_hash
            FROM json_each(?) CROSS JOIN documents d ON d.id = value CROSS JOIN files f ON f.id = d.file
            CROSS JOIN folders o ON o.id = f.folder""",
         listed(documents),

@@ -11,7 +11,9 @@ from desktop_miner.store.database import Database, listed
 from desktop_miner.store.records import Stamp
 
 _MIGRATIONS = (
-    "CREATE TABLE digests (file INTEGER PRIMARY KEY, size INTEGER, mtime INTEGER, inode INTEGER, ends BLOB, whole BLOB)",
+    """CREATE TABLE digests (
+           file INTEGER PRIMARY KEY, size INTEGER, mtime INTEGER, inode INTEGER, ends BLOB, whole BLOB
+       )""",
 )
 
 

@@ -73,4 +73,4 @@ def saved(index: Index, matrix: Matrix, name: str) -> Array:
 
 def _keys(matrix: Matrix) -> Array:
     # A file's id can pass to a new file, so its modified time goes with it.
-    return matrix["file"].astype(np.uint64) << np.uint64(32) | matrix["modified"].astype(np.uint32)
+    return np.asarray(matrix["file"].astype(np.uint64) << np.uint64(32) | matrix["modified"].astype(np.uint32))

@@ -31,6 +31,12 @@ class Selection:
     title: str = ""
     """What to call `paths`, such as a cluster's label."""
 
+    @property
+    def name(self) -> str:
+        chosen = self.title or ("Chosen files" if self.paths is not None else "")
+        query = self.query.strip() and f"“{self.query.strip()}”"
+        return " in ".join(filter(None, (chosen, query, self.under))) or "Whole library"
+
 
 class Amount(NamedTuple):
     files: int

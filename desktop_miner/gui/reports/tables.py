@@ -69,5 +69,6 @@ def remark(copy: Copy, group: Duplicates) -> str:
     likeness = None
     if not group.identical:
         likeness = "same words" if copy.similarity == 1 else f"about {copy.similarity:.0%} alike"
-        likeness = "newest" if copy is group.copies[0] else likeness
-    return ", ".join(filter(None, (likeness, standing, copy.linked and "hard link")))
+        if copy is group.copies[0]:
+            likeness = "newest" if copy.modified == max(one.modified for one in group.copies) else "newest in use"
+    return ", ".join(filter(None, (likeness, standing, "hard link" if copy.linked else None)))

@@ -24,6 +24,7 @@ EXAMPLES = {
     "ext:pdf": "By file ending",
     "kind:spreadsheet": "Or document, mail, picture, code…",
     "folder:Taxes": "A folder’s name or whole path",
+    "is:file": "Not attachments or what is in archives",
     "size:>10mb": "By size",
     'modified:"last month"': "Or a year, a day, yesterday",
     "date:[2020 to 2021]": "The document’s own date",

@@ -1,0 +1,246 @@
+"""The Duplicates tab: groups, their files side by side, and the way to the trash."""
+
+import time
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame, QStackedWidget
+
+from desktop_miner.gui import wording
+from desktop_miner.gui.context import Context
+from desktop_miner.gui.long_work import LongWork
+from desktop_miner.gui.plain import one_line
+from desktop_miner.gui.reports import jobs, tables
+from desktop_miner.gui.reports.comparison import Comparison
+from desktop_miner.gui.reports.table import Column, Table
+from desktop_miner.gui.widgets.buttons import Button, Handler, Menu, Switch
+from desktop_miner.gui.widgets.dialogs import confirm
+from desktop_miner.gui.widgets.labels import Banner, Label, Line
+from desktop_miner.gui.widgets.layout import column, frame, row
+from desktop_miner.gui.widgets.message import Message
+from desktop_miner.model import Progress
+from desktop_miner.values.reports import Copy, Duplicates, Selection, Trashed
+
+_LEAST_REST = 2.0
+_MOST_NAMED = 5
+
+
+class DuplicatesView(QFrame):
+    name = "Duplicates"
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self._selection = Selection()
+        self.groups: list[Duplicates] | None = None
+        """None until they are known for this selection."""
+        self._ticked: dict[tuple[str, int, float], Duplicates] = {}
+        self._outdated, self._stopped, self._rested_at = True, False, 0.0
+        self._finding = LongWork(context.workers, self._show_finding)
+        self._trashing = LongWork(context.workers, self._show_trashing, gentle=True)
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._find)
+
+        columns = [
+            Column("File", _name, _name),
+            Column[Duplicates]("Copies", _how_many, lambda group: len(group.copies), 10),
+            Column[Duplicates]("To free", lambda g: wording.size(g.reclaimable), lambda group: group.reclaimable, 7),
+        ]
+        self.table = Table(
+            context.theme, "Groups of duplicates", columns, lambda g: g.copies[0].kind, lambda g: g.copies[0].path
+        )
+        self.comparison = Comparison(context, lambda copy: _key(copy) in self._ticked, self._tick)
+        self.table.moved.connect(lambda: self.comparison.show_group(self.table.current))
+        self._near = Switch(context.theme, "Include versions", lambda _on: self._start_over())
+        self._summary, self._banner, self._message = Line(), Banner(context.theme), Message(context.theme)
+        self._choose = Button("Tick…", self._offer_ticks)
+        self._trash = Button("", self._ask, "primary")
+        self._stop = Button("Stop", self._trashing.cancel)
+        both = row(spacing=10)
+        both.addWidget(frame(column(self.table, margins=6), "card"), 3)
+        both.addWidget(self.comparison, 6)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self._message)
+        self._stack.addWidget(frame(both))
+        tools = row(
+            self._near,
+            Label("Include versions"),
+            12,
+            self._summary,
+            self._choose,
+            self._trash,
+            self._stop,
+            grow=self._summary,
+        )
+        self.setLayout(column(tools, self._banner, self._stack, spacing=10, margins=(14, 10, 14, 10), grow=self._stack))
+        self.setProperty("role", "ground")
+        self._start_over()
+
+    def look_at(self, selection: Selection) -> None:
+        if selection != self._selection:
+            self._selection = selection
+            self._start_over()
+
+    def index_changed(self) -> None:
+        self._outdated = True
+        self._find_soon()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._find_soon()
+
+    def _start_over(self) -> None:
+        self._finding.cancel()
+        self.groups, self._ticked, self._stopped, self._rested_at = None, {}, False, 0.0
+        self._banner.say(None)
+        self._show_finding(Progress())
+        self._show_tools()
+        self._timer.stop()
+        self.index_changed()
+
+    def _find_soon(self) -> None:
+        if self._outdated and not self._timer.isActive():
+            self._timer.start(round(1000 * max(0.0, self._rested_at - time.monotonic())))
+
+    def _find(self) -> None:
+        if self.isVisible() and not (self._stopped or self._finding.busy or self._trashing.busy):
+            self._outdated = False
+            job = partial(jobs.find, self._selection, self._near.isChecked())
+            self._finding.start(job, partial(self._found, time.monotonic()), self._failed)
+
+    def _show_finding(self, progress: Progress) -> None:
+        if self.groups is None:
+            what = "texts" if progress.phase == "mining" else "files"
+            detail = f"Comparing {what}: {progress.done:,} of {progress.total:,}. " if progress.total else ""
+            self._say(
+                "search", "Looking for duplicates", detail + "The next search will be quicker.", ("Stop", self._halt)
+            )
+
+    def _halt(self) -> None:
+        self._finding.cancel()
+        self._stopped = True
+        self._say("pause", "Stopped", "What was compared so far is remembered.", ("Go on", self._start_over))
+
+    def _failed(self, message: str) -> None:
+        self.groups, self._ticked, self._stopped = None, {}, True
+        self._say("warning", "The search for duplicates failed", message, ("Try again", self._start_over))
+        self._show_tools()
+
+    def _found(self, started: float, groups: list[Duplicates]) -> None:
+        # Repeats that nobody asked for leave the processor to the watcher most of the time.
+        self._rested_at = time.monotonic() + max(_LEAST_REST, 4 * (time.monotonic() - started))
+        self.groups, before = groups, self._ticked
+        self._ticked = {_key(c): g for g in (groups if before else ()) for c in g.copies if _key(c) in before}
+        self.table.show_items(groups)
+        if groups:
+            self._stack.setCurrentIndex(1)
+            if self.table.current is None:
+                self.table.selectRow(0)
+        elif self._near.isChecked():
+            self._say("done", "No duplicates", "No two of these files are identical, or versions of one document.")
+        else:
+            detail = "Edited versions, and the same document in another format, may still be there."
+            self._say("done", "No identical files", detail, ("Look for versions", self._near.click))
+        self.comparison.show_group(self.table.current)
+        self._show_tools()
+        self._find_soon()
+
+    def _say(self, icon: str, heading: str, detail: str, action: tuple[str, Handler] | None = None) -> None:
+        self._message.say(icon, heading, detail, action)
+        self._stack.setCurrentWidget(self._message)
+
+    def _show_tools(self) -> None:
+        busy = self._trashing.busy
+        self._summary.setText(
+            "Comparing the copies once more…" if busy else tables.waste(self.groups) if self.groups else ""
+        )
+        self._trash.set_label(f"Trash {wording.count(len(self._ticked), 'file')}…" if self._ticked else "Trash…")
+        self._trash.setEnabled(bool(self._ticked))
+        for button in (self._choose, self._trash):
+            button.setVisible(bool(self.groups) and not busy)
+        self._stop.setVisible(busy)
+        for widget in (self._stack, self._near):
+            widget.setEnabled(not busy)
+        self.comparison.show_ticks()
+
+    def _tick(self, copy: Copy, on: bool) -> None:
+        group = self.comparison.group
+        assert group is not None
+        staying = (one for one in group.copies if one.path != copy.path and _key(one) not in self._ticked)
+        if not on:
+            self._ticked.pop(_key(copy), None)
+        elif any(one.standing in ("here", "backup") for one in staying):
+            self._ticked[_key(copy)] = group
+        else:
+            self._context.notify("One copy on this computer has to stay.")
+        self._show_tools()
+
+    def _offer_ticks(self) -> None:
+        menu, group = Menu(self, "Tick"), self.comparison.group
+        if group:
+            menu.add("All but the first of this group", partial(self._tick_spare, [group]))
+        identical = [each for each in self.groups or () if each.identical]
+        menu.add("The spare copies of all identical files", partial(self._tick_spare, identical) if identical else None)
+        menu.add("Nothing", self._untick)
+        menu.show_below(self._choose)
+
+    def _tick_spare(self, groups: list[Duplicates]) -> None:
+        for group in groups:
+            for copy in group.copies:
+                self._ticked.pop(_key(copy), None)
+            self._ticked |= {_key(copy): group for copy in group.copies if copy.spare}
+        self._show_tools()
+
+    def _untick(self) -> None:
+        self._ticked = {}
+        self._show_tools()
+
+    def _ask(self) -> None:
+        paths, roots = [path for path, _, _ in self._ticked], self._context.monitor.pulse.folders
+        groups = list({id(group): group for group in self._ticked.values()}.values())
+        lines = [*_some([wording.trail(path, roots) for path in paths]), ""]
+        if not all(group.identical for group in groups):
+            lines.append("Versions differ from the file that stays, so what only they hold goes with them.")
+        lines.append("Each is checked again first, and one copy always stays. You can restore them from the trash.")
+        question = f"Move {wording.count(len(paths), 'file')} to the trash?"
+        confirm(self, question, "\n".join(lines), "Move to trash", partial(self._send, paths, groups))
+
+    def _send(self, paths: list[str], groups: list[Duplicates]) -> None:
+        self._finding.cancel()
+        self._banner.say(None)
+        self._trashing.start(partial(jobs.trash, paths, groups), self._sent, self._settle)
+        self._show_tools()
+
+    def _show_trashing(self, progress: Progress) -> None:
+        if progress.phase == "tidying":
+            self._summary.setText(f"Comparing and trashing: {progress.done:,} of {progress.total:,}")
+
+    def _sent(self, outcome: Trashed) -> None:
+        if outcome.trashed:
+            self._context.notify(f"{wording.count(len(outcome.trashed), 'file')} moved to the trash")
+        reasons = _some([f"{wording.file_name(path)}: {reason}" for path, reason in outcome.left.items()])
+        self._settle("\n".join([f"{wording.count(len(outcome.left), 'file')} stayed.", *reasons]) if reasons else None)
+
+    def _settle(self, trouble: str | None) -> None:
+        self._banner.say(trouble)
+        self._untick()
+        self._find()
+        self._context.monitor.refresh()
+
+
+def _key(copy: Copy) -> tuple[str, int, float]:
+    """A tick does not outlast a change to its file."""
+    return copy.path, copy.size, copy.modified
+
+
+def _name(group: Duplicates) -> str:
+    return wording.file_name(group.copies[0].path)
+
+
+def _how_many(group: Duplicates) -> str:
+    return f"{len(group.copies):,}" + ("" if group.identical else " versions")
+
+
+def _some(lines: list[str]) -> list[str]:
+    more = len(lines) - _MOST_NAMED
+    return [one_line(line) for line in lines[:_MOST_NAMED]] + [f"and {more:,} more"] * (more > 0)
