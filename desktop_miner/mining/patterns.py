@@ -27,19 +27,19 @@ def closed_patterns(transactions: Transactions, least_share: float = 0.2) -> dic
     holding = Counter(term for terms in transactions for term in dict.fromkeys(terms))
     frequent = {term for term, count in holding.most_common(_MOST_TERMS) if count >= least}
     rows = [row for terms in transactions if (row := [term for term in terms if term in frequent])]
-    supports: dict[Pattern, int] = {}
+    found: dict[Pattern, int] = {}
     level: dict[Pattern, list[tuple[int, int]]] = {(): [(row, 0) for row in range(len(rows))]}
     for _ in range(_LONGEST):
-        grown = [found for pattern, rest in level.items() for found in _longer(pattern, rest, rows, least)]
-        level = dict(sorted(grown, key=lambda found: -len(found[1]))[: _MOST_PATTERNS // _LONGEST])
-        supports |= {pattern: len(rest) for pattern, rest in level.items()}
+        grown = [each for pattern, rest in level.items() for each in _longer(pattern, rest, rows, least)]
+        level = dict(sorted(grown, key=lambda each: -len(each[1]))[: _MOST_PATTERNS // _LONGEST])
+        found |= {pattern: len(rest) for pattern, rest in level.items()}
     absorbed = {
         shorter
-        for pattern, support in supports.items()
+        for pattern, support in found.items()
         for at in range(len(pattern))
-        if supports.get(shorter := pattern[:at] + pattern[at + 1 :]) == support
+        if found.get(shorter := pattern[:at] + pattern[at + 1 :]) == support
     }
-    return {pattern: support for pattern, support in supports.items() if pattern not in absorbed}
+    return {pattern: support for pattern, support in found.items() if pattern not in absorbed}
 
 
 def _longer(
@@ -54,6 +54,23 @@ def _longer(
                 seen.add(term)
                 following[term].append((row, place))
     return [((*pattern, term), places) for term, places in following.items() if len(places) >= least]
+
+
+def supports(patterns: Sequence[Pattern], transactions: Transactions) -> list[int]:
+    """How many of the paragraphs hold each pattern."""
+    holding = defaultdict(set)
+    for row, terms in enumerate(transactions):
+        for term in terms:
+            holding[term].add(row)
+    return [
+        sum(_holds(transactions[row], pattern) for row in set.intersection(*(holding[term] for term in pattern)))
+        for pattern in patterns
+    ]
+
+
+def _holds(terms: Sequence[int], pattern: Pattern) -> bool:
+    rest = iter(terms)
+    return all(term in rest for term in pattern)
 
 
 class PatternTaxonomy:
@@ -73,12 +90,10 @@ class PatternTaxonomy:
         for noise in [terms for terms in map(_terms, unliked) if self._score(terms) >= weakest]:
             deployed = [_evolve(weights, noise) for weights in deployed]
         self.weights_ = _summed(deployed)
-        self.patterns_: dict[Pattern, tuple[int, int]] = {}
-        """Of the patterns that were not dropped: how many liked documents, and how many paragraphs, have each."""
-        for found, weights in zip(mined, deployed, strict=True):
-            for pattern, support in found.items() if weights else ():
-                documents, paragraphs = self.patterns_.get(pattern, (0, 0))
-                self.patterns_[pattern] = (documents + 1, paragraphs + support)
+        self.patterns_ = {
+            pattern for found, weights in zip(mined, deployed, strict=True) if weights for pattern in found
+        }
+        """The closed patterns of the liked documents that were not dropped."""
         return self
 
     def _score(self, terms: set[int]) -> float:

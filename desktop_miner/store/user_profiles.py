@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from desktop_miner.model import Place
 from desktop_miner.store.database import Database, Row
+from desktop_miner.store.index import Index
 
 TABLES = """
 -- identity, change: the state of the index up to which arrivals were judged.
@@ -35,6 +36,10 @@ class Stored(NamedTuple):
     """The index's identity and last change."""
 
 
+def state_of(index: Index) -> tuple[int, int]:
+    return index.counter("identity"), index.catalog.last_change()
+
+
 class ProfileStore:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -53,6 +58,12 @@ class ProfileStore:
 
     def flagged(self, name: str) -> list[int]:
         return [text for (text,) in self._read("SELECT text_hash FROM profile_matches WHERE profile = ? AND new", name)]
+
+    def count_flagged(self) -> dict[str, int]:
+        """For every profile."""
+        return dict(
+            self._read("SELECT name, (SELECT count(*) FROM profile_matches WHERE profile = name AND new) FROM profiles")
+        )
 
     def save(self, profile: Stored, examples: list[Example], matches: Iterable[int]) -> None:
         """`matches` are there already, and so will never be new."""

@@ -24,7 +24,7 @@ class Pattern:
     words: list[str]
     """They come in this order within a paragraph."""
     documents: int
-    """The liked documents in which it is a closed pattern."""
+    """The liked documents that hold it. In at least one it is a closed pattern."""
     support: int
     """Their paragraphs that hold it."""
 
