@@ -1,6 +1,6 @@
 """`library.clusters`"""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import get_args
@@ -59,6 +59,17 @@ class Clusters:
         from desktop_miner.service.cluster_match import match
 
         return match(self._space, absolute(path), among or self.find())
+
+    def folders(
+        self, folder: str | Path, clusters: Sequence[Cluster], splits: Mapping[str, Sequence[Cluster]] | None = None
+    ) -> list[tuple[str, str]]:
+        """For `filing.plan`: each loose file of `folder`, and a new subfolder named after its cluster.
+
+        `splits` gives, by a cluster's label, the parts that get folders inside its own.
+        """
+        from desktop_miner.service.cluster_folders import destinations
+
+        return destinations(absolute(folder), clusters, splits or {})
 
     def hits(self, places: Sequence[Place], query: str = "", typing: bool = False) -> list[Hit]:
         """These documents as a search shows them, in this order. Identical files make one hit."""

@@ -12,13 +12,21 @@ from desktop_miner.mining.kmeans import Labels
 from desktop_miner.text.characters import unaccent
 from desktop_miner.text.languages import ENGLISH, stop_words
 from desktop_miner.text.tagging import are_nouns, guess, lexicon
+from desktop_miner.text.tokens import words as words_of
 
 CANDIDATES = 20
 _TERMS = 8
+_USES_A_TEXT = 300
 _LABEL_LENGTH = 34
 # An address, a path or `snake_case` stays in one piece, which is no word. Punctuation and line ends break a phrase.
 _TOKEN = re.compile(r"[^\s,;:!?()\[\]{}<>\"“”«»|*]*\w|\S|\n| {3,}")
 _SHAPES = ((0, 0), (1, 0), (0, 1), (1, 1), (2, 0), (0, 2))
+_EMPTY_NOUNS = frozenset(
+    words_of(
+        "anyone anybody anything someone something everyone thing things people thanks regards hi hello dear re fw fwd "
+        "cc subject use way lot years today mr mrs ms http https www mailto etc et al"
+    )
+)
 Phrase = tuple[str, ...]
 
 
@@ -70,7 +78,7 @@ def phrases(scores: Mapping[int, float], words: Mapping[str, int], texts: Iterab
         tokens, stops = _TOKEN.findall(text), stop_words(language)
         lowered = [token.lower() for token in tokens]
         folded = lowered if text.isascii() else [unaccent(word.casefold()) for word in lowered]
-        for at in [at for at, word in enumerate(folded) if word in words]:
+        for at in [at for at, word in enumerate(folded) if word in words][:_USES_A_TEXT]:
             use = uses[words[folded[at]]]
             use.documents.add(number)
             for before, after in _SHAPES:
@@ -83,8 +91,7 @@ def phrases(scores: Mapping[int, float], words: Mapping[str, int], texts: Iterab
     ranked = []
     for term, use in uses.items():
         if best := _best_phrase(use, english):
-            worth = 1.3 if len(best) > 1 else 1.0 if best not in english or are_nouns(best)[0] else 0.3
-            ranked.append((scores[term] * worth * (1 if len("".join(best)) > 2 else 0.4), best, term))
+            ranked.append((scores[term] * _worth(_spelling(spellings[best]), best in english), best, term))
     found: dict[str, int] = {}
     taken: set[object] = set()
     for _, phrase, term in sorted(ranked, reverse=True):
@@ -125,6 +132,18 @@ def _best_phrase(use: _Use, english: set[Phrase]) -> Phrase | None:
     return best
 
 
+def _worth(phrase: str, english: bool) -> float:
+    """How well a phrase names a subject, beside a plain noun."""
+    first, *rest = phrase.split()
+    if rest:
+        # Someone's name mostly tells who wrote the texts, and not what about.
+        person = phrase.istitle() and first.lower() not in lexicon()
+        return 0.4 if english and person else 1.3
+    if english and (first.lower() in _EMPTY_NOUNS or not are_nouns([first.lower()])[0]):
+        return 0.2
+    return 1.0 if len(first) > 2 else 0.4
+
+
 def _reads_well(phrase: Phrase, english: bool) -> bool:
     if len(phrase) == 1:
         return not any(map(str.isdigit, phrase[0]))
@@ -133,6 +152,7 @@ def _reads_well(phrase: Phrase, english: bool) -> bool:
     known = lexicon() if english else {}
     tags = [known.get(word) or known.get(word.title()) or guess(word) for word in phrase]
     modifiers = all(tag.startswith(("NN", "JJ")) or word == "of" for word, tag in zip(phrase, tags, strict=True))
+    modifiers = modifiers and not _EMPTY_NOUNS.intersection(phrase)
     return not english or (modifiers and tags[-1].startswith("NN"))
 
 

@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from desktop_miner.mining.kmeans import Labels, Step, choose_k, latent, micro_clusters, sums
+from desktop_miner.mining.kmeans import Labels, Step, centred, choose_k, latent, micro_clusters, sums
 from desktop_miner.mining.lsi import Dense
 
 Join = tuple[int, int, float]
@@ -21,12 +21,12 @@ class Hac:
     The top of the tree is kept: `leaves_` is each document's leaf, and `joins_` is numbered as SciPy's linkage is.
     """
 
-    def __init__(self, k: int | None = None, leaves: int = 32, seed: int = 0) -> None:
+    def __init__(self, k: int | None = None, leaves: int = 24, seed: int = 0) -> None:
         self.k, self.leaves, self.seed = k, leaves, seed
 
     def fit(self, weighted: csr_array, step: Step = lambda _: None) -> Self:
         k = self.k or choose_k(weighted, self.seed)
-        points = latent(weighted, 2 * k, self.seed)
+        points = centred(latent(weighted, 2 * k, self.seed))
         step(0.4)
         items = micro_clusters(points, _MOST_ITEMS, _MICRO_CLUSTERS)
         sizes = np.bincount(items)

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from desktop_miner.mining.kmeans import Labels, Step, best_centres, choose_k, latent, micro_clusters
 
 _MOST_ITEMS = 2_000
-_MICRO_CLUSTERS = 1_000
+_MICRO_CLUSTERS = 400
 _TERMS_AN_ITEM = 100
 _PAIRS_AN_ITEM = 10
 _LARGEST_SET = 4
@@ -36,6 +36,11 @@ class Hypergraph:
             items = micro_clusters(latent(weighted, max(2 * k, 50), self.seed), _MOST_ITEMS, _MICRO_CLUSTERS)
         step(0.4)
         merged = csr_array((np.ones(count, np.float32), (items, np.arange(count)))) @ weighted
+        if count > _MOST_ITEMS:
+            # Many documents together hold nearly every term, so only those that they use far more than others count.
+            usual = weighted.sum(0)[merged.indices] * np.repeat(np.bincount(items), np.diff(merged.indptr)) / count
+            merged.data = np.maximum(merged.data - 2 * usual, 0)
+            merged.eliminate_zeros()
         self.edges_ = frequent_sets(_strongest(merged, _TERMS_AN_ITEM), self.support)
         step(0.7)
         self.labels_: Labels = partition(self.edges_, merged.shape[0], k, self.seed)[items]

@@ -16,7 +16,7 @@ Step = Callable[[float], object]
 _MOST_FITTED = 20_000
 _MOST_TRIED = 4_000
 _COMMON_TERMS = 20_000
-_MOST_CHOSEN = 20
+_CHOOSING_DIMENSIONS = 32
 _SETTLED = 0.002
 
 
@@ -56,12 +56,19 @@ def latent(weighted: csr_array, dimensions: int, seed: int = 0) -> Dense:
     return Lsi(min(dimensions, 150), seed=seed).fit(sample(weighted, _MOST_FITTED)).transform(weighted)
 
 
-def choose_k(weighted: csr_array, seed: int = 0) -> int:
+def centred(points: Dense) -> Dense:
+    """Without what all points share, which else draws nearly everything into one group."""
+    moved: Dense = points - points.mean(0)
+    moved /= np.maximum(np.linalg.norm(moved, axis=1, keepdims=True), 1e-6)
+    return moved
+
+
+def choose_k(weighted: csr_array, seed: int = 0, most: int = 16) -> int:
     count = weighted.shape[0]
-    most = min(_MOST_CHOSEN, max(2, count // 2), round(1.5 * count**0.5))
+    most = min(most, count, max(2, count // 2), round(1.5 * count**0.5))
     # Two or three groups may fit a large pile well, but say little about it.
     least = min(most, max(2, round(np.log2(count)) - 6))
-    points = latent(sample(weighted, _MOST_TRIED // 2), max(2, min(2 * most, count // 2)), seed)
+    points = latent(sample(weighted, _MOST_TRIED // 2), _CHOOSING_DIMENSIONS, seed)
     random = np.random.default_rng(seed)
     tried = [k for k in range(least, most + 1) if k <= 8 or k % 2 == 0]
     return max(tried, key=lambda k: silhouette(points, (points @ best_centres(points, k, 2, random).T).argmax(1)))

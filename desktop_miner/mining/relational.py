@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from desktop_miner.mining.kmeans import Labels, Step, latent, micro_clusters, sample, sums
+from desktop_miner.mining.kmeans import Labels, Step, centred, latent, micro_clusters, sample, sums
 
 _MOST_ITEMS = 5_000
 _MICRO_CLUSTERS = 1_000
@@ -27,7 +27,7 @@ class Relational:
 
     def fit(self, weighted: csr_array, step: Step = lambda _: None) -> Self:
         count = weighted.shape[0]
-        points = latent(weighted, max(2, min(_DIMENSIONS, count // 2)), self.seed)
+        points = centred(latent(weighted, max(2, min(_DIMENSIONS, count // 2)), self.seed))
         few = sample(points, 1000)
         cosines = (few @ few.T)[np.triu_indices(len(few), 1)]
         self.threshold_ = float(cosines.mean() + cosines.std() / 2) if self.threshold is None else self.threshold

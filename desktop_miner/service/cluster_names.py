@@ -35,7 +35,9 @@ class Namer:
         groups = [rows[self._speaking[rows]] for rows in groups]
         telling = cluster_labels.telling_terms(self._pile.weighted, groups, siblings or len(groups))
         terms = [self._phrases(rows, columns) for rows, columns in zip(groups, telling, strict=True)]
-        labels = cluster_labels.distinct_labels(terms, "Sensitive files")
+        # A union may well be called what its largest part is.
+        sets = [terms[:siblings], *([each] for each in terms[siblings or len(terms) :])]
+        labels = [label for each in sets for label in cluster_labels.distinct_labels(each, "Unnamed files")]
         return list(zip(labels, terms, strict=True))
 
     def links(self, labels: Array, count: int) -> list[Link]:

@@ -27,12 +27,10 @@ from desktop_miner.values.clusters import Scope, Terms
 class Lister(Searcher):
     """Matches without snippets, and hits for documents that are already chosen."""
 
-    def matching(self, request: Request, limit: int | None) -> Array:
+    def best(self, request: Request, limit: int) -> list[int]:
         _, scorer, matches = self._match(request)
-        if limit is None:
-            return np.flatnonzero(matches.mask)
         scores = ranking.by_best(scorer, matches, ranking.Context()).total
-        return np.array(ordering.first(self.index.catalog, self.matrix, matches.mask, scores, "relevance", limit), int)
+        return ordering.first(self.index.catalog, self.matrix, matches.mask, scores, "relevance", limit)
 
     def hits(self, places: Sequence[Place], request: Request) -> list[Hit]:
         documents, scores = self.ids(places), np.zeros(self.matrix.size)
@@ -69,8 +67,8 @@ def gather(index: Index, scope: Scope, terms: Terms = "all") -> Pile:
             matrix, [key for at, key in known.items() if scope.subfolders or at == scope.under]
         )
     if scope.query is not None:
-        matches = lister.matching(Request(scope.query, under=scope.under, typing=scope.typing), scope.limit)
-        chosen &= _mask(matches, matrix.size)
+        request = Request(scope.query, under=scope.under, typing=scope.typing)
+        chosen &= _mask(lister.best(request, scope.limit), matrix.size) if scope.limit else lister.matching(request)
     if scope.places is not None:
         ids = {place: index.catalog.document_id(place.path, place.member) for place in scope.places}
         unknown = [place for place, document in ids.items() if not document]
@@ -100,7 +98,7 @@ def _useless(index: Index, terms: Array, wanted: Terms) -> list[int]:
     return useless
 
 
-def _mask(documents: Array | list[int], size: int) -> Array:
+def _mask(documents: list[int], size: int) -> Array:
     mask = np.zeros(size, bool)
     mask[documents] = True
     return mask

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from desktop_miner.mining import cluster_map
-from desktop_miner.mining.kmeans import KMeans, Step, closeness
+from desktop_miner.mining.kmeans import KMeans, Step, choose_k, closeness
 from desktop_miner.model import Place, Progress
 from desktop_miner.service.cluster_names import Namer
 from desktop_miner.service.cluster_pile import Pile, gather
@@ -22,6 +22,7 @@ from desktop_miner.values.clusters import Cluster, Clustering, Dendrogram, Merge
 Report = Callable[[Progress], None]
 
 _MOST_OUTLIERS = 0.05
+_MOST_CHIPS = 8
 _FAR = 0.3
 """An outlier's cosine to the nearest centroid is below this share of the median."""
 _MOST_CHANGE = 0.25
@@ -76,7 +77,7 @@ class _Run:
         lasting = recipe.method == "kmeans" and scope.query is None and scope.places is None
         memory = store.Remembered(self._index, (scope, recipe.k, recipe.terms)) if lasting else None
         if not (memory and not recipe.fresh and self._recall(texts, memory.load(), recipe.k)):
-            self._labels[self._wordy] = _by_size(self._fit(recipe, step))
+            self._labels[self._wordy] = _by_size(self._fit(recipe, step, few=scope.limit is not None))
             if memory:
                 memory.save(texts[self._wordy], self._labels[self._wordy])
         self._count = int(self._labels.max()) + 1
@@ -125,10 +126,12 @@ class _Run:
             found = replace(found, points=list(zip(*drawn.T.tolist(), strict=True)))
         return found
 
-    def _fit(self, recipe: Recipe, step: Step) -> Array:
+    def _fit(self, recipe: Recipe, step: Step, few: bool) -> Array:
         weighted = self._pile.weighted if self._wordy.all() else self._pile.weighted[self._wordy]
         if recipe.method == "kmeans":
-            return KMeans(recipe.k).fit(weighted, step).labels_
+            return (
+                KMeans(recipe.k or (choose_k(weighted, most=_MOST_CHIPS) if few else None)).fit(weighted, step).labels_
+            )
         if recipe.method == "hac":
             from desktop_miner.mining.hac import Hac
 

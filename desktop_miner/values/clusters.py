@@ -1,8 +1,11 @@
 """What `library.clusters` returns."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, zip_longest
 from typing import Literal
 
+from desktop_miner.errors import MinerError
 from desktop_miner.model import Place
 
 Method = Literal["kmeans", "hac", "hypergraph", "relational"]
@@ -81,8 +84,33 @@ class Clustering:
     links: list[Link] = field(default_factory=list)
     dendrogram: Dendrogram | None = None
     points: list[tuple[float, float]] = field(default_factory=list)
-    """The map, when asked for: x and y from 0 to 1 for the places of each cluster in turn, then for the outliers."""
+    """The map, when asked for: x and y from 0 to 1 for each of `places`."""
     took_ms: float = 0.0
+
+    @property
+    def places(self) -> list[Place]:
+        """The documents of each cluster in turn, then the outliers."""
+        return [*chain.from_iterable(cluster.places for cluster in self.clusters), *self.outliers]
+
+    def cut(self, count: int) -> "Clustering":
+        """The same with its dendrogram cut into `count` clusters. The map keeps its shape."""
+        if (tree := self.dendrogram) is None:
+            raise MinerError("Only the clusters of the method 'hac' can be cut.")
+        named, clusters = [*tree.leaves, *tree.joins], dict[str, Cluster]()
+        for node in tree.nodes(count):
+            label = named[node].label + (f" {node}" if named[node].label in clusters else "")
+            places = most_typical_first([tree.leaves[leaf] for leaf in tree.under(node)])
+            clusters[label] = Cluster(label, named[node].terms, places)
+        in_tree = {place for leaf in tree.leaves for place in leaf.places}
+        ordered = sorted(clusters.values(), key=lambda cluster: -len(cluster.places))
+        after = replace(self, clusters=ordered + [each for each in self.clusters if each.places[0] not in in_tree])
+        points = dict(zip(self.places, self.points, strict=False))
+        return replace(after, message=None, points=[points[place] for place in after.places] if points else [])
+
+
+def most_typical_first(clusters: Sequence[Cluster]) -> list[Place]:
+    """The documents of several clusters, which take turns."""
+    return list(dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*(each.places for each in clusters))))))
 
 
 @dataclass(frozen=True)

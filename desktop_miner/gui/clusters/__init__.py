@@ -1,0 +1,1 @@
+"""The Clusters page, and the topic chips of the Search page."""

@@ -1,0 +1,96 @@
+"""The topics of a search's best results, as a line of chips for the Search page."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from desktop_miner.gui.calls import Latest
+from desktop_miner.gui.clusters.tiles import described
+from desktop_miner.gui.context import Context
+from desktop_miner.gui.plain import one_line, shortened, tooltip
+from desktop_miner.gui.widgets.buttons import Button, Menu
+from desktop_miner.gui.widgets.layout import row
+from desktop_miner.values.clusters import Cluster, Clustering
+
+_RESULTS = 200
+_LEAST_RESULTS = 8
+_MOST_CHIPS = 8
+_CHIP_EXTRA = 32
+"""A chip's padding and gap, in pixels."""
+
+
+class TopicChips(QWidget):
+    """It keeps its room while it is empty, so that the results do not jump when the topics come."""
+
+    picked = Signal(object)
+    """A `Cluster` to narrow the results to, or None for all of them again."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._latest = Latest(context.workers.new())
+        self._asked: tuple[str, bool] | None = None
+        self.topics: list[Cluster] = []
+        self.chosen: Cluster | None = None
+        self.buttons = [Button("", partial(self._click, number), "chip") for number in range(_MOST_CHIPS)]
+        self._all = Button("Topics", self._offer_all, "quiet").with_icon(context.theme, "clusters")
+        self.setLayout(row(*self.buttons, None, self._all, spacing=6, margins=(14, 6, 10, 0)))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setFixedHeight(self.fontMetrics().height() + 22)
+        for button in self.buttons:
+            button.setCheckable(True)
+        self.forget("")
+
+    def forget(self, query: str) -> None:
+        """The search has changed to this one."""
+        self._latest.cancel()
+        self._asked = self.chosen = None
+        self.setVisible(bool(query.strip()))
+        self._take(Clustering())
+
+    def follow(self, query: str, typing: bool) -> None:
+        """Find the topics, once typing has paused. They stay as they are while one is chosen."""
+        if query.strip() and not self.chosen and not (self._latest.busy and self._asked == (query, typing)):
+            self._asked = query, typing
+            self._latest.call(
+                lambda library: library.clusters.find(query=query, typing=typing, limit=_RESULTS),
+                self._take,
+                lambda _message: self._take(Clustering()),
+            )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _take(self, found: Clustering) -> None:
+        topics = [cluster for cluster in found.clusters if cluster.terms and len(cluster.places) > 1]
+        self.topics = topics if len(topics) > 1 and len(found.places) >= _LEAST_RESULTS else []
+        self._arrange()
+
+    def _arrange(self) -> None:
+        room = self.width() - self._all.sizeHint().width() - 30
+        for number, button in enumerate(self.buttons):
+            if number < len(self.topics):
+                topic = self.topics[number]
+                text = f"{shortened(', '.join(topic.label.split(', ')[:2]), 28)} ({len(topic.places)})"
+                room -= self.fontMetrics().horizontalAdvance(text) + _CHIP_EXTRA
+                button.set_label(text)
+                button.setAccessibleName(one_line(f"Topic: {topic.label}"))
+                button.setToolTip(tooltip(described(topic)))
+                button.setChecked(topic is self.chosen)
+            button.setVisible(number < len(self.topics) and room >= 0)
+        self._all.set_label(shortened(self.chosen.label, 20) if self.chosen else "Topics")
+        self._all.setVisible(bool(self.topics))
+
+    def _click(self, number: int) -> None:
+        self._latest.cancel()
+        self.chosen = None if self.chosen is self.topics[number] else self.topics[number]
+        self._arrange()
+        self.picked.emit(self.chosen)
+
+    def _offer_all(self) -> None:
+        self._latest.cancel()
+        menu = Menu(self.window(), "Topics of the best results")
+        for number, topic in enumerate(self.topics):
+            menu.add(topic.label, partial(self._click, number), str(len(topic.places)), topic is self.chosen)
+        menu.show_below(self._all)

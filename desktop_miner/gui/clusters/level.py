@@ -1,0 +1,74 @@
+"""What the Clusters page asks for, and one step of walking into the answer. The child process imports this."""
+
+from dataclasses import dataclass, field
+
+from desktop_miner.gui.long_work import Report
+from desktop_miner.library import Library
+from desktop_miner.model import Place
+from desktop_miner.values.clusters import Cluster, Clustering, Method
+
+
+@dataclass(frozen=True)
+class Question:
+    folder: str | None = None
+    subfolders: bool = True
+    members: bool = False
+    nouns: bool = False
+    method: Method = "kmeans"
+    k: int | None = None
+    places: tuple[Place, ...] | None = None
+    fresh: bool = False
+
+    def answer(self, library: Library, progress: Report) -> Clustering:
+        return library.clusters.find(
+            self.k,
+            method=self.method,
+            under=self.folder,
+            subfolders=self.subfolders,
+            paths=self.places,
+            members=self.members,
+            terms="nouns" if self.nouns else "all",
+            fresh=self.fresh,
+            with_map=True,
+            progress=progress,
+        )
+
+
+def match(path: str, among: Clustering, library: Library, _progress: Report) -> int:
+    return among.clusters.index(library.clusters.match(path, among))
+
+
+@dataclass
+class Level:
+    title: str
+    question: Question
+    found: Clustering | None = None
+    """None until it is answered."""
+    chosen: int | None = None
+    ticked: set[int] = field(default_factory=set)
+    splits: dict[int, "Level"] = field(default_factory=dict)
+    """The clusters that were opened, by number."""
+
+    @property
+    def clusters(self) -> list[Cluster]:
+        return self.found.clusters if self.found else []
+
+    def take(self, found: Clustering) -> None:
+        """The chosen cluster stays so, if its label does."""
+        label = self.clusters[self.chosen].label if self.chosen is not None else None
+        labels = [cluster.label for cluster in found.clusters]
+        self.found, self.ticked, self.splits = found, set(), {}
+        self.chosen = labels.index(label) if label in labels else 0 if labels else None
+
+    def within(self, title: str, places: list[Place]) -> "Level":
+        return Level(title, Question(nouns=self.question.nouns, method=self.question.method, places=tuple(places)))
+
+    def split(self, number: int) -> "Level":
+        if number not in self.splits:
+            self.splits[number] = self.within(self.clusters[number].label, self.clusters[number].places)
+        return self.splits[number]
+
+    def all_ticked(self) -> list[Cluster]:
+        """Also those of the clusters that were split."""
+        own = [self.clusters[number] for number in sorted(self.ticked)]
+        return own + [cluster for split in self.splits.values() for cluster in split.all_ticked()]
