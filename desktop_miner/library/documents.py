@@ -79,6 +79,12 @@ class Sensitive:
 
         return next(iter(sensitive.files(self._space, None, absolute(path))), None)
 
+    def count_on_page(self, place: Place, page: int | None) -> int:
+        """How many secrets the stored text has on this page, counted from 1; or, for None, on its only page."""
+        from desktop_miner.service import sensitive
+
+        return sensitive.count_on_page(self._space, place, page or 1)
+
     def mark(self, *paths: str | Path, sensitive: bool | None = True) -> None:
         """False clears the files, until they change. None takes back a mark or a clearing."""
         from desktop_miner.service import sensitive_marks

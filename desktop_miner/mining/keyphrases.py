@@ -73,7 +73,8 @@ def key_phrases(text: str, language: str, limit: int, rarity: Rarity) -> list[st
         early = 1 + 1 / sqrt(1 + phrase.first)
         return sum(map(weights.__getitem__, terms)) * shape * log(1 + phrase.count) * early
 
-    pool, chosen = sorted(phrases, key=score, reverse=True)[: _CANDIDATES * limit], []
+    pool = sorted(phrases, key=score, reverse=True)[: _CANDIDATES * limit]
+    chosen: list[str] = []
     while pool and len(chosen) < limit:
         best = max(pool, key=score)
         chosen.append(" ".join(phrases[best].forms.most_common(1)[0][0]))

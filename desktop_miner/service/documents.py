@@ -23,7 +23,8 @@ def summary(space: Workspace, place: Place, sentences: int, query: str) -> Summa
 
 def summary_of_set(space: Workspace, places: Sequence[Place], sentences: int, query: str) -> Summary:
     """From the start of the first documents that have text and are not sensitive."""
-    texts, left_out, rest = [], 0, list(dict.fromkeys(places))
+    texts: list[document_texts.DocumentText] = []
+    left_out, rest = 0, list(dict.fromkeys(places))
     while rest and len(texts) < MOST_OF_A_SET:
         some, rest = rest[: MOST_OF_A_SET - len(texts)], rest[MOST_OF_A_SET - len(texts) :]
         allowed = _not_sensitive(space, some)

@@ -6,10 +6,12 @@ from collections.abc import Callable
 import numpy as np
 
 from desktop_miner.errors import MinerError
-from desktop_miner.model import Progress
+from desktop_miner.model import Place, Progress
 from desktop_miner.search import folders
+from desktop_miner.search.snippets import page_starts
 from desktop_miner.service import sensitive_marks, sensitive_pass
 from desktop_miner.service.workspace import Workspace
+from desktop_miner.store.blocks import BLOCK_SIZE
 from desktop_miner.store.inverted import any_of, phrase
 from desktop_miner.store.segment import Array
 from desktop_miner.store.user_sensitive import SensitiveChoices
@@ -73,6 +75,21 @@ def files(
         )
         for path, (kinds, members, clear) in sorted(listed.items())
     ]
+
+
+def count_on_page(space: Workspace, place: Place, page: int) -> int:
+    with space.reading() as index:
+        if (document := index.catalog.document_id(place.path, place.member)) is None:
+            return 0
+        (record,) = index.catalog.documents([document])
+        edges = [0, *page_starts(record)[1:], record.blocks * BLOCK_SIZE]
+        if not 0 < page < len(edges):
+            return 0
+        start, end = edges[page - 1 : page + 1]
+        # Blocks are cut at a space, a little short of their full size.
+        first = start // BLOCK_SIZE
+        offset, text = index.texts.text(document, first, min(record.blocks, end * 17 // 16 // BLOCK_SIZE + 1) - first)
+    return len(secrets.find(text[max(0, start - offset) : end - offset]))
 
 
 def words(space: Workspace) -> list[str]:

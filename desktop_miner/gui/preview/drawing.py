@@ -2,7 +2,9 @@
 
 import re
 import signal
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import islice
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -11,6 +13,8 @@ from PySide6.QtGui import QGuiApplication, QImage, QImageIOHandler, QImageReader
 from PySide6.QtPdf import QPdfDocument, QPdfDocumentRenderOptions
 
 from desktop_miner.errors import MinerError
+from desktop_miner.model import Span
+from desktop_miner.text import secrets
 
 PIXELS = QImage.Format.Format_ARGB32_Premultiplied
 _MOST_PIXELS = 6000
@@ -38,6 +42,8 @@ class Drawing:
     pages: int = 0
     marks: tuple[tuple[Box, ...], ...] = ()
     """Where the ordered words stand, in reading order."""
+    secrets: tuple[tuple[Box, ...], ...] = ()
+    """Where the secrets in the page's own text stand."""
 
 
 def serve(connection: Connection) -> None:
@@ -123,20 +129,20 @@ def _page(source: QIODevice, order: Order, page: int) -> Drawing:
     image = document.render(number, pixels, options)
     if image.isNull():
         raise MinerError("This page cannot be drawn.")
-    return _drawing(image, document.pageCount(), _find(document, number, size, order.words))
+    text = document.getAllText(number).text()
+    words = islice(_pattern(order.words).finditer(text), _MOST_MARKS) if order.words else ()
+    marks = _boxes(document, number, size, (match.span() for match in words))
+    hidden = _boxes(document, number, size, (secret[:2] for secret in secrets.find(text)))
+    return replace(_drawing(image), pages=document.pageCount(), marks=marks, secrets=tuple(filter(None, hidden)))
 
 
-def _find(document: QPdfDocument, page: int, size: QSizeF, words: frozenset[str]) -> tuple[tuple[Box, ...], ...]:
-    if not words:
-        return ()
+def _boxes(document: QPdfDocument, page: int, size: QSizeF, spans: Iterable[Span]) -> tuple[tuple[Box, ...], ...]:
     found = []
-    for match in _pattern(words).finditer(document.getAllText(page).text()):
-        outlines = document.getSelectionAtIndex(page, match.start(), len(match[0])).bounds()
+    for start, end in spans:
+        outlines = document.getSelectionAtIndex(page, start, end - start).bounds()
         boxes = [outline.boundingRect() for outline in outlines]
         across, down = size.width(), size.height()
         found.append(tuple((b.x() / across, b.y() / down, b.width() / across, b.height() / down) for b in boxes))
-        if len(found) == _MOST_MARKS:
-            break
     return tuple(found)
 
 
@@ -149,6 +155,6 @@ def _pattern(words: frozenset[str]) -> re.Pattern[str]:
     return re.compile("|".join(choices), re.IGNORECASE)
 
 
-def _drawing(image: QImage, pages: int = 0, marks: tuple[tuple[Box, ...], ...] = ()) -> Drawing:
+def _drawing(image: QImage) -> Drawing:
     image = image.convertToFormat(PIXELS)
-    return Drawing(bytes(image.constBits()), image.width(), image.height(), pages, marks)
+    return Drawing(bytes(image.constBits()), image.width(), image.height())

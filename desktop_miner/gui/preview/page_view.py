@@ -1,6 +1,7 @@
 """A PDF's real page with the matches marked, or a picture."""
 
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from PySide6.QtCore import QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
@@ -35,6 +36,10 @@ class _Canvas(QWidget):
         self.image = QImage()
         self.marks: tuple[tuple[Box, ...], ...] = ()
         self.current: int | None = None
+        self.secrets: tuple[tuple[Box, ...], ...] = ()
+        self.withheld = False
+        """It holds a secret whose place on the page is not known, as in a scan."""
+        self.revealed = False
 
     def rect_of(self, box: Box) -> QRectF:
         size = self.image.deviceIndependentSize()
@@ -50,8 +55,16 @@ class _Canvas(QWidget):
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Drawing…")
                 return
             painter.fillRect(sheet.adjusted(-1, -1, 1, 1), self._theme.colors.border)
+            if self.withheld and not self.revealed:
+                painter.setPen(self._theme.colors.text)
+                note = "This shows a secret that cannot be covered. Choose Reveal to see it, or Text to read the rest."
+                flags = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(sheet.adjusted(30, min(60, sheet.height() / 4), -30, 0), flags, note)
+                return
             painter.fillRect(sheet, Qt.GlobalColor.white)
             painter.drawImage(sheet.topLeft(), self.image)
+            for box in () if self.revealed else chain(*self.secrets):
+                painter.fillRect(self.rect_of(box).adjusted(-2, -2, 2, 2), Qt.GlobalColor.darkGray)
             # Like a highlighter pen: paper is white in either theme.
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
             for number, boxes in enumerate(self.marks):
@@ -65,6 +78,7 @@ class _Canvas(QWidget):
 
 class PageView(QWidget):
     failed = Signal(object)
+    drawn = Signal()
 
     def __init__(self, context: Context) -> None:
         super().__init__()
@@ -72,6 +86,7 @@ class PageView(QWidget):
         self._latest = Latest(context.renderer.worker)
         self._wanted: _Wanted | None = None
         self._place: Place | None = None
+        self._revealed: Place | None = None
         self._pages = 0
         self._nth: int | None = None
         self.canvas = _Canvas(context.theme)
@@ -99,12 +114,23 @@ class PageView(QWidget):
         if place != self._place:
             self._place = place
             self.canvas.image, self._pages = QImage(), 0
+            self.canvas.secrets, self.canvas.withheld = (), False
             self.canvas.resize(200, 60)
-            self.canvas.update()
+            self.reveal(self._revealed)
         if wanted != before:
             self._draw()
         elif not self._latest.busy:
             self._go_to_mark()
+
+    @property
+    def has_secrets(self) -> bool:
+        return bool(self.canvas.secrets) or self.canvas.withheld
+
+    def reveal(self, place: Place | None) -> None:
+        """Uncover the secrets of this document, and of no other."""
+        self._revealed = place
+        self.canvas.revealed = place is not None and place == self._place
+        self.canvas.update()
 
     def pause(self) -> None:
         """Drop the drawing that is on its way. What is shown stays until the next `show_page`."""
@@ -130,12 +156,12 @@ class PageView(QWidget):
         room = max(100, self.width() - 2 * _MARGIN - 14)
         width = round(room * ratio * (2 if self._zoom.isChecked() else 1))
 
-        def draw(library: Library) -> tuple[QImage, Drawing]:
+        def draw(library: Library) -> tuple[QImage, Drawing, int]:
             order = Order(library.search.file_for(wanted.place), wanted.page, width, wanted.words)
             drawing = self._renderer.draw(order)
             image = QImage(drawing.pixels, drawing.width, drawing.height, PIXELS).copy()
             image.setDevicePixelRatio(ratio)
-            return image, drawing
+            return image, drawing, library.documents.sensitive.count_on_page(wanted.place, wanted.page)
 
         self._latest.call(draw, lambda result: self._take(*result), self._fail)
 
@@ -143,12 +169,14 @@ class PageView(QWidget):
         self._wanted = None
         self.failed.emit(message)
 
-    def _take(self, image: QImage, drawing: Drawing) -> None:
+    def _take(self, image: QImage, drawing: Drawing, secrets: int) -> None:
+        self.canvas.secrets, self.canvas.withheld = drawing.secrets, secrets > len(drawing.secrets)
         self.canvas.image, self.canvas.marks, self._pages = image, drawing.marks, drawing.pages
         self.canvas.resize(image.deviceIndependentSize().toSize() + QSize(2 * _MARGIN, 2 * _MARGIN))
         self._area.verticalScrollBar().setValue(0)
         self._show_position()
         self._go_to_mark()
+        self.drawn.emit()
 
     def _go_to_mark(self) -> None:
         marks = self.canvas.marks

@@ -11,10 +11,13 @@ from desktop_miner.gui.calls import Latest
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.plain import shortened
 from desktop_miner.gui.preview.details import Copies, Explanation, Facts
+from desktop_miner.gui.preview.glance import Glance
 from desktop_miner.gui.preview.header import Header
 from desktop_miner.gui.preview.matches import Position
 from desktop_miner.gui.preview.page_view import PageView
+from desktop_miner.gui.preview.secrets_bar import SecretsBar
 from desktop_miner.gui.preview.section import Section, Subject
+from desktop_miner.gui.preview.sensitivity import Sensitivity
 from desktop_miner.gui.preview.similar import Similar
 from desktop_miner.gui.preview.text_view import TextView, reflowed
 from desktop_miner.gui.widgets.buttons import icon_button
@@ -23,10 +26,12 @@ from desktop_miner.gui.widgets.layout import column, frame, row, scrolling
 from desktop_miner.gui.widgets.message import Message
 from desktop_miner.gui.widgets.tabs import Tabs
 from desktop_miner.kinds import format_of
-from desktop_miner.model import Preview, State
+from desktop_miner.model import Place, Preview, State
 
 SECTIONS: tuple[type[Section], ...] = (
+    Glance,
     Facts,
+    Sensitivity,
     Copies,
     Explanation,
     Similar,
@@ -48,11 +53,13 @@ class PreviewPane(QFrame):
         self._latest = Latest(context.workers.preview)
         self._wanted_tab = _PAGE
         self._undrawable: str | None = None
+        self._revealed: Place | None = None
         self.sections = [section(context) for section in SECTIONS]
         self._loaded: set[Section] = set()
 
         self.header = Header(context)
         self.banner = Banner(theme)
+        self._secrets = SecretsBar(theme, self._toggle_secrets)
         self.page_view = PageView(context)
         self.text_view = TextView(theme)
         self.message = Message(theme)
@@ -74,7 +81,9 @@ class PreviewPane(QFrame):
         self._body = QStackedWidget()
         for view in (self.message, *self._views.values()):
             self._body.addWidget(view)
-        top = frame(column(self.header, self.banner, row(self.tabs, None), margins=(14, 12, 14, 6)), "bar")
+        top = frame(
+            column(self.header, self.banner, self._secrets, row(self.tabs, None), margins=(14, 12, 14, 6)), "bar"
+        )
         self._stepper = frame(row(self._previous, self._next, 4, self.matches, spacing=0))
         self._footer = frame(row(self._stepper, None, self._parts, self.page_view.controls, margins=(10, 2, 10, 2)))
         self._content = frame(column(top, self._body, self._footer, spacing=0, grow=self._body))
@@ -93,9 +102,12 @@ class PreviewPane(QFrame):
         self._slow.timeout.connect(self._show_wait)
         self.tabs.chosen.connect(self.open_tab)
         self.page_view.failed.connect(self._on_undrawable)
+        self.page_view.drawn.connect(self._show_secrets)
 
     def show_subject(self, subject: Subject | None) -> None:
         before, self.subject = self.subject, subject
+        if subject is None or subject.hit.place != self._revealed:
+            self._revealed = None
         if subject is None:
             self.position = None
             self._settle.stop()
@@ -140,11 +152,12 @@ class PreviewPane(QFrame):
             hit = self.subject.hit
             self.header.show_hit(hit)
             self._stack.setCurrentWidget(self._content)
+            self._secrets.hide()
             self._slow.start()
             self._undrawable = None
             self._loaded.clear()
             for section in self.sections:
-                section.latest.cancel()
+                section.cancel()
             self._fetch(None, lambda preview: self._move(Position.at_snippet(preview, hit)))
 
     def _load_if_changed(self, preview: Preview) -> None:
@@ -154,13 +167,30 @@ class PreviewPane(QFrame):
 
     def _fetch(self, part: int | None, done: Callable[[Preview], object]) -> None:
         if subject := self.subject:
+            reveal = self._revealed is not None
             self._latest.call(
                 lambda library: library.search.preview(
-                    subject.hit.place, subject.query, typing=subject.typing, part=part
+                    subject.hit.place, subject.query, typing=subject.typing, part=part, reveal=reveal
                 ),
                 done,
                 self._fail,
             )
+
+    def _toggle_secrets(self) -> None:
+        if self.subject and (position := self.position):
+            self._revealed = None if self._revealed else self.subject.hit.place
+            self.page_view.reveal(self._revealed)
+            self._fetch(position.preview.part, lambda preview: self._take_text(Position(preview, position.mark)))
+
+    def _take_text(self, position: Position) -> None:
+        """The page that the reader has turned to stays."""
+        self.position = position
+        self._show_secrets() if self.tabs.current == _PAGE else self._show()
+
+    def _show_secrets(self) -> None:
+        in_text = bool(self.position and self.position.preview.has_secrets)
+        holds = {_TEXT: in_text, _PAGE: self.page_view.has_secrets}.get(self.tabs.current, False)
+        self._secrets.say(holds, self._revealed is not None)
 
     def _show_wait(self) -> None:
         if self.position is None and self._latest.busy:
@@ -198,6 +228,8 @@ class PreviewPane(QFrame):
         steps = bool(preview.marks or preview.marked_parts) and (tab == _TEXT or (tab == _PAGE and is_pdf))
         self._show_controls(steps, tab == _TEXT and preview.parts > 1, tab == _PAGE)
         self.matches.setText(_match_count(position))
+        self.page_view.reveal(self._revealed)
+        self._show_secrets()
         if tab != _PAGE:
             self.page_view.pause()
         if blank:
@@ -207,6 +239,7 @@ class PreviewPane(QFrame):
         if tab == _PAGE:
             page = (position.page or 1) if is_pdf else None
             self.page_view.show_page(hit.place, page, position.words, position.nth_on_page)
+            self._show_secrets()
         elif tab == _TEXT:
             self._show_text(position, is_pdf)
         for section in self.sections:

@@ -39,3 +39,7 @@ class Section(QWidget):
     def load(self, subject: Subject, preview: Preview) -> None:
         """Called once for each subject, and only when the section's tab is open. It may hide the section."""
         raise NotImplementedError
+
+    def cancel(self) -> None:
+        """The subject is changing."""
+        self.latest.cancel()

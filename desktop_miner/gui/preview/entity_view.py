@@ -1,0 +1,104 @@
+"""A document's event and entities, under its summary."""
+
+from datetime import date
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QFormLayout, QWidget
+
+from desktop_miner.gui import wording
+from desktop_miner.gui.context import Context
+from desktop_miner.gui.preview.chips import Chip, Chips
+from desktop_miner.gui.widgets.buttons import Button
+from desktop_miner.gui.widgets.labels import Label
+from desktop_miner.gui.widgets.layout import clear, column, frame, row
+from desktop_miner.values.documents import Entities, Entity, Event, Relation
+
+_GROUPS = {
+    "People": ("person",),
+    "Organisations": ("organisation",),
+    "Places": ("place",),
+    "Addresses": ("address", "email"),
+    "Dates and times": ("date", "time"),
+    "Amounts": ("amount",),
+    "Abbreviations": ("abbreviation",),
+}
+
+
+class EntityView(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self._blocks = column(spacing=16)
+        self.setLayout(self._blocks)
+
+    def clear(self) -> None:
+        clear(self._blocks)
+        self.hide()
+
+    def show_entities(self, found: Entities) -> None:
+        self.clear()
+        if found.event:
+            self._blocks.addWidget(self._event_card(found.event))
+        groups = {
+            name: [_chip(each) for each in found.entities if each.type in types] for name, types in _GROUPS.items()
+        }
+        for name, chips in (groups | {"Who is where": list(map(_relation_chip, found.relations))}).items():
+            if chips:
+                self._blocks.addLayout(column(Label(name, "strong"), Chips(self._context, chips), spacing=6))
+        self.setVisible(self._blocks.count() > 0)
+
+    def _event_card(self, event: Event) -> QWidget:
+        form = QFormLayout(horizontalSpacing=16, verticalSpacing=4)
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        facts = {"What": event.topic, "When": _when(event), "Where": event.location, "Speaker": event.speaker}
+        for name, value in facts.items():
+            if value:
+                form.addRow(Label(name, "muted"), Label(value, wrap=True, selectable=True))
+        save = Button("Save as .ics…", partial(self._choose_file, event)).with_icon(self._context.theme, "calendar")
+        save.setEnabled(event.has_day)
+        note = Label(role="muted", wrap=True)
+        card = frame(column(row(Label("Event", "strong"), None, save), form, note, margins=12), "card")
+        note.say(None if event.has_day else "The text leaves the day uncertain, so it cannot go in a calendar.")
+        return card
+
+    def _choose_file(self, event: Event) -> None:
+        dialog = QFileDialog(self.window(), "Save the event", str(Path.home()), "Calendar files (*.ics)")
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix("ics")
+        dialog.selectFile(f"Event {event.date}.ics")
+        dialog.accepted.connect(lambda: self._save(event, dialog.selectedFiles()[0]))
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.open()
+
+    def _save(self, event: Event, path: str) -> None:
+        # The dialog has asked before it names a file that exists.
+        self._context.workers.slow(
+            lambda library: library.documents.save_events([event], path, overwrite=True),
+            lambda _: self._context.notify(f"Saved {wording.file_name(path)}. Open it to add it to your calendar."),
+        )
+
+
+def _chip(entity: Entity) -> Chip:
+    text, note = entity.text, f"Named {wording.count(entity.count, 'time')}"
+    if entity.type == "abbreviation":
+        text = f"{entity.text}: {entity.value}"
+    elif entity.type == "person":
+        text = entity.value or text
+    elif entity.value != entity.text:
+        note = wording.joined(entity.value or "Day and month could be either way round", note)
+    return Chip(text, entity.query, f"{text}\n{note}")
+
+
+def _relation_chip(relation: Relation) -> Chip:
+    text = ", ".join(filter(None, (relation.person, relation.role, relation.organisation)))
+    return Chip(text, f'"{relation.person}" "{relation.organisation}"', text)
+
+
+def _when(event: Event) -> str:
+    day = ""
+    if event.date:
+        known = date.fromisoformat(event.date.replace("--", "2000-"))
+        day = f"{known:%A}, {known.day} {known:%B %Y}" if event.has_day else f"{known.day} {known:%B}"
+    return wording.joined(day, " – ".join(filter(None, (event.start, event.end))))
