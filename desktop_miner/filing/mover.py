@@ -224,10 +224,7 @@ def _modified(fingerprint: str) -> int:
 
 
 def _trash(entry: Entry) -> None:
-    transfer.fingerprint(entry.target)
-    if os.path.realpath(entry.source) == os.path.realpath(entry.target) or not transfer.same_bytes(
-        entry.source, entry.target
-    ):
+    if not transfer.is_twin(entry.source, entry.target):
         raise RefusedError(f"It is not an identical copy of {entry.target}.")
     transfer.require_unchanged(entry.source, entry.fingerprint)
     try:

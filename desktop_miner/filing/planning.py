@@ -24,11 +24,12 @@ _LONGEST_NAME = 255
 
 
 class Listing:
-    """One folder's entries, and which of them belong together."""
+    """One folder's entries, and which of them belong together. `near` keeps only those that may go with that name."""
 
-    def __init__(self, folder: str) -> None:
+    def __init__(self, folder: str, near: str = "") -> None:
+        start = near.partition(".")[0]
         try:
-            self.names = sorted(os.listdir(folder))
+            self.names = sorted(name for name in os.listdir(folder) if name.startswith(start))
         except OSError:
             self.names = []
         present, by_stem = set(self.names), defaultdict(list)

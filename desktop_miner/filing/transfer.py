@@ -85,6 +85,17 @@ def same_bytes(one: str, other: str) -> bool:
         return False
 
 
+def is_twin(copy: str, kept: str) -> bool:
+    """Whether `kept` is another file, here on the disk, with the bytes of `copy`."""
+    try:
+        fingerprint(kept)
+        # Two names of one entry, as a bind mount or a blindness to case gives, are not two files.
+        alias = os.path.samefile(copy, kept) and os.stat(kept).st_nlink < 2
+    except OSError:
+        return False
+    return not alias and os.path.realpath(copy) != os.path.realpath(kept) and same_bytes(copy, kept)
+
+
 def copy_new(source: str, target: str, scratch: str, modified: int) -> None:
     """A checked copy with this time in nanoseconds, under a name that must be free."""
     try:

@@ -84,6 +84,11 @@ def history(space: Workspace, limit: int | None) -> list[Batch]:
     return Journal(space.user.database).batches(limit)
 
 
+def erase(space: Workspace) -> None:
+    with _mover(space, quiet):
+        Journal(space.user.database).erase()
+
+
 def recover(space: Workspace) -> None:
     """Settle what a crash left half done. Moves that another process is making now are left to it."""
     if Journal(space.user.database).open_entries():

@@ -143,8 +143,12 @@ class Journal:
             for (batch, when, automatic), moves in groupby(rows, lambda row: row[:3])
         ]
 
-    def note_announced(self, batches: Iterable[int]) -> None:
-        self._write("UPDATE batches SET announced = 1 WHERE id = ?", [(batch,) for batch in batches])
+    def take_news(self) -> list[Batch]:
+        """The finished automatic batches that the user has not been told of."""
+        untold = self._read("SELECT 1 FROM batches WHERE NOT announced LIMIT 1")
+        news = self.batches(only_news=True) if untold and not self.open_entries() else []
+        self._write("UPDATE batches SET announced = 1 WHERE id <= ?", [(batch.batch,) for batch in news[:1]])
+        return [batch for batch in news if not batch.undone]
 
     def filed_automatically(self, since: float) -> list[str]:
         rows = self._read(

@@ -6,7 +6,14 @@ from typing import Literal
 Method = Literal["auto", "knn", "centroid", "bayes", "svm"]
 Weights = Literal["tf", "tf-idf", "augmented", "log-entropy", "lsi"]
 Selection = Literal["df", "chi-square", "information-gain", "entropy"]
+Mark = Literal["barred", "only", "allowed", "backup"]
 
+MARKS: dict[Mark, str] = {
+    "barred": "Never suggested",
+    "only": "Suggestions stay inside",
+    "allowed": "Auto-filing may enter",
+    "backup": "A backup",
+}
 YEAR = "{year}"
 """In a rule's folder, it stands for the file's year."""
 
@@ -119,3 +126,10 @@ class Evaluation:
     right_when_sure: float | None
     folders: list[FolderScore]
     confused: list[Confusion]
+
+    @property
+    def summary(self) -> str:
+        first = f"The first choice was right for {self.accuracy:.1%} of {self.files:,} files."
+        if self.right_when_sure is None:
+            return f"{first} It was never sure."
+        return f"{first} It was sure of {self.share_sure:.0%}, and right for {self.right_when_sure:.1%} of those."

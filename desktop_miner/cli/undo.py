@@ -1,0 +1,92 @@
+"""`undo` and `history`."""
+
+import os
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from desktop_miner.cli.options import Json, open_library
+from desktop_miner.cli.output import counted, print_json, progress_bar, say, show, show_table
+from desktop_miner.cli.plans import show_left
+from desktop_miner.errors import MinerError
+from desktop_miner.values.filing import Batch, PastMove
+
+Number = Annotated[int | None, typer.Argument(metavar="[BATCH]", min=1, max=2**62)]
+
+
+def undo(
+    batch: Number = None,
+    files: Annotated[
+        list[Path] | None, typer.Option("--file", metavar="PATH", help="Only this file; repeatable.", readable=False)
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Put a batch of moves back; by default, the last one that you applied."""
+    with open_library() as library, progress_bar() as report:
+        done = library.filing.undo(batch, files or (), report)
+    if as_json:
+        print_json({"restored": [{"from": move.source, "to": move.target} for move in done.moves], "left": done.left})
+    else:
+        show_left(done)
+        show(f"Put back {counted(len(done.moves), 'file')}." if done.batch else "There is nothing to undo.")
+    if done.left:
+        say(f"{counted(len(done.left), 'file')} had to be left.")
+        raise typer.Exit(1)
+
+
+def history(
+    batch: Number = None,
+    erase: Annotated[bool, typer.Option("--erase", help="Forget all moves. They can no longer be undone.")] = False,
+    as_json: Json = False,
+) -> None:
+    """List the batches of moves, newest first; or the moves of one."""
+    with open_library() as library:
+        if erase:
+            library.filing.erase_history()
+        batches = [one for one in library.filing.history() if batch in (None, one.batch)]
+    if batch and not batches:
+        raise MinerError(f"There is no batch {batch}.")
+    if as_json:
+        print_json(list(map(_as_json, batches)))
+    elif batch:
+        show_table(["From", "To", ""], [(one.source, _to(one), "undone" * one.undone) for one in batches[0].moves])
+    elif batches:
+        show_table(["Batch", "When", "Files", "By", "Into", ""], map(_row, batches))
+    else:
+        show("Nothing has been moved yet.")
+
+
+def announcement(batch: Batch) -> str:
+    """For `watch`."""
+    return f"Filed {counted(len(batch.moves), 'file')} into {_into(batch)}. Undo: desktop-miner undo {batch.batch}"
+
+
+def _as_json(batch: Batch) -> dict[str, object]:
+    return {
+        "batch": batch.batch,
+        "time": datetime.fromtimestamp(batch.time).astimezone().isoformat(timespec="seconds"),
+        "undone": batch.undone,
+        "automatic": batch.automatic,
+        "moves": [
+            {"from": move.source, "to": None if move.trash else move.target, "undone": move.undone}
+            for move in batch.moves
+        ],
+    }
+
+
+def _to(move: PastMove) -> str:
+    return "the trash" if move.trash else move.target
+
+
+def _into(batch: Batch) -> str:
+    names = list(dict.fromkeys(os.path.basename(os.path.dirname(_to(move))) or _to(move) for move in batch.moves))
+    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
+
+
+def _row(batch: Batch) -> tuple[str | int, ...]:
+    undone = sum(move.undone for move in batch.moves)
+    state = "undone" if batch.undone else f"{undone:,} undone" if undone else ""
+    when, who = f"{datetime.fromtimestamp(batch.time):%Y-%m-%d %H:%M}", "auto-filing" if batch.automatic else "you"
+    return str(batch.batch), when, len(batch.moves), who, _into(batch), state

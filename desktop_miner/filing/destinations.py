@@ -1,0 +1,89 @@
+"""Which folders files may be filed into. Only these are learnt from."""
+
+import os
+from collections.abc import Callable, Collection, Iterable
+from functools import cache
+
+from desktop_miner.settings import Settings
+from desktop_miner.system.files import is_inside
+
+_INBOX_NAMES = ("downloads", "inbox")
+_SOURCE_MARKS = frozenset({
+    ".git", ".hg", ".svn", "pyproject.toml", "setup.py", "package.json", "Cargo.toml", "go.mod", "pom.xml",
+    "build.gradle", "build.gradle.kts", "CMakeLists.txt", "composer.json", "Gemfile", "configure.ac",
+})  # fmt: skip
+_LIBRARY_MARKS = frozenset({
+    "metadata.db", "zotero.sqlite", "iTunes Library.itl", "prefs.js", "places.sqlite", "steamapps", "maildirfolder",
+})  # fmt: skip
+_LIBRARY_ENDINGS = (
+    *(".app", ".photoslibrary", ".musiclibrary", ".tvlibrary", ".imovielibrary", ".fcpbundle", ".aplibrary", ".lrdata"),
+    *(".dtBase2", ".scriv", ".logicx", ".band", ".xcodeproj", ".bundle", ".framework", ".sparsebundle", ".mbox"),
+    *(".sbd", ".pages", ".numbers", ".key", ".rtfd", "_files", "AppData", "Application Support"),
+)
+
+
+def is_inbox(folder: str, settings: Settings) -> bool:
+    """By the user's word, or by its name."""
+    return os.path.basename(folder).casefold() in _INBOX_NAMES or any(folder == one.path for one in settings.inboxes)
+
+
+def why_managed(folder: str) -> str | None:
+    """Whether a program, and not the user, decides what lies in this folder and below it."""
+    try:
+        names = set(os.listdir(folder))
+    except OSError:
+        return "cannot be reached"
+    if folder.endswith(_LIBRARY_ENDINGS) or names & _LIBRARY_MARKS or {"cur", "new", "tmp"} <= names:
+        return "belongs to an app"
+    return "is a source tree" if names & _SOURCE_MARKS else None
+
+
+class Destinations:
+    """`folders` hold indexed files. `managed` is `why_managed`, which the caller may have cached."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        folders: Collection[str],
+        offline: Iterable[str],
+        managed: Callable[[str], str | None] = why_managed,
+    ) -> None:
+        self._settings, self._managed = settings, managed
+        self._roots = {root.path for root in settings.folders}
+        self._closed = dict.fromkeys(offline, "is offline") | dict.fromkeys(settings.barred_destinations, "is barred")
+        self._closed |= {root.path: "is a backup" for root in settings.folders if root.backup}
+        self._above = cache(self._look_above)
+        self._whole_inboxes = True
+        if not any(map(self.allows, folders)):
+            # Someone who keeps everything below Downloads files into its subfolders.
+            self._whole_inboxes = False
+            self._above.cache_clear()
+
+    def allows(self, folder: str) -> bool:
+        return self.why_not(folder) is None
+
+    def why_not(self, folder: str) -> str | None:
+        only = self._settings.only_destinations
+        if only and not any(is_inside(folder, top) for top in only):
+            return "It is outside the folders that filing is limited to."
+        return f"{folder} is an inbox." if is_inbox(folder, self._settings) else self._above(folder)
+
+    def has_units(self, folder: str) -> bool:
+        """Whether this folder's subfolders wait to be filed, too."""
+        return self._whole_inboxes and is_inbox(folder, self._settings)
+
+    def _look_above(self, folder: str) -> str | None:
+        why, parent = self._closed.get(folder), os.path.dirname(folder)
+        if not why and any(is_inside(folder, root) for root in self._roots):
+            why = "is an inbox" if self.has_units(folder) else self._managed(folder)
+            # People keep their whole Documents folder under version control.
+            if why == "is a source tree" and folder in self._roots and not self._is_project(folder):
+                why = None
+        if why:
+            return f"{folder} {why}."
+        if folder in self._settings.only_destinations and not any(is_inside(folder, top) for top in self._closed):
+            return None
+        return self._above(parent) if parent != folder else None
+
+    def _is_project(self, folder: str) -> bool:
+        return any(os.path.lexists(os.path.join(folder, mark)) for mark in _SOURCE_MARKS if not mark.startswith("."))
