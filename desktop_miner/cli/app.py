@@ -9,7 +9,7 @@ from desktop_miner.cli.window import window
 # Each has COMMANDS: functions, or named groups of them.
 _MODULES = (
     *("search", "index", "status", "folders", "history", "filing", "clusters", "reports", "documents", "topics"),
-    *("crawl", "watch", "window", "doctor", "desktop"),
+    *("trends", "profile", "crawl", "watch", "window", "doctor", "desktop"),
 )
 
 

@@ -6,7 +6,7 @@ import typer
 
 from desktop_miner.cli.options import Json, Limit, Under, open_library
 from desktop_miner.cli.output import print_json, show, show_table
-from desktop_miner.cli.search import _show as show_results
+from desktop_miner.cli.search import show_results
 from desktop_miner.errors import QueryError
 from desktop_miner.values.profiles import Interest, Method
 
@@ -15,7 +15,9 @@ _SIDES = ("--like", "--unlike")
 
 
 def commands() -> typer.Typer:
-    group = typer.Typer(help="Keep interests, rank the library by them, and see new matches.", rich_markup_mode=None)
+    group = typer.Typer(
+        name="profile", help="Keep interests, rank the library by them, and see new matches.", rich_markup_mode=None
+    )
     # An option cannot take a varying number of values, so `learn` gets them as they come.
     group.command(context_settings={"ignore_unknown_options": True})(learn)
     for name, command in {"rank": rank, "list": listing, "show": patterns, "seen": seen, "delete": delete}.items():
@@ -107,3 +109,6 @@ def _show(interest: Interest, as_json: bool) -> None:
     else:
         show("No words recur in the liked files, so there are no patterns.")
     show("\nTerms: " + ", ".join(term.word for term in interest.terms))
+
+
+COMMANDS = (commands(),)

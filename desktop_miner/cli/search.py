@@ -52,7 +52,7 @@ def search(
         print_json(answers if listing else answers[0])
         return
     for results in answers:
-        _show(results, offset, heading=bool(listing))
+        show_results(results, offset, heading=bool(listing))
 
 
 def similar(
@@ -65,7 +65,7 @@ def similar(
     """Find the documents most like a file, which need not be indexed."""
     with open_library() as library:
         results = library.search.similar(path, member, limit=limit, under=under)
-    print_json(results) if as_json else _show(results)
+    print_json(results) if as_json else show_results(results)
 
 
 def _queries(listing: Path) -> list[tuple[int, str]]:
@@ -78,7 +78,7 @@ def _queries(listing: Path) -> list[tuple[int, str]]:
     return [(number, line.strip()) for number, line in enumerate(lines, 1) if line.strip()]
 
 
-def _show(results: Results, offset: int = 0, heading: bool = False) -> None:
+def show_results(results: Results, offset: int = 0, heading: bool = False) -> None:
     from rich.text import Text
 
     text = Text()

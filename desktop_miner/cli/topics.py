@@ -67,3 +67,6 @@ def _sparkline(shares: list[float]) -> str:
     size = -(-len(shares) // _WIDTH)
     peaks = [max(shares[start : start + size]) for start in range(0, len(shares), size)]
     return "".join(_BARS[round(share / (max(peaks) or 1) * (len(_BARS) - 1))] for share in peaks)
+
+
+COMMANDS = (topics,)

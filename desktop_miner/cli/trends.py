@@ -74,3 +74,6 @@ def _show(found: Trends) -> None:
 def _files(segment: Segment) -> str:
     names = [Path(place.path).name for place in segment.documents]
     return ", ".join(names[-2:]) + (f" and {len(names) - 2:,} more" if len(names) > 2 else "")
+
+
+COMMANDS = (trends,)

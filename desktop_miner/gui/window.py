@@ -6,9 +6,11 @@ from PySide6.QtCore import QMargins, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QSystemTrayIcon
 
+from desktop_miner.gui.clusters.page import ClustersPage
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.library.page import LibraryPage
 from desktop_miner.gui.page import Page
+from desktop_miner.gui.reports.page import ReportsPage
 from desktop_miner.gui.search.page import SearchPage
 from desktop_miner.gui.shell.sidebar import Sidebar
 from desktop_miner.gui.shell.status_line import StatusLine
@@ -20,9 +22,12 @@ from desktop_miner.gui.widgets.buttons import shortcut
 from desktop_miner.gui.widgets.focus import next_in_reading_order
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.system.desktop import APP_NAME
+from desktop_miner.values.reports import Selection
 
 PAGES: tuple[type[Page], ...] = (
     SearchPage,
+    ClustersPage,
+    ReportsPage,
     LibraryPage,
 )
 
@@ -61,6 +66,7 @@ class Window(QMainWindow):
         # Queued, so that Enter on another page shows the results and does not open one unseen.
         box.entered.connect(self._show_search, Qt.ConnectionType.QueuedConnection)
         context.page_requested.connect(self.go_to)
+        context.report_requested.connect(self._show_report)
         context.notice.connect(self.toast.tell)
         context.monitor.changed.connect(self._follow_library)
         self._sidebar.buttons[WelcomePage.title].hide()
@@ -124,6 +130,11 @@ class Window(QMainWindow):
     def _show_search(self) -> None:
         if not isinstance(self.page, SearchPage):
             self.go_to(SearchPage.title)
+
+    def _show_report(self, selection: Selection) -> None:
+        self.go_to(ReportsPage.title)
+        assert isinstance(self.page, ReportsPage)
+        self.page.report_on(selection)
 
     def _follow_library(self) -> None:
         pulse = self.context.monitor.pulse

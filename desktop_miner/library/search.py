@@ -33,11 +33,13 @@ class Search:
         like: Sequence[Place] = (),
         unlike: Sequence[Place] = (),
         explain: bool = False,
+        among: Sequence[Place] = (),
     ) -> Results:
         """Ranked hits with snippets. An empty query lists the newest documents.
 
         `typing` takes the last word as a prefix. `like` and `unlike` reorder the matches toward and away from
-        those documents. `explain` fills `Hit.explanation`. Raises `QueryError` for a filter that cannot be read.
+        those documents. `explain` fills `Hit.explanation`. `among` keeps the search to some documents.
+        Raises `QueryError` for a filter that cannot be read.
         """
         for value, choices in ((ranker, Ranker), (sort, Sort)):
             if value not in get_args(choices):
@@ -45,7 +47,7 @@ class Search:
         if limit < 0 or offset < 0:
             raise QueryError("The limit and the offset cannot be negative.")
         return self._searches.find(
-            Request(query, limit, offset, ranker, sort, _folder(under), typing, like, unlike, explain)
+            Request(query, limit, offset, ranker, sort, _folder(under), typing, like, unlike, explain, among)
         )
 
     def similar(

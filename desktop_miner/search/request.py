@@ -18,3 +18,4 @@ class Request:
     like: Sequence[Place] = ()
     unlike: Sequence[Place] = ()
     explain: bool = False
+    among: Sequence[Place] = ()

@@ -91,7 +91,8 @@ class Searcher:
         return [found for place in places if (found := self._catalog.document_id(place.path, place.member))]
 
     def _scope(self, request: Request) -> Array:
-        return folders.under(self.index, self.matrix, request.under) if request.under else self.matrix.live
+        scope = folders.under(self.index, self.matrix, request.under) if request.under else self.matrix.live
+        return scope & np.isin(np.arange(len(scope)), self.ids(request.among)) if request.among else scope
 
     def _match(self, request: Request) -> tuple[Clauses, Scorer, Matches]:
         tree = parse(request.query, request.typing)

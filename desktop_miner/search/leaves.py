@@ -1,0 +1,53 @@
+"""The smallest parts of a query: words, phrases and `key:value`."""
+
+import re
+
+from desktop_miner.errors import QueryError
+from desktop_miner.search import filters
+from desktop_miner.search.query import AllOf, AnyOf, Fuzzy, InField, Node, Phrase, Prefix, Text
+from desktop_miner.text.characters import legible
+from desktop_miner.text.tokens import query_words
+
+_FIELDS = {"name": "name", "title": "title", "author": "author", "from": "sender", "to": "recipients"}
+QUOTED = '"[^"]*"|[“„«][^“”»"]*[“”»"]'
+_VALUE = rf'"(?:[^"]|"")*"|{QUOTED}|\[[^\]]*\]|\([^()]*\)|[<>=]*[\d.,]+\ (?i:[kmgt]i?b)\b|[^\s()]+'
+FIELD = rf"(?P<key>(?i:{'|'.join([*_FIELDS, *filters.KEYS, *filters.SUBSET_KEYS])})):(?P<value>{_VALUE})"
+
+
+def _is_quoted(value: str) -> bool:
+    return re.fullmatch(f'"(?:[^"]|"")*"|{QUOTED}', value) is not None
+
+
+def words(typed: str, unfinished: bool, distance: int | None = None) -> Text | Prefix | Fuzzy | Phrase | None:
+    typed = legible(typed)
+    if _is_quoted(typed):
+        found = tuple(query_words(typed))
+        return Phrase(found, distance) if found else None
+    fuzzy = re.fullmatch(r"(\w+)~([12]?)", typed)
+    found = tuple(query_words(fuzzy[1] if fuzzy else typed))
+    if not found:
+        return None
+    if fuzzy and len(found) == 1:
+        return Fuzzy(typed, found[0], int(fuzzy[2] or 1))
+    # *bold* is pasted text, not a prefix.
+    if typed.endswith("*") and not typed.startswith("*"):
+        return Prefix(typed, found)
+    return Text(typed, found, unfinished and typed[-1].isalnum())
+
+
+def field(key: str, value: str, unfinished: bool) -> Node | None:
+    unquoted = value[1:-1].replace('""', '"') if _is_quoted(value) else value
+    if key in filters.SUBSET_KEYS:
+        return filters.subset(key, unquoted) or words(f"{key}:{value}", unfinished)
+    if value.startswith("("):
+        parts = [part for part in re.findall(rf"{QUOTED}|\S+", value[1:-1]) if part not in ("OR", "AND")]
+        children = tuple(filter(None, (field(key, part, False) for part in parts)))
+        if not children:
+            raise QueryError(f"{key}:{value} has nothing to look for.")
+        return AnyOf(children) if " OR " in value or key in ("ext", "kind") else AllOf(children)
+    if key in filters.KEYS:
+        return filters.parse(key, unquoted)
+    inner = words(value, unfinished)
+    if isinstance(inner, Fuzzy) or inner is None:
+        raise QueryError(f'{key}:{value} cannot be searched. Use words, a "phrase" or a prefix*.')
+    return InField(_FIELDS[key], inner)
