@@ -14,17 +14,6 @@ Name = Annotated[str, typer.Argument(metavar="NAME")]
 _SIDES = ("--like", "--unlike")
 
 
-def commands() -> typer.Typer:
-    group = typer.Typer(
-        name="profile", help="Keep interests, rank the library by them, and see new matches.", rich_markup_mode=None
-    )
-    # An option cannot take a varying number of values, so `learn` gets them as they come.
-    group.command(context_settings={"ignore_unknown_options": True})(learn)
-    for name, command in {"rank": rank, "list": listing, "show": patterns, "seen": seen, "delete": delete}.items():
-        group.command(name)(command)
-    return group
-
-
 def learn(
     name: Name,
     examples: Annotated[list[str], typer.Argument(metavar="--like PATH... [--unlike PATH...]")],
@@ -112,3 +101,15 @@ def _show(interest: Interest, as_json: bool) -> None:
 
 
 COMMANDS = (commands(),)
+
+
+GROUP = typer.Typer(
+    name="profile", help="Keep interests, rank the library by them, and see new matches.", rich_markup_mode=None
+)
+# An option cannot take a varying number of values, so `learn` gets them as they come.
+GROUP.command(context_settings={"ignore_unknown_options": True})(learn)
+GROUP.command()(rank)
+GROUP.command("list")(listing)
+GROUP.command("show")(patterns)
+GROUP.command()(seen)
+GROUP.command()(delete)
