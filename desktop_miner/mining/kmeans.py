@@ -17,6 +17,7 @@ _MOST_FITTED = 20_000
 _MOST_TRIED = 4_000
 _COMMON_TERMS = 20_000
 _CHOOSING_DIMENSIONS = 32
+_AS_GOOD = 0.04
 _SETTLED = 0.002
 
 
@@ -70,8 +71,10 @@ def choose_k(weighted: csr_array, seed: int = 0, most: int = 16) -> int:
     least = min(most, max(2, round(np.log2(count)) - 6))
     points = latent(sample(weighted, _MOST_TRIED // 2), _CHOOSING_DIMENSIONS, seed)
     random = np.random.default_rng(seed)
-    tried = [k for k in range(least, most + 1) if k <= 8 or k % 2 == 0]
-    return max(tried, key=lambda k: silhouette(points, (points @ best_centres(points, k, 2, random).T).argmax(1)))
+    tried = range(least, most + 1)
+    scores = [silhouette(points, (points @ best_centres(points, k, 2, random).T).argmax(1)) for k in tried]
+    # Of counts that do about as well, the smallest is the easiest to take in.
+    return next(k for k, score in zip(tried, scores, strict=True) if score >= max(scores) - _AS_GOOD * abs(max(scores)))
 
 
 def silhouette(points: Dense, labels: Labels) -> float:

@@ -4,13 +4,14 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from desktop_miner.gui.calls import Latest
-from desktop_miner.gui.clusters.tiles import described
+from desktop_miner.gui.clusters.tiles import described, short_label
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.plain import one_line, shortened, tooltip
 from desktop_miner.gui.widgets.buttons import Button, Menu
+from desktop_miner.gui.widgets.labels import Label
 from desktop_miner.gui.widgets.layout import row
 from desktop_miner.values.clusters import Cluster, Clustering
 
@@ -21,7 +22,7 @@ _CHIP_EXTRA = 32
 """A chip's padding and gap, in pixels."""
 
 
-class TopicChips(QWidget):
+class TopicChips(QFrame):
     """It keeps its room while it is empty, so that the results do not jump when the topics come."""
 
     picked = Signal(object)
@@ -35,9 +36,11 @@ class TopicChips(QWidget):
         self.chosen: Cluster | None = None
         self.buttons = [Button("", partial(self._click, number), "chip") for number in range(_MOST_CHIPS)]
         self._all = Button("Topics", self._offer_all, "quiet").with_icon(context.theme, "clusters")
-        self.setLayout(row(*self.buttons, None, self._all, spacing=6, margins=(14, 6, 10, 0)))
+        self._caption = Label("", "caption")
+        self.setProperty("role", "bar")
+        self.setLayout(row(self._caption, *self.buttons, None, self._all, spacing=6, margins=(14, 0, 10, 1)))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setFixedHeight(self.fontMetrics().height() + 22)
+        self.setFixedHeight(self.fontMetrics().height() + 24)
         for button in self.buttons:
             button.setCheckable(True)
         self.forget("")
@@ -48,6 +51,7 @@ class TopicChips(QWidget):
         self._asked = self.chosen = None
         self.setVisible(bool(query.strip()))
         self._take(Clustering())
+        self._caption.say("Topics…")
 
     def follow(self, query: str, typing: bool) -> None:
         """Find the topics, once typing has paused. They stay as they are while one is chosen."""
@@ -65,6 +69,7 @@ class TopicChips(QWidget):
     def _take(self, found: Clustering) -> None:
         topics = [cluster for cluster in found.clusters if cluster.terms and len(cluster.places) > 1]
         self.topics = topics if len(topics) > 1 and len(found.places) >= _LEAST_RESULTS else []
+        self._caption.say(None if self.topics else "Too few results to group by topic")
         self._arrange()
 
     def _arrange(self) -> None:
@@ -72,7 +77,7 @@ class TopicChips(QWidget):
         for number, button in enumerate(self.buttons):
             if number < len(self.topics):
                 topic = self.topics[number]
-                text = f"{shortened(', '.join(topic.label.split(', ')[:2]), 28)} ({len(topic.places)})"
+                text = f"{shortened(short_label(topic, 22), 28)} ({len(topic.places)})"
                 room -= self.fontMetrics().horizontalAdvance(text) + _CHIP_EXTRA
                 button.set_label(text)
                 button.setAccessibleName(one_line(f"Topic: {topic.label}"))

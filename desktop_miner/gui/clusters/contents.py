@@ -33,11 +33,11 @@ class Contents(QWidget):
         self.tick.setToolTip("Tick several groups to gather them (Space, or Ctrl+click)")
         self._split = Button("Split", self.split_wanted.emit, "quiet")
         self._split.setToolTip("Sort these files into groups of their own (double click)")
-        self._summarise = Button("Summarise", self._show_summary, "quiet")
+        self._summarize = Button("Summarize", self._show_summary, "quiet")
         self._report = Button("Report", self._show_report, "quiet")
-        self.files = FileList(context, "Files of the group", snippet_lines=1)
+        self.files = FileList(context, "Files of the group", snippet_lines=0)
         self.files.more_wanted.connect(self._fetch)
-        tools = (self.heading, self._split, self.tick, self._summarise, self._report)
+        tools = (self.heading, self._split, self.tick, self._summarize, self._report)
         self.setLayout(column(row(*tools, spacing=0, margins=(16, 4, 8, 2), grow=self.heading), self.files, spacing=0))
 
     def show_cluster(self, cluster: Cluster | None, has_text: bool = True) -> None:
@@ -45,7 +45,7 @@ class Contents(QWidget):
         self.heading.setText(wording.joined(cluster.label, wording.count(len(cluster.places), "file")))
         self.setVisible(bool(cluster.places))
         self._split.setEnabled(has_text and len(cluster.places) > 2)
-        self._summarise.setEnabled(has_text)
+        self._summarize.setEnabled(has_text)
         if cluster != self.cluster:
             self.cluster, self._loaded = cluster, 0
             self._latest.cancel()

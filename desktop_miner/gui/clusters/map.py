@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QToolTip
 from desktop_miner.gui import wording
 from desktop_miner.gui.charts.canvas import Canvas, Figure
 from desktop_miner.gui.clusters.level import Level
-from desktop_miner.gui.clusters.tiles import ClusterChart, described
+from desktop_miner.gui.clusters.tiles import ClusterChart, described, short_label
 from desktop_miner.gui.plain import tooltip
 from desktop_miner.gui.theme import Theme
 from desktop_miner.values.clusters import Clustering
@@ -38,7 +38,7 @@ class Dots(Figure):
         self.drawn = placed(self.points)
         canvas.painter.drawImage(0, 0, self._image(canvas, box))
         for number, (cluster, middle) in enumerate(zip(self.found.clusters, placed(self._middles), strict=True)):
-            name = "✓ " * (number in self.level.ticked) + cluster.label.split(", ")[0]
+            name = "✓ " * (number in self.level.ticked) + short_label(cluster, 20)
             if box.contains(*middle) and canvas.label(QPointF(*middle), name, box, font=canvas.ink.sized(0.9, True)):
                 canvas.mark(canvas.written[-1][0].adjusted(-5, -1, 5, 1), number, described(cluster), 4)
 

@@ -12,6 +12,7 @@ from desktop_miner.gui import wording
 from desktop_miner.gui.clusters.bar import Bar, scope_title
 from desktop_miner.gui.clusters.contents import Contents
 from desktop_miner.gui.clusters.level import Level, Question, match
+from desktop_miner.gui.clusters.tiles import short_label
 from desktop_miner.gui.clusters.views import DENDROGRAM, Views
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.long_work import LongWork
@@ -144,7 +145,7 @@ class ClustersPage(Page):
 
     def _gather(self) -> None:
         ticked = self.level.all_ticked()
-        title = " + ".join(cluster.label.split(", ")[0] for cluster in ticked)
+        title = " + ".join(short_label(cluster, 0) for cluster in ticked)
         self._enter(self.level.within(title, most_typical_first(ticked)))
 
     def _cut(self, count: int) -> None:

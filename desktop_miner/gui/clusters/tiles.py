@@ -11,9 +11,17 @@ from desktop_miner.gui.clusters.level import Level
 from desktop_miner.gui.theme import Theme
 from desktop_miner.values.clusters import Cluster
 
+_LEAST_SHARE = 0.03
+
 
 def described(cluster: Cluster) -> str:
     return "\n".join((cluster.label, wording.count(len(cluster.places), "file"), ", ".join(cluster.terms))).strip()
+
+
+def short_label(cluster: Cluster, longest: int) -> str:
+    """The label's first two phrases if they fit, else its first."""
+    phrases = cluster.label.split(", ")
+    return two if len(two := ", ".join(phrases[:2])) <= longest else phrases[0]
 
 
 def other_terms(cluster: Cluster) -> str:
@@ -57,9 +65,11 @@ class ClusterChart(Chart):
 
 class Tiles(ClusterChart):
     def show_level(self, level: Level) -> None:
-        data = []
+        # The smallest groups get more than their share, to have room for a name.
+        data, least = [], _LEAST_SHARE * sum(len(cluster.places) for cluster in level.clusters)
         for number, cluster in enumerate(level.clusters):
             note = wording.joined(wording.count(len(cluster.places), "file"), other_terms(cluster))
             shade, ticked = number if cluster.terms else "other", number in level.ticked
-            data.append(Datum(number, cluster.label, len(cluster.places), shade, note, described(cluster), ticked))
+            area = max(len(cluster.places), least)
+            data.append(Datum(number, cluster.label, area, shade, note, described(cluster), ticked))
         self.show_figure(Treemap(data))

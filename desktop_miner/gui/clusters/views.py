@@ -74,7 +74,7 @@ class Views(QWidget):
             (self.gather, ticked, f"Gather {wording.count(ticked, 'group')}"),
             (self._outliers, len(found.outliers), wording.count(len(found.outliers), "outlier")),
             (self._no_text, len(found.no_text), f"{len(found.no_text):,} without text"),
-            (self.members, found.members_left_out, f"Add {found.members_left_out:,} inside files"),
+            (self.members, found.members_left_out, f"Add {found.members_left_out:,} from mail and archives"),
         ):
             button.set_label(text)
             button.setVisible(bool(count))

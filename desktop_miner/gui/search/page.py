@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from desktop_miner.gui import wording
 from desktop_miner.gui.calls import ignore
+from desktop_miner.gui.clusters.chips import TopicChips
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.files.list import FileList
 from desktop_miner.gui.page import Page
@@ -15,6 +16,7 @@ from desktop_miner.gui.plain import shortened
 from desktop_miner.gui.preview.beside import side_by_side
 from desktop_miner.gui.preview.pane import PreviewPane
 from desktop_miner.gui.preview.section import Subject
+from desktop_miner.gui.preview.summary_dialog import show_summary
 from desktop_miner.gui.search.chips import LONGEST, Chip, ChipBar, label
 from desktop_miner.gui.search.empty import explain_no_hits
 from desktop_miner.gui.search.request import RANKERS, SORTS, Request
@@ -25,6 +27,7 @@ from desktop_miner.gui.widgets.labels import Line
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.gui.widgets.message import Message
 from desktop_miner.model import Facet, Facets, Hit, Place, Results
+from desktop_miner.values.reports import Selection
 
 _LIKE_KEYS, _UNLIKE_KEYS = "Ctrl+M", "Ctrl+Shift+M"
 
@@ -49,11 +52,13 @@ class SearchPage(Page):
     def _build(self) -> None:
         context, theme = self.context, self.context.theme
         self.chips = ChipBar(theme)
+        self.topics = TopicChips(context)
         self.summary = Line(role="muted")
         self.sorting = Choice(theme, "Sort", SORTS, "relevance")
         self.ranking = Choice(theme, "Ranking", RANKERS, context.preferences.choice("ranking", RANKERS))
         self.save = icon_button(theme, "bookmark", "Save this search", self._toggle_saved, "Ctrl+D")
         self.save.setCheckable(True)
+        self._more = icon_button(theme, "more", "Do more with these results", self._offer_more)
         self.did_you_mean = Button("", lambda: context.search_box.correct(self._correction), "link")
         self.files = FileList(context, "Results")
         self.files.extend_menu = self._extend_menu
@@ -68,12 +73,19 @@ class SearchPage(Page):
         ):
             self.preview.header.tools.addWidget(icon_button(theme, icon, name, partial(self._judge, liked), keys))
         tools = row(
-            self.summary, self.sorting, self.ranking, self.save, spacing=2, margins=(16, 6, 8, 4), grow=self.summary
+            self.summary,
+            self.sorting,
+            self.ranking,
+            self.save,
+            self._more,
+            spacing=2,
+            margins=(16, 6, 8, 4),
+            grow=self.summary,
         )
         correction = row(self.did_you_mean, None, margins=(8, 0, 8, 0))
         left = frame(column(tools, correction, self._results, spacing=0), "sheet")
         panes = side_by_side(left, self.preview, context.preferences, "search_panes")
-        self.setLayout(column(self.chips, panes, spacing=0, grow=panes))
+        self.setLayout(column(self.chips, self.topics, panes, spacing=0, grow=panes))
         self.did_you_mean.hide()
 
     def _connect(self) -> None:
@@ -86,9 +98,11 @@ class SearchPage(Page):
         searcher.refreshed.connect(partial(self._show_results, keep_place=True))
         searcher.extended.connect(lambda results: self.files.rows.extend(results.hits))
         searcher.counted.connect(lambda facets: self.chips.show_facets(facets, searcher.request.filters))
+        searcher.counted.connect(lambda: self.topics.follow(searcher.request.query, searcher.request.typing))
         searcher.failed.connect(self._show_failure)
         searcher.slow.connect(lambda: self.summary.setText("Searching…"))
         self.chips.picked.connect(self._toggle_filter)
+        self.topics.picked.connect(lambda topic: self._ask(topic=tuple(topic.places) if topic else ()))
         self.sorting.changed.connect(lambda: self._ask(sort=self.sorting.value))
         self.ranking.changed.connect(self._on_ranking)
         self.files.current_changed.connect(self._show_preview)
@@ -106,6 +120,9 @@ class SearchPage(Page):
     def _ask(self, typed: bool = False, **changes: Any) -> None:
         before = self.searcher.request
         request = replace(before, **changes)
+        if request.query != before.query or ("text" in changes and before.topic):
+            request = replace(request, topic=())
+            self.topics.forget(request.query)
         self._enter = None
         self.searcher.ask(request, typed)
         self._show_saved()
@@ -155,6 +172,16 @@ class SearchPage(Page):
         menu.add("More like this", partial(self._judge, True), key_names(_LIKE_KEYS))
         menu.add("Not this", partial(self._judge, False), key_names(_UNLIKE_KEYS))
         menu.add("Why this result?", partial(self.preview.open_tab, "Details"))
+
+    def _offer_more(self) -> None:
+        menu, hits, request = Menu(self.window(), "These results"), self.files.rows.hits, self.searcher.request
+        title = self.topics.chosen.label if self.topics.chosen else f"Results for {request.query or 'everything'}"
+        summarize = partial(show_summary, self, self.context, title, [hit.place for hit in hits], request.text)
+        paths = tuple(place.path for place in request.topic)
+        selection = Selection(paths=paths, title=title) if paths else Selection(query=request.query)
+        menu.add("Summarize these results", summarize if hits else None)
+        menu.add("Report on these results", partial(self.context.report_requested.emit, selection) if hits else None)
+        menu.show_below(self._more)
 
     def _saved_name(self) -> str | None:
         query = self.searcher.request.query

@@ -18,6 +18,8 @@ class Request:
     like: tuple[Place, ...] = ()
     unlike: tuple[Place, ...] = ()
     by_meaning: bool = False
+    topic: tuple[Place, ...] = ()
+    """The results of the topic chip that is chosen."""
 
     @property
     def query(self) -> str:
@@ -39,6 +41,7 @@ class Request:
             like=self.like,
             unlike=self.unlike,
             explain=explain,
+            among=self.topic,
         )
 
     def facets(self, library: Library) -> Facets:
