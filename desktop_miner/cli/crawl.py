@@ -39,7 +39,7 @@ def crawl(
 
 def _show(result: Crawl) -> None:
     for one in result.skipped[:_REASONS_SHOWN]:
-        show(f"{one.url}  {one.reason}")
+        show(f"Skipped {one.url}  {one.reason}")
     if len(result.skipped) > _REASONS_SHOWN:
         show(f"… and {len(result.skipped) - _REASONS_SHOWN:,} more, which --json lists.")
     show(f"{result.summary} The folder is {result.folder}")

@@ -3,11 +3,15 @@
 import os
 import sys
 from contextlib import suppress
+from types import TracebackType
 
 from desktop_miner.errors import MinerError, QueryError
 
 
 def main() -> None:
+    # Before typer is imported: it sets a hook of its own, which passes on to the one it found.
+    sys.excepthook = _uncaught
+
     from desktop_miner.cli.app import build_app
     from desktop_miner.cli.output import say
 
@@ -17,9 +21,9 @@ def main() -> None:
         say(str(error))
         sys.exit(2 if isinstance(error, QueryError) else 1)
     except Exception as error:
-        _log(error)
         if os.environ.get("DESKTOP_MINER_DEBUG"):
             raise
+        _log(error)
         if isinstance(error, OSError):
             say(str(error))
         else:
@@ -27,9 +31,15 @@ def main() -> None:
         sys.exit(1)
 
 
+def _uncaught(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    """Qt ends up here with what a slot raises, and goes on. A window from the launcher has no terminal to show it."""
+    _log(error)
+    sys.__excepthook__(kind, error, trace)
+
+
 def _log(error: BaseException) -> None:
     from desktop_miner.home import Home
     from desktop_miner.system import log
 
     with suppress(OSError, RuntimeError):
-        log.write(Home().path, "A command failed.", error)
+        log.write(Home().path, "An unexpected failure.", error)

@@ -91,6 +91,8 @@ class Fetcher:
                 yield response
         except httpx2.TimeoutException as error:
             raise NoAnswerError(f"The site was silent for {_SILENT_SECONDS} seconds.") from error
+        except httpx2.ConnectError as error:
+            raise NoAnswerError(f"The site cannot be reached; check the address and the connection. {error}") from error
         except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
             raise NoAnswerError(f"It could not be fetched: {error}") from error
         finally:
@@ -104,6 +106,8 @@ class Fetcher:
                 with self.open(place, lambda _: {}, obey=False) as response:
                     text = self.read(response, _ROBOTS_BYTES) if response.is_success else b""
             except SkipError as error:
+                if isinstance(error.__cause__, httpx2.ConnectError):
+                    raise
                 raise type(error)(f"The site's robots.txt cannot be read. {error}") from error
             rules = self._robots[place] = Protego.parse(text.decode("utf-8-sig", "replace"))
             self._delay = max(self._delay, rules.crawl_delay(ROBOT) or 0)

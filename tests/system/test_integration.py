@@ -80,3 +80,23 @@ def test_the_log_rotates_and_never_fails(tmp_path, monkeypatch):
     log.write(tmp_path / "no home", "Lost.")
     assert [path.stat().st_size <= 200 for path in tmp_path.iterdir()] == [True] * 3
     assert (tmp_path / log.NAME).read_text().endswith("number=49\n")
+
+
+def test_a_failure_in_a_slot_is_logged(tmp_path):
+    script = """if True:
+        from PySide6.QtCore import QObject
+        from desktop_miner.cli.main import main
+        from desktop_miner.gui import app
+
+        def run(hidden):
+            thing = QObject()
+            thing.objectNameChanged.connect(lambda name: {}[name])
+            thing.setObjectName("divorce.txt")
+            return 0
+
+        app.run = run
+        main()
+    """
+    subprocess.run([sys.executable, "-c", script], env={**os.environ, "DESKTOP_MINER_HOME": str(tmp_path)}, check=True)
+    text = (tmp_path / log.NAME).read_text()
+    assert "KeyError" in text and "divorce" not in text

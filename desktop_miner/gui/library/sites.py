@@ -35,7 +35,8 @@ class Sites(Card):
         save = Button("Save site", self._start, "primary")
         self._form = frame(column(self.address, row(self.folder, choose), row(self.reach, None, save)))
         self._meter = Meter("Progress of saving the site")
-        self._running = frame(row(self._meter, Button("Stop", self._stop), grow=self._meter))
+        self._stop_button = Button("Stop", self._stop)
+        self._running = frame(row(self._meter, self._stop_button, grow=self._meter))
         self.state = Label(wrap=True)
         self.failure = Banner(context.theme)
         self.skipped = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
@@ -69,6 +70,7 @@ class Sites(Card):
             )
             self._meter.set(0, 0)
             self._show("Asking the site…")
+            self._stop_button.setFocus()
 
     def _stop(self) -> None:
         self._stopping = True
@@ -81,10 +83,10 @@ class Sites(Card):
             self.state.say(f"Fetching {now.done + 1:,} of {now.total:,}…" if now.phase == "crawling" else "Indexing…")
 
     def _done(self, result: Crawl) -> None:
-        lines = [f"{one.url}  {one.reason}" for one in result.skipped[:_REASONS_SHOWN]]
+        lines = [f"Skipped {one.url} — {one.reason}" for one in result.skipped[:_REASONS_SHOWN]]
         if more := len(result.skipped) - len(lines):
             lines.append(f"… and {more:,} more.")
-        self._show(f"{result.summary} You can search them now.", skipped="\n".join(lines))
+        self._show(f"{result.summary} You can search the site now.", skipped="\n".join(lines))
         self.context.monitor.refresh()
 
     def _failed(self, message: str) -> None:
@@ -95,6 +97,8 @@ class Sites(Card):
 
     def _show(self, state: str = "", failure: str = "", skipped: str = "") -> None:
         self._form.setEnabled(not self._work.busy)
+        if self._stop_button.hasFocus():
+            self.address.setFocus()
         self._running.setVisible(self._work.busy)
         self.state.say(state)
         self.failure.say(failure)

@@ -1,0 +1,64 @@
+# PyInstaller's recipe for Linux, Windows and macOS. `python3 packaging/run.py bundle` runs it.
+import sys
+from importlib import metadata
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+
+sys.path.insert(0, SPECPATH)
+import notices
+
+ROOT = Path(SPECPATH).parent
+NAME, TITLE = "desktop-miner", "Desktop Miner"
+ICON = None if sys.platform == "linux" else str(ROOT / "build" / "icon.png")
+
+# Readers, chores and commands are imported by name, or when first needed.
+own_modules = [
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+    for path in (ROOT / "desktop_miner").rglob("*.py")
+]
+analysis = Analysis(
+    [str(ROOT / "packaging" / "entry.py")],
+    pathex=[str(ROOT)],
+    hiddenimports=[*own_modules, "textblob", *collect_submodules("chardet"), *collect_submodules("shellingham")],
+    datas=[
+        (str(ROOT / "resources"), "desktop_miner/resources"),
+        *collect_data_files("chardet"),
+        *collect_data_files("textblob", includes=["en/en-lexicon.txt"]),
+        *copy_metadata(NAME),
+    ],
+    # readline is under the GPL. Of TextBlob only the lexicon is read, so NLTK is not needed.
+    excludes=["readline", "dbm", "nltk", "tkinter", "pytest", "hypothesis", "mypy", "setuptools", "pkg_resources"],
+)
+
+# Qt's virtual keyboard is under the GPL, the GTK theme would bring all of GTK, and the rest is not used.
+UNWANTED = (
+    *("virtualkeyboard", "gtk3", "eglfs", "egldevice", "linuxfb", "qvnc", "vkkhr", "plugins/generic", "plugins/tls"),
+    *("qt6qml", "qt6quick", "qtqml", "qtquick", "qt/translations", "pyside6/translations", "direct_url.json"),
+)
+for files in (analysis.binaries, analysis.datas):
+    files[:] = [file for file in files if not any(part in Path(file[0]).as_posix().lower() for part in UNWANTED)]
+if sys.platform == "linux":
+    # A desktop's drivers and fonts need its own C++, GLib, X and font libraries. These are the ones it may lack.
+    xcb = [f"libxcb-{name}.so*" for name in ("cursor", "icccm", "image", "keysyms", "render-util", "util")]
+    analysis.exclude_system_libraries([*xcb, "libssl*", "libcrypto*", "libffi*", "libbz2*", "libsqlite3*"])
+
+notices.write(ROOT / "build" / "licenses", [file[1] for file in (*analysis.pure, *analysis.binaries) if file[1]])
+
+modules = PYZ(analysis.pure)
+programs = [EXE(modules, analysis.scripts, exclude_binaries=True, name=NAME, icon=ICON, upx=False)]
+if sys.platform == "win32":
+    # The same program without a console, for the Start menu.
+    programs.append(EXE(modules, analysis.scripts, exclude_binaries=True, name=TITLE, icon=ICON, upx=False, console=False))
+licences = Tree(str(ROOT / "build" / "licenses"), prefix="licenses")
+folder = COLLECT(*programs, analysis.binaries, analysis.datas, licences, name=NAME, upx=False)
+if sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        name=f"{TITLE}.app",
+        icon=ICON,
+        bundle_identifier="local.desktop-miner",
+        version=metadata.version(NAME),
+        # A console program is taken for a background one, which has no place in the Dock.
+        info_plist={"LSBackgroundOnly": False, "LSMinimumSystemVersion": "14.0"},
+    )
