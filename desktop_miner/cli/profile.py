@@ -100,9 +100,6 @@ def _show(interest: Interest, as_json: bool) -> None:
     show("\nTerms: " + ", ".join(term.word for term in interest.terms))
 
 
-COMMANDS = (commands(),)
-
-
 GROUP = typer.Typer(
     name="profile", help="Keep interests, rank the library by them, and see new matches.", rich_markup_mode=None
 )
@@ -113,3 +110,4 @@ GROUP.command("list")(listing)
 GROUP.command("show")(patterns)
 GROUP.command()(seen)
 GROUP.command()(delete)
+COMMANDS = (GROUP,)

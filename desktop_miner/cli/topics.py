@@ -1,11 +1,10 @@
-"""`topics`, and the other commands on the library over time."""
+"""`topics`."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from desktop_miner.cli import profile, trends
 from desktop_miner.cli.options import Json, Under, open_library
 from desktop_miner.cli.output import console, counted, plain, print_json, progress_bar, show
 from desktop_miner.values.topics import MOST_TOPICS, Topic, TopicModel
@@ -71,6 +70,3 @@ def _sparkline(shares: list[float]) -> str:
 
 
 COMMANDS = (topics,)
-
-
-COMMANDS = (topics, trends.trends, profile.GROUP)
