@@ -89,8 +89,11 @@ def sample(index: Index, example: Example, document: int) -> Sample:
 
 
 def stacked(samples: Sequence[Sample]) -> Rows:
-    empty = vectors.unpack([])
-    return Rows(*map(np.concatenate, zip(empty, *(each.row for each in samples), strict=True)))
+    return joined([vectors.unpack([]), *(each.row for each in samples)])
+
+
+def joined(parts: Sequence[Rows]) -> Rows:
+    return Rows(*(np.concatenate([part[field] for part in parts]) for field in range(len(Rows._fields))))
 
 
 def transactions(index: Index, each: Sample) -> Transactions:

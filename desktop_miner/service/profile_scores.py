@@ -10,7 +10,7 @@ from desktop_miner.mining.discriminant import Discriminant
 from desktop_miner.mining.patterns import PatternTaxonomy, Transactions
 from desktop_miner.mining.weighting import Weighting
 from desktop_miner.search import evidence, latent, likeness, points
-from desktop_miner.service.profile_examples import Sample, stacked, transactions
+from desktop_miner.service.profile_examples import Sample, joined, stacked, transactions
 from desktop_miner.store import table, vectors
 from desktop_miner.store.index import Index
 from desktop_miner.store.matrix import Matrix
@@ -63,7 +63,8 @@ class Scoring:
             held_out += rest._best()[hidden].tolist()
         scores = self._best()
         least = max(_MATCH * float(np.median(held_out or _HELD_OUT_ALONE)), _LEAST_MATCH)
-        return self.others & (scores > scores[[each.document for each in self.unliked]].max(initial=least))
+        least = scores[[each.document for each in self.unliked if each.document]].max(initial=least)
+        return np.asarray(self.others & (scores > least))
 
     @cached_property
     def liked_paragraphs(self) -> list[Transactions]:
@@ -74,7 +75,7 @@ class Scoring:
 
     def idf(self, features: Array) -> Array:
         documents = self.matrix.with_text
-        return np.log((documents + 1) / np.clip(self.matrix.frequencies(features), 1, max(documents, 1)))
+        return np.asarray(np.log((documents + 1) / np.clip(self.matrix.frequencies(features), 1, max(documents, 1))))
 
     def _best(self) -> Array:
         """About 0 for the usual unrelated document, and about 1 for the liked examples themselves."""
@@ -123,8 +124,7 @@ class Scoring:
         from sklearn.svm import LinearSVC
 
         presumed = kmeans.sample(np.flatnonzero(self.others), 0 if self.unliked else _PRESUMED_UNLIKED)
-        groups = (stacked(self.liked), stacked(self.unliked), vectors.read(self.index.database, presumed.tolist()))
-        rows = Rows(*map(np.concatenate, zip(*groups, strict=True)))
+        rows = joined([stacked(self.liked + self.unliked), vectors.read(self.index.database, presumed.tolist())])
         features = np.unique(_text_features(rows))
         if len(rows.sizes) == len(self.liked) or not len(features):
             return np.zeros(self.matrix.size)

@@ -66,8 +66,8 @@ def study(
                 forecasts = _forecasts(model, table.rows_over(index, new, found.features), places(index, new))
         where, bounds = places(index, aligned), segments.searchsorted(np.arange(len(pieces) + 1))
     parts = [
-        Segment(series.dates[start], series.dates[end], *line, where[bounds[at] : bounds[at + 1]])
-        for at, (start, end, *line) in enumerate(pieces)
+        Segment(series.dates[start], series.dates[end], first, slope, fit, trend, where[bounds[at] : bounds[at + 1]])
+        for at, (start, end, first, slope, fit, trend) in enumerate(pieces)
     ]
     accuracy, baseline, tested = trial[:3] if trial else (None, None, 0)
     predictive = bool(trial and trial.accuracy > trial.baseline and trial.chance <= _CHANCE)

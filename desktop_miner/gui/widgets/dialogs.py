@@ -39,11 +39,19 @@ def pick_file(parent: QWidget, title: str, picked: Callable[[str], object]) -> N
     _pick(parent, title, QFileDialog.FileMode.ExistingFile, picked)
 
 
+def pick_files(parent: QWidget, title: str, picked: Callable[[list[str]], object]) -> None:
+    _pick_all(parent, title, QFileDialog.FileMode.ExistingFiles, picked)
+
+
 def _pick(parent: QWidget, title: str, mode: QFileDialog.FileMode, picked: Callable[[str], object]) -> None:
+    _pick_all(parent, title, mode, lambda paths: picked(paths[0]))
+
+
+def _pick_all(parent: QWidget, title: str, mode: QFileDialog.FileMode, picked: Callable[[list[str]], object]) -> None:
     dialog = QFileDialog(parent.window(), one_line(title), str(Path.home()))
     dialog.setFileMode(mode)
     dialog.setOption(QFileDialog.Option.ShowDirsOnly, mode == QFileDialog.FileMode.Directory)
-    dialog.accepted.connect(lambda: picked(str(Path(dialog.selectedFiles()[0]))))
+    dialog.accepted.connect(lambda: picked([str(Path(path)) for path in dialog.selectedFiles()]))
     _open(dialog)
 
 

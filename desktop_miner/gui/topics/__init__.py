@@ -1,0 +1,1 @@
+"""The Topics page: topics over time, trends, and interest profiles."""

@@ -1,0 +1,185 @@
+"""A series that the user gives, and the words and files that came before its rises and falls."""
+
+import re
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from desktop_miner.gui import wording
+from desktop_miner.gui.charts.canvas import Datum
+from desktop_miner.gui.charts.chart import Chart
+from desktop_miner.gui.charts.legend import WithLegend
+from desktop_miner.gui.context import Context
+from desktop_miner.gui.reports.table import Column, Table
+from desktop_miner.gui.topics import jobs
+from desktop_miner.gui.topics.series import SHADES, SeriesFigure
+from desktop_miner.gui.topics.tab import Tab, left_out
+from desktop_miner.gui.widgets.buttons import Button, Choice, Menu
+from desktop_miner.gui.widgets.dialogs import pick_file, pick_files
+from desktop_miner.gui.widgets.labels import Banner, Label, Line
+from desktop_miner.gui.widgets.layout import column, row
+from desktop_miner.model import Place
+from desktop_miner.values.trends import Reading, Trend, Trends
+
+_OPTIONS = {
+    "Dates": {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"},
+    "Decimal mark": {"point": "Point", "comma": "Comma"},
+    "Values of one day": {"sum": "Sum", "mean": "Mean", "last": "Last"},
+    "Segments": {"steps": "Every step"},
+    "Days before": {str(days): str(days) for days in (1, 3, 7, 14, 30, 90, 365)},
+}
+
+
+@dataclass(frozen=True)
+class Group:
+    """The documents that came before a trend, or the new ones that read like those."""
+
+    name: str
+    trend: Trend
+    places: list[Place]
+    segments: frozenset[int]
+
+
+class TrendsTab(Tab):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "trend")
+        theme = context.theme
+        self.found: Trends | None = None
+        self._path = ""
+        self._column: str | None = None
+        self._asked: list[str] = []
+        self._options = [Choice(theme, name, {"": "Auto"} | choices, "") for name, choices in _OPTIONS.items()]
+        self._columns = Button("", self._offer_columns, "quiet")
+        self._classify = Button("Classify files…", lambda: pick_files(self, "Files to classify", self._ask_about))
+        self._notes = Label(role="caption", wrap=True)
+        columns: list[Column[Group]] = [
+            Column("Documents", lambda group: group.name, lambda group: group.name),
+            Column("", lambda group: f"{len(group.places):,}", lambda group: len(group.places), 6),
+        ]
+        self.table = Table(theme, "Trends", columns, lambda group: SHADES[group.trend], lambda group: group.name)
+        self.chart = Chart(theme, "The series and its segments")
+        self._proved, self._unproved = Label(role="muted", wrap=True), Banner(theme)
+        self.words = Label(wrap=True, selectable=True)
+        self.heading = Line(role="strong")
+        buttons = row(Button("Open a series…", self._pick), self._classify, None, margins=(4, 2, 0, 4))
+        choices = (row(each, None) for each in (self._columns, *self._options))
+        self.arrange(
+            column(buttons, *choices, self.table, self._notes, spacing=1, margins=(6, 6, 6, 8), grow=self.table),
+            column(self._proved, self._unproved, self.chart, spacing=4, margins=(14, 8, 12, 6), grow=self.chart),
+            column(self.heading, self.words, spacing=2, margins=(16, 6, 8, 4)),
+        )
+        for option in self._options:
+            option.changed.connect(self._study)
+        self.table.moved.connect(self._show_group)
+        self.table.opened.connect(self._show_group)
+        self.chart.activated.connect(self._show_segment)
+        self._clear()
+        detail = (
+            "Open or drop a CSV file of dates and values, such as spending, a share price or hours worked. "
+            "You will see which words and files came before its rises and falls."
+        )
+        self.say("topics", "Set your documents against a series", detail, ("Choose a CSV file…", self._pick))
+
+    def dropped(self, paths: list[str]) -> None:
+        if self.found and not paths[0].lower().endswith((".csv", ".tsv")):
+            self._ask_about(paths)
+        else:
+            self._open(paths[0])
+
+    def _pick(self) -> None:
+        pick_file(self, "A CSV file of dates and values", self._open)
+
+    def _open(self, path: str) -> None:
+        # What was chosen for one file could misread the next.
+        self._path, self._column, self._asked = "", None, []
+        for option in self._options:
+            option.choose("")
+        self._path = path
+        self._study()
+
+    def _ask_about(self, paths: list[str]) -> None:
+        self._asked = paths
+        self._study()
+
+    def _offer_columns(self) -> None:
+        def choose(name: str) -> None:
+            self._column = name
+            self._study()
+
+        if self.found:
+            menu = Menu(self, "Column")
+            for name in self.found.series.columns:
+                menu.add(name, partial(choose, name), checked=name == self.found.series.name)
+            menu.show_below(self._columns)
+
+    def _clear(self) -> None:
+        self.found = None
+        self.table.show_items([])
+        self._notes.say(None)
+        self._columns.hide()
+        self._classify.setEnabled(False)
+        for option in self._options:
+            option.setEnabled(bool(self._path))
+
+    def _study(self) -> None:
+        if not self._path:
+            return
+        values: list[Any] = [option.value or None for option in self._options]
+        *how, steps, days = values
+        self._clear()
+        self.say_busy(f"Studying {wording.file_name(self._path)}…", self._study)
+        job = partial(
+            jobs.trends, self._path, Reading(self._column, *how), days and int(days), bool(steps), self._asked
+        )
+        self.work.start(job, self._take, self._fail)
+
+    def _fail(self, message: str) -> None:
+        if self._asked:
+            self.context.notify(message)
+            self._ask_about([])
+        else:
+            detail = re.sub(r"Give (the [\w ]+): --.*", r"Choose \1 on the left.", message)
+            self.say("warning", "This series cannot be used yet", detail, ("Read it again", self._study))
+
+    def _take(self, found: Trends) -> None:
+        self.found = found
+        self._columns.set_label(f"Column: {found.series.name}", 34)
+        self._columns.show()
+        self._classify.setEnabled(bool(found.words))
+        window = f"Documents from {wording.count(found.days, 'day')} before a segment count."
+        self._notes.say(" ".join([window, *found.series.notes, wording.sentence(left_out(found.left_out) or "")]))
+        self._proved.say(found.verdict if found.predictive else None)
+        self._unproved.say(None if found.predictive else found.verdict)
+        past, new = [], []
+        for trend in SHADES:
+            stretch = trend.replace("flat", "flat stretch")
+            if numbers := [at for at, each in enumerate(found.segments) if each.trend == trend]:
+                places = [place for at in reversed(numbers) for place in found.segments[at].documents]
+                past.append(Group(f"Before a {stretch}", trend, places, frozenset(numbers)))
+            if places := [each.place for each in found.forecasts if each.trend == trend]:
+                new.append(Group(f"New, pointing to a {stretch}", trend, places, frozenset()))
+        self.table.show_items(past + new)
+        self.table.selectRow(len(past) if self._asked and new else 0)
+        self.show_content()
+
+    def _show_group(self, _opened: object = None) -> None:
+        if self.found and (group := self.table.current):
+            self._show(self.found, group)
+
+    def _show_segment(self, number: int) -> None:
+        if self.found:
+            each = self.found.segments[number]
+            name = f"Before the {each.trend.replace('flat', 'flat stretch')} from {each.start} to {each.end}"
+            self._show(self.found, Group(name, each.trend, each.documents[::-1], frozenset([number])))
+
+    def _show(self, found: Trends, group: Group) -> None:
+        present = {each.trend for each in found.segments}
+        legend = [Datum(trend, trend.capitalize(), 0, shade) for trend, shade in SHADES.items() if trend in present]
+        self.chart.show_figure(WithLegend(SeriesFigure(found, group.segments), legend))
+        self.heading.setText(wording.joined(group.name, wording.count(len(group.places), "document")))
+        if group.segments:
+            self.words.setText(", ".join(found.words.get(group.trend, [])) or "No word stands out.")
+        else:
+            odds = {each.place: each.probability for each in found.forecasts}
+            self.words.setText(", ".join(f"{wording.file_name(at.path)} {odds[at]:.0%}" for at in group.places[:5]))
+        self.show_places(group.places, "No document is dated just before. Try more days.")
