@@ -6,9 +6,8 @@ from typing import Annotated
 import typer
 
 from desktop_miner.cli.options import Json, Under, open_library
-from desktop_miner.cli.output import counted, print_json, show, show_table
-from desktop_miner.cli.watch import describe
-from desktop_miner.model import State
+from desktop_miner.cli.output import PHASES, counted, print_json, show, show_table
+from desktop_miner.model import Activity, State
 
 
 def status(
@@ -37,8 +36,16 @@ def status(
         return
     show_table(["Folder", "Files", ""], [(one.path, one.files, "" if one.online else "offline") for one in now.folders])
     states = ", ".join(f"{count:,} {name}" for name, count in now.states.items())
-    notes = [*(one.reason for one in now.unreadable), advice, *describe(activity)]
+    notes = [*(one.reason for one in now.unreadable), advice, *_describe(activity)]
     show(f"\n{counted(now.files, 'file')}: {states}.\n" + "\n".join(filter(None, notes)))
+
+
+def _describe(activity: Activity) -> list[str]:
+    if not activity.watching:
+        return ["The watcher is not running; the window or 'desktop-miner watch' keeps the index current."]
+    now = activity.progress
+    doing = activity.error or PHASES[now.phase] + (f", {now.done:,} of {now.total:,}." if now.total else ".")
+    return [f"Watcher: {doing}", *activity.notes]
 
 
 COMMANDS = (status,)

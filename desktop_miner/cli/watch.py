@@ -4,7 +4,8 @@ import signal
 import threading
 
 from desktop_miner.cli.options import Json, open_library
-from desktop_miner.cli.output import PHASES, print_json, say, show
+from desktop_miner.cli.output import print_json, say, show
+from desktop_miner.cli.undo import announcement
 from desktop_miner.model import Activity
 
 
@@ -22,6 +23,8 @@ def watch(as_json: Json = False) -> None:
             say(line)
         said.clear()
         said.update(lines)
+        for batch in library.filing.news():
+            say(announcement(batch))
 
     with open_library() as library:
         folders = library.folders.paths()
@@ -45,14 +48,6 @@ def resume(as_json: Json = False) -> None:
     with open_library() as library:
         library.background.resume()
     print_json({"paused": False}) if as_json else show("Resumed.")
-
-
-def describe(activity: Activity) -> list[str]:
-    if not activity.watching:
-        return ["The watcher is not running; the window or 'desktop-miner watch' keeps the index current."]
-    now = activity.progress
-    doing = activity.error or PHASES[now.phase] + (f", {now.done:,} of {now.total:,}." if now.total else ".")
-    return [f"Watcher: {doing}", *activity.notes]
 
 
 COMMANDS = (watch, pause, resume)

@@ -17,6 +17,8 @@ from desktop_miner.gui.shell.status_line import StatusLine
 from desktop_miner.gui.shell.toast import Toast
 from desktop_miner.gui.shell.top_bar import TopBar
 from desktop_miner.gui.theme import app_icon
+from desktop_miner.gui.topics.alerts import Alerts
+from desktop_miner.gui.topics.page import TopicsPage
 from desktop_miner.gui.welcome.page import WelcomePage
 from desktop_miner.gui.widgets.buttons import shortcut
 from desktop_miner.gui.widgets.focus import next_in_reading_order
@@ -28,6 +30,7 @@ PAGES: tuple[type[Page], ...] = (
     SearchPage,
     ClustersPage,
     ReportsPage,
+    TopicsPage,
     LibraryPage,
 )
 
@@ -48,6 +51,7 @@ class Window(QMainWindow):
         self.setCentralWidget(self._content)
         self.toast = Toast(self)
         context.setParent(self)
+        Alerts(context)
         self.setWindowTitle(APP_NAME)
         self.setWindowIcon(app_icon())
         self.setMinimumSize(900, 540)

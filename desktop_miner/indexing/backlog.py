@@ -45,9 +45,9 @@ class Backlog:
         self.put_back(sorted(jobs, key=_order), first)
 
     def put_back(self, jobs: list[Job], first: bool = False) -> None:
-        self._ocr.extend(job for job in jobs if job.ocr_languages)
-        plain = [job for job in jobs if not job.ocr_languages]
-        self._waiting.extendleft(reversed(plain)) if first else self._waiting.extend(plain)
+        for queue, for_ocr in ((self._waiting, False), (self._ocr, True)):
+            chosen = [job for job in jobs if bool(job.ocr_languages) == for_ocr]
+            queue.extendleft(reversed(chosen)) if first else queue.extend(chosen)
 
     def retry_singly(self, jobs: list[Job]) -> None:
         self._alone.extend(jobs)
@@ -62,7 +62,7 @@ class Backlog:
         if not self._waiting:
             return [self._ocr.popleft()] if ocr and self._ocr else []
         left = self._total_work - self._handed_out
-        room = max(_SMALLEST_CHUNK, min(_LARGEST_CHUNK, self._handed_out // 2, left // (2 * workers)))
+        room = max(_SMALLEST_CHUNK, min(_LARGEST_CHUNK, self._handed_out // 2, left // (workers + 1)))
         chunk: list[Job] = []
         while self._waiting and ((work := _work(self._waiting[0])) <= room or not chunk):
             chunk.append(self._waiting.popleft())

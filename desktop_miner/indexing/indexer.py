@@ -25,6 +25,7 @@ from desktop_miner.text.characters import unaccent
 from desktop_miner.text.languages import ENGLISH, LANGUAGES, stems
 
 _CHANGES_A_TRANSACTION = 2000
+_MANY_FILES = 200
 
 
 class Indexer:
@@ -79,7 +80,7 @@ class Indexer:
         self._note_obstacles(tops, survey)
         if everything:
             self.drop_unwanted(look_at_files=False)
-        self._backlog.add(plan.jobs, first=not everything)
+        self._queue(plan.jobs, first=not everything)
 
     def drop_unwanted(self, look_at_files: bool = True) -> int:
         """Remove what the settings no longer cover, offline or not. Returns the number of files."""
@@ -127,7 +128,7 @@ class Indexer:
                         )
         fresh = [job for job in jobs.values() if job not in self._sent_to_ocr]
         self._sent_to_ocr.update(fresh)
-        self._backlog.add(fresh)
+        self._queue(fresh)
 
     def step(self, timeout: float, spare_a_core: bool = False) -> None:
         """Keep the workers fed, and store what they have read. Waits at most `timeout` for them."""
@@ -153,6 +154,12 @@ class Indexer:
 
     def writing(self) -> AbstractContextManager[Writer]:
         return self._index.writing(self._folder_words)
+
+    def _queue(self, jobs: list[Job], first: bool = False) -> None:
+        """Inboxes go to the front, since their files wait to be filed."""
+        inboxes = tuple(os.path.join(inbox.path, "") for inbox in self.rules.settings.inboxes)
+        self._backlog.add([job for job in jobs if not job.path.startswith(inboxes)], first)
+        self._backlog.add([job for job in jobs if job.path.startswith(inboxes)], first=True)
 
     def _folder_words(self, folder: str) -> bytes:
         root = self.rules.settings.root_of(folder)
@@ -261,6 +268,8 @@ class Indexer:
             verdicts = Verdicts(writer, self.rules, task.jobs, self.rereads)
             for batch in batches:
                 writer.store(batch, verdicts.wanted)
+        if len(task.jobs) > _MANY_FILES:
+            self._index.database.flush_in_background()
         self.had_passing_failure |= verdicts.passing_failure
         for name in verdicts.counted:
             setattr(self.changes, name, getattr(self.changes, name) + 1)

@@ -70,6 +70,8 @@ def prepare(limits: Limits) -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     # Reading makes millions of small objects and hardly a cycle.
     gc.set_threshold(50_000)
+    # All workers feed one writer, which must never wait for a core.
+    processes.give_way()
     processes.limit_memory(limits.memory)
 
     def end() -> None:

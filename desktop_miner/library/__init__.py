@@ -51,6 +51,8 @@ class Library:
         """Stop the watcher that this object started, and remove its copies of attachments."""
         self.background.stop()
         self.search.close()
+        if "filing" in vars(self):
+            self.filing.close()
         self._space.close()
 
     @property

@@ -7,7 +7,7 @@ import numpy as np
 from desktop_miner.store.index import Index
 from desktop_miner.store.matrix import Matrix
 from desktop_miner.store.segment import Array
-from desktop_miner.text.characters import unaccent
+from desktop_miner.text.characters import legible, unaccent
 
 
 def in_folders(matrix: Matrix, folders: Array | list[int]) -> Array:
@@ -43,4 +43,4 @@ def named(index: Index, matrix: Matrix, name_or_path: str) -> Array:
 
 
 def _comparable(path: str) -> str:
-    return f"{os.sep}{unaccent(path.casefold())}{os.sep}"
+    return f"{os.sep}{unaccent(legible(path).casefold())}{os.sep}"

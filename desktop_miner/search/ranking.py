@@ -11,6 +11,7 @@ from desktop_miner.store import vectors
 from desktop_miner.store.segment import Array
 
 # `best` scales its word scores to at most 1. The bonuses are on that scale.
+_RERANKED = 50
 _FEEDBACK_DOCUMENTS = 10
 _FEEDBACK_TERMS = 50
 _FEEDBACK = 1.5
@@ -35,11 +36,11 @@ class Scores:
         if self.shares is not None:
             self.shares[label] = self.shares.get(label, 0) + values
 
-    def add_to(self, label: str, documents: Array | list[int], value: float) -> None:
+    def add_to(self, label: str, documents: Array | list[int], values: Array | float) -> None:
         if len(documents):
-            values = np.zeros(len(self.total), np.float32)
-            values[documents] = value
-            self.add(label, values)
+            self.total[documents] += values
+            if self.shares is not None:
+                self.shares.setdefault(label, np.zeros(len(self.total), np.float32))[documents] += values
 
     def explain(self, document: int) -> dict[str, float] | None:
         if self.shares is None:
@@ -88,9 +89,13 @@ def by_best(scorer: Scorer, matches: Matches, context: Context) -> Scores:
     keys = scores.total[ids]
     if len(ids) > 2 and keys.any():
         keys = keys if matches.complete is None else keys + matches.complete[ids] * np.float32(_ALL_WORDS)
-        leaders = ordering.highest(ids, keys, _FEEDBACK_DOCUMENTS)
+        near_top = ordering.highest(ids, keys, _RERANKED)
+        rows, leaders = vectors.read(scorer.index.database, near_top.tolist()), near_top[:_FEEDBACK_DOCUMENTS]
         weights = scores.total[leaders] ** _FEEDBACK_STEEPNESS
-        scores.add("(like the top results)", _FEEDBACK * _likeness(scorer, leaders.tolist(), weights))
+        centre = likeness.centroid(scorer.matrix, rows.first(len(leaders)), _FEEDBACK_TERMS, weights)
+        scores.add_to(
+            "(like the top results)", near_top, _FEEDBACK * likeness.of_some(scorer.matrix, centre, near_top, rows)
+        )
     scores.add_to("(opened before)", context.opened, _OPENED)
     if matches.complete is not None and not matches.complete[ids].all():
         scores.add("(has all words)", matches.complete * np.float32(_ALL_WORDS))
@@ -107,5 +112,6 @@ def add_feedback(scorer: Scorer, scores: Scores, context: Context) -> None:
         scores.add_to("(not this)", context.unliked, -2 * (_ALL_WORDS + _EXACT_NAME) - float(scores.total.max()))
 
 
-def _likeness(scorer: Scorer, documents: list[int], weights: Array | None = None) -> Array:
-    return likeness.to_centroid(scorer.matrix, vectors.read(scorer.index.database, documents), _FEEDBACK_TERMS, weights)
+def _likeness(scorer: Scorer, documents: list[int]) -> Array:
+    rows = vectors.read(scorer.index.database, documents)
+    return likeness.to_centroid(scorer.matrix, rows, _FEEDBACK_TERMS)

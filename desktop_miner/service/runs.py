@@ -42,6 +42,10 @@ def update(
 def _update(space: Workspace, ocr: bool, report: Report, limits: Limits | None, paths: list[str] | None) -> Changes:
     space.home.create()
     space.home.clear_scratch()
+    if space.home.user.exists():
+        from desktop_miner.service.moving import recover
+
+        recover(space)
     indexer = Indexer(space.index, space.settings, report, limits)
     try:
         indexer.scan(paths)

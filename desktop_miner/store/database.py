@@ -2,9 +2,10 @@
 
 import json
 import os
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +16,12 @@ from desktop_miner.home import Home
 
 Row = tuple[Any, ...]
 
+_as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+
 
 def listed(values: Iterable[int | str]) -> str:
     """Any number of values as one parameter, for `json_each(?)`."""
-    return json.dumps(list(values), ensure_ascii=False)
+    return _as_json(list(values))
 
 
 class Database:
@@ -34,6 +37,7 @@ class Database:
         self._migrations = migrations
         self._synchronous = synchronous
         self._connection: apsw.Connection | None = None
+        self._flusher: threading.Thread | None = None
         self._inode = 0
         self._depth = 0
 
@@ -72,11 +76,24 @@ class Database:
 
     def shrink(self) -> None:
         """Give free pages back, and empty the write-ahead log, which holds old copies of pages."""
+        self._await_flush()
         with self._transaction(None):
             self.run("PRAGMA incremental_vacuum")
             self.run("PRAGMA wal_checkpoint(TRUNCATE)")
 
+    def flush_in_background(self) -> None:
+        """Start copying the log into the file, so that the writer need not wait for the disk when the log is full."""
+
+        def checkpoint() -> None:
+            with suppress(apsw.Error), closing(apsw.Connection(str(self.path), apsw.SQLITE_OPEN_READWRITE)) as other:
+                other.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+
+        if self._flusher is None or not self._flusher.is_alive():
+            self._flusher = threading.Thread(target=checkpoint)
+            self._flusher.start()
+
     def close(self) -> None:
+        self._await_flush()
         if self._connection is not None:
             connection, self._connection = self._connection, None
             connection.close(force=True)
@@ -115,6 +132,10 @@ class Database:
         finally:
             self._depth -= 1
 
+    def _await_flush(self) -> None:
+        if self._flusher:
+            self._flusher.join()
+
     def _roll_back(self, connection: apsw.Connection) -> None:
         if connection.in_transaction:
             try:
@@ -137,7 +158,7 @@ class Database:
             self._migrate(connection)
             self.run(f"PRAGMA synchronous = {self._synchronous}; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")
             self.run(
-                "PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 4000; PRAGMA journal_size_limit = 4000000"
+                "PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 4000000"
             )
         except BaseException:
             self.close()

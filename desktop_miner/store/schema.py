@@ -79,7 +79,7 @@ CREATE VIRTUAL TABLE folder_index USING fts5 (words, content='', contentless_del
 CREATE VIRTUAL TABLE text_words USING fts5vocab (text_index, row);
 CREATE VIRTUAL TABLE field_words USING fts5vocab (field_index, row);
 INSERT INTO text_index (text_index, rank)
-    VALUES ('hashsize', 64000000), ('automerge', 12), ('crisismerge', 24), ('pgsz', 8000);
+    VALUES ('hashsize', 64000000), ('automerge', 16), ('crisismerge', 32), ('pgsz', 8000);
 
 -- The vocabulary. spelling is the word with its accents, '' if it has none.
 CREATE TABLE terms (stem TEXT PRIMARY KEY, id INTEGER NOT NULL) WITHOUT ROWID;

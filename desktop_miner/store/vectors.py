@@ -24,6 +24,10 @@ class Rows(NamedTuple):
     features: NDArray[np.uint32]
     counts: NDArray[np.uint32]
 
+    def first(self, count: int) -> "Rows":
+        end = self.sizes[:count].sum()
+        return Rows(self.sizes[:count], self.features[:end], self.counts[:end])
+
     def owners(self) -> NDArray[np.intp]:
         """Which row each feature belongs to."""
         return np.repeat(np.arange(len(self.sizes)), self.sizes)
@@ -60,13 +64,18 @@ def pack(rows: Rows) -> Iterator[Packed]:
 def unpack(packed: Sequence[Row]) -> Rows:
     steps, counts, large = zip(*packed, strict=True) if packed else ((), (), ())
     sizes = np.fromiter(map(len, counts), np.intp, len(counts))
-    pairs = np.empty((sizes.sum(), 2), np.uint32)
-    pairs[:, 0], pairs[:, 1] = np.frombuffer(b"".join(steps), "<u2"), np.frombuffer(b"".join(counts), np.uint8)
-    pairs[pairs == _LIMITS] = np.frombuffer(b"".join(large), "<u4")
+    values = [
+        np.frombuffer(b"".join(column), kind).astype(np.uint32) for column, kind in ((steps, "<u2"), (counts, "u1"))
+    ]
+    if escaped := b"".join(large):
+        places = [np.flatnonzero(column == limit) for column, limit in zip(values, _LIMITS, strict=True)]
+        true = np.empty(len(escaped) // 4, np.uint32)
+        true[np.concatenate([2 * places[0], 2 * places[1] + 1]).argsort()] = np.frombuffer(escaped, "<u4")
+        values[0][places[0]], values[1][places[1]] = true[: len(places[0])], true[len(places[0]) :]
     # The running sum may wrap around; taking off its value at the row's start wraps it back.
-    running = np.zeros(len(pairs) + 1, np.uint32)
-    np.cumsum(pairs[:, 0], dtype=np.uint32, out=running[1:])
-    return Rows(sizes, running[1:] - np.repeat(running[np.cumsum(sizes) - sizes], sizes), pairs[:, 1].copy())
+    running = np.zeros(len(values[0]) + 1, np.uint32)
+    values[0].cumsum(out=running[1:])
+    return Rows(sizes, running[1:] - running[sizes.cumsum() - sizes].repeat(sizes), values[1])
 
 
 def read(database: Database, documents: list[int]) -> Rows:

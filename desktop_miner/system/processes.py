@@ -41,17 +41,26 @@ def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def lower_priority() -> None:
-    """Give way to the user's own work, on the processor and on the disk. Children inherit this."""
-    import psutil
-
-    with suppress(psutil.Error, OSError):
+def give_way() -> None:
+    """Take the processor only after processes of the usual priority. Children inherit this."""
+    with suppress(OSError):
         if sys.platform == "win32":
+            import psutil
+
             psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
-            psutil.Process().ionice(psutil.IOPRIO_LOW)
         else:
             os.nice(10)
-        if sys.platform == "linux":
+
+
+def lower_priority() -> None:
+    """Give way to the user's own work, on the processor and on the disk."""
+    import psutil
+
+    give_way()
+    with suppress(psutil.Error, OSError):
+        if sys.platform == "win32":
+            psutil.Process().ionice(psutil.IOPRIO_LOW)
+        elif sys.platform == "linux":
             psutil.Process().ionice(psutil.IOPRIO_CLASS_BE, 7)
 
 
