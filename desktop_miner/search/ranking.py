@@ -16,10 +16,11 @@ _FEEDBACK_DOCUMENTS = 10
 _FEEDBACK_TERMS = 50
 _FEEDBACK = 1.5
 # As in relevance models, a leader counts steeply less the further it trails the first.
-_FEEDBACK_STEEPNESS = 3
+_FEEDBACK_STEEPNESS = 4
 _OPENED = 0.08
 _LIKED = 4.0
-_MEANING = 1.0
+# Good and poor matches differ by about a third in their cosine, so this puts meaning on a par with the words.
+_MEANING = 3.0
 # Each of these is more than all that comes before it can add up to.
 _ALL_WORDS = 10.0
 _EXACT_NAME = 20.0
