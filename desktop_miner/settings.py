@@ -148,10 +148,9 @@ class SettingsFile:
             entries = [
                 checked(one if isinstance(one, dict) else {"path": one}, model("")) for one in table.get(key, ())
             ]
-            table[key] = tuple(
-                model(**entry | {"path": whole(entry.get("path"), key, f"{noun} needs an absolute 'path'")})
-                for entry in entries
-            )
+            for entry in entries:
+                entry["path"] = whole(entry.get("path"), key, f"{noun} needs an absolute 'path'")
+            table[key] = tuple(model(**entry) for entry in entries)
         rules = [checked(rule, Rule("", "")) if isinstance(rule, dict) else {} for rule in table.get("rules", ())]
         if not all(rule.get("query", "").strip() for rule in rules):
             raise refuse("rules", "each rule needs a 'query'")

@@ -18,6 +18,7 @@ def organize(
         bool, typer.Option("--all", help="Every file with a suggestion, not only sure ones.")
     ] = False,
     trash: Annotated[bool, typer.Option("--trash-copies", help="Trash the files that are filed already.")] = False,
+    new: Annotated[bool, typer.Option("--new-folders", help="Group what fits nowhere into new folders.")] = False,
     method: MethodOption = "auto",
     under: Under = None,
     as_json: Json = False,
@@ -25,7 +26,13 @@ def organize(
     """File a folder's own files into the folders you already have."""
     with open_library() as library, progress_bar() as report:
         plan = library.filing.organize(
-            folder, everything=everything, trash_copies=trash, method=method, under=under, progress=report
+            folder,
+            everything=everything,
+            trash_copies=trash,
+            new_folders=new,
+            method=method,
+            under=under,
+            progress=report,
         )
         try:
             done = library.filing.apply(plan, report) if apply else plan

@@ -36,7 +36,7 @@ class Adviser:
         self._corrected = {document for document, _ in examples.corrections}
 
     def advise(self, cases: Sequence[Case], counts: csr_array, model: Model | None) -> list[Advice]:
-        verdicts = self._judge(cases, counts, model) if model else [Verdict([], False)] * len(cases)
+        verdicts = self._judge(cases, counts, model) if model else [Verdict([], False, False)] * len(cases)
         rows = {row for verdict in verdicts for choice in verdict.choices for row in choice.neighbours}
         records = self._index.catalog.documents(model.documents[list(rows)].tolist() if model and rows else [])
         paths = {row: record.path for row, record in zip(rows, records, strict=True)}
@@ -91,7 +91,8 @@ class Adviser:
             doubt = doubt or "Its best folder is not open to filing."
         twin = self._twin(case, twins)
         doubt = f"It is filed already, as {twin}." if twin else candidate.doubt or doubt
-        return Advice(candidate.path, doubt is None, suggestions, doubt, candidate.is_folder, twin)
+        stray = not (rule or twin or verdict.familiar)
+        return Advice(candidate.path, doubt is None, suggestions, doubt, candidate.is_folder, twin, stray=stray)
 
     def _rule(self, case: Case) -> Suggestion | None:
         for rule in self._settings.rules if case.known else ():

@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -43,7 +43,7 @@ class Learner:
         self._learnt: Model | None = None
         self._current: Model | None = None
 
-    def model(self, examples: Examples, unwanted: Collection[int], report: Callable[[Progress], None]) -> Model:
+    def model(self, examples: Examples, unwanted: list[int], report: Callable[[Progress], None]) -> Model:
         """`unwanted` are subjects that must have had no part in it. There must be some examples."""
         if (identity := self._index.counter("identity")) != self._identity:
             self._identity, self._learnt, self._current = identity, None, None
@@ -115,7 +115,7 @@ def _same(model: Model, examples: Examples) -> bool:
     return _unchanged(model, examples) == len(examples.documents) == np.count_nonzero(model.documents)
 
 
-def _will_do(model: Model, examples: Examples, unwanted: Collection[int]) -> bool:
+def _will_do(model: Model, examples: Examples, unwanted: list[int]) -> bool:
     size = max(len(model.documents), len(examples.documents))
     if size - _unchanged(model, examples) > _DRIFT * size or np.isin(model.classes, unwanted).any():
         return False

@@ -57,6 +57,7 @@ class Filing:
         *,
         everything: bool = False,
         trash_copies: bool = False,
+        new_folders: bool = False,
         method: Method = "auto",
         under: str | Path | None = None,
         progress: Watching = None,
@@ -65,7 +66,21 @@ class Filing:
         from desktop_miner.service import folders, organizing
 
         advice = self.suggest(folders.existing(self._space, folder), method=method, under=under, progress=progress)
-        return organizing.plan_of(self._space, advice, everything, trash_copies)
+        proposed = self.new_folders(advice, progress) if new_folders else {}
+        return organizing.plan_of(self._space, advice, everything, trash_copies, proposed)
+
+    def new_folders(self, advice: Iterable[Advice], progress: Watching = None) -> dict[str, str]:
+        """For files that fit nowhere but resemble each other, a new folder named after what they share."""
+        from desktop_miner.service import moving, new_folders
+
+        with self._space.apart() as space:
+            return new_folders.propose(space, [one.path for one in advice if one.stray], progress or moving.quiet)
+
+    def home_of_new_folders(self) -> str | None:
+        """The indexed folder that holds most destinations."""
+        from desktop_miner.service import filing_choices
+
+        return filing_choices.main_folder(self._space)
 
     def evaluate(
         self,

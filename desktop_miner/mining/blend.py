@@ -28,7 +28,7 @@ _PRIORS: dict[Method, dict[str, float]] = {
 }
 _LINEAR: dict[str, type[Linear]] = {"svm": Svm, "bayes": Bayes, "centroid": Centroid}
 _TRUST, _TRUST_SPREAD = np.array([1.0, 0.0, 0.0]), np.array([0.2, 0.5, 0.3])
-_MOST_HELD_OUT, _AT_ONCE = 1500, 250
+_ENOUGH, _MOST_HELD_OUT, _AT_ONCE = 20, 1500, 250
 _CHOICES, _REASONS = 5, 3
 # Cosines: below the first a document resembles nothing; below the second it is never sure.
 _STRANGE, _FAINT = 0.05, 0.1
@@ -47,10 +47,7 @@ class Verdict(NamedTuple):
     """Best first; none for a document that resembles nothing."""
     familiar: bool
     """Whether it is about as near to the first class as that class's own documents are."""
-
-    @property
-    def sure(self) -> bool:
-        return self.familiar and self.choices[0].probability >= SURE
+    sure: bool
 
 
 @dataclass(frozen=True)
@@ -77,6 +74,7 @@ class Blend:
         self._knn = Knn(dense=self._lsi is not None)
         self._linear = {name: _LINEAR[name]() for name in self._prior if name in _LINEAR}
         self.mix_, self.trust_ = np.array(list(self._prior.values())), _TRUST
+        self.least_margin_ = np.array(-np.inf)
 
     def fit(self, counts: csr_array, labels: Indices, times: Indices, emphasis: Dense, tick: Tick = unheard) -> Self:
         """`times` are in seconds. `emphasis` multiplies a document's weight."""
@@ -99,9 +97,10 @@ class Blend:
             part = slice(start, start + _AT_ONCE)
             evidence, cosines = self._evidence(vectors[part], None if skip is None else skip[part])
             logits = evidence @ self.mix_ + (0 if biases is None else biases[part])
+            claimed = self._margins(evidence) >= self.least_margin_
             for row, chances in enumerate(softmax(logits)):
                 own = slice(*cosines.indptr[row : row + 2])
-                yield self._verdict(chances, cosines.indices[own], cosines.data[own])
+                yield self._verdict(chances, cosines.indices[own], cosines.data[own], claimed[row])
 
     def updated(self, labels: Indices, counts: csr_array, classes: int) -> "Blend":
         """A copy whose neighbours are current, without learning again. `labels` are those of the old rows, -1 where
@@ -118,7 +117,7 @@ class Blend:
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         """All that was learnt, as plain numbers. Not for LSI."""
-        arrays = {}
+        arrays: dict[str, NDArray[Any]] = {}
         for key, owner, name in self._learnt():
             value = getattr(owner, name)
             if isinstance(value, csr_array):
@@ -141,7 +140,7 @@ class Blend:
 
     def _learnt(self) -> Iterator[tuple[str, object, str]]:
         parts = {
-            "blend": (self, "mix_ trust_ activity_ typical_"),
+            "blend": (self, "mix_ trust_ least_margin_ activity_ typical_"),
             "fields": (self.fields, "features_ term_weights_"),
             "knn": (self._knn, "by_term_ labels_ weights_"),
             **{name: (linear, "coefficients_ slopes_ intercepts_") for name, linear in self._linear.items()},
@@ -188,6 +187,14 @@ class Blend:
         right = (chances.argmax(axis=1) == labels).astype(np.intp)
         trust = trust_evidence(chances.max(axis=1), np.concatenate(nearest))
         self.trust_ = fit_mix(trust, right, _TRUST, _TRUST_SPREAD)
+        if right.sum() >= _ENOUGH:
+            self.least_margin_ = np.minimum(np.quantile(self._margins(evidence)[right > 0], 0.1), 0)
+
+    def _margins(self, evidence: Dense) -> Dense:
+        """Odds only compare classes. A margin says whether any class claims the document at all."""
+        if "svm" not in self._prior:
+            return np.zeros(len(evidence), np.float32)
+        return np.asarray(evidence[..., list(self._prior).index("svm")].max(axis=1))
 
     def _evidence(self, vectors: csr_array, skip: Indices | None) -> tuple[Dense, csr_array]:
         """Documents by classes by sources, and the cosines to the learnt documents."""
@@ -205,10 +212,10 @@ class Blend:
             sources[name] = np.hstack([scores, low + (high - low) * sources["knn"][:, scores.shape[1] :]])
         return np.stack([sources[name] for name in self._prior], axis=-1), cosines
 
-    def _verdict(self, chances: Floats, rows: Indices, cosines: Dense) -> Verdict:
+    def _verdict(self, chances: Floats, rows: Indices, cosines: Dense, claimed: bool) -> Verdict:
         nearest = cosines.max(initial=0, keepdims=True)
         if nearest[0] < _STRANGE:
-            return Verdict([], False)
+            return Verdict([], False, False)
         trusted = softmax(trust_evidence(chances.max(keepdims=True), nearest) @ self.trust_)[0, 1]
         best, labels, choices, familiar = int(chances.argmax()), self._knn.labels_[rows], [], False
         ranked = np.argsort(-chances)[: 2 * _CHOICES].tolist()
@@ -226,7 +233,7 @@ class Blend:
             # The odds only say which class fits best, and not that any does.
             scale = min(1, 0.5 / choices[0].probability) if choices else 1
             choices = [choice._replace(probability=choice.probability * scale) for choice in choices]
-        return Verdict(choices, bool(familiar))
+        return Verdict(choices, bool(familiar), bool(familiar and claimed and trusted >= SURE))
 
 
 def _owners(matrix: csr_array, values: Indices) -> Indices:

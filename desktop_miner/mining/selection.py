@@ -31,7 +31,7 @@ def select_terms(counts: csr_array, labels: Indices, how: Selection, most: int) 
         np.maximum.at(scores, term, documents * (both * documents - holding[term] * size) ** 2 / spread)
     elif how == "information-gain":
         scores = np.bincount(term, _xlogx(both) + _xlogx(size - both) - _xlogx(size), terms)
-        scores -= _xlogx(holding) + _xlogx(documents - holding)
+        scores = scores - _xlogx(holding) - _xlogx(documents - holding)
     elif how == "entropy":
         # One imagined document, spread over all classes, keeps a rare term from seeming pure.
         entropy = (_xlogx(holding) - np.bincount(term, _xlogx(both), terms) + np.log(len(sizes))) / (holding + 1)

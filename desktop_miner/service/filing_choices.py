@@ -1,6 +1,7 @@
 """Changing inboxes, rules and the limits on destinations."""
 
 import os
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -92,3 +93,10 @@ def destinations(space: Workspace) -> list[str]:
             found.add(folder)
             folder = os.path.dirname(folder)
     return sorted(filter(test.allows, found), key=str.casefold)
+
+
+def main_folder(space: Workspace) -> str | None:
+    settings = space.settings.load()
+    roots = Counter(root.path for folder in destinations(space) if (root := settings.root_of(folder)))
+    best = max(roots, key=roots.__getitem__, default=None)
+    return next((top for top in settings.only_destinations if best and is_inside(top, best)), best)

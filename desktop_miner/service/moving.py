@@ -39,7 +39,7 @@ def plan(
     settings, home = space.settings.load(), str(space.home.path)
     if any(is_inside(path, home) for pair in pairs.items() for path in pair):
         raise MinerError(f"{home} is Desktop Miner's own folder. Nothing can be moved into it or out of it.")
-    fixed = [home, *(folder.path for folder in (*settings.folders, *settings.inboxes))]
+    fixed = [home, *(root.path for root in settings.folders), *(inbox.path for inbox in settings.inboxes)]
     return Planner(fixed).plan(pairs, copies or {}, confidences)
 
 

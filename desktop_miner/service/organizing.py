@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from typing import get_args
 
@@ -141,16 +141,20 @@ class Organizer:
             moving.catch_up(self._space, stale, report)
 
 
-def plan_of(space: Workspace, advice: Sequence[Advice], everything: bool = False, trash: bool = False) -> Plan:
+def plan_of(
+    space: Workspace,
+    advice: Sequence[Advice],
+    everything: bool = False,
+    trash: bool = False,
+    proposed: Mapping[str, str] | None = None,
+) -> Plan:
+    """`proposed` gives new folders to files that fit nowhere."""
     copies = {one.path: one.copy_of for one in advice if one.copy_of and trash}
-    going = {
-        one.path: one.suggestions[0]
-        for one in advice
-        if one.suggestions and not one.copy_of and (one.sure or everything)
-    }
-    pairs = {path: best.folder for path, best in going.items()}
-    plan = moving.plan(space, pairs, copies, {path: best.confidence for path, best in going.items()})
-    staying = (Left(one.path, one.reason or "") for one in advice if one.path not in going and one.path not in copies)
+    going = [one for one in advice if one.suggestions and not one.copy_of and (one.sure or everything)]
+    best = {one.path: one.suggestions[0] for one in going if one.path not in (proposed or ())}
+    pairs = {path: one.folder for path, one in best.items()} | dict(proposed or {})
+    plan = moving.plan(space, pairs, copies, {path: one.confidence for path, one in best.items()})
+    staying = (Left(one.path, one.reason or "") for one in advice if one.path not in pairs and one.path not in copies)
     return Plan(plan.moves, [*plan.left, *staying])
 
 

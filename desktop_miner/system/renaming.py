@@ -41,23 +41,22 @@ def _rename_exclusively(source: bytes, target: bytes) -> int:
 
 def _claim_then_rename(source: str, target: str) -> None:
     """For file systems without an exclusive rename, such as NFS."""
-    if os.path.isdir(source):
+    is_folder, linked = os.path.isdir(source), False
+    if is_folder:
         os.mkdir(target)
-        release, finish = os.rmdir, lambda: os.rename(source, target)
     else:
-        release, finish = os.unlink, lambda: os.unlink(source)
         try:
             os.link(source, target)
+            linked = True
         except OSError as error:
             if error.errno in (errno.EEXIST, errno.EXDEV, errno.ENOENT):
                 raise
             os.close(os.open(target, os.O_CREAT | os.O_EXCL))
-            finish = lambda: os.rename(source, target)  # noqa: E731
     try:
-        finish()
+        os.unlink(source) if linked else os.rename(source, target)
     except OSError:
         if os.path.lexists(source):
-            release(target)
+            os.rmdir(target) if is_folder else os.unlink(target)
         raise
 
 

@@ -7,7 +7,7 @@ from desktop_miner.errors import MinerError
 
 def send_to_trash(path: str) -> None:
     """Put a file or folder in the system's trash. Where there is no trash, it stays and this raises."""
-    from send2trash import send2trash
+    from send2trash import send2trash  # type: ignore[import-untyped, unused-ignore]
 
     if not os.path.lexists(path):
         raise MinerError(f"There is no file {path}.")

@@ -44,6 +44,8 @@ class Advice:
     """A file with the same bytes that is filed already."""
     waiting: bool = False
     """It cannot be filed yet: an unfinished download, a scan that awaits OCR, a file in the cloud."""
+    stray: bool = False
+    """It is not much like the files of any folder."""
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
-from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.organize.tree import Row, Tree
+from desktop_miner.gui.organize.words import trail_of
 from desktop_miner.gui.widgets.buttons import Button
 from desktop_miner.gui.widgets.dialogs import pick_folder
 from desktop_miner.gui.widgets.labels import Label
@@ -17,10 +17,6 @@ from desktop_miner.gui.widgets.layout import column, row
 from desktop_miner.text.characters import fold, legible
 
 _MOST_SHOWN = 50
-
-
-def trail_of(folder: str, context: Context) -> str:
-    return wording.folder_trail(os.path.join(folder, "file"), context.monitor.pulse.folders)
 
 
 class FolderPicker(QDialog):

@@ -12,8 +12,9 @@ from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.long_work import LongWork
 from desktop_miner.gui.organize import jobs
-from desktop_miner.gui.organize.picker import FolderPicker, trail_of
+from desktop_miner.gui.organize.picker import FolderPicker
 from desktop_miner.gui.organize.tree import Row, Tree
+from desktop_miner.gui.organize.words import trail_of
 from desktop_miner.gui.widgets.buttons import Button, Handler, shortcut
 from desktop_miner.gui.widgets.dialogs import ask_text
 from desktop_miner.gui.widgets.labels import Banner, Label, Meter
@@ -65,7 +66,7 @@ class PlanDialog(QDialog):
         self._pairs, self._trash, self._suggested = pairs, trash, suggested
         self._unticked: set[str] = set()
         self._plan, self._open, self._asked = Plan(), True, 0
-        self._batch: int | None = None
+        self._batch = 0
         self._work = LongWork(context.workers, self._show_progress, gentle=True)
 
         self.summary = Label(role="muted", wrap=True)
@@ -110,8 +111,8 @@ class PlanDialog(QDialog):
         self._set_busy("Making the plan…")
         self._context.workers.slow(
             lambda library: library.filing.plan(pairs, trash),
-            lambda plan: self._open and asked == self._asked and self._show_plan(plan),
-            lambda message: self._open and self._failed(message),
+            lambda plan: self._show_plan(plan) if self._open and asked == self._asked else None,
+            lambda message: self._failed(message) if self._open else None,
         )
 
     def _set_busy(self, text: str) -> None:
@@ -207,13 +208,13 @@ class PlanDialog(QDialog):
         self._work.start(job, self._applied, self._failed)
 
     def _applied(self, done: Plan) -> None:
-        self._batch = done.batch
+        self._batch = done.batch or 0
         self._tell(f"Moved {wording.count(len(done.moves), 'file')}.", done, can_undo=done.batch is not None)
 
     def _undo(self) -> None:
         self._set_busy("Putting the files back…")
         self.close_button.set_label("Stop")
-        self._work.start(partial(jobs.undo, self._batch, ()), self._undone, self._failed)
+        self._work.start(partial(jobs.undo, [(self._batch, ())]), self._undone, self._failed)
 
     def _undone(self, done: Plan) -> None:
         self._tell(f"Put back {wording.count(len(done.moves), 'file')}.", done, can_undo=bool(done.left))

@@ -1,0 +1,32 @@
+"""The words that the parts of the Organize page share."""
+
+import os
+
+from desktop_miner.gui import wording
+from desktop_miner.gui.context import Context
+from desktop_miner.values.filing import Method, Plan, Suggestion
+
+METHODS: dict[Method, str] = {
+    "auto": "Best blend",
+    "knn": "Nearest neighbours (kNN)",
+    "centroid": "Centroid",
+    "bayes": "Naive Bayes",
+    "svm": "Linear SVM",
+}
+
+
+def trail_of(folder: str, context: Context) -> str:
+    return wording.folder_trail(os.path.join(folder, "file"), context.monitor.pulse.folders)
+
+
+def confidence(suggestion: Suggestion) -> str:
+    """Nothing learnt is certain, so it never rounds to 100%."""
+    return "Rule" if suggestion.rule else f"{min(suggestion.confidence, 0.99):.0%}"
+
+
+def undone(done: Plan) -> str:
+    told = f"Put back {wording.count(len(done.moves), 'file')}."
+    if done.left:
+        first = done.left[0]
+        told += f" {len(done.left):,} had to be left. {wording.file_name(first.path)}: {first.reason}"
+    return told
