@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -14,7 +14,6 @@ from desktop_miner.text.languages import ENGLISH, stop_words
 from desktop_miner.text.tagging import are_nouns, guess, lexicon
 from desktop_miner.text.tokens import words as words_of
 
-CANDIDATES = 20
 _TERMS = 8
 _USES_A_TEXT = 300
 _LABEL_LENGTH = 34
@@ -30,7 +29,7 @@ _EMPTY_NOUNS = frozenset(
 Phrase = tuple[str, ...]
 
 
-def telling_terms(weighted: csr_array, groups: Sequence[Labels], rivals: int) -> list[dict[int, float]]:
+def telling_terms(weighted: csr_array, groups: Sequence[Labels], rivals: int, most: int) -> list[dict[int, float]]:
     """For each group of rows, its best columns and their scores. The first `rivals` groups are siblings.
 
     A term scores by its mean weight in the group, the share of the group that holds it, and how little the other
@@ -53,7 +52,7 @@ def telling_terms(weighted: csr_array, groups: Sequence[Labels], rivals: int) ->
         if number < rivals:
             outside = outside + np.delete(means[:, terms], number, 0).max(0, initial=0) / 3
         scores = inside * np.sqrt(holding[number, terms] / size) * (inside / (inside + outside + 1e-12)) ** 2
-        best = np.argsort(-scores, kind="stable")[:CANDIDATES]
+        best = np.argsort(-scores, kind="stable")[:most]
         found.append(dict(zip(terms[best].tolist(), scores[best].tolist(), strict=True)))
     return found
 
@@ -63,10 +62,11 @@ class _Use:
     """How the texts use one term."""
 
     documents: set[int] = field(default_factory=set)
+    contexts: set[Phrase] = field(default_factory=set)
     phrases: defaultdict[Phrase, set[int]] = field(default_factory=lambda: defaultdict(set))
 
 
-def phrases(scores: Mapping[int, float], words: Mapping[str, int], texts: Iterable[tuple[str, str]]) -> dict[str, int]:
+def phrases(scores: Mapping[int, float], words: Mapping[str, int], texts: Sequence[tuple[str, str]]) -> dict[str, int]:
     """The best phrases as the texts spell them, each with its term. `words` gives the term of a folded word.
 
     `texts` are a sample of the cluster, each with its language.
@@ -76,14 +76,15 @@ def phrases(scores: Mapping[int, float], words: Mapping[str, int], texts: Iterab
     english: set[Phrase] = set()
     for number, (text, language) in enumerate(texts):
         tokens, stops = _TOKEN.findall(text), stop_words(language)
-        lowered = [token.lower() for token in tokens]
-        folded = lowered if text.isascii() else [unaccent(word.casefold()) for word in lowered]
+        lowered = list(map(str.lower, tokens))
+        folded = lowered if text.isascii() else [w if w.isascii() else unaccent(w.casefold()) for w in lowered]
         for at in [at for at, word in enumerate(folded) if word in words][:_USES_A_TEXT]:
             use = uses[words[folded[at]]]
             use.documents.add(number)
+            use.contexts.add(tuple(lowered[max(at - 2, 0) : at + 3]))
             for before, after in _SHAPES:
                 phrase = tuple(lowered[max(at - before, 0) : at + after + 1])
-                if phrase[0] not in stops and phrase[-1] not in stops:
+                if phrase[0] not in stops and phrase[-1] not in stops and _is_wording(phrase):
                     use.phrases[phrase].add(number)
                     spellings[phrase][" ".join(tokens[max(at - before, 0) : at + after + 1])] += 1
                     if language == ENGLISH:
@@ -91,7 +92,10 @@ def phrases(scores: Mapping[int, float], words: Mapping[str, int], texts: Iterab
     ranked = []
     for term, use in uses.items():
         if best := _best_phrase(use, english):
-            ranked.append((scores[term] * _worth(_spelling(spellings[best]), best in english), best, term))
+            # A subject is spoken of in many ways, or in every text; a signature is the same in a few.
+            count = len(use.documents)
+            variety = max(min(len(use.contexts) / count, 2), 1.5 * (count / len(texts)) ** 2) * count**0.3
+            ranked.append((scores[term] * variety * _worth(_spelling(spellings[best]), best in english), best, term))
     found: dict[str, int] = {}
     taken: set[object] = set()
     for _, phrase, term in sorted(ranked, reverse=True):
@@ -139,16 +143,22 @@ def _worth(phrase: str, english: bool) -> float:
         # Someone's name mostly tells who wrote the texts, and not what about.
         person = phrase.istitle() and first.lower() not in lexicon()
         return 0.4 if english and person else 1.3
-    if english and (first.lower() in _EMPTY_NOUNS or not are_nouns([first.lower()])[0]):
+    if english and first.lower() in _EMPTY_NOUNS:
+        return 0.02
+    if english and not are_nouns([first.lower()])[0]:
         return 0.2
     return 1.0 if len(first) > 2 else 0.4
 
 
-def _reads_well(phrase: Phrase, english: bool) -> bool:
+def _is_wording(phrase: Phrase) -> bool:
     if len(phrase) == 1:
         return not any(map(str.isdigit, phrase[0]))
-    if not all(word.isalpha() and len(word) > 1 for word in phrase):
-        return False
+    return "".join(phrase).isalpha() and min(map(len, phrase)) > 1
+
+
+def _reads_well(phrase: Phrase, english: bool) -> bool:
+    if len(phrase) == 1:
+        return True
     known = lexicon() if english else {}
     tags = [known.get(word) or known.get(word.title()) or guess(word) for word in phrase]
     modifiers = all(tag.startswith(("NN", "JJ")) or word == "of" for word, tag in zip(phrase, tags, strict=True))
@@ -158,5 +168,5 @@ def _reads_well(phrase: Phrase, english: bool) -> bool:
 
 def _spelling(seen: Counter[str]) -> str:
     """Small letters unless the texts nearly always use capitals, and no shouting."""
-    commonest = max(seen, key=lambda form: seen[form] * (4 if form.islower() else 1))
+    commonest = max(seen, key=lambda form: seen[form] * (2 if form.islower() else 1))
     return commonest.capitalize() if commonest.isupper() and len(commonest) > 5 else commonest

@@ -67,12 +67,12 @@ def centred(points: Dense) -> Dense:
 def choose_k(weighted: csr_array, seed: int = 0, most: int = 16) -> int:
     count = weighted.shape[0]
     most = min(most, count, max(2, count // 2), round(1.5 * count**0.5))
-    # Two or three groups may fit a large pile well, but say little about it.
-    least = min(most, max(2, round(np.log2(count)) - 6))
     points = latent(sample(weighted, _MOST_TRIED // 2), _CHOOSING_DIMENSIONS, seed)
     random = np.random.default_rng(seed)
-    tried = range(least, most + 1)
-    scores = [silhouette(points, (points @ best_centres(points, k, 2, random).T).argmax(1)) for k in tried]
+    tried = range(min(2, most), most + 1)
+    splits = [(points @ best_centres(points, k, 2, random).T).argmax(1) for k in tried]
+    # A few near-duplicates beside all the rest have a fine silhouette, but say little about the pile.
+    scores = [silhouette(points, labels) * min(1, 1.5 - np.bincount(labels).max() / len(labels)) for labels in splits]
     # Of counts that do about as well, the smallest is the easiest to take in.
     return next(k for k, score in zip(tried, scores, strict=True) if score >= max(scores) - _AS_GOOD * abs(max(scores)))
 

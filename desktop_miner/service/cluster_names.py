@@ -15,10 +15,9 @@ from desktop_miner.text.languages import LANGUAGES
 from desktop_miner.text.tokens import is_unspaced
 from desktop_miner.values.clusters import Link
 
-_TEXTS = 30
-_CHARACTERS = 50_000
-_QUICK_TEXTS = 10
-_QUICK_CHARACTERS = 10_000
+# For each cluster: the terms that are weighed, the texts that are read, and their characters in all.
+_THOROUGH = 20, 30, 50_000
+_QUICK = 12, 10, 10_000
 _LEAST_LINK = 0.15
 _LINKS_A_CLUSTER = 3
 
@@ -27,17 +26,17 @@ class Namer:
     def __init__(self, index: Index, pile: Pile, speaking: Array, quick: bool) -> None:
         """Only rows marked in `speaking` give words. `quick` reads less text."""
         self._index, self._pile, self._speaking = index, pile, speaking
-        self._texts, self._characters = (_QUICK_TEXTS, _QUICK_CHARACTERS) if quick else (_TEXTS, _CHARACTERS)
+        self._candidates, self._texts, self._characters = _QUICK if quick else _THOROUGH
         self._terms = pile.features // len(Field)
 
     def name(self, groups: Sequence[Array], siblings: int | None = None) -> list[tuple[str, list[str]]]:
         """A label and terms for each group of rows. Those after the first `siblings` are unions of these."""
         groups = [rows[self._speaking[rows]] for rows in groups]
-        telling = cluster_labels.telling_terms(self._pile.weighted, groups, siblings or len(groups))
+        telling = cluster_labels.telling_terms(self._pile.weighted, groups, siblings or len(groups), self._candidates)
         terms = [self._phrases(rows, columns) for rows, columns in zip(groups, telling, strict=True)]
         # A union may well be called what its largest part is.
         sets = [terms[:siblings], *([each] for each in terms[siblings or len(terms) :])]
-        labels = [label for each in sets for label in cluster_labels.distinct_labels(each, "Unnamed files")]
+        labels = [label for each in sets for label in cluster_labels.distinct_labels(each, "Sensitive files")]
         return list(zip(labels, terms, strict=True))
 
     def links(self, labels: Array, count: int) -> list[Link]:

@@ -40,6 +40,8 @@ def find(space: Workspace, scope: Scope, recipe: Recipe | None = None, report: R
     with space.reading() as index:
         pile = gather(index, scope, recipe.terms)
         found = Clustering(message=_why_none(pile))
+        if scope.under and not index.catalog.has_files(scope.under):
+            found = Clustering(message=f"No file of {scope.under} is indexed. Add the folder to the library first.")
         if not found.message:
             step(20, 20, 0)
             run = _Run(index, pile)

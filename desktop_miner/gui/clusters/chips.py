@@ -36,7 +36,7 @@ class TopicChips(QFrame):
         self.chosen: Cluster | None = None
         self.buttons = [Button("", partial(self._click, number), "chip") for number in range(_MOST_CHIPS)]
         self._all = Button("Topics", self._offer_all, "quiet").with_icon(context.theme, "clusters")
-        self._caption = Label("", "caption")
+        self._caption = Label("", "muted")
         self.setProperty("role", "bar")
         self.setLayout(row(self._caption, *self.buttons, None, self._all, spacing=6, margins=(14, 0, 10, 1)))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

@@ -44,8 +44,8 @@ class Contents(QWidget):
         cluster = cluster or Cluster("", [], [])
         self.heading.setText(wording.joined(cluster.label, wording.count(len(cluster.places), "file")))
         self.setVisible(bool(cluster.places))
-        self._split.setEnabled(has_text and len(cluster.places) > 2)
-        self._summarize.setEnabled(has_text)
+        self._split.setVisible(has_text and len(cluster.places) > 2)
+        self._summarize.setVisible(has_text)
         if cluster != self.cluster:
             self.cluster, self._loaded = cluster, 0
             self._latest.cancel()

@@ -79,7 +79,7 @@ class ClustersPage(Page):
         views.refresh.clicked.connect(self._start_again)
         views.members.clicked.connect(lambda: self._change(members=True))
         contents.split_wanted.connect(self._split)
-        contents.tick_wanted.connect(lambda: self._picked and self._tick(*self._picked))
+        contents.tick_wanted.connect(lambda: self._tick(*self._picked) if self._picked else None)
         contents.files.current_changed.connect(self._show_preview)
         self._rest.timeout.connect(self._follow_index)
 
@@ -212,7 +212,7 @@ class ClustersPage(Page):
         self._show_tick()
 
     def _show_tick(self) -> None:
-        self.contents.tick.setEnabled(self._picked is not None)
+        self.contents.tick.setVisible(self._picked is not None)
         self.contents.tick.set_label("Untick" if self._picked and self._picked[1] in self._picked[0].ticked else "Tick")
 
     def _pick(self, level: Level, number: int) -> None:

@@ -68,12 +68,12 @@ class Tree(QTreeWidget):
         for branch in [each for each in self._branches if each.isExpanded() and not each.childCount()]:
             split = branch.level.split(branch.number)
             if split.found is None:
-                return self.wanted.emit(split)
+                self.wanted.emit(split)
+                return
             parts = [Branch(split, number) for number in range(len(split.clusters))] if split.clusters[1:] else []
             self._branches += parts
             branch.addChildren(parts)
             branch.setChildIndicatorPolicy(_POLICY.DontShowIndicatorWhenChildless)
-        return None
 
     def give_up(self) -> None:
         """Close the branches that still wait for their parts."""

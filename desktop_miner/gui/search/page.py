@@ -21,6 +21,7 @@ from desktop_miner.gui.search.chips import LONGEST, Chip, ChipBar, label
 from desktop_miner.gui.search.empty import explain_no_hits
 from desktop_miner.gui.search.request import RANKERS, SORTS, Request
 from desktop_miner.gui.search.searcher import Searcher
+from desktop_miner.gui.topics.keep import keep_as_profile
 from desktop_miner.gui.widgets.buttons import Button, Choice, Menu, icon_button, key_names, shortcut
 from desktop_miner.gui.widgets.dialogs import ask_text
 from desktop_miner.gui.widgets.labels import Line
@@ -209,7 +210,14 @@ class SearchPage(Page):
         active = [(label(facet), partial(self._toggle_filter, facet)) for facet in request.filters]
         for word, places in (("Like", request.like), ("Not", request.unlike)):
             active += [(f"{word} {self._names[place]}", partial(self._give_feedback, place, None)) for place in places]
-        self.chips.show_active([Chip(shortened(text, LONGEST), "close", undo) for text, undo in active])
+        chips = [Chip(shortened(text, LONGEST), "close", undo) for text, undo in active]
+        if request.like:
+            chips.append(Chip("Keep as a profile", "bookmark", self._keep_as_profile, "Feedback"))
+        self.chips.show_active(chips)
+
+    def _keep_as_profile(self) -> None:
+        request = self.searcher.request
+        keep_as_profile(self, self.context, request.text.strip(), request.like, request.unlike)
 
     def _show_results(self, results: Results, keep_place: bool = False) -> None:
         request = self.searcher.request

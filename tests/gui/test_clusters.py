@@ -1,0 +1,135 @@
+import shutil
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+from desktop_miner.library import Library
+from tests import subjects
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture(scope="module")
+def pile(tmp_path_factory):
+    base = tmp_path_factory.mktemp("clusters")
+    (base / "Pile").mkdir()
+    for name, text in (subjects.files() | {"empty.txt": ""}).items():
+        (base / "Pile" / name).write_text(text)
+    with Library(base / "home") as library:
+        library.index(base / "Pile")
+    return base
+
+
+@pytest.fixture
+def user(pile, home, start):
+    shutil.copytree(pile / "home", home)
+    return start()
+
+
+def settled(user):
+    user.wait(lambda: user.page.level.found and not user.page.work.busy)
+    return sorted(cluster.label.split(",")[0] for cluster in user.page.level.clusters)
+
+
+def listed(user):
+    return {hit.name.split()[0] for hit in user.page.contents.files.rows.hits}
+
+
+def click_tile(user, label, keys=Qt.KeyboardModifier.NoModifier):
+    tiles = user.page.views.tiles
+    tiles.repaint()
+    mark = next(mark for mark in tiles.marks if mark.tip.startswith(label))
+    QTest.mouseClick(tiles, LEFT, keys, mark.shape.boundingRect().center().toPoint())
+
+
+def test_walking_through_the_groups(user, tmp_path):
+    user.window.go_to("Clusters")
+    user.click("Cancel")
+    user.wait_to_see("cancelled")
+    user.click("Try again")
+    assert settled(user) == ["Compost heap", "Spinnaker pole", "String quartet"]
+    click_tile(user, "String quartet")
+    user.wait(lambda: listed(user) == {"music"} and user.preview.position)
+    user.click("1 without text")
+    user.wait(lambda: listed(user) == {"empty.txt"})
+
+    for label in ("Compost heap", "Spinnaker pole"):
+        click_tile(user, label, Qt.KeyboardModifier.ControlModifier)
+    user.click("Gather 2 groups")
+    assert settled(user) == ["Compost heap", "Spinnaker pole"]
+    user.click("Split")
+    assert len(settled(user)) > 1
+    assert len(user.page.level.found.places) == 12
+    user.click("Back")
+    user.click("Back")
+    assert len(settled(user)) == 3
+
+    (tmp_path / "new.txt").write_text("The rudder broke before the regatta.")
+    user.drop(tmp_path / "new.txt")
+    user.wait_to_see("new.txt belongs with “Spinnaker pole")
+    user.click("Groups: Auto")
+    user.pick("2")
+    assert len(settled(user)) == 2
+
+
+def test_the_tree_the_map_and_the_dendrogram(user):
+    user.window.go_to("Clusters")
+    settled(user)
+    views = user.page.views
+    user.click("Tree")
+    branch = views.tree.topLevelItem(0)
+    branch.setExpanded(True)
+    user.wait(branch.childCount)
+    assert sum(len(branch.child(number).cluster.places) for number in range(branch.childCount())) == 12
+
+    user.click("Map")
+    views.map.repaint()
+    width, height = views.map.width() // 2, views.map.height() - 1
+    QTest.mousePress(views.map, LEFT, pos=QPoint(1, 1))
+    for corner in ((width, 1), (width, height), (1, height)):
+        QTest.mouseMove(views.map, QPoint(*corner))
+    QTest.mouseRelease(views.map, LEFT, pos=QPoint(1, height))
+    dots = views.map.dots
+    left_half = [place for place, (across, _) in zip(dots.places, dots.drawn, strict=True) if across < width]
+    assert user.page.contents.cluster.places == left_half
+
+    user.click("Dendrogram")
+    assert len(settled(user)) == 3
+    views.dendrogram.setFocus()
+    user.type("++-")
+    assert len(settled(user)) == 4
+    views.dendrogram.repaint()
+    QTest.mouseClick(views.dendrogram, LEFT, pos=QPoint(3, 60))
+    assert len(settled(user)) == 1
+
+
+def test_a_folder_becomes_a_tree_through_a_plan(own_files, start):
+    folder = own_files(subjects.files(6))
+    user = start()
+    user.window.go_to("Clusters")
+    user.click("Turn into folders")
+    user.pick_path(folder)
+    user.click("Move 18 files")
+    user.wait(lambda: len(list(folder.glob("*/*.txt"))) == 18)
+    assert len(list(folder.glob("Compost heap*/garden *"))) == 6
+    user.click("Undo")
+    user.wait(lambda: len(list(folder.glob("*.txt"))) == 18)
+
+
+def test_identical_files_get_a_plain_message(own_files, start):
+    own_files({f"{number}.txt": "tulip bed" for number in range(5)})
+    user = start()
+    user.window.go_to("Clusters")
+    assert settled(user) == []
+    assert user.sees("all have the same text")
+
+
+def test_a_topic_chip_narrows_the_results_until_the_search_changes(user):
+    user.search("club ")
+    user.click("Topic: String quartet")
+    assert {name.split()[0] for name in user.names()} == {"music"}
+    assert user.sees("12 results")
+    user.context.search("club ")
+    user.wait_to_see("36 results")
+    assert user.page.topics.chosen is None
