@@ -50,6 +50,5 @@ def _show(files: list[SensitiveFile]) -> None:
         show("No sensitive files were found.")
         return
     show_table(["File", "Why"], [(file.path, file.why) for file in files])
-    show(
-        f"{counted(len(files), 'file')}; {sum(file.kept_out for file in files):,} kept out of cluster labels and topics."
-    )
+    out = sum(file.kept_out for file in files)
+    show(f"{counted(len(files), 'file')}; {out:,} kept out of cluster labels and topics.")

@@ -13,6 +13,7 @@ from desktop_miner.text import tagging
 from desktop_miner.text.languages import ENGLISH, stems, stop_words
 from desktop_miner.text.sentences import sentences
 from desktop_miner.text.tokens import is_unspaced, words
+from desktop_miner.text.word_lists import word_list
 
 _LONGEST = 5
 _CANDIDATES = 20
@@ -21,18 +22,18 @@ _LONE_WORD = 0.7
 _CHUNK = re.compile(r"(?<![JNP])P{1,2}oP{1,2}(?![JNP])|[JNP]*[NP]")
 _WORD_OR_MARK = re.compile(r"[^\s!-,./:-@\[-`{-~\u2010-\u205e\u3000-\u303f\uff01-\uff20«»]+|\S")
 # Words that fit any subject. A large library would tell by their idf; a small one cannot.
-_VAGUE_ADJECTIVES = frozenset(
+_VAGUE_ADJECTIVES = word_list(
     "able above additional appropriate available certain corresponding current different due entire existing few "
     "first following former further given good important interesting last latter least less likely little main many "
     "more most much necessary new next novel other overall own particular possible present previous proposed recent "
     "resulting same second several significant similar so-called specific such suitable third typical useful various "
     "very whole better best common considerable detailed effective efficient excellent extensive great large major "
-    "numerous powerful relevant simple small specified traditional conventional using".split()
+    "numerous powerful relevant simple small specified traditional conventional using"
 )
-_VAGUE_NOUNS = frozenset(
+_VAGUE_NOUNS = word_list(
     "al anyone anything approach article author case chapter day e.g eg et etc everyone everything example fact fig "
     "figure i.e ie kind lot method mr mrs ms nothing number one order page paper part problem result section someone "
-    "something table term thank thanks thing time today type use variety way week work year".split()
+    "something table term thank thanks thing time today type use variety way week work year"
 )
 
 
@@ -95,13 +96,15 @@ def _noun_phrases(split: list[str]) -> Iterator[_Chunk]:
     stop = stop_words(ENGLISH)
     roles: dict[tuple[str, str], str] = {}
     for number, (tokens, tags) in enumerate(tagged):
-        pairs = list(zip(tokens, tags, strict=True))
+        pairs, heading = list(zip(tokens, tags, strict=True)), tagging.is_heading(tokens)
         roles |= {pair: _role(*pair, stop) for pair in pairs if pair not in roles}
         for run in _CHUNK.finditer("".join(map(roles.__getitem__, pairs))):
             start, end = max(run.start(), run.end() - _LONGEST), run.end()
             found = tokens[start:end]
-            if run[0].strip("Po") or all(word.lower() in small for word in found):
+            if heading:
                 found = [word.lower() if _is_plain(word, small, names) else word for word in found]
+            elif not start and not run[0].startswith("PP") and _is_plain(found[0], small, names):
+                found[0] = found[0].lower()
             if tags[end - 1] == "NNS":
                 found[-1] = tagging.singular(found[-1])
             if len(found) > 1 or (len(found[0]) > 2 and found[0].lower() not in _VAGUE_NOUNS):
@@ -135,6 +138,7 @@ def _role(word: str, tag: str, stop: frozenset[str]) -> str:
 def _word_runs(split: list[str], language: str) -> Iterator[_Chunk]:
     """Without a tagger, several words are a phrase only if they recur. German marks its nouns with capitals."""
     stop, runs = stop_words(language), []
+    inner = {token for sentence in split for token in _WORD_OR_MARK.findall(sentence)[1:]}
     for number, sentence in enumerate(split):
         tokens = _WORD_OR_MARK.findall(sentence)
         if any(map(is_unspaced, tokens)):
@@ -144,9 +148,9 @@ def _word_runs(split: list[str], language: str) -> Iterator[_Chunk]:
             " "
             if len(token) < 3 or not token[0].isalpha() or token.casefold() in stop
             else "J"
-            if language == "de" and token[0].islower()
+            if language == "de" and (token[0].islower() or (not at and token not in inner))
             else "N"
-            for token in tokens
+            for at, token in enumerate(tokens)
         )
         runs += [_Chunk(tuple(tokens[slice(*run.span())]), number) for run in _CHUNK.finditer(roles)]
     seen = Counter(" ".join(run.words).lower() for run in runs)

@@ -20,6 +20,7 @@ _NOT_PROSE = re.compile(
     re.IGNORECASE,
 )
 _LEANS_ON_ANOTHER = re.compile(r"(?:He|She|It|They|These|Those|That|But|And|However|Thus|Hence|Then|Also|So)\b")
+_BULLET = re.compile(r"^(?:[-*•–▪◦●#]{1,4} )")
 _REPEAT = 0.6
 """The cosine from which a sentence says what another has said."""
 _USUAL_LENGTH = 12
@@ -52,8 +53,8 @@ def summarize(texts: Sequence[tuple[str, str]], length: int, rarity: Rarity, que
     weights = {term: log(count + 0.1) * idf[term] for term, count in counts.items()}
     top = max(weights.values(), default=0)
     asked = {term for language in {language for _, language in texts} for term in terms_of(query, language)}
-    weights |= dict.fromkeys(asked & weights.keys(), 4 * top)
-    return [(sentence.document, sentence.text) for sentence in sorted(_choose(candidates, weights, length))]
+    weights |= dict.fromkeys(asked & weights.keys(), top)
+    return [(sentence.document, sentence.text) for sentence in sorted(_choose(candidates, weights, length, asked))]
 
 
 def terms_of(text: str, language: str) -> list[str]:
@@ -63,7 +64,7 @@ def terms_of(text: str, language: str) -> list[str]:
 
 def _sentences(number: int, text: str, language: str) -> list[_Sentence]:
     return [
-        _Sentence(number, position, sentence, frozenset(terms_of(sentence, language)))
+        _Sentence(number, position, _BULLET.sub("", sentence), frozenset(terms_of(sentence, language)))
         for position, sentence in enumerate(sentences(text, language))
     ]
 
@@ -87,14 +88,18 @@ def _size(found: list[_Sentence]) -> int:
     return sum(len(sentence.text) for sentence in found)
 
 
-def _choose(candidates: list[_Sentence], weights: dict[str, float], length: int) -> list[_Sentence]:
+def _choose(candidates: list[_Sentence], weights: dict[str, float], length: int, asked: set[str]) -> list[_Sentence]:
     def fitness(sentence: _Sentence) -> float:
         size = len(sentence.terms)
         early = 1 + 0.6 / sqrt(1 + sentence.position)
         alone = 0.8 if _LEANS_ON_ANOTHER.match(sentence.text) or sentence.text.endswith("?") else 1
-        return early * alone / (sqrt(size) if size <= _USUAL_LENGTH else size / sqrt(_USUAL_LENGTH)) * min(1, size / 6)
+        wanted = 1 + 4 * len(asked & sentence.terms) / max(1, len(asked))
+        # Neither a fragment nor a sentence that wins by its bulk.
+        bulk = sqrt(size) if size <= _USUAL_LENGTH else size / sqrt(_USUAL_LENGTH)
+        return early * alone * wanted * min(1, size / 6) / bulk
 
     def score(sentence: _Sentence) -> float:
+        # Sorted, so that rounding never depends on the order of a set.
         return factors[sentence] * sum(sorted(map(weights.__getitem__, sentence.terms)))
 
     factors = {sentence: fitness(sentence) for sentence in candidates}

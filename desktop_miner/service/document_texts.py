@@ -1,12 +1,14 @@
 """The text behind a path, with its secrets masked: from the index, or read now if the index lacks or lags it."""
 
 import os
+from array import array
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 from math import log
+from typing import Any, cast
 
 import numpy as np
 import zstandard
@@ -102,20 +104,16 @@ def _read_now(space: Workspace, place: Place, most_blocks: int) -> DocumentText:
     from desktop_miner.service.examples import read_apart
 
     entry = next(entry for entry in read_apart(space.home, place.path).entries if entry.text_words.strip())
-    row = dict(zip(_COLUMNS, entry.row, strict=False))
+    title, _author, _sender, _recipients, seconds, language, starts = cast(tuple[Any, ...], entry.row[7:14])
     text = "".join(zstandard.decompress(data).decode() for _, _, data in entry.blocks[:most_blocks])
-    starts, seconds = row["pages"], row["date"]
     return DocumentText(
         place,
-        list(_pages(text, memoryview(starts).cast("I").tolist() if isinstance(starts, bytes) else [])),
-        LANGUAGES[int(str(row["language"]))],
-        secrets.mask(str(row["title"])),
-        _day(seconds if isinstance(seconds, int) else os.stat(place.path).st_mtime),
+        list(_pages(text, list(array("I", starts or b"")))),
+        LANGUAGES[language],
+        secrets.mask(title),
+        _day(os.stat(place.path).st_mtime if seconds is None else seconds),
         len(entry.blocks) <= most_blocks,
     )
-
-
-_COLUMNS = "member position name name_key format kind size title author sender recipients date language pages".split()
 
 
 def _pages(text: str, starts: list[int]) -> Iterator[str]:

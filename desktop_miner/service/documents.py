@@ -10,7 +10,7 @@ from desktop_miner.model import Place
 from desktop_miner.service import document_texts
 from desktop_miner.service.sensitive import kept_out
 from desktop_miner.service.workspace import Workspace
-from desktop_miner.text.prose import prose
+from desktop_miner.text.prose import prose, without_references
 from desktop_miner.values.documents import Entities, Keywords, Sentence, Summary
 
 MOST_OF_A_SET = 50
@@ -51,7 +51,9 @@ def entities(space: Workspace, place: Place) -> Entities:
     from desktop_miner.mining.entities.extraction import extract
 
     text = document_texts.read(space, place)
-    return Entities(place.path, place.member, *extract(text.text, text.language, text.written, text.title), text.whole)
+    # The authors that a paper cites would bury the people that it is about.
+    found = extract(without_references(text.text), text.language, text.written, text.title)
+    return Entities(place.path, place.member, *found, text.whole)
 
 
 def _summary(space: Workspace, texts: list[document_texts.DocumentText], sentences: int, query: str) -> Summary:

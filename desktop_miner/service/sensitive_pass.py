@@ -22,7 +22,6 @@ def is_due(space: Workspace) -> bool:
 
 
 def run(space: Workspace, report: Callable[[Progress], None]) -> float | None:
-    sensitive_marks.follow(space)
     catch_up(space, report)
     return None
 
@@ -48,11 +47,13 @@ def catch_up(space: Workspace, report: Callable[[Progress], None]) -> None:
     while True:
         with space.reading() as index, closing(_findings(index)) as findings:
             change = findings.last_change()
-            first = change if first is None else first
             if not (texts := texts_after(index.database, change, _TEXTS_AT_ONCE)):
                 return
+            if first is None:
+                first = change
+                sensitive_marks.follow(space)
             report(Progress("mining", max(0, change - first), index.catalog.last_change() - first))
-            findings.add(_look_through(index, texts), texts[-1].change)
+            findings.add(_look_through(index, texts), change, texts[-1].change)
 
 
 def _look_through(index: Index, texts: Iterable[ChangedText]) -> dict[int, list[str]]:

@@ -57,11 +57,15 @@ class Findings:
             return {}
         return {key: json.loads(value) for _, key, value in self._kept.since(0) if key != _PROGRESS}
 
-    def add(self, kinds: dict[int, list[str]], change: int) -> None:
-        if not self.last_change():
-            self._kept.drop(self._kept.keys())
-        entries = [*kinds.items(), (_PROGRESS, [*self._basis, change])]
-        self._kept.put((key, json.dumps(value).encode()) for key, value in entries)
+    def add(self, kinds: dict[int, list[str]], after: int, last: int) -> None:
+        """What was found between two changes. If another process got there first, it is dropped."""
+        with self._kept.database.writing():
+            if self.last_change() != after:
+                return
+            if not after:
+                self._kept.database.run("DELETE FROM kept")
+            entries = [*kinds.items(), (_PROGRESS, [*self._basis, last])]
+            self._kept.put((key, json.dumps(value).encode()) for key, value in entries)
 
     def close(self) -> None:
         self._kept.close()

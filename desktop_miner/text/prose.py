@@ -24,16 +24,16 @@ _EARLIER_MAIL = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 _MAIL_FIELD = re.compile(
-    r"^[ \t]*(?:From|To|[Cc]c|Bcc|Sent|Date|Subject|Reply-To|Organization|Lines|X-[\w-]+|\w+-[\w-]*(?:Host|ID|Type)):.*",
+    r"^[ \t]*(?:From|To|[Cc]c|Bcc|Sent|Date|Subject|Reply-To|Organization|Lines"
+    r"|X-[\w-]+|\w+-[\w-]*(?:Host|ID|Type)):.*",
     re.MULTILINE,
 )
-_SIGNATURE = re.compile(r"\n-- ?\r?\n(?:.*\n?){0,15}\s*\Z")
+_SIGNATURE = re.compile(r"\n-- ?\r?\n(?:.*+\n){0,15}+.*+\s*+\Z")
 
 
 def prose(pages: list[str]) -> str:
     """As one text, in which a sentence may run from page to page."""
-    text = _without_running_heads([part for page in pages for part in page.split("\f")])
-    return _own_words(_without_references(text))
+    return _own_words(without_references(_without_running_heads([part for page in pages for part in page.split("\f")])))
 
 
 def _without_running_heads(pages: list[str]) -> str:
@@ -65,7 +65,7 @@ def _outline(line: str) -> str:
     return re.sub(r"\d+", "#", " ".join(line.lower().split()))
 
 
-def _without_references(text: str) -> str:
+def without_references(text: str) -> str:
     pieces, done = [], 0
     for heading in _REFERENCES.finditer(text):
         # A table of contents has the heading too, but no years after it.

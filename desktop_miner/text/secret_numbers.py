@@ -5,19 +5,21 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-_RUN = re.compile(rb"00(?:[ .?-]?0){4,}+")
-_BEFORE, _AFTER = 24, 24
-_GAP = "[ \u00a0\u202f\u2009-]"
+DIGIT_RUN = re.compile(rb"00(?:[ .?\t-]?0){4,}+")
+"""In a text's shape. Only the surroundings of such a run are looked at."""
+
+_AROUND = 28
+_GAP = "[ \u00a0\u202f\u2009\u2011\u2013-]"
 # Not the tail of a word, a fraction or a web address; not the head of a word or a message id.
-_START = r"(?<![\w/])(?<![0-9][.-])"
-_END = r"(?![\w@]|[.-]\w{3})"
-_ISSUER = (
-    "4|5[1-5]|222[1-9]|22[3-9]|2[3-6]|27[01]|2720|35|6011|62|64[4-9]|65|220[0-4]",
-    "3[47]",
-    "3[68]|30[0-5]",
-)
+_START = r"(?<![A-Za-z0-9/])(?<![0-9][.-])"
+_END = r"(?![A-Za-z0-9@]|[.-]\w{3})"
+_ISSUERS = {
+    16: "4|5[1-5]|222[1-9]|22[3-9]|2[3-6]|27[01]|2720|220[0-4]|35|6011|62|64[4-9]|65",
+    15: "3[47]",
+    14: "3[068]",
+}
 # The lengths that the IBAN registry gives each country.
-_IBAN_LENGTHS = {
+_IBAN_COUNTRIES = {
     15: "NO",
     16: "BE",
     18: "DK FI FK FO GL NL SD",
@@ -37,55 +39,45 @@ _IBAN_LENGTHS = {
     32: "LC",
     33: "RU",
 }
+_CARD_WORDS = r"\b(?:card|visa|mastercard|maestro|amex|kreditkarte|kartennummer|carte|tarjeta|cartão)\b"
+_ID_WORDS = (
+    r"\b(?:ssn|social (?:security|insurance)(?: n[uo]| #|:)|national (?:insurance|id)|ni n[uo]|nino:|nhs n[uo]"
+    r"|passport(?: n[uo]| #|:)|steuer-?id|sozialversicherungsn|personalausweis|bsn\b|burgerservicen|personnummer"
+    r"|pesel|aadhaa?r|cpf\b|sécurité sociale|tax file n)"
+)
 
 
 class _Rule(NamedTuple):
     kind: str
-    pattern: re.Pattern[str]
+    pattern: str
+    """Compiled when it is first needed: a search from the command line must not wait for them all."""
     holds: Callable[[str], bool]
     """Given the letters and digits alone."""
 
 
 def numbers(text: str, shape: bytes) -> Iterator[tuple[int, int, str]]:
-    """`shape` is the text with 0 for every digit. Only the surroundings of six digits in a row are looked at."""
+    """`shape` is the text with 0 for every digit."""
     start = end = 0
-    for run in _RUN.finditer(shape):
-        if run.start() - _BEFORE > end:
+    for run in DIGIT_RUN.finditer(shape):
+        if run.start() - _AROUND > end or run.start() - start > 10 * _AROUND:
             yield from _within(text, start, end)
-            start = run.start() - _BEFORE
-        end = run.end() + _AFTER
+            start = run.start() - _AROUND
+        end = run.end() + _AROUND
     yield from _within(text, start, end)
 
 
 def _within(text: str, start: int, end: int) -> Iterator[tuple[int, int, str]]:
-    if not end:
-        return
-    yield from _ibans(text, start, end)
-    near = text[max(0, start - _BEFORE) : end].lower()
-    for cue, rules in _rules():
-        if cue is None or cue.search(near):
-            for kind, pattern, holds in rules:
-                for match in pattern.finditer(text, start, end):
-                    if holds("".join(filter(str.isalnum, match[0]))):
-                        yield match.start(), match.end(), kind
-
-
-def _ibans(text: str, start: int, end: int) -> Iterator[tuple[int, int, str]]:
-    opening, patterns = _iban_patterns()
-    for head in opening.finditer(text, start, end):
-        if (pattern := patterns.get(head[1].upper())) and (match := re.compile(pattern).match(text, head.start())):
-            plain = "".join(filter(str.isalnum, match[0]))
-            if int("".join(str(int(character, 36)) for character in plain[4:] + plain[:4])) % 97 == 1:
-                yield match.start(), match.end(), "iban"
-
-
-@cache
-def _iban_patterns() -> tuple[re.Pattern[str], dict[str, str]]:
-    return re.compile(r"(?:\b|(?<=IBAN))([A-Za-z]{2}) ?[0-9]{2}"), {
-        country: rf"..(?:(?:\s{{1,2}}|[.-])?[A-Za-z0-9]){{{length - 2}}}(?![0-9])"
-        for length, countries in _IBAN_LENGTHS.items()
-        for country in countries.split()
-    }
+    near = text[max(0, start - _AROUND) : end].lower() if end else ""
+    for cue, rules in _rules() if near else ():
+        for kind, pattern, holds in rules if re.search(cue, near) else ():
+            at = start
+            while match := re.compile(pattern).search(text, at, end):
+                # A number that fails its check may overlap one that passes.
+                at = match.start() + 1
+                cut_off = match.end() == end and text[end : end + 1].isalnum()
+                if not cut_off and holds("".join(filter(str.isalnum, match[0]))):
+                    at = match.end()
+                    yield match.start(), at, kind
 
 
 def _luhn(digits: str) -> bool:
@@ -94,8 +86,11 @@ def _luhn(digits: str) -> bool:
 
 
 def _is_card(digits: str) -> bool:
-    issuers = {15: _ISSUER[1], 14: _ISSUER[2]}.get(len(digits), _ISSUER[0])
-    return re.match(issuers, digits) is not None and _luhn(digits)
+    return re.match(_ISSUERS[len(digits)], digits) is not None and _luhn(digits)
+
+
+def _is_iban(plain: str) -> bool:
+    return int("".join(str(int(character, 36)) for character in plain[4:] + plain[:4])) % 97 == 1
 
 
 def _weighted(digits: str, weights: range | tuple[int, ...]) -> int:
@@ -114,20 +109,27 @@ def _is_cpf(digits: str) -> bool:
     return all(_weighted(digits, range(at + 1, 1, -1)) * 10 % 11 % 10 == int(digits[at]) for at in (9, 10))
 
 
+def _iban_layout(gap: str) -> str:
+    return r"(?=[A-Z]{2} ?\d\d)(?:%s)" % "|".join(  # noqa: UP031
+        rf"(?:{'|'.join(countries.split())})(?:{gap}[A-Z0-9]){{{length - 2}}}"
+        for length, countries in _IBAN_COUNTRIES.items()
+    )
+
+
 @cache
-def _rules() -> list[tuple[re.Pattern[str] | None, list[_Rule]]]:
-    """By the words that must stand near, if any. Without them, only a telling layout counts."""
+def _rules() -> list[tuple[str, list[_Rule]]]:
+    """By what must stand near, in small letters. Without a word that names it, only a telling layout counts."""
 
-    def rule(kind: str, layout: str, holds: Callable[[str], bool] = bool) -> _Rule:
-        return _Rule(kind, re.compile(_START + f"(?:{layout})".replace("~", _GAP) + _END, re.ASCII), holds)
+    def rule(kind: str, layout: str, holds: Callable[[str], bool] = bool, start: str = _START) -> _Rule:
+        return _Rule(kind, f"(?a){start}(?:{layout}){_END}".replace("~", _GAP), holds)
 
-    always = [
-        # Four columns of a longer row of figures are not a card.
-        rule(
-            "card",
-            r"(?<!\d{4} )\d{4}(?:(?:~{1,2}|~?\r?\n)\d{4}){3}(?! \d{4} \d{4})|\d{4}~\d{6}~\d{4,5}|\d{15,16}",
-            _is_card,
-        ),
+    space = r"[\s\u00a0\u202f]{0,2}+"
+    laid_out = [
+        # Four figures of a longer row, or of a column, are not a card.
+        rule("card", r"(?<!\s\d{4} )(?!\d+\s*\n\d+\s*\n)\d{4}(?:(?:~~?|~?\r?\n)\d{4}){3}(?! \d{4} \d{4})", _is_card),
+        rule("card", r"\d{4}~\d{6}~\d{4,5}|\d{15,16}", _is_card),
+    ]
+    national = [
         rule("id", r"[0-8]\d\d-\d\d-\d{4}", _is_ssn),
         rule("id", r"[A-CEGHJ-PR-TW-Z][A-CEGHJ-NPR-TW-Z] \d\d \d\d \d\d [A-D]"),
         rule("id", r"\d{3}\.\d{3}\.\d{3}-\d\d", _is_cpf),
@@ -135,18 +137,17 @@ def _rules() -> list[tuple[re.Pattern[str] | None, list[_Rule]]]:
         rule("id", r"[12] \d\d [01]\d \d\d \d{3} \d{3} \d\d", lambda d: 97 - int(d[:13]) % 97 == int(d[13:])),
     ]
     cards = [
-        rule("card", r"\d{4}(?:(?:~|\.)\d{4}){3}", _luhn),
+        rule("card", r"\d{4}(?:(?:~|[.\t])\d{4}){3}", _luhn),
         rule("card", r"\d{4}(?:~\d{4}){3}~\d{3}|\d{13,19}", _luhn),
     ]
-    ids = [rule("id", r"(?:[A-Z]{1,2}|[A-Z]{2} (?=\d\d \d\d ))?\d(?:(?:~|\.)?\d){5,17}(?:~?[A-Z])?")]
-    named_ids = (
-        r"\b(?:ssn|social (?:security|insurance) (?:n[uo]|#)|national (?:insurance|id)|ni n[uo]|nino\b|nhs n[uo]|"
-        r"passport (?:n[uo]|#)|steuer-?id|steueridentifikation|sozialversicherungsn|personalausweis|bsn\b|"
-        r"burgerservicen|personnummer|pesel|aadhaa?r|cpf\b|sécurité sociale|tax file n)"
-    )
+    # Not a date, which often stands beside an id.
+    ids = r"(?!\d{4}-\d\d-\d\d|\d\d[.-]\d\d[.-]\d{4})(?:[A-Z]{1,2}|[A-Z]{2} (?=\d\d \d\d ))?\d(?:(?:~|\.)?\d){5,17}"
     return [
-        (None, always),
-        (re.compile(r"\b(?:card|visa|mastercard|maestro|amex|kreditkarte|carte|tarjeta|cartão)\b"), cards),
-        (re.compile(named_ids), ids),
-        (re.compile(r"\b(?:dni|nie|nif)\b"), [rule("id", r"[XYZ\d]-?\d{7}-?[A-Z]", _is_dni)]),
+        (r"\d{4}\D{0,3}\d{4}\D{0,3}\d\d", laid_out),
+        (r"\b[a-z]{2}(?: \d\d \w{4} |\d\d)", [rule("iban", _iban_layout(space), _is_iban)]),
+        (r"\d[ .-]\d\d(?:-\d{4}| \d\d )|\d{3}\.\d{3}", national),
+        (_CARD_WORDS, cards),
+        ("iban", [rule("iban", f"(?i:{_iban_layout(f'(?:[.-]|{space})')})", _is_iban, start="")]),
+        (_ID_WORDS, [rule("id", ids + "(?:~?[A-Z])?")]),
+        (r"\b(?:dni|nie|nif)\b", [rule("id", r"[XYZ\d]-?\d{7}-?[A-Z]", _is_dni)]),
     ]

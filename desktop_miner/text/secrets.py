@@ -2,10 +2,10 @@
 
 import re
 
-from desktop_miner.text.secret_numbers import numbers
+from desktop_miner.text.secret_numbers import DIGIT_RUN, numbers
 
 MASK = "•"
-RULES = 1
+RULES = 2
 """Goes up whenever the rules change, so that the library is looked through again."""
 
 Secret = tuple[int, int, str]
@@ -15,19 +15,23 @@ _MARGIN = 200
 # One byte a character: small letters, 0 for any digit, ? for what is not ASCII.
 _SHAPE = bytes(range(256)).lower().translate(bytes.maketrans(b"123456789", b"0" * 9))
 _CUES = (b"pass", b"pw", b"pin", b"key", b"secret", b"token", b"kennw", b"contrase", b"senha", b"woord", b"cv", b"://")
-_ISSUED_CUES = (b"akia", b"ghp_", b"gho_", b"ghs_", b"_pat_", b"glpat-", b"xox", b"_live_", b"sk-", b"aiza", b"eyj")
+_UNBROKEN = bytes(120 if chr(code).isalnum() or chr(code) in "_-" else 32 for code in range(256))
+_SHORTEST_KEY = b"x" * 20
 
 
 def find(text: str) -> list[Secret]:
     """In order, and never overlapping."""
     shape = text.encode("ascii", "replace").translate(_SHAPE)
-    found = list(numbers(text, shape))
+    found = list(numbers(text, shape)) if DIGIT_RUN.search(shape) else []
     # bytes.find is several times as fast as `in`, which first tries the needle as a number.
-    cues = [cue for cue in _CUES + _ISSUED_CUES if shape.find(cue) >= 0]
-    if cues:
-        from desktop_miner.text.credentials import credentials
+    cues = [cue for cue in _CUES if shape.find(cue) >= 0]
+    has_long_word = shape.translate(_UNBROKEN).find(_SHORTEST_KEY) >= 0
+    if cues or has_long_word:
+        # Its patterns take a few milliseconds to compile.
+        from desktop_miner.text import credentials
 
-        found += credentials(text, shape, cues)
+        found += [secret for cue in cues for secret in credentials.labelled(text, shape, cue)]
+        found += credentials.issued(text, shape) if has_long_word else ()
     if len(found) < 2:
         return found
     apart: list[Secret] = []

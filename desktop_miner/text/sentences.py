@@ -10,7 +10,8 @@ from desktop_miner.text.languages import ENGLISH
 
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n\s*|\f")
 _ITEM = re.compile(r"(?:[-*•–▪◦●]|\(?\d{1,2}[.)]|\(?[a-z]\)|\[\d+\]|#+)\s")
-_GOES_ON = re.compile(r"(?:[,(&-]|\b(?:the|an?|of|and|or|to|in|for|by|with|at|on|from|that|Dr\.|Mrs?\.|Prof\.))$")
+_GOES_ON = re.compile(r"(?:[,(&、，-]|\b(?:the|an?|of|and|or|to|in|for|by|with|at|on|from|that|Dr\.|Mrs?\.|Prof\.))$")
+_GREETING = re.compile(r"(?:Dear|Hi|Hello|Hey|Hallo|Liebe|Sehr geehrte|Bonjour|Ch[eè]re?|Hola)\b.{0,40},")
 _UNSPACED_BREAK = re.compile(f"(?<=[{UNSPACED}、。，])\n(?=[{UNSPACED}])")
 _WIDEST_WRAP = 160
 _NARROWEST_WRAP = 30
@@ -57,6 +58,8 @@ def _unwrapped(block: str) -> Iterator[str]:
 
 def _continues(line: str, following: str, width: int) -> bool:
     if _ITEM.match(following) or ("\t" in line and "\t" in following):
+        return False
+    if _GREETING.fullmatch(line):
         return False
     if following[0].islower() or _GOES_ON.search(line[-8:]):
         return True

@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from desktop_miner.errors import MinerError
+from desktop_miner.text.word_lists import word_list
 
 _TOKEN = re.compile(r"\w+n['’]t\b|['’](?:s|re|ve|ll|d|m)\b|\w+(?:[-/&.@]\w+|(?<=[A-Z])['’]\w\w+)*\+*|\S")
 _BEFORE_NOUN = frozenset({"DT", "JJ", "PRP$", "POS", "IN"})
@@ -21,16 +22,17 @@ _ENDINGS = (
     ("NN", ("ss", "us", "is")),
     ("NNS", ("s",)),
 )
+# Tried in this order, until the lexicon knows the result.
 _PLURALS = (
-    *(("yses", "ysis"), ("theses", "thesis"), ("crises", "crisis"), ("gnoses", "gnosis"), ("ies", "y"), ("s", "")),
-    *(("es", ""), ("ves", "f"), ("ves", "fe"), ("ices", "ix"), ("ices", "ex"), ("men", "man"), ("children", "child")),
-    *(("eria", "erion"), ("mena", "menon"), ("feet", "foot"), ("teeth", "tooth"), ("mice", "mouse")),
-    *(("li", "lus"), ("ae", "a"), ("ora", "us")),
+    *(("yses", "ysis"), ("theses", "thesis"), ("crises", "crisis"), ("gnoses", "gnosis"), ("lves", "lf")),
+    *(("eaves", "eaf"), ("lives", "life"), ("ies", "y"), ("s", ""), ("es", ""), ("ves", "f"), ("ves", "fe")),
+    *(("ices", "ix"), ("ices", "ex"), ("men", "man"), ("children", "child"), ("eria", "erion"), ("mena", "menon")),
+    *(("feet", "foot"), ("teeth", "tooth"), ("mice", "mouse"), ("li", "lus"), ("ae", "a"), ("ora", "us")),
 )
-_ONLY_PLURAL = frozenset(
+_ONLY_PLURAL = word_list(
     "analytics arms clothes customs dynamics earnings economics electronics ethics genetics goods graphics "
     "headquarters linguistics logistics mathematics means mechanics news physics politics premises proceeds "
-    "robotics savings semantics series species statistics thanks".split()
+    "robotics savings semantics series species statistics thanks"
 )
 
 
@@ -54,6 +56,12 @@ def tag(sentence: str) -> tuple[list[str], list[str]]:
     before = ""
     for at, after in enumerate([*tags[1:], ""] if tags else ()):
         before = tags[at] = _in_context(tags[at], before, after, tokens[at - 1] if at else "")
+    if tokens[-1:] == ["."] and not any(tag.startswith(("VB", "MD")) for tag in tags):
+        # A sentence has a verb, as in `The roof leaks.`
+        for at in range(1, len(tags)):
+            if tags[at - 1 : at + 1] == ["NN", "NNS"] and tokens[at][:-1].removesuffix("e") + "ed" in lexicon():
+                tags[at] = "VBZ"
+                break
     return tokens, tags
 
 
@@ -110,7 +118,7 @@ def _alone(token: str, initial: bool) -> str:
         return guess(token)
     if not token[0].isalpha():
         return "JJ" if re.fullmatch(r"\d+-?[A-Za-z][\w-]*", token) else "CD" if token[0].isdigit() else "SYM"
-    if initial and token.istitle() or initial and token[1:].islower() or token.isupper() and len(token) > 5:
+    if (initial and (token.istitle() or token[1:].islower())) or (token.isupper() and len(token) > 5):
         lowered = token.lower()
         if is_common(lowered) or token.title() not in known:
             return _alone(lowered, False) if lowered.islower() else "NN"

@@ -11,8 +11,8 @@ from desktop_miner.gui.library.general import Doctor, General
 from desktop_miner.gui.library.meaning import Meaning
 from desktop_miner.gui.library.problems import Lookup, Problems
 from desktop_miner.gui.library.reading import Languages, Ocr
-from desktop_miner.gui.library.sites import Sites
 from desktop_miner.gui.library.sensitive import SensitiveFiles
+from desktop_miner.gui.library.sites import Sites
 from desktop_miner.gui.page import Page
 from desktop_miner.gui.widgets.layout import centred, column, frame, row, scrolling
 from desktop_miner.gui.widgets.tabs import Tabs

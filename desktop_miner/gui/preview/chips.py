@@ -14,7 +14,7 @@ from desktop_miner.gui.widgets.buttons import Button
 _GAP = 5
 _AT_FIRST = 8
 _MORE = 40
-_LONGEST = 44
+_LONGEST = 64
 
 
 class Chip(NamedTuple):

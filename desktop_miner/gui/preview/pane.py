@@ -82,7 +82,7 @@ class PreviewPane(QFrame):
         for view in (self.message, *self._views.values()):
             self._body.addWidget(view)
         top = frame(
-            column(self.header, self.banner, self._secrets, row(self.tabs, None), margins=(14, 12, 14, 6)), "bar"
+            column(self.header, self.banner, row(self.tabs, None), self._secrets, margins=(14, 12, 14, 6)), "bar"
         )
         self._stepper = frame(row(self._previous, self._next, 4, self.matches, spacing=0))
         self._footer = frame(row(self._stepper, None, self._parts, self.page_view.controls, margins=(10, 2, 10, 2)))

@@ -4,6 +4,7 @@ import re
 
 _BRACKETS = re.compile(r"\(([^()\n]{2,100})\)")
 _SHORT = re.compile(r"(?:the )?[\"“]?([^\W_][\w&./-]{1,9})[\"”]?(?:[,;] .*)?")
+_FORMULA = re.compile(r"[=<>(){}|]")
 _CLAUSE_END = re.compile(r".*[.;:!?()\[\]\"“”] |.*\n", re.DOTALL)
 
 
@@ -28,7 +29,7 @@ def _is_short_form(word: str) -> bool:
 def _long_form(short: str, candidate: str) -> str | None:
     """The end of `candidate` that holds the short form's letters in order, the first of them starting a word."""
     letters = [letter.lower() for letter in short if letter.isalnum()]
-    # Initials first: matching letters anywhere would take `Association of America` for `Automobile Association of America`.
+    # Initials first: with letters from anywhere, AAA would be only `Association of America`.
     for initials_only in (True, False):
         at = len(candidate)
         for number, letter in reversed(list(enumerate(letters))):
@@ -40,5 +41,7 @@ def _long_form(short: str, candidate: str) -> str | None:
                 at -= 1
         if at >= 0:
             long = candidate[at:].strip(" ,")
-            return long if len(long) > len(short) + 2 and short not in long.split() else None
+            return (
+                long if len(long) > len(short) + 2 and short not in long.split() and not _FORMULA.search(long) else None
+            )
     return None

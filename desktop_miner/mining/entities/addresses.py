@@ -15,7 +15,8 @@ _POSTCODE = r"(?:[A-Z]{2},? {1,2}\d{5}(?:-\d{4})?|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2
 _TOWN = rf"{_NAME}(?: {_NAME}){{0,2}}"
 _CODE_FIRST = rf"(?:{_BREAK}\d{{4,5}}(?: ?[A-Z]{{2}})? [A-ZÀ-Þ][\w-]+)"
 _NUMBER_FIRST = re.compile(
-    rf"\d(?<![\w.,/-]\d)\d{{0,4}}[a-zA-Z]?,? (?:(?:(?:{_NAME}|\d+(?:st|nd|rd|th)) ){{1,3}}(?:{_STREET})\b(?: [NS][EW]\b)?"
+    rf"\d(?<![\w.,/-]\d)\d{{0,4}}[a-zA-Z]?,? "
+    rf"(?:(?:(?:{_NAME}|\d+(?:st|nd|rd|th)) ){{1,3}}(?:{_STREET})\b(?: [NS][EW]\b)?"
     rf"(?:\.?(?:{_BREAK}(?:Suite|Apt\.?|Unit) \w+)?(?:{_BREAK}{_TOWN}){{1,2}}(?:{_BREAK}| ){_POSTCODE})?"
     rf"|(?i:rue|avenue|boulevard|chemin|allée|quai) (?:d[eu]s? |la |l'|d')*{_TOWN}{_CODE_FIRST}?)"
 )

@@ -22,7 +22,8 @@ _FORMS = [
         rf"(?P<d>\d\d)\.(?P<m>\d\d)\.(?P<y>\d\d){_END}",
         rf"(?P<first>\d\d?)([-/])(?P<second>\d\d?)\2(?P<y>{_YEAR}|(?<=/)\d\d){_END}",
         rf"(?P<d>\d\d?)-(?P<m>{_MONTH})(?:-(?:(?P<y>{_YEAR}|\d\d)|\d))?{_END}",
-        rf"(?P<d>\d\d?)(?:{_ORDINAL}|\.)?\s(?:day of |of |de )?(?P<m>{_MONTH})\b(?:\.?,?\s(?:de )?(?P<y>{_YEAR}){_END})?",
+        rf"(?P<d>\d\d?)(?:{_ORDINAL}|\.)?\s(?:day of |of |de )?(?P<m>{_MONTH})\b"
+        rf"(?:\.?,?\s(?:de )?(?P<y>{_YEAR}){_END})?",
     )
 ]
 _AFTER_MONTH = re.compile(

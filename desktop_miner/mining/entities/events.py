@@ -22,9 +22,11 @@ _OCCASION = re.compile(
     re.IGNORECASE,
 )
 _INVITES = re.compile(
-    r"\b(?:invit\w+|join us|(?:please|do) (?:come|join|attend)|will (?:be (?:held|giving|speaking|presenting|at|on|in)|take"
+    r"\b(?:invit\w+|join us|(?:please|do) (?:come|join|attend)"
+    r"|will (?:be (?:held|giving|speaking|presenting|at|on|in)|take"
     r" place|speak|talk|give|present|meet|host|hold|start|begin)|takes place|(?:is|been) (?:scheduled|booked|confirmed"
-    r"|moved|planned)|save the date|rsvp|(?:all|everyone) (?:are |is )?welcome|is (?:on|at|this|next)|presents|announc\w+"
+    r"|moved|planned)|save the date|rsvp|(?:all|everyone) (?:are |is )?welcome"
+    r"|is (?:on|at|this|next)|presents|announc\w+"
     r"|reminder|see you|findet|laden|aura lieu)\b",
     re.IGNORECASE,
 )
@@ -66,7 +68,8 @@ def event(text: str, mentions: list[Mention], written: date | None, title: str =
 
     around = f"{title} {text[max(0, anchors[0] - _NEAR) : anchors[0] + _NEAR]}"
     occasion, invites = _OCCASION.search(around), _INVITES.search(around)
-    if stated or (dated and place):
+    # A mail's own header has a subject, and a date with a time; but no place.
+    if any(inside(span[0].start, fields, "time", "when") for span in stated) or (dated and place):
         announced = bool(occasion or any(field.label in ("topic", "speaker", "when") for field in fields))
     elif hours and location:
         announced = bool(invites or (occasion and not _in_sentence(text, anchors[0])))

@@ -1,27 +1,24 @@
-"""Words that tell what a name is the name of. Model-written lists; `_` joins the words of one entry."""
+"""Words that tell what a name is the name of. The lists are model-written."""
 
+from desktop_miner.text.word_lists import word_list
 
-def _listed(entries: str) -> frozenset[str]:
-    return frozenset(entry.replace("_", " ") for entry in entries.split())
-
-
-TITLES = _listed(
+TITLES = word_list(
     "Mr Mrs Ms Miss Mx Dr Doctor Prof Professor Sir Dame Lord Lady Rev Reverend Rabbi Imam Judge Justice Senator Sen "
     "Rep Congressman Congresswoman Governor Gov Mayor President Chancellor Minister Secretary Ambassador Captain Capt "
     "Colonel Col Gen Lt Sgt Admiral Bishop Pope Chairman Councillor Herr Herrn Frau Monsieur Madame Mme Mlle Señor "
     "Señora Sra Signor Signora Dott Dhr Mevr"
 )
 
-ROLES = _listed(
+ROLES = word_list(
     "adviser advisor analyst architect boss ceo cfo chair chairman chairwoman chief coach co-founder consultant coo "
     "coordinator correspondent counsel cto curator dean director economist editor engineer executive fellow founder "
     "governor head leader lecturer manager member minister officer owner partner president principal professor "
     "researcher scientist secretary solicitor spokesman spokesperson spokeswoman student treasurer"
 )
 
-COMPANY_FORMS = _listed("Inc Ltd Limited LLC LLP PLC Plc plc Corp Co GmbH AG KG SA SAS SARL SpA BV NV AB Oy Pty")
+COMPANY_FORMS = word_list("Inc Ltd Limited LLC LLP PLC Plc plc Corp Co GmbH AG KG SA SAS SARL SpA BV NV AB Oy Pty")
 
-ORGANISATION_WORDS = _listed(
+ORGANISATION_WORDS = word_list(
     "Academy Administration Agency Airlines Airways Alliance Army Assembly Associates Association Authority Bank "
     "Board Bureau Center Centre Church Clinic Club College Commission Committee Communications Company Congress "
     "Consortium Consulting Corporation Council Court Department Dept Division Electronics Enterprises Faculty "
@@ -31,15 +28,15 @@ ORGANISATION_WORDS = _listed(
     "University Univ Universität Université Universidad Università Universiteit Institut Hochschule Verein Sparkasse"
 )
 
-PLACE_WORDS = _listed(
+PLACE_WORDS = word_list(
     "Airport Auditorium Avenue Bay Beach Boulevard Bridge Building Canal Castle City Coast County Desert District "
     "Gulf Hall Harbor Harbour Hills Hotel Island Islands Lake Lane Mountains Ocean Palace Park Peninsula Province "
     "River Road Sea Square Stadium Station Street Theater Theatre Tower Valley"
 )
 
-PLACE_OPENINGS = _listed("Cape Fort Gulf Isle Lake Las Los Mount Mt Port River San Santa São")
+PLACE_OPENINGS = word_list("Cape Fort Gulf Isle Lake Las Los Mount Mt Port River San Santa São")
 
-ORGANISATIONS = _listed(
+ORGANISATIONS = word_list(
     "ACM Adobe Airbus Allianz Amazon AMD Apple AT&T Barclays BBC BMW Boeing Bosch BP BT CERN CIA Cisco Citigroup CNN "
     "Coca-Cola DARPA Dell DHL Disney eBay EU European_Union Exxon Facebook FBI FDA Federal_Reserve FedEx FIFA "
     "General_Electric Goldman_Sachs Google Harvard Hewlett-Packard Honda HMRC HP HSBC IBM IEEE IKEA IMF Intel IRS "
@@ -49,7 +46,7 @@ ORGANISATIONS = _listed(
     "WTO Xerox Yahoo Yale"
 )
 
-REGIONS = _listed(
+REGIONS = word_list(
     "Africa America Antarctica Asia Australia Europe Latin_America Middle_East North_America South_America "
     "Afghanistan Albania Algeria Andorra Angola Argentina Armenia Austria Azerbaijan Bahamas Bahrain Bangladesh "
     "Barbados Belarus Belgium Belize Benin Bhutan Bolivia Bosnia Botswana Brazil Britain Brunei Bulgaria Burkina_Faso "
@@ -60,8 +57,8 @@ REGIONS = _listed(
     "Jordan Kazakhstan Kenya Korea Kosovo Kuwait Kyrgyzstan Laos Latvia Lebanon Lesotho Liberia Libya Liechtenstein "
     "Lithuania Luxembourg Madagascar Malawi Malaysia Maldives Mali Malta Mauritania Mauritius Mexico Moldova Monaco "
     "Mongolia Montenegro Morocco Mozambique Myanmar Namibia Nepal Netherlands New_Zealand Nicaragua Niger Nigeria "
-    "North_Korea North_Macedonia Northern_Ireland Norway Oman Pakistan Palestine Panama Papua_New_Guinea Paraguay Peru "
-    "Philippines Poland Portugal Puerto_Rico Qatar Romania Russia Rwanda Saudi_Arabia Scotland Senegal Serbia "
+    "North_Korea North_Macedonia Northern_Ireland Norway Oman Pakistan Palestine Panama Papua_New_Guinea Paraguay "
+    "Peru Philippines Poland Portugal Puerto_Rico Qatar Romania Russia Rwanda Saudi_Arabia Scotland Senegal Serbia "
     "Sierra_Leone Singapore Slovakia Slovenia Somalia South_Africa South_Korea Soviet_Union Spain Sri_Lanka Sudan "
     "Suriname Sweden Switzerland Syria Taiwan Tajikistan Tanzania Thailand Togo Trinidad Tunisia Turkey Turkmenistan "
     "Uganda UK U.K Ukraine United_Arab_Emirates United_Kingdom United_States United_States_of_America Uruguay US U.S "
@@ -74,7 +71,7 @@ REGIONS = _listed(
     "Bavaria Catalonia Cornwall Devon Essex Surrey Sussex Yorkshire Scandinavia Siberia Sicily Tuscany"
 )
 
-CITIES = _listed(
+CITIES = word_list(
     "Aberdeen Abu_Dhabi Accra Addis_Ababa Adelaide Algiers Amman Amsterdam Ankara Ann_Arbor Antwerp Athens Atlanta "
     "Auckland Austin Baghdad Baltimore Bangalore Bangkok Barcelona Basel Beijing Beirut Belfast Belgrade Berkeley "
     "Berlin Bern Birmingham Bogotá Bologna Bonn Bordeaux Boston Bratislava Bremen Brighton Brisbane Bristol Brooklyn "
@@ -93,28 +90,28 @@ CITIES = _listed(
     "Venice Vienna Vilnius Warsaw Wellington Wien Zagreb Zurich Zürich"
 )
 
-STATE_CODES = _listed(
+STATE_CODES = word_list(
     "AK AL AR AZ CA CO CT DC DE FL GA HI IA IL KS KY LA MA MD ME MI MN MO MS MT NC ND NE NH NJ NM NV NY OH PA RI SC "
     "SD TN TX UT VA VT WA WI WV WY"
 )
 
-GIVEN_NAMES = _listed(
+GIVEN_NAMES = word_list(
     "Aaron Adam Adrian Ahmed Aisha Al Alan Albert Alex Alexander Alexandra Ali Alice Alison Allen Amanda Amy Ana "
     "Andrea Andreas Andrew Andy Angela Ann Anna Anne Anthony Antonio Arthur Barbara Barry Ben Benjamin Bernard Beth "
-    "Betty Bill Billy Bob Bobby Brad Brenda Brian Bruce Carl Carlos Carol Caroline Catherine Charles Charlie Charlotte "
-    "Chris Christian Christina Christine Christopher Chuck Claire Claude Claudia Colin Craig Dale Dan Daniel Danny Dave "
-    "David Dawn Deborah Dennis Derek Diana Diane Dick Don Donald Donna Doug Douglas Ed Eddie Edward Elena Elizabeth "
-    "Ellen Emily Emma Eric Erik Eugene Eva Fatima Fiona Francis Frank Fred Frederick Gabriel Gary Gene Geoff Geoffrey "
-    "George Gerald Giovanni Glenn Gordon Grace Graham Greg Gregory Guy Hannah Hans Harold Harry Heather Helen Henry "
-    "Herbert Hiroshi Holly Howard Hugh Ian Isabel Ivan Jack Jacob Jacques James Jamie Jan Jane Janet Jason Jay Jean "
-    "Jeff Jeffrey Jennifer Jenny Jeremy Jerry Jessica Jill Jim Jimmy Joan Joe Joel John Jon Jonathan Jorge Jose José "
-    "Joseph Josh Joshua Joyce Juan Judith Judy Julia Julian Julie Justin Jürgen Karen Karl Kate Katherine Kathleen "
-    "Kathy Keith Kelly Ken Kenneth Kevin Kim Klaus Kurt Larry Laura Lawrence Lee Leo Leonard Leslie Linda Lisa Liz "
-    "Louis Louise Lucy Luis Luke Lynn Manuel Marc Marco Margaret Maria Marie Mario Mark Martha Martin Mary Matt Matthew "
-    "Melissa Michael Michel Michelle Mike Mohamed Mohammed Monica Muhammad Nancy Natalie Nathan Neil Nicholas Nick "
-    "Nicole Nigel Norman Olga Oliver Olivia Omar Pablo Pamela Pat Patricia Patrick Paul Paula Pedro Pete Peter Phil "
-    "Philip Pierre Priya Rachel Raj Ralph Randy Ray Raymond Rebecca Richard Rick Rob Robert Robin Roger Ron Ronald Rose "
-    "Roy Russell Ruth Ryan Sally Sam Samuel Sandra Sara Sarah Scott Sean Sharon Simon Sophie Stanley Stefan Stephanie "
-    "Stephen Steve Steven Stuart Sue Susan Ted Terry Thomas Tim Timothy Todd Tom Tony Victor Victoria Vincent Vladimir "
-    "Walter Wayne Wei Wendy William Wolfgang"
+    "Betty Bill Billy Bob Bobby Brad Brenda Brian Bruce Carl Carlos Carol Caroline Catherine Charles Charlie "
+    "Charlotte Chris Christian Christina Christine Christopher Chuck Claire Claude Claudia Colin Craig Dale Dan "
+    "Daniel Danny Dave David Dawn Deborah Dennis Derek Diana Diane Dick Don Donald Donna Doug Douglas Ed Eddie Edward "
+    "Elena Elizabeth Ellen Emily Emma Eric Erik Eugene Eva Fatima Fiona Francis Frank Fred Frederick Gabriel Gary "
+    "Gene Geoff Geoffrey George Gerald Giovanni Glenn Gordon Grace Graham Greg Gregory Guy Hannah Hans Harold Harry "
+    "Heather Helen Henry Herbert Hiroshi Holly Howard Hugh Ian Isabel Ivan Jack Jacob Jacques James Jamie Jan Jane "
+    "Janet Jason Jay Jean Jeff Jeffrey Jennifer Jenny Jeremy Jerry Jessica Jill Jim Jimmy Joan Joe Joel John Jon "
+    "Jonathan Jorge Jose José Joseph Josh Joshua Joyce Juan Judith Judy Julia Julian Julie Justin Jürgen Karen Karl "
+    "Kate Katherine Kathleen Kathy Keith Kelly Ken Kenneth Kevin Kim Klaus Kurt Larry Laura Lawrence Lee Leo Leonard "
+    "Leslie Linda Lisa Liz Louis Louise Lucy Luis Luke Lynn Manuel Marc Marco Margaret Maria Marie Mario Mark Martha "
+    "Martin Mary Matt Matthew Melissa Michael Michel Michelle Mike Mohamed Mohammed Monica Muhammad Nancy Natalie "
+    "Nathan Neil Nicholas Nick Nicole Nigel Norman Olga Oliver Olivia Omar Pablo Pamela Pat Patricia Patrick Paul "
+    "Paula Pedro Pete Peter Phil Philip Pierre Priya Rachel Raj Ralph Randy Ray Raymond Rebecca Richard Rick Rob "
+    "Robert Robin Roger Ron Ronald Rose Roy Russell Ruth Ryan Sally Sam Samuel Sandra Sara Sarah Scott Sean Sharon "
+    "Simon Sophie Stanley Stefan Stephanie Stephen Steve Steven Stuart Sue Susan Ted Terry Thomas Tim Timothy Todd "
+    "Tom Tony Victor Victoria Vincent Vladimir Walter Wayne Wei Wendy William Wolfgang"
 )

@@ -11,8 +11,8 @@ _LABELS = {
     "time": "time|starts?|zeit|uhrzeit|beginn|heure|hora",
     "end": "ends?|until|ende",
     "place": "place|where|location|venue|room|ort|wo|raum|lieu|où|lugar",
-    "speaker": "(?:guest |keynote )?speakers?|who|presenters?|lecturer|presented by|by|name|referent(?:in)?|intervenante?",
-    "aside": r"from|to|cc|sent|received|posted\w*(?: by)?|hosts?\S*|contact|chair|organi[sz]er|advis[eo]rs?|rsvp|sponsor\w*",
+    "speaker": "(?:guest |keynote )?speakers?|who|presenters?|lecturer|(?:presented )?by|name|referent(?:in)?",
+    "aside": r"from|to|cc|sent|received|posted\w*(?: by)?|hosts?\S*|contact|chair|organi[sz]er|advisor|rsvp|sponsors?",
 }
 _FIELD = re.compile(
     r"(?:^[ \t*>•-]*|(?<=\S)[ \t]{3,}|\t)(?:"

@@ -26,7 +26,8 @@ _PARTICLES = ("van", "von", "de", "der", "den", "da", "di", "del", "la", "le", "
 _LINKS = ("of", "for", "and", "the", "&", "für")
 _SPACE = r"(?: {1,2}|[ ]?\r?\n)"
 _RUN = re.compile(
-    rf"(?={_CAPITAL})(?<![\w@./\\-]){_WORD}(?:(?:{_SPACE}(?:{'|'.join(_PARTICLES + _LINKS)})){{0,2}}{_SPACE}{_WORD}){{0,11}}"
+    rf"(?={_CAPITAL})(?<![\w@./\\-]){_WORD}"
+    rf"(?:(?:{_SPACE}(?:{'|'.join(_PARTICLES + _LINKS)})){{0,2}}{_SPACE}{_WORD}){{0,11}}"
     r"(?:,? (?:Inc|Ltd|LLC|plc)\b)?"
 )
 _TOKEN = re.compile(r"[^\s,]+")
@@ -175,7 +176,11 @@ class _Reader:
 
     def _place(self, words: list[_Word]) -> Mention | None:
         first, last = words[0].text, words[-1].text
-        if first in known.TITLES or len(words) > 4:
+        if (
+            first in known.TITLES
+            or len(words) > 4
+            or (last == "Hall" and (first in known.GIVEN_NAMES or len(first) == 1))
+        ):
             return None
         if len(words) > 1 and (last in known.PLACE_WORDS or first in known.PLACE_OPENINGS):
             return self._mention(words, "place")
@@ -197,7 +202,9 @@ class _Reader:
         texts = [word.text for word in own if word.text not in _PARTICLES]
         if not 1 <= len(texts) <= 4 or not texts[-1][1:].strip(".") or texts[-1].isupper() or set(texts) & set(_LINKS):
             return None
-        initials = [text for text in texts if len(text) == 1 or "." in text]
+        # A lone capital with no full stop is an initial only inside a name.
+        initials = [word.text for word in own if self._text[word.end - 1] == "." and word.text.isupper()]
+        initials += [text for text in texts[1:] if len(text) == 1 and text not in initials]
         proper = [text for text in texts if text not in initials and self._is_proper(text)]
         surname = self._may_be_surname(texts[-1])
         if titles:

@@ -7,11 +7,15 @@ from desktop_miner.mining.entities.gazetteer import ROLES
 from desktop_miner.mining.entities.mention import Mention
 from desktop_miner.values.documents import Relation
 
-_ROLE = rf"(?P<role>(?:(?!(?:an?|the|is|was|of|at|and|to|by|with) )[a-z-]+ ){{0,3}}(?:{'|'.join(sorted(ROLES))})(?: of [a-z]+(?: [a-z]+)?(?= at |,))?)"
+_ROLE = (
+    r"(?P<role>(?:(?!(?:an?|the|is|was|of|at|and|to|by|with) )[a-z-]+ ){0,3}"
+    rf"(?:{'|'.join(sorted(ROLES))})(?: of [a-z]+(?: [a-z]+)?(?= at |,))?)"
+)
 _AFTER_PERSON = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"(?:,| \(|,? (?:who )?(?:is|was|became|has been|serves as|works as)(?: now| currently)?) ?(?:an? |the )?{_ROLE}(?: (?:of|at|for|with|in)|,)(?: the)? ",
+        r"(?:,| \(|,? (?:who )?(?:is|was|became|has been|serves as|works as)(?: now| currently)?) ?(?:an? |the )?"
+        rf"{_ROLE}(?: (?:of|at|for|with|in)|,)(?: the)? ",
         r"(?:,? (?:of|from|(?:who )?works (?:at|for)|joined)(?: the)? | \()",
     )
 ]
