@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable
 from datetime import date
@@ -47,13 +48,14 @@ def parse_series(data: bytes, reading: Reading) -> Series:
         raise MinerError(f"A series can have at most {_MOST_BYTES // 10**6} MB.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise MinerError("It is a workbook. Save the sheet as CSV first.")
-    text, notes = decode(data), list[str]()
+    text, notes = unicodedata.normalize("NFKC", decode(data)), list[str]()
     separator = max(_SEPARATORS, key=lambda each: _date_column(_rows(text, each, _SAMPLE))[1])
     when, count = _date_column(_rows(text, separator, _SAMPLE))
     if not count:
         raise MinerError("No line has a date and a number, such as: 2024-03-01,41.5")
     rows = _rows(text, separator)
     headings, body = _split(rows, when, notes)
+    _join_date_parts(headings, body, when)
     columns = {
         at: heading or f"column {at + 1}" for at, heading in enumerate(headings) if at != when and _numeric(body, at)
     }
@@ -83,6 +85,12 @@ def _has_value(row: list[str], when: int) -> bool:
     return any(could_be_number(cell) for at, cell in enumerate(row) if at != when)
 
 
+def _is_header(row: list[str]) -> bool:
+    return (sum(map(bool, row)) > 1 or not row[0]) and not any(
+        could_be_date(cell) or could_be_number(cell) for cell in row
+    )
+
+
 def _date_column(rows: Rows) -> tuple[int, float]:
     """The column with the most dates beside a number, and about how many. A bare 2024 may be a value too."""
     votes: dict[int, float] = {}
@@ -95,15 +103,17 @@ def _date_column(rows: Rows) -> tuple[int, float]:
 
 def _split(rows: Rows, when: int, notes: list[str]) -> tuple[list[str], Rows]:
     """The headings, and the rows with dates. Titles above, and totals or remarks below, are left out."""
-    first = next(line for line, row in rows.items() if could_be_date(_cell(row, when)) and _has_value(row, when))
-    above = [row for line, row in rows.items() if line < first and not could_be_date(_cell(row, when))]
-    header = max(reversed(above[-2:]), key=lambda row: sum(map(bool, row)), default=[])
-    header = header if sum(map(bool, header)) > 1 or (header and not header[0]) else []
+    dated = (line for line, row in rows.items() if could_be_date(_cell(row, when)) and _has_value(row, when))
+    # A title may hold a date and a number too, so look a little past the first such line.
+    early = list(islice(dated, 3))[-1]
+    above = [line for line, row in rows.items() if line < early and _is_header(row)]
+    top = max(reversed(above[-2:]), key=lambda line: sum(map(bool, rows[line])), default=0)
+    header = rows.get(top, [])
     body, skipped = {}, []
     for line, row in rows.items():
-        if line >= first and could_be_date(_cell(row, when)):
+        if line > top and could_be_date(_cell(row, when)):
             body[line] = row
-        elif line > first and row != header:
+        elif line > top and row != header:
             if re.fullmatch(r"\d+[-/. ]\w+[-/. ]\d+.*", _cell(row, when)) and _has_value(row, when):
                 raise MinerError(f"Line {line}: '{row[when][:40]}' is not a date.")
             skipped.append(line)
@@ -113,6 +123,18 @@ def _split(rows: Rows, when: int, notes: list[str]) -> tuple[list[str], Rows]:
         if any(cell[:1].isdigit() for cell in row[width:]):
             raise MinerError(f"Line {line} has too many cells. Put a number that holds a comma in quotes.")
     return header or [""] * width, body
+
+
+def _join_date_parts(headings: list[str], body: Rows, when: int) -> None:
+    """Year, month and perhaps day in columns of their own become one date."""
+    names = [heading.casefold() for heading in headings]
+    if _cell(names, when) == "year" and "month" in names:
+        parts = [names.index(name) for name in ("year", "month", "day") if name in names]
+        for line, row in body.items():
+            joined = "-".join(_cell(row, at) for at in parts)
+            if not could_be_date(joined):
+                raise MinerError(f"Line {line}: '{joined[:40]}' is not a date.")
+            body[line] = [joined if at == when else "" if at in parts else cell for at, cell in enumerate(row)]
 
 
 def _numeric(body: Rows, column: int) -> bool:

@@ -20,7 +20,7 @@ _FILLER = re.compile(
     r"st|nd|rd|th|er|of|de|[年月日]|\w+(?:day|tag|di)|mittwoch|dimanche|"
     r"mon?|tues?|wed|thu(?:rs?)?|fri?|sat?|sun?|di|mi|do|so"
 )
-_SHAPE = re.compile(r"(?:[^\W_]|[-/.,' –])+")
+_SHAPE = re.compile(r"(?:[^\W_]|[-/.' –]|, )+")
 _SPREADSHEET_DAYS = range(10_000, 80_000)
 
 
@@ -35,6 +35,9 @@ def read_dates(cells: Sequence[Cell], order: DateOrder | None, notes: list[str])
     if not whole:
         line, text = cells[max(days.index(None) for days in tried.values())]
         raise MinerError(f"Line {line}: the date '{text}' has its day and month in another order than the others.")
+    if len(whole) > 1 and "-" not in cells[0][1]:
+        # Nobody puts a short year first, except with dashes.
+        whole.pop("ymd", None)
     first = next(iter(whole.values()))
     if all(days == first for days in whole.values()):
         return first
@@ -45,7 +48,7 @@ def read_dates(cells: Sequence[Cell], order: DateOrder | None, notes: list[str])
     best, second = sorted(whole, key=lambda each: _unevenness(whole[each]))[:2]
     if 3 * _unevenness(whole[best]) > _unevenness(whole[second]):
         raise MinerError(
-            f"Line {line}: in '{text}' the day and the month could be either way round. "
+            f"Line {line}: in '{text}' the day, month and year could be in more than one order. "
             f"Give the order of dates: --dates {' or '.join(whole)}."
         )
     notes.append(f"'{text}' was read as {_parse(text, best)}, since that spaces the dates evenly.")

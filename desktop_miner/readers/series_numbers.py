@@ -10,9 +10,10 @@ from desktop_miner.values.trends import Decimal
 _UNIT = r"(?:[^\W\d_]{0,3}[$€£¥₹₩₽₺%]|[^\W\d_]{1,5}\.?)"
 _NUMBER = re.compile(
     rf"(?P<open>\()?(?P<sign>[-+])? ?(?:[A-Z]{{0,2}}[$€£¥₹₩₽₺]|[A-Z]{{3}} |kr\.? )? ?(?P<inner>[-+(])?"
-    rf"(?P<digits>[.,]?\d(?:[\d.,]|[ '](?=\d{{3}}))*)(?P<power>[eE][-+]?\d{{1,2}})?(?P<after>-)? ?{_UNIT}?\)?"
+    rf"(?P<digits>[.,]?\d(?:[\d.,]|[ '](?=\d{{3}}))*)(?P<power>[eE][-+]?\d{{1,2}})?(?P<after>-)? ?(?P<unit>{_UNIT})?\)?"
 )
 _DURATION = re.compile(r"(\d{1,6}):([0-5]\d)(?::([0-5]\d))?")
+_FACTORS = {"k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "bn": 1e9, "DR": -1, "Dr": -1}
 _PLAIN = str.maketrans("−–’", "--'")
 _MARKS: dict[Decimal, str] = {"point": ".", "comma": ","}
 
@@ -56,4 +57,5 @@ def _parse(text: str, decimal: Decimal) -> float | None:
     if not re.fullmatch(r"\d*|[1-9]\d{0,2}(?:[., ']\d{2,3})*[., ']\d{3}", whole) or re.search(r"\D", fraction):
         return None
     value = float(f"0{re.sub('[^0-9]', '', whole)}.{fraction}{match['power'] or ''}")
+    value *= _FACTORS.get(match["unit"], 1)
     return -value if {"(", "-"} & set(match.group("open", "sign", "inner", "after")) else value

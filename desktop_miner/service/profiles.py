@@ -1,6 +1,7 @@
 """Interest profiles. Only the examples are kept; the model is learnt from them whenever it is used."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -38,7 +39,7 @@ def learn(space: Workspace, name: str, like: Sequence[Place], unlike: Sequence[P
             raise MinerError("A profile needs at least one file that you like.")
         for stored in store.profiles(name):
             _review(store, index, stored)
-        scoring = _scoring(index, name, chosen)
+        scoring = _scoring(index, name, chosen, strict=True)
         matches = scoring.matrix["text"][scoring.matches()].tolist()
         store.save(Stored(name, state_of(index)), chosen, matches)
         return _interest(scoring)
@@ -97,8 +98,7 @@ def _review(store: ProfileStore, index: Index, stored: Stored) -> None:
         return
     given, (identity, change) = _followed(index, store.examples(stored.name)), stored.reviewed
     arrivals, matches = np.array(index.catalog.changed_since(change if identity == now[0] else 0)[0], np.intp), []
-    if len(arrivals) and any(each.liked and examples.locate(index, each) for each in given):
-        scoring = _scoring(index, stored.name, given)
+    if len(arrivals) and (scoring := _gathered(index, given)).liked and scoring.matrix.with_text:
         matches = scoring.matrix["text"][arrivals[scoring.matches()[arrivals]]].tolist()
     store.review(stored, now, given, matches)
 
@@ -116,9 +116,17 @@ def _followed(index: Index, given: list[Example]) -> list[Example]:
     return [found[0] if (found := examples.locate(index, example)) else example for example in given]
 
 
-def _scoring(index: Index, name: str, given: list[Example]) -> Scoring:
-    located = filter(None, (examples.locate(index, example) for example in given))
-    scoring = Scoring(index, [examples.sample(index, *found) for found in located])
+def _gathered(index: Index, given: list[Example], strict: bool = False) -> Scoring:
+    """With `strict`, a file outside the library that cannot be read is an error; else the profile does without it."""
+    samples = []
+    for example, document in filter(None, (examples.locate(index, example) for example in given)):
+        with suppress(*(() if strict or document else (MinerError,))):
+            samples.append(examples.sample(index, example, document))
+    return Scoring(index, samples)
+
+
+def _scoring(index: Index, name: str, given: list[Example], strict: bool = False) -> Scoring:
+    scoring = _gathered(index, given, strict)
     if not scoring.liked:
         raise MinerError(f"The liked files of '{name}' are no longer in the library. Give it new ones.")
     if not scoring.matrix.with_text:

@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import groupby, pairwise
 
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainterPath, QPen
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPainterPath
 
 from desktop_miner.gui import wording
 from desktop_miner.gui.charts.axes import label_axis
 from desktop_miner.gui.charts.canvas import Canvas, Figure
-from desktop_miner.gui.charts.ink import blend
+from desktop_miner.gui.charts.ink import blend, text_on
+from desktop_miner.gui.plain import one_line
 from desktop_miner.values.topics import TopicModel
 
-_FADED = 0.55
+_FADED = 0.7
+_INSET = 16
 _THINNEST_STOP = 0.05
 
 
@@ -28,63 +30,45 @@ class Stream(Figure):
 
     def draw(self, canvas: Canvas, box: QRectF) -> None:
         periods, topics = list(self.model.periods), self.model.topics
-        plot = box.adjusted(0, 0, 0, -canvas.line - 6)
+        plot = box.adjusted(_INSET, 0, -_INSET, -canvas.line - 6)
         if not periods:
             canvas.text(plot, "These documents have no dates.", color=canvas.ink.muted)
             return
         step = plot.width() / len(periods)
         xs = [plot.left() + (at + 0.5) * step for at in range(len(periods))]
-        most = max(self.model.periods.values())
-        heights = [plot.height() * (count / most if self.by_documents else 1) for count in self.model.periods.values()]
         order = in_order_of_time(self.model)
-        edges = list(
-            accumulate(
-                (
-                    [moment.share * height for moment, height in zip(topics[number].timeline, heights, strict=True)]
-                    for number in order
-                ),
-                lambda edge, thickness: [y + more for y, more in zip(edge, thickness, strict=True)],
-                initial=[plot.center().y() - height / 2 for height in heights],
-            )
-        )
+        bands = dict(zip(order, pairwise(self._edges(plot, order)), strict=True))
         labels = []
-        for shade, (number, (top, bottom)) in enumerate(zip(order, pairwise(edges), strict=True)):
-            band, color = _band(plot, xs, top, bottom), canvas.ink.color(shade)
-            faded = self.chosen not in (None, number)
-            canvas.fill(band, blend(color, canvas.ink.ground, _FADED * faded))
-            canvas.painter.strokePath(band, QPen(blend(color, canvas.ink.ground, _FADED * faded), 0.5))
-            canvas.mark(band, (number, None), f"{topics[number].label}\n{topics[number].share:.0%} of all documents")
-            at = _thickest([low - high for high, low in zip(top, bottom, strict=True)])
-            if bottom[at] - top[at] >= canvas.line / 2 or number == self.chosen:
-                labels.append(
-                    (number != self.chosen, top[at] - bottom[at], shade, QPointF(xs[at], (top[at] + bottom[at]) / 2))
-                )
-            if number == self.chosen:
-                self._mark_periods(
-                    canvas,
-                    number,
-                    [
-                        QRectF(x - step / 2, high, step, low - high)
-                        for x, high, low in zip(xs, top, bottom, strict=True)
-                    ],
-                )
-        for _, lift, shade, anchor in sorted(labels, key=lambda label: label[:3]):
-            # Where bands stand side by side at full height, their labels go down in steps.
-            anchor.setY(
-                anchor.y() - (shade % 7 - 3) / 7 * min(0, lift + 3 * canvas.line) * (-lift > 0.6 * plot.height())
-            )
-            font = canvas.ink.sized(0.9, bold=order[shade] == self.chosen)
-            canvas.label(anchor, topics[order[shade]].label, plot, font=font)
-        label_axis(canvas, plot, list(zip(xs, periods, strict=True)))
+        for shade, (number, (top, bottom)) in enumerate(bands.items()):
+            band, topic = _band(plot, xs, top, bottom), topics[number]
+            color = blend(canvas.ink.color(shade), canvas.ink.ground, _FADED * (self.chosen not in (None, number)))
+            canvas.fill(band, color)
+            canvas.mark(band, (number, None), f"{topic.label}\n{topic.share:.0%} of all documents")
+            room = _room(xs, step, top, bottom)
+            if number == self.chosen or room.height() >= canvas.line / 2:
+                labels.append((number != self.chosen, -room.height(), number, room, color))
+        for faded, _, number, room, color in sorted(labels, key=lambda label: label[:3]):
+            _name(canvas, topics[number].label, room, plot, color, canvas.ink.sized(0.9, bold=not faded))
+        if self.chosen is not None:
+            topic, (top, bottom) = topics[self.chosen], bands[self.chosen]
+            peak = max(moment.share for moment in topic.timeline)
+            for moment, x, high, low in zip(topic.timeline, xs, top, bottom, strict=True):
+                if moment.share >= _THINNEST_STOP * peak:
+                    documents = wording.count(self.model.periods[moment.period], "document")
+                    tip = f"{topic.label}\n{moment.period}: {moment.share:.0%} of {documents}"
+                    canvas.mark(QRectF(x - step / 2, high, step, low - high), (self.chosen, moment.period), tip)
+        label_axis(canvas, plot.adjusted(0, 0, _INSET, 0), list(zip(xs, periods, strict=True)))
 
-    def _mark_periods(self, canvas: Canvas, number: int, places: list[QRectF]) -> None:
-        topic = self.model.topics[number]
-        peak = max(moment.share for moment in topic.timeline)
-        for moment, place in zip(topic.timeline, places, strict=True):
-            if moment.share >= _THINNEST_STOP * peak:
-                documents = wording.count(self.model.periods[moment.period], "document")
-                tip = f"{topic.label}\n{moment.period}: {moment.share:.0%} of {documents}"
-                canvas.mark(place, (number, moment.period), tip)
+    def _edges(self, plot: QRectF, order: list[int]) -> list[list[float]]:
+        """The lines between the bands, from the top."""
+        counts = self.model.periods.values()
+        most = max(counts)
+        heights = [plot.height() * (count / most if self.by_documents else 1) for count in counts]
+        edges = [[plot.center().y() - height / 2 for height in heights]]
+        for number in order:
+            timeline = self.model.topics[number].timeline
+            edges.append([y + at.share * height for y, at, height in zip(edges[-1], timeline, heights, strict=True)])
+        return edges
 
 
 def in_order_of_time(model: TopicModel) -> list[int]:
@@ -97,12 +81,36 @@ def in_order_of_time(model: TopicModel) -> list[int]:
     return sorted(range(len(model.topics)), key=centre)
 
 
-def _thickest(thickness: list[float]) -> int:
-    """The middle of the stretch where the band is thick, rather than a lone spike."""
-    reach = len(thickness) // 40
-    return max(
-        range(len(thickness)), key=lambda at: thickness[at] * sum(thickness[max(0, at - reach) : at + reach + 1])
-    )
+def _room(xs: list[float], step: float, top: list[float], bottom: list[float]) -> QRectF:
+    """The largest stretch over which a band keeps half its greatest thickness."""
+    thickness = [low - high for high, low in zip(top, bottom, strict=True)]
+    half = max(thickness) / 2
+    runs = [list(run) for thick, run in groupby(range(len(xs)), lambda at: thickness[at] >= half) if thick]
+    run = max(runs, key=lambda run: sum(thickness[at] for at in run))
+    middle = run[len(run) // 2]
+    return QRectF(xs[run[0]] - step / 2, top[middle], len(run) * step, thickness[middle])
+
+
+def _name(canvas: Canvas, text: str, room: QRectF, plot: QRectF, fill: QColor, font: QFont) -> None:
+    """Upright in a band that is tall and narrow, where a level label would lie across its neighbours."""
+    width = canvas.width(text, font)
+    if room.width() >= width or room.height() < 0.7 * width:
+        canvas.label(room.center(), text, plot, font=font)
+        return
+    line = canvas.metrics(font).elidedText(one_line(text), Qt.TextElideMode.ElideRight, room.height())
+    place = QRectF(0, 0, canvas.metrics(font).height(), min(width + 6, room.height()))
+    place.moveCenter(room.center())
+    if not any(place.adjusted(2, 0, -2, 0).intersects(taken) for taken, _ in canvas.written):
+        canvas.written.append((place, line))
+        canvas.fill(place, fill, 4)
+        painter = canvas.painter
+        painter.save()
+        painter.translate(place.bottomLeft())
+        painter.rotate(-90)
+        painter.setFont(font)
+        painter.setPen(text_on(fill))
+        painter.drawText(QRectF(0, 0, place.height(), place.width()), Qt.AlignmentFlag.AlignCenter, line)
+        painter.restore()
 
 
 def _band(plot: QRectF, xs: list[float], top: list[float], bottom: list[float]) -> QPainterPath:

@@ -20,7 +20,7 @@ from desktop_miner.gui.widgets.message import Message
 from desktop_miner.model import Hit, Place, Progress
 
 _BATCH = 40
-_SIDE_WIDTH = 280
+_SIDE_WIDTH = 300
 _NARROWEST = 200
 
 

@@ -38,7 +38,7 @@ class TopicsTab(Tab):
         self._status.setContentsMargins(8, 0, 0, 0)
         columns: list[Column[Topic]] = [
             Column("Topic", lambda topic: topic.label, lambda topic: topic.label),
-            Column("Share", _share, lambda topic: min(topic.folder_shares or [topic.share]), 8),
+            Column("Share", _share, lambda topic: min(topic.folder_shares or [topic.share]), 5),
         ]
         self.table = Table(theme, "Topics", columns, lambda topic: self._shades[topic.label], lambda topic: topic.label)
         self.chart = Chart(theme, "Topics over time")
@@ -106,6 +106,9 @@ class TopicsTab(Tab):
         self.model = model
         self._shades = {model.topics[number].label: shade for shade, number in enumerate(in_order_of_time(model))}
         self.table.show_items(model.topics)
+        self.table.setColumnWidth(
+            1, self.fontMetrics().horizontalAdvance("∩ 100/100%" if self._compare else "Share") + 20
+        )
         common = None
         if len(model.folders) == 2:
             shared = wording.count(sum(topic.common for topic in model.topics), "common topic")
