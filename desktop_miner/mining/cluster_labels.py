@@ -23,7 +23,8 @@ _SHAPES = ((0, 0), (1, 0), (0, 1), (1, 1), (2, 0), (0, 2))
 _EMPTY_NOUNS = frozenset(
     words_of(
         "anyone anybody anything someone something everyone thing things people thanks regards hi hello dear re fw fwd "
-        "cc subject use way lot years today mr mrs ms http https www mailto etc et al"
+        "cc subject use way lot years today mr mrs ms http https www mailto etc et al january february march april "
+        "june july august september october november december"
     )
 )
 Phrase = tuple[str, ...]
@@ -61,7 +62,8 @@ def telling_terms(weighted: csr_array, groups: Sequence[Labels], rivals: int, mo
 class _Use:
     """How the texts use one term."""
 
-    documents: set[int] = field(default_factory=set)
+    documents: dict[int, int] = field(default_factory=dict)
+    """Where in each it first stands."""
     contexts: set[Phrase] = field(default_factory=set)
     phrases: defaultdict[Phrase, set[int]] = field(default_factory=lambda: defaultdict(set))
 
@@ -80,7 +82,7 @@ def phrases(scores: Mapping[int, float], words: Mapping[str, int], texts: Sequen
         folded = lowered if text.isascii() else [w if w.isascii() else unaccent(w.casefold()) for w in lowered]
         for at in [at for at, word in enumerate(folded) if word in words][:_USES_A_TEXT]:
             use = uses[words[folded[at]]]
-            use.documents.add(number)
+            use.documents.setdefault(number, at)
             use.contexts.add(tuple(lowered[max(at - 2, 0) : at + 3]))
             for before, after in _SHAPES:
                 phrase = tuple(lowered[max(at - before, 0) : at + after + 1])
@@ -92,9 +94,10 @@ def phrases(scores: Mapping[int, float], words: Mapping[str, int], texts: Sequen
     ranked = []
     for term, use in uses.items():
         if best := _best_phrase(use, english):
-            # A subject is spoken of in many ways, or in every text; a signature is the same in a few.
+            # A subject is spoken of in many ways, or heads every text; a signature is the same in a few.
             count = len(use.documents)
-            variety = max(min(len(use.contexts) / count, 2), 1.5 * (count / len(texts)) ** 2) * count**0.3
+            heading = 1.5 + 8 / (4 + max(use.documents.values()))
+            variety = max(min(len(use.contexts) / count, 2), heading * (count / len(texts)) ** 2) * count**0.3
             ranked.append((scores[term] * variety * _worth(_spelling(spellings[best]), best in english), best, term))
     found: dict[str, int] = {}
     taken: set[object] = set()

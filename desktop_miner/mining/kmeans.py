@@ -18,6 +18,8 @@ _MOST_TRIED = 4_000
 _COMMON_TERMS = 20_000
 _CHOOSING_DIMENSIONS = 32
 _AS_GOOD = 0.04
+_SAME = 0.3
+"""Documents as near as this, such as forms of one kind, gain nothing by being split."""
 _SETTLED = 0.002
 
 
@@ -72,19 +74,21 @@ def choose_k(weighted: csr_array, seed: int = 0, most: int = 16) -> int:
     tried = range(min(2, most), most + 1)
     splits = [(points @ best_centres(points, k, 2, random).T).argmax(1) for k in tried]
     # A few near-duplicates beside all the rest have a fine silhouette, but say little about the pile.
-    scores = [silhouette(points, labels) * min(1, 1.5 - np.bincount(labels).max() / len(labels)) for labels in splits]
+    scores = [
+        silhouette(points, each, _SAME) * min(1, 2.5 * (1 - np.bincount(each).max() / len(each))) for each in splits
+    ]
     # Of counts that do about as well, the smallest is the easiest to take in.
     return next(k for k, score in zip(tried, scores, strict=True) if score >= max(scores) - _AS_GOOD * abs(max(scores)))
 
 
-def silhouette(points: Dense, labels: Labels) -> float:
-    """With cosine, the mean distance to a cluster follows from its sum, so no pairs are needed."""
+def silhouette(points: Dense, labels: Labels, least: float = 0.0) -> float:
+    """With cosine, the mean distance to a cluster follows from its sum. Within one, it counts as at least `least`."""
     labels = np.unique(labels, return_inverse=True)[1]
     sizes, rows = np.bincount(labels), np.arange(len(labels))
     if len(sizes) < 2:
         return -1.0
     totals = sizes - points @ sums(points, labels, len(sizes)).T
-    own = totals[rows, labels] / np.maximum(sizes[labels] - 1, 1)
+    own = np.maximum(totals[rows, labels] / np.maximum(sizes[labels] - 1, 1), least)
     totals[rows, labels] = np.inf
     other = (totals / sizes).min(1)
     return float(np.mean((other - own) / np.maximum(np.maximum(own, other), 1e-6) * (sizes[labels] > 1)))

@@ -68,7 +68,9 @@ class Namer:
         found = list(cluster_labels.phrases(scores, words, texts))
         # Unspaced scripts have no words to find, and a long text may use its terms only further on.
         unspaced = sum(map(is_unspaced, words)) > len(words) / 2
-        return found if found and not unspaced else self._spelt(list(columns)[:8])
+        if found and not unspaced:
+            return found
+        return sorted(self._spelt(list(columns)[:8]), key=lambda word: len(word) < 2)
 
     def _spelt(self, columns: Array | list[int]) -> list[str]:
         terms = self._terms[columns].tolist()

@@ -99,6 +99,14 @@ def test_gathering_searching_and_cutting(pile):
     assert dict(zip(cut.places, cut.points, strict=True)) == dict(zip(tree.places, tree.points, strict=True))
 
 
+def test_forms_of_one_kind_stay_together_under_their_heading(shelf):
+    bill = "Electricity bill\nMeter reading {} for {}. A standing charge applies. Pay by direct debit."
+    slip = "Payslip\nGross pay {} for {}. Income tax and pension contribution are deducted by your employer."
+    months = ("April", "June", "July")
+    shelf.fill({f"{form[0]} {n}.txt": form.format(n, months[n % 3]) for form in (bill, slip) for n in range(9)})
+    assert sorted(each.terms[0] for each in shelf.library.clusters.find().clusters) == ["Electricity bill", "Payslip"]
+
+
 def test_by_nouns_leaves_other_words_out(shelf):
     shelf.fill({f"{n}.txt": f"{('quickly', 'slowly')[n % 2]} {('tulip', 'violin')[n // 4]} {n}" for n in range(8)})
     assert sorted(each.terms for each in shelf.library.clusters.find(2, terms="nouns").clusters) == [
