@@ -72,6 +72,7 @@ class Mover:
             began = entry.state
             if not self._settle(entry) and entry.leader:
                 parted.append((entry, began))
+        self._remove_empty_folders(entries)
         self._save(entries)
         # A sidecar follows its file, if that got through.
         for batch in {entry.batch for entry, _ in parted}:
@@ -83,7 +84,6 @@ class Mover:
             ]
             self._journal.save(late)
             self._run(late)
-        self._remove_empty_folders(entries)
 
     def _prepare_return(self, entry: Entry) -> None:
         if self._is_offline(entry.target) or self._is_offline(entry.source):
@@ -129,8 +129,8 @@ class Mover:
             for entry in entries[saved:]:
                 if entry.state in ("moving", "returning"):
                     self._settle(entry)
-            self._save(entries[saved:])
             self._remove_empty_folders(entries)
+            self._save(entries[saved:])
         return left
 
     def _carry(self, entry: Entry, may_number: bool) -> None:

@@ -20,7 +20,7 @@ SURE = 0.93
 
 # Each method's sources of evidence, with the weights they start from.
 _PRIORS: dict[Method, dict[str, float]] = {
-    "auto": {"knn": 2.5, "svm": 2.5, "bayes": 0.3, "activity": 0.2},
+    "auto": {"knn": 2.0, "svm": 2.0, "bayes": 0.2, "centroid": 8.0, "activity": 0.3},
     "knn": {"knn": 7.0},
     "centroid": {"centroid": 30.0},
     "bayes": {"bayes": 0.8},

@@ -41,22 +41,25 @@ def _rename_exclusively(source: bytes, target: bytes) -> int:
 
 def _claim_then_rename(source: str, target: str) -> None:
     """For file systems without an exclusive rename, such as NFS."""
-    is_folder, linked = os.path.isdir(source), False
-    if is_folder:
-        os.mkdir(target)
-    else:
-        try:
-            os.link(source, target)
-            linked = True
-        except OSError as error:
-            if error.errno in (errno.EEXIST, errno.EXDEV, errno.ENOENT):
-                raise
-            os.close(os.open(target, os.O_CREAT | os.O_EXCL))
+    if os.path.isdir(source):
+        if os.path.lexists(target):
+            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), target)
+        # A folder can only ever replace an empty one.
+        os.rename(source, target)
+        return
+    try:
+        os.link(source, target)
+        linked = True
+    except OSError as error:
+        if error.errno in (errno.EEXIST, errno.EXDEV, errno.ENOENT):
+            raise
+        os.close(os.open(target, os.O_CREAT | os.O_EXCL))
+        linked = False
     try:
         os.unlink(source) if linked else os.rename(source, target)
     except OSError:
         if os.path.lexists(source):
-            os.rmdir(target) if is_folder else os.unlink(target)
+            os.unlink(target)
         raise
 
 
