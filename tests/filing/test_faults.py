@@ -92,8 +92,9 @@ def inject(patch, step, fault):
     """Calls `fault` just before the step with this number."""
     seen, state = count(), SimpleNamespace(hit=False)
     for owner, name in STEPS:
+        real = getattr(owner, name)
 
-        def wrapped(*arguments, real=getattr(owner, name), owner=owner, **options):
+        def wrapped(*arguments, real=real, owner=owner, **options):
             if next(seen) == step:
                 state.hit = True
                 fault(owner)
@@ -152,14 +153,13 @@ def test_a_name_taken_at_any_step_keeps_both(tmp_path, monkeypatch, system):
     for step in count():
         scene = Scene(tmp_path / str(step))
         scene.filed.mkdir()
-        taken = scene.filed / "bill.txt"
+        taken, intruded = scene.filed / "bill.txt", []
 
-        def intrude(_owner, taken=taken):
+        def intrude(_owner, taken=taken, intruded=intruded):
             if not taken.exists():
                 taken.write_bytes(b"newcomer")
                 intruded.append(taken)
 
-        intruded = []
         with monkeypatch.context() as patch:
             injected = inject(patch, step, intrude)
             done = scene.apply()
