@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QSystemTrayIcon
 from desktop_miner.gui.clusters.page import ClustersPage
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.library.page import LibraryPage
+from desktop_miner.gui.organize.notice import FiledNotice
+from desktop_miner.gui.organize.page import OrganizePage
 from desktop_miner.gui.page import Page
 from desktop_miner.gui.reports.page import ReportsPage
 from desktop_miner.gui.search.page import SearchPage
@@ -29,6 +31,7 @@ from desktop_miner.values.reports import Selection
 PAGES: tuple[type[Page], ...] = (
     SearchPage,
     ClustersPage,
+    OrganizePage,
     ReportsPage,
     TopicsPage,
     LibraryPage,
@@ -46,7 +49,8 @@ class Window(QMainWindow):
         self._stack = QStackedWidget()
         self._sidebar = Sidebar(context, list(self._types.values()))
         self.status_line = StatusLine(context)
-        main = column(TopBar(context), self._stack, self.status_line, spacing=0, grow=self._stack)
+        notice = FiledNotice(context, self.bring_up)
+        main = column(TopBar(context), notice, self._stack, self.status_line, spacing=0, grow=self._stack)
         self._content = frame(row(self._sidebar, main, spacing=0))
         self.setCentralWidget(self._content)
         self.toast = Toast(self)
