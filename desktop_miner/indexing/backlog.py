@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from desktop_miner import readers
 from desktop_miner.indexing.worker import Job
 from desktop_miner.model import Progress
+from desktop_miner.store.records import Stamp
 
 # Work is measured in bytes; opening a file costs about as much as this many of them.
 _FILE = 1000
@@ -40,6 +41,9 @@ class Backlog:
         return bool(self._waiting or self._alone or self._ocr)
 
     def add(self, jobs: list[Job], first: bool = False) -> None:
+        # A second scan sees as new what the first one queued.
+        jobs = [job for job in jobs if job.ocr_languages or self._stamps.get(job.path) != job.stamp]
+        self._stamps.update((job.path, job.stamp) for job in jobs if not job.ocr_languages)
         self._total += len(jobs)
         self._total_work += sum(map(_work, jobs))
         self.put_back(sorted(jobs, key=_order), first)
@@ -72,6 +76,7 @@ class Backlog:
 
     def note_done(self, jobs: Iterable[Job]) -> None:
         for job in jobs:
+            self._stamps.pop(job.path, None)
             self._done += 1
             self._done_work += _work(job)
         if self._done >= self._total and not self:
@@ -90,4 +95,5 @@ class Backlog:
 
     def _start_counting(self) -> None:
         self._done = self._total = self._done_work = self._total_work = self._handed_out = 0
+        self._stamps: dict[str, Stamp] = {}
         self._started = None
