@@ -91,7 +91,7 @@ class Adviser:
             doubt = doubt or "Its best folder is not open to filing."
         twin = self._twin(case, twins)
         doubt = f"It is filed already, as {twin}." if twin else candidate.doubt or doubt
-        stray = not (rule or twin or verdict.familiar)
+        stray = not (rule or twin or verdict.familiar or verdict.likely)
         return Advice(candidate.path, doubt is None, suggestions, doubt, candidate.is_folder, twin, stray=stray)
 
     def _rule(self, case: Case) -> Suggestion | None:

@@ -47,7 +47,12 @@ class Verdict(NamedTuple):
     """Best first; none for a document that resembles nothing."""
     familiar: bool
     """Whether it is about as near to the first class as that class's own documents are."""
-    sure: bool
+    likely: bool
+    """Whether the classifiers are confident of that class."""
+
+    @property
+    def sure(self) -> bool:
+        return self.familiar and self.likely
 
 
 @dataclass(frozen=True)
@@ -233,7 +238,7 @@ class Blend:
             # The odds only say which class fits best, and not that any does.
             scale = min(1, 0.5 / choices[0].probability) if choices else 1
             choices = [choice._replace(probability=choice.probability * scale) for choice in choices]
-        return Verdict(choices, bool(familiar), bool(familiar and claimed and trusted >= SURE))
+        return Verdict(choices, bool(familiar), bool(choices and claimed and trusted >= SURE))
 
 
 def _owners(matrix: csr_array, values: Indices) -> Indices:

@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtTest import QTest
 
 from desktop_miner.gui.organize.section import SuggestedFolder
 from desktop_miner.service import auto_filing
@@ -23,13 +24,18 @@ def organizing(start):
     return user
 
 
+def finish_picking(user, text):
+    QTest.keyClicks(user.app.activePopupWidget().focusWidget(), text)
+    user.press("Return")
+
+
 def headings(view):
     return [view.topLevelItem(number).text(0) for number in range(view.topLevelItemCount())]
 
 
 def test_an_inbox_is_cleared_by_keys_and_undone_from_the_history(root, start, library):
     before, user = tree(root), organizing(start)
-    user.wait_to_see("Which folder needs clearing?")
+    user.wait_to_see("Which folder needs organizing?")
     user.drop(root / "Inbox")
     files = user.page.inbox.files
     user.wait(files.hasFocus)
@@ -39,9 +45,7 @@ def test_an_inbox_is_cleared_by_keys_and_undone_from_the_history(root, start, li
     user.click("Accept all sure (1)")
     user.press("End")
     user.type("T")
-    user.wait(user.app.activeModalWidget)
-    user.type("ravel")
-    user.press("Return")
+    finish_picking(user, "ravel")
     user.wait(lambda: "Papers › Travel" in headings(files))
     user.click("Review plan (3)")
     user.wait_to_see("Nothing has moved yet")
@@ -66,9 +70,7 @@ def test_rules_auto_filing_and_its_notice(root, start, library, monkeypatch):
     user.page.choices.query.setFocus()
     user.type("ferry")
     user.press("Return")
-    user.wait(user.app.activeModalWidget)
-    user.type("gard")
-    user.press("Return")
+    finish_picking(user, "gard")
     user.wait_to_see("Papers › Garden")
     user.click("Auto-filing for")
     assert not library.filing.choices().inboxes[0].auto

@@ -99,8 +99,8 @@ class InboxTab(QWidget):
             detail = (
                 "Desktop Miner learns from where your files already are. Nothing moves until you have seen the plan."
             )
-            first = (f"Clear {wording.file_name(usual[0])}", partial(self.choose, usual[0])) if usual else None
-            self._say("organize", "Which folder needs clearing?", detail, first or ("Choose a folder…", self._browse))
+            first = (f"Organize {wording.file_name(usual[0])}", partial(self.choose, usual[0])) if usual else None
+            self._say("organize", "Which folder needs organizing?", detail, first or ("Choose a folder…", self._browse))
 
     def _offer_inboxes(self) -> None:
         menu = Menu(self.window(), "Inboxes")
@@ -110,7 +110,7 @@ class InboxTab(QWidget):
         menu.show_below(self._chooser)
 
     def _browse(self) -> None:
-        pick_folder(self, "Choose a folder to clear", self.choose)
+        pick_folder(self, "Choose a folder to organize", self.choose)
 
     def _show_inbox(self, folder: str) -> None:
         if folder != self.inbox:
@@ -220,7 +220,7 @@ class InboxTab(QWidget):
             self._send(one.folder)
 
     def _review_plan(self) -> None:
-        sorting, title = self.sorting, f"Clear {wording.file_name(self.inbox or '')}"
+        sorting, title = self.sorting, f"Organize {wording.file_name(self.inbox or '')}"
         review_plan(self, self._context, sorting.pairs(), title, self._on_moved, sorting.copies(), sorting.suggested())
 
     def _on_moved(self) -> None:

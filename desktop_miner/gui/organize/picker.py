@@ -4,8 +4,8 @@ import os
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
+from PySide6.QtGui import QHideEvent, QKeyEvent
+from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.organize.tree import Row, Tree
@@ -19,11 +19,16 @@ from desktop_miner.text.characters import fold, legible
 _MOST_SHOWN = 50
 
 
-class FolderPicker(QDialog):
-    """A new folder is offered inside `base`, or inside the folder typed before a slash."""
+class FolderPicker(QFrame):
+    """A new folder is offered inside `base`, or inside the folder typed before a slash.
+
+    It is a popup, which has the keys at once: a dialog would lose those typed while it opens.
+    """
 
     def __init__(self, parent: QWidget, context: Context, base: str, picked: Callable[[str], object]) -> None:
-        super().__init__(parent.window())
+        super().__init__(parent.window(), Qt.WindowType.Popup)
+        self._window = parent.window()
+        self.setProperty("role", "popup")
         self._context, self._base, self._picked = context, base, picked
         self._known: list[tuple[str, str]] | None = None
         self._entered_early = False
@@ -33,36 +38,38 @@ class FolderPicker(QDialog):
         self.choices.setHeaderHidden(True)
         self.choices.setRootIsDecorated(False)
         self.choices.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        browse = Button("Browse…", lambda: pick_folder(self, "Choose a folder", self._finish))
-        buttons = (browse, Button("Cancel", self.reject), Button("Choose", self._choose, "primary"))
-        for button in buttons:
-            button.setAutoDefault(False)
-        footer = row(buttons[0], None, *buttons[1:])
+        choose = Button("Choose", self._choose, "primary")
+        footer = row(Button("Browse…", self._browse), None, Button("Cancel", self.close), choose)
         self.setLayout(column(Label("Which folder?", "heading"), self.field, self.choices, footer, margins=20))
         self.setAccessibleName("Which folder?")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(560, 420)
         self.field.textChanged.connect(self._offer)
-        self.field.returnPressed.connect(self._choose)
-        self.choices.itemActivated.connect(self._choose)
+        self.choices.itemClicked.connect(self._choose)
         self._open = True
         context.workers.slow(lambda library: library.filing.destinations(), self._take)
 
     def ask(self, typed: str = "") -> None:
         self.field.setText(typed)
+        self.move(self._window.mapToGlobal(self._window.rect().center() - self.rect().center()))
+        self.show()
         self.field.setFocus()
-        self.field.deselect()
-        self.open()
+        self.field.end(False)
 
-    def done(self, result: int) -> None:
+    def hideEvent(self, event: QHideEvent) -> None:
         self._open = False
-        super().done(result)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
             self.choices.keyPressEvent(event)
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._choose()
         else:
             super().keyPressEvent(event)
+
+    def _browse(self) -> None:
+        self.close()
+        pick_folder(self._window, "Choose a folder", self._picked)
 
     def _take(self, folders: Sequence[str]) -> None:
         if self._open:
@@ -76,9 +83,9 @@ class FolderPicker(QDialog):
         words = fold(typed).split()
         found = [folder for folder, trail in self._known or () if all(word in trail for word in words)]
 
-        def rank(folder: str) -> tuple[bool, bool]:
+        def rank(folder: str) -> tuple[bool, ...]:
             name, last = fold(legible(os.path.basename(folder))).strip(), words[-1] if words else ""
-            return name.split() != words[-len(name.split()) :], last not in name
+            return name.split() != words[-len(name.split()) :], f" {last}" not in f" {name}", last not in name
 
         return sorted(found, key=rank)[:_MOST_SHOWN]
 
@@ -99,8 +106,5 @@ class FolderPicker(QDialog):
     def _choose(self) -> None:
         self._entered_early = self._known is None
         if not self._entered_early and isinstance(current := self.choices.currentItem(), Row):
-            self._finish(current.value)
-
-    def _finish(self, folder: str) -> None:
-        self.accept()
-        self._picked(folder)
+            self.close()
+            self._picked(current.value)
