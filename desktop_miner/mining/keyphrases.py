@@ -8,9 +8,11 @@ from math import log, sqrt
 from typing import NamedTuple
 
 from desktop_miner.mining.entities.abbreviations import abbreviations
+from desktop_miner.mining.entities.dates import WEEKDAYS
 from desktop_miner.mining.summary import Rarity
 from desktop_miner.text import tagging
 from desktop_miner.text.languages import ENGLISH, stems, stop_words
+from desktop_miner.text.months import MONTHS
 from desktop_miner.text.sentences import sentences
 from desktop_miner.text.tokens import is_unspaced, words
 from desktop_miner.text.word_lists import word_list
@@ -107,8 +109,12 @@ def _noun_phrases(split: list[str]) -> Iterator[_Chunk]:
                 found[0] = found[0].lower()
             if tags[end - 1] == "NNS":
                 found[-1] = tagging.singular(found[-1])
-            if len(found) > 1 or (len(found[0]) > 2 and found[0].lower() not in _VAGUE_NOUNS):
+            if len(found) > 1 or (len(found[0]) > 2 and not _is_vague(found[0].lower())):
                 yield _Chunk(tuple(found), number)
+
+
+def _is_vague(noun: str) -> bool:
+    return noun in _VAGUE_NOUNS or noun in MONTHS or noun in WEEKDAYS
 
 
 def _is_plain(word: str, small: set[str], names: set[str]) -> bool:

@@ -16,7 +16,7 @@ Rarity = Callable[[Collection[str]], Mapping[str, float]]
 _ENDS = re.compile(r"[.!?。！？؟।][\"'”’»)\]]*$")
 _NOT_PROSE = re.compile(
     r"^\[\d+\]|^(?:Fig(?:ure|\.)|Table) \d+[.:]|©|\bcopyright\b|all rights reserved|permission to (?:make|copy)"
-    r"|\bpp\. ?\d|\bdoi\b|\bIS[BS]N\b|(?:\. ?){4}|[{}=]|intended recipient|unsubscribe|https?://|\w@\w",
+    r"|\bpp\. ?\d|\bdoi\b|\bIS[BS]N\b|(?:\. ?){4}|[{}=<>≤≥]|\.\.\.$|intended recipient|unsubscribe|https?://|\w@\w",
     re.IGNORECASE,
 )
 _LEANS_ON_ANOTHER = re.compile(r"(?:He|She|It|They|These|Those|That|But|And|However|Thus|Hence|Then|Also|So)\b")

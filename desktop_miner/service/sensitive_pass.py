@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import closing
+from itertools import islice
 
 from desktop_miner.model import Progress
 from desktop_miner.service import sensitive_marks
@@ -11,8 +12,8 @@ from desktop_miner.store.sensitive import ChangedText, Findings, texts_after
 from desktop_miner.text import secrets
 
 _TEXTS_AT_ONCE = 2000
-_BLOCKS_AT_ONCE = 64
-# So that a secret is seen whole where two stretches of blocks meet.
+_BLOCKS_AT_ONCE = 256
+# So that a secret is seen whole where two blocks meet.
 _OVERLAP = 200
 
 
@@ -57,13 +58,14 @@ def catch_up(space: Workspace, report: Callable[[Progress], None]) -> None:
 
 
 def _look_through(index: Index, texts: Iterable[ChangedText]) -> dict[int, list[str]]:
-    found: dict[int, list[str]] = {}
-    for _, document, text_hash, blocks in texts:
-        kinds, tail = set(found.get(text_hash, ())), ""
-        for first in range(0, blocks if text_hash else 0, _BLOCKS_AT_ONCE):
-            text = tail + index.texts.text(document, first, min(_BLOCKS_AT_ONCE, blocks - first))[1]
-            kinds.update(kind for _, _, kind in secrets.find(text))
-            tail = text[-_OVERLAP:]
-        if kinds:
-            found[text_hash] = sorted(kinds)
-    return found
+    found: dict[int, set[str]] = {}
+    blocks = ((text, number) for text in texts if text.hash for number in range(text.blocks))
+    tail = ""
+    while some := list(islice(blocks, _BLOCKS_AT_ONCE)):
+        stored = index.texts.blocks((text.document, number) for text, number in some)
+        for text, number in some:
+            block = stored[text.document, number][1]
+            for _, _, kind in secrets.find(tail + block if number else block):
+                found.setdefault(text.hash, set()).add(kind)
+            tail = block[-_OVERLAP:]
+    return {text_hash: sorted(kinds) for text_hash, kinds in found.items()}

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QStackedLayout, QStackedWidget, QWidget
 from desktop_miner.gui import wording
 from desktop_miner.gui.calls import Latest
 from desktop_miner.gui.context import Context
+from desktop_miner.gui.organize.section import SuggestedFolder
 from desktop_miner.gui.plain import shortened
 from desktop_miner.gui.preview.details import Copies, Explanation, Facts
 from desktop_miner.gui.preview.glance import Glance
@@ -31,6 +32,7 @@ from desktop_miner.model import Place, Preview, State
 SECTIONS: tuple[type[Section], ...] = (
     Glance,
     Facts,
+    SuggestedFolder,
     Sensitivity,
     Copies,
     Explanation,

@@ -16,6 +16,19 @@ ROLES = word_list(
     "researcher scientist secretary solicitor spokesman spokesperson spokeswoman student treasurer"
 )
 
+OFFICERS = word_list("analyst boss ceo cfo chairman cto employee executive founder manager spokesman spokeswoman")
+
+CALLINGS = word_list(
+    "actor actress artist aunt author brother captain colleague cousin daughter father friend husband midfielder "
+    "mother musician neighbor neighbour player singer sister son striker teacher uncle wife writer"
+)
+
+KINDS_OF_ORGANISATION = word_list(
+    "agency airline band bank broadcaster carmaker chain charity club company employer firm giant group insurer "
+    "label lender maker manufacturer newspaper operator provider publisher retailer start-up startup studio "
+    "subsidiary supplier"
+)
+
 COMPANY_FORMS = word_list("Inc Ltd Limited LLC LLP PLC Plc plc Corp Co GmbH AG KG SA SAS SARL SpA BV NV AB Oy Pty")
 
 ORGANISATION_WORDS = word_list(
@@ -25,13 +38,16 @@ ORGANISATION_WORDS = word_list(
     "Federation Foundation Fund Group Holdings Hospital Industries Institute Institution Insurance Lab Laboratories "
     "Laboratory Labs League Ministry Motors Museum Navy Office Orchestra Organisation Organization Parliament "
     "Partners Party Police Press School Senate Services Society Solicitors Studios Technologies Trust Union "
-    "University Univ Universität Université Universidad Università Universiteit Institut Hochschule Verein Sparkasse"
+    "University Univ Universität Université Universidad Università Universiteit Institut Hochschule Verein Sparkasse "
+    "Bros Brothers Capital Exchange Forum Gazette Herald Instruments Media News Pharmaceuticals Records Software "
+    "Telecom Telegraph Times Tribune United Utilities Ventures"
 )
 
 PLACE_WORDS = word_list(
     "Airport Auditorium Avenue Bay Beach Boulevard Bridge Building Canal Castle City Coast County Desert District "
     "Gulf Hall Harbor Harbour Hills Hotel Island Islands Lake Lane Mountains Ocean Palace Park Peninsula Province "
-    "River Road Sea Square Stadium Station Street Theater Theatre Tower Valley"
+    "River Road Sea Square Stadium Station Street Theater Theatre Tower Valley "
+    "Creek Forest Heights Mountain Oblast Region Springs Village"
 )
 
 PLACE_OPENINGS = word_list("Cape Fort Gulf Isle Lake Las Los Mount Mt Port River San Santa São")
