@@ -9,6 +9,8 @@ from desktop_miner.mining.lsi import Dense
 _SHRINKAGE = 0.05
 # On a scale from the usual unliked document, 0, to the usual liked one, 1.
 _SURELY_LIKED, _SURELY_NOT = 0.7, 0.35
+_NEIGHBOURS, _PULL = 15, 0.6
+_AT_ONCE = 500
 
 
 class Discriminant:
@@ -28,6 +30,18 @@ class Discriminant:
             self.axis_ = np.linalg.solve(ridged, centre - other_centre).astype(np.float32)
         self.axis_ /= max(float(np.linalg.norm(self.axis_)), 1e-12)
         return self
+
+
+def smoothed(points: Dense, scores: Dense) -> Dense:
+    """Each score moved toward those of its nearest neighbours, since like documents are liked alike (Diaz 2005)."""
+    count, around = min(_NEIGHBOURS, len(points) // 10), scores.copy()
+    for start in range(0, len(points) if count > 1 else 0, _AT_ONCE):
+        cosines = points[start : start + _AT_ONCE] @ points.T
+        nearest = np.argpartition(cosines, -count, axis=1)[:, -count:]
+        # A document is among its own neighbours, so one that resembles nothing keeps its score.
+        weights = np.square(np.maximum(np.take_along_axis(cosines, nearest, 1), 1e-3))
+        around[start : start + _AT_ONCE] = (weights * scores[nearest]).sum(1) / weights.sum(1)
+    return (1 - _PULL) * scores + _PULL * around
 
 
 def _moments(examples: Dense, guessed: Dense) -> tuple[Dense, Dense]:

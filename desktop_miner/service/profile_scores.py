@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from desktop_miner.mining import kmeans
-from desktop_miner.mining.discriminant import Discriminant
+from desktop_miner.mining.discriminant import Discriminant, smoothed
 from desktop_miner.mining.patterns import PatternTaxonomy, Transactions
 from desktop_miner.mining.weighting import Weighting
-from desktop_miner.search import evidence, latent, likeness, points
+from desktop_miner.search import evidence, latent, likeness, ordering, points
 from desktop_miner.service.profile_examples import Sample, joined, stacked, transactions
 from desktop_miner.store import table, vectors
 from desktop_miner.store.index import Index
@@ -22,6 +22,7 @@ from desktop_miner.values.profiles import Method
 _TERMS = 300
 _SVM_TERMS = 2000
 _LIBRARY_SAMPLE = 10_000
+_SMOOTHED = 5000
 _PRESUMED_UNLIKED = 50
 # The latent space knows subjects; the terms add the names and rare words that it leaves out.
 _TERMS_SHARE = 0.3
@@ -45,7 +46,7 @@ class Scoring:
 
     def by(self, method: Method) -> Array:
         methods: dict[Method, Callable[[], Array]] = {
-            "best": self._best,
+            "best": self._smoothed,
             "patterns": self._patterns,
             "rocchio": self._rocchio,
             "bm25": self._bm25,
@@ -77,6 +78,17 @@ class Scoring:
         documents = self.matrix.with_text
         return np.asarray(np.log((documents + 1) / np.clip(self.matrix.frequencies(features), 1, max(documents, 1))))
 
+    def _points(self, documents: Array) -> Array:
+        found: Array = latent.space_of(self.index, self.matrix).points[documents].astype(np.float32)
+        found /= np.maximum(np.linalg.norm(found, axis=1, keepdims=True), 1)
+        return found
+
+    def _smoothed(self) -> Array:
+        scores, documents = self._best(), np.flatnonzero(self.matrix["length"])
+        best = ordering.highest(documents, scores[documents], _SMOOTHED)
+        scores[best] = smoothed(self._points(best), scores[best])
+        return scores
+
     def _best(self) -> Array:
         """About 0 for the usual unrelated document, and about 1 for the liked examples themselves."""
         space = latent.space_of(self.index, self.matrix)
@@ -85,9 +97,7 @@ class Scoring:
             for group in (self.liked, self.unliked)
         )
         sampled = kmeans.sample(np.flatnonzero(self.others), _LIBRARY_SAMPLE)
-        library = space.points[sampled].astype(np.float32)
-        library /= np.maximum(np.linalg.norm(library, axis=1, keepdims=True), 1)
-        axis = Discriminant().fit(liked, unliked, library).axis_
+        axis = Discriminant().fit(liked, unliked, self._points(sampled)).axis_
         near = points.cosines(space.points, axis)[: self.matrix.size]
         by_subject = _levelled(near, sampled, float(np.median(liked @ axis)))
         by_terms = self._rocchio()

@@ -55,7 +55,7 @@ def find(space: Workspace, k: int | None, folders: list[str], report: corpus.Rep
         sureness = 1 - 20 / (20 + index.snapshots.matrix()["length"][documents])
         topics: list[Topic] = []
         for topic in np.argsort(-(by_side.min(0) + common if len(sides) > 1 else by_side[0]), kind="stable"):
-            shares, words = mixes[:, topic], _words(index, found.features, model.words_[:, topic])
+            shares, (words, telling) = mixes[:, topic], _words(index, found.features, model.words_, topic)
             rows = np.flatnonzero((strongest == topic) | (shares >= _ABOUT))
             mentions = [
                 Mention(where[row], round(shares.item(row), 4), labels[periods[row]] if periods[row] >= 0 else None)
@@ -63,7 +63,7 @@ def find(space: Workspace, k: int | None, folders: list[str], report: corpus.Rep
             ]
             timeline = [Moment(label, round(timelines.item(at, topic), 5)) for at, label in enumerate(labels)]
             compared = by_side[:, topic].tolist() if len(sides) > 1 else []
-            label = _label(words, {other.label for other in topics})
+            label = _label(telling, {other.label for other in topics})
             share = float(shares.mean())
             topics.append(Topic(label, words, share, timeline, mentions, compared, bool(compared and common[topic])))
     by_period = dict(zip(labels, dated.tolist(), strict=True))
@@ -131,16 +131,19 @@ def _periods(days: Array) -> tuple[Array, list[str]]:
     return periods, list(map(str, distinct))
 
 
-def _words(index: Index, features: Array, chances: Array) -> list[TopicWord]:
+def _words(index: Index, features: Array, words: Array, topic: int) -> tuple[list[TopicWord], list[str]]:
+    """Its likeliest words; and the same for a label, where nouns and words that other topics lack come first."""
+    chances = words[:, topic]
     best = np.argsort(-chances, kind="stable")[:_WORDS]
     best = best[chances[best] >= 0.01 * chances[best[0]]]
     spelt = corpus.words_of(index, features[best])
-    return [TopicWord(word, chance) for word, chance in zip(spelt, chances[best].tolist(), strict=True) if word]
+    worth = chances[best] * (chances[best] / words[best].sum(1)) ** 0.25 * (1 + np.array(are_nouns(spelt)))
+    return (
+        [TopicWord(word, chance) for word, chance in zip(spelt, chances[best].tolist(), strict=True) if word],
+        [spelt[at] for at in np.argsort(-worth, kind="stable") if spelt[at]],
+    )
 
 
-def _label(words: list[TopicWord], taken: set[str]) -> str:
-    """Nouns name a subject best, so another word must be twice as likely to come first."""
-    nouns = are_nouns(each.word for each in words)
-    ordered = [each.word for each, _ in sorted(zip(words, nouns, strict=True), key=lambda it: -it[0].p * (1 + it[1]))]
-    labels = [", ".join(ordered[:count]) for count in range(_LABEL_WORDS, _WORDS)]
+def _label(words: list[str], taken: set[str]) -> str:
+    labels = [", ".join(words[:count]) for count in range(_LABEL_WORDS, _WORDS)]
     return next((label for label in labels if label not in taken), f"{labels[0]} ({len(taken) + 1})")

@@ -81,9 +81,9 @@ def test_a_series_shows_its_segments_words_and_files(club, user, tmp_path):
 
 
 def test_feedback_from_a_search_is_kept_and_new_matches_are_flagged(user, library, own_files):
-    user.search("spinnaker")
+    user.select(user.search("spinnaker")[0])
     user.press("Ctrl+M")
-    user.click("Keep as a profile")
+    user.click("Feedback: Keep as a profile")
     user.type("Boats")
     user.press("Return")
     user.wait_to_see("Kept as “Boats”")

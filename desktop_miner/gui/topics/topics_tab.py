@@ -97,7 +97,7 @@ class TopicsTab(Tab):
 
     def _fail(self, message: str) -> None:
         if self.context.monitor.pulse.folders:
-            self.say("warning", "No topics", message, ("Try again", self._find))
+            self.say("topics", "No topics", message, ("Try again", self._find))
         else:
             add = ("Add a folder", partial(self.context.go_to, "Library"))
             self.say("topics", "No topics yet", "Topics are found in the folders of your library.", add)
@@ -122,7 +122,7 @@ class TopicsTab(Tab):
             self.show_content()
             self._show_topic()
         else:
-            self.say("topics", "No topics yet", f"{model.message} Add a folder, or look in another.")
+            self._fail(f"{model.message} Add a folder, or look in another.")
 
     def _on_chart(self, key: tuple[int, str | None]) -> None:
         self.table.selectRow(self.table.rows.items.index(self.model.topics[key[0]]))
