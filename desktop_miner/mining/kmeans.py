@@ -20,6 +20,8 @@ _CHOOSING_DIMENSIONS = 32
 _AS_GOOD = 0.04
 _SAME = 0.3
 """Documents as near as this, such as forms of one kind, gain nothing by being split."""
+_MANY = 100
+_NO_STRUCTURE = 0.1
 _SETTLED = 0.002
 
 
@@ -55,7 +57,8 @@ def latent(weighted: csr_array, dimensions: int, seed: int = 0) -> Dense:
     """Each document on the main axes of a sample, over the commonest terms."""
     if weighted.shape[1] > _COMMON_TERMS:
         holding = np.bincount(weighted.indices, minlength=weighted.shape[1])
-        weighted = weighted[:, np.sort(np.argsort(-holding, kind="stable")[:_COMMON_TERMS])]
+        # Equally common terms stay or go together, so that the order of the columns does not matter.
+        weighted = weighted[:, holding >= np.partition(holding, -_COMMON_TERMS)[-_COMMON_TERMS]]
     return Lsi(min(dimensions, 150), seed=seed).fit(sample(weighted, _MOST_FITTED)).transform(weighted)
 
 
@@ -77,6 +80,9 @@ def choose_k(weighted: csr_array, seed: int = 0, most: int = 16) -> int:
     scores = [
         silhouette(points, each, _SAME) * min(1, 2.5 * (1 - np.bincount(each).max() / len(each))) for each in splits
     ]
+    if count >= _MANY and max(scores) < _NO_STRUCTURE:
+        # No count is right, so take one that is good to browse.
+        return max(1, 3 * most // 4)
     # Of counts that do about as well, the smallest is the easiest to take in.
     return next(k for k, score in zip(tried, scores, strict=True) if score >= max(scores) - _AS_GOOD * abs(max(scores)))
 

@@ -26,6 +26,14 @@ class Cluster:
         """Its files on disk, each once, the most typical first."""
         return list(dict.fromkeys(place.path for place in self.places))
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # Unpickling many objects holds the interpreter's lock throughout, and would stall the window.
+        return _unpickled, (self.label, self.terms, [p.path for p in self.places], [p.member for p in self.places])
+
+
+def _unpickled(label: str, terms: list[str], paths: list[str], members: list[str | None]) -> Cluster:
+    return Cluster(label, terms, [Place(path, member) for path, member in zip(paths, members, strict=True)])
+
 
 @dataclass(frozen=True)
 class Link:
