@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from desktop_miner.errors import MinerError
+from desktop_miner.system.files import remove_tree, write_atomically
 
 
 class Home:
@@ -45,7 +46,7 @@ class Home:
         """The watcher looks at every folder when this file's time changes."""
         self.create()
         try:
-            self.wake.touch()
+            write_atomically(self.wake, durable=False)
         except OSError as error:
             raise self.cannot_write(error) from error
 
@@ -61,8 +62,6 @@ class Home:
         """Remove what processes that were killed left behind."""
         for folder in self.scratch.glob("*-*"):
             import psutil
-
-            from desktop_miner.system.files import remove_tree
 
             owner = folder.name.partition("-")[0]
             if not (owner.isdigit() and psutil.pid_exists(int(owner))):

@@ -4,6 +4,7 @@ import os
 import time
 from collections import deque
 from collections.abc import Iterable
+from typing import Literal
 
 from desktop_miner import readers
 from desktop_miner.indexing.worker import Job
@@ -39,6 +40,10 @@ class Backlog:
 
     def __bool__(self) -> bool:
         return bool(self._waiting or self._alone or self._ocr)
+
+    @property
+    def has_reading(self) -> bool:
+        return bool(self._waiting or self._alone)
 
     def add(self, jobs: list[Job], first: bool = False) -> None:
         # A second scan sees as new what the first one queued.
@@ -86,12 +91,12 @@ class Backlog:
         dropped, self._ocr = self._ocr, deque()
         self.note_done(dropped)
 
-    def progress(self, only_ocr: bool) -> Progress:
+    def progress(self, phase: Literal["reading", "ocr"]) -> Progress:
         if self._started is None:
             self._started = time.monotonic()
         spent = time.monotonic() - self._started
         left = spent * (self._total_work - self._done_work) / self._done_work if self._done_work and spent > 2 else None
-        return Progress("ocr" if only_ocr and not self._waiting else "reading", self._done, self._total, left)
+        return Progress(phase, self._done, self._total, left)
 
     def _start_counting(self) -> None:
         self._done = self._total = self._done_work = self._total_work = self._handed_out = 0

@@ -15,7 +15,7 @@ from desktop_miner.indexing.analysis import Analyser
 from desktop_miner.indexing.worker import Job, Limits
 from desktop_miner.model import State
 from desktop_miner.store.records import Batch, Reading
-from desktop_miner.system import processes
+from desktop_miner.system import log, processes
 from desktop_miner.system.files import remove_tree
 
 
@@ -25,6 +25,10 @@ class Task:
     spool: Path
     seconds: float
     future: futures.Future[None]
+
+    @property
+    def is_ocr(self) -> bool:
+        return bool(self.jobs[0].ocr_languages)
 
 
 class Pool:
@@ -68,17 +72,18 @@ class Pool:
         self.tasks = [task for task in self.tasks if task.future not in done]
         return finished
 
-    def batches(self, task: Task) -> Iterable[Batch] | None:
-        """What a finished task read. None if it failed and it is not known on which file."""
-        error = task.future.exception()
-        if error is None:
-            return worker.spooled(task.spool)
-        if isinstance(error, MinerError):
-            raise error
-        if isinstance(error, futures.BrokenExecutor):
-            raise MinerError(f"The worker processes failed: {error}")
-        if len(task.jobs) > 1:
-            return None
+    def batches(self, task: Task) -> Iterable[Batch]:
+        """What a finished task read. Raises what ended it, if it failed."""
+        try:
+            task.future.result()
+        except futures.BrokenExecutor as error:
+            raise MinerError(f"The worker processes failed: {error}") from error
+        except ImportError as error:
+            raise MinerError(f"Desktop Miner is not installed whole: {error}") from error
+        return worker.spooled(task.spool)
+
+    def failure(self, task: Task, error: Exception) -> Batch:
+        """What to store for the one file of a task that failed."""
         passing = False
         if isinstance(error, TimeoutError):
             reason = f"Reading it took longer than the limit of {task.seconds:.0f} seconds."
@@ -89,10 +94,12 @@ class Pool:
             passing = error.exitcode in (-9, -15)
             reason = "The reader was stopped." if passing else "The reader crashed on it; the file may be damaged."
         else:
-            reason = f"The reader failed on it ({type(error).__name__})."
+            passing = isinstance(error, OSError)
+            log.write(self._home.path, "A file could not be indexed.", error)
+            reason = f"It could not be indexed, by a fault of this program ({type(error).__name__})."
         analyser, job = Analyser(), task.jobs[0]
         worker.name_only(analyser, Reading(job.path, job.stamp, passing=passing), State.FAILED, reason)
-        return [analyser.take()]
+        return analyser.take()
 
     def close(self) -> list[Job]:
         """End the workers at once. Returns the jobs that they had in hand."""

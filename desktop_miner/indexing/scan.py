@@ -122,11 +122,8 @@ class Scanner:
         with self._index.reading():
             known_file, known_folders = self._catalog.file(top), self._catalog.folders(top)
         if rules is not None and (known_file or not is_folder):
-            known: dict[bytes, tuple[int, ...]] = (
-                {os.fsencode(name): (*known_file.stamp, known_file.retry or known_file.placeholder)}
-                if known_file
-                else {}
-            )
+            # With no stamp to go by, the file gets the closer look that also sees a retry or a download.
+            known: dict[str, Stamp | None] = {name: None} if known_file else {}
             self._compare(folder, {} if is_folder else listing, known, rules)
         kept = [root for root in self._rules.roots if root != top and is_inside(root, top)] + list(self._offline)
         if is_folder and rules is not None:
@@ -168,29 +165,36 @@ class Scanner:
                         self._survey.mounts.add(path)
                     waiting.append((path, status.st_dev))
 
-    def _compare(
-        self, folder: str, listing: Listing, known: dict[bytes, tuple[int, ...]], rules: RootRules
-    ) -> list[str]:
+    def _compare(self, folder: str, listing: Listing, known: dict[str, Stamp | None], rules: RootRules) -> list[str]:
         """Sorts one folder's files into the survey. Returns the names of its subfolders and of unreadable entries."""
-        survey, prefix, others = self._survey, os.path.join(folder, ""), []
+        survey, prefix = self._survey, os.path.join(folder, "")
         in_cloud = self._leave_out(prefix, listing, rules)
-        for name, status in listing.items():
-            if isinstance(status, OSError):
-                known.pop(os.fsencode(name), None)
-                others.append(name)
-            elif stat.S_ISREG(status.st_mode):
-                stamp, was = stamp_of(status), known.pop(os.fsencode(name), None)
-                if name in in_cloud:
-                    survey.placeholders.append((prefix + name, stamp, self._record(prefix + name) if was else None))
-                elif was == (*stamp, False):
-                    survey.unchanged += 1
-                elif was and (record := self._record(prefix + name)):
-                    survey.differing.append((record, stamp))
-                else:
-                    survey.new.append((prefix + name, stamp))
-            elif stat.S_ISDIR(status.st_mode):
-                others.append(name)
-        survey.gone += filter(None, (self._record(prefix + os.fsdecode(name)) for name in known))
+        stamps = {
+            name: stamp_of(status)
+            for name, status in listing.items()
+            if type(status) is os.stat_result and stat.S_ISREG(status.st_mode)
+        }
+        others = [
+            name
+            for name in listing.keys() - stamps.keys()
+            if isinstance(status := listing[name], OSError) or stat.S_ISDIR(status.st_mode)
+        ]
+        if stamps == known and not in_cloud:
+            survey.unchanged += len(stamps)
+            return others
+        for name, stamp in stamps.items():
+            if known.get(name) == stamp and name not in in_cloud:
+                survey.unchanged += 1
+                continue
+            record = self._record(prefix + name) if name in known else None
+            if name in in_cloud:
+                survey.placeholders.append((prefix + name, stamp, record))
+            elif record:
+                survey.differing.append((record, stamp))
+            else:
+                survey.new.append((prefix + name, stamp))
+        gone = (name for name in known if name not in stamps and not isinstance(listing.get(name), OSError))
+        survey.gone += filter(None, (self._record(prefix + name) for name in gone))
         return others
 
     def _leave_out(self, prefix: str, listing: Listing, rules: RootRules) -> set[str]:

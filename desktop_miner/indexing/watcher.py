@@ -11,6 +11,7 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
+from desktop_miner.home import Home
 from desktop_miner.indexing.exclusions import MARKERS, Rules
 from desktop_miner.indexing.pending import Pending
 from desktop_miner.system import files
@@ -22,6 +23,8 @@ _EVENTS: list[type[events.FileSystemEvent]] = [
     *(events.FileDeletedEvent, events.DirCreatedEvent, events.DirAttribEvent, events.DirMovedEvent),
     *(events.DirDeletedEvent, events.EventsLostEvent),
 ]
+# Not modifications: every write to the index would be one.
+_REQUEST_EVENTS: list[type[events.FileSystemEvent]] = [events.FileCreatedEvent, events.FileMovedEvent]
 _OVER_LIMIT = "has more subfolders than the system lets a program watch"
 _SILENT = "is on a share or drive that does not report all changes"
 
@@ -53,16 +56,25 @@ class _LimitListener(logging.Handler):
 
 
 class Watcher:
-    """`ring` is called, from another thread, whenever `pending` gets a path."""
+    """`ring` is called, from another thread, whenever `pending` gets a path or a request lands in `home`."""
 
-    def __init__(self, rules: Rules, ring: Callable[[], None]) -> None:
+    def __init__(self, rules: Rules, home: Home, ring: Callable[[], None]) -> None:
         self.pending = Pending()
         self._rules, self._ring = rules, ring
         self._watches: dict[str, _Watch] = {}
         self._listener = _LimitListener(self._over_limit)
         logging.getLogger("watchdog").addHandler(self._listener)
-        self._observer = Observer(timeout=5)
+        self._observer = Observer(timeout=30)
         self._observer.start()
+        requests = {str(path) for path in (home.settings, home.wake, home.damage_mark)}
+
+        def hear(event: events.FileSystemEvent) -> None:
+            if event.src_path in requests or event.dest_path in requests:
+                ring()
+
+        # Past the watch limit, requests only wait for the next turn.
+        with suppress(OSError):
+            self._observer.schedule(_Handler(hear), str(home.path), event_filter=_REQUEST_EVENTS)
 
     def follow(self, rules: Rules) -> list[str]:
         """Watch the folders of `rules`. Returns those that are new, back or gone, and so need a scan."""

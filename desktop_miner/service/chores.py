@@ -47,15 +47,19 @@ class Chores:
     def progress(self) -> Progress:
         return next(iter(self._progress.values()), Progress())
 
+    @property
+    def running(self) -> bool:
+        return bool(self._running)
+
     def note_change(self) -> None:
         self._ask_at |= dict.fromkeys(set(_MODULES) - set(self.errors), 0.0)
 
-    def tend(self) -> None:
+    def tend(self, start: bool) -> None:
         """Hear from the chores that run, and start those that are due."""
         for name in list(self._running):
             self._listen(name)
         for name, when in list(self._ask_at.items()):
-            if name not in self._running and when <= time.monotonic():
+            if start and name not in self._running and when <= time.monotonic():
                 del self._ask_at[name]
                 self.errors.pop(name, None)
                 try:

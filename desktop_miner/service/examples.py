@@ -18,7 +18,12 @@ def read_apart(home: Home, path: str) -> Batch:
         pool.submit([Job(path, stamp_of(os.stat(path)), "counted")], expected=1)
         while not (finished := pool.finished(1)):
             pass
-        batch = next(iter(pool.batches(finished[0]) or ()), Batch())
+        try:
+            batch = next(iter(pool.batches(finished[0])))
+        except MinerError:
+            raise
+        except Exception as error:
+            batch = pool.failure(finished[0], error)
     if not any(entry.text_words.strip() for entry in batch.entries):
         reason = batch.readings[0].reason if batch.readings else None
         raise MinerError(f"{path} has no text to compare. {reason or ''}".strip())

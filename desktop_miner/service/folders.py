@@ -102,7 +102,7 @@ def set_exclusions(space: Workspace, lines: Iterable[str]) -> int:
 
 
 def relocate(space: Workspace, old_path: str | Path, new_path: str | Path) -> None:
-    from desktop_miner.indexing.indexer import Indexer
+    from desktop_miner.indexing.recorder import Recorder
 
     old, new = os.path.abspath(os.path.expanduser(old_path)), existing(space, new_path)
     roots = [root.path for root in space.settings.load().folders]
@@ -124,7 +124,7 @@ def relocate(space: Workspace, old_path: str | Path, new_path: str | Path) -> No
         return replace(settings, folders=(*others, *moved), exclusions=tuple(lines))
 
     # Both places are in the settings while the index changes, so no crash and no watcher can drop the files.
-    with Indexer(space.index, space.settings, lambda progress: None).writing() as writer:
+    with Recorder(space.index, space.settings).writing() as writer:
         space.settings.update(add_new)
         catalog = space.index.catalog
         writer.remove(list(set(catalog.file_ids(new)) - set(catalog.file_ids(old))))
@@ -153,9 +153,9 @@ def retry(space: Workspace, paths: list[str], state: State | None) -> None:
 
 
 def _drop_unwanted(space: Workspace) -> int:
-    from desktop_miner.indexing.indexer import Indexer
+    from desktop_miner.indexing.recorder import Recorder
 
-    dropped = Indexer(space.index, space.settings, lambda progress: None).drop_unwanted()
+    dropped = Recorder(space.index, space.settings).drop_unwanted()
     remove_tree(space.home.cache)
     purge.purge(space.index)
     return dropped

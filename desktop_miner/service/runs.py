@@ -56,7 +56,7 @@ def _update(space: Workspace, ocr: bool, report: Report, limits: Limits | None, 
             tesseract = status(space.index)
             if not tesseract.languages:
                 raise MinerError(f"The files are indexed, but not their scans. {tesseract.advice}")
-            indexer.queue_ocr(tuple(tesseract.languages), all_pictures=True)
+            indexer.queue_ocr(lambda: tesseract.languages, all_pictures=True)
             _finish(indexer)
     finally:
         indexer.rest()
@@ -75,9 +75,9 @@ def _finish(indexer: Indexer) -> None:
 def tidy(space: Workspace, indexer: Indexer, report: Report, eager: bool = False) -> None:
     """What is left to do when all files are read."""
     space.index.snapshots.save()
-    if indexer.must_purge or purge.is_due(space.index, eager):
+    if indexer.recorder.must_purge or purge.is_due(space.index, eager):
         report(Progress("tidying"))
         purge.purge(space.index)
-        indexer.must_purge = False
+        indexer.recorder.must_purge = False
     else:
         space.index.snapshots.renew()

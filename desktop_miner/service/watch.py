@@ -19,9 +19,9 @@ from desktop_miner.settings import Settings
 from desktop_miner.system import log, processes
 
 # All in seconds.
-_IDLE_TURN = 0.5
+_IDLE_TURN = 5
+_SHORT_TURN = 0.5
 _BUSY_TURN = 0.05
-_DRIVE_CHECK = 5
 _DEAF_SCAN = 60
 _FULL_SCAN = 12 * 3600
 _UPKEEP = 600
@@ -67,7 +67,7 @@ class WatchService:
         lock = filelock.FileLock(home.watcher_lock)
         try:
             while not self._elected(lock):
-                if self._stop.wait(_IDLE_TURN):
+                if self._stop.wait(2 * _SHORT_TURN):
                     return
         except OSError as error:
             raise home.cannot_write(error) from error
@@ -75,6 +75,7 @@ class WatchService:
             log.write(home.path, "The watcher started.")
             home.clear_scratch()
             self._space.index.database.stopping = self._should_stop
+            threading.Thread(target=self._ring_at_stop, daemon=True).start()
             while not self._stop.is_set():
                 self._guarded_turn()
         except Exception as error:
@@ -87,6 +88,10 @@ class WatchService:
                 self._watcher.close()
             activity.publish(home, Activity())
             lock.release()
+
+    def _ring_at_stop(self) -> None:
+        self._stop.wait()
+        self._bell.set()
 
     def _elected(self, lock: filelock.BaseFileLock) -> bool:
         try:
@@ -108,30 +113,35 @@ class WatchService:
             self._show(Progress())
             self._timers.set("scan")
             self._timers.set("work", 1 if isinstance(error, DamagedIndexError) else _AFTER_ERROR)
-            self._stop.wait(_IDLE_TURN)
+            self._stop.wait(_SHORT_TURN)
 
     def _turn(self) -> None:
+        self._bell.clear()
         self._notice_requests()
         if self._settings and self._settings.paused:
             self._rest()
             self._show(Progress("paused"))
-            self._stop.wait(_IDLE_TURN)
+            self._stop.wait(_SHORT_TURN)
             return
         if self._timers.is_due("work"):
             self._look()
             if self._indexer.busy:
+                before = self._space.index.counter("generation")
                 self._indexer.step(_BUSY_TURN, spare_a_core=True)
-                self._timers.set("upkeep")
-                self._error = None
-                return
-            self._upkeep()
+                if self._space.index.counter("generation") != before:
+                    self._timers.set("upkeep")
+            # OCR can take days, and must not keep filing or the purge waiting.
+            if not self._indexer.reading:
+                self._upkeep()
+            self._chores.tend(start=not self._indexer.reading)
             self._error = None
+            if self._indexer.busy:
+                return
         self._show(self._chores.progress)
         due = self._watcher.pending.next_due() if self._watcher and not self._error else None
-        self._bell.clear()
         # Once something is pending there is no need to wake for each further event.
         if due is None:
-            self._bell.wait(_IDLE_TURN)
+            self._bell.wait(_SHORT_TURN if self._chores.running else _IDLE_TURN)
         else:
             self._stop.wait(min(due - time.monotonic(), 0.25))
 
@@ -157,11 +167,11 @@ class WatchService:
     def _look(self) -> None:
         """Scan what is due. If a scan is cut short, a full one takes its place."""
         indexer, timers = self._indexer, self._timers
-        self._watcher = watcher = self._watcher or Watcher(indexer.rules, self._bell.set)
+        self._watcher = watcher = self._watcher or Watcher(indexer.rules, self._space.home, self._bell.set)
         folders = []
         if timers.is_due("drives"):
             folders = watcher.follow(indexer.rules)
-            timers.set("drives", _DRIVE_CHECK)
+            timers.set("drives", _IDLE_TURN - _SHORT_TURN)
         if timers.is_due("deaf"):
             folders += watcher.deaf()
         if timers.is_due("retry") and not indexer.busy:
@@ -193,10 +203,8 @@ class WatchService:
     def _upkeep(self) -> None:
         space, indexer, timers = self._space, self._indexer, self._timers
         if timers.is_due("upkeep"):
-            with space.reading() as index:
-                scans = index.catalog.has_work_for_ocr()
-            if scans and space.settings.load().ocr and (languages := ocr.status(space.index).languages):
-                indexer.queue_ocr(tuple(languages))
+            if space.settings.load().ocr:
+                indexer.queue_ocr(lambda: ocr.status(space.index).languages)
             runs.tidy(space, indexer, self._progress)
             self._chores.note_change()
             if indexer.had_passing_failure:
@@ -204,12 +212,11 @@ class WatchService:
                 timers.set("retry", self._retry_after)
             timers.set("upkeep", _UPKEEP)
             timers.set("rest", _WORKERS_STAY)
-        elif timers.is_due("rest"):
+        elif timers.is_due("rest") and not indexer.busy:
             indexer.rest()
             space.close()
             processes.release_memory()
             timers.set("rest", _FULL_SCAN)
-        self._chores.tend()
 
     def _rest(self) -> None:
         self._indexer.rest()

@@ -75,12 +75,13 @@ class Catalog:
         rows = self._database.run("SELECT o.id, o.path FROM json_each(?) JOIN folders o ON o.id = value", listed(ids))
         return {folder: os.fsdecode(path) for folder, path in rows}
 
-    def stamps(self, folder: int) -> dict[bytes, tuple[int, ...]]:
-        """By name: each file's stamp, then whether it needs a closer look whatever its stamp."""
-        rows = self._database.stream(
+    def stamps(self, folder: int) -> dict[str, Stamp | None]:
+        """By name. None for a file that needs a closer look whatever its stamp."""
+        rows = self._database.run(
             "SELECT name, size, mtime, inode, retry OR placeholder FROM files WHERE folder = ?", folder
         )
-        return {row[0]: row[1:] for row in rows}
+        names = os.fsdecode(b"/".join([row[0] for row in rows])).split("/")
+        return {name: None if row[4] else row[1:4] for name, row in zip(names, rows, strict=False)}
 
     def file(self, path: str) -> FileRecord | None:
         folder, name = os.path.split(os.fsencode(path))
@@ -122,9 +123,6 @@ class Catalog:
     def files_to_retry(self) -> list[FileRecord]:
         rows = self._database.run(f"SELECT {_FILE} FROM files f CROSS JOIN folders o ON o.id = f.folder WHERE retry")
         return list(map(_file, rows))
-
-    def has_work_for_ocr(self) -> bool:
-        return bool(self._database.run("SELECT 1 FROM documents WHERE ocr > 0 LIMIT 1"))
 
     def files_for_ocr(self, need: Ocr) -> list[tuple[FileRecord, int]]:
         """Files with documents in this need, and where in a mailbox the first of them is."""

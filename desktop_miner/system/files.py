@@ -33,6 +33,15 @@ def is_inside(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder if folder.endswith(os.sep) else folder + os.sep)
 
 
+def is_within(path: str, folders: set[str]) -> bool:
+    """As `is_inside`, for any of many folders."""
+    while path not in folders:
+        path, child = os.path.dirname(path), path
+        if path == child:
+            return False
+    return True
+
+
 def is_placeholder(status: os.stat_result) -> bool:
     """Whether opening the file would download it."""
     return bool(

@@ -16,7 +16,7 @@ from tests.shelf import wait_until
 @pytest.fixture
 def watching(shelf, monkeypatch):
     """Starts the watcher in a thread, with its slow clocks sped up."""
-    monkeypatch.setattr(watch, "_DRIVE_CHECK", 0.2)
+    monkeypatch.setattr(watch, "_IDLE_TURN", 0.6)
     monkeypatch.setattr(watch, "_DEAF_SCAN", 0.5)
     stop = threading.Event()
     thread = threading.Thread(target=shelf.library.background.run, args=[stop])
