@@ -7,6 +7,7 @@ from math import log, sqrt
 from typing import NamedTuple
 
 from desktop_miner.text.languages import stems, stop_words
+from desktop_miner.text.secrets import MASK
 from desktop_miner.text.sentences import sentences
 from desktop_miner.text.tokens import words
 
@@ -19,7 +20,9 @@ _NOT_PROSE = re.compile(
     r"|\bpp\. ?\d|\bdoi\b|\bIS[BS]N\b|(?:\. ?){4}|[{}=<>≤≥]|\.\.\.$|intended recipient|unsubscribe|https?://|\w@\w",
     re.IGNORECASE,
 )
-_LEANS_ON_ANOTHER = re.compile(r"(?:He|She|It|They|These|Those|That|But|And|However|Thus|Hence|Then|Also|So)\b")
+_LEANS_ON_ANOTHER = re.compile(
+    r"(?:He|She|It|They|These|Those|That|But|And|However|Thus|Hence|Therefore|Then|Also|So|For (?:example|instance))\b"
+)
 _BULLET = re.compile(r"^(?:[-*•–▪◦●#]{1,4} )")
 _REPEAT = 0.6
 """The cosine from which a sentence says what another has said."""
@@ -81,7 +84,7 @@ def _presentable(found: list[_Sentence], length: int) -> list[_Sentence]:
 
 
 def _is_words(text: str) -> bool:
-    return sum(map(str.isalpha, text)) >= 0.55 * len(text)
+    return sum(map(str.isalpha, text)) >= 0.55 * (len(text) - text.count(MASK))
 
 
 def _size(found: list[_Sentence]) -> int:

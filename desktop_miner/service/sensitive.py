@@ -64,7 +64,7 @@ def files(
             own = [kind for kind, holding in found.items() if holding[record.id]]
             kinds |= dict.fromkeys(own)
             if record.member and set(own) - {"marked"}:
-                members.append(secrets.mask(record.member))
+                members.append(secrets.mask(record.name))
     return [
         SensitiveFile(
             path,

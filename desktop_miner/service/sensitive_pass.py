@@ -65,7 +65,8 @@ def _look_through(index: Index, texts: Iterable[ChangedText]) -> dict[int, list[
         stored = index.texts.blocks((text.document, number) for text, number in some)
         for text, number in some:
             block = stored[text.document, number][1]
-            for _, _, kind in secrets.find(tail + block if number else block):
+            own = secrets.find(tail + block) if number else secrets.find(block) + secrets.find(text.title)
+            for _, _, kind in own:
                 found.setdefault(text.hash, set()).add(kind)
             tail = block[-_OVERLAP:]
     return {text_hash: sorted(kinds) for text_hash, kinds in found.items()}

@@ -16,13 +16,14 @@ class ChangedText(NamedTuple):
     document: int
     hash: int
     blocks: int
+    title: str
 
 
 def texts_after(database: Database, change: int, limit: int, among: list[int] | None = None) -> list[ChangedText]:
     """The documents that changed after this change, oldest change first."""
     source = "vectors v" if among is None else "json_each(?3) CROSS JOIN vectors v ON v.document = value"
     rows = database.run(
-        f"""SELECT change, d.id, text_hash, blocks FROM {source} CROSS JOIN documents d ON d.id = v.document
+        f"""SELECT change, d.id, text_hash, blocks, title FROM {source} CROSS JOIN documents d ON d.id = v.document
             WHERE change > ?1 AND features NOT NULL ORDER BY change LIMIT ?2""",
         *(change, limit, *([] if among is None else [listed(among)])),
     )

@@ -82,7 +82,8 @@ def _value(text: str, match: re.Match[str]) -> tuple[int, int] | None:
     if match["pin"]:
         # A chip's "pin 100" is none.
         is_pin = match["pin"][0] in "cC" or (len(value) >= 4 and (match["pin"][:3] == "PIN" or _is_told(match)))
-        return (start, start + len(value)) if is_pin and re.fullmatch(r"\d{3,8}", value) else None
+        digits = re.fullmatch(r"(\d{3,8})(?:\W*|\.[a-z]{3})", value)
+        return (start, start + digits.end(1)) if is_pin and digits else None
     mixed = bool(re.search(r"\d", value) and re.search(r"[^\W\d]", value))
     if match["key"]:
         return (start, end) if mixed and len(value) >= 10 and " " not in value and _is_told(match) else None
@@ -117,18 +118,17 @@ def _private_key(text: str, edge: re.Match[str]) -> _Found:
         yield *tail.span(), "key"
 
 
+def table_heading(text: str) -> str:
+    """The heading of a table of passwords that starts the text, as browsers and password managers export it; or ''."""
+    if not (label := _HEADING.search(text, 0, 300)):
+        return ""
+    line = text[text.rfind("\n", 0, label.start() + 1) + 1 : 1000].partition("\n")[0]
+    return line if re.search("[,;\t]", line) and _ACCOUNT.search(line) and not re.search(r"[(=]|, ", line) else ""
+
+
 def _column(text: str) -> _Found:
-    """The password column of a table that starts the text, as browsers and password managers export it."""
-    heading = _HEADING.search(text, 0, 300)
-    if not heading:
-        return
-    start, end = text.rfind("\n", 0, heading.start() + 1) + 1, text.find("\n", heading.end())
-    line = text[start:end]
-    separator = max(",;\t", key=line.count)
-    if end < 0 or separator not in line or not _ACCOUNT.search(line) or re.search(r"[(=]|, ", line):
-        return
-    cell = rf'(?:"(?:[^"\n]|"")*+"|[^{separator}\n]*+)'
-    before = text.count(separator, start, heading.end())
-    for row in re.compile(rf"\n(?:{cell}{separator}){{{before}}}({cell})").finditer(text, end):
-        if row[1].strip():
-            yield *row.span(1), "password"
+    if (line := table_heading(text)) and (label := _HEADING.search(line)):
+        separator = max(",;\t", key=line.count)
+        cell = rf'(?:"(?:[^"\n]|"")*+"|[^{separator}\n]*+)'
+        rows = re.compile(rf"\n(?:{cell}{separator}){{{line.count(separator, 0, label.end())}}}({cell})")
+        yield from ((*row.span(1), "password") for row in rows.finditer(text, text.index(line)) if row[1].strip())

@@ -5,7 +5,7 @@ import re
 from desktop_miner.text.secret_numbers import DIGIT_RUN, numbers
 
 MASK = "•"
-RULES = 2
+RULES = 1
 """Goes up whenever the rules change, so that the library is looked through again."""
 
 Secret = tuple[int, int, str]
@@ -43,8 +43,18 @@ def find(text: str) -> list[Secret]:
     return apart
 
 
-def mask(text: str) -> str:
-    """Of the same length and with the same white space, so that offsets stay true."""
+def mask(text: str, head: str = "") -> str:
+    """Of the same length and with the same white space, so that offsets stay true.
+
+    For text from further into a document, `head` is that document's start: it may say which column holds passwords.
+    """
+    if "pass" in head[:_MARGIN].lower():
+        from desktop_miner.text.credentials import table_heading
+
+        if heading := table_heading(head):
+            # The first row has lost its start, so nobody can tell its columns apart.
+            cut, newline, rows = text.partition("\n")
+            return re.sub(r"\S", MASK, cut) + mask(heading + newline + rows)[len(heading) :]
     pieces, done = [], 0
     for start, end, _ in find(text):
         pieces += [text[done:start], re.sub(r"\S", MASK, text[start:end])]
@@ -52,9 +62,9 @@ def mask(text: str) -> str:
     return "".join(pieces) + text[done:] if done else text
 
 
-def mask_part(text: str, start: int, end: int) -> str:
-    """`mask(text)[start:end]`, reading only as much around the part as it takes to know a secret that it cuts."""
-    head = text[:_MARGIN].lower()
+def mask_part(text: str, start: int, end: int, head: str = "") -> str:
+    """`mask(text, head)[start:end]`, reading only as much around the part as it takes to know a secret that it cuts."""
+    top = (head[:_MARGIN] + text[:_MARGIN]).lower()
     # The heading of a table of passwords, or of a private key, speaks for text far below it.
-    first = 0 if "pass" in head or "private key" in head else max(0, start - _MARGIN)
-    return mask(text[first : end + _MARGIN])[start - first : end - first]
+    first = 0 if "pass" in top or "private key" in top else max(0, start - _MARGIN)
+    return mask(text[first : end + _MARGIN], head)[start - first : end - first]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -104,6 +104,7 @@ def guess(word: str) -> str:
     return next((tag for tag, endings in _ENDINGS if word.endswith(endings)), "NN")
 
 
+@lru_cache(maxsize=1 << 15)
 def _alone(token: str, initial: bool) -> str:
     known = lexicon()
     if token.islower():

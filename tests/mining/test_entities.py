@@ -156,8 +156,8 @@ def test_standing_near_is_no_relation():
             Event("Garden party", "2025-03-07", "20:00", "23:00", "12 Mill Lane", None),
         ),
         (
-            "Budget\n\nThe budget meeting is scheduled for March 10, 2025 at 14:00 on Zoom.",
-            Event("Budget", "2025-03-10", "14:00", None, "Zoom", None),
+            "The budget meeting is scheduled for March 10, 2025 at 14:00 on Zoom.",
+            Event("Budget meeting", "2025-03-10", "14:00", None, "Zoom", None),
         ),
     ],
 )

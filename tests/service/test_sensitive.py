@@ -94,6 +94,12 @@ def test_secrets_are_counted_by_page_and_found_far_into_a_text(shelf):
     assert listed(shelf) == {"a.pdf": ["card"], "b.txt": ["password"]}
 
 
+def test_a_secret_in_a_subject_counts_and_is_not_repeated(shelf):
+    shelf.fill({"bank.mbox": mailbox(["Welcome to the bank."]).replace("Note 0", "PIN 4821 for you")})
+    (file,) = shelf.library.documents.sensitive.files()
+    assert (file.kinds, file.members) == (["password"], ["PIN •••• for you.eml"])
+
+
 def test_bad_requests_are_told_plainly(shelf):
     api = shelf.library.documents.sensitive
     for ask, message in (

@@ -98,6 +98,9 @@ def test_every_card_of_a_long_list_is_masked():
 def test_a_part_is_masked_by_what_stands_outside_it():
     table = "url,username,password\n" + "https://a.example,kim,swordfish\n" * 40
     assert "sword" not in mask_part(table, 900, 1100)
+    later = table[910:]
+    assert "sword" not in mask(later, head=table) + mask_part(later, 300, 380, head=table)
+    assert len(mask(later, head=table)) == len(later)
     text = "filler " * 100 + "4111 1111 1111 1111 end"
     assert mask_part(text, len(text) - 13, len(text)) == "•••• •••• end"
 

@@ -1,9 +1,10 @@
 """Words to click on, in as many rows as they need."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
+from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -34,6 +35,15 @@ class Chips(QWidget):
         self._more.setParent(self)
         self._add(at_first)
 
+    def hasHeightForWidth(self) -> bool:
+        return True
+
+    def heightForWidth(self, width: int) -> int:
+        return max((box.bottom() + 1 for _, box in self._places(width)), default=0)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self.heightForWidth(self.width()))
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
@@ -58,15 +68,19 @@ class Chips(QWidget):
             self._buttons.append(button)
         self._more.set_label(f"{len(self._waiting):,} more")
         self._more.setVisible(bool(self._waiting))
+        self.updateGeometry()
         self._arrange()
 
     def _arrange(self) -> None:
+        for button, box in self._places(self.width()):
+            button.setGeometry(box)
+
+    def _places(self, room: int) -> Iterator[tuple[Button, QRect]]:
         left = top = 0
         height = max((button.sizeHint().height() for button in self._buttons), default=0)
         for button in [*self._buttons, self._more] if self._waiting else self._buttons:
-            width = min(button.sizeHint().width(), self.width())
-            if left and left + width > self.width():
+            width = min(button.sizeHint().width(), room)
+            if left and left + width > room:
                 left, top = 0, top + height + _GAP
-            button.setGeometry(left, top, width, height)
+            yield button, QRect(left, top, width, height)
             left += width + _GAP
-        self.setFixedHeight(top + height)

@@ -21,6 +21,11 @@ _OCCASION = re.compile(
     r"|screening|performance|exhibition|event|barbecue|vortrag|einladung|treffen|réunion|conférence|reunión)\b",
     re.IGNORECASE,
 )
+_NAMED_OCCASION = re.compile(
+    rf"(?:(?<=\bthe )|(?<=\bour )|(?<=\bmy )|(?<=\ba ))"
+    rf"(?:(?!(?:the|of|to|for|and|is|at) )[\w'’-]+ ){{1,3}}{_OCCASION.pattern}",
+    re.IGNORECASE,
+)
 _INVITES = re.compile(
     r"\b(?:invit\w+|join us|(?:please|do) (?:come|join|attend)"
     r"|will (?:be (?:held|giving|speaking|presenting|at|on|in)|take"
@@ -133,10 +138,12 @@ def _tidy(line: str) -> str:
 def _topic(text: str, fields: list[Field], title: str) -> str | None:
     stated = [" ".join(lines_of(text, field)) for field in fields if field.label == "topic"]
     quoted = re.findall(r'(?:^\s*|\b(?:titled|on|about):?\s+)["“]([A-Z][^"”]{10,200})["”]', text[:2000], re.MULTILINE)
-    first = [line for line in sentences(text[:600]) if not re.match(r"[\w ]+:|(?:Dear|Hi|Hello)\b|\W", line)]
+    first = [line for line in sentences(text[:600]) if not re.match(r"[^\d:]{2,20}:|(?:Dear|Hi|Hello)\b|\W", line)]
     # A subject line such as `Seminar on Friday` says less than the title in the text.
     telling = [each for each in stated if not _OCCASION.search(each)]
-    topic = next(filter(None, (*telling, *quoted, *stated, title, *first)), "")
+    heading = [line for line in first[:1] if line[-1] not in ".!?"]
+    named = [each[0][0].upper() + each[0][1:] for each in _NAMED_OCCASION.finditer(" ".join(first))]
+    topic = next(filter(None, (*telling, *quoted, *stated, title, *heading, *named, *first)), "")
     return (
         re.sub(r"^(?:(?:re|fwd?): *)+", "", " ".join(topic.split()), flags=re.I).strip('"“”*# ')[:_LONGEST_VALUE]
         or None

@@ -47,7 +47,7 @@ PLACE_WORDS = word_list(
     "Airport Auditorium Avenue Bay Beach Boulevard Bridge Building Canal Castle City Coast County Desert District "
     "Gulf Hall Harbor Harbour Hills Hotel Island Islands Lake Lane Mountains Ocean Palace Park Peninsula Province "
     "River Road Sea Square Stadium Station Street Theater Theatre Tower Valley "
-    "Creek Forest Heights Mountain Oblast Region Springs Village"
+    "Creek Forest Heights Mountain Oblast Pass Region Springs Village"
 )
 
 PLACE_OPENINGS = word_list("Cape Fort Gulf Isle Lake Las Los Mount Mt Port River San Santa São")

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from desktop_miner.mining.entities import gazetteer as known
 from desktop_miner.mining.entities.dates import WEEKDAYS
 from desktop_miner.mining.entities.mention import Mention
-from desktop_miner.mining.entities.runs import LINKS, PARTICLES, Word, joined, runs
+from desktop_miner.mining.entities.runs import LINKS, PARTICLES, Word, joined, runs, wraps
 from desktop_miner.text import tagging
 from desktop_miner.text.languages import ENGLISH, stop_words
 from desktop_miner.text.months import MONTHS
@@ -127,8 +127,9 @@ class _Reader:
         if not self._english:
             return None
         text, end, first, last = self._text, words[-1].end, words[0].text, words[-1].text
-        earlier, before = ["", "", *text[max(0, words[0].start - 30) : words[0].start].lower().split()][-2:]
-        if text[max(0, words[0].start - 2) : words[0].start] == "\n\n":
+        lead = text[max(0, words[0].start - 30) : words[0].start]
+        earlier, before = ["", "", *lead.lower().split()][-2:]
+        if "\n" in lead[len(lead.rstrip()) :] and not wraps(text, words[0].start - len(lead) + len(lead.rstrip())):
             earlier = before = ""
         proper = [self._is_proper(word.text) for word in words if not (_is_initial(word) or word.text in PARTICLES)]
         coined = any(proper) or (last.isupper() and len(last) > 1)

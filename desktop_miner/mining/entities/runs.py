@@ -39,7 +39,7 @@ def runs(text: str) -> Iterator[list[Word]]:
         words: list[Word] = []
         shouted = run[0].isupper() and " " in run[0]
         for token in _TOKEN.finditer(text, *run.span()):
-            if words and "\n" in text[words[-1].end : token.start()] and not _wraps(text, words[-1].end):
+            if words and "\n" in text[words[-1].end : token.start()] and not wraps(text, words[-1].end):
                 yield words
                 words = []
             word = token[0].removesuffix(".")
@@ -53,6 +53,7 @@ def joined(words: list[Word]) -> str:
     return " ".join([word.text for word in words])
 
 
-def _wraps(text: str, end: int) -> bool:
+def wraps(text: str, end: int) -> bool:
+    """Whether the line that ends here is prose that goes on in the next."""
     line = text[max(0, end - 200) : end].rpartition("\n")[2].strip()
     return len(line) in _WRAPPED_WIDTHS and sum(map(str.islower, line.split())) > 3
