@@ -14,7 +14,7 @@ from desktop_miner.values.reports import BREAKDOWNS, Selection, Share, Stats
 if TYPE_CHECKING:
     from desktop_miner.library import Library
 
-Query = Annotated[str, typer.Option(metavar="QUERY", help="Look only at the files that this search finds.")]
+Query = Annotated[str, typer.Option("--query", metavar="QUERY", help="Look only at the files that this search finds.")]
 
 _USUAL_PARTS = ("kind", "format")
 _BAR = 12

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from desktop_miner.settings import Settings
 from desktop_miner.store.copies import Candidate
 from desktop_miner.store.records import stamp_of
-from desktop_miner.system.files import is_inside, is_placeholder
+from desktop_miner.system.files import is_placeholder
 from desktop_miner.values.reports import Copy, Duplicates
 
 # How file managers and browsers name a second copy.
@@ -25,20 +25,24 @@ class Seen(NamedTuple):
     names: int = 1
 
 
-def in_backup(settings: Settings, path: str) -> bool:
-    return any(root.backup and is_inside(path, root.path) for root in settings.folders)
+def backups(settings: Settings) -> tuple[str, ...]:
+    """What the paths of the files in backup folders start with."""
+    return tuple(os.path.join(root.path, "") for root in settings.folders if root.backup)
 
 
 class Disk:
     def __init__(self, settings: Settings, offline: Sequence[str]) -> None:
-        self._settings, self._offline = settings, offline
+        self._backups, self._offline = backups(settings), tuple(os.path.join(folder, "") for folder in offline)
+
+    def is_offline(self, path: str) -> bool:
+        return path.startswith(self._offline)
 
     def look(self, files: list[Candidate], still_holds: Callable[[Candidate], bool]) -> list[Seen]:
         """Without the files that are gone, or changed since they were indexed."""
         return [seen for file in files if (seen := self._look(file, still_holds))]
 
     def _look(self, file: Candidate, still_holds: Callable[[Candidate], bool]) -> Seen | None:
-        if any(is_inside(file.path, folder) for folder in self._offline):
+        if self.is_offline(file.path):
             return Seen(file, "offline", file.id)
         try:
             status = os.lstat(file.path)
@@ -52,7 +56,7 @@ class Disk:
             if stamp[0] != file.stamp[0] or not still_holds(file):
                 return None
             file = file._replace(stamp=stamp)
-        standing: Literal["here", "backup"] = "backup" if in_backup(self._settings, file.path) else "here"
+        standing: Literal["here", "backup"] = "backup" if file.path.startswith(self._backups) else "here"
         return Seen(file, standing, (status.st_dev, status.st_ino) if status.st_ino else file.id, status.st_nlink)
 
 
@@ -66,7 +70,7 @@ def describe(seen: list[Seen], similarity: Callable[[int, int], float] | None = 
 
     def original(one: Seen) -> tuple[object, ...]:
         path = one.file.path
-        marked = bool(_COPY_NAME.search(os.path.basename(path)))
+        marked = bool(_COPY_NAME.search(path, path.rfind(os.sep) + 1))
         age = -one.file.stamp[1] if similarity else 0
         return one.standing != "here", age, one.data not in lasting, marked, one.file.stamp[1], len(path), path
 

@@ -48,8 +48,8 @@ def _groups(files: Iterable[Candidate], key: Callable[[Candidate], Hashable | No
 class Hasher:
     """Reads as little as it can: hashes come from the index or from an earlier search, and a hard link is read once."""
 
-    def __init__(self, store: Digests, report: Callable[[Progress], object]) -> None:
-        self._store, self._report = store, report
+    def __init__(self, store: Digests, is_offline: Callable[[str], bool], report: Callable[[Progress], object]) -> None:
+        self._store, self._is_offline, self._report = store, is_offline, report
         self._known: dict[int, Digest] = {}
         self._unsaved: dict[int, Digest] = {}
         self._linked: dict[tuple[object, ...], bytes] = {}
@@ -90,7 +90,9 @@ class Hasher:
         # In the order of their inodes, a spinning disk seeks least.
         for done, file in enumerate(sorted(files, key=lambda file: file.stamp[2])):
             self._progress = (done, len(files))
-            stamp, digest = (None, None) if file.placeholder else self._read(file.path, whole)
+            if file.placeholder or self._is_offline(file.path):
+                continue
+            stamp, digest = self._read(file.path, whole)
             # What changed since it was indexed waits for the index to catch up.
             if digest and stamp == file.stamp[:2]:
                 known = self._known[file.id]

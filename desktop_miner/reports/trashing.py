@@ -5,7 +5,7 @@ import stat
 from collections.abc import Callable, Collection
 
 from desktop_miner.errors import MinerError
-from desktop_miner.reports.copies import in_backup
+from desktop_miner.reports.copies import backups
 from desktop_miner.settings import Settings
 from desktop_miner.store.records import stamp_of
 from desktop_miner.system.files import absolute, is_placeholder, open_to_read
@@ -19,7 +19,7 @@ def trash_copy(
     copy: Copy, group: Duplicates, going: Collection[str], settings: Settings, tick: Callable[[], object]
 ) -> None:
     """Raises MinerError, with the reason, unless another file of the group that is not `going` can stand for it."""
-    if in_backup(settings, copy.path) or in_backup(settings, absolute(copy.path)):
+    if any(path.startswith(backups(settings)) for path in (copy.path, absolute(copy.path))):
         raise MinerError("It is in a backup folder.")
     before = _unchanged(copy)
     if before is None:

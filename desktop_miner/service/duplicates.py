@@ -28,7 +28,7 @@ def find(space: Workspace, selection: Selection, similarity: float | None, repor
         files = chosen(index, selection)
         suspects = candidates(index.database, identical.suspects(index.snapshots.matrix(), files).tolist())
     with closing(Digests(space.home)) as digests:
-        hasher = identical.Hasher(digests, report)
+        hasher = identical.Hasher(digests, disk.is_offline, report)
         same = [disk.look(group, hasher.still_holds) for group in hasher.identical(suspects)]
         if selection == Selection():
             digests.keep_only(file.id for file in suspects)

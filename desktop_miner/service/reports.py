@@ -10,7 +10,6 @@ from desktop_miner.reports import stats as counting
 from desktop_miner.reports.shares import path_filter
 from desktop_miner.search import folders
 from desktop_miner.search.request import Request
-from desktop_miner.search.searcher import Searcher
 from desktop_miner.service.workspace import Workspace
 from desktop_miner.store import subsets
 from desktop_miner.store.index import Index
@@ -40,7 +39,7 @@ def chosen(index: Index, selection: Selection) -> Array:
             raise MinerError(f"There is no folder {under}.")
         mask = mask & folders.under(index, matrix, under)
     if selection.query.strip():
-        matches = Searcher(index).matching(Request(selection.query))
+        matches = _matching(index, selection.query)
         mask = mask & subsets.holding(matrix, matrix["file"][matches])
     if selection.paths is not None:
         found = (index.catalog.file(path) or index.catalog.file(absolute(path)) for path in selection.paths)
@@ -60,8 +59,15 @@ def _as_search(index: Index, selection: Selection, mask: Array) -> str:
     return f"set:{subsets.save(index, index.snapshots.matrix(), np.flatnonzero(mask))}"
 
 
+def _matching(index: Index, query: str) -> Array:
+    # Not at the top: most reports need no query parser.
+    from desktop_miner.search.searcher import Searcher
+
+    return Searcher(index).matching(Request(query))
+
+
 def _finds(index: Index, query: str, mask: Array) -> bool:
     try:
-        return np.array_equal(Searcher(index).matching(Request(query + _ROOM_FOR_FILTERS)), mask)
+        return np.array_equal(_matching(index, query + _ROOM_FOR_FILTERS), mask)
     except QueryError:
         return False

@@ -21,12 +21,11 @@ class Bars(Figure):
     def draw(self, canvas: Canvas, box: QRectF) -> None:
         if not self.data:
             return
-        height = min(box.height() / len(self.data), 1.7 * canvas.line)
         labels = min(max(canvas.width(datum.label) for datum in self.data), 0.4 * box.width())
         notes = min(max(canvas.width(datum.note, canvas.small) for datum in self.data), 0.4 * box.width())
         room, highest = box.width() - labels - notes - 28, max(datum.value for datum in self.data)
-        for place, datum in enumerate(self.data):
-            row = QRectF(box.left(), box.top() + place * height, box.width(), height)
+        for datum, row in zip(self.data, canvas.rows(box, len(self.data), 1.7), strict=True):
+            height = row.height()
             canvas.mark(row, datum.key, datum.description, 4)
             canvas.text(QRectF(row.left() + 4, row.top(), labels, height), datum.label)
             note = QRectF(row.right() - notes - 4, row.top(), notes, height)

@@ -66,6 +66,12 @@ class Canvas:
     def width(self, text: str, font: QFont | None = None) -> float:
         return self.metrics(font).horizontalAdvance(one_line(text)) + 1
 
+    def rows(self, box: QRectF, count: int, tallest: float) -> list[QRectF]:
+        """Rows from the top of a box, at most `tallest` lines high. However thin, their text stays in the box."""
+        inset = self.line / 2 if box.height() < count * self.line else 0.0
+        height = min((box.height() - 2 * inset) / count, tallest * self.line)
+        return [QRectF(box.left(), box.top() + inset + place * height, box.width(), height) for place in range(count)]
+
     def fill(self, shape: QRectF | QPainterPath, color: QColor, radius: float = 0.0) -> None:
         self.painter.fillPath(_path(shape, radius), color)
 
@@ -85,7 +91,7 @@ class Canvas:
         metrics = self.metrics(font)
         whole = one_line(text)
         line = metrics.elidedText(whole, Qt.TextElideMode.ElideRight, box.width())
-        if not line or (line != whole and len(line) < 3):
+        if not line or box.width() <= 0 or (line != whole and len(line) < 3):
             return False
         width = metrics.horizontalAdvance(line)
         left = box.left() + (box.width() - width) * {CENTRE: 0.5, RIGHT: 1.0}.get(align, 0.0)

@@ -56,10 +56,10 @@ class Doughnut(Figure):
         canvas.text(below, self.unit, CENTRE, canvas.ink.muted, canvas.small)
 
     def _draw_legend(self, canvas: Canvas, box: QRectF, notes: float) -> None:
-        height = min(box.height() / len(self.data), 1.5 * canvas.line)
-        top = box.center().y() - height * len(self.data) / 2
-        for place, datum in enumerate(self.data):
-            row = QRectF(box.left(), top + place * height, box.width(), height)
+        rows = canvas.rows(box, len(self.data), 1.5)
+        shift = box.center().y() - (rows[0].top() + rows[-1].bottom()) / 2
+        for datum, row in zip(self.data, rows, strict=True):
+            row.translate(0, shift)
             canvas.mark(row, datum.key, datum.description, 4)
             canvas.fill(QRectF(row.left() + 5, row.center().y() - 6, 12, 12), canvas.ink.color(datum.shade), 3)
             canvas.text(row.adjusted(24, 0, -notes - 12, 0), datum.label)

@@ -43,7 +43,7 @@ class DuplicatesView(QFrame):
         self._timer.timeout.connect(self._find)
 
         columns = [
-            Column("File", _name, _name),
+            Column("File", self._name_with_tick, _name),
             Column[Duplicates]("Copies", _how_many, lambda group: len(group.copies), 10),
             Column[Duplicates]("To free", lambda g: wording.size(g.reclaimable), lambda group: group.reclaimable, 7),
         ]
@@ -162,6 +162,10 @@ class DuplicatesView(QFrame):
         for widget in (self._stack, self._near):
             widget.setEnabled(not busy)
         self.comparison.show_ticks()
+        self.table.viewport().update()
+
+    def _name_with_tick(self, group: Duplicates) -> str:
+        return "✓ " * any(_key(copy) in self._ticked for copy in group.copies) + _name(group)
 
     def _tick(self, copy: Copy, on: bool) -> None:
         group = self.comparison.group
@@ -224,6 +228,9 @@ class DuplicatesView(QFrame):
     def _settle(self, trouble: str | None) -> None:
         self._banner.say(trouble)
         self._untick()
+        if self.isVisible():
+            self.table.setFocus()
+        self._outdated = True
         self._find()
         self._context.monitor.refresh()
 

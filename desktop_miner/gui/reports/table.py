@@ -68,7 +68,7 @@ class Table(QTableView, Generic[T]):
         theme: Theme,
         name: str,
         columns: Sequence[Column[T]],
-        kind: Callable[[T], str],
+        kind: Callable[[T], int | str],
         key: Callable[[T], object],
     ) -> None:
         """`kind` gives a row its colour. `key` tells that an item is the same one after an update."""
@@ -85,6 +85,7 @@ class Table(QTableView, Generic[T]):
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setShowGrid(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 12)
@@ -138,7 +139,7 @@ class Table(QTableView, Generic[T]):
 
 
 class _Painter(QStyledItemDelegate, Generic[T]):
-    def __init__(self, table: Table[T], theme: Theme, kind: Callable[[T], str]) -> None:
+    def __init__(self, table: Table[T], theme: Theme, kind: Callable[[T], int | str]) -> None:
         super().__init__(table)
         self._table, self._theme, self._kind = table, theme, kind
         self._inks: dict[str, Ink] = {}
@@ -168,9 +169,7 @@ class _Painter(QStyledItemDelegate, Generic[T]):
             painter.fillRect(track, theme.colors.hover)
             track.setWidth(track.width() * column.percent(item) / 100)
             painter.fillRect(track, color)
-        text = option.fontMetrics.elidedText(
-            one_line(column.text(item)), Qt.TextElideMode.ElideMiddle, int(box.width())
-        )
+        text = option.fontMetrics.elidedText(one_line(column.text(item)), self._table.textElideMode(), int(box.width()))
         painter.setPen(theme.colors.text)
         painter.drawText(box, _alignment(column), text)
         painter.restore()

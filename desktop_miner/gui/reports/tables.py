@@ -11,7 +11,7 @@ HEADINGS = {
     "folder": "Folders",
     "year": "Years",
     "size": "Sizes",
-    "state": "How much is searchable",
+    "state": "Searchable",
     "largest": "Largest files",
     "oldest": "Oldest files",
 }

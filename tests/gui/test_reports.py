@@ -1,0 +1,103 @@
+import sys
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from desktop_miner.gui.charts.chart import Chart
+from desktop_miner.values.reports import Selection
+
+LETTER = " ".join(f"word{number}x" for number in range(80))
+
+
+def open_reports(user, files):
+    user.context.go_to("Reports")
+    user.wait(lambda: user.page.stats and user.page.stats.files == files)
+    return user.page
+
+
+def click_mark(user, name, label):
+    chart = next(chart for chart in user.page.findChildren(Chart) if chart.accessibleName() == name)
+    user.wait(lambda: any(mark.tip.startswith(label) for mark in chart.marks))
+    mark = next(mark for mark in chart.marks if mark.tip.startswith(label))
+    QTest.mouseClick(chart, Qt.MouseButton.LeftButton, pos=mark.shape.boundingRect().center().toPoint())
+
+
+@pytest.fixture
+def folder(own_files, tmp_path):
+    (tmp_path / "Notes/Films/Old").mkdir(parents=True)
+    files = {"letter.txt": LETTER, "letter copy.txt": LETTER, "letter.md": LETTER.replace("word40x", "changed")}
+    return own_files(files | {"Films/new.mp4": "n" * 3000, "Films/Old/old.mp4": "o" * 2000})
+
+
+def test_an_empty_library_says_what_to_do(start):
+    user = start()
+    open_reports(user, 0)
+    user.wait_to_see("Add a folder to see")
+
+
+def test_slices_zoom_updates_and_export(folder, own_files, start, tmp_path):
+    user = start()
+    open_reports(user, 5)
+    click_mark(user, "Kinds", "Video")
+    assert sorted(user.names()) == ["new.mp4", "old.mp4"]
+
+    page = open_reports(user, 5)
+    page.tabs.choose("Folders")
+    click_mark(user, "Map of folders", "Films")
+    user.wait(lambda: page.stats.files == 2)
+    user.press("Backspace")
+    user.wait(lambda: page.stats.files == 5)
+
+    page.tabs.choose("Formats")
+    own_files({"song.mid": "la"})
+    user.wait(lambda: "mid" in [share.name for share in page.view.table.rows.items])
+    page.view.table.sort_by(0)
+    page.view.table.setFocus()
+    page.view.table.selectRow(1)
+    user.press("Return")
+    assert user.names() == ["song.mid"]
+
+    user.context.report_requested.emit(Selection(paths=(str(folder / "letter.md"),), title="Letters"))
+    user.wait(lambda: page.stats.files == 1)
+    user.click("Export")
+    user.pick("PDF")
+    user.pick_path(tmp_path / "mine")
+    user.wait(lambda: (tmp_path / "mine.pdf").exists())
+    user.click("List these files")
+    assert user.names() == ["letter.md"]
+
+    user.context.report_requested.emit(Selection(under=str(tmp_path / "nowhere")))
+    user.wait_to_see("There is no folder")
+    user.click("Report on the whole library")
+    user.wait_to_see("6 files")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the trash cannot be pointed at a test's folder")
+def test_duplicates_side_by_side_and_to_the_trash(folder, start, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    user = start()
+    open_reports(user, 5).tabs.choose("Duplicates")
+    view = user.page.view
+    user.wait(lambda: view.groups)
+    first, second, _ = view.comparison.cards
+    user.wait(lambda: second.text.toPlainText() == LETTER)
+    second.tick.click()
+    first.tick.click()
+    assert (first.tick.isChecked(), second.tick.isChecked()) == (False, True)
+    user.click("Trash 1 file")
+    user.click("Move to trash")
+    user.wait_to_see("No identical files")
+    assert [path.name for path in (tmp_path / "data/Trash/files").iterdir()] == ["letter copy.txt"]
+
+    user.click("Look for versions")
+    user.wait_to_see("Words that differ are marked")
+    marked = [mark for card in (first, second) for mark in card.text.extraSelections()]
+    assert {mark.cursor.selectedText() for mark in marked} == {"changed", "word40x"}
+    user.click("Tick")
+    user.pick("All but the first")
+    user.click("Trash 1 file")
+    (folder / "letter.md").unlink()
+    user.click("Move to trash")
+    user.wait_to_see("1 file stayed")
+    assert (folder / "letter.txt").exists()
