@@ -68,6 +68,10 @@ class Trial:
         expect(self.ask("search", "garden", "--ranker", "lsi")["hits"], "it ranks by LSI")
         expect(self.ask("clusters", "--k", 2)["clusters"], "it clusters")
         expect(self.ask("keywords", self.papers / "boiler.txt")[0]["keywords"], "it has its tagger")
+        self.ask(
+            "profile", "learn", "house", "--like", self.papers / "boiler.txt", "--unlike", self.papers / "roses.html"
+        )
+        expect(self.ask("profile", "rank", "house", "--method", "svm")["hits"], "it has scikit-learn")
         self.run("stats", "--export", self.folder / "formats.png")
         expect(Image.open(self.folder / "formats.png").width > 100, "it draws a report")
 
