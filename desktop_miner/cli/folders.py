@@ -28,6 +28,7 @@ def exclude(
     with open_library() as library:
         lines, removed = library.folders.exclusions(), 0
         if patterns:
+            patterns = [one if one in lines else library.folders.exclusion_for(one) for one in patterns]
             if remove and (unknown := [pattern for pattern in patterns if pattern not in lines]):
                 raise MinerError(
                     f"'{unknown[0]}' is not one of your exclusions. To undo a default, add '!{unknown[0]}'."
@@ -37,8 +38,15 @@ def exclude(
         lines, defaults = library.folders.exclusions(), library.folders.default_exclusions()
     if as_json:
         print_json({"exclusions": lines, "defaults": defaults, "removed": removed})
-    elif patterns:
+    elif removed:
         show(f"Saved; {counted(removed, 'file')} dropped from the index.")
+    elif patterns:
+        back = remove or patterns[0].startswith("!")
+        show(
+            "Saved. The watcher, or the next 'index', reads the files."
+            if back
+            else "Saved, but no indexed file matches."
+        )
     else:
         show("Yours:\n" + "".join(f"  {line}\n" for line in lines or ["(none)"]) + "Always:\n  " + "  ".join(defaults))
 

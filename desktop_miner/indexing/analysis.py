@@ -4,6 +4,7 @@ import unicodedata
 from array import array
 from collections import Counter
 from collections.abc import Mapping
+from datetime import datetime
 from itertools import accumulate, repeat
 
 import zstandard
@@ -33,13 +34,22 @@ class Analyser:
         self._start()
         return batch
 
-    def add(self, document: Document, file_name: str, position: int = 0, optional_ocr: bool = True) -> None:
+    def add(
+        self,
+        document: Document,
+        file_name: str,
+        position: int = 0,
+        optional_ocr: bool = True,
+        mail: Document | None = None,
+    ) -> None:
+        """An attachment is also found by the sender, the recipients and, lacking its own, the date of its `mail`."""
+        mail = mail or document
         pages = [page if page.isascii() else unicodedata.normalize("NFC", page) for page in document.pages]
         text = _PAGE_BREAK.join(pages)
         counts, text_words, stored = self._text(text)
         language = detect(counts)
         name = name_of(document.name or file_name)
-        people = (document.author, document.sender, document.recipients)
+        people = (document.author, mail.sender, mail.recipients)
         fields = self.add_labels(language, counts, name, document.title, people)
         kind = "mail" if document.sender else kind_of(name.format)
         ocr = Ocr.AWAITED if document.awaits_ocr else Ocr.OPTIONAL if kind == "picture" and optional_ocr else Ocr.NONE
@@ -49,7 +59,12 @@ class Analyser:
         text_hash = xxh3_64_intdigest(text_words) >> 1 if counts else 0
         row = (
             *(document.member or "", position, document.name if document.member else "", name.key, name.format, kind),
-            *(document.size if document.member else None, document.title, *people, _seconds(document)),
+            *(
+                document.size if document.member else None,
+                document.title,
+                *people,
+                _seconds(document.date or mail.date),
+            ),
             *(LANGUAGES.index(language), starts, len(stored), text_hash),
             *(document.state.value, document.reason, document.reader, ocr.value),
         )
@@ -105,8 +120,8 @@ class Analyser:
         return counts, b" ".join(folded), stored
 
 
-def _seconds(document: Document) -> int | None:
+def _seconds(date: datetime | None) -> int | None:
     try:
-        return int(document.date.timestamp()) if document.date else None
+        return int(date.timestamp()) if date else None
     except (OverflowError, OSError, ValueError):
         return None

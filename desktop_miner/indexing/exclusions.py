@@ -18,11 +18,11 @@ _GROUPS = {
         *("id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*", "*.pem", "*.ppk", "*.p12", "*.pfx", "*.jks", "*.keystore"),
         *("*.kdbx", "*.kdb", "*.psafe3", "*.1pux", "*.1pif", "*.opvault", "*.agilekeychain", "*.keychain"),
         *("*.keychain-db", "*.keyring", "*.kwl", "secring.gpg", "logins.json", "key3.db", "key4.db", "Login Data"),
-        *("wallet.dat", "*Passwords.csv", "*passwords.csv", "logins.csv", "bitwarden_export_*", "lastpass_export*"),
+        *("wallet.dat", "*passwords.csv", "logins.csv", "bitwarden_export_*", "lastpass_export*"),
     ),
-    "version control or installed packages": ("CVS/", "_darcs/", "node_modules/", "site-packages/", "venv/"),
+    "version control or installed packages": ("_darcs/", "node_modules/", "site-packages/", "venv/"),
     "a cache or a system folder": (
-        *("__pycache__/", "Cache/", "Caches/", "cache/", "GPUCache/", "Thumbs.db", "desktop.ini"),
+        *("__pycache__/", "cache/", "caches/", "GPUCache/", "Thumbs.db", "desktop.ini"),
         *("$RECYCLE.BIN/", "System Volume Information/", "lost+found/"),
     ),
     "a lock file": ("~$*", "*.lock", "*.lck", "package-lock.json", "pnpm-lock.yaml"),
@@ -35,9 +35,9 @@ MARKERS = {"pyvenv.cfg": "a virtual environment", "conda-meta": "a virtual envir
 _WILDCARD = re.compile(r"[*?\[\]\\]")
 
 
-def line_for(folder: str) -> str:
-    """The exclusion that leaves out this one folder."""
-    return re.sub(r"[*?\[\]\\]", r"\\\g<0>", folder.replace(os.sep, "/")) + "/"
+def line_for(path: str, is_folder: bool = True) -> str:
+    """The exclusion that leaves out this one path."""
+    return _WILDCARD.sub(r"\\\g<0>", path.replace(os.sep, "/")) + "/" * is_folder
 
 
 def compile_lines(lines: list[str]) -> "GitIgnoreSpec":
@@ -50,7 +50,7 @@ def compile_lines(lines: list[str]) -> "GitIgnoreSpec":
 
 
 class RootRules:
-    """The exclusions below one added folder."""
+    """The exclusions below one added folder. Letter case does not matter."""
 
     def __init__(self, root: Root, own_lines: tuple[str, ...]) -> None:
         self.root = root
@@ -59,33 +59,35 @@ class RootRules:
         # A line may also be a whole path, as people paste them.
         expanded = (os.path.expanduser(line) if line.startswith("~/") else line for line in own_lines)
         self._lines = [*DEFAULTS, *(line[len(inside) - 1 :] if line.startswith(inside) else line for line in expanded)]
+        self._written = {line.lower().rstrip(): line for line in self._lines}
         # Matching every line takes longer than reading a small file. Most names fail this quick test for all.
         starts, ends = [], []
         for line in self._lines:
             if line.strip() and not line.startswith(("!", "#")):
-                pieces = _WILDCARD.split(line.rstrip().rstrip("/").rpartition("/")[2])
+                pieces = _WILDCARD.split(line.lower().rstrip().rstrip("/").rpartition("/")[2])
                 ends.append(pieces[-1]) if pieces[-1] else starts.append(pieces[0])
         self._starts, self._ends = tuple(starts), tuple(ends)
 
     def suspects(self, names: list[str]) -> list[str]:
         """Those of `names` that an exclusion might match."""
         starts, ends = self._starts, self._ends
-        return [name for name in names if name.endswith(ends) or name.startswith(starts)]
+        return [name for name in names if (low := name.lower()).endswith(ends) or low.startswith(starts)]
 
     def reason(self, path: str, is_folder: bool) -> str | None:
         """Why this entry is left out, its parents aside."""
         if not self.suspects([os.path.basename(path)]):
             return None
-        result = self._spec.check_file(path[self._prefix :].replace(os.sep, "/") + "/" * is_folder)
+        result = self._spec.check_file(path[self._prefix :].lower().replace(os.sep, "/") + "/" * is_folder)
         if not result.include or result.index is None:
             return None
-        line = str(self._spec.patterns[result.index].pattern)
+        line = str(self._spec.patterns[result.index].pattern).rstrip()
+        line = self._written.get(line, line)
         group = next((group for group, lines in _GROUPS.items() if line in lines), None)
         return f"is {group} (exclusion '{line}')" if group else f"matches your exclusion '{line}'"
 
     @cached_property
     def _spec(self) -> "GitIgnoreSpec":
-        return compile_lines(self._lines)
+        return compile_lines([line.lower() for line in self._lines])
 
 
 class Rules:

@@ -81,6 +81,11 @@ class Recorder:
         if not self._index.home.settings.exists():
             return 0
         with self._index.reading():
+            # A folder that is neither there nor known may be a typo for one that seems to be no longer wanted.
+            if not exclusions_too and any(
+                not os.path.isdir(root) and not catalog.has_files(root) for root in rules.roots
+            ):
+                return 0
             obstacles = [found for found in catalog.obstacles() if not rules.why_excluded(found.path, True)]
             mounts = {mount for mount in catalog.mounts() if not rules.why_excluded(mount, True)}
             for folder, key in catalog.folders().items():

@@ -159,6 +159,7 @@ class _FileReading:
         stream.seek(0)
         options = readers.Options(self._scratch, self, job.ocr_languages, job.all_pictures, self._tick, reading.start)
         position = reading.start
+        mails: list[Document] = []
         for document in readers.read(stream, self._name, options):
             if document.resume is not None:
                 position, self._is_mailbox = document.resume, True
@@ -171,7 +172,10 @@ class _FileReading:
                 analyser.batch.readings.append(replace(reading, closes=False))
                 reading.opens, reading.entries = False, 0
                 self._flush()
-            analyser.add(document, self._name, position if document.member else 0, optional_ocr=not job.all_pictures)
+            mails = [mail for mail in mails if not mail.member or (document.member or "").startswith(mail.member + "/")]
+            mails += [document] if document.sender else []
+            mail = mails[-1] if mails else None
+            analyser.add(document, self._name, position if document.member else 0, not job.all_pictures, mail)
             reading.entries += 1
         if self._is_mailbox:
             reading.resume, reading.seal = position, hashing.seal(stream, position)

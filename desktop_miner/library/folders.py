@@ -50,6 +50,10 @@ class Folders:
     def default_exclusions(self) -> list[str]:
         return list(exclusions.DEFAULTS)
 
+    def exclusion_for(self, typed: str) -> str:
+        """A pattern as it is; for the path of something in an indexed folder, the line that leaves just that out."""
+        return folders.exclusion_for(self._space, typed)
+
     def set_exclusions(self, lines: Iterable[str]) -> int:
         """Replace the user's lines. Newly excluded files are dropped without a trace; returns their number."""
         with self._space.apart() as space:

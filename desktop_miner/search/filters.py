@@ -13,7 +13,7 @@ from desktop_miner.kinds import KINDS, format_of
 from desktop_miner.search.query import InFolder, OneOf, Range, Subset
 from desktop_miner.store.subsets import STATES
 
-KEYS = ("ext", "kind", "folder", "size", "modified", "date")
+KEYS = ("ext", "filetype", "kind", "folder", "size", "modified", "date")
 SUBSET_KEYS = ("is", "in", "path", "state", "set")
 """These are also everyday words, so with any other value than their own they are text."""
 
@@ -27,8 +27,8 @@ def parse(key: str, value: str) -> OneOf | Range | InFolder:
     plain = value.strip().lower()
     try:
         if key == "folder" and plain:
-            return InFolder(_path(value))
-        if key == "ext":
+            return InFolder(path_in(value))
+        if key in ("ext", "filetype"):
             return OneOf("format", frozenset(map(_format, plain.split(",")) if value else [""]))
         if key == "kind":
             return OneOf("kind", frozenset(map(_kind, plain.split(","))))
@@ -43,16 +43,16 @@ def parse(key: str, value: str) -> OneOf | Range | InFolder:
 
 def subset(key: str, value: str) -> Subset | None:
     if key in ("in", "path"):
-        path = os.path.expanduser(_path(value)) if "\0" not in value else ""
+        path = path_in(value)
         return Subset(key, os.path.normpath(path)) if os.path.isabs(path) else None
     pattern = {"is": "file", "state": "|".join(STATES), "set": "[0-9a-f]{8}"}[key]
     return Subset(key, value.lower()) if re.fullmatch(pattern, value.lower()) else None
 
 
-def _path(value: str) -> str:
+def path_in(value: str) -> str:
     """A file address can spell what a search box cannot hold: a line break, or bytes that are not UTF-8."""
     if not value.startswith("file://") or "%00" in value:
-        return value
+        return os.path.expanduser(value) if "\0" not in value else ""
     path = unquote_to_bytes(value.encode(errors="replace").removeprefix(b"file://"))
     # A drive letter loses the slash before it, and a server's name gains two.
     return os.fsdecode(re.sub(rb"^/(?=[A-Za-z]:/)", b"", path) if path.startswith(b"/") else b"//" + path)
@@ -68,7 +68,7 @@ def _kind(value: str) -> str:
     singular = value.removesuffix("s")
     if (kind := _OTHER_NAMES.get(singular, singular)) in KINDS:
         return kind
-    raise ValueError(f"The kinds are {', '.join(KINDS)}.")
+    raise ValueError(f"The kinds are {', '.join(KINDS)}. For an extension, use ext:.")
 
 
 def _range(value: str, one: Callable[[str, bool], Bounds]) -> Bounds:

@@ -31,9 +31,8 @@ def directly_in(index: Index, matrix: Matrix, folder: str) -> Array:
 
 def named(index: Index, matrix: Matrix, name_or_path: str) -> Array:
     """Documents at any depth below a whole path, or below every folder of this name. `Taxes/2023` works too."""
-    path = os.path.expanduser(name_or_path) if "\0" not in name_or_path else ""
-    if os.path.isabs(path):
-        path = os.path.normpath(path)
+    if os.path.isabs(name_or_path):
+        path = os.path.normpath(name_or_path)
         return under(index, matrix, path if index.catalog.has_files(path) else os.path.realpath(path))
     wanted = _comparable(name_or_path.replace("\\", "/").strip("/").replace("/", os.sep))
     known = matrix.derived(

@@ -4,11 +4,18 @@ import re
 
 from desktop_miner.errors import QueryError
 from desktop_miner.search import filters
-from desktop_miner.search.query import AllOf, AnyOf, Fuzzy, InField, Node, Phrase, Prefix, Text
+from desktop_miner.search.query import AllOf, AnyOf, Fuzzy, InField, Node, OneOf, Phrase, Prefix, Text
 from desktop_miner.text.characters import legible
 from desktop_miner.text.tokens import query_words
 
-_FIELDS = {"name": "name", "title": "title", "author": "author", "from": "sender", "to": "recipients"}
+_FIELDS = {
+    "name": "name",
+    "title": "title",
+    "subject": "title",
+    "author": "author",
+    "from": "sender",
+    "to": "recipients",
+}
 QUOTED = '"[^"]*"|[“„«][^“”»"]*[“”»"]'
 _VALUE = rf'"(?:[^"]|"")*"|{QUOTED}|\[[^\]]*\]|\([^()]*\)|[<>=]*[\d.,]+\ (?i:[kmgt]i?b)\b|[^\s()]+'
 FIELD = rf"(?P<key>(?i:{'|'.join([*_FIELDS, *filters.KEYS, *filters.SUBSET_KEYS])})):(?P<value>{_VALUE})"
@@ -18,8 +25,10 @@ def _is_quoted(value: str) -> bool:
     return re.fullmatch(f'"(?:[^"]|"")*"|{QUOTED}', value) is not None
 
 
-def words(typed: str, unfinished: bool, distance: int | None = None) -> Text | Prefix | Fuzzy | Phrase | None:
+def words(typed: str, unfinished: bool, distance: int | None = None) -> Node | None:
     typed = legible(typed)
+    if re.fullmatch(r"\*\.[A-Za-z][A-Za-z0-9]{0,9}", typed):
+        return filters.parse("ext", typed)
     if _is_quoted(typed):
         found = tuple(query_words(typed))
         return Phrase(found, distance) if found else None
@@ -48,6 +57,8 @@ def field(key: str, value: str, unfinished: bool) -> Node | None:
     if key in filters.KEYS:
         return filters.parse(key, unquoted)
     inner = words(value, unfinished)
-    if isinstance(inner, Fuzzy) or inner is None:
+    if isinstance(inner, OneOf) and key == "name":
+        return inner
+    if not isinstance(inner, Text | Prefix | Phrase):
         raise QueryError(f'{key}:{value} cannot be searched. Use words, a "phrase" or a prefix*.')
     return InField(_FIELDS[key], inner)

@@ -18,6 +18,7 @@ from desktop_miner.text.characters import unaccent
 from desktop_miner.text.tokens import is_unspaced
 
 _MOST_WORDS_FOR_ALL = 3
+_LONGEST_SAYING = 20
 
 
 @dataclass
@@ -69,6 +70,11 @@ class Matcher:
         matches = Matches(allowed, allowed)
         if loose:
             some = self._match_loose(loose, matches, required)
+            texts = [child for child in clauses.children if isinstance(child, Text)]
+            words = [word for text in texts for word in text.words]
+            if 1 < len(texts) <= _LONGEST_SAYING and all(map(self._scorer.terms.is_stop, words)):
+                # Only their order can tell "to be or not to be" from any other text.
+                self._scorer.in_a_row("(in this order)", words)
             matches.mask = allowed if required else allowed & some
         return matches
 

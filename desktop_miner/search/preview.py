@@ -14,6 +14,11 @@ from desktop_miner.text.marking import FoldedText, Marker
 _BLOCKS_A_PART = 2
 
 
+def shown_name(document: DocumentRecord) -> str:
+    """A message in a mailbox is named after its subject, which may hold a secret."""
+    return secrets.mask(document.name) if document.member else document.name
+
+
 def preview(texts: Texts, document: DocumentRecord, markers: list[Marker], part: int | None, reveal: bool) -> Preview:
     parts = max(1, -(-document.blocks // _BLOCKS_A_PART))
     if part is None:
@@ -23,7 +28,8 @@ def preview(texts: Texts, document: DocumentRecord, markers: list[Marker], part:
     # With the blocks on either side, since a secret can run across the cut.
     first = max(0, part * _BLOCKS_A_PART - 1)
     wider_start, wider = texts.text(document.id, first, (part + 1) * _BLOCKS_A_PART + 1 - first)
-    masked = secrets.mask(wider)[start - wider_start :][: len(text)], secrets.mask(document.title)
+    head = texts.text(document.id, 0, 1)[1] if first else ""
+    masked = secrets.mask(wider, head)[start - wider_start :][: len(text)], secrets.mask(document.title)
     shown, title = (text, document.title) if reveal else masked
     starts = snippets.page_starts(document)
     pages = {0: bisect_right(starts, start)} if starts else {}
@@ -34,7 +40,7 @@ def preview(texts: Texts, document: DocumentRecord, markers: list[Marker], part:
             Place(document.path, document.member),
             State(document.state),
             document.reason,
-            title or document.name,
+            title or shown_name(document),
         ),
         *(document.author, document.sender, document.recipients, date),
         # A soft hyphen takes up the same place, and shows nothing.

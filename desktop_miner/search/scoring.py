@@ -1,12 +1,13 @@
 """Finding a query's words in texts, names and folders, and adding up what each gives to a document's score."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 import numpy as np
 
-from desktop_miner.search import evidence, folders, spelling
+from desktop_miner.search import evidence, folders, spacing, spelling
 from desktop_miner.search.query import Fuzzy, Prefix, Text
 from desktop_miner.search.terms import Meanings, Terms
 from desktop_miner.store import inverted
@@ -24,6 +25,7 @@ _FOLDER = 0.7
 _PART_OF_NAME = 0.45
 _COMPLETION = 0.7
 _NEAR_SPELLING = 0.7
+_OTHER_SPACING = 0.8
 _LITERAL = 0.2
 _IN_A_ROW = 1.5
 
@@ -59,31 +61,52 @@ class Scorer:
 
     def text(self, node: Text, times: int = 1, few: bool = True, literal: bool = False) -> Array:
         """`few`: the query is short, so lookalikes are worth finding. `literal`: stop words count too."""
-        words, folded = node.words, list(map(unaccent, node.words))
+        words, masks = node.words, []
         few = few and self._mode != "strict"
-        masks = []
         self.typed.append(node.typed)
+        # A name from source code, such as getUser, is often the start of a longer one.
+        open_end = node.unfinished or (few and re.search("[a-z][A-Z]", node.typed) is not None)
         for place, word in enumerate(words):
-            unfinished = node.unfinished and place == len(words) - 1
-            mask = self._word(word, times, few, unfinished, mark=literal or not self.terms.stop_in(word))
-            if not self.terms.stop_in(word) or (len(words) == 1 or literal):
+            counts = literal or not self.terms.is_stop(word)
+            mask = self._word(word, times, few, open_end and place == len(words) - 1, mark=counts)
+            if counts or len(words) == 1:
                 masks.append(mask)
         # Nobody can tell where the words of a Chinese sentence end, so any pair of its characters will do.
-        combine = np.logical_or if any(map(is_unspaced, words)) and self._mode != "strict" else np.logical_and
+        unspaced = any(map(is_unspaced, words))
+        combine = np.logical_or if unspaced and self._mode != "strict" else np.logical_and
         mask = combine.reduce(masks) if len(masks) > 1 else masks[0] if masks else self.mask([])
         too_long = any(len(word.encode()) > LONGEST_WORD for word in words)
         if literal or too_long or (len(words) > 1 and masks and few):
-            in_a_row = self.mask(
-                self.index.inverted.anywhere(inverted.phrase(folded, node.unfinished and len(words) > 1))
-            )
-            self._add_bonus(node.typed, in_a_row, _IN_A_ROW if len(words) > 1 else _LITERAL)
-            mask = mask | in_a_row
-            if len(words) > 1:
-                self.markers.append(marking.Phrase(folded))
-        if few and (literal or not self.stop_languages(node)) and len(documents := self.name_holds(node.typed)):
-            parts = self.mask(documents) & ~mask
-            mask = mask | parts
-            self._add_bonus(node.typed, parts, _PART_OF_NAME, int(np.count_nonzero(mask)))
+            in_a_row = self.in_a_row(node.typed, words, node.unfinished and len(words) > 1)
+            # The pieces of a number or an address mean nothing apart, once some document has them together.
+            is_code = not unspaced and re.search(r"\d|\w[.@]\w", node.typed) and "/" not in node.typed
+            mask = in_a_row if is_code and len(words) > 1 and in_a_row.any() else mask | in_a_row
+        if few and (literal or not all(map(self.terms.is_stop, words))):
+            mask = self._add_lookalikes(node, mask, not unspaced)
+        return mask
+
+    def in_a_row(self, label: str, words: Sequence[str], open_end: bool = False) -> Array:
+        """The documents that have these very words in this order, which earns them a bonus."""
+        folded = list(map(unaccent, words))
+        mask = self.mask(self.index.inverted.anywhere(inverted.phrase(folded, open_end)))
+        self._add_bonus(label, mask, _IN_A_ROW if len(words) > 1 else _LITERAL)
+        if len(words) > 1:
+            self.markers.append(marking.Phrase(folded))
+        return mask
+
+    def _add_lookalikes(self, node: Text, mask: Array, respace: bool) -> Array:
+        found = [(self.name_holds(node.typed), _PART_OF_NAME)]
+        for row in (
+            spacing.other_spacings(self.index, list(map(unaccent, node.words)), bool(mask.any())) if respace else ()
+        ):
+            if len(documents := self.index.inverted.anywhere(inverted.phrase(row))):
+                found.insert(0, (documents, _OTHER_SPACING))
+                self.markers.append(marking.Phrase(row))
+        for documents, worth in found:
+            if len(documents):
+                added = self.mask(documents) & ~mask
+                mask = mask | added
+                self._add_bonus(node.typed, added, worth, int(np.count_nonzero(mask)))
         return mask
 
     def prefix(self, node: Prefix) -> Array:
@@ -119,7 +142,7 @@ class Scorer:
         return self.index.inverted.name_holds(part) if len(part) >= 3 else np.zeros(0, np.intp)
 
     def _word(self, word: str, times: int, few: bool, unfinished: bool, mark: bool) -> Array:
-        meanings, is_stop = self.terms.exact(word), bool(self.terms.stop_in(word))
+        meanings, is_stop = self.terms.exact(word), self.terms.is_stop(word)
         self.words[word] += times
         if few and not is_stop:
             self.terms.add_related(meanings, word)

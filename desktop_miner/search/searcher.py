@@ -1,5 +1,6 @@
 """One query from start to end: parse, match, rank, order, show."""
 
+import os
 import time
 from collections.abc import Callable, Sequence
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from desktop_miner.errors import MinerError
 from desktop_miner.model import Facets, Hit, Place, Preview, Results, State
-from desktop_miner.search import facets, folders, likeness, ordering, preview, ranking, snippets, spelling
+from desktop_miner.search import facets, filters, folders, likeness, ordering, preview, ranking, snippets, spelling
 from desktop_miner.search.matching import Matcher, Matches
 from desktop_miner.search.parser import parse
 from desktop_miner.search.query import Clauses, Phrase, Text
@@ -105,6 +106,9 @@ class Searcher:
 
     def _exact_names(self, request: Request, tree: Clauses, matches: Matches) -> list[int]:
         typed = legible(request.query).strip()
+        pasted = filters.path_in(request.query.strip().strip("\"'"))
+        if os.path.isabs(pasted) and (file := self.ids([Place(os.path.normpath(pasted))])):
+            return file if self._scope(request)[file[0]] else []
         if all(isinstance(child, Text) for child in tree.children) and tree.children:
             return [document for document in self._named(typed) if matches.allowed[document]]
         words = (
@@ -131,7 +135,12 @@ class Searcher:
         self, request: Request, matches: Matches, scores: Scores, markers: list[Marker], suggestion: str | None
     ) -> Results:
         matrix, end = self.matrix, request.offset + request.limit
-        ordered = ordering.first(self._catalog, matrix, matches.mask, scores.total, request.sort, end + 1)
+        # A newer or larger document that lacks a word must not bury those that have them all.
+        full = None if request.sort == "relevance" else matches.complete
+        ordered: list[int] = []
+        for mask in (matches.mask,) if full is None else (matches.mask & full, matches.mask & ~full):
+            if (wanted := end + 1 - len(ordered)) > 0:
+                ordered += ordering.first(self._catalog, matrix, mask, scores.total, request.sort, wanted)
         shown = ordered[request.offset : end]
         offline = [found.path for found in self._catalog.obstacles() if found.state == State.OFFLINE]
 
@@ -149,8 +158,8 @@ class Searcher:
             Hit(
                 path=document.path,
                 member=document.member,
-                name=document.name,
-                title=secrets.mask(document.title) if document.title else document.name,
+                name=preview.shown_name(document),
+                title=secrets.mask(document.title) if document.title else preview.shown_name(document),
                 kind=document.kind,
                 size=matrix["size"].item(key),
                 date=matrix["date"].item(key),

@@ -62,7 +62,9 @@ def snippets(texts: Texts, documents: list[DocumentRecord], markers: list[Marker
             if document.pages and passage.marks
             else None
         )
-        found.append(Snippet(*_cut(text, passage.marks), page, number))
+        # The heading of a table of passwords speaks for all its rows.
+        head = texts.text(document.id, 0, 1)[1] if number else ""
+        found.append(Snippet(*_cut(text, passage.marks, head), page, number))
     return found
 
 
@@ -111,7 +113,7 @@ def merged(marks: list[Span]) -> list[Span]:
     return joined
 
 
-def _cut(text: str, marks: list[Span]) -> tuple[str, list[Span]]:
+def _cut(text: str, marks: list[Span], head: str) -> tuple[str, list[Span]]:
     """One line around the marks, from a word's start to a word's end, and the marks' places in it."""
     first, first_end = marks[0] if marks else (len(text) - len(text.lstrip()),) * 2
     start = max(0, first - _LEAD) if marks else first
@@ -121,7 +123,7 @@ def _cut(text: str, marks: list[Span]) -> tuple[str, list[Span]]:
     if end < len(text):
         end = max(text.rfind(" ", max(first_end, end - 30), end), 0) or end
     line, placed = "…" if marks and start else "", []
-    shown, done = secrets.mask_part(text, start, end), 0
+    shown, done = secrets.mask_part(text, start, end, head), 0
     for mark_start, mark_end in marks:
         if mark_start >= end:
             break

@@ -32,6 +32,7 @@ class Meanings:
 class Terms:
     def __init__(self, vocabulary: Vocabulary, matrix: Matrix) -> None:
         self._vocabulary = vocabulary
+        self._documents = matrix.languages
         self.languages = list(matrix.languages)
         self._compounding = {LANGUAGES[code] for code in self.languages} & COMPOUNDING
         self._stop_words = [(code, stop_words(LANGUAGES[code])) for code in self.languages]
@@ -39,6 +40,10 @@ class Terms:
     def stop_in(self, word: str) -> list[int]:
         """The library's languages in which this is a stop word."""
         return [code for code, listed in self._stop_words if word in listed]
+
+    def is_stop(self, word: str) -> bool:
+        """Whether it is a stop word in most of the library. One French letter must not make `car` one."""
+        return 2 * sum(self._documents[code] for code in self.stop_in(word)) > sum(self._documents.values())
 
     def exact(self, word: str) -> Meanings:
         folded, found, stop = unaccent(word), Meanings(), self.stop_in(word)

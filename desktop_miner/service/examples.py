@@ -13,7 +13,7 @@ from desktop_miner.store.records import Batch, stamp_of
 def read_apart(home: Home, path: str) -> Batch:
     """In a worker, under the limits of any other file. Of a large container, only the start."""
     if not os.path.isfile(path):
-        raise MinerError(f"There is no file {path}.")
+        raise MinerError(f"{path} is a folder, not a file." if os.path.isdir(path) else f"There is no file {path}.")
     with closing(Pool(home, Limits())) as pool:
         pool.submit([Job(path, stamp_of(os.stat(path)), "counted")], expected=1)
         while not (finished := pool.finished(1)):
@@ -26,5 +26,5 @@ def read_apart(home: Home, path: str) -> Batch:
             batch = pool.failure(finished[0], error)
     if not any(entry.text_words.strip() for entry in batch.entries):
         reason = batch.readings[0].reason if batch.readings else None
-        raise MinerError(f"{path} has no text to compare. {reason or ''}".strip())
+        raise MinerError(f"{path} has no text. {reason or ''}".strip())
     return batch

@@ -89,6 +89,14 @@ def forget(space: Workspace, path: str | Path) -> int:
     return count
 
 
+def exclusion_for(space: Workspace, typed: str) -> str:
+    settings, path = space.settings.load(), absolute(typed)
+    if any(root.path == path for root in settings.folders) and os.sep in typed:
+        raise MinerError(f"{path} is an added folder. To drop it, use: desktop-miner forget {typed}")
+    is_path = os.sep in typed.rstrip(os.sep) and os.path.exists(path) and settings.root_of(path)
+    return line_for(path, os.path.isdir(path)) if is_path else typed
+
+
 def set_exclusions(space: Workspace, lines: Iterable[str]) -> int:
     cleaned = tuple(line.strip() for line in lines if line.strip())
     compile_lines(list(cleaned))

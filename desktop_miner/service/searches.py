@@ -71,6 +71,9 @@ class Searches:
             except OSError:
                 current = True
             if itself and (current or place.member):
+                if not searcher.matrix["length"][itself[0]]:
+                    reason = searcher.index.catalog.documents(itself)[0].reason
+                    raise MinerError(f"{place.member or place.path} has no text. {reason or ''}".strip())
                 return searcher.similar(request, vectors.read(searcher.index.database, itself), itself)
 
         from desktop_miner.service.examples import read_apart

@@ -92,6 +92,11 @@ def of_path(space: Workspace, given: str | Path) -> FileStatus:
         return FileStatus(path, State.EXCLUDED, reason)
     if inside:
         return FileStatus(path, State.INDEXED, f"It is a folder with {inside:,} files in the index.")
+    with space.reading() as index:
+        for parent in Path(path).parents:
+            if member := index.catalog.document_id(str(parent), Path(path).relative_to(parent).as_posix()):
+                found = index.catalog.documents([member])[0]
+                return FileStatus(path, State(found.state), found.reason)
     if not os.path.lexists(path):
         return FileStatus(path, State.UNKNOWN, "There is no such file.")
     if not os.path.isfile(path) and not os.path.isdir(path):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -108,7 +109,7 @@ class Database:
             if self._depth > 1:
                 yield
                 return
-            connection = self._connect()
+            connection = self._connect_to_read() if begin == "BEGIN" else self._connect()
             try:
                 if begin:
                     connection.execute(begin)
@@ -117,6 +118,8 @@ class Database:
                     connection.execute("COMMIT")
             finally:
                 self._roll_back(connection)
+                if connection is self._connection and connection.readonly("main"):
+                    self.close()
         except (apsw.CorruptError, apsw.NotADBError) as error:
             self.close()
             raise self.damaged(error) from error
@@ -128,9 +131,17 @@ class Database:
             ) from error
         except (apsw.ReadOnlyError, apsw.CantOpenError, apsw.PermissionsError, apsw.IOError) as error:
             self.close()
-            raise MinerError(f"Cannot use {self.path}: {error}. Is its disk full, or the folder read-only?") from error
+            raise MinerError(f"Cannot use {self.path}: {self._why_unusable() or error}.") from error
         finally:
             self._depth -= 1
+
+    def _why_unusable(self) -> str | None:
+        with suppress(OSError):
+            if not os.access(self.home.path, os.W_OK) or (self.path.exists() and not os.access(self.path, os.W_OK)):
+                return "it is read-only"
+            if shutil.disk_usage(self.home.path).free < 1 << 20:
+                return "its disk is full. Free some space; nothing is lost"
+        return None
 
     def _await_flush(self) -> None:
         if self._flusher:
@@ -142,6 +153,19 @@ class Database:
                 connection.execute("ROLLBACK")
             except apsw.Error:
                 self.close()
+
+    def _connect_to_read(self) -> apsw.Connection:
+        try:
+            return self._connect()
+        except (apsw.ReadOnlyError, apsw.CantOpenError, apsw.IOError):
+            # Even a reader makes files beside the database. On a full or read-only disk it can do without,
+            # as long as the log is empty; and the next transaction looks again.
+            log = Path(f"{self.path}-wal")
+            if not self.path.exists() or (log.exists() and log.stat().st_size):
+                raise
+            flags = apsw.SQLITE_OPEN_READONLY | apsw.SQLITE_OPEN_URI
+            self._connection = apsw.Connection(f"{self.path.as_uri()}?immutable=1", flags)
+            return self._connection
 
     def _connect(self) -> apsw.Connection:
         # Another process may have set a damaged file aside.

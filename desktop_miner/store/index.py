@@ -9,7 +9,7 @@ from desktop_miner.errors import DamagedIndexError, MinerError
 from desktop_miner.home import Home
 from desktop_miner.store.catalog import Catalog
 from desktop_miner.store.database import Database
-from desktop_miner.store.inverted import InvertedIndex
+from desktop_miner.store.inverted import InvertedIndex, phrase
 from desktop_miner.store.schema import MIGRATIONS
 from desktop_miner.store.snapshots import Snapshots
 from desktop_miner.store.texts import Texts
@@ -68,7 +68,9 @@ class Index:
             for term, words in forms.items()
         }
         # The vocabulary keeps the words of deleted files until the next purge.
-        return {term: self.vocabulary.spelling(word) for term, word in best.items() if self.inverted.holds(word)}
+        return {
+            term: self.vocabulary.spelling(word) for term, word in best.items() if self.inverted.holds(phrase([word]))
+        }
 
     def set_aside_if_damaged(self) -> bool:
         """Start a new index if this one was found damaged. The old file stays until the next purge."""

@@ -45,9 +45,9 @@ class InvertedIndex:
     def folders(self, expression: str) -> Ids:
         return self._match("folder_index", expression)
 
-    def holds(self, word: str) -> bool:
+    def holds(self, expression: str) -> bool:
         return any(
-            self._database.run(f"SELECT 1 FROM {table} WHERE {table} MATCH ? LIMIT 1", phrase([word]))
+            self._database.run(f"SELECT 1 FROM {table} WHERE {table} MATCH ? LIMIT 1", expression)
             for table in ("text_index", "field_index")
         )
 

@@ -20,6 +20,10 @@ LANGUAGES = (
 COMPOUNDING = frozenset({"de", "nl", "da", "no", "sv", "fi", "hu", "et"})
 # No other list has these, and they settle most English texts at once.
 _ONLY_ENGLISH = (b"the", b"and", b"that", b"you", b"with", b"this")
+_SCRIPTS = (
+    *(("\u0370", "\u03ff", "el"), ("\u0400", "\u04ff", "ru"), ("\u0530", "\u058f", "hy")),
+    *(("\u0600", "\u06ff", "ar"), ("\u0900", "\u097f", "hi"), ("\u0b80", "\u0bff", "ta")),
+)
 
 # Whoosh has no list for these. A few function words are enough to tell the language.
 _MORE_STOP_WORDS = {
@@ -65,7 +69,7 @@ def detect(counts: Mapping[bytes, int]) -> str:
     lists, foreign_words = _evidence()
     foreign = foreign_words.intersection(counts)
     if len(foreign) < 3:
-        return ENGLISH
+        return _by_script(counts)
     count = counts.__getitem__
     if sum(map(count, foreign)) < 2 * sum(map(counts.get, _ONLY_ENGLISH, repeat(0))):
         return ENGLISH
@@ -78,6 +82,15 @@ def detect(counts: Mapping[bytes, int]) -> str:
         if len(own) >= 3 and often >= 2 * sum(map(count, english - listed)) and often > most:
             best, most = code, often
     return best
+
+
+def _by_script(counts: Mapping[bytes, int]) -> str:
+    """A line of Greek or Arabic has too few stop words to tell by, but English stems are of no use to it."""
+    # UTF-8 sorts as its characters do, so the middle word is in the script of most.
+    if max(counts, default=b"") < b"\xcd":
+        return ENGLISH
+    middle = sorted(counts)[len(counts) // 2].decode()
+    return next((code for first, last, code in _SCRIPTS if first <= middle[0] <= last), ENGLISH)
 
 
 @cache

@@ -60,7 +60,7 @@ def test_what_is_left_out_says_why(shelf):
 
 def test_exclusions_drop_text_at_once_and_can_bring_defaults_back(shelf):
     shelf.fill({"a.log": "zymurgy", "Private/b.txt": "zugzwang", ".notes/c.txt": "ferret", "d.txt": "plain"})
-    assert shelf.library.folders.set_exclusions(["*.log", str(shelf.root / "Private"), "!.notes/"]) == 2
+    assert shelf.library.folders.set_exclusions(["*.LOG", str(shelf.root / "Private"), "!.notes/"]) == 2
     assert shelf.traces_of("zymurg") == shelf.traces_of("zugzwang") == []
     assert shelf.index() == {"added": 1, "unchanged": 1}
 
@@ -74,6 +74,22 @@ def test_a_forgotten_subfolder_stays_out_until_it_is_added_again(shelf):
     assert shelf.library.folders.paths() == [str(shelf.root)]
     with pytest.raises(MinerError, match="not an indexed folder"):
         shelf.library.folders.forget(shelf.base / "other")
+
+
+def test_a_typo_in_a_folders_path_drops_nothing(shelf):
+    shelf.fill({"a.txt": "almond"})
+    settings = shelf.home / "settings.toml"
+    settings.write_text(settings.read_text().replace("Shelf", "Shlef"))
+    assert (shelf.library.index().removed, shelf.found("almond")) == (0, ["a.txt"])
+
+
+def test_a_relative_path_becomes_an_exclusion_of_that_folder(shelf, monkeypatch):
+    shelf.fill({"Private/a.txt": "almond", "b.txt": "birch"})
+    monkeypatch.chdir(shelf.base)
+    assert (
+        shelf.library.folders.set_exclusions([shelf.library.folders.exclusion_for(os.path.join("Shelf", "Private"))])
+        == 1
+    )
 
 
 def test_deleted_text_leaves_the_disk(shelf):

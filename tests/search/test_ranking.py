@@ -26,6 +26,13 @@ FILES = {
     "tree.txt": "Pecan tree: bark, roots, leaves and timber.",
     "oak.txt": "Oak: bark, roots, leaves, acorns, timber.",
     "router.txt": "Router login\npassword: zebrawood99x",
+    "codes.txt": "Send £1,234.56 by e-mail to O'Brien, NW1 6XE, +44 20 7946 0958, ref QX-4471. Don’t use wifi.",
+    "loose.txt": "Version 3 of part 11 has 2 faults; getUserName is one.",
+    "version.txt": "Now at 3.11.2, to be or not to be shipped.",
+    "stops.txt": "be not, to or, be to " * 9,
+    "sent.eml": "From: anna@example.org\nDate: Tue, 04 Feb 2014 12:00:00 +0000\nMIME-Version: 1.0\n"
+    "Content-Type: multipart/mixed; boundary=b\n\n--b\n\nSee inside.\n--b\n"
+    "Content-Disposition: attachment; filename=menu.txt\n\ngnocchi\n--b--\n",
     "escape.txt": "before \x07\x9b quince\n\n\tafter",
 }
 
@@ -78,6 +85,34 @@ def test_full_matches_come_first_and_short_before_long(shelf):
 def test_other_spellings_and_compounds_come_lower_down(shelf):
     assert shelf.found("Steuerbescheid") == ["steuer.txt", "einkommen.txt"]
     assert set(shelf.found("Mueller")) == set(shelf.found("Müller")) == {"mueller.txt", "steuer.txt"}
+
+
+@pytest.mark.parametrize(
+    "query", ["1234.56", "1234", "email", "OBrien", "NW16XE", "+442079460958", "qx4471", "dont", "wi-fi"]
+)
+def test_punctuation_may_stand_elsewhere(shelf, query):
+    (hit,) = shelf.hits(query)
+    assert hit.name == "codes.txt" and hit.marks
+
+
+def test_what_people_paste(shelf):
+    assert shelf.found("3.11.2") == ["version.txt"]
+    assert shelf.found("getUser") == ["loose.txt"]
+    assert shelf.found("to be or not to be")[0] == "version.txt"
+    assert (
+        shelf.found(str(shelf.root / "copy/two.txt"))[0]
+        == shelf.found((shelf.root / "copy/two.txt").as_uri())[0]
+        == "copy/two.txt"
+    )
+    assert shelf.found("gnocchi *.txt") == ["sent.eml"]
+
+
+def test_an_attachment_has_its_mails_sender_and_date(shelf):
+    assert [(hit.member, hit.kind) for hit in shelf.hits("gnocchi from:anna date:2014")] == [("menu.txt", "document")]
+
+
+def test_sorting_keeps_full_matches_first(shelf):
+    assert shelf.found("kiln thermostat", sort="name") == ["book.txt", "short.txt", "kiln only.txt"]
 
 
 def test_each_document_is_matched_in_its_own_language(shelf):

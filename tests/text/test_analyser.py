@@ -53,6 +53,7 @@ def test_a_hyphen_at_a_lines_end_has_two_readings():
     [
         ("en", "The die was cast in Des Moines, and the man from La Paz was there with them."),
         ("en", "invoice 2023"),
+        ("ar", "الكتاب الجديد"),
         ("de", "Die Rechnung für das Haus ist noch nicht bezahlt."),
         ("fr", "Nous avons reçu la facture pour les travaux dans le jardin."),
         ("es", "La factura de los muebles no ha llegado y por eso estamos esperando."),
