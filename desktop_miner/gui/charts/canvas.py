@@ -126,7 +126,7 @@ class Canvas:
     def wrapped(self, box: QRectF, text: str, color: QColor | None = None, font: QFont | None = None) -> float:
         """Write as many lines as fit from the top of a box, and return the height that they took."""
         height = self.metrics(font).height()
-        words, used = one_line(text).split(), 0.0
+        words, used = [word for word in one_line(text).split(" ") if word], 0.0
         while words and used + height <= box.height():
             taken = len(words) if used + 2 * height > box.height() else 1
             while taken < len(words) and self.width(" ".join(words[: taken + 1]), font) <= box.width():

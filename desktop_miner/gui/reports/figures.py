@@ -55,13 +55,13 @@ class Figures:
         data = [
             replace(
                 self._datum("folder", share),
-                note=wording.joined(wording.size(share.bytes), wording.count(share.files, "file")),
+                note=_tile_note(share),
             )
             for share in self.stats.folders
         ]
         shades = dict.fromkeys(str(datum.shade) for datum in data if datum.value)
         return WithLegend(
-            Treemap(data), [Datum(None, f"Mostly {tables.kind_name(kind).lower()}", 0, kind) for kind in shades]
+            Treemap(data), [Datum(None, f"Main kind: {tables.kind_name(kind).lower()}", 0, kind) for kind in shades]
         )
 
     def _ranked(self, shares: Sequence[Share]) -> list[Share]:
@@ -83,6 +83,13 @@ class Figures:
             lines += ["", *(f"{tables.kind_name(kind)}: {self._amount(amount)}" for kind, amount in ranked)]
         note = wording.joined(self._amount(value), tables.percent(percent))
         return Datum(share.query, name, value, ranked[0][0], note, "\n".join(lines), parts=parts)
+
+
+def _tile_note(share: Share) -> str:
+    # A line may break between the two, but not between a number and its unit.
+    return ", ".join(
+        part.replace(" ", "\u00a0") for part in (wording.size(share.bytes), wording.count(share.files, "file"))
+    )
 
 
 def _merged(shares: Sequence[Share], name: str, query: str) -> Share:
