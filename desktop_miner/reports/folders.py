@@ -22,19 +22,16 @@ def by_folder(
     paths = catalog.folder_paths(np.flatnonzero(np.bincount(folders)).tolist())
     if not paths:
         return None, []
-    top, step_to = _top(list(paths.values()), roots)
+    top, ancestors = _steps_down(list(paths.values()), roots)
     steps: dict[str, int] = {}
-    places, deep = [], set()
-    for path in paths.values():
-        places.append(steps.setdefault(step := step_to(path), len(steps)))
-        if step != path:
-            deep.add(step)
+    places = [steps.setdefault(step, len(steps)) for step in ancestors]
+    deep = {step for step, path in zip(ancestors, paths.values(), strict=True) if step != path}
     table = np.zeros(max(paths) + 1, np.intp)
     table[list(paths)] = places
     groups, every = table[folders], list(steps)
 
     largest = (np.argsort(-np.bincount(groups, weights))[:MOST_FOLDERS] for weights in (None, tally.sizes))
-    named = np.union1d(*largest)
+    named = np.flatnonzero(np.bincount(np.concatenate(list(largest))))
     if len(named) + 1 >= len(every):
         named = np.arange(len(every))
     table = np.full(len(every), len(named))
@@ -51,26 +48,18 @@ def by_folder(
     return top, sorted(shares, key=lambda share: (-share.bytes, -share.files, share.name))
 
 
-def _top(paths: list[str], roots: Sequence[str]) -> tuple[str | None, Callable[[str], str]]:
-    """The folder that holds all these, and a function from each of them to its ancestor one step below that."""
+def _steps_down(paths: list[str], roots: Sequence[str]) -> tuple[str | None, list[str]]:
+    """The folder that holds all these, and for each of them its ancestor one step below that."""
     # Compared as text, since folders on two drives have no common path.
-    shared = os.path.commonprefix(
-        [os.path.join(path, "") for path in (min(paths, key=_closed), max(paths, key=_closed))]
-    )
+    closed = [path + os.sep for path in paths]
+    shared = os.path.commonprefix([min(closed), max(closed)])
     shared = shared[: shared.rfind(os.sep) + 1]
     if not shared or not any(is_inside(shared, root) for root in roots):
-        outermost = sorted(roots, key=len)
-        return None, lambda path: next((root for root in outermost if is_inside(path, root)), path)
-
-    def step_to(path: str) -> str:
-        end = path.find(os.sep, len(shared))
-        return path if end < 0 else path[:end]
-
-    return os.path.dirname(shared), step_to
-
-
-def _closed(path: str) -> str:
-    return path + os.sep
+        outermost = [(os.path.join(root, ""), root) for root in sorted(roots, key=len)]
+        return None, [next((root for start, root in outermost if path.startswith(start)), path[:-1]) for path in closed]
+    # For the shared folder itself nothing is found, and -1 takes off its separator.
+    start = len(shared)
+    return os.path.dirname(shared), [path[: path.find(os.sep, start)] for path in closed]
 
 
 def _label(path: str, top: str | None, tally: Tally) -> tuple[str, str]:

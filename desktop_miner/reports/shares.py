@@ -19,7 +19,7 @@ def percentages(values: Sequence[int]) -> list[float]:
         return [0.0] * len(values)
     parts = [divmod(value * _WHOLE, total) for value in values]
     missing = _WHOLE - sum(whole for whole, _ in parts)
-    raised = set(sorted(range(len(parts)), key=lambda at: -parts[at][1])[:missing])
+    raised = set(sorted(range(len(parts)), key=lambda at: (-parts[at][1], -values[at]))[:missing])
     return [(whole + (at in raised)) / 100 for at, (whole, _) in enumerate(parts)]
 
 

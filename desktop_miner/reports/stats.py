@@ -77,7 +77,8 @@ def _fullest_first(shares: list[Share]) -> list[Share]:
 def _formats(index: Index, matrix: Matrix) -> tuple[Array, list[str]]:
     """Each file's place in a list of formats, and that list. The arrays hold only a hash of the format."""
     ids = np.flatnonzero(subsets.files(matrix))
-    codes = np.unique(matrix["format"][ids])
+    ordered = np.sort(matrix["format"][ids])
+    codes = ordered[np.diff(ordered, prepend=-1) > 0]
     places = np.zeros(matrix.size, np.uint32)
     places[ids] = codes.searchsorted(matrix["format"][ids])
     examples = np.zeros(len(codes), np.intp)

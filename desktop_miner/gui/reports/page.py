@@ -39,7 +39,7 @@ class ReportsPage(Page):
         self.stats: Stats | None = None
         self._trail = [Selection()]
         self._views: dict[str, View | DuplicatesView] = {}
-        self._counting, self._outdated = Latest(context.workers.new()), False
+        self._counting, self._outdated = Latest(context.workers.extras), False
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._count)
 
