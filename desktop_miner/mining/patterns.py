@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from math import ceil
 from typing import Self
 
+import numpy as np
+from numpy.typing import NDArray
+
 Pattern = tuple[int, ...]
 Transactions = Sequence[Sequence[int]]
 """A document: its paragraphs, each as its terms in order."""
@@ -25,14 +28,24 @@ def closed_patterns(transactions: Transactions, least_share: float = 0.2) -> dic
     """
     least = min(max(2, ceil(least_share * len(transactions))), _MOST_SUPPORT)
     holding = Counter(term for terms in transactions for term in dict.fromkeys(terms))
-    frequent = {term for term, count in holding.most_common(_MOST_TERMS) if count >= least}
-    rows = [row for terms in transactions if (row := [term for term in terms if term in frequent])]
+    frequent = [term for term, count in holding.most_common(_MOST_TERMS) if count >= least]
+    after, starts = _next_places(transactions, frequent)
     found: dict[Pattern, int] = {}
-    level: dict[Pattern, list[tuple[int, int]]] = {(): [(row, 0) for row in range(len(rows))]}
+    # For each pattern, the place after its earliest match in each paragraph that holds it.
+    level: dict[Pattern, NDArray[np.int32]] = {(): starts}
     for _ in range(_LONGEST):
-        grown = [each for pattern, rest in level.items() for each in _longer(pattern, rest, rows, least)]
-        level = dict(sorted(grown, key=lambda each: -len(each[1]))[: _MOST_PATTERNS // _LONGEST])
-        found |= {pattern: len(rest) for pattern, rest in level.items()}
+        grown = [
+            (support, pattern, column)
+            for pattern, places in level.items()
+            for column, support in enumerate(np.count_nonzero(after[places], axis=0).tolist())
+            if support >= least and frequent[column] not in pattern
+        ]
+        longer = {
+            (*pattern, frequent[column]): after[level[pattern], column]
+            for _, pattern, column in sorted(grown, key=lambda each: -each[0])[: _MOST_PATTERNS // _LONGEST]
+        }
+        level = {pattern: places[places > 0] for pattern, places in longer.items()}
+        found |= {pattern: len(places) for pattern, places in level.items()}
     absorbed = {
         shorter
         for pattern, support in found.items()
@@ -42,18 +55,18 @@ def closed_patterns(transactions: Transactions, least_share: float = 0.2) -> dic
     return {pattern: support for pattern, support in found.items() if pattern not in absorbed}
 
 
-def _longer(
-    pattern: Pattern, rest: list[tuple[int, int]], rows: list[list[int]], least: int
-) -> list[tuple[Pattern, list[tuple[int, int]]]]:
-    """`rest` holds each paragraph with the pattern, and the place after its earliest match."""
-    following = defaultdict(list)
-    for row, start in rest:
-        seen = set(pattern)
-        for place, term in enumerate(rows[row][start:], start + 1):
-            if term not in seen:
-                seen.add(term)
-                following[term].append((row, place))
-    return [((*pattern, term), places) for term, places in following.items() if len(places) >= least]
+def _next_places(transactions: Transactions, frequent: list[int]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """Places by terms: the place after the term's next use in the same paragraph, or 0. And where paragraphs start."""
+    columns = {term: column for column, term in enumerate(frequent)}
+    rows = [row for terms in transactions if (row := [columns[term] for term in terms if term in columns])]
+    bounds = np.cumsum([0, *(len(row) + 1 for row in rows)], dtype=np.int32)
+    after = np.zeros((bounds[-1], len(frequent)), np.int32)
+    for start, row in zip(bounds.tolist(), rows, strict=False):
+        last: dict[int, int] = {}
+        for place, column in enumerate(row, start + 1):
+            after[last.get(column, start) : place, column] = place
+            last[column] = place
+    return after, bounds[:-1]
 
 
 def supports(patterns: Sequence[Pattern], transactions: Transactions) -> list[int]:

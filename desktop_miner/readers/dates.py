@@ -4,28 +4,14 @@ import re
 from datetime import datetime
 from functools import cache
 
-_HEAD = 1000
-_YEARS = range(1900, 2100)
+from desktop_miner.text.months import MONTHS
 
-# English, German, French, Spanish, Italian, Dutch and Portuguese.
-_MONTH_NAMES = (
-    "january jan januar jänner janvier janv enero ene gennaio januari janeiro",
-    "february feb februar février fevrier févr febrero febbraio februari fevereiro",
-    "march mar märz maerz mär mrz mars marzo maart março",
-    "april apr avril avr abril abr aprile",
-    "may mai mayo maggio mei maio",
-    "june jun juni juin junio giugno junho",
-    "july jul juli juillet juil julio luglio julho",
-    "august aug août aout agosto ago augustus",
-    "september sep sept septembre septiembre settembre setembro",
-    "october oct oktober okt octobre octubre ottobre outubro",
-    "november nov novembre noviembre novembro",
-    "december dec dezember dez décembre déc diciembre dic dicembre dezembro",
-)
-MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+_HEAD = 1000
+_YEARS = range(1700, 2100)
+_UNSET = ((1970, 1, 1), (1980, 1, 1), (1904, 1, 1), (1899, 12, 30), (1899, 12, 31), (1753, 1, 1))
 
 # Two patterns, because a literal start lets the regex engine skip ahead many times faster.
-_YEAR_PATTERNS = (re.compile(r"20\d\d(?!\d)"), re.compile(r"19\d\d(?!\d)"))
+_YEAR_PATTERNS = (re.compile(r"20\d\d(?!\d)"), re.compile(r"1[789]\d\d(?!\d)"))
 
 _FORMS = (
     r"(?P<y>\d{4}) ?[-/.年] ?(?P<m>\d\d?) ?[-/.月] ?(?P<d>\d\d?)日?",
@@ -61,7 +47,7 @@ def stated_date(value: str | datetime | None) -> datetime | None:
             return None
     if value is None or value.year not in _YEARS:
         return None
-    return None if (value.year, value.month, value.day) in ((1970, 1, 1), (1980, 1, 1), (1904, 1, 1)) else value
+    return None if (value.year, value.month, value.day) in _UNSET else value
 
 
 def printed_date(text: str) -> datetime | None:

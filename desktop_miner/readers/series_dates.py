@@ -8,7 +8,7 @@ from itertools import pairwise
 from statistics import median
 
 from desktop_miner.errors import MinerError
-from desktop_miner.readers.dates import MONTHS
+from desktop_miner.text.months import MONTHS
 from desktop_miner.values.trends import DateOrder
 
 Cell = tuple[int, str]

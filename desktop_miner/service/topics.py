@@ -55,7 +55,7 @@ def find(space: Workspace, k: int | None, folders: list[str], report: corpus.Rep
         sureness = 1 - 20 / (20 + index.snapshots.matrix()["length"][documents])
         topics: list[Topic] = []
         for topic in np.argsort(-(by_side.min(0) + common if len(sides) > 1 else by_side[0]), kind="stable"):
-            shares, (words, telling) = mixes[:, topic], _words(index, found.features, model.words_, topic)
+            shares, (words, telling) = mixes[:, topic], _words(index, found.features, model, topic)
             rows = np.flatnonzero((strongest == topic) | (shares >= _ABOUT))
             mentions = [
                 Mention(where[row], round(shares.item(row), 4), labels[periods[row]] if periods[row] >= 0 else None)
@@ -131,16 +131,19 @@ def _periods(days: Array) -> tuple[Array, list[str]]:
     return periods, list(map(str, distinct))
 
 
-def _words(index: Index, features: Array, words: Array, topic: int) -> tuple[list[TopicWord], list[str]]:
-    """Its likeliest words; and the same for a label, where nouns and words that other topics lack come first."""
-    chances = words[:, topic]
+def _words(index: Index, features: Array, model: Plsa, topic: int) -> tuple[list[TopicWord], list[str]]:
+    """Its likeliest words; and the same for a label, where nouns come first."""
+    chances = model.words_[:, topic]
     best = np.argsort(-chances, kind="stable")[:_WORDS]
     best = best[chances[best] >= 0.01 * chances[best[0]]]
     spelt = corpus.words_of(index, features[best])
-    worth = chances[best] * (chances[best] / words[best].sum(1)) ** 0.25 * (1 + np.array(are_nouns(spelt)))
+    worth = chances[best] * (1 + np.array(are_nouns(spelt)))
+    if not model.background:
+        # Nothing has taken out the words that every topic has.
+        worth *= chances[best] / model.words_[best].sum(1)
     return (
-        [TopicWord(word, chance) for word, chance in zip(spelt, chances[best].tolist(), strict=True) if word],
-        [spelt[at] for at in np.argsort(-worth, kind="stable") if spelt[at]],
+        [TopicWord(word, chance) for word, chance in zip(spelt, chances[best].tolist(), strict=True) if word[1:]],
+        [spelt[at] for at in np.argsort(-worth, kind="stable") if spelt[at][1:]],
     )
 
 

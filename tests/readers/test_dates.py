@@ -1,3 +1,5 @@
+from datetime import datetime
+
 import pytest
 
 from desktop_miner.readers.dates import printed_date, stated_date
@@ -51,3 +53,8 @@ def test_other_dates_are_not_taken(head):
 @pytest.mark.parametrize("value", ["", "soon", "0101-01-01T00:00:00Z", "1970-01-01T00:00:00Z", "1601-01-01"])
 def test_an_unset_clock_gives_no_date(value):
     assert stated_date(value) is None
+
+
+def test_a_historical_letter_keeps_its_date():
+    assert printed_date("Philadelphia, December 8, 1790\n\nGentlemen,") == datetime(1790, 12, 8)
+    assert stated_date("1899-12-30T00:00:00") is None

@@ -20,6 +20,7 @@ def topics(k: int | None, under: str | None, compare: str | None, library: Libra
 
 def trends(
     path: str,
+    under: str | None,
     reading: Reading,
     days: int | None,
     every_step: bool,
@@ -27,7 +28,9 @@ def trends(
     library: Library,
     report: Report,
 ) -> Trends:
-    return library.topics.trends(path, reading, days=days, every_step=every_step, classify=asked, progress=report)
+    return library.topics.trends(
+        path, reading, under=under, days=days, every_step=every_step, classify=asked, progress=report
+    )
 
 
 def learn(name: str, like: Sequence[Place], unlike: Sequence[Place], add: bool, library: Library, _: Report) -> None:

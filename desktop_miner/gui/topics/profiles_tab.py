@@ -189,7 +189,7 @@ class ProfilesTab(Tab):
             )
             for each in (interest.patterns[:_PATTERNS] if interest else ())
         ]
-        self.chart.show_figure(Bars(bars))
+        self.chart.show_figure(Bars(sorted(bars, key=lambda bar: -bar.value)))
         self.lists.buttons["New"].set_label(f"New ({profile.new:,})" if profile.new else "New")
         if not same:
             self.lists.mark("New" if profile.new else "Ranked")

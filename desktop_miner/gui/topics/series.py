@@ -51,8 +51,10 @@ class SeriesFigure(Figure):
         for segment, (start, end) in zip(segments, lines, strict=True):
             canvas.painter.setPen(QPen(canvas.ink.color(SHADES[segment.trend]), 2.5))
             canvas.painter.drawLine(start, end)
-        days = [first + timedelta(span * at // _LABELS) for at in range(_LABELS + 1)]
-        label_axis(canvas, plot.box, [(point(day, 0).x(), str(day)[: 7 if span > 730 else 10]) for day in days])
+        days = [first + timedelta(round(span * (at + 0.5) / _LABELS)) for at in range(_LABELS)]
+        label_axis(
+            canvas, plot.box, [(point(day, 0).x(), str(day)[: 7 if span > 730 else 10]) for day in sorted(set(days))]
+        )
 
 
 def describe(segment: Segment) -> str:

@@ -46,7 +46,8 @@ class Stream(Figure):
             canvas.mark(band, (number, None), f"{topic.label}\n{topic.share:.0%} of all documents")
             room = _room(xs, step, top, bottom)
             if number == self.chosen or room.height() >= canvas.line / 2:
-                labels.append((number != self.chosen, -room.height(), number, room, color))
+                # The steepest first: it has the least room to give way.
+                labels.append((number != self.chosen, -room.height() / room.width(), number, room, color))
         for faded, _, number, room, color in sorted(labels, key=lambda label: label[:3]):
             _name(canvas, topics[number].label, room, plot, color, canvas.ink.sized(0.9, bold=not faded))
         if self.chosen is not None:
@@ -99,18 +100,22 @@ def _name(canvas: Canvas, text: str, room: QRectF, plot: QRectF, fill: QColor, f
         return
     line = canvas.metrics(font).elidedText(one_line(text), Qt.TextElideMode.ElideRight, room.height())
     place = QRectF(0, 0, canvas.metrics(font).height(), min(width + 6, room.height()))
-    place.moveCenter(room.center())
-    if not any(place.adjusted(2, 0, -2, 0).intersects(taken) for taken, _ in canvas.written):
-        canvas.written.append((place, line))
-        canvas.fill(place, fill, 4)
-        painter = canvas.painter
-        painter.save()
-        painter.translate(place.bottomLeft())
-        painter.rotate(-90)
-        painter.setFont(font)
-        painter.setPen(text_on(fill))
-        painter.drawText(QRectF(0, 0, place.height(), place.width()), Qt.AlignmentFlag.AlignCenter, line)
-        painter.restore()
+    for aside in (0, 0.25, -0.25, 0.5, -0.5):
+        place.moveCenter(room.center() + QPointF(aside * max(room.width(), place.width()), 0))
+        if not any(place.adjusted(2, 0, -2, 0).intersects(taken) for taken, _ in canvas.written):
+            break
+    else:
+        return
+    canvas.written.append((place, line))
+    canvas.fill(place, fill, 4)
+    painter = canvas.painter
+    painter.save()
+    painter.translate(place.bottomLeft())
+    painter.rotate(-90)
+    painter.setFont(font)
+    painter.setPen(text_on(fill))
+    painter.drawText(QRectF(0, 0, place.height(), place.width()), Qt.AlignmentFlag.AlignCenter, line)
+    painter.restore()
 
 
 def _band(plot: QRectF, xs: list[float], top: list[float], bottom: list[float]) -> QPainterPath:

@@ -1,18 +1,20 @@
 """Topics with their words and files, as a stream over time."""
 
 import os
-from collections.abc import Callable
 from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
 
 from desktop_miner.gui import wording
 from desktop_miner.gui.charts.chart import Chart
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.reports.table import Column, Table
 from desktop_miner.gui.topics import jobs
+from desktop_miner.gui.topics.folder_choice import FolderChoice
 from desktop_miner.gui.topics.stream import Stream, in_order_of_time
 from desktop_miner.gui.topics.tab import Tab, left_out
-from desktop_miner.gui.widgets.buttons import Button, Choice, Menu
-from desktop_miner.gui.widgets.dialogs import pick_folder
+from desktop_miner.gui.widgets.buttons import Button, Choice
 from desktop_miner.gui.widgets.labels import Label, Line
 from desktop_miner.gui.widgets.layout import column, row
 from desktop_miner.values.topics import Topic, TopicModel
@@ -26,11 +28,9 @@ class TopicsTab(Tab):
         super().__init__(context, "topic")
         theme = context.theme
         self.model = TopicModel([], {}, [], [], 0, 0)
-        self._under: str | None = None
-        self._compare: str | None = None
-        self._shades: dict[str, int] = {}
-        self._folder = Button("", lambda: self._offer(self._folder, "Whole library", self._look_in), "quiet")
-        self._other = Button("", lambda: self._offer(self._other, "Nothing", self._compare_with), "quiet")
+        self._shades: dict[str, Any] = {}
+        self._folder = FolderChoice(context, "In", "Whole library", self._find)
+        self._other = FolderChoice(context, "Compare with", "Nothing", self._find)
         self._count = Choice(theme, "Topics", _COUNTS, "")
         self._height = Choice(theme, "Height", _HEIGHTS, "share")
         self._update = Button("The library has changed. Update", self._find, "link")
@@ -41,6 +41,7 @@ class TopicsTab(Tab):
             Column("Share", _share, lambda topic: min(topic.folder_shares or [topic.share]), 5),
         ]
         self.table = Table(theme, "Topics", columns, lambda topic: self._shades[topic.label], lambda topic: topic.label)
+        self.table.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.chart = Chart(theme, "Topics over time")
         self.words = Label(wrap=True, selectable=True)
         self.heading = Line(role="strong")
@@ -58,14 +59,15 @@ class TopicsTab(Tab):
         self._find()
 
     def _find(self) -> None:
-        self._folder.set_label(f"In: {wording.file_name(self._under) if self._under else 'Whole library'}", 34)
-        self._other.set_label(f"Compare with: {wording.file_name(self._compare or 'Nothing')}", 34)
-        self._other.setVisible(self._under is not None)
+        under = self._folder.path
+        if under is None:
+            self._other.take(None)
+        self._other.setVisible(under is not None)
         self._update.hide()
         self._take(TopicModel([], {}, [], [], 0, 0))
         self.say_busy("Finding topics…", self._find)
         k = int(self._count.value) if self._count.value else None
-        self.work.start(partial(jobs.topics, k, self._under, self._compare), self._take, self._fail)
+        self.work.start(partial(jobs.topics, k, under, self._other.path), self._take, self._fail)
 
     def index_changed(self) -> None:
         super().index_changed()
@@ -76,24 +78,9 @@ class TopicsTab(Tab):
 
     def dropped(self, paths: list[str]) -> None:
         if folders := [path for path in paths if os.path.isdir(path)]:
-            self._under, self._compare = [*folders, None][:2]
+            self._folder.take(folders[0])
+            self._other.take(folders[1] if folders[1:] else None)
             self._find()
-
-    def _offer(self, button: Button, none: str, picked: Callable[[str | None], None]) -> None:
-        menu = Menu(self, "Folder")
-        menu.add(none, partial(picked, None))
-        for folder in self.context.monitor.pulse.folders:
-            menu.add(wording.short_path(folder), partial(picked, folder))
-        menu.add("Another folder…", lambda: pick_folder(self, "Choose a folder", picked))
-        menu.show_below(button)
-
-    def _look_in(self, folder: str | None) -> None:
-        self._under, self._compare = folder, self._compare if folder else None
-        self._find()
-
-    def _compare_with(self, folder: str | None) -> None:
-        self._compare = folder
-        self._find()
 
     def _fail(self, message: str) -> None:
         if self.context.monitor.pulse.folders:
@@ -107,7 +94,7 @@ class TopicsTab(Tab):
         self._shades = {model.topics[number].label: shade for shade, number in enumerate(in_order_of_time(model))}
         self.table.show_items(model.topics)
         self.table.setColumnWidth(
-            1, self.fontMetrics().horizontalAdvance("∩ 100/100%" if self._compare else "Share") + 20
+            1, self.fontMetrics().horizontalAdvance("∩ 100/100%" if model.folders[1:] else "Share") + 20
         )
         common = None
         if len(model.folders) == 2:

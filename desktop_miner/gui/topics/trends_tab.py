@@ -12,6 +12,7 @@ from desktop_miner.gui.charts.legend import WithLegend
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.reports.table import Column, Table
 from desktop_miner.gui.topics import jobs
+from desktop_miner.gui.topics.folder_choice import FolderChoice
 from desktop_miner.gui.topics.series import SHADES, SeriesFigure
 from desktop_miner.gui.topics.tab import Tab, left_out
 from desktop_miner.gui.widgets.buttons import Button, Choice, Menu
@@ -49,7 +50,8 @@ class TrendsTab(Tab):
         self._column: str | None = None
         self._asked: list[str] = []
         self._options = [Choice(theme, name, {"": "Auto"} | choices, "") for name, choices in _OPTIONS.items()]
-        self._columns = Button("", self._offer_columns, "quiet")
+        self._folder = FolderChoice(context, "In", "Whole library", self._study)
+        self._columns = Button("", self._offer_columns, "quiet").with_icon(theme, "kind-spreadsheet")
         self._classify = Button("Classify files…", lambda: pick_files(self, "Files to classify", self._ask_about))
         self._notes = Label(role="caption", wrap=True)
         columns: list[Column[Group]] = [
@@ -62,7 +64,7 @@ class TrendsTab(Tab):
         self.words = Label(wrap=True, selectable=True)
         self.heading = Line(role="strong")
         buttons = row(Button("Open a series…", self._pick), self._classify, None, margins=(4, 2, 0, 4))
-        choices = (row(each, None) for each in (self._columns, *self._options))
+        choices = (row(each, None) for each in (self._folder, self._columns, *self._options))
         self.arrange(
             column(buttons, *choices, self.table, self._notes, spacing=1, margins=(6, 6, 6, 8), grow=self.table),
             column(self._proved, self._unproved, self.chart, spacing=4, margins=(14, 8, 12, 6), grow=self.chart),
@@ -129,7 +131,13 @@ class TrendsTab(Tab):
         self._clear()
         self.say_busy(f"Studying {wording.file_name(self._path)}…", self._study)
         job = partial(
-            jobs.trends, self._path, Reading(self._column, *how), days and int(days), bool(steps), self._asked
+            jobs.trends,
+            self._path,
+            self._folder.path,
+            Reading(self._column, *how),
+            days and int(days),
+            bool(steps),
+            self._asked,
         )
         self.work.start(job, self._take, self._fail)
 
@@ -146,7 +154,7 @@ class TrendsTab(Tab):
         self._columns.set_label(f"Column: {found.series.name}", 34)
         self._columns.show()
         self._classify.setEnabled(bool(found.words))
-        window = f"Documents from {wording.count(found.days, 'day')} before a segment count."
+        window = f"Looking {wording.count(found.days, 'day')} back from each segment."
         self._notes.say(" ".join([window, *found.series.notes, wording.sentence(left_out(found.left_out) or "")]))
         self._proved.say(found.verdict if found.predictive else None)
         self._unproved.say(None if found.predictive else found.verdict)
