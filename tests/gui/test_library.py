@@ -10,7 +10,7 @@ from desktop_miner.system import desktop
 
 
 def open_library(user, tab="Folders"):
-    user.press("Ctrl+2")
+    user.press("Ctrl+6")
     user.click(tab)
     return user.page
 

@@ -11,7 +11,7 @@ def every_view(user):
     for tab in user.preview.tabs.buttons:
         user.preview.tabs.choose(tab)
         yield
-    user.press("Ctrl+2")
+    user.press("Ctrl+6")
     for tab in user.page.tabs.buttons:
         user.page.tabs.choose(tab)
         yield
@@ -37,7 +37,7 @@ def test_tab_reaches_every_control_and_each_has_a_name(user):
 
 
 def test_typing_anywhere_searches(user):
-    user.press("Ctrl+2")
+    user.press("Ctrl+6")
     user.page.tabs.buttons["Settings"].setFocus()
     user.type("t")
     user.type("hermostat")
@@ -49,7 +49,7 @@ def test_the_appearance_changes_at_once_and_is_remembered(user, start):
         return user.window.grab().toImage().pixelColor(20, 500).lightness()
 
     assert lightness() > 200
-    user.press("Ctrl+2")
+    user.press("Ctrl+6")
     user.click("Settings")
     user.click("Appearance")
     user.pick("Dark")
