@@ -104,6 +104,10 @@ class Writer:
         for folder, path in self._run(f"SELECT id, path FROM folders o WHERE {UNDER}", *under(old)):
             moved = os.path.normpath(os.path.join(new, os.path.relpath(os.fsdecode(path), old)))
             self._run("UPDATE folders SET path = ? WHERE id = ?", os.fsencode(moved), folder)
+            # What a reader has worked out from the old paths goes with the matrix.
+            vectors.touch(
+                self._database, self._database.column("SELECT id FROM files WHERE folder = ? LIMIT 1", folder)
+            )
             self._run("UPDATE folder_index SET words = ? WHERE rowid = ?", self._folder_words(moved), folder)
 
     def set_placeholders(self, flags: Iterable[tuple[bool, int]]) -> None:

@@ -108,7 +108,9 @@ def test_an_offline_folder_keeps_its_text_and_can_be_pointed_elsewhere(shelf, jo
     hit = shelf.hits("almond")[0]
     assert hit.offline and shelf.library.search.preview(hit.place).text == "almond"
     assert shelf.library.status().states == {"indexed": 0, "offline": 2}
+    assert len(shelf.hits("folder:Shelf")) == 2
     shelf.library.folders.relocate(shelf.root, shelf.base / "Stick")
+    assert len(shelf.hits("folder:Stick")) == 2
     assert (shelf.library.index().unchanged, jobs) == (2, [])
     assert [(hit.path, hit.offline) for hit in shelf.hits("almond stick")[:1]] == [
         (str(shelf.base / "Stick/Sub/a.txt"), False)
