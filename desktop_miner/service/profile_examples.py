@@ -93,7 +93,8 @@ def stacked(samples: Sequence[Sample]) -> Rows:
 
 
 def joined(parts: Sequence[Rows]) -> Rows:
-    return Rows(*(np.concatenate([part[field] for part in parts]) for field in range(len(Rows._fields))))
+    sizes, features, counts = zip(*parts, strict=True)
+    return Rows(np.concatenate(sizes), np.concatenate(features), np.concatenate(counts))
 
 
 def transactions(index: Index, each: Sample) -> Transactions:

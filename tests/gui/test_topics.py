@@ -104,6 +104,13 @@ def test_feedback_from_a_search_is_kept_and_new_matches_are_flagged(user, librar
     assert library.profiles.all() == []
 
 
+def test_a_flagged_match_is_announced_on_another_page(club, user, library, own_files):
+    library.profiles.learn("Boats", [club.root / f"Club/sailing {number}.txt" for number in range(4)])
+    own_files({"regatta.txt": subjects.text("sailing", 50)})
+    assert library.profiles.all()[0].new == 1
+    user.wait_to_see("1 new match for “Boats”")
+
+
 def test_an_empty_library_says_what_to_do(start):
     user = start()
     open_tab(user, "Over time")

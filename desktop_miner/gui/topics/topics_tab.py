@@ -2,7 +2,6 @@
 
 import os
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import Qt
 
@@ -28,7 +27,7 @@ class TopicsTab(Tab):
         super().__init__(context, "topic")
         theme = context.theme
         self.model = TopicModel([], {}, [], [], 0, 0)
-        self._shades: dict[str, Any] = {}
+        self._shades: dict[str, int] = {}
         self._folder = FolderChoice(context, "In", "Whole library", self._find)
         self._other = FolderChoice(context, "Compare with", "Nothing", self._find)
         self._count = Choice(theme, "Topics", _COUNTS, "")
