@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from httpx2 import URL
 
 from desktop_miner.kinds import format_of, kind_of
-from desktop_miner.readers.platforms import safe_file_name
+from desktop_miner.system.names import safe_file_name
 
 _DOCUMENTS = ("document", "spreadsheet", "presentation")
 _NEVER = ("picture", "audio", "video", "archive")

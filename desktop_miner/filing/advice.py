@@ -13,14 +13,12 @@ from desktop_miner.filing.cases import Case
 from desktop_miner.filing.destinations import Destinations
 from desktop_miner.filing.examples import Examples, counts_of
 from desktop_miner.filing.learning import Model
-from desktop_miner.mining.blend import Verdict
-from desktop_miner.mining.classifiers import Dense
+from desktop_miner.mining.classifying.blend import Verdict
+from desktop_miner.mining.classifying.classifiers import Dense
 from desktop_miner.settings import Settings
 from desktop_miner.store.index import Index
 from desktop_miner.values.filing import YEAR, Advice, Suggestion
 
-_CORRECTION = 10
-"""What a correction takes from a folder's log odds, for a file just like the corrected one."""
 _TORN, _TOGETHER = 0.4, 0.8
 _YEAR_TEXT = 5000
 _MOST_SUGGESTIONS, _MOST_TWINS = 5, 20
@@ -52,9 +50,9 @@ class Adviser:
         rows = np.flatnonzero(np.isin(model.documents, own))
         row_of = dict(zip(model.documents[rows].tolist(), rows.tolist(), strict=True))
         skip = np.array([row_of.get(document, -1) for document in own.tolist()])
-        return list(model.blend.judge(vectors, self._biases(vectors, model), skip))
+        return list(model.blend.judge(vectors, self._refused(vectors, model), skip))
 
-    def _biases(self, vectors: csr_array, model: Model) -> Dense | None:
+    def _refused(self, vectors: csr_array, model: Model) -> Dense | None:
         """A correction counts against its folder, the more the nearer a file is to the corrected one."""
         labels = {key: label for label, key in enumerate(model.classes.tolist())}
         corrections = [(document, labels[key]) for document, key in self._examples.corrections if key in labels]
@@ -62,9 +60,9 @@ class Adviser:
             return None
         documents, against = np.array(corrections).T
         corrected = model.blend.vectors(counts_of(self._index, documents))
-        cosines, biases = (vectors @ corrected.T).tocoo(), np.zeros((vectors.shape[0], len(labels)), np.float32)
-        np.minimum.at(biases, (cosines.row, against[cosines.col]), -_CORRECTION * np.square(cosines.data))
-        return biases
+        cosines, refused = (vectors @ corrected.T).tocoo(), np.zeros((vectors.shape[0], len(labels)), np.float32)
+        np.maximum.at(refused, (cosines.row, against[cosines.col]), cosines.data)
+        return refused
 
     def _advice(
         self, case: Case, verdict: Verdict, subjects: list[str], paths: dict[int, str], twins: dict[int, list[str]]

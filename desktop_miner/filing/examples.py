@@ -9,7 +9,7 @@ from scipy.sparse import csr_array, vstack
 from xxhash import xxh3_64_intdigest
 
 from desktop_miner.filing import years
-from desktop_miner.mining.classifiers import strongest
+from desktop_miner.mining.classifying.classifiers import strongest
 from desktop_miner.store import vectors
 from desktop_miner.store.index import Index
 from desktop_miner.store.matrix import Matrix

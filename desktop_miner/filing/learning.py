@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from desktop_miner.filing.examples import SHARES, Examples, counts_of
-from desktop_miner.mining.blend import Blend, Recipe
+from desktop_miner.mining.classifying.blend import Blend, Recipe
 from desktop_miner.model import Progress
 from desktop_miner.store.index import Index
 from desktop_miner.store.segment import Array

@@ -9,6 +9,7 @@ from PySide6.QtCore import QLockFile, QObject, Signal
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
 from desktop_miner.errors import MinerError
+from desktop_miner.system.display import SOCKETS_ARE_FILES
 
 _LONGEST_SOCKET_PATH = 80
 """Unix allows about 100 bytes, and Qt first makes the socket in a subfolder."""
@@ -79,6 +80,6 @@ class Instance(QObject):
 
 def _address(home: Path) -> str:
     inside = str(home / "window.socket")
-    if os.name == "posix" and inside.isascii() and len(inside) <= _LONGEST_SOCKET_PATH:
+    if SOCKETS_ARE_FILES and inside.isascii() and len(inside) <= _LONGEST_SOCKET_PATH:
         return inside
     return "desktop-miner-" + hashlib.sha256(os.fsencode(home)).hexdigest()[:16]

@@ -11,6 +11,7 @@ from urllib.parse import unquote_to_bytes
 from PySide6.QtCore import QMimeData, QUrl
 
 from desktop_miner.model import Span
+from desktop_miner.system.display import PATHS_ARE_BYTES
 
 # Qt drops lone surrogates, which stand for the bytes of a name that are not UTF-8.
 _UNDECODED = re.compile("[\ud800-\udfff]")
@@ -66,7 +67,7 @@ def dropped_paths(data: QMimeData) -> list[str]:
     # toLocalFile() knows drive letters and shares, but loses bytes that are not UTF-8.
     return [
         os.fsdecode(unquote_to_bytes(url.path(QUrl.ComponentFormattingOption.FullyEncoded)))
-        if os.name == "posix"
+        if PATHS_ARE_BYTES
         else url.toLocalFile()
         for url in data.urls()
         if url.isLocalFile()

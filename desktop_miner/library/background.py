@@ -9,7 +9,7 @@ from desktop_miner.model import Activity
 from desktop_miner.service.workspace import Workspace
 
 if TYPE_CHECKING:
-    from desktop_miner.service.child import WatcherProcess
+    from desktop_miner.service.background.child import WatcherProcess
 
 
 class Background:
@@ -21,7 +21,7 @@ class Background:
 
     def start(self) -> None:
         """Start a watcher in a child process, at low priority. It stands by while another one works."""
-        from desktop_miner.service.child import WatcherProcess
+        from desktop_miner.service.background.child import WatcherProcess
 
         if self._child is None or not self._child.running:
             self._child = WatcherProcess(self._space.home)
@@ -34,14 +34,14 @@ class Background:
 
     def run(self, stop: threading.Event, report: Callable[[Activity], None] | None = None) -> None:
         """Be the watcher in this thread until `stop` is set."""
-        from desktop_miner.service.watch import WatchService
+        from desktop_miner.service.background.watch import WatchService
 
         self._space.settings.load()
         with self._space.apart() as space:
             WatchService(space, stop, report).run()
 
     def activity(self) -> Activity:
-        from desktop_miner.service import activity
+        from desktop_miner.service.background import activity
 
         now, child = activity.read(self._space.home), self._child
         if child and not child.running and not now.watching:

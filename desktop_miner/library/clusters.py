@@ -45,18 +45,18 @@ class Clusters:
             raise QueryError(f"The number of clusters must be from 1 to {MOST_CLUSTERS}.")
         if limit is not None and (limit < 1 or query is None):
             raise QueryError("A limit needs a query, and must be 1 or more.")
-        from desktop_miner.service import clusters
+        from desktop_miner.service.clusters import finding
 
         places = None if paths is None else tuple(p if isinstance(p, Place) else Place(absolute(p)) for p in paths)
         scope = Scope(absolute(under) if under else None, query, places, limit, typing, members, subfolders)
         recipe = Recipe(None if method == "relational" else k, method, terms, fresh, with_map)
         # A few matches take less time than new connections would.
         with nullcontext(self._space) if limit else self._space.apart() as space:
-            return clusters.find(space, scope, recipe, progress or (lambda _: None))
+            return finding.find(space, scope, recipe, progress or (lambda _: None))
 
     def match(self, path: str | Path, among: Clustering | None = None) -> Cluster:
         """The cluster that a file belongs to, of `among` or else of the library. It need not be indexed."""
-        from desktop_miner.service.cluster_match import match
+        from desktop_miner.service.clusters.matching import match
 
         return match(self._space, absolute(path), among or self.find())
 
@@ -67,13 +67,13 @@ class Clusters:
 
         `splits` gives, by a cluster's label, the parts that get folders inside its own.
         """
-        from desktop_miner.service.cluster_folders import destinations
+        from desktop_miner.service.clusters.subfolders import destinations
 
         return destinations(absolute(folder), clusters, splits or {})
 
     def hits(self, places: Sequence[Place], query: str = "", typing: bool = False) -> list[Hit]:
         """These documents as a search shows them, in this order. Identical files make one hit."""
-        from desktop_miner.service.cluster_pile import Lister
+        from desktop_miner.service.clusters.pile import Lister
 
         with self._space.reading() as index:
             return Lister(index).hits(places, Request(query, typing=typing))

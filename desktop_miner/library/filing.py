@@ -14,7 +14,7 @@ from desktop_miner.system.files import absolute
 from desktop_miner.values.filing import Advice, Batch, Evaluation, Mark, Method, Plan, Selection, Weights
 
 if TYPE_CHECKING:
-    from desktop_miner.service.organizing import Organizer
+    from desktop_miner.service.filing.organizing import Organizer
 
 _SELECTED_TERMS = 5000
 
@@ -38,7 +38,7 @@ class Filing:
         progress: Watching = None,
     ) -> list[Advice]:
         """For files, or for a folder's own files. Their own folders are neither learnt from nor suggested."""
-        from desktop_miner.service.moving import located, quiet
+        from desktop_miner.service.filing.moving import located, quiet
 
         places = [absolute(path) if Path(path).expanduser().is_dir() else located(path) for path in paths]
         with self._organizing() as organizer:
@@ -46,7 +46,7 @@ class Filing:
 
     def second_opinion(self, path: str | Path, progress: Watching = None) -> Advice:
         """Where an indexed file belongs, which may be where it is."""
-        from desktop_miner.service.moving import located, quiet
+        from desktop_miner.service.filing.moving import located, quiet
 
         with self._organizing() as organizer:
             return organizer.suggest([located(path)], "auto", None, progress or quiet, settled=True)[0]
@@ -63,7 +63,8 @@ class Filing:
         progress: Watching = None,
     ) -> Plan:
         """A plan for the folder's sure files, or for `everything` that has a suggestion. Nothing moves."""
-        from desktop_miner.service import folders, organizing
+        from desktop_miner.service import folders
+        from desktop_miner.service.filing import organizing
 
         advice = self.suggest(folders.existing(self._space, folder), method=method, under=under, progress=progress)
         proposed = self.new_folders(advice, progress) if new_folders else {}
@@ -71,16 +72,16 @@ class Filing:
 
     def new_folders(self, advice: Iterable[Advice], progress: Watching = None) -> dict[str, str]:
         """For files that fit nowhere but resemble each other, a new folder named after what they share."""
-        from desktop_miner.service import moving, new_folders
+        from desktop_miner.service.filing import moving, new_folders
 
         with self._space.apart() as space:
             return new_folders.propose(space, [one.path for one in advice if one.stray], progress or moving.quiet)
 
     def home_of_new_folders(self) -> str | None:
         """The indexed folder that holds most destinations."""
-        from desktop_miner.service import filing_choices
+        from desktop_miner.service.filing import choices
 
-        return filing_choices.main_folder(self._space)
+        return choices.main_folder(self._space)
 
     def evaluate(
         self,
@@ -94,9 +95,9 @@ class Filing:
         progress: Watching = None,
     ) -> Evaluation:
         """Cross-validate on the folders that files may be filed into. `selection` chooses the `terms` to keep."""
-        from desktop_miner.mining.blend import Recipe
-        from desktop_miner.service.moving import quiet
-        from desktop_miner.service.organizing import Organizer
+        from desktop_miner.mining.classifying.blend import Recipe
+        from desktop_miner.service.filing.moving import quiet
+        from desktop_miner.service.filing.organizing import Organizer
 
         usual = Recipe.terms if selection == "df" else _SELECTED_TERMS
         recipe = Recipe(method, weighting, selection, usual if terms is None else terms)
@@ -105,13 +106,13 @@ class Filing:
 
     def destinations(self) -> list[str]:
         """The folders that files may be filed into, with the folders above them."""
-        from desktop_miner.service import filing_choices
+        from desktop_miner.service.filing import choices
 
-        return filing_choices.destinations(self._space)
+        return choices.destinations(self._space)
 
     def plan(self, pairs: Pairs, trash: Pairs = ()) -> Plan:
         """What would happen if each file went to its folder. `trash` pairs a copy with its twin, which stays."""
-        from desktop_miner.service import moving
+        from desktop_miner.service.filing import moving
 
         return moving.plan(
             self._space,
@@ -121,28 +122,28 @@ class Filing:
 
     def apply(self, plan: Plan, progress: Watching = None, suggested: Mapping[str, str] | None = None) -> Plan:
         """Returns what moved, and what was left. A file that goes elsewhere than was `suggested` is a correction."""
-        from desktop_miner.service import moving
+        from desktop_miner.service.filing import moving
 
         with self._space.apart() as space:
             return moving.apply(space, plan, progress or moving.quiet, suggested)
 
     def undo(self, batch: int | None = None, paths: Iterable[str | Path] = (), progress: Watching = None) -> Plan:
         """Put a batch back, by default the last that the user applied; or only these files of it."""
-        from desktop_miner.service import moving
+        from desktop_miner.service.filing import moving
 
         with self._space.apart() as space:
             return moving.undo(space, batch, set(map(moving.located, paths)), progress or moving.quiet)
 
     def history(self, limit: int | None = None) -> list[Batch]:
         """Newest first."""
-        from desktop_miner.service import moving
+        from desktop_miner.service.filing import moving
 
         with self._space.apart() as space:
             return moving.history(space, limit)
 
     def erase_history(self) -> None:
         """Forget all moves and corrections. They can then no longer be undone."""
-        from desktop_miner.service import moving
+        from desktop_miner.service.filing import moving
 
         with self._space.apart() as space:
             moving.erase(space)
@@ -160,35 +161,35 @@ class Filing:
 
     def set_inbox(self, folder: str | Path, auto: bool | None = None) -> None:
         """Make a folder an inbox, and have it indexed. With `auto`, the watcher files its sure files."""
-        from desktop_miner.service import filing_choices
+        from desktop_miner.service.filing import choices
 
-        filing_choices.set_inbox(self._space, folder, auto)
+        choices.set_inbox(self._space, folder, auto)
 
     def remove_inbox(self, folder: str | Path) -> None:
-        from desktop_miner.service import filing_choices
+        from desktop_miner.service.filing import choices
 
-        filing_choices.remove_inbox(self._space, absolute(folder))
+        choices.remove_inbox(self._space, absolute(folder))
 
     def add_rule(self, query: str, folder: str | Path) -> None:
         """Rules are tried in order, before the classifier. `{year}` in the folder stands for the file's year."""
-        from desktop_miner.service import filing_choices
+        from desktop_miner.service.filing import choices
 
-        filing_choices.add_rule(self._space, query, absolute(folder))
+        choices.add_rule(self._space, query, absolute(folder))
 
     def remove_rule(self, number: int) -> None:
         """The first is 1."""
-        from desktop_miner.service import filing_choices
+        from desktop_miner.service.filing import choices
 
-        filing_choices.remove_rule(self._space, number)
+        choices.remove_rule(self._space, number)
 
     def mark(self, folder: str | Path, mark: Mark, on: bool = True) -> None:
         """`barred` and `backup` folders are never suggested. If any are `only`, no others are.
 
         Auto-filing enters an `allowed` folder although it is synced or on another volume.
         """
-        from desktop_miner.service import filing_choices
+        from desktop_miner.service.filing import choices
 
-        filing_choices.mark(self._space, absolute(folder), mark, on)
+        choices.mark(self._space, absolute(folder), mark, on)
 
     def unmark(self, folder: str | Path) -> None:
         """Take all marks off a folder."""
@@ -199,9 +200,9 @@ class Filing:
             self.mark(folder, mark, on=False)
 
     def marks(self) -> list[tuple[str, Mark]]:
-        from desktop_miner.service import filing_choices
+        from desktop_miner.service.filing import choices
 
-        return filing_choices.marks(self.choices())
+        return choices.marks(self.choices())
 
     def close(self) -> None:
         with self._lock:
@@ -212,7 +213,7 @@ class Filing:
     @contextmanager
     def _organizing(self) -> Iterator["Organizer"]:
         """On connections of its own, so that learning holds up no search."""
-        from desktop_miner.service.organizing import Organizer
+        from desktop_miner.service.filing.organizing import Organizer
 
         with self._lock:
             self._organizer = self._organizer or Organizer(Workspace(self._space.home.path))

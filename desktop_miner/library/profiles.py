@@ -24,14 +24,14 @@ class Profiles:
 
     def learn(self, name: str, like: Examples, unlike: Examples = (), *, add: bool = False) -> Interest:
         """Replaces a profile's examples, or with `add` adds to them. A folder stands for its files."""
-        from desktop_miner.service import profiles
+        from desktop_miner.service.profiles import profiles
 
         with self._space.apart() as space:
             return profiles.learn(space, _name(name), _places(like), _places(unlike), add)
 
     def interest(self, name: str) -> Interest:
         """Its patterns and terms."""
-        from desktop_miner.service import profiles
+        from desktop_miner.service.profiles import profiles
 
         with self._space.lock:
             return profiles.interest(self._space, _name(name))
@@ -47,7 +47,7 @@ class Profiles:
         new: bool = False,
     ) -> Results:
         """The library in order of interest, without the examples. `new` keeps only the flagged matches."""
-        from desktop_miner.service import profiles
+        from desktop_miner.service.profiles import profiles
 
         if method not in get_args(Method):
             raise QueryError(f"'{method}' is not one of {', '.join(get_args(Method))}.")
@@ -59,7 +59,7 @@ class Profiles:
 
     def all(self) -> list[Profile]:
         """Documents that arrived since the watcher last looked are judged first."""
-        from desktop_miner.service import profiles
+        from desktop_miner.service.profiles import profiles
 
         with self._space.lock:
             return profiles.listing(self._space)
@@ -71,13 +71,13 @@ class Profiles:
 
     def mark_seen(self, name: str) -> None:
         """Its flagged matches are new no longer."""
-        from desktop_miner.service import profiles
+        from desktop_miner.service.profiles import profiles
 
         with self._space.lock:
             profiles.mark_seen(self._space, _name(name))
 
     def delete(self, name: str) -> None:
-        from desktop_miner.service import profiles
+        from desktop_miner.service.profiles import profiles
 
         with self._space.lock:
             profiles.delete(self._space, _name(name))

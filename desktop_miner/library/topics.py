@@ -52,7 +52,7 @@ class Topics:
         `every_step` makes a segment of each change from one value to the next. The files in `classify`, which need
         not be indexed, get a forecast; without any, the documents from the end of the series on do.
         """
-        from desktop_miner.readers.series import read_series
+        from desktop_miner.readers.series.table import read_series
         from desktop_miner.service import trends
 
         if days is not None and not 0 <= days <= 36_500:

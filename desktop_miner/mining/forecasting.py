@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import softmax, xlogy
 
-from desktop_miner.mining.kmeans import Labels, sums
+from desktop_miner.mining.clustering.kmeans import Labels, sums
 from desktop_miner.mining.lsi import Dense
 
 _OWN_WORDS = 0.5

@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from desktop_miner.mining import kmeans
+from desktop_miner.mining.clustering import kmeans
 from desktop_miner.mining.lsi import Dense
 from desktop_miner.mining.weighting import Weighting
 

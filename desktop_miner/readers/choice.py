@@ -17,11 +17,16 @@ VERSIONS = {
 }  # fmt: skip
 
 
-def _by_format(**formats: str) -> dict[str, str]:
-    return {format: reader for reader, listed in formats.items() for format in listed.split()}
+def _by_word(**lists: str) -> dict[str, str]:
+    return {word: name for name, listed in lists.items() for word in listed.split()}
 
 
-_TEXT_READERS = _by_format(
+# A reader's name is stored in the index, so it does not say where the module lies.
+_PACKAGES = _by_word(
+    office="old_slides old_word opendocument rtf sheets slides word",
+    messages="mail mailbox outlook outlook_store winmail",
+)
+_TEXT_READERS = _by_word(
     plain="txt text md rst adoc org tex log csv tsv",
     web="html xhtml",
     xml_text="xml svg fb2 gpx kml rss atom opml xmp enex fodt fods fodp",
@@ -31,7 +36,7 @@ _TEXT_READERS = _by_format(
     mail="eml emlx mht p7m",
     mailbox="mbox",
 )
-_BINARY_READERS = _by_format(
+_BINARY_READERS = _by_word(
     pdf="pdf",
     word="docx docm dotx dotm",
     slides="pptx pptm ppsx ppsm potx potm",
@@ -90,7 +95,8 @@ def wants_content(name: str) -> bool:
 @cache
 def load(name: str) -> tuple[Reader, str]:
     """A reader's function, and its `Document.reader`."""
-    return import_module(f"{__package__}.{name}").read, f"{name}:{VERSIONS[name]}"
+    module = f"{_PACKAGES[name]}.{name}" if name in _PACKAGES else name
+    return import_module(f"{__package__}.{module}").read, f"{name}:{VERSIONS[name]}"
 
 
 def choose(source: Source, head: bytes) -> str:

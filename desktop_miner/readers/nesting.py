@@ -168,7 +168,7 @@ def _extract(source: Source, head: bytes, wanted: str) -> tuple[str, bytes]:
                 inner, head = _unpacked(copy, _file_name(member), source.job)
                 if wanted != key:
                     return _extract(inner, head, wanted[len(key) + 1 :])
-                from desktop_miner.readers.platforms import safe_file_name
+                from desktop_miner.system.names import safe_file_name
 
                 return safe_file_name(inner.name), head + copy.read()
     raise Unreadable("It is no longer there.")

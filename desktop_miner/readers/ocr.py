@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from desktop_miner.readers import limits
 from desktop_miner.readers.document import Document
-from desktop_miner.readers.platforms import NO_CONSOLE_WINDOW, find_tesseract, how_to_install
 from desktop_miner.readers.source import Source, mark_partial
 from desktop_miner.system.installation import clean_environment
+from desktop_miner.system.tesseract import NO_CONSOLE_WINDOW, find_tesseract, how_to_install
 
 if TYPE_CHECKING:
     from PIL.Image import Image

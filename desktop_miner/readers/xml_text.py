@@ -23,11 +23,11 @@ def read(source: Source, document: Document) -> None:
     if root is None or trial.state is not State.INDEXED:
         document.pages = [without_encoded_data(text)]
     elif "opendocument" in str(root.tag):
-        from desktop_miner.readers.opendocument import read_flat
+        from desktop_miner.readers.office.opendocument import read_flat
 
         read_flat(root, document)
     elif local_name(root) == "wordDocument" or "xmlPackage" in str(root.tag):
-        from desktop_miner.readers.ooxml import flatten
+        from desktop_miner.readers.office.ooxml import flatten
 
         document.pages = [flatten(root)]
     else:

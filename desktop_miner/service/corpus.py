@@ -10,7 +10,7 @@ import numpy as np
 from desktop_miner.errors import MinerError
 from desktop_miner.model import Progress
 from desktop_miner.search import folders
-from desktop_miner.service.sensitive import kept_out
+from desktop_miner.service.sensitive.sensitive import kept_out
 from desktop_miner.service.workspace import Workspace
 from desktop_miner.store import table
 from desktop_miner.store.index import Index

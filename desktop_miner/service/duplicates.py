@@ -64,7 +64,7 @@ def trash(space: Workspace, paths: Iterable[str], groups: Sequence[Duplicates], 
     import filelock
 
     from desktop_miner.reports.trashing import trash_copy
-    from desktop_miner.service.moving import catch_up
+    from desktop_miner.service.filing.moving import catch_up
 
     going, outcome = dict.fromkeys(paths), Trashed()
     listed = {copy.path: (copy, group) for group in groups for copy in group.copies}

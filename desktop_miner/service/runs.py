@@ -43,7 +43,7 @@ def _update(space: Workspace, ocr: bool, report: Report, limits: Limits | None, 
     space.home.create()
     space.home.clear_scratch()
     if space.home.user.exists():
-        from desktop_miner.service.moving import recover
+        from desktop_miner.service.filing.moving import recover
 
         recover(space)
     indexer = Indexer(space.index, space.settings, report, limits)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from desktop_miner.errors import MinerError
-from desktop_miner.mining import kmeans
+from desktop_miner.mining.clustering import kmeans
 from desktop_miner.mining.plsa import Plsa
 from desktop_miner.mining.weighting import Weighting
 from desktop_miner.model import Progress

@@ -1,6 +1,9 @@
-"""Drawing where there is no screen."""
+"""What the window needs to know of the platform."""
 
+import os
 import sys
+
+PATHS_ARE_BYTES = SOCKETS_ARE_FILES = os.name == "posix"
 
 
 def qt_without_display() -> list[str]:

@@ -17,8 +17,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import normalized_mutual_info_score
 
 from desktop_miner import Library
-from desktop_miner.mining.kmeans import KMeans
-from desktop_miner.service.cluster_pile import gather
+from desktop_miner.mining.clustering.kmeans import KMeans
+from desktop_miner.service.clusters.pile import gather
 from desktop_miner.service.workspace import Workspace
 from desktop_miner.values.clusters import Scope
 from tests.benchmarks import corpus

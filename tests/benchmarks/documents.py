@@ -13,7 +13,7 @@ from pathlib import Path
 
 from desktop_miner import Library
 from desktop_miner.mining.entities import gazetteer
-from desktop_miner.service import document_texts
+from desktop_miner.service.documents import document_texts
 from desktop_miner.service.workspace import Workspace
 from desktop_miner.text import secrets, tagging
 from tests.benchmarks.measure import median_time, print_table, timed

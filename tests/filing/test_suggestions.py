@@ -10,7 +10,7 @@ from PIL import Image
 from desktop_miner import Library
 from desktop_miner.errors import MinerError, QueryError, SettingsError
 from desktop_miner.filing import learning, years
-from desktop_miner.service import auto_filing
+from desktop_miner.service.filing import auto_filing
 from desktop_miner.service.workspace import Workspace
 from tests.filing.household import STRANGER, WORDS, household, paper, papers
 
@@ -195,7 +195,7 @@ def test_it_learns_from_corrections(shelf):
     filing.undo()
     found = advice(shelf)
     assert not found["one.txt"].sure and "corrected" in found["one.txt"].reason
-    assert found["two.txt"].suggestions[0].confidence < before
+    assert found["two.txt"].suggestions[0].confidence < before and not found["two.txt"].sure
     source = str(shelf.root / "Inbox/one.txt")
     filing.apply(filing.plan([(source, shelf.root / "Loans")]), suggested={source: str(shelf.root / "Bank")})
     assert folders(shelf, advice(shelf)["two.txt"])[0] == "Loans"

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtTest import QTest
 
 from desktop_miner.gui.organize.section import SuggestedFolder
-from desktop_miner.service import auto_filing
+from desktop_miner.service.filing import auto_filing
 from desktop_miner.service.workspace import Workspace
 from tests.filing.household import STRANGER, household, paper, tree
 

@@ -8,13 +8,13 @@ from scipy.cluster.hierarchy import linkage
 from scipy.sparse import csr_array
 from sklearn.metrics import normalized_mutual_info_score, silhouette_score
 
-from desktop_miner.mining import hac, hypergraph, relational
-from desktop_miner.mining.cluster_labels import distinct_labels
-from desktop_miner.mining.cluster_map import lay_out
-from desktop_miner.mining.hac import Hac, group_average
-from desktop_miner.mining.hypergraph import Hypergraph, frequent_sets
-from desktop_miner.mining.kmeans import KMeans, silhouette
-from desktop_miner.mining.relational import Relational
+from desktop_miner.mining.clustering import hac, hypergraph, relational
+from desktop_miner.mining.clustering.cluster_labels import distinct_labels
+from desktop_miner.mining.clustering.cluster_map import lay_out
+from desktop_miner.mining.clustering.hac import Hac, group_average
+from desktop_miner.mining.clustering.hypergraph import Hypergraph, frequent_sets
+from desktop_miner.mining.clustering.kmeans import KMeans, silhouette
+from desktop_miner.mining.clustering.relational import Relational
 from desktop_miner.mining.weighting import Weighting
 
 METHODS = [KMeans, Hac, Hypergraph, Relational]

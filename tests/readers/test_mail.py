@@ -4,7 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from desktop_miner.readers import Options, extract, mailbox, outlook_store, read
+from desktop_miner.readers import Options, extract, read
+from desktop_miner.readers.messages import mailbox, outlook_store
 from tests.readers.binary_samples import msg, winmail
 from tests.readers.samples import documents, mail, mbox, only, pdf, text_of, zipped
 

@@ -2,7 +2,7 @@ import struct
 
 import pytest
 
-from desktop_miner.readers.number_formats import NumberFormats
+from desktop_miner.readers.office.number_formats import NumberFormats
 from tests.readers.binary_samples import ole, wide, xlsb_record
 from tests.readers.samples import (
     documents,

@@ -7,7 +7,7 @@ import pytest
 from desktop_miner import Library
 from desktop_miner.errors import MinerError
 from desktop_miner.model import Place
-from desktop_miner.service import document_texts
+from desktop_miner.service.documents import document_texts
 from desktop_miner.service.workspace import Workspace
 from desktop_miner.values.documents import Event
 from tests.gui.documents import pdf

@@ -4,7 +4,7 @@ from typing import get_args
 import pytest
 
 from desktop_miner.errors import MinerError
-from desktop_miner.service import profile_alerts
+from desktop_miner.service.profiles import profile_alerts
 from desktop_miner.service.workspace import Workspace
 from desktop_miner.values.profiles import Method
 from tests import subjects

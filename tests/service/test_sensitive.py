@@ -6,7 +6,7 @@ import pytest
 
 from desktop_miner.errors import MinerError
 from desktop_miner.model import Place
-from desktop_miner.service import sensitive, sensitive_pass
+from desktop_miner.service.sensitive import sensitive, sensitive_pass
 from desktop_miner.service.workspace import Workspace
 from tests.gui.documents import pdf
 from tests.shelf import mailbox

@@ -9,7 +9,7 @@ import pytest
 from watchdog.observers.api import BaseObserver
 
 from desktop_miner.readers import ocr
-from desktop_miner.service import watch
+from desktop_miner.service.background import watch
 from tests.shelf import wait_until
 
 

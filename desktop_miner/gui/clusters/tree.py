@@ -41,7 +41,7 @@ class Tree(QTreeWidget):
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.setColumnWidth(1, 70)
-        self.currentItemChanged.connect(lambda item: item and self.picked.emit(item.level, item.number))
+        self.currentItemChanged.connect(lambda item: self.picked.emit(item.level, item.number) if item else None)
         self.itemChanged.connect(self._on_changed)
         self.itemExpanded.connect(self.fill)
 

@@ -1,0 +1,1 @@
+"""Putting documents into known classes."""

@@ -1,0 +1,1 @@
+"""Grouping documents that have no classes."""

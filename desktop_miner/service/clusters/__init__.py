@@ -1,0 +1,1 @@
+"""Clusters of the library: gathered, named, matched and turned into folders."""

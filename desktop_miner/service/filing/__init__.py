@@ -1,0 +1,1 @@
+"""Filing, joined to the index and the settings."""

@@ -1,0 +1,1 @@
+"""Interest profiles: their examples, scores and alerts."""

@@ -1,0 +1,1 @@
+"""Sensitive files: found by a chore, or marked by the user."""
