@@ -15,6 +15,7 @@ from desktop_miner.filing.examples import Examples, counts_of
 from desktop_miner.filing.learning import Model
 from desktop_miner.mining.classifying.blend import Verdict
 from desktop_miner.mining.classifying.classifiers import Dense
+from desktop_miner.mining.weighting import unit_rows
 from desktop_miner.settings import Settings
 from desktop_miner.store.index import Index
 from desktop_miner.values.filing import YEAR, Advice, Suggestion
@@ -59,7 +60,8 @@ class Adviser:
         if not corrections:
             return None
         documents, against = np.array(corrections).T
-        corrected = model.blend.vectors(counts_of(self._index, documents))
+        # As long as a learnt document, though the model lacks some of its words.
+        corrected = unit_rows(model.blend.vectors(counts_of(self._index, documents)))
         cosines, refused = (vectors @ corrected.T).tocoo(), np.zeros((vectors.shape[0], len(labels)), np.float32)
         np.maximum.at(refused, (cosines.row, against[cosines.col]), cosines.data)
         return refused
