@@ -4,13 +4,13 @@ import os
 import re
 import tomllib
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 from urllib.parse import quote_from_bytes, unquote_to_bytes
 
 from desktop_miner.errors import SettingsError
 from desktop_miner.home import Home
-from desktop_miner.system.files import is_inside, write_atomically
+from desktop_miner.system.files import is_inside, rebased, write_atomically
 
 VERSION = 1
 # TOML holds only Unicode, so a name with other bytes is saved percent-encoded behind this mark.
@@ -63,6 +63,21 @@ class Settings:
         """The innermost added folder that holds `path`."""
         holding = (root for root in self.folders if is_inside(path, root.path))
         return max(holding, key=lambda root: len(root.path), default=None)
+
+    def with_filing_moved(self, old: str, new: str) -> "Settings":
+        """Inboxes, rules and destinations at or below `old` are now at or below `new`."""
+
+        def moved(paths: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(rebased(path, old, new) for path in paths)
+
+        return replace(
+            self,
+            inboxes=tuple(replace(inbox, path=rebased(inbox.path, old, new)) for inbox in self.inboxes),
+            rules=tuple(replace(rule, to=rebased(rule.to, old, new)) for rule in self.rules),
+            barred_destinations=moved(self.barred_destinations),
+            only_destinations=moved(self.only_destinations),
+            allowed_destinations=moved(self.allowed_destinations),
+        )
 
 
 class SettingsFile:

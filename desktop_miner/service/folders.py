@@ -11,7 +11,7 @@ from desktop_miner.model import State
 from desktop_miner.service.workspace import Workspace
 from desktop_miner.settings import Root, Settings
 from desktop_miner.store import purge
-from desktop_miner.system.files import absolute, is_inside, remove_tree
+from desktop_miner.system.files import absolute, is_inside, rebased, remove_tree
 
 
 def existing(space: Workspace, path: str | Path) -> str:
@@ -121,19 +121,16 @@ def relocate(space: Workspace, old_path: str | Path, new_path: str | Path) -> No
         raise MinerError(f"{new} is the same folder, or inside it.")
 
     def add_new(settings: Settings) -> Settings:
-        moved = [
-            replace(root, path=new + root.path[len(old.rstrip(os.sep)) :].rstrip(os.sep))
-            for root in settings.folders
-            if is_inside(root.path, old)
-        ]
+        moved = [replace(r, path=rebased(r.path, old, new)) for r in settings.folders if is_inside(r.path, old)]
         others = [root for root in settings.folders if root.path not in {root.path for root in moved}]
         before, after = line_for(old), line_for(new)
         lines = [after + line.removeprefix(before) if line.startswith(before) else line for line in settings.exclusions]
-        return replace(settings, folders=(*others, *moved), exclusions=tuple(lines))
+        return replace(settings.with_filing_moved(old, new), folders=(*others, *moved), exclusions=tuple(lines))
 
     # Both places are in the settings while the index changes, so no crash and no watcher can drop the files.
     with Recorder(space.index, space.settings).writing() as writer:
         space.settings.update(add_new)
+        space.user.relocate(old, new)
         catalog = space.index.catalog
         writer.remove(list(set(catalog.file_ids(new)) - set(catalog.file_ids(old))))
         writer.relocate(old, new)

@@ -8,6 +8,7 @@ from desktop_miner.model import Place, SavedSearch
 from desktop_miner.store import user_filing, user_profiles, user_sensitive
 from desktop_miner.store.catalog import UNDER, under
 from desktop_miner.store.database import Database, Row
+from desktop_miner.system.files import is_inside, rebased
 
 _HISTORY = """
 CREATE TABLE opened (path BLOB, member TEXT, time REAL NOT NULL, PRIMARY KEY (path, member)) WITHOUT ROWID;
@@ -17,6 +18,14 @@ CREATE TABLE saved_searches (name TEXT PRIMARY KEY, query TEXT NOT NULL) WITHOUT
 # A released migration never changes; add another.
 MIGRATIONS = (";".join([_HISTORY, user_filing.TABLES, user_sensitive.TABLES, user_profiles.TABLES]),)
 
+_PATH_COLUMNS = {
+    "opened": ("path",),
+    "moves": ("source", "target", "leader"),
+    "made_folders": ("path",),
+    "corrections": ("path", "folder"),
+    "sensitive_marks": ("path",),
+    "profile_examples": ("path",),
+}
 _MOST_OPENED = 500
 _MOST_RECENT = 100
 
@@ -71,6 +80,17 @@ class UserData:
 
     def erase_opened(self, folder: str) -> None:
         self._erase(f"DELETE FROM opened AS o WHERE {UNDER}", *under(folder))
+
+    def relocate(self, old: str, new: str) -> None:
+        """Everything at or below `old` is now at or below `new`."""
+        with self.database.writing():
+            for table, column in ((table, one) for table, columns in _PATH_COLUMNS.items() for one in columns):
+                rows = self.database.run(f"SELECT {column} FROM {table} WHERE {column} IS NOT NULL")
+                paths = {os.fsdecode(path) for (path,) in rows}
+                self.database.run_many(
+                    f"UPDATE OR REPLACE {table} SET {column} = ? WHERE {column} = ?",
+                    [(os.fsencode(rebased(one, old, new)), os.fsencode(one)) for one in paths if is_inside(one, old)],
+                )
 
     def close(self) -> None:
         self.database.close()

@@ -15,6 +15,7 @@ from desktop_miner.store.catalog import UNDER, Catalog, FileRecord, under
 from desktop_miner.store.database import Database, listed
 from desktop_miner.store.records import UNFINISHED, Batch, Counts, Field, Name, Reading, Stamp
 from desktop_miner.store.vocabulary import Vocabulary
+from desktop_miner.system.files import rebased
 from desktop_miner.text.tokens import without_accents
 
 _TROUBLE = "state IN ('partial', 'failed', 'locked', 'needs-ocr')"
@@ -102,7 +103,7 @@ class Writer:
     def relocate(self, old: str, new: str) -> None:
         """Everything at or below `old` is now at or below `new`."""
         for folder, path in self._run(f"SELECT id, path FROM folders o WHERE {UNDER}", *under(old)):
-            moved = os.path.normpath(os.path.join(new, os.path.relpath(os.fsdecode(path), old)))
+            moved = rebased(os.fsdecode(path), old, new)
             self._run("UPDATE folders SET path = ? WHERE id = ?", os.fsencode(moved), folder)
             # What a reader has worked out from the old paths goes with the matrix.
             vectors.touch(

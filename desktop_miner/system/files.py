@@ -28,6 +28,11 @@ def absolute(path: str | Path) -> str:
         raise MinerError(f"{path!r} is not a path.") from None
 
 
+def rebased(path: str, old: str, new: str) -> str:
+    """Where `path` is once the folder `old` has become `new`."""
+    return os.path.normpath(os.path.join(new, os.path.relpath(path, old))) if is_inside(path, old) else path
+
+
 def is_inside(path: str, folder: str) -> bool:
     """Whether `path` is `folder` or lies below it. Both are absolute and normalised."""
     return path == folder or path.startswith(folder if folder.endswith(os.sep) else folder + os.sep)
