@@ -56,7 +56,7 @@ class InboxFiles(Tree):
             self.show_rows(list(self._headings.values()))
             for place in closed & self._headings.keys():
                 self._headings[place].setExpanded(False)
-            self.show_ticks()
+        self.show_ticks()
         line = self._headings.get(heading or "") or self._lines.get(go_to or (current.path if current else ""))
         if line := line or next(iter(self._headings.values()), None):
             self.setCurrentItem(line)
