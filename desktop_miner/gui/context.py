@@ -16,7 +16,7 @@ from desktop_miner.model import SavedSearch
 
 class Context(QObject):
     notice = Signal(object)
-    page_requested = Signal(str)
+    page_requested = Signal(str, str)
     saved_searches_changed = Signal()
     report_requested = Signal(object)
     """A `Selection` of files to report on."""
@@ -41,8 +41,8 @@ class Context(QObject):
         """Tell the user something for a few seconds."""
         self.notice.emit(message)
 
-    def go_to(self, title: str) -> None:
-        self.page_requested.emit(title)
+    def go_to(self, title: str, tab: str = "") -> None:
+        self.page_requested.emit(title, tab)
 
     def search(self, query: str) -> None:
         """Show the Search page with this query."""

@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication
 
 from desktop_miner.gui.calls import Latest, Workers
 from desktop_miner.library import Library
-from desktop_miner.model import Activity, MeaningStatus, Status
+from desktop_miner.model import Activity, MeaningStatus, State, Status
 
 _BUSY_MS = 400
 _IDLE_MS = 1000
@@ -37,6 +37,11 @@ class Pulse:
     def working(self) -> bool:
         return self.activity.watching and not self.paused and self.activity.progress.phase not in ("idle", "paused")
 
+    @property
+    def reading(self) -> bool:
+        """Whether files may still be missing from the index. Scans and other slow work come after that."""
+        return self.starting or (self.working and self.activity.progress.phase in ("scanning", "reading"))
+
 
 class Monitor(QObject):
     changed = Signal()
@@ -63,6 +68,15 @@ class Monitor(QObject):
     @property
     def by_meaning(self) -> bool:
         return bool(self.meaning and self.meaning.enabled and self.meaning.available)
+
+    @property
+    def unread(self) -> int:
+        """How many files and folders could not be read at all."""
+        if self.status is None:
+            return 0
+        return sum(self.status.states.get(state, 0) for state in (State.FAILED, State.LOCKED)) + len(
+            self.status.unreadable
+        )
 
     def start_watcher(self) -> None:
         self._expected_by = time.monotonic() + _START_SECONDS

@@ -11,11 +11,9 @@ from desktop_miner.gui.plain import dropped_paths
 
 
 class Page(QFrame):
-    """Built when it is first shown. List a subclass in `window.PAGES` to give it a place in the sidebar."""
+    """Built when it is first shown. List its title in `pages.PAGES` to give it a place in the sidebar."""
 
     title: ClassVar[str]
-    icon: ClassVar[str]
-    """A file in resources/icons, without `.svg`."""
 
     def __init__(self, context: Context) -> None:
         super().__init__()
@@ -26,6 +24,9 @@ class Page(QFrame):
 
     def index_changed(self) -> None:
         """Bring the page up to date. A hidden page is told when it is next shown."""
+
+    def open_tab(self, name: str) -> None:
+        """For a page that other pages lead into."""
 
     def dropped(self, paths: list[str]) -> None:
         """Files or folders were dropped on a page that called `setAcceptDrops(True)`."""

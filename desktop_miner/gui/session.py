@@ -1,5 +1,6 @@
 """The life of the window: from building it to leaving nothing behind."""
 
+import gc
 import signal
 import socket
 import sys
@@ -31,7 +32,7 @@ class Session:
         # Painting takes the interpreter's lock many times; at the default, each would wait 5 ms behind a busy thread.
         sys.setswitchinterval(0.0005)
         self.window.quit_requested.connect(self._quit)
-        with self._quitting_on_signals():
+        with self._quitting_on_signals(), _short_collections():
             Tray(self.window).show()
             self.context.monitor.start_watcher()
             if not hidden:
@@ -78,3 +79,22 @@ class Session:
                 signal.set_wakeup_fd(wakeup)
                 for each, handler in before.items():
                     signal.signal(each, handler)
+
+
+@contextmanager
+def _short_collections() -> Iterator[None]:
+    """Keep loaded modules out of garbage collection, which stops every thread while it goes through them."""
+    modules = len(sys.modules)
+
+    def freeze(phase: str, info: dict[str, int]) -> None:
+        nonlocal modules
+        if phase == "stop" and info["generation"] == 2 and len(sys.modules) > modules:
+            modules = len(sys.modules)
+            gc.freeze()
+
+    gc.freeze()
+    gc.callbacks.append(freeze)
+    try:
+        yield
+    finally:
+        gc.callbacks.remove(freeze)

@@ -6,36 +6,21 @@ from PySide6.QtCore import QMargins, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QSystemTrayIcon
 
-from desktop_miner.gui.clusters.page import ClustersPage
 from desktop_miner.gui.context import Context
-from desktop_miner.gui.library.page import LibraryPage
 from desktop_miner.gui.organize.notice import FiledNotice
-from desktop_miner.gui.organize.page import OrganizePage
 from desktop_miner.gui.page import Page
-from desktop_miner.gui.reports.page import ReportsPage
-from desktop_miner.gui.search.page import SearchPage
+from desktop_miner.gui.pages import PAGES, REPORTS, SEARCH, WELCOME, Entry
 from desktop_miner.gui.shell.sidebar import Sidebar
 from desktop_miner.gui.shell.status_line import StatusLine
 from desktop_miner.gui.shell.toast import Toast
 from desktop_miner.gui.shell.top_bar import TopBar
 from desktop_miner.gui.theme import app_icon
 from desktop_miner.gui.topics.alerts import Alerts
-from desktop_miner.gui.topics.page import TopicsPage
-from desktop_miner.gui.welcome.page import WelcomePage
 from desktop_miner.gui.widgets.buttons import shortcut
 from desktop_miner.gui.widgets.focus import next_in_reading_order
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.system.desktop import APP_NAME
 from desktop_miner.values.reports import Selection
-
-PAGES: tuple[type[Page], ...] = (
-    SearchPage,
-    ClustersPage,
-    OrganizePage,
-    ReportsPage,
-    TopicsPage,
-    LibraryPage,
-)
 
 
 class Window(QMainWindow):
@@ -44,10 +29,9 @@ class Window(QMainWindow):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.context = context
-        self._types: dict[str, type[Page]] = {WelcomePage.title: WelcomePage} | {page.title: page for page in PAGES}
         self._pages: dict[str, Page] = {}
         self._stack = QStackedWidget()
-        self._sidebar = Sidebar(context, list(self._types.values()))
+        self._sidebar = Sidebar(context, (WELCOME, *PAGES))
         self.status_line = StatusLine(context)
         notice = FiledNotice(context, self.bring_up)
         main = column(TopBar(context), notice, self._stack, self.status_line, spacing=0, grow=self._stack)
@@ -77,7 +61,7 @@ class Window(QMainWindow):
         context.report_requested.connect(self._show_report)
         context.notice.connect(self.toast.tell)
         context.monitor.changed.connect(self._follow_library)
-        self._sidebar.buttons[WelcomePage.title].hide()
+        self._sidebar.buttons[WELCOME.title].hide()
         box.setFocus()
 
     @property
@@ -86,11 +70,13 @@ class Window(QMainWindow):
         page = self._stack.currentWidget()
         return page if isinstance(page, Page) else None
 
-    def go_to(self, title: str) -> None:
+    def go_to(self, title: str, tab: str = "") -> None:
         if title not in self._pages:
-            self._pages[title] = self._types[title](self.context)
+            self._pages[title] = Entry(title).build(self.context)
             self._stack.addWidget(self._pages[title])
         self._stack.setCurrentWidget(self._pages[title])
+        if tab:
+            self._pages[title].open_tab(tab)
         self._sidebar.mark(title)
         self._offer_welcome()
 
@@ -135,22 +121,27 @@ class Window(QMainWindow):
             target.setFocus(Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason)
         return target is not None
 
+    def _shows(self, entry: Entry) -> bool:
+        return self.page is not None and self.page.title == entry.title
+
     def _show_search(self) -> None:
-        if not isinstance(self.page, SearchPage):
-            self.go_to(SearchPage.title)
+        if not self._shows(SEARCH):
+            self.go_to(SEARCH.title)
 
     def _show_report(self, selection: Selection) -> None:
-        self.go_to(ReportsPage.title)
+        from desktop_miner.gui.reports.page import ReportsPage
+
+        self.go_to(REPORTS.title)
         assert isinstance(self.page, ReportsPage)
         self.page.report_on(selection)
 
     def _follow_library(self) -> None:
         pulse = self.context.monitor.pulse
         if self.page is None:
-            self.go_to(SearchPage.title if pulse.folders or pulse.error else WelcomePage.title)
+            self.go_to(SEARCH.title if pulse.folders or pulse.error else WELCOME.title)
         self._offer_welcome()
 
     def _offer_welcome(self) -> None:
         pulse = self.context.monitor.pulse
-        wanted = isinstance(self.page, WelcomePage) or not (pulse.folders or pulse.error)
-        self._sidebar.buttons[WelcomePage.title].setVisible(wanted)
+        wanted = self._shows(WELCOME) or not (pulse.folders or pulse.error)
+        self._sidebar.buttons[WELCOME.title].setVisible(wanted)

@@ -67,6 +67,12 @@ def joined(*parts: str | None) -> str:
     return "  ·  ".join(part for part in parts if part)
 
 
+def some(lines: Sequence[str], most: int = 5) -> list[str]:
+    """The first few of a list, and how many more there are."""
+    more = len(lines) - most
+    return [" ".join(line.splitlines()) for line in lines[:most]] + [f"and {more:,} more"] * (more > 0)
+
+
 def time_left(seconds: float) -> str:
     minutes = round(seconds / 60)
     if seconds < 50:

@@ -67,7 +67,7 @@ def test_rules_auto_filing_and_its_notice(root, start, library, monkeypatch):
     library.filing.set_inbox(root / "Inbox")
     before, user = tree(root), organizing(start)
     user.click("Auto-filing and rules")
-    user.page.choices.query.setFocus()
+    user.page.tab.query.setFocus()
     user.type("ferry")
     user.press("Return")
     finish_picking(user, "gard")
@@ -91,7 +91,7 @@ def test_accuracy_is_measured_on_request(root, start):
     user.click("Accuracy")
     user.click("Measure")
     user.wait_to_see("right for 100.0% of 32 files")
-    assert len(headings(user.page.accuracy.folders)) == 3
+    assert len(headings(user.page.tab.folders)) == 3
 
 
 def test_the_preview_suggests_a_folder(root, start):

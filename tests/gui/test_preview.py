@@ -89,8 +89,8 @@ def test_a_mail_shows_who_wrote_it(user):
 
 def test_similar_files_follow_the_selection(user):
     preview = look_at(user, "plum")
-    files = preview.findChild(Similar).files
     user.click("Similar")
+    files = preview.findChild(Similar).files
     user.wait(lambda: files.current and files.current.name == "pear cake.txt")
     look_at(user, "almonds")
     user.wait(lambda: files.current and files.current.name == "plum cake.txt")

@@ -23,7 +23,7 @@ _CHIP_EXTRA = 32
 
 
 class TopicChips(QFrame):
-    """It keeps its room while it is empty, so that the results do not jump when the topics come."""
+    """It takes its room along with the results, so that they do not jump when the topics come."""
 
     picked = Signal(object)
     """A `Cluster` to narrow the results to, or None for all of them again."""
@@ -32,30 +32,35 @@ class TopicChips(QFrame):
         super().__init__()
         self._latest = Latest(context.workers.new())
         self._asked: tuple[str, bool] | None = None
+        self._enough = self._found_none = False
         self.topics: list[Cluster] = []
         self.chosen: Cluster | None = None
         self.buttons = [Button("", partial(self._click, number), "chip") for number in range(_MOST_CHIPS)]
         self._all = Button("Topics", self._offer_all, "quiet").with_icon(context.theme, "clusters")
-        self._caption = Label("", "muted")
+        self._caption = Label("Finding topics…", "muted")
         self.setProperty("role", "bar")
         self.setLayout(row(self._caption, *self.buttons, None, self._all, spacing=6, margins=(14, 0, 10, 1)))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(self.fontMetrics().height() + 24)
         for button in self.buttons:
             button.setCheckable(True)
-        self.forget("")
+        self.forget()
 
-    def forget(self, query: str) -> None:
-        """The search has changed to this one."""
+    def forget(self) -> None:
+        """The search has changed."""
         self._latest.cancel()
         self._asked = self.chosen = None
-        self.setVisible(bool(query.strip()))
-        self._take(Clustering())
-        self._caption.say("Topics…")
+        self.topics, self._found_none = [], False
+        self._arrange()
+
+    def expect(self, results: int) -> None:
+        """Show the line if that many results can be grouped."""
+        self._enough = results >= _LEAST_RESULTS
+        self._arrange()
 
     def follow(self, query: str, typing: bool) -> None:
         """Find the topics, once typing has paused. They stay as they are while one is chosen."""
-        if query.strip() and not self.chosen and not (self._latest.busy and self._asked == (query, typing)):
+        if self._enough and not self.chosen and not (self._latest.busy and self._asked == (query, typing)):
             self._asked = query, typing
             self._latest.call(
                 lambda library: library.clusters.find(query=query, typing=typing, limit=_RESULTS),
@@ -69,10 +74,12 @@ class TopicChips(QFrame):
     def _take(self, found: Clustering) -> None:
         topics = [cluster for cluster in found.clusters if cluster.terms and len(cluster.places) > 1]
         self.topics = topics if len(topics) > 1 and len(found.places) >= _LEAST_RESULTS else []
-        self._caption.say(None if self.topics else "Too few results to group by topic")
+        self._found_none = not self.topics
         self._arrange()
 
     def _arrange(self) -> None:
+        self.setVisible(bool(self.chosen) or (self._enough and not self._found_none))
+        self._caption.setVisible(not self.topics)
         room = self.width() - self._all.sizeHint().width() - 30
         for number, button in enumerate(self.buttons):
             if number < len(self.topics):

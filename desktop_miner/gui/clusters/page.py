@@ -33,7 +33,6 @@ _SCOPE = {"folder", "subfolders", "members"}
 
 class ClustersPage(Page):
     title = "Clusters"
-    icon = "clusters"
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)

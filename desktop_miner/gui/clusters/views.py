@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from desktop_miner.gui import wording
@@ -49,7 +49,7 @@ class Views(QWidget):
         self._no_text = Button("", partial(self._pick_aside, False), "link")
         self.members = Button("", role="link")
         self.members.setToolTip("Messages, attachments and archive entries are left out, or they would drown the files")
-        self._note = Line(role="muted")
+        self._note = Line(role="muted", elide=Qt.TextElideMode.ElideRight)
         top = row(self.tabs, None, self.refresh, self.meter, self.cancel, self.gather, spacing=4)
         foot = row(self._outliers, self._no_text, self.members, self._note, spacing=2, grow=self._note)
         self.setLayout(column(top, self._stack, foot, spacing=4, margins=(10, 6, 10, 0), grow=self._stack))

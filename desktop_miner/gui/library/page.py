@@ -1,7 +1,7 @@
 """The Library page: what is indexed, what could not be read, and the settings."""
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QWidget
 
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.library.card import Card
@@ -15,7 +15,7 @@ from desktop_miner.gui.library.sensitive import SensitiveFiles
 from desktop_miner.gui.library.sites import Sites
 from desktop_miner.gui.page import Page
 from desktop_miner.gui.widgets.layout import centred, column, frame, row, scrolling
-from desktop_miner.gui.widgets.tabs import Tabs
+from desktop_miner.gui.widgets.tabs import Tabs, TabViews
 
 CARDS: tuple[type[Card], ...] = (
     Indexing,
@@ -35,18 +35,20 @@ CARDS: tuple[type[Card], ...] = (
 
 class LibraryPage(Page):
     title = "Library"
-    icon = "library"
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._cards: dict[str, list[Card]] = {}
-        self._stack = QStackedWidget()
+        self._views = TabViews(self._build)
         self.tabs = Tabs(list(dict.fromkeys(card.tab for card in CARDS)))
-        self.setLayout(column(frame(row(self.tabs, None, margins=(14, 7, 14, 8)), "bar"), self._stack, spacing=0))
+        self.setLayout(column(frame(row(self.tabs, None, margins=(14, 7, 14, 8)), "bar"), self._views, spacing=0))
         self.setAcceptDrops(True)
         self.tabs.chosen.connect(self._open)
         context.monitor.changed.connect(self._refresh)
         self._open(self.tabs.current)
+
+    def open_tab(self, name: str) -> None:
+        self.tabs.choose(name)
 
     def dropped(self, paths: list[str]) -> None:
         self.context.add_folders(paths)
@@ -57,15 +59,17 @@ class LibraryPage(Page):
         self.context.monitor.refresh()
         self._refresh()
 
+    def _build(self, tab: str) -> QWidget:
+        self._cards[tab] = [card(self.context) for card in CARDS if card.tab == tab]
+        return scrolling(column(centred(column(*self._cards[tab], spacing=14), 860), None, margins=18))
+
     def _open(self, tab: str) -> None:
-        if tab not in self._cards:
-            self._cards[tab] = [card(self.context) for card in CARDS if card.tab == tab]
-            cards = column(*self._cards[tab], spacing=14)
-            self._stack.addWidget(scrolling(column(centred(cards, 860), None, margins=18)))
-        self._stack.setCurrentIndex(list(self._cards).index(tab))
+        self._views.open(tab)
         self._refresh()
 
     def _refresh(self) -> None:
         if self.isVisible():
+            unread = self.context.monitor.unread
+            self.tabs.buttons[Problems.tab].set_label(Problems.tab + f" ({unread:,})" * bool(unread))
             for card in self._cards[self.tabs.current]:
                 card.refresh()

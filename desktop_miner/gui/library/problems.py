@@ -11,7 +11,7 @@ from desktop_miner.gui.library.card import Card, setting
 from desktop_miner.gui.plain import one_line, tooltip
 from desktop_miner.gui.widgets.buttons import Button
 from desktop_miner.gui.widgets.dialogs import pick_file
-from desktop_miner.gui.widgets.labels import Label
+from desktop_miner.gui.widgets.labels import Banner, Label
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.gui.widgets.tabs import Tabs
 from desktop_miner.model import FileStatus, State
@@ -37,6 +37,7 @@ class Problems(Card):
         self._latest = Latest(context.workers.extras)
         self._limit = _BATCH
         self._note = Label(role="muted", wrap=True)
+        self._closed = Banner(context.theme)
         self.states = Tabs(list(_ADVICE), "chip")
         self.table = QTreeWidget()
         self.table.setRootIsDecorated(False)
@@ -51,7 +52,7 @@ class Problems(Card):
         retry_all = Button("Try all again", self._retry_all)
         footer = row(self._reveal, self._retry, None, retry_all)
         self._listing = frame(column(row(self.states, None), self.table, self._reason, footer, spacing=10))
-        self.fill(setting("Files that were not fully read", self._note), self._listing)
+        self.fill(setting("Files that were not fully read", self._note), self._closed, self._listing)
         self.states.chosen.connect(self._on_state)
         self.table.currentItemChanged.connect(self._show_reason)
         self.table.itemActivated.connect(self._show_in_folder)
@@ -59,6 +60,11 @@ class Problems(Card):
 
     def refresh(self) -> None:
         status = self.context.monitor.status
+        closed = status.unreadable if status else []
+        lines = [f"{wording.short_path(one.path)}: {wording.sentence(one.reason or '')}" for one in closed]
+        self._closed.say(
+            "\n".join(["These folders could not be looked into.", *wording.some(lines)]) if lines else None
+        )
         counts = {state: status.states.get(state, 0) if status else 0 for state in _ADVICE}
         for state, count in counts.items():
             self.states.buttons[state].set_label(f"{wording.STATES[state]} ({count:,})")
@@ -66,7 +72,7 @@ class Problems(Card):
         present = [state for state, count in counts.items() if count]
         self._listing.setVisible(bool(present))
         if not present:
-            self._note.setText("There are none: every file was read in full." if status else "Counting…")
+            self._note.setText("There are none: every file that was found was read in full." if status else "Counting…")
             return
         if self.states.current not in present:
             self.states.mark(present[0])

@@ -65,7 +65,7 @@ class HistoryTab(QWidget):
         self._older.setVisible(len(batches) == self._limit)
         if batches and batches != self.batches:
             lines = list(map(self._heading, batches))
-            self.tree.show_rows(lines, expanded=False)
+            self.tree.show_rows(lines)
             for line in lines:
                 line.setExpanded(line.value[0].batch in self._opened)
             self.tree.setCurrentItem(lines[0])

@@ -4,6 +4,7 @@ import os
 from functools import partial
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from desktop_miner.gui import wording
@@ -47,13 +48,13 @@ class InboxTab(QWidget):
         self.method = Choice(theme, "Method", words.METHODS, context.preferences.choice("filing", words.METHODS))
         self._all_sure = Button("Accept all sure", self._accept_sure)
         self._review = Button("Review plan", self._review_plan, "primary")
+        self._review.setToolTip(key_names("Ctrl+Return"))
+        self._all_sure.setToolTip(key_names("Ctrl+Shift+A"))
         self._meter, self.message = Meter("Progress"), Message(theme)
         self.files = InboxFiles(context, self.sorting)
         self._name, self.reasons = Line(role="caption"), Reasons(context, "File here", self._send, keys=True)
         self.preview = PreviewPane(context)
-        keys = (
-            f"Enter accepts a file or a group. Type to pick or make another folder. {key_names('Ctrl+Return')}: plan."
-        )
+        keys = "Enter accepts a file or a group. Type to pick or make another folder."
         hint = frame(row(Label(keys, "muted", wrap=True), margins=(14, 6, 14, 6)), "footer")
         other = Button("Other folder…", self._pick, "link")
         why = frame(
@@ -89,6 +90,10 @@ class InboxTab(QWidget):
 
     def choose(self, folder: str) -> None:
         self._context.workers.slow(partial(_adopt, folder), self._show_inbox)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._body.currentWidget() is self._sides:
+            self.files.setFocus()
 
     def _take_inboxes(self, found: tuple[list[str], list[str]]) -> None:
         inboxes, usual = found
@@ -194,7 +199,7 @@ class InboxTab(QWidget):
 
     def _open(self) -> None:
         line, advice = self.files.currentItem(), self.files.current_file()
-        if advice and line and not line.childCount():
+        if advice and line and line.parent():
             opener = self._context.opener
             opener.show_in_folder(advice.path) if advice.is_folder else opener.open(Place(advice.path))
 

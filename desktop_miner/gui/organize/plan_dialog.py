@@ -5,15 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QDialog, QTreeWidgetItem, QWidget
 
 from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.long_work import LongWork
 from desktop_miner.gui.organize import jobs
 from desktop_miner.gui.organize.picker import FolderPicker
-from desktop_miner.gui.organize.tree import Row, Tree
+from desktop_miner.gui.organize.tree import MOST_OPEN, Row, Tree
 from desktop_miner.gui.organize.words import trail_of
 from desktop_miner.gui.widgets.buttons import Button, Handler, shortcut
 from desktop_miner.gui.widgets.dialogs import ask_text
@@ -23,6 +23,7 @@ from desktop_miner.model import Progress
 from desktop_miner.values.filing import Left, Move, Plan
 
 Pairs = Iterable[tuple[str, str]]
+Line = Row[list[str]]
 
 
 def review_plan(
@@ -40,12 +41,12 @@ def review_plan(
     return dialog
 
 
-def left_rows(left: list[Left]) -> list[Row[list[str]]]:
+def left_rows(left: list[Left]) -> list[Line]:
     if not left:
         return []
-    heading = Row[list[str]]([], f"Left in place ({len(left):,})", heading=True)
+    heading = Line([], f"Left in place ({len(left):,})", heading=True)
     for one in left:
-        heading.addChild(line := Row[list[str]]([], wording.file_name(one.path), one.reason))
+        heading.addChild(line := Line([], wording.file_name(one.path), one.reason))
         line.explain(1, one.reason)
     return [heading]
 
@@ -67,6 +68,8 @@ class PlanDialog(QDialog):
         self._unticked: set[str] = set()
         self._plan, self._open, self._asked = Plan(), True, 0
         self._batch = 0
+        self._groups: list[list[Move]] = []
+        """The moves under each heading."""
         self._work = LongWork(context.workers, self._show_progress, gentle=True)
 
         self.summary = Label(role="muted", wrap=True)
@@ -92,9 +95,7 @@ class PlanDialog(QDialog):
         shortcut(self, "Ctrl+Return", self.move_button.click)
         self.tree.itemChanged.connect(self._on_ticked)
         self.tree.currentItemChanged.connect(self._enable_edits)
-        # Ticking a folder ticks each of its files; they are counted once.
-        self._recount = QTimer(self, singleShot=True, interval=0)
-        self._recount.timeout.connect(self._sum_up)
+        self.tree.itemExpanded.connect(self._fill)
         self._replan()
 
     def reject(self) -> None:
@@ -128,37 +129,62 @@ class PlanDialog(QDialog):
         for move in plan.moves:
             groups[None if move.trash else os.path.dirname(move.target)].append(move)
         rows = [self._group(folder, moves) for folder, moves in groups.items()]
-        self.tree.show_rows(rows + left_rows(plan.left))
+        self._groups = list(groups.values())
+        rows += left_rows(plan.left)
+        self.tree.show_rows(rows, rows if len(plan.moves) <= MOST_OPEN or len(groups) == 1 else rows[len(groups) :])
+        for group in rows[: len(groups)]:
+            self._show_ticks(group)
         self._meter.hide()
         self._sum_up()
         self._enable_edits()
         (self.move_button if self.move_button.isEnabled() else self.close_button).setFocus()
 
-    def _group(self, folder: str | None, moves: list[Move]) -> Row[list[str]]:
+    def _group(self, folder: str | None, moves: list[Move]) -> Line:
         name = trail_of(folder, self._context) if folder else "Trash"
         note = wording.joined(wording.count(len(moves), "file"), moves[0].warning)
         group = Row([move.source for move in moves if move.source in self._pairs], name, note, heading=True)
-        group.setFlags(group.flags() | Qt.ItemFlag.ItemIsAutoTristate)
-        for move in moves:
-            old, new = wording.file_name(move.source), wording.file_name(move.target)
-            note = "" if old == new else f"The name is taken, so it becomes {new}"
-            if move.trash:
-                note = f"A copy of {wording.trail(move.target, self._context.monitor.pulse.folders)}"
-            elif move.companion_of:
-                note = f"Goes with {wording.file_name(move.companion_of)}"
-            line = Row([move.companion_of or move.source], old, note)
-            if not move.companion_of:
-                line.tick(move.source not in self._unticked)
-            group.addChild(line)
+        group.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
         return group
+
+    def _fill(self, group: Line) -> None:
+        """A group gets its lines when it is opened: thousands at once would stall the window."""
+        if not group.childCount():
+            group.addChildren([self._line(move) for move in self._moves_under(group)])
+
+    def _line(self, move: Move) -> Line:
+        old, new = wording.file_name(move.source), wording.file_name(move.target)
+        note = "" if old == new else f"The name is taken, so it becomes {new}"
+        if move.trash:
+            note = f"A copy of {wording.trail(move.target, self._context.monitor.pulse.folders)}"
+        elif move.companion_of:
+            note = f"Goes with {wording.file_name(move.companion_of)}"
+        line = Row([move.companion_of or move.source], old, note)
+        if not move.companion_of:
+            line.tick(move.source not in self._unticked)
+        return line
+
+    def _moves_under(self, group: Line) -> list[Move]:
+        return self._groups[self.tree.indexOfTopLevelItem(group)]
+
+    def _show_ticks(self, group: Line) -> None:
+        moves = self._moves_under(group)
+        ticks = [(move.companion_of or move.source) not in self._unticked for move in moves]
+        with QSignalBlocker(self.tree):
+            group.tick_share(sum(ticks), len(ticks))
+            for number in range(group.childCount()):
+                if isinstance(line := group.child(number), Row) and not moves[number].companion_of:
+                    line.tick(ticks[number])
 
     def _chosen(self) -> list[Move]:
         return [move for move in self._plan.moves if (move.companion_of or move.source) not in self._unticked]
 
-    def _on_ticked(self, line: Row[list[str]]) -> None:
-        if not line.childCount():
-            (self._unticked.difference_update if line.ticked else self._unticked.update)(line.value)
-            self._recount.start()
+    def _on_ticked(self, line: Line) -> None:
+        group = line.parent() or line
+        assert isinstance(group, Row)
+        sources = [move.source for move in self._moves_under(group)] if line is group else line.value
+        (self._unticked.difference_update if line.ticked else self._unticked.update)(sources)
+        self._show_ticks(group)
+        self._sum_up()
 
     def _sum_up(self) -> None:
         moves = self._chosen()
@@ -228,9 +254,10 @@ class PlanDialog(QDialog):
         for move in done.moves:
             trashed = move.trash and move.source in self._trash
             folders["Trash" if trashed else trail_of(os.path.dirname(move.target), self._context)] += 1
-        rows = [Row[list[str]]([], name, wording.count(files, "file")) for name, files in folders.items()]
+        rows = [Line([], name, wording.count(files, "file")) for name, files in folders.items()]
         self.tree.setHeaderLabels(["Now in", "Note"])
-        self.tree.show_rows(left_rows(done.left) + rows)
+        left = left_rows(done.left)
+        self.tree.show_rows(left + rows, left)
         self.tree.setEnabled(True)
         self.summary.setText(text)
         self.warning.say(f"{wording.count(len(done.left), 'file')} had to be left." if done.left else None)

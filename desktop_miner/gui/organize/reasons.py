@@ -10,7 +10,7 @@ from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.organize import words
 from desktop_miner.gui.plain import tooltip
-from desktop_miner.gui.widgets.buttons import Button, key_names
+from desktop_miner.gui.widgets.buttons import Button, NameButton, key_names
 from desktop_miner.gui.widgets.labels import Label, Line
 from desktop_miner.gui.widgets.layout import clear, column, row
 from desktop_miner.model import Place
@@ -51,9 +51,7 @@ class Reasons(QWidget):
     def _neighbours(self, suggestion: Suggestion) -> list[QWidget]:
         links: list[QWidget] = [Label("Like", "muted")]
         for path in suggestion.because:
-            link = Button("", partial(self._context.opener.open, Place(path)), "quiet")
-            link.set_label(wording.file_name(path), 22)
-            link.setMinimumWidth(30)
+            link = NameButton(wording.file_name(path), partial(self._context.opener.open, Place(path)))
             link.setToolTip(tooltip(f"Open {wording.short_path(path)}"))
             links.append(link)
         return links

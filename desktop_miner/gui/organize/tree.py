@@ -11,6 +11,9 @@ from desktop_miner.gui.plain import one_line, tooltip
 
 T = TypeVar("T")
 
+MOST_OPEN = 60
+"""With more files than this, groups start closed, so that the list gives an overview."""
+
 
 class Row(QTreeWidgetItem, Generic[T]):
     """It keeps its value in Python: Qt's item data would lose the bytes of a name that are not UTF-8."""
@@ -29,6 +32,12 @@ class Row(QTreeWidgetItem, Generic[T]):
 
     def tick(self, on: bool) -> None:
         self.setCheckState(0, Qt.CheckState.Checked if on else Qt.CheckState.Unchecked)
+
+    def tick_share(self, ticked: int, of: int) -> None:
+        if 0 < ticked < of:
+            self.setCheckState(0, Qt.CheckState.PartiallyChecked)
+        else:
+            self.tick(bool(ticked))
 
     def explain(self, column: int, text: str) -> None:
         self.setToolTip(column, tooltip(text))
@@ -51,12 +60,12 @@ class Tree(QTreeWidget):
                 self.header().setSectionResizeMode(column, QHeaderView.ResizeMode.Fixed)
                 self.setColumnWidth(column, width)
 
-    def show_rows(self, rows: Sequence[QTreeWidgetItem], expanded: bool = True) -> None:
+    def show_rows(self, rows: Sequence[QTreeWidgetItem], opened: Sequence[QTreeWidgetItem] = ()) -> None:
         """The view stays where it was scrolled to."""
         scrolled = self.verticalScrollBar().value()
         self.clear()
         self.addTopLevelItems(rows)
-        if expanded:
-            self.expandAll()
+        for row in opened:
+            row.setExpanded(True)
         self.doItemsLayout()
         self.verticalScrollBar().setValue(scrolled)

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QStackedLayout, QStackedWidget, QWidget
 
 from desktop_miner.gui import wording
@@ -22,12 +23,12 @@ from desktop_miner.gui.preview.sensitivity import Sensitivity
 from desktop_miner.gui.preview.similar import Similar
 from desktop_miner.gui.preview.text_view import TextView, reflowed
 from desktop_miner.gui.widgets.buttons import icon_button
-from desktop_miner.gui.widgets.labels import Banner, Label
+from desktop_miner.gui.widgets.labels import Banner, Label, Line
 from desktop_miner.gui.widgets.layout import column, frame, row, scrolling
 from desktop_miner.gui.widgets.message import Message
 from desktop_miner.gui.widgets.tabs import Tabs
 from desktop_miner.kinds import format_of
-from desktop_miner.model import Place, Preview, State
+from desktop_miner.model import Hit, Place, Preview, State
 
 SECTIONS: tuple[type[Section], ...] = (
     Glance,
@@ -44,19 +45,21 @@ _SETTLE_MS = 60
 """Rows that the user only passes over are not loaded."""
 _TYPING_MS = 150
 _SLOW_MS = 300
+_NARROW = 400
 
 
 class PreviewPane(QFrame):
     def __init__(self, context: Context) -> None:
         super().__init__()
-        theme = context.theme
+        self._context, theme = context, context.theme
         self.subject: Subject | None = None
         self.position: Position | None = None
         self._latest = Latest(context.workers.preview)
         self._wanted_tab = _PAGE
         self._undrawable: str | None = None
         self._revealed: Place | None = None
-        self.sections = [section(context) for section in SECTIONS]
+        self.sections: list[Section] = []
+        """Those of the tabs that have been opened."""
         self._loaded: set[Section] = set()
 
         self.header = Header(context)
@@ -65,7 +68,7 @@ class PreviewPane(QFrame):
         self.page_view = PageView(context)
         self.text_view = TextView(theme)
         self.message = Message(theme)
-        self.matches = Label(role="muted")
+        self.matches = Line(role="muted", elide=Qt.TextElideMode.ElideRight)
         self._previous = icon_button(theme, "up", "Previous match", partial(self.step, -1), "Shift+F3")
         self._next = icon_button(theme, "down", "Next match", partial(self.step, 1), "F3")
         self._envelope = Label(role="muted", wrap=True, selectable=True)
@@ -77,17 +80,19 @@ class PreviewPane(QFrame):
         self._views: dict[str, QWidget] = {
             _PAGE: self.page_view,
             _TEXT: frame(column(self._envelope, self.text_view, spacing=0)),
-            **{tab: self._stack_sections(tab) for tab in dict.fromkeys(each.tab for each in self.sections)},
         }
-        self.tabs = Tabs(list(self._views))
+        self.tabs = Tabs([*self._views, *dict.fromkeys(section.tab for section in SECTIONS)])
         self._body = QStackedWidget()
         for view in (self.message, *self._views.values()):
             self._body.addWidget(view)
         top = frame(
             column(self.header, self.banner, row(self.tabs, None), self._secrets, margins=(14, 12, 14, 6)), "bar"
         )
-        self._stepper = frame(row(self._previous, self._next, 4, self.matches, spacing=0))
-        self._footer = frame(row(self._stepper, None, self._parts, self.page_view.controls, margins=(10, 2, 10, 2)))
+        self._stepper = frame(row(self._previous, self._next, 4, self.matches, spacing=0, grow=self.matches))
+        left = frame(row(self._stepper))
+        self._footer = frame(
+            row(left, self._parts, self.page_view.controls, spacing=2, margins=(8, 2, 8, 2), grow=left)
+        )
         self._content = frame(column(top, self._body, self._footer, spacing=0, grow=self._body))
         self._nothing = Message(theme)
         self._nothing.say("kind-document", "", "The file that you select is shown here.")
@@ -139,8 +144,17 @@ class PreviewPane(QFrame):
             else:
                 self._fetch(target, lambda preview: self._move(Position.at_edge(preview, step)))
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_match_count()
+
+    def _show_match_count(self) -> None:
+        if self.position:
+            text = _match_count(self.position)
+            self.matches.setText(text.removeprefix("Match ") if self.width() < _NARROW else text)
+
     def _stack_sections(self, tab: str) -> QWidget:
-        sections = [section for section in self.sections if section.tab == tab]
+        sections = [section(self._context) for section in SECTIONS if section.tab == tab]
+        self.sections += sections
         if any(section.fills_tab for section in sections):
             return frame(column(*sections, margins=(0, 6, 0, 0)))
         return scrolling(column(*sections, None, spacing=22, margins=16), "sheet")
@@ -229,7 +243,7 @@ class PreviewPane(QFrame):
         self.banner.say(None if blank or (preview.state == State.NAME_ONLY and drawable) else note)
         steps = bool(preview.marks or preview.marked_parts) and (tab == _TEXT or (tab == _PAGE and is_pdf))
         self._show_controls(steps, tab == _TEXT and preview.parts > 1, tab == _PAGE)
-        self.matches.setText(_match_count(position))
+        self._show_match_count()
         self.page_view.reveal(self._revealed)
         self._show_secrets()
         if tab != _PAGE:
@@ -237,25 +251,29 @@ class PreviewPane(QFrame):
         if blank:
             self._say("info", "No text to show", note or "This file holds no words. Open it to see what it does hold.")
             return
+        if tab not in self._views:
+            self._views[tab] = self._stack_sections(tab)
+            self._body.addWidget(self._views[tab])
         self._body.setCurrentWidget(self._views[tab])
         if tab == _PAGE:
             page = (position.page or 1) if is_pdf else None
             self.page_view.show_page(hit.place, page, position.words, position.nth_on_page)
             self._show_secrets()
         elif tab == _TEXT:
-            self._show_text(position, is_pdf)
+            self._show_text(position, hit)
         for section in self.sections:
             if section.tab == tab and section not in self._loaded:
                 self._loaded.add(section)
                 section.load(self.subject, preview)
 
-    def _show_text(self, position: Position, printed: bool) -> None:
+    def _show_text(self, position: Position, hit: Hit) -> None:
         preview = position.preview
         self._envelope.say(_envelope(preview))
         self._part.setText(f"Part {preview.part + 1:,} of {preview.parts:,}")
         self._earlier.setEnabled(preview.part > 0)
         self._later.setEnabled(preview.part + 1 < preview.parts)
-        self.text_view.show_text(reflowed(preview.text) if printed else preview.text, preview.marks, position.mark)
+        text = reflowed(preview.text, hit.name)
+        self.text_view.show_text(text, preview.marks, position.mark, in_columns=hit.kind == "spreadsheet")
 
     def _show_controls(self, matches: bool = False, parts: bool = False, pages: bool = False) -> None:
         self._stepper.setVisible(matches)

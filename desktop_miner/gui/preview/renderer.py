@@ -4,7 +4,6 @@ A thread is not enough: QtPdf holds the interpreter's lock while it draws, which
 and a damaged file can crash or hang a decoder.
 """
 
-import multiprocessing
 import threading
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
@@ -12,6 +11,7 @@ from multiprocessing.process import BaseProcess
 from desktop_miner.errors import MinerError
 from desktop_miner.gui.calls import Worker
 from desktop_miner.gui.preview.drawing import Drawing, Order, serve
+from desktop_miner.system.processes import Spawner
 
 _PATIENCE_SECONDS = 15
 
@@ -47,9 +47,9 @@ class Renderer:
             if self._closed:
                 raise MinerError("The window is closing.")
             if not (self._child and self._child[0].is_alive()):
-                spawn = multiprocessing.get_context("spawn")
-                ours, theirs = spawn.Pipe()
-                process = spawn.Process(target=serve, args=(theirs,), daemon=True)
+                spawner = Spawner()
+                ours, theirs = spawner.Pipe()
+                process = spawner.Process(target=serve, args=(theirs,), daemon=True)
                 with theirs:
                     process.start()
                 self._child = process, ours

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from itertools import accumulate
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QResizeEvent, QTextCursor
@@ -9,15 +10,25 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from desktop_miner.gui.plain import qt_spans, shown
 from desktop_miner.gui.theme import Theme
+from desktop_miner.kinds import format_of
 from desktop_miner.model import Span
 
 _LONG_LINE = re.compile(r"([^\n]{1500}[^\n ]*) ")
 _BREAK_IN_SENTENCE = re.compile(r"(?<=[^\n]{40})\n(?=[a-zß-ÿ])")
+_WRAPPED_LINE = re.compile(r"^([^\n\t]{54,79}[a-z,] ?\r?)\n(?=[a-zß-ÿ])", re.MULTILINE)
+_TAB, _WIDEST_COLUMN, _COLUMN_GAP = 32, 280, 20
+_MOST_COLUMNS = 64
 
 
-def reflowed(text: str) -> str:
-    """A printed page's lines joined up again, since they would wrap raggedly here. The length is unchanged."""
-    return _BREAK_IN_SENTENCE.sub(" ", text)
+def reflowed(text: str, name: str) -> str:
+    """Lines that were broken to fit a page joined up again, since they would wrap raggedly here.
+
+    The length is unchanged.
+    """
+    format = format_of(name)
+    if format == "pdf":
+        return _BREAK_IN_SENTENCE.sub(" ", text)
+    return _WRAPPED_LINE.sub("\\1 ", text) if format in ("txt", "eml", "msg", "mbox") else text
 
 
 class TextView(QPlainTextEdit):
@@ -32,12 +43,11 @@ class TextView(QPlainTextEdit):
         self.setTextInteractionFlags(
             Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
         )
-        self.setTabStopDistance(18)
         self.document().setDocumentMargin(10)
         self.verticalScrollBar().valueChanged.connect(self._mark_visible)
         theme.changed.connect(self._mark_visible)
 
-    def show_text(self, text: str, marks: list[Span], current: int | None) -> None:
+    def show_text(self, text: str, marks: list[Span], current: int | None, in_columns: bool = False) -> None:
         """Scrolls only if the text or the current mark is new."""
         place = qt_spans(text, marks)
         if (text, place, current) == (self._text, self._marks, self._current):
@@ -45,6 +55,8 @@ class TextView(QPlainTextEdit):
         self._marks, self._current = [], current
         if text != self._text:
             self._text = text
+            self.clear()
+            self._set_columns(_longest_cells(text) if in_columns else [])
             # Qt lays out a paragraph at a time, so one endless line would stall it.
             self.setPlainText("\n".join(_LONG_LINE.sub("\\1\n", line) for line in shown(text).split("\n")))
         self._marks = place
@@ -56,6 +68,15 @@ class TextView(QPlainTextEdit):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._mark_visible()
+
+    def _set_columns(self, longest: list[str]) -> None:
+        """Tab stops that line a sheet's cells up. Its rows are not wrapped, which would mix them."""
+        self.setLineWrapMode(self.LineWrapMode.NoWrap if longest else self.LineWrapMode.WidgetWidth)
+        widths = (min(self.fontMetrics().horizontalAdvance(cell), _WIDEST_COLUMN) + _COLUMN_GAP for cell in longest)
+        option = self.document().defaultTextOption()
+        option.setTabStopDistance(_TAB)
+        option.setTabArray(list(accumulate(widths)))
+        self.document().setDefaultTextOption(option)
 
     def _cursor(self, start: int, end: int) -> QTextCursor:
         cursor = QTextCursor(self.document())
@@ -77,3 +98,13 @@ class TextView(QPlainTextEdit):
             selection.format.setForeground(Qt.GlobalColor.black if current else colors.on_mark)
             selections.append(selection)
         self.setExtraSelections(selections)
+
+
+def _longest_cells(text: str) -> list[str]:
+    """Of each column that has another after it."""
+    longest: dict[int, str] = {}
+    for line in text.split("\n"):
+        for number, cell in enumerate(line.split("\t", _MOST_COLUMNS)[:-1]):
+            if len(cell) >= len(longest.get(number, "")):
+                longest[number] = cell
+    return [shown(cell[:100]) for cell in longest.values()]

@@ -182,6 +182,6 @@ def _read(copies: Sequence[Copy], identical: bool, library: Library) -> tuple[li
         for part in range(1, 1 if identical else min(parts[0].parts, _MOST_PARTS)):
             parts.append(library.search.preview(Place(copy.path), part=part))
         whole &= len(parts) == parts[0].parts
-        texts.append(reflowed("".join(part.text for part in parts)))
+        texts.append(reflowed("".join(part.text for part in parts), copy.path))
     marks = ([] if identical else differences(text, texts[:1] if at else texts[1:]) for at, text in enumerate(texts))
     return list(zip(texts, marks, strict=True)), whole

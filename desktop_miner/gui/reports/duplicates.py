@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QFrame, QStackedWidget
 from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.long_work import LongWork
-from desktop_miner.gui.plain import one_line
 from desktop_miner.gui.reports import jobs, tables
 from desktop_miner.gui.reports.comparison import Comparison
 from desktop_miner.gui.reports.table import Column, Table
@@ -23,7 +22,6 @@ from desktop_miner.model import Progress
 from desktop_miner.values.reports import Copy, Duplicates, Selection, Trashed
 
 _LEAST_REST = 2.0
-_MOST_NAMED = 5
 
 
 class DuplicatesView(QFrame):
@@ -44,7 +42,7 @@ class DuplicatesView(QFrame):
 
         columns = [
             Column("File", self._name_with_tick, _name),
-            Column[Duplicates]("Copies", _how_many, lambda group: len(group.copies), 10),
+            Column[Duplicates]("Files", _how_many, lambda group: len(group.copies), 6),
             Column[Duplicates]("To free", lambda g: wording.size(g.reclaimable), lambda group: group.reclaimable, 7),
         ]
         self.table = Table(
@@ -58,7 +56,7 @@ class DuplicatesView(QFrame):
         self._trash = Button("", self._ask, "primary")
         self._stop = Button("Stop", self._trashing.cancel)
         both = row(spacing=10)
-        both.addWidget(frame(column(self.table, margins=6), "card"), 3)
+        both.addWidget(frame(column(self.table, margins=6), "card"), 4)
         both.addWidget(self.comparison, 6)
         self._stack = QStackedWidget()
         self._stack.addWidget(self._message)
@@ -202,7 +200,7 @@ class DuplicatesView(QFrame):
     def _ask(self) -> None:
         paths, roots = [path for path, _, _ in self._ticked], self._context.monitor.pulse.folders
         groups = list({id(group): group for group in self._ticked.values()}.values())
-        lines = [*_some([wording.trail(path, roots) for path in paths]), ""]
+        lines = [*wording.some([wording.trail(path, roots) for path in paths]), ""]
         if not all(group.identical for group in groups):
             lines.append("Versions differ from the file that stays, so what only they hold goes with them.")
         lines.append("Each is checked again first, and one copy always stays. You can restore them from the trash.")
@@ -222,7 +220,7 @@ class DuplicatesView(QFrame):
     def _sent(self, outcome: Trashed) -> None:
         if outcome.trashed:
             self._context.notify(f"{wording.count(len(outcome.trashed), 'file')} moved to the trash")
-        reasons = _some([f"{wording.file_name(path)}: {reason}" for path, reason in outcome.left.items()])
+        reasons = wording.some([f"{wording.file_name(path)}: {reason}" for path, reason in outcome.left.items()])
         self._settle("\n".join([f"{wording.count(len(outcome.left), 'file')} stayed.", *reasons]) if reasons else None)
 
     def _settle(self, trouble: str | None) -> None:
@@ -245,9 +243,4 @@ def _name(group: Duplicates) -> str:
 
 
 def _how_many(group: Duplicates) -> str:
-    return f"{len(group.copies):,}" + ("" if group.identical else " versions")
-
-
-def _some(lines: list[str]) -> list[str]:
-    more = len(lines) - _MOST_NAMED
-    return [one_line(line) for line in lines[:_MOST_NAMED]] + [f"and {more:,} more"] * (more > 0)
+    return f"{len(group.copies):,}" + ("" if group.identical else " alike")

@@ -32,7 +32,6 @@ _MOST_STEPS = 4
 
 class ReportsPage(Page):
     title = "Reports"
-    icon = "reports"
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)

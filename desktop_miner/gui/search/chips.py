@@ -93,9 +93,9 @@ class ChipBar(QFrame):
     def _chip(self, group: str, facet: Facet) -> Chip:
         kind = facet.filter.removeprefix("kind:")
         icon = {"Folder": "folder", "Date": "calendar"}.get(group, f"kind-{kind if kind in KINDS else 'other'}")
-        return Chip(
-            f"{shortened(label(facet), LONGEST)} ({facet.count:,})", icon, partial(self.picked.emit, facet), group
-        )
+        # "In" tells the folder Documents from the kind Document.
+        text = "In " * (group == "Folder") + f"{shortened(label(facet), LONGEST)} ({facet.count:,})"
+        return Chip(text, icon, partial(self.picked.emit, facet), group)
 
     def _click(self, number: int) -> None:
         chip = self._chips[number]

@@ -27,10 +27,14 @@ def explain_no_hits(
     elif pulse.paused:
         resume = ("Resume indexing", context.monitor.toggle_pause)
         message.say("pause", heading, "Indexing is paused, so some files may not have been read yet.", resume)
-    elif pulse.working or pulse.starting:
+    elif pulse.reading:
         message.say("refresh", f"{heading} yet", "Your files are still being read. Results appear here as they come.")
     elif request.text.strip():
         advice = "Try fewer or other words. If the file should be here, Library lists what could not be read."
-        message.say("search", heading, advice, library)
+        if pulse.working and pulse.activity.progress.phase == "ocr":
+            advice = (
+                "Try fewer or other words. Scans and pictures are still being read, so one of those may match later."
+            )
+        message.say("search", heading, advice, ("See what was not read", partial(context.go_to, "Library", "Not read")))
     else:
         message.say("folder", heading, "Your folders are empty, or everything in them is excluded.", library)

@@ -21,6 +21,7 @@ from desktop_miner.gui.search.chips import LONGEST, Chip, ChipBar, label
 from desktop_miner.gui.search.empty import explain_no_hits
 from desktop_miner.gui.search.request import RANKERS, SORTS, Request
 from desktop_miner.gui.search.searcher import Searcher
+from desktop_miner.gui.search.toolbar import Toolbar
 from desktop_miner.gui.topics.keep import keep_as_profile
 from desktop_miner.gui.widgets.buttons import Button, Choice, Menu, icon_button, key_names, shortcut
 from desktop_miner.gui.widgets.dialogs import ask_text
@@ -35,7 +36,6 @@ _LIKE_KEYS, _UNLIKE_KEYS = "Ctrl+M", "Ctrl+Shift+M"
 
 class SearchPage(Page):
     title = "Search"
-    icon = "search"
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -73,16 +73,7 @@ class SearchPage(Page):
             ("unlike", "Not this", False, _UNLIKE_KEYS),
         ):
             self.preview.header.tools.addWidget(icon_button(theme, icon, name, partial(self._judge, liked), keys))
-        tools = row(
-            self.summary,
-            self.sorting,
-            self.ranking,
-            self.save,
-            self._more,
-            spacing=2,
-            margins=(16, 6, 8, 4),
-            grow=self.summary,
-        )
+        tools = Toolbar(self.summary, self.sorting, self.ranking, self.save, self._more)
         correction = row(self.did_you_mean, None, margins=(8, 0, 8, 0))
         left = frame(column(tools, correction, self._results, spacing=0), "sheet")
         panes = side_by_side(left, self.preview, context.preferences, "search_panes")
@@ -123,7 +114,7 @@ class SearchPage(Page):
         request = replace(before, **changes)
         if request.query != before.query or ("text" in changes and before.topic):
             request = replace(request, topic=())
-            self.topics.forget(request.query)
+            self.topics.forget()
         self._enter = None
         self.searcher.ask(request, typed)
         self._show_saved()
@@ -226,6 +217,7 @@ class SearchPage(Page):
         self.did_you_mean.set_label(f"Did you mean “{shortened(self._correction.strip(), 32)}”?")
         self.did_you_mean.setVisible(bool(self._correction))
         self.summary.setText(wording.count(results.total, "result" if request.query.strip() else "document"))
+        self.topics.expect(results.total if request.query.strip() else 0)
         self.files.show_hits(results.hits, keep_place)
         if results.hits:
             self._results.setCurrentWidget(self.files)
@@ -247,6 +239,7 @@ class SearchPage(Page):
         self.summary.setText("")
         self.did_you_mean.hide()
         self.chips.show_facets(Facets(), ())
+        self.topics.expect(0)
         self._show_no_hits()
 
     def _show_preview(self) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from desktop_miner.gui.context import Context
-from desktop_miner.gui.page import Page
+from desktop_miner.gui.pages import Entry
 from desktop_miner.gui.plain import tooltip
 from desktop_miner.gui.widgets.buttons import Button, Handler, Menu
 from desktop_miner.gui.widgets.labels import Glyph, Label
@@ -16,7 +16,7 @@ from desktop_miner.system.desktop import APP_NAME
 
 
 class Sidebar(QFrame):
-    def __init__(self, context: Context, pages: Sequence[type[Page]]) -> None:
+    def __init__(self, context: Context, pages: Sequence[Entry]) -> None:
         super().__init__()
         self._context = context
         self.setProperty("role", "sidebar")

@@ -29,7 +29,8 @@ def summary(monitor: Monitor) -> tuple[str, str, str]:
         return "refresh", "muted", wording.joined("Checking for changes…", files)
     offline = sum(not folder.online for folder in status.folders) if status else 0
     away = f"{wording.count(offline, 'folder')} offline" if offline else None
-    return "done", "good", wording.joined("Up to date", files, away)
+    unread = f"{monitor.unread:,} could not be read" if monitor.unread else None
+    return "done", "warning" if unread or away else "good", wording.joined("Up to date", files, unread, away)
 
 
 class StatusLine(QFrame):
@@ -43,7 +44,8 @@ class StatusLine(QFrame):
         self._meter.setFixedWidth(160)
         self._pause = Button("Pause", monitor.toggle_pause, "link")
         self._restart = Button("Start again", monitor.start_watcher, "link")
-        items = (self._glyph, self.text, self._meter, self._pause, self._restart)
+        self._why = Button("See what was not read", lambda: context.go_to("Library", "Not read"), "link")
+        items = (self._glyph, self.text, self._meter, self._pause, self._restart, self._why)
         self.setLayout(row(*items, margins=(14, 1, 10, 0), grow=self.text))
         self.setFixedHeight(self.fontMetrics().height() + 14)
         monitor.changed.connect(self._show)
@@ -52,7 +54,8 @@ class StatusLine(QFrame):
     def _show(self) -> None:
         pulse = self._monitor.pulse
         icon, color, text = summary(self._monitor)
-        self._glyph.set(icon, color)
+        self._glyph.set("info" if (icon, color) == ("done", "warning") else icon, color)
+        self._why.setVisible(icon == "done" and bool(self._monitor.unread))
         self.text.setText(wording.joined(text, *pulse.activity.notes))
         self._meter.setVisible(pulse.working)
         self._meter.set(pulse.activity.progress.done, pulse.activity.progress.total)

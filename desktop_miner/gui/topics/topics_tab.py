@@ -33,8 +33,8 @@ class TopicsTab(Tab):
         self._count = Choice(theme, "Topics", _COUNTS, "")
         self._height = Choice(theme, "Height", _HEIGHTS, "share")
         self._update = Button("The library has changed. Update", self._find, "link")
-        self._status = Label(role="caption", wrap=True)
-        self._status.setContentsMargins(8, 0, 0, 0)
+        self._status = Label(role="muted", wrap=True)
+        self._status.setContentsMargins(8, 6, 0, 0)
         columns: list[Column[Topic]] = [
             Column("Topic", lambda topic: topic.label, lambda topic: topic.label),
             Column("Share", _share, lambda topic: min(topic.folder_shares or [topic.share]), 5),
@@ -92,6 +92,7 @@ class TopicsTab(Tab):
         self.model = model
         self._shades = {model.topics[number].label: shade for shade, number in enumerate(in_order_of_time(model))}
         self.table.show_items(model.topics)
+        self.table.horizontalHeader().setVisible(bool(model.topics))
         self.table.setColumnWidth(
             1, self.fontMetrics().horizontalAdvance("∩ 100/100%" if model.folders[1:] else "Share") + 20
         )

@@ -16,7 +16,6 @@ from desktop_miner.gui.widgets.layout import centred, column, frame, row, scroll
 
 class WelcomePage(Page):
     title = "Welcome"
-    icon = "welcome"
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -83,14 +82,16 @@ class WelcomePage(Page):
         self._reading.setVisible(bool(pulse.folders))
         self.start.setEnabled(any(tick.isChecked() for tick in self.ticks.values()))
         icon, _color, text = summary(monitor)
-        ready = icon == "done" and bool(monitor.status and monitor.status.files)
-        stages = {
-            "refresh": "Reading your files",
-            "done": "Your files are searchable" if ready else "No files were found",
-        }
-        self._stage.setText(stages.get(icon, "Indexing is on hold"))
-        self.progress.setText(text)
-        self._meter.setVisible(icon == "refresh")
+        read = icon == "done" or (icon == "refresh" and not pulse.reading)
+        ready = read and bool(monitor.status and monitor.status.files)
+        stages = {"refresh": "Reading your files", "done": "No files were found"}
+        self._stage.setText("Your files are searchable" if ready else stages.get(icon, "Indexing is on hold"))
+        later = (
+            "Scans and pictures are being read in the background." if pulse.activity.progress.phase == "ocr" else None
+        )
+        files = wording.count(monitor.status.files if monitor.status else 0, "file")
+        self.progress.setText(wording.joined(files, later) if ready and pulse.working else text)
+        self._meter.setVisible(icon == "refresh" and not ready)
         self._meter.set(pulse.activity.progress.done, pulse.activity.progress.total)
         self._advice.setText(
             "Type in the box above. New and changed files are picked up by themselves."

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QPoint, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QWidget
 
 from desktop_miner.gui.plain import caption, one_line, tooltip
@@ -13,6 +13,8 @@ from desktop_miner.gui.theme import Theme
 
 T = TypeVar("T", bound=str)
 Handler = Callable[[], object]
+
+_QUIET_PADDING = 18
 
 
 class Button(QPushButton):
@@ -40,6 +42,22 @@ class Button(QPushButton):
             self.click()
         else:
             super().keyPressEvent(event)
+
+
+class NameButton(Button):
+    """Its text is shortened to the room that it gets."""
+
+    def __init__(self, text: str, clicked: Handler) -> None:
+        super().__init__(text, clicked, "quiet")
+        self._name = one_line(text)
+        self.setMinimumWidth(30)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance(self._name) + _QUIET_PADDING, super().sizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        room = self.width() - _QUIET_PADDING + 2
+        self.setText(caption(self.fontMetrics().elidedText(self._name, Qt.TextElideMode.ElideRight, room), 200))
 
 
 def icon_button(theme: Theme, icon: str, name: str, clicked: Handler | None = None, keys: str = "") -> Button:
@@ -104,7 +122,7 @@ class Choice(Button, Generic[T]):
         super().__init__("", self._offer, role)
         self._name = name
         self._options = options
-        self._prefix = f"{name}: " if role == "quiet" else ""
+        self._named = role == "quiet"
         # This puts the arrow after the text.
         self.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
         theme.set_icon(self, "down", 14)
@@ -115,9 +133,16 @@ class Choice(Button, Generic[T]):
             self._show(value)
             self.changed.emit()
 
+    def show_name(self, shown: bool) -> None:
+        """Where there is no room for it, the name becomes the tooltip."""
+        self._named = shown
+        self.setToolTip("" if shown else self._name)
+        self._show(self.value)
+
     def _show(self, value: T) -> None:
         self.value: T = value
-        self.setText(f"\u200e{self._prefix}{self._options[value]} \u200e")
+        prefix = f"{self._name}: " * self._named
+        self.setText(f"\u200e{prefix}{self._options[value]} \u200e")
         self.setAccessibleName(f"{self._name}: {self._options[value]}")
 
     def _offer(self) -> None:

@@ -1,0 +1,28 @@
+"""The pages that the window has. Each is imported when it is first shown, so that starting pays for one."""
+
+from dataclasses import dataclass
+from importlib import import_module
+
+from desktop_miner.gui.context import Context
+from desktop_miner.gui.page import Page
+
+
+@dataclass(frozen=True)
+class Entry:
+    """The page titled Search is `SearchPage` in search/page.py, and its icon is resources/icons/search.svg."""
+
+    title: str
+
+    @property
+    def icon(self) -> str:
+        return self.title.lower()
+
+    def build(self, context: Context) -> Page:
+        module = import_module(f"{__package__}.{self.title.lower()}.page")
+        page: Page = getattr(module, f"{self.title}Page")(context)
+        return page
+
+
+WELCOME, SEARCH, REPORTS = Entry("Welcome"), Entry("Search"), Entry("Reports")
+PAGES = (SEARCH, Entry("Clusters"), Entry("Organize"), REPORTS, Entry("Topics"), Entry("Library"))
+"""In the order of the sidebar, and of Ctrl+1 and up."""
