@@ -69,7 +69,7 @@ def _parts(typed: list[str]) -> list[str]:
 
 
 def _cluster(library: "Library", selection: Selection, number: int, k: int | None) -> Selection:
-    clusters = library.clusters.find(under=selection.under, query=selection.query, k=k).clusters
+    clusters = library.clusters.find(under=selection.under, query=selection.query or None, k=k).clusters
     if number > len(clusters):
         raise QueryError(f"There is no cluster {number}: these files make {len(clusters)}.")
     return Selection(paths=tuple(clusters[number - 1].paths), title=clusters[number - 1].label)

@@ -1,14 +1,14 @@
-"""From a file's counts to advice: rules first, then the classifier, with years and parents worked out."""
+"""From a file's counts to advice: rules first, then the classifier, with periods and parents worked out."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from desktop_miner.filing import rules, transfer, years
+from desktop_miner.filing import periods, rules, series, transfer
 from desktop_miner.filing.cases import Case
 from desktop_miner.filing.destinations import Destinations
 from desktop_miner.filing.examples import Examples, counts_of
@@ -32,6 +32,7 @@ class Adviser:
         self._index, self._settings, self._destinations, self._examples = index, settings, destinations, examples
         self._matrix = index.snapshots.matrix()
         self._exists = cache(os.path.isdir)
+        self._month_names = cache(lambda: series.month_names(examples.folders.values()))
         self._corrected = {document for document, _ in examples.corrections}
 
     def advise(self, cases: Sequence[Case], counts: csr_array, model: Model | None) -> list[Advice]:
@@ -69,7 +70,7 @@ class Adviser:
     def _advice(
         self, case: Case, verdict: Verdict, subjects: list[str], paths: dict[int, str], twins: dict[int, list[str]]
     ) -> Advice:
-        candidate, year = case.candidate, cache(lambda: self._year(case))
+        candidate = case.candidate
         ranked = [
             Suggestion(subjects[choice.label], round(choice.probability, 4), [paths[row] for row in choice.neighbours])
             for choice in verdict.choices
@@ -85,8 +86,8 @@ class Adviser:
         else:
             doubt = None if verdict.sure else "It could belong to more than one folder."
         if ranked and YEAR in ranked[0].folder:
-            doubt = doubt or year().doubt
-        suggestions = self._placed(ranked if rule else self._with_parent(ranked), year)
+            doubt = doubt or self._period(case, ranked[0].folder).doubt
+        suggestions = self._placed(ranked if rule else self._with_parent(ranked), case)
         if not suggestions or ranked[0].because is not suggestions[0].because:
             doubt = doubt or "Its best folder is not open to filing."
         twin = self._twin(case, twins)
@@ -112,22 +113,26 @@ class Adviser:
         because = [one.because[0] for one in family]
         return [Suggestion(parent, round(min(together, 1), 4), because), *ranked]
 
-    def _placed(self, ranked: list[Suggestion], year: Callable[[], years.Year]) -> list[Suggestion]:
-        """With real folders for years, and each folder once."""
+    def _placed(self, ranked: list[Suggestion], case: Case) -> list[Suggestion]:
+        """With real folders for periods, and each folder once."""
         found: dict[str, Suggestion] = {}
         for one in ranked:
-            folder = one.folder.replace(YEAR, str(year().number)) if YEAR in one.folder else one.folder
+            folder = one.folder
+            if YEAR in folder:
+                folder = series.folder_for(folder, self._period(case, folder), self._month_names())
             new = not self._exists(folder)
             # A rule's folder is the user's own choice, whatever is barred for suggestions.
             if one.rule or self._destinations.allows(_existing(folder) if new else folder):
                 found.setdefault(folder, replace(one, folder=folder, new=new))
         return list(found.values())[:_MOST_SUGGESTIONS]
 
-    def _year(self, case: Case) -> years.Year:
+    def _period(self, case: Case, subject: str) -> periods.Period:
         known, candidate = case.known, case.candidate
         text = self._index.texts.text(known.document, 0, 1)[1][:_YEAR_TEXT] if known else ""
         modified = candidate.status.st_mtime if candidate.status else 0
-        return years.year_of(os.path.basename(candidate.path), text, known.date if known else None, modified)
+        tell = periods.span_of if series.spans_years(subject) else periods.year_of
+        tell = periods.month_of if series.MONTH in subject else tell
+        return tell(os.path.basename(candidate.path), text, known.date if known else None, modified)
 
     def _twins(self, cases: Sequence[Case]) -> dict[int, list[str]]:
         """By content hash, the filed files that may have the bytes of one of the cases."""

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 from xxhash import xxh3_64_intdigest
 
-from desktop_miner.filing import years
+from desktop_miner.filing import series
 from desktop_miner.mining.classifying.classifiers import strongest
 from desktop_miner.store import vectors
 from desktop_miner.store.index import Index
@@ -51,7 +51,7 @@ def gather(
     corrections: Sequence[tuple[str, str, int]],
 ) -> Examples:
     """The files in `folders`, less the `unproven`. Members of mailboxes and archives have no say."""
-    matrix, subjects = index.snapshots.matrix(), years.subjects(folders.values())
+    matrix, subjects = index.snapshots.matrix(), series.subjects(folders.values())
     by_folder = np.zeros(1 + max(int(matrix["folder"].max()), max(folders, default=0)), np.int64)
     by_folder[list(folders)] = [key_of(subjects[folder]) for folder in folders.values()]
     keys = np.where(matrix.live & ~matrix["member"], by_folder[matrix["folder"]], 0)
@@ -59,7 +59,7 @@ def gather(
     documents = _newest(np.flatnonzero(keys), keys, matrix)
     marks = (matrix["text"] ^ matrix["size"] ^ (matrix["modified"] << 20))[documents]
     # A corrected folder may have been emptied since.
-    wrong = years.subjects({*folders.values(), *(folder for _, folder, _ in corrections)}) if corrections else {}
+    wrong = series.subjects({*folders.values(), *(folder for _, folder, _ in corrections)}) if corrections else {}
     corrected = [(document, key_of(wrong[folder])) for document, folder in _corrected(index, matrix, corrections)]
     named = {key_of(subject): subject for subject in subjects.values()}
     return Examples(documents, keys[documents], marks, named, folders, corrected)

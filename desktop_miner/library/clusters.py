@@ -69,7 +69,7 @@ class Clusters:
         """
         from desktop_miner.service.clusters.subfolders import destinations
 
-        return destinations(absolute(folder), clusters, splits or {})
+        return destinations(self._space, absolute(folder), clusters, splits or {})
 
     def hits(self, places: Sequence[Place], query: str = "", typing: bool = False) -> list[Hit]:
         """These documents as a search shows them, in this order. Identical files make one hit."""

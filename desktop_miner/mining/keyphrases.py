@@ -22,10 +22,11 @@ _CANDIDATES = 20
 _LONE_WORD = 0.7
 # J: adjective, N: noun, P: proper noun, o: `of`.
 _CHUNK = re.compile(r"(?<![JNP])P{1,2}oP{1,2}(?![JNP])|[JNP]*[NP]")
+_MEASURE = re.compile(r"\d[\d.,:-]*[a-z]{0,2}")
 _WORD_OR_MARK = re.compile(r"[^\s!-,./:-@\[-`{-~\u2010-\u205e\u3000-\u303f\uff01-\uff20«»]+|\S")
 # Words that fit any subject. A large library would tell by their idf; a small one cannot.
 _VAGUE_ADJECTIVES = word_list(
-    "able above additional appropriate available certain corresponding current different due entire existing few "
+    "dear able above additional appropriate available certain corresponding current different due entire existing few "
     "first following former further given good important interesting last latter least less likely little main many "
     "more most much necessary new next novel other overall own particular possible present previous proposed recent "
     "resulting same second several significant similar so-called specific such suitable third typical useful various "
@@ -33,7 +34,8 @@ _VAGUE_ADJECTIVES = word_list(
     "numerous powerful relevant simple small specified traditional conventional using"
 )
 _VAGUE_NOUNS = word_list(
-    "al anyone anything approach article author case chapter day e.g eg et etc everyone everything example fact fig "
+    "al anyone anything approach article author case chapter day e.g eg et etc everyone everything "
+    "example fact fig prof dr "
     "figure i.e ie kind lot method mr mrs ms nothing number one order page paper part problem result section someone "
     "something table term thank thanks thing time today type use variety way week work year"
 )
@@ -103,9 +105,9 @@ def _noun_phrases(split: list[str]) -> Iterator[_Chunk]:
         for run in _CHUNK.finditer("".join(map(roles.__getitem__, pairs))):
             start, end = max(run.start(), run.end() - _LONGEST), run.end()
             found = tokens[start:end]
-            if heading:
+            if heading and not _is_name(found, small):
                 found = [word.lower() if _is_plain(word, small, names) else word for word in found]
-            elif not start and not run[0].startswith("PP") and _is_plain(found[0], small, names):
+            elif not heading and not start and not run[0].startswith("PP") and _is_plain(found[0], small, names):
                 found[0] = found[0].lower()
             if tags[end - 1] == "NNS":
                 found[-1] = tagging.singular(found[-1])
@@ -115,6 +117,11 @@ def _noun_phrases(split: list[str]) -> Iterator[_Chunk]:
 
 def _is_vague(noun: str) -> bool:
     return noun in _VAGUE_NOUNS or noun in MONTHS or noun in WEEKDAYS
+
+
+def _is_name(found: list[str], small: set[str]) -> bool:
+    """`Mill Lane` on a line of its own looks like a heading, but the text never has its words in small letters."""
+    return len(found) > 1 and all(map(str.istitle, found)) and not all(word.lower() in small for word in found)
 
 
 def _is_plain(word: str, small: set[str], names: set[str]) -> bool:
@@ -134,6 +141,7 @@ def _role(word: str, tag: str, stop: frozenset[str]) -> str:
     if (
         "@" in word
         or "_" in word
+        or _MEASURE.fullmatch(word)
         or lowered in ("et", "al", "e.g", "i.e", "etc")
         or lowered.startswith(("www.", "http"))
     ):

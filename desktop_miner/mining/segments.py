@@ -30,19 +30,29 @@ def segment(times: Floats, values: Floats, every_step: bool = False) -> list[Pie
     """`times` rise. `every_step` makes a piece of each change from one value to the next.
 
     The paper splits top-down. This finds the best partition (Jackson and others 2005), where a piece must gain more
-    than noise would: so noise is one flat piece. A piece spans at most 2,000 points, which keeps the time linear.
+    than noise would: so noise is one flat piece. It looks back at most 2,000 points, which keeps the time linear.
     """
     size = float(np.abs(values).max()) or 1.0
     scaled = values / size
     noise = _noise(times, scaled)
     ends = list(range(len(times))) if every_step else _sharpened(times, scaled, _partition(times, scaled, noise))
+    pieces = _pieces(times, scaled, ends, 0 if every_step else noise)
+    # A change of pace within one trend is no turn.
+    while not every_step and len(turns := [b.start for a, b in pairwise(pieces) if a.trend != b.trend]) + 1 < len(
+        pieces
+    ):
+        pieces = _pieces(times, scaled, [0, *turns, ends[-1]], noise)
+    return [piece._replace(first=piece.first * size, slope=piece.slope * size) for piece in pieces]
+
+
+def _pieces(times: Floats, values: Floats, ends: list[int], noise: float) -> list[Piece]:
     first, slope, confidence, error = np.array(
-        [_line(times[start : end + 1], scaled[start : end + 1]) for start, end in pairwise(ends)]
+        [_line(times[start : end + 1], values[start : end + 1]) for start, end in pairwise(ends)]
     ).T
-    moves = np.abs(slope) > (0 if every_step else 3 * noise * error)
+    moves = np.abs(slope) > 3 * noise * error
     relative = slope * moves / (np.median(np.abs(slope[moves])) if moves.any() else 1)
     return [
-        Piece(start, end, float(first[at] * size), float(slope[at] * size), float(confidence[at]), _bin(relative[at]))
+        Piece(start, end, float(first[at]), float(slope[at]), float(confidence[at]), _bin(relative[at]))
         for at, (start, end) in enumerate(pairwise(ends))
     ]
 

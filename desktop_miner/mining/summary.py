@@ -7,6 +7,7 @@ from math import log, sqrt
 from typing import NamedTuple
 
 from desktop_miner.text.languages import stems, stop_words
+from desktop_miner.text.prose import letter_body
 from desktop_miner.text.secrets import MASK
 from desktop_miner.text.sentences import sentences
 from desktop_miner.text.tokens import words
@@ -68,7 +69,7 @@ def terms_of(text: str, language: str) -> list[str]:
 def _sentences(number: int, text: str, language: str) -> list[_Sentence]:
     return [
         _Sentence(number, position, _BULLET.sub("", sentence), frozenset(terms_of(sentence, language)))
-        for position, sentence in enumerate(sentences(text, language))
+        for position, sentence in enumerate(sentences(letter_body(text), language))
     ]
 
 
@@ -78,7 +79,9 @@ def _presentable(found: list[_Sentence], length: int) -> list[_Sentence]:
         sentence for sentence in found if sentence.terms and len(sentence.text) <= _LONGEST and _is_words(sentence.text)
     ]
     lines = [sentence for sentence in lines if not _NOT_PROSE.search(sentence.text)] or lines
-    whole = [line for line in lines if _ENDS.search(line.text) and not line.text[0].islower() and len(line.terms) > 1]
+    # After a salutation, many languages go on in small letters.
+    begun = [line for line in lines if not (line.position and line.text[0].islower())]
+    whole = [line for line in begun if _ENDS.search(line.text) and len(line.terms) > 1]
     enough = len(whole) >= length or 3 * _size(whole) >= _size(lines)
     return [sentence._replace(position=position) for position, sentence in enumerate(whole if enough else lines)]
 

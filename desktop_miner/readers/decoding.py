@@ -7,9 +7,17 @@ from bs4.dammit import UnicodeDammit
 from desktop_miner.readers import limits
 from desktop_miner.readers.document import Document
 from desktop_miner.readers.source import Source, mark_partial
+from desktop_miner.text.word_lists import word_list
 
 # Its note on bytes that it replaced would end up on the user's terminal.
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
+
+# On a few words, or on a table of figures, the detector takes Windows-1252 for one of these. Hardly anyone has them.
+_RARE = word_list(
+    "cp037 cp273 cp424 cp500 cp875 cp1026 cp1140 cp720 cp1006 cp1125 koi8-t kz1048 ptcp154 hp-roman8 johab "
+    "cp737 cp775 ibm855 cp855 cp856 cp857 cp860 cp861 cp862 cp863 cp864 cp865 cp869 "
+    "maccyrillic macgreek maciceland maclatin2 macturkish iso8859-10 iso8859-14 iso-8859-10 iso-8859-14"
+)
 
 
 def decode(data: bytes, declared: str | None = None, *, is_html: bool = False) -> str:
@@ -22,7 +30,9 @@ def encoding_of(data: bytes) -> str | None:
 
 
 def _decoded(data: bytes, declared: str | None, is_html: bool) -> UnicodeDammit:
-    return UnicodeDammit(data, [declared] if declared else None, is_html=is_html, user_encodings=["utf-8"])
+    return UnicodeDammit(
+        data, [declared] if declared else None, is_html=is_html, user_encodings=["utf-8"], exclude_encodings=_RARE
+    )
 
 
 def read_text(source: Source, document: Document, *, is_html: bool = False) -> str:

@@ -60,7 +60,11 @@ class Disk:
         return Seen(file, standing, (status.st_dev, status.st_ino) if status.st_ino else file.id, status.st_nlink)
 
 
-def describe(seen: list[Seen], similarity: Callable[[int, int], float] | None = None) -> Duplicates | None:
+def describe(
+    seen: list[Seen],
+    similarity: Callable[[int, int], float] | None = None,
+    replaces: Callable[[Candidate, Candidate], bool] = lambda kept, other: True,
+) -> Duplicates | None:
     """`similarity` compares two text hashes, for a group of versions. None if there is only one file, by any name."""
     if len({one.data for one in seen}) < 2:
         return None
@@ -79,7 +83,10 @@ def describe(seen: list[Seen], similarity: Callable[[int, int], float] | None = 
     spare = {
         one.data: one.file.stamp[0]
         for one in seen
-        if one.standing == "here" and one.data != first.data and one.data not in lasting
+        if one.standing == "here"
+        and one.data != first.data
+        and one.data not in lasting
+        and replaces(first.file, one.file)
     }
     copies = [
         Copy(

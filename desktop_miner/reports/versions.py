@@ -1,5 +1,6 @@
 """Versions of one document, told by the text in the index, whatever their formats."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import closing
 
@@ -7,12 +8,16 @@ import numpy as np
 
 from desktop_miner.mining import minhash
 from desktop_miner.model import Progress
+from desktop_miner.store.copies import Candidate
 from desktop_miner.store.index import Index
 from desktop_miner.store.kept import Kept
 from desktop_miner.store.segment import Array
+from desktop_miner.text.months import MONTHS
 from desktop_miner.text.tokens import spaced, without_accents
 
 _BATCH = 500
+_DRAFT = 0.7
+_COMPARED = 20
 
 
 def learn(index: Index, documents: Array, texts: Array, report: Callable[[Progress], object]) -> dict[int, bytes]:
@@ -48,6 +53,23 @@ def similarity(signatures: dict[int, bytes], one: int, other: int) -> float:
         return 0.0
     estimate = minhash.resemblance(*(np.frombuffer(signatures[text], np.uint16) for text in (one, other)))
     return min(round(float(estimate), 2), 0.99)
+
+
+def replaces(index: Index, signatures: dict[int, bytes], kept: Candidate, other: Candidate) -> bool:
+    """Whether `other` is only a draft of `kept`. Bills of one template are near too, but differ in their figures."""
+    if (alike := similarity(signatures, kept.text_hash, other.text_hash)) == 1 or alike < _DRAFT:
+        return alike == 1
+    with index.reading():
+        records = index.catalog.documents(
+            filter(None, (index.catalog.document_id(one.path, None) for one in (kept, other)))
+        )
+        texts = [
+            {word for block in _words(index, one.id, min(one.blocks, _COMPARED)) for word in block} for one in records
+        ]
+    if len(texts) < 2:
+        return False
+    lost = texts[1] - texts[0]
+    return not any(re.search(rb"\d", word) or word.decode() in MONTHS for word in lost)
 
 
 def _words(index: Index, document: int, blocks: int) -> Iterator[list[bytes]]:

@@ -18,7 +18,8 @@ _FIELDS = {
 }
 QUOTED = '"[^"]*"|[“„«][^“”»"]*[“”»"]'
 _VALUE = rf'"(?:[^"]|"")*"|{QUOTED}|\[[^\]]*\]|\([^()]*\)|[<>=]*[\d.,]+\ (?i:[kmgt]i?b)\b|[^\s()]+'
-FIELD = rf"(?P<key>(?i:{'|'.join([*_FIELDS, *filters.KEYS, *filters.SUBSET_KEYS])})):(?P<value>{_VALUE})"
+KEY = f"(?i:{'|'.join([*_FIELDS, *filters.KEYS, *filters.SUBSET_KEYS])})"
+FIELD = rf"(?P<key>{KEY}):(?P<value>{_VALUE})"
 
 
 def _is_quoted(value: str) -> bool:

@@ -19,6 +19,7 @@ from desktop_miner.text.tokens import is_unspaced
 
 _MOST_WORDS_FOR_ALL = 3
 _LONGEST_SAYING = 20
+_NEXT_TO_NONE = 2
 
 
 @dataclass
@@ -30,8 +31,8 @@ class Matches:
     """For a query of few words, the documents that have them all."""
     having: dict[str, Array] = field(default_factory=dict)
     """For each plain word as it was typed, the documents that have it, as packed bits."""
-    unknown: list[Text] = field(default_factory=list)
-    """Plain words that no document has."""
+    doubtful: dict[Text, int] = field(default_factory=dict)
+    """Where no document has all plain words: those that next to none has, with the number of documents."""
 
     def missing(self, document: int) -> list[str]:
         return [word for word, bits in self.having.items() if not bits[document >> 3] & (128 >> (document & 7))]
@@ -98,8 +99,10 @@ class Matcher:
             complete &= mask
             if isinstance(node, Text):
                 matches.having[node.typed.strip("\"'.,;:!?¿¡") or node.typed] = np.packbits(mask)
-                if not mask.any():
-                    matches.unknown.append(node)
+                if (holding := int(np.count_nonzero(mask))) <= _NEXT_TO_NONE:
+                    matches.doubtful[node] = holding
+        if matches.doubtful and complete.any():
+            matches.doubtful = {}
         if sum(not languages for languages in stop.values()) <= _MOST_WORDS_FOR_ALL:
             matches.complete = complete
         return some

@@ -17,6 +17,9 @@ def parse(text: str, typing: bool = False) -> Clauses:
     if len(text) > LONGEST_QUERY:
         raise QueryError(f"The query is longer than {LONGEST_QUERY:,} characters.")
     open_end = len(text) if typing else -1
+    if typing and text.endswith(":"):
+        # A field whose value is still to come.
+        text = re.sub(rf"(?<!\S)-?{leaves.KEY}:$", "", text)
     if not _SYNTAX.search(text):
         # Most queries are only words, and Whoosh takes longer to import than they take to answer.
         words = (leaves.words(word[0], word.end() == open_end) for word in re.finditer(r"\S+", text))

@@ -9,7 +9,7 @@ from desktop_miner.store.catalog import DocumentRecord
 from desktop_miner.store.texts import Texts
 from desktop_miner.text import secrets
 from desktop_miner.text.characters import LINE_HYPHEN
-from desktop_miner.text.marking import FoldedText, Marker
+from desktop_miner.text.marking import FoldedText, Marker, in_language
 
 _BLOCKS_A_PART = 2
 
@@ -20,6 +20,7 @@ def shown_name(document: DocumentRecord) -> str:
 
 
 def preview(texts: Texts, document: DocumentRecord, markers: list[Marker], part: int | None, reveal: bool) -> Preview:
+    markers = in_language(markers, document.language)
     parts = max(1, -(-document.blocks // _BLOCKS_A_PART))
     if part is None:
         part = snippets.snippets(texts, [document], markers)[0].block // _BLOCKS_A_PART

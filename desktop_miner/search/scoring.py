@@ -68,7 +68,7 @@ class Scorer:
         open_end = node.unfinished or (few and re.search("[a-z][A-Z]", node.typed) is not None)
         for place, word in enumerate(words):
             counts = literal or not self.terms.is_stop(word)
-            mask = self._word(word, times, few, open_end and place == len(words) - 1, mark=counts)
+            mask = self._word(word, times, few, open_end and place == len(words) - 1, literal)
             if counts or len(words) == 1:
                 masks.append(mask)
         # Nobody can tell where the words of a Chinese sentence end, so any pair of its characters will do.
@@ -141,15 +141,16 @@ class Scorer:
         part = " ".join(fold(typed).split())
         return self.index.inverted.name_holds(part) if len(part) >= 3 else np.zeros(0, np.intp)
 
-    def _word(self, word: str, times: int, few: bool, unfinished: bool, mark: bool) -> Array:
+    def _word(self, word: str, times: int, few: bool, unfinished: bool, literal: bool) -> Array:
         meanings, is_stop = self.terms.exact(word), self.terms.is_stop(word)
         self.words[word] += times
         if few and not is_stop:
             self.terms.add_related(meanings, word)
         if unfinished and len(word) > 1:
             self.terms.add_completions(meanings, word, _COMPLETION)
-        if mark or meanings.exact or meanings.related:
-            self.markers.append(marking.Words(meanings.forms | meanings.related_forms, meanings.prefix))
+        if literal or not is_stop or meanings.exact or meanings.related:
+            stop_in = () if literal or meanings.prefix else self.terms.stop_in(word)
+            self.markers.append(marking.Words(meanings.forms | meanings.related_forms, meanings.prefix, stop_in))
         expression = None
         if self._mode != "strict" and not is_stop:
             forms = meanings.forms | {stems([word], ENGLISH)[0]}

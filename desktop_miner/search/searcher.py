@@ -59,7 +59,7 @@ class Searcher:
         else:
             scores = ranking.by_best(scorer, matches, context if scorer.markers or scorer.words else Context())
         ranking.add_feedback(scorer, scores, context)
-        suggestion = spelling.did_you_mean(self.index, self.matrix, request.query, matches.unknown)
+        suggestion = spelling.did_you_mean(self.index, self.matrix, request.query, matches.doubtful)
         return self._results(request, matches, scores, scorer.markers, suggestion)
 
     def similar(self, request: Request, example: Rows, itself: list[int]) -> Results:

@@ -10,7 +10,7 @@ from desktop_miner.store.catalog import DocumentRecord
 from desktop_miner.store.texts import Texts
 from desktop_miner.text import secrets
 from desktop_miner.text.characters import LINE_HYPHEN
-from desktop_miner.text.marking import FoldedText, Marker, Phrase
+from desktop_miner.text.marking import FoldedText, Marker, Phrase, in_language
 
 _LENGTH = 200
 _LEAD = 50
@@ -48,10 +48,11 @@ def likely_markers(texts: Texts, document: DocumentRecord, markers: list[Marker]
 
 
 def snippets(texts: Texts, documents: list[DocumentRecord], markers: list[Marker]) -> list[Snippet]:
-    markers = markers[:_MOST_MARKERS]
+    by_language = {code: in_language(markers, code)[:_MOST_MARKERS] for code in {one.language for one in documents}}
     firsts = texts.blocks((document.id, 0) for document in documents if document.blocks == 1)
     found = []
     for document in documents:
+        markers = by_language[document.language]
         if document.blocks == 1:
             number, (start, text) = 0, firsts[document.id, 0]
             passage = _best_passage(text, markers)

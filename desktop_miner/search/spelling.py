@@ -8,15 +8,17 @@ import numpy as np
 from desktop_miner.search.query import Text
 from desktop_miner.search.snippets import snippets
 from desktop_miner.store.index import Index
+from desktop_miner.store.inverted import phrase
 from desktop_miner.store.matrix import Matrix
 from desktop_miner.store.records import Field
 from desktop_miner.store.vocabulary import LONGEST_WORD, Vocabulary
 from desktop_miner.text.characters import fold, unaccent
 from desktop_miner.text.marking import Words
-from desktop_miner.text.secrets import MASK
+from desktop_miner.text.secrets import MASK, mask
 from desktop_miner.text.tokens import is_unspaced
 
-_MOST_CORRECTIONS = 5
+_MOST_CORRECTIONS = _LOOKED_AT = 5
+_FAR_COMMONER = 20
 
 Candidates = list[tuple[int, int, str]]
 
@@ -47,16 +49,16 @@ def _one_edit_away(word: str) -> set[str]:
     return edited | {word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(len(word) - 1)}
 
 
-def did_you_mean(index: Index, matrix: Matrix, query: str, unknown: list[Text]) -> str | None:
+def did_you_mean(index: Index, matrix: Matrix, query: str, doubtful: dict[Text, int]) -> str | None:
+    """`doubtful` has the number of documents with each word: others make the same typos."""
     corrected = query
-    for node in unknown[:_MOST_CORRECTIONS]:
+    for node, holding in sorted(doubtful.items(), key=lambda item: item[1])[:_MOST_CORRECTIONS]:
         word = unaccent(node.words[0])
         if len(node.words) > 1 or len(word) < 4 or not word.isalpha():
             continue
         for edits in (1, 2) if len(word) > 5 else (1,):
-            if best := _commonest(
-                index, matrix, [row for row in near(index.vocabulary, word, edits) if row[2] != word], 1
-            ):
+            best = _commonest(index, matrix, [row for row in near(index.vocabulary, word, edits) if row[2] != word], 1)
+            if best and index.inverted.frequency(fold(best[0])) >= _FAR_COMMONER * holding:
                 replacement = re.sub(r"[^\W_]+", best[0], node.typed, count=1)
                 typed = re.compile(rf"(?<![^\s(]){re.escape(node.typed)}(?![^\s)])")
                 corrected = typed.sub(replacement.replace("\\", r"\\"), corrected)
@@ -83,14 +85,18 @@ def _commonest(index: Index, matrix: Matrix, candidates: Candidates, limit: int)
     frequencies = sum(matrix.frequencies(terms * len(Field) + field) for field in Field)
     words: dict[str, None] = {}
     for term in terms[np.argsort(-np.asarray(frequencies), kind="stable")][: 10 * limit].tolist():
-        words |= {word: None for word in index.commonest_forms(forms[term]).values() if not _is_secret(index, word)}
+        words |= {word: None for word in index.commonest_forms(forms[term]).values() if not is_secret(index, word)}
         if len(words) == limit:
             break
     return list(words)
 
 
-def _is_secret(index: Index, word: str) -> bool:
+def is_secret(index: Index, word: str) -> bool:
     """Whether the word is masked wherever it is looked at, as a password or part of a card number is."""
-    documents = index.catalog.documents(index.inverted.some_texts_with(fold(word), 5))
-    shown = (snippets(index.texts, [document], [Words([fold(word)])])[0] for document in documents)
-    return bool(documents) and all(any(MASK in one.text[start:end] for start, end in one.marks) for one in shown)
+    folded = fold(word)
+    documents = index.catalog.documents(index.inverted.some_texts_with(folded, _LOOKED_AT))
+    shown = (snippets(index.texts, [document], [Words([folded])])[0] for document in documents)
+    if not all(any(MASK in one.text[start:end] for start, end in one.marks) for one in shown):
+        return False
+    titled = index.catalog.documents(index.inverted.in_field("title", phrase([folded]))[:_LOOKED_AT].tolist())
+    return bool(documents or titled) and all(folded not in fold(mask(one.title)).split() for one in titled)

@@ -10,6 +10,7 @@ import numpy as np
 from desktop_miner.errors import MinerError
 from desktop_miner.model import Progress
 from desktop_miner.search import folders
+from desktop_miner.search.spelling import is_secret
 from desktop_miner.service.sensitive.sensitive import kept_out
 from desktop_miner.service.workspace import Workspace
 from desktop_miner.store import table
@@ -65,13 +66,15 @@ def meaningful_table(index: Index, documents: Array, least_documents: int) -> ta
     terms = found.features // len(Field)
     forms = index.vocabulary.forms(terms.tolist())
     good = {term for term, language, word in forms if is_meaningful(word, LANGUAGES[language])}
+    good -= {term for term, language, word in forms if LANGUAGES[language] == ENGLISH and _CONTRACTED.fullmatch(word)}
     kept = np.flatnonzero(np.isin(terms, list(good)))
     return table.Table(documents, found.features[kept], found.counts[:, kept])
 
 
 def words_of(index: Index, features: Array) -> list[str]:
+    """Empty for a piece of a secret: an IBAN keeps no file out."""
     terms = (features // len(Field)).tolist()
-    spelt = index.spellings(terms)
+    spelt = {term: word for term, word in index.spellings(terms).items() if not is_secret(index, word)}
     return [spelt.get(term, "") for term in terms]
 
 

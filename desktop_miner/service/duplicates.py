@@ -57,7 +57,8 @@ def _versions(
         members.setdefault(family[seen.file.text_hash], []).append(seen)
     content = {one.file.id: number for number, group in enumerate(same) for one in group}
     differing = (seen for seen in members.values() if len({content.get(one.file.id, one.data) for one in seen}) > 1)
-    return [group for seen in differing if (group := describe(seen, partial(versions.similarity, signatures)))]
+    alike, replaces = partial(versions.similarity, signatures), partial(versions.replaces, space.index, signatures)
+    return [group for seen in differing if (group := describe(seen, alike, replaces))]
 
 
 def trash(space: Workspace, paths: Iterable[str], groups: Sequence[Duplicates], report: Report) -> Trashed:

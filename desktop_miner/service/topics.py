@@ -137,6 +137,8 @@ def _words(index: Index, features: Array, model: Plsa, topic: int) -> tuple[list
     best = np.argsort(-chances, kind="stable")[:_WORDS]
     best = best[chances[best] >= 0.01 * chances[best[0]]]
     spelt = corpus.words_of(index, features[best])
+    # Two languages, or two stems, may spell a word alike.
+    spelt = ["" if word in spelt[:at] else word for at, word in enumerate(spelt)]
     worth = chances[best] * (1 + np.array(are_nouns(spelt)))
     if not model.background:
         # Nothing has taken out the words that every topic has.

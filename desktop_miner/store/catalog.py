@@ -50,6 +50,7 @@ class DocumentRecord(NamedTuple):
     pages: bytes | None
     blocks: int
     text_hash: int
+    language: int
     state: str
     reason: str | None
 
@@ -138,7 +139,8 @@ class Catalog:
         """In the order of `ids`."""
         rows = self._database.run(
             """SELECT o.path, f.name, d.id, member, d.name, kind, title, author, sender, recipients, date, pages,
-                      blocks, text_hash, iif(member = '', f.state, d.state), iif(member = '', f.reason, d.reason)
+                      blocks, text_hash, language, iif(member = '', f.state, d.state),
+                      iif(member = '', f.reason, d.reason)
                FROM json_each(?) CROSS JOIN documents d ON d.id = value CROSS JOIN files f ON f.id = d.file
                CROSS JOIN folders o ON o.id = f.folder""",
             listed(ids),

@@ -10,12 +10,12 @@ _PASSWORD = (
 )
 _KEY = r"(?:api|access|secret|private|licen[cs]e|product|recovery|network|security|wi-?fi|wpa2?|encryption)[ _-]?key"
 _LABELLED = re.compile(
-    rf"(?:(?P<password>{_PASSWORD})|(?P<key>{_KEY}|secret|token)"
+    rf"(?:(?P<password>{_PASSWORD})|(?P<key>{_KEY}|secret|token|totp)"
     r"|(?<![a-z])(?P<pin>pin(?:[ -]?(?:code|number))?|cv[vc]2?))"
     r"(?![a-z])[\"'*]{0,2}(?: (?:for|to|of)(?: [\w.@'-]{1,30}){1,4}?(?= ?[:=]| is\b| was\b)| \([^()\n]{1,30}\))?"
     r"(?:[ \t]{0,20}(?P<sign>=>|:=|[:=：>])\*{0,2}[ \t]{0,40}(?P<below>\r?\n\s{0,40})?"
     r"|\s(?P<verb>is|was|ist|lautet|est|es|(?:has been )?(?:changed|reset|set) to)(?: now)?:?\s{1,6}"
-    r"|(?P<cell> - |\t)| {1,20})"
+    r"|(?P<cell> - |\t)|(?P<next> *\r?\n\s{0,4})| {1,20})"
     r"(?:[\"“'](?P<quoted>[^\"”'\n]{3,200})[\"”'](?!\w)|(?P<bare>\S{3,200}))",
     re.IGNORECASE,
 )
@@ -32,8 +32,15 @@ _KEY_BODY = re.compile(
     r"(?:[\s>]*+(?:[\w-]{1,30}: [^\n]*+|(?:[A-Za-z0-9+/=]|\\n){16,}+|[A-Za-z0-9+/=]++(?=\s*[-=])))++"
 )
 _KEY_TAIL = re.compile(r"(?:[A-Za-z0-9+/=]++\s++){1,200}+(?=-----END)")
-_HEADING = re.compile(r'(?:^|[,;\t])"?(?:login_)?(?:password|passwort)"?(?=[,;\t]|\r?$)', re.IGNORECASE | re.MULTILINE)
-_ACCOUNT = re.compile(r"user|login|url|mail|account|site|benutzer", re.IGNORECASE)
+_HEADING = re.compile(
+    r'(?:^|[,;\t|]) *["*]*(?:login_)?(?:pass(?:words?|wort)|kennwort|mot de passe)["*]* *(?=[,;\t|]|\r?$)', re.I | re.M
+)
+_ACCOUNT = re.compile(r"user|login|url|mail|account|site|service|benutzer|identifiant|compte", re.IGNORECASE)
+_LONGEST_HEADING = 600
+# What a sentence may say about a password, short of telling it.
+_A_REMARK = re.compile(
+    r"[a-z-]+(?:ed|ing|ly|ble|ive|ent|ant|ect|ary|ory|ure|id|al|en|less|ous|ig|lich|bar|[éeao])|.{,6}|unknown|correct",
+)
 # What programs, templates and forms put where a password would be.
 _STAND_IN = re.compile(
     r"[$%]?[<{\[(].*[>}\])]s?|\$[A-Z_]+|(.)\1+|[a-z_.]+[(\[].*|[a-z_]+(?:\.[a-z_]+)+|(?:\w+_)?(?:password|passwd|pwd)"
@@ -54,8 +61,8 @@ def labelled(text: str, shape: bytes, cue: bytes) -> _Found:
             tries = (_LABELLED.match(text, at - lead) for lead in _LEADS.get(cue, (0,)) if lead <= at)
             if (match := next(filter(None, tries), None)) and (span := _value(text, match)):
                 yield *span, "key" if match["key"] else "password"
-    if cue == b"pass":
-        yield from _column(text)
+    if cue in (b"pass", b"kennw"):
+        yield from _columns(text, shape, cue)
 
 
 def issued(text: str, shape: bytes) -> _Found:
@@ -101,9 +108,13 @@ def _is_told(match: re.Match[str]) -> bool:
 
 def _plain_word(text: str, match: re.Match[str], start: int, end: int) -> tuple[int, int] | None:
     """It counts where it ends the line. More words make a sentence about passwords, unless the label says phrase."""
+    rest = text[end : end + 200].partition("\n")[0].rstrip()
+    if match["verb"]:
+        word = text[start:end].rstrip(".!")
+        told = re.fullmatch(r"\w+(?:-\w+){2,}", word) or (not rest and word.isalpha() and not _A_REMARK.fullmatch(word))
+        return (start, start + len(word)) if told else None
     if not match["sign"] or match["below"] or text[end - 1] == ":":
         return None
-    rest = text[end : end + 200].partition("\n")[0].rstrip()
     if "phrase" in match["password"].lower():
         return start, end + len(rest)
     return (start, end) if not rest or rest.startswith(("  ", "\t", " (")) or text[end - 1] in ",;" else None
@@ -118,17 +129,34 @@ def _private_key(text: str, edge: re.Match[str]) -> _Found:
         yield *tail.span(), "key"
 
 
-def table_heading(text: str) -> str:
-    """The heading of a table of passwords that starts the text, as browsers and password managers export it; or ''."""
-    if not (label := _HEADING.search(text, 0, 300)):
-        return ""
-    line = text[text.rfind("\n", 0, label.start() + 1) + 1 : 1000].partition("\n")[0]
-    return line if re.search("[,;\t]", line) and _ACCOUNT.search(line) and not re.search(r"[(=]|, ", line) else ""
+def heading_before(text: str, end: int) -> tuple[int, str]:
+    """Start and text of the last heading of a table of passwords before `end`; else (end, "")."""
+    shape = text[:end].encode("ascii", "replace").lower()
+    found = [heading for cue in (b"pass", b"kennw") for at in _places(shape, cue) if (heading := _heading(text, at))]
+    return max(found, default=(end, ""))
 
 
-def _column(text: str) -> _Found:
-    if (line := table_heading(text)) and (label := _HEADING.search(line)):
-        separator = max(",;\t", key=line.count)
-        cell = rf'(?:"(?:[^"\n]|"")*+"|[^{separator}\n]*+)'
-        rows = re.compile(rf"\n(?:{cell}{separator}){{{line.count(separator, 0, label.end())}}}({cell})")
-        yield from ((*row.span(1), "password") for row in rows.finditer(text, text.index(line)) if row[1].strip())
+def _heading(text: str, at: int) -> tuple[int, str] | None:
+    """The line around `at`, if it names columns for accounts and their passwords."""
+    start = text.rfind("\n", max(0, at - _LONGEST_HEADING), at) + 1
+    line = text[start : start + _LONGEST_HEADING].partition("\n")[0] if at - start < _LONGEST_HEADING else ""
+    if not (_HEADING.search(line) and _ACCOUNT.search(line) and re.search("[,;\t|]", line)):
+        return None
+    # Not a sentence or a line of code that lists them.
+    return None if re.search(r"[(=]|^\s|[.,:;]\s*$", line.rstrip(",;\r")) or ", " in line else (start, line)
+
+
+def _columns(text: str, shape: bytes, cue: bytes) -> _Found:
+    done = 0
+    for at in _places(shape, cue):
+        if at >= done and (heading := _heading(text, at)) and (label := _HEADING.search(heading[1])):
+            start, line = heading
+            separator = max(",;\t|", key=line.count)
+            cell = rf'(?:"(?:[^"\n]|"")*+"|[^{separator}\n]*+)'
+            before = line.count(separator, 0, label.end())
+            rows = re.compile(rf"\n(?=.*[{separator}])(?:{cell}[{separator}]){{{before}}}({cell})")
+            # A table ends where a paragraph of something else begins.
+            other = re.compile(rf"\n\s*\n[^{separator}\n]*\w[^{separator}\n]*$", re.MULTILINE).search(text, at)
+            done = other.start() if other else len(text)
+            found = rows.finditer(text, start, done)
+            yield from ((*row.span(1), "password") for row in found if row[1].strip(" \r:-"))

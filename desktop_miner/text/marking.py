@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from os.path import commonprefix
 
 from desktop_miner.model import Span
@@ -45,11 +45,11 @@ def _ends(text: str, character: str) -> Iterator[int]:
 
 
 class Words:
-    """Finds any of some folded words, and any word that starts with `prefix`."""
+    """Finds any of some folded words, and any word that starts with `prefix`. In `stop_in` it is a stop word."""
 
-    def __init__(self, forms: Iterable[str], prefix: str = "") -> None:
+    def __init__(self, forms: Iterable[str], prefix: str = "", stop_in: Collection[int] = ()) -> None:
         self.forms = frozenset(forms)
-        self.prefix = prefix
+        self.prefix, self.stop_in = prefix, stop_in
         groups: dict[str, list[str]] = {}
         for form in self.forms | ({prefix} if prefix else set()):
             groups.setdefault(form[:2], []).append(form)
@@ -79,6 +79,7 @@ class Phrase:
     """Finds folded words in a row."""
 
     prefix = ""
+    stop_in = ()
 
     def __init__(self, tokens: list[str]) -> None:
         self.forms = frozenset(tokens)
@@ -104,3 +105,7 @@ class Phrase:
 
 
 Marker = Words | Phrase
+
+
+def in_language(markers: list[Marker], language: int) -> list[Marker]:
+    return [marker for marker in markers if language not in marker.stop_in]

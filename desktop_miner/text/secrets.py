@@ -14,7 +14,21 @@ Secret = tuple[int, int, str]
 _MARGIN = 200
 # One byte a character: small letters, 0 for any digit, ? for what is not ASCII.
 _SHAPE = bytes(range(256)).lower().translate(bytes.maketrans(b"123456789", b"0" * 9))
-_CUES = (b"pass", b"pw", b"pin", b"key", b"secret", b"token", b"kennw", b"contrase", b"senha", b"woord", b"cv", b"://")
+_CUES = (
+    b"pass",
+    b"pw",
+    b"pin",
+    b"key",
+    b"secret",
+    b"token",
+    b"totp",
+    b"kennw",
+    b"contrase",
+    b"senha",
+    b"woord",
+    b"cv",
+    b"://",
+)
 _UNBROKEN = bytes(120 if chr(code).isalnum() or chr(code) in "_-" else 32 for code in range(256))
 _SHORTEST_KEY = b"x" * 20
 
@@ -48,13 +62,10 @@ def mask(text: str, head: str = "") -> str:
 
     For text from further into a document, `head` is that document's start: it may say which column holds passwords.
     """
-    if "pass" in head[:_MARGIN].lower():
-        from desktop_miner.text.credentials import table_heading
-
-        if heading := table_heading(head):
-            # The first row has lost its start, so nobody can tell its columns apart.
-            cut, newline, rows = text.partition("\n")
-            return re.sub(r"\S", MASK, cut) + mask(heading + newline + rows)[len(heading) :]
+    if head and (heading := _heading_before(head, _MARGIN)[1]):
+        # The first row has lost its start, so nobody can tell its columns apart.
+        cut, newline, rows = text.partition("\n")
+        return re.sub(r"\S", MASK, cut) + mask(heading + newline + rows)[len(heading) :]
     pieces, done = [], 0
     for start, end, _ in find(text):
         pieces += [text[done:start], re.sub(r"\S", MASK, text[start:end])]
@@ -64,7 +75,19 @@ def mask(text: str, head: str = "") -> str:
 
 def mask_part(text: str, start: int, end: int, head: str = "") -> str:
     """`mask(text, head)[start:end]`, reading only as much around the part as it takes to know a secret that it cuts."""
-    top = (head[:_MARGIN] + text[:_MARGIN]).lower()
+    first = max(0, start - _MARGIN)
     # The heading of a table of passwords, or of a private key, speaks for text far below it.
-    first = 0 if "pass" in top or "private key" in top else max(0, start - _MARGIN)
+    if first and ("PRIVATE KEY" in head[:_MARGIN] + text[:first] or (head and _heading_before(head, _MARGIN)[1])):
+        first = 0
+    elif first:
+        first = _heading_before(text, first)[0]
     return mask(text[first : end + _MARGIN], head)[start - first : end - first]
+
+
+def _heading_before(text: str, end: int) -> tuple[int, str]:
+    lowered = text[:end].lower()
+    if "passw" not in lowered and "kennw" not in lowered and "de passe" not in lowered:
+        return end, ""
+    from desktop_miner.text import credentials
+
+    return credentials.heading_before(text, end)

@@ -9,7 +9,7 @@ from PIL import Image
 
 from desktop_miner import Library
 from desktop_miner.errors import MinerError, QueryError, SettingsError
-from desktop_miner.filing import learning, years
+from desktop_miner.filing import learning, periods, series
 from desktop_miner.service.filing import auto_filing
 from desktop_miner.service.workspace import Workspace
 from tests.filing.household import STRANGER, WORDS, household, paper, papers
@@ -31,7 +31,7 @@ def scan():
 @pytest.fixture(scope="module")
 def home(shared_shelf):
     files = household() | papers("Taxes/2023", "Tax", 5, "2023") | papers("Taxes/2024", "Tax", 5, "2024")
-    files |= papers("Cars/Red", "Car", 6) | papers("Cars/Blue", "Car", 6)
+    files |= {f"Cars/{car}/{n}.txt": paper("Car", 10 + n, f"{car}{n}") for car in ("Red", "Blue") for n in range(6)}
     files |= papers("code/app/notes", "Choir", 5) | {"code/app/pyproject.toml": ""} | papers("Zotero", "Choir", 5)
     files |= (
         {"Zotero/zotero.sqlite": "x"} | papers("Downloads", "Choir", 5) | {"Garden/all.zip": zipped(paper("Choir", 1))}
@@ -277,7 +277,7 @@ def test_a_typo_in_the_settings_names_its_line(shelf, text, complaint):
 
 def test_only_a_series_of_years_is_one_subject():
     names = ["T/2023", "T/2024/Bills", "Trip 2019", "Trip 2021", "Rome 2020", "2019-2020", "Order 20231234"]
-    subjects = years.subjects([os.sep + os.path.normpath(name) for name in names])
+    subjects = series.subjects([os.sep + os.path.normpath(name) for name in names])
     assert [Path(subject).as_posix()[1:] for subject in subjects.values()] == [
         *("T/{year}", "T/{year}/Bills", "Trip {year}", "Trip {year}", *names[4:])
     ]
@@ -294,5 +294,24 @@ def test_only_a_series_of_years_is_one_subject():
     ],
 )
 def test_the_year_of_a_file(name, text, expected):
-    year = years.year_of(name, text, None, 1e9)
-    assert (year.number, bool(year.doubt)) == expected
+    year = periods.year_of(name, text, None, 1e9)
+    assert (year.year, bool(year.doubt)) == expected
+
+
+@pytest.mark.parametrize(
+    ("filed", "name", "extra", "expected", "sure"),
+    [
+        (["2023/01", "2023/02"], "gym 2023-09-01.txt", "", "2023/09", True),
+        (["2022/09 September", "2023/02 February"], "gym sep 2023.txt", "", "2023/09 September", True),
+        (["2023/2023-01", "2023/2023-02"], "20240305.txt", "", "2024/2024-03", True),
+        (["2011-11", "2011-12"], "gym 2012-01.txt", "", "2012-01", True),
+        (["2023/01", "2023/02"], "gym 2023.txt", "", "2023/09", False),
+        (["2010-11", "2011-12"], "pension.txt", "for 2012/13", "2012-13", True),
+        (["2022-2023", "2023-2024"], "pension.txt", "in 2023", "2023-2024", False),
+    ],
+)
+def test_months_and_tax_years_pick_the_folder(shelf, filed, name, extra, expected, sure):
+    series_of = {path: text for folder in filed for path, text in papers(f"Club/{folder}", "Choir", 5).items()}
+    shelf.fill(household() | series_of | {f"Inbox/{name}": paper("Choir", 1, extra)})
+    found = advice(shelf)[name]
+    assert (folders(shelf, found)[0], found.sure) == (f"Club/{expected}", sure)

@@ -191,3 +191,9 @@ PIECES = "Dr. Anna of the and van A. Ltd Hall Room 12 3:30 pm - May 2024 1/2/24 
 def test_whatever_is_found_stands_in_the_text(pieces):
     text = "".join(word + gap for word, gap in pieces)
     assert all(entity.text in " ".join(text.split()) for entity in extract(text, "en", MONDAY)[0])
+
+
+def test_the_addressee_is_neither_topic_nor_place():
+    head = "Mr Tom Okafor\n3 Pond Road\nLeeds LS1 4AB\n\nDear Mr Okafor,\n"
+    found = event(head + "Your appointment with Dr Ana Reyes is on 12 March 2024 at 9.40am.")
+    assert (found.topic, found.start, found.location) == ("Appointment with Dr Ana Reyes", "09:40", None)

@@ -62,3 +62,8 @@ def test_other_languages_get_recurring_runs_of_words():
     assert key_phrases(french, "fr", 1, even) == ["pompe thermique"]
     german = "Gestern kam die Rechnung für die Heizung. Leider ist die Heizung noch kalt."
     assert key_phrases(german, "de", 5, even) == ["Heizung", "Rechnung"]
+
+
+def test_a_letter_is_summarized_without_its_head_and_farewell():
+    body = "the colony was moved to the orchard on Monday."
+    assert summary(f"Hill Farm Honey\n3 Pond Road\nDear Mr. Okafor,\n{body}\nKind regards\nSam Reyes", 3) == [body]

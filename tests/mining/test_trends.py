@@ -37,3 +37,7 @@ def test_words_that_only_mark_their_own_time_are_seldom_taken_for_a_signal():
         found = trial(counts, segments, chance.integers(0, 3, 20))
         fooled += found.accuracy > found.baseline and found.chance <= 0.05
     assert fooled <= 3
+
+
+def test_a_change_of_pace_is_no_turn():
+    assert [each.trend for each in pieces(np.repeat([1, 1.3, -1, -1.3], 20).cumsum())] == ["rise", "fall"]

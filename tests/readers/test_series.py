@@ -128,3 +128,9 @@ def test_any_table_is_read_in_order_or_refused_in_words(rows, separator):
     with suppress(MinerError):
         series = read("\n".join(map(separator.join, rows)))
         assert series.dates == sorted(set(series.dates)) and len(series.values) == len(series.dates)
+
+
+@pytest.mark.parametrize("amount", ["CHF 1’219.50", "Fr. 1219.50", "£1219.50", "1219,50 €"])
+def test_a_sign_in_the_windows_encoding_is_all_that_is_not_ascii(amount):
+    days = [date(2024, 1, day) for day in range(1, 29)]
+    assert read(table(days, [amount] * 28), "cp1252").values == [1219.5] * 28

@@ -179,3 +179,15 @@ def test_an_edit_during_the_comparison_and_a_stop(shelf, twins):
     assert "while they were compared" in reports.trash([paths[1]], found, progress=edit).left[str(paths[1])]
     assert "Stopped" in reports.trash([paths[2]], found, progress=stop).left[str(paths[2])]
     assert all(path.exists() for path in paths)
+
+
+def test_a_draft_is_spare_but_another_month_s_bill_is_not(shelf):
+    terms = " ".join(f"{a}{b}ly" for a in "bcdfghjklm" for b in ("ar", "en", "ix", "ol", "um", "ad", "ep", "ig"))
+    shelf.write("new.txt", f"Due in May: 40 pounds. {terms} Thank you", 1.7e9)
+    shelf.fill({"draft.txt": f"Due in May: 40 pounds. {terms}", "old.txt": f"Due in April: 35 pounds. {terms}"})
+    [group] = shelf.library.reports.duplicates(near=True)
+    assert {shelf.name(copy.path): copy.spare for copy in group.copies} == {
+        "new.txt": False,
+        "draft.txt": True,
+        "old.txt": False,
+    }

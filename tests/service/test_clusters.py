@@ -7,6 +7,7 @@ import pytest
 from desktop_miner.errors import CancelledError, MinerError, QueryError
 from desktop_miner.values.clusters import Method
 from tests import subjects
+from tests.filing.household import STRANGER, paper, papers
 from tests.shelf import mailbox
 
 DISCLAIMER = (
@@ -174,3 +175,11 @@ def test_only_loose_files_become_folders_and_it_can_be_undone(shelf):
     assert [name.startswith("Compost heap") for name in tree() if "/garden " in name] == [True] * 4
     shelf.library.filing.undo(batch)
     assert tree() == before
+
+
+def test_sidecars_and_strangers_are_not_sorted_into_folders(shelf):
+    files = papers("Pile", "Garden", 6) | papers("Pile", "Car", 6)
+    shelf.fill(files | {"Pile/bed.xmp": f"<a>{paper('Garden', 1)}</a>", "Pile/bed.jpg": b"\0", "Pile/x.txt": STRANGER})
+    clusters, pile = shelf.library.clusters, shelf.root / "Pile"
+    pairs = clusters.folders(pile, clusters.find(2, under=pile).clusters)
+    assert {shelf.name(path) for path, _ in pairs} == set(files)

@@ -51,6 +51,12 @@ KEY_LINES = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7madeUpForTest\n
         ("CVV {}", "123", "password"),
         ("postgres://kim:{}@db.example/x", "s3cret", "password"),
         ("name,url,username,password,note\nshop,https://a.example,kim,{},\n", "swordfish", "password"),
+        ("# Notes\n\n| Site | **Password** |\n|---|---|\n| shop | {} |\n\nThe end\na | b | c", "swordfish", "password"),
+        ("Seite;Benutzer;Kennwort\nLaden;kim;{}", "sonne", "password"),
+        ("Password\n{}\n", "N3xtLineYak", "password"),
+        ("The password is {} for guests", "purple-otter-lamp", "password"),
+        ("The wifi password is {}.\nEnjoy", "sunflower", "password"),
+        ('"totp":"{}"', "JBSWY3DPEHPK3PXP", "key"),
         ("apiKey = {}", "9f8e7d6c5b4a3f2e", "key"),
         ("Product key: {}", "AB1CD-EF2GH-IJ3KL-MN4OP", "key"),
         ("id {} end", "AKIA" + "A1B2" * 4, "key"),
@@ -80,6 +86,8 @@ def test_a_secret_is_masked_and_nothing_else(template, secret, kind):
         "The password is stored safely. Forgot your password? Password: see the letter we sent.",
         "Password: ********\npassword = getpass()\npassword: str\npassword=${DB_PASSWORD}\nPassword: <yours>",
         "self.password = password",
+        "The password is incorrect.\nYour password is too short.\nThe password is required\nThe password is yours.",
+        "Ask for the site, login, password\nand, if they have one, a hint",
         "Password:\nSignature:",
         "Connect pin 12 to pin 100; shipping: 4821",
         "The secret: patience. Key: value. A token of thanks. First pass: done",
@@ -98,6 +106,7 @@ def test_every_card_of_a_long_list_is_masked():
 def test_a_part_is_masked_by_what_stands_outside_it():
     table = "url,username,password\n" + "https://a.example,kim,swordfish\n" * 40
     assert "sword" not in mask_part(table, 900, 1100)
+    assert "sword" not in mask_part("Some notes. " * 90 + "\n" + table, 1900, 2100)
     later = table[910:]
     assert "sword" not in mask(later, head=table) + mask_part(later, 300, 380, head=table)
     assert len(mask(later, head=table)) == len(later)

@@ -38,10 +38,10 @@ _PRIORS: dict[Method, dict[str, float]] = {
 }
 _LINEAR: dict[str, type[Linear]] = {"svm": Svm, "bayes": Bayes, "centroid": Centroid}
 _TRUST, _TRUST_SPREAD = np.array([1.0, 0.0, 0.0]), np.array([0.2, 0.5, 0.3])
-_ENOUGH, _MOST_HELD_OUT, _AT_ONCE = 20, 1500, 250
+_ENOUGH, _MOST_HELD_OUT, _AT_ONCE = 20, 3000, 250
 _CHOICES, _REASONS = 5, 3
 # Cosines: below the first a document resembles nothing; below the second it is never sure.
-_STRANGE, _FAINT = 0.05, 0.1
+_STRANGE, _FAINT = 0.05, 0.08
 _REFUSAL = 10
 """What a refusal takes from a class's log odds, for a document just like the refused one."""
 _DAY = 86_400
@@ -236,8 +236,10 @@ class Blend:
         if nearest[0] < _STRANGE:
             return Verdict([], False, False)
         trusted = softmax(trust_evidence(chances.max(keepdims=True), nearest) @ self.trust_)[0, 1]
-        best, labels, choices, familiar = int(chances.argmax()), self._knn.labels_[rows], [], False
-        if against[best] > cosines[labels == best].max(initial=0):
+        best, labels, choices = int(chances.argmax()), self._knn.labels_[rows], []
+        closest = float(cosines[labels == best].max(initial=0))
+        familiarity = closest / max(_FAINT, float(self.typical_[best]) / 3)
+        if against[best] > closest:
             # However plain the odds were, they have been wrong about its closest relative.
             trusted = min(trusted, 0.5)
         ranked = np.argsort(-chances)[: 2 * _CHOICES].tolist()
@@ -247,15 +249,14 @@ class Blend:
             own = np.flatnonzero(labels == label)
             own = own[np.argsort(-cosines[own])[:_REASONS]]
             if len(own := own[cosines[own] > 0]):
-                familiar |= label == best and cosines[own[0]] >= max(_FAINT, self.typical_[label] / 3)
                 choices.append(Choice(label, float(chances[label]), rows[own].tolist()))
             if len(choices) == _CHOICES:
                 break
-        if not familiar:
+        if familiarity < 1 and choices:
             # The odds only say which class fits best, and not that any does.
-            scale = min(1, 0.5 / choices[0].probability) if choices else 1
+            scale = min(1, max(0.5 * familiarity**2, 0.05) / choices[0].probability)
             choices = [choice._replace(probability=choice.probability * scale) for choice in choices]
-        return Verdict(choices, bool(familiar), bool(choices and claimed and trusted >= SURE))
+        return Verdict(choices, familiarity >= 1, bool(choices and claimed and trusted >= SURE))
 
 
 def _owners(matrix: csr_array, values: Indices) -> Indices:

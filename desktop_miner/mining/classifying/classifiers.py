@@ -16,8 +16,8 @@ Tick = Callable[[float], None]
 """Told the share of the work that is done. It may raise to stop."""
 
 _MOST_COEFFICIENTS = 3_000_000
-_MOST_POSTINGS, _MOST_QUERY_TERMS = 2000, 150
-_MOST_CELLS, _MOST_RIVALS = 200_000, 1200
+_MOST_POSTINGS = 2000
+_MOST_CELLS, _MOST_RIVALS = 1_000_000, 1200
 
 
 class Classifier(Protocol):
@@ -39,7 +39,7 @@ class Knn:
     `dense` is for vectors without zeros, as LSI makes them; these are all compared.
     """
 
-    def __init__(self, k: int = 20, dense: bool = False) -> None:
+    def __init__(self, k: int = 30, dense: bool = False) -> None:
         self.k, self.dense = k, dense
 
     def fit(self, vectors: csr_array, labels: Indices, weights: Dense, tick: Tick = unheard) -> Self:
@@ -53,7 +53,7 @@ class Knn:
     def cosines(self, vectors: csr_array) -> csr_array:
         if self.dense:
             return csr_array(np.maximum(vectors.toarray() @ self.by_term_.toarray(), 0))
-        return strongest(vectors, _MOST_QUERY_TERMS) @ self.by_term_
+        return vectors @ self.by_term_
 
     def votes(self, neighbours: csr_array) -> Dense:
         """Each class's share of the vote."""

@@ -11,8 +11,6 @@ from desktop_miner.mining.classifying.selection import Indices, select_terms
 from desktop_miner.mining.weighting import Scheme, Weighting, unit_rows
 from desktop_miner.values.filing import Selection
 
-_FEW_DOCUMENTS = 1000
-
 
 class FieldVectors:
     """Weights raw counts whose column `term * len(shares) + field` is a term in a field.
@@ -28,7 +26,8 @@ class FieldVectors:
 
     def fit(self, counts: csr_array, labels: Indices) -> Self:
         features, holding = np.unique(counts.indices, return_counts=True)
-        self.features_: NDArray[np.int64] = features[holding > (len(labels) > _FEW_DOCUMENTS)].astype(np.int64)
+        # Words of a single document are the first to go.
+        self.features_: NDArray[np.int64] = features[holding > (len(features) > self.most)].astype(np.int64)
         """The input column of each output column."""
         if len(self.features_) > self.most:
             known = self._mapped(counts)[:, : len(self.features_)]

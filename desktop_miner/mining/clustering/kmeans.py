@@ -74,7 +74,8 @@ def choose_k(weighted: csr_array, seed: int = 0, most: int = 16) -> int:
     most = min(most, count, max(2, count // 2), round(1.5 * count**0.5))
     points = latent(sample(weighted, _MOST_TRIED // 2), _CHOOSING_DIMENSIONS, seed)
     random = np.random.default_rng(seed)
-    tried = range(min(2, most), most + 1)
+    # Three groups of ten thousand files may be the clearest split, but are of no use to browse.
+    tried = range(min(int(np.clip(count**0.5 / 9, 2, 10)), most), most + 1)
     splits = [(points @ best_centres(points, k, 2, random).T).argmax(1) for k in tried]
     # A few near-duplicates beside all the rest have a fine silhouette, but say little about the pile.
     scores = [

@@ -2,6 +2,7 @@
 
 import re
 from datetime import date, timedelta
+from itertools import pairwise
 
 from desktop_miner.mining.entities import times, venues
 from desktop_miner.mining.entities.dates import WEEKDAYS, coming
@@ -9,6 +10,7 @@ from desktop_miner.mining.entities.labels import Field, inside, labelled, lines_
 from desktop_miner.mining.entities.mention import Mention
 from desktop_miner.mining.entities.speakers import speaker
 from desktop_miner.mining.entities.times import Clock
+from desktop_miner.text.prose import letter_body
 from desktop_miner.text.sentences import sentences
 from desktop_miner.values.documents import Event
 
@@ -23,7 +25,8 @@ _OCCASION = re.compile(
 )
 _NAMED_OCCASION = re.compile(
     rf"(?:(?<=\bthe )|(?<=\bour )|(?<=\bmy )|(?<=\ba ))"
-    rf"(?:(?!(?:the|of|to|for|and|is|at) )[\w'’-]+ ){{1,3}}{_OCCASION.pattern}",
+    rf"(?:(?!(?:the|of|to|for|and|is|at) )[\w'’-]+ ){{1,3}}{_OCCASION.pattern}"
+    rf"|{_OCCASION.pattern} with(?-i:(?: (?:Dr\.|[A-Z][\w'’-]*))+)",
     re.IGNORECASE,
 )
 _INVITES = re.compile(
@@ -42,6 +45,7 @@ _RECORD = re.compile(
 _BESIDE = re.compile(r"refreshments|coffee|doors|cookies|\btea\b|rsvp|deadline|reply|regist|wrote:", re.IGNORECASE)
 _RELATIVE = re.compile(rf"\b(?:today|tonight|tomorrow|{'|'.join(WEEKDAYS)})\b", re.IGNORECASE)
 _EVENING = re.compile(r"evening|tonight|dinner|party", re.IGNORECASE)
+_SERIES = re.compile(r"\b(?:seminars?|colloquium|series)$", re.IGNORECASE)
 _MONTH = re.compile(r"\d{4}-\d\d")
 _WHEN = ("date", "time", "when")
 _NEAR = 400
@@ -54,6 +58,7 @@ def event(text: str, mentions: list[Mention], written: date | None, title: str =
     if _RECORD.search(text, 0, 600) and not _INVITES.search(text, 0, 600):
         return None
     fields = list(labelled(text))
+    fields += _addressee(text, mentions)
     asides = [field for field in fields if field.label == "aside"]
     mentions = [mention for mention in mentions if mention.end <= READ and not inside(mention.start, asides)]
     clocks = [span for span in times.spans(text) if not inside(span[0].start, asides) and not span[0].to_the_second]
@@ -85,6 +90,19 @@ def event(text: str, mentions: list[Mention], written: date | None, title: str =
     ends = [span[0] for span in clocks if inside(span[0].start, fields, "end")]
     start, end = _start_and_end(hours, ends, evening=bool(_EVENING.search(around)))
     return Event(_topic(text, fields, title), when, start, end, location, speaker(text, fields, mentions))
+
+
+def _addressee(text: str, mentions: list[Mention]) -> list[Field]:
+    """A letter's head has the name that its salutation repeats, and that person's address."""
+    if salutation := re.search(
+        r"^[ \t]*(?:Dear|Liebe|Sehr geehrte|Ch[eè]r).* (\w+)[,:]?\s*$", text[:1000], re.MULTILINE
+    ):
+        head = [mention for mention in mentions if mention.end < salutation.start()]
+        for person, address in pairwise(head):
+            named = salutation[1] in text[person.start : person.end].split()
+            if named and address.type == "address" and address.start - person.end < 4:
+                return [Field("aside", person.start, address.end)]
+    return []
 
 
 def _same_time(one: tuple[Clock, ...], other: tuple[Clock, ...]) -> bool:
@@ -138,10 +156,13 @@ def _tidy(line: str) -> str:
 def _topic(text: str, fields: list[Field], title: str) -> str | None:
     stated = [" ".join(lines_of(text, field)) for field in fields if field.label == "topic"]
     quoted = re.findall(r'(?:^\s*|\b(?:titled|on|about):?\s+)["“]([A-Z][^"”]{10,200})["”]', text[:2000], re.MULTILINE)
-    first = [line for line in sentences(text[:600]) if not re.match(r"[^\d:]{2,20}:|(?:Dear|Hi|Hello)\b|\W", line)]
+    body = letter_body(text) if any(field.label == "aside" for field in fields) else text
+    first = [line for line in sentences(body[:600]) if not re.match(r"[^\d:]{2,20}:|(?:Dear|Hi|Hello)\b|\W", line)]
     # A subject line such as `Seminar on Friday` says less than the title in the text.
     telling = [each for each in stated if not _OCCASION.search(each)]
     heading = [line for line in first[:1] if line[-1] not in ".!?"]
+    if heading and _SERIES.search(heading[0]):
+        heading = [line for line in first[1:2] if re.fullmatch(r"\D*[^\d.!]", line) and " " in line] or heading
     named = [each[0][0].upper() + each[0][1:] for each in _NAMED_OCCASION.finditer(" ".join(first))]
     topic = next(filter(None, (*telling, *quoted, *stated, title, *heading, *named, *first)), "")
     return (

@@ -7,9 +7,11 @@ from desktop_miner.errors import MinerError
 from desktop_miner.readers.series.dates import Cell
 from desktop_miner.values.trends import Decimal
 
-_UNIT = r"(?:[^\W\d_]{0,3}[$€£¥₹₩₽₺%]|[^\W\d_]{1,5}\.?)"
+# Any sign beyond ASCII: a table has too few letters to tell its encoding, so a £ may come out as anything.
+_SIGN = r"(?:\$|[^\0-\x7f])"
+_UNIT = rf"(?:[^\W\d_]{{0,3}}(?:{_SIGN}|%)|[^\W\d_]{{1,5}}\.?)"
 _NUMBER = re.compile(
-    rf"(?P<open>\()?(?P<sign>[-+])? ?(?:[A-Z]{{0,2}}[$€£¥₹₩₽₺]|[A-Z]{{3}} |kr\.? )? ?(?P<inner>[-+(])?"
+    rf"(?P<open>\()?(?P<sign>[-+])? ?(?:[A-Z]{{0,2}}{_SIGN}|[A-Z]{{3}} |[A-Za-z]{{1,2}}r?\. ?|kr )? ?(?P<inner>[-+(])?"
     rf"(?P<digits>[.,]?\d(?:[\d.,]|[ '](?=\d{{3}}))*)(?P<power>[eE][-+]?\d{{1,2}})?(?P<after>-)? ?(?P<unit>{_UNIT})?\)?"
 )
 _DURATION = re.compile(r"(\d{1,6}):([0-5]\d)(?::([0-5]\d))?")

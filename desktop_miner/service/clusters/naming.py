@@ -6,6 +6,7 @@ import numpy as np
 
 from desktop_miner.mining.clustering import cluster_labels
 from desktop_miner.mining.clustering.kmeans import sums
+from desktop_miner.search.spelling import is_secret
 from desktop_miner.service.clusters.pile import Pile
 from desktop_miner.store.index import Index
 from desktop_miner.store.records import Field
@@ -75,4 +76,4 @@ class Namer:
     def _spelt(self, columns: Array | list[int]) -> list[str]:
         terms = self._terms[columns].tolist()
         spellings = self._index.spellings(terms)
-        return [spellings[term] for term in terms if term in spellings]
+        return [spellings[term] for term in terms if term in spellings and not is_secret(self._index, spellings[term])]

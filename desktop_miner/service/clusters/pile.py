@@ -19,7 +19,9 @@ from desktop_miner.store import table
 from desktop_miner.store.index import Index
 from desktop_miner.store.records import Field
 from desktop_miner.store.segment import Array
+from desktop_miner.text.characters import unaccent
 from desktop_miner.text.languages import ENGLISH, LANGUAGES
+from desktop_miner.text.months import MONTHS
 from desktop_miner.text.tagging import are_nouns
 from desktop_miner.values.clusters import Scope, Terms
 
@@ -88,7 +90,8 @@ def gather(index: Index, scope: Scope, terms: Terms = "all") -> Pile:
 
 
 def _useless(index: Index, terms: Array, wanted: Terms) -> list[int]:
-    useless = store.mere_signs(index, terms)
+    # Statements and bills of one kind differ by little but their dates.
+    useless = store.mere_signs(index, terms) + [term for term, _, _ in index.vocabulary.among(map(unaccent, MONTHS))]
     if wanted == "nouns":
         forms = [form for form in index.vocabulary.forms(terms.tolist()) if LANGUAGES[form[1]] == ENGLISH]
         votes: dict[int, int] = {}

@@ -20,6 +20,6 @@ def propose(space: Workspace, paths: Sequence[str], report: Report) -> dict[str,
         return {}
     inbox = os.path.dirname(paths[0])
     found = finding.find(space, Scope(places=tuple(map(Place, paths))), Recipe(), report).clusters
-    pairs, base = subfolders.destinations(inbox, found, {}), choices.main_folder(space) or inbox
+    pairs, base = subfolders.destinations(space, inbox, found, {}), choices.main_folder(space) or inbox
     sizes = Counter(folder for _, folder in pairs)
     return {path: os.path.join(base, os.path.basename(to)) for path, to in pairs if sizes[to] >= _FEWEST_FILES}

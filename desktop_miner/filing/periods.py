@@ -1,0 +1,82 @@
+"""The year, month or tax year that a file belongs to."""
+
+import os
+import re
+import time
+from collections import Counter
+from contextlib import suppress
+from typing import NamedTuple
+
+from desktop_miner.text.months import MONTHS
+
+# Not a part of a longer number or of an amount; 20240315 is a date.
+YEARS = re.compile(
+    r"(?<![\d$€£#])(?<!\d[.,])(?:19[7-9]\d|20\d\d)(?:(?![.,]\d\d(?![\d.]))(?!\d)|(?=[01]\d[0-3]\d(?!\d)))"
+)
+_DOTTED_DATE = re.compile(r"(?<!\d)\d\d?\.\d\d?\.(?=\d{4}(?!\d))")
+_YEAR_AND_MONTH = re.compile(r"(?<!\d)(?:19|20)\d\d[-_. ]?(0[1-9]|1[0-2])(?:[-_. ]?[0-3]\d)?(?!\d)")
+_TWO_YEARS = re.compile(r"(?<!\d)((?:19|20)\d\d) ?[-–/_] ?((?:19|20)?\d\d)(?![\d/-])")
+_YEARS_AHEAD = 1
+
+
+class Period(NamedTuple):
+    year: int
+    doubt: str | None
+    month: int = 1
+
+
+def year_of(name: str, text: str, date: float | None, modified: float) -> Period:
+    """By the name, else the text, else the document's own date. It is in doubt where these disagree."""
+    clues = {"name": _commonest(os.path.splitext(name)[0]), "text": _commonest(text), "date": _year_at(date)}
+    clues = {source: years for source, years in clues.items() if years}
+    if not clues:
+        number = (_year_at(modified) or [time.localtime().tm_year])[0]
+        return Period(number, "Only its modified time tells its year.")
+    first, *others = clues.values()
+    agreed = [year for year in first if all(year in years for years in others)]
+    if len(agreed) == 1:
+        return Period(agreed[0], None)
+    told = ", ".join(f"its {source} says {' or '.join(map(str, years[:3]))}" for source, years in clues.items())
+    return Period((agreed or first)[0], f"Its year is unclear: {told}.")
+
+
+def month_of(name: str, text: str, date: float | None, modified: float) -> Period:
+    """By the name, else the document's own date."""
+    year, named = year_of(name, text, date, modified), [int(found) for found in _YEAR_AND_MONTH.findall(name)]
+    named += [MONTHS[word] for word in re.findall(r"[^\W\d_]+", name.lower()) if word in MONTHS]
+    months = [*named, *(moment.tm_mon for moment in _local(date))]
+    if not months:
+        month = (_local(modified) or [time.localtime()])[0].tm_mon
+        return Period(year.year, year.doubt or "Only its modified time tells its month.", month)
+    doubt = "Its name and its date tell different months." if len(set(months)) > 1 else None
+    return Period(year.year, year.doubt or doubt, months[0])
+
+
+def span_of(name: str, text: str, date: float | None, modified: float) -> Period:
+    """The first year of a span such as 2023/24. A date cannot tell, since tax and school years start in any month."""
+    told = [
+        Counter(int(first) for first, second in _TWO_YEARS.findall(source) if str(int(first) + 1).endswith(second))
+        for source in (name, text)
+    ]
+    years = [counts.most_common(1)[0][0] for counts in told if counts]
+    if not years:
+        return Period(year_of(name, text, date, modified).year, "It names no span of years, as its folders do.")
+    return Period(years[0], "Its name and its text tell different years." if len(set(years)) > 1 else None)
+
+
+def _commonest(text: str) -> list[int]:
+    latest = time.localtime().tm_year + _YEARS_AHEAD
+    counts = Counter(year for year in map(int, YEARS.findall(_DOTTED_DATE.sub(" ", text))) if year <= latest)
+    most = max(counts.values(), default=0)
+    return [year for year, count in counts.items() if count == most]
+
+
+def _year_at(seconds: float | None) -> list[int]:
+    return [moment.tm_year for moment in _local(seconds)]
+
+
+def _local(seconds: float | None) -> list[time.struct_time]:
+    with suppress(OverflowError, OSError, ValueError):
+        if seconds is not None:
+            return [time.localtime(seconds)]
+    return []
