@@ -108,7 +108,8 @@ class Adviser:
         parent = os.path.dirname(ranked[0].folder)
         family = [one for one in ranked if parent in (one.folder, os.path.dirname(one.folder))]
         together, root = sum(one.confidence for one in family), self._settings.root_of(parent)
-        if ranked[1] not in family or together < _TOGETHER or root is None or root.path == parent:
+        needed = _TOGETHER * max(sum(one.confidence for one in ranked), _TOGETHER**2)
+        if ranked[1] not in family or together < needed or root is None or root.path == parent:
             return ranked
         because = [one.because[0] for one in family]
         return [Suggestion(parent, round(min(together, 1), 4), because), *ranked]

@@ -7,6 +7,8 @@ from collections import Counter
 from contextlib import suppress
 from typing import NamedTuple
 
+from desktop_miner.mining.entities.dates import dates
+from desktop_miner.text.languages import ENGLISH
 from desktop_miner.text.months import MONTHS
 
 # Not a part of a longer number or of an amount; 20240315 is a date.
@@ -41,14 +43,18 @@ def year_of(name: str, text: str, date: float | None, modified: float) -> Period
 
 
 def month_of(name: str, text: str, date: float | None, modified: float) -> Period:
-    """By the name, else the document's own date."""
+    """By the name, else the document's own date, else the dates in its text."""
     year, named = year_of(name, text, date, modified), [int(found) for found in _YEAR_AND_MONTH.findall(name)]
     named += [MONTHS[word] for word in re.findall(r"[^\W\d_]+", name.lower()) if word in MONTHS]
     months = [*named, *(moment.tm_mon for moment in _local(date))]
     if not months:
+        told = (each.value or "" for each in dates(text, None, ENGLISH))
+        counts = Counter(int(value[5:7]) for value in told if value.startswith(f"{year.year}-"))
+        months = [month for month, count in counts.items() if count == max(counts.values())]
+    if not months:
         month = (_local(modified) or [time.localtime()])[0].tm_mon
         return Period(year.year, year.doubt or "Only its modified time tells its month.", month)
-    doubt = "Its name and its date tell different months." if len(set(months)) > 1 else None
+    doubt = "It tells more than one month." if len(set(months)) > 1 else None
     return Period(year.year, year.doubt or doubt, months[0])
 
 

@@ -2,22 +2,25 @@
 
 import re
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from desktop_miner.readers.dates import printed_date, stated_date
 from desktop_miner.readers.decoding import read_text
 from desktop_miner.readers.document import Document
 from desktop_miner.readers.fields import join_lines, set_properties
 from desktop_miner.readers.source import Source
+from desktop_miner.text.word_lists import word_list
 
-_UNSEEN = ["script", "style", "template", "iframe", "noembed", "noframes", "rp", "rt", "title"]
-_BLOCKS = (
-    "address,article,aside,blockquote,br,caption,center,dd,details,div,dl,dt,fieldset,figcaption,figure,footer,form,"
-    "h1,h2,h3,h4,h5,h6,header,hr,legend,li,main,nav,ol,option,p,pre,section,summary,table,text,textarea,tr,ul"
+_UNSEEN = word_list("script style template iframe noembed noframes rp rt title")
+_BLOCKS = word_list(
+    "address article aside blockquote br caption center dd details div dl dt fieldset figcaption figure footer form "
+    "h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table text textarea ul"
 )
-_LABELLED = "img[alt],input[value]:not([type=hidden i],[type=password i],[type=checkbox i],[type=radio i])"
+_CELLS, _CONTROLS = ("td", "th"), ("button", "label", "select")
+_SPECIAL = _UNSEEN | _BLOCKS | {*_CELLS, *_CONTROLS, "tr", "img", "input"}
+_UNLABELLED = ("hidden", "password", "checkbox", "radio")
 # Noncharacters stand for the breaks that a reader sees, while the source's own white space is collapsed.
-_LINE, _CELL = "\ufdd0", "\ufdd1"
+_LINE, _CELL, _ROW = "\ufdd0", "\ufdd1", "\ufdd2"
 
 
 def read(source: Source, document: Document) -> None:
@@ -43,21 +46,36 @@ def _parse(html: str) -> LexborHTMLParser:
 
 
 def _shown_text(tree: LexborHTMLParser) -> str:
-    tree.strip_tags(_UNSEEN, recursive=True)
-    body = tree.body
-    if body is None:
+    if (body := tree.body) is None:
         return ""
-    for node in body.css("pre"):
+    # One walk is several times as fast as selectors are. Backwards, so that a node outlives those inside it.
+    for node in reversed([node for node in body.traverse() if node.tag in _SPECIAL]):
+        _show(node)
+    text = " ".join(body.text().split())
+    text = re.sub(f"{_LINE}[ {_LINE}]*", "\n", text).replace(" \n", "\n")
+    if _CELL in text:
+        # An empty cell keeps its place, and a paragraph that fills a cell does not end the row.
+        for gap in " \n":
+            text = text.replace(gap + _CELL, _CELL).replace(_CELL + gap, _CELL)
+        text = text.replace(_CELL + _ROW, _ROW).replace(_CELL, "\t")
+    return re.sub(f"{_ROW}[ \n{_ROW}]*", "\n", text.replace("\n" + _ROW, _ROW).replace(" " + _ROW, _ROW)).strip()
+
+
+def _show(node: LexborNode) -> None:
+    """Put into the tree's text what a reader sees of this element."""
+    tag = node.tag
+    if tag == "pre":
         for piece in [piece for piece in node.traverse(include_text=True) if piece.is_text_node]:
             if "\n" in (text := piece.text_content or ""):
                 piece.replace_with(text.replace("\n", _LINE))
-    for selector, mark in ((_BLOCKS, _LINE), ("td,th", _CELL), ("button,label,select", " ")):
-        for node in body.css(selector):
-            node.insert_before(mark)
-            node.insert_after(mark)
-    for node in body.css(_LABELLED):
-        node.insert_after(f" {node.attrs.get('alt') or node.attrs.get('value') or ''} ")
-    text = " ".join(body.text().split())
-    text = re.sub(f"{_LINE}[ {_LINE}{_CELL}]*", "\n", text)
-    text = re.sub(f"{_CELL}[ {_CELL}]*", "\t", text)
-    return text.replace(" \t", "\t").replace("\t\n", "\n").replace(" \n", "\n").strip()
+    if mark := _LINE if tag in _BLOCKS else _ROW if tag == "tr" else " " if tag in _CONTROLS else "":
+        node.insert_before(mark)
+        node.insert_after(mark)
+    elif tag in _CELLS:
+        node.insert_after(_CELL)
+    elif tag in _UNSEEN:
+        node.decompose()
+    elif (node.attrs.get("type") or "").lower() not in _UNLABELLED:
+        label = node.attrs.get("alt" if tag == "img" else "value")
+        if label is not None:
+            node.insert_after(f" {label} ")

@@ -33,9 +33,10 @@ _KEY_BODY = re.compile(
 )
 _KEY_TAIL = re.compile(r"(?:[A-Za-z0-9+/=]++\s++){1,200}+(?=-----END)")
 _HEADING = re.compile(
-    r'(?:^|[,;\t|]) *["*]*(?:login_)?(?:pass(?:words?|wort)|kennwort|mot de passe)["*]* *(?=[,;\t|]|\r?$)', re.I | re.M
+    r'(?:^|[,;\t|]|  ) ?["*]*(?:login_)?(?:pass(?:words?|wort)|kennwort|mot de passe)["*]*(?= *[,;\t|]|  |\s*$)', re.I
 )
 _ACCOUNT = re.compile(r"user|login|url|mail|account|site|service|benutzer|identifiant|compte", re.IGNORECASE)
+_ALIGNED_CELL = re.compile(r"\S++(?: \S++)*+")
 _LONGEST_HEADING = 600
 # What a sentence may say about a password, short of telling it.
 _A_REMARK = re.compile(
@@ -140,7 +141,7 @@ def _heading(text: str, at: int) -> tuple[int, str] | None:
     """The line around `at`, if it names columns for accounts and their passwords."""
     start = text.rfind("\n", max(0, at - _LONGEST_HEADING), at) + 1
     line = text[start : start + _LONGEST_HEADING].partition("\n")[0] if at - start < _LONGEST_HEADING else ""
-    if not (_HEADING.search(line) and _ACCOUNT.search(line) and re.search("[,;\t|]", line)):
+    if not (_HEADING.search(line) and _ACCOUNT.search(line) and re.search(r"[,;\t|]|\S  +\S", line)):
         return None
     # Not a sentence or a line of code that lists them.
     return None if re.search(r"[(=]|^\s|[.,:;]\s*$", line.rstrip(",;\r")) or ", " in line else (start, line)
@@ -151,12 +152,26 @@ def _columns(text: str, shape: bytes, cue: bytes) -> _Found:
     for at in _places(shape, cue):
         if at >= done and (heading := _heading(text, at)) and (label := _HEADING.search(heading[1])):
             start, line = heading
-            separator = max(",;\t|", key=line.count)
-            cell = rf'(?:"(?:[^"\n]|"")*+"|[^{separator}\n]*+)'
-            before = line.count(separator, 0, label.end())
-            rows = re.compile(rf"\n(?=.*[{separator}])(?:{cell}[{separator}]){{{before}}}({cell})")
+            separator = max(",;\t|", key=line.count) if re.search("[,;\t|]", line) else "  "
             # A table ends where a paragraph of something else begins.
-            other = re.compile(rf"\n\s*\n[^{separator}\n]*\w[^{separator}\n]*$", re.MULTILINE).search(text, at)
+            other = re.compile(rf"\n\s*\n(?!.*{re.escape(separator)}).*\w").search(text, at)
             done = other.start() if other else len(text)
-            found = rows.finditer(text, start, done)
-            yield from ((*row.span(1), "password") for row in found if row[1].strip(" \r:-"))
+            cells = _aligned if separator == "  " else _separated
+            spans = cells(text, start, done, line[: label.end()], separator)
+            yield from ((*span, "password") for span in spans if text[slice(*span)].strip(" \r:-="))
+
+
+def _separated(text: str, start: int, end: int, heading: str, separator: str) -> Iterator[tuple[int, int]]:
+    """`heading` ends with the name of the column that is wanted."""
+    cell = rf'(?:"(?:[^"\n]|"")*+"|[^{separator}\n]*+)'
+    rows = re.compile(rf"\n(?=.*[{separator}])(?:{cell}[{separator}]){{{heading.count(separator)}}}({cell})")
+    return (row.span(1) for row in rows.finditer(text, start, end))
+
+
+def _aligned(text: str, start: int, end: int, heading: str, separator: str) -> Iterator[tuple[int, int]]:
+    """The cell under the column's name or, where the columns do not line up, the one in its place."""
+    names = list(_ALIGNED_CELL.finditer(heading))
+    for row in re.compile(r"\n(.*)").finditer(text, start, end):
+        cells = list(_ALIGNED_CELL.finditer(text, *row.span(1)))
+        under = [cell for cell in cells if cell.start() - row.start(1) == names[-1].start()]
+        yield from (cell.span() for cell in under or cells[len(names) - 1 : len(names)])

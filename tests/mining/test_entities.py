@@ -42,6 +42,7 @@ def test_dates(text, expected):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
+        ("Heure : 18h - 19h30, ou à 9h, durée 2h", ["18:00", "19:30", "09:00"]),
         ("at 3:30 pm, 9 a.m. or 12am", ["15:30", "09:00", "00:00"]),
         ("from 2-4 pm", ["14:00", "16:00"]),
         ("11:30 to 1 p.m.", ["11:30", "13:00"]),

@@ -164,3 +164,8 @@ def test_reader_versions():
 
 def test_films_and_disk_images_are_not_wanted():
     assert [wants_content(name) for name in ("a.MKV", "a.iso", "a.pdf", "a.xyz")] == [False, False, True, True]
+
+
+def test_a_table_keeps_its_empty_cells_and_its_rows():
+    page = "<p>Before<table><tr> <th>a</th> <th><p>b</p></th><th>c <tr><td></td><td> <td><p>d</table>after"
+    assert only("table.html", page).pages == ["Before\na\tb\tc\n\t\td\nafter"]

@@ -53,6 +53,8 @@ KEY_LINES = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7madeUpForTest\n
         ("name,url,username,password,note\nshop,https://a.example,kim,{},\n", "swordfish", "password"),
         ("# Notes\n\n| Site | **Password** |\n|---|---|\n| shop | {} |\n\nThe end\na | b | c", "swordfish", "password"),
         ("Seite;Benutzer;Kennwort\nLaden;kim;{}", "sonne", "password"),
+        ("Site    User   Password   Notes\nshop           {}  old one", "swordfish", "password"),
+        ("Site  User  Password\nthe corner shop  kim  {}", "swordfish", "password"),
         ("Password\n{}\n", "N3xtLineYak", "password"),
         ("The password is {} for guests", "purple-otter-lamp", "password"),
         ("The wifi password is {}.\nEnjoy", "sunflower", "password"),

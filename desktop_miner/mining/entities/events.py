@@ -30,7 +30,7 @@ _NAMED_OCCASION = re.compile(
     re.IGNORECASE,
 )
 _INVITES = re.compile(
-    r"\b(?:invit\w+|join us|(?:please|do) (?:come|join|attend)"
+    r"\b(?:invit\w+|join (?:us|me)|come (?:to|along|and)|(?:please|do) (?:come|join|attend)"
     r"|will (?:be (?:held|giving|speaking|presenting|at|on|in)|take"
     r" place|speak|talk|give|present|meet|host|hold|start|begin)|takes place|(?:is|been) (?:scheduled|booked|confirmed"
     r"|moved|planned)|save the date|rsvp|(?:all|everyone) (?:are |is )?welcome"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _LABELS = {
-    "topic": "topic|title|subject|what|event|thema|titel|objet|tema",
+    "topic": "topic|title|subject|what|event|thema|titel|objet|tema|conférence|vortrag",
     "date": "dates?|day|datum|termin|fecha",
     "when": "when|date ?(?:and|&|/) ?time|wann|quand|cuándo",
     "time": "time|starts?|zeit|uhrzeit|beginn|heure|hora",

@@ -10,7 +10,8 @@ from desktop_miner.mining.entities.mention import Mention
 def _clock(name: str) -> str:
     return (
         rf"(?P<{name}>(?:12(?::00)? ?)?(?P<{name}_word>noon|midday|midnight)\b"
-        rf"|(?P<{name}_hour>\d\d?)(?:(?P<{name}_mark>[:.h])(?P<{name}_minute>[0-5]\d)(?P<{name}_second>:[0-5]\d)?)?(?![\d/%]|[.,:]\d)"
+        rf"|(?P<{name}_hour>\d\d?)(?:(?P<{name}_mark>[:.h])(?P<{name}_minute>[0-5]\d)(?P<{name}_second>:[0-5]\d)?"
+        rf"|(?P<{name}_full>h\b))?(?![\d/%]|[.,:]\d)"
         rf"(?:[ \u00a0\u202f]{{0,2}}(?P<{name}_half>[ap](?:\. ?m\b\.?|m\b)|uhr\b|uur\b|o['’]clock))?)"
     )
 
@@ -24,6 +25,7 @@ _ANNOUNCED = re.compile(
     r"(?:\b(?:at|from|until|till|by|before|after|around|um|ab|à|times?|when|starts?|\w+day)|[\d,@:–-]|\n|\A)\W*\Z",
     re.IGNORECASE,
 )
+_AT = re.compile(r"(?:\b[àa]s?|\bheure ?:|\bdès) \Z", re.IGNORECASE)
 
 
 class Clock(NamedTuple):
@@ -54,7 +56,10 @@ def spans(text: str) -> Iterator[tuple[Clock, ...]]:
         plain = [_is_plainly_time(match, name) for name in ("start", "end")]
         colons = [match[f"{name}_mark"] == ":" for name in ("start", "end")]
         # Else 3:16 may be a verse, a score or a ratio.
-        announced = any(colons) and (all(colons) or _ANNOUNCED.search(text[max(0, match.start() - 14) : match.start()]))
+        before = text[max(0, match.start() - 14) : match.start()]
+        announced = any(colons) and (all(colons) or bool(_ANNOUNCED.search(before)))
+        # And 18h may be a duration.
+        announced |= bool(match["start_full"] and _AT.search(before))
         if not (any(plain) or announced):
             continue
         start, end = _read(match, "start"), _read(match, "end")
@@ -81,7 +86,9 @@ def _read(match: re.Match[str], name: str) -> Clock | None:
     hour = int(digits)
     if hour > 23:
         return None
-    settled = half in "apu" or match[f"{name}_mark"] == "h" or hour > 12 or digits[0] == "0"
+    settled = (
+        half in "apu" or match[f"{name}_mark"] == "h" or bool(match[f"{name}_full"]) or hour > 12 or digits[0] == "0"
+    )
     if half in "ap" and hour <= 12:
         hour = hour % 12 + 12 * (half == "p")
     return Clock(*match.span(name), hour, int(match[f"{name}_minute"] or 0), settled, bool(match[f"{name}_second"]))
