@@ -18,6 +18,7 @@ class Context(QObject):
     notice = Signal(object)
     page_requested = Signal(str, str)
     saved_searches_changed = Signal()
+    profiles_changed = Signal()
     report_requested = Signal(object)
     """A `Selection` of files to report on."""
 

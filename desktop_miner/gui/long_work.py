@@ -107,7 +107,8 @@ class LongWork:
         while self._child and not self._workers.closed and time.monotonic() < deadline:
             if superseded.wait(2 * _TICK):
                 return
-        self._end_child(kill=False)
+        # When quitting, an idle child is not waited for: unloading its libraries can take seconds.
+        self._end_child(kill=self._workers.closed)
 
     def _end_child(self, kill: bool) -> None:
         if child := self._child:

@@ -23,6 +23,6 @@ class Entry:
         return page
 
 
-WELCOME, SEARCH, REPORTS = Entry("Welcome"), Entry("Search"), Entry("Reports")
-PAGES = (SEARCH, Entry("Clusters"), Entry("Organize"), REPORTS, Entry("Topics"), Entry("Library"))
+WELCOME, SEARCH, REPORTS, TOPICS = map(Entry, ("Welcome", "Search", "Reports", "Topics"))
+PAGES = (SEARCH, Entry("Clusters"), Entry("Organize"), REPORTS, TOPICS, Entry("Library"))
 """In the order of the sidebar, and of Ctrl+1 and up."""

@@ -3,13 +3,13 @@
 from functools import partial
 
 from PySide6.QtCore import QMargins, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QHideEvent, QKeyEvent, QShowEvent
+from PySide6.QtGui import QCloseEvent, QHideEvent, QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QSystemTrayIcon
 
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.organize.notice import FiledNotice
 from desktop_miner.gui.page import Page
-from desktop_miner.gui.pages import PAGES, REPORTS, SEARCH, WELCOME, Entry
+from desktop_miner.gui.pages import PAGES, REPORTS, SEARCH, TOPICS, WELCOME, Entry
 from desktop_miner.gui.shell.sidebar import Sidebar
 from desktop_miner.gui.shell.status_line import StatusLine
 from desktop_miner.gui.shell.toast import Toast
@@ -21,6 +21,8 @@ from desktop_miner.gui.widgets.focus import next_in_reading_order
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.system.desktop import APP_NAME
 from desktop_miner.values.reports import Selection
+
+_ROOMY_WIDTH = 1060
 
 
 class Window(QMainWindow):
@@ -39,7 +41,7 @@ class Window(QMainWindow):
         self.setCentralWidget(self._content)
         self.toast = Toast(self)
         context.setParent(self)
-        Alerts(context)
+        Alerts(context).counted.connect(partial(self._sidebar.show_news, TOPICS.title))
         self.setWindowTitle(APP_NAME)
         self.setWindowIcon(app_icon())
         self.setMinimumSize(900, 540)
@@ -74,6 +76,9 @@ class Window(QMainWindow):
         if title not in self._pages:
             self._pages[title] = Entry(title).build(self.context)
             self._stack.addWidget(self._pages[title])
+        if self.page is not self._pages[title] and self._stack.isAncestorOf(self.focusWidget()):
+            # Else Qt hands the focus to the new page's first button.
+            self.context.search_box.setFocus()
         self._stack.setCurrentWidget(self._pages[title])
         if tab:
             self._pages[title].open_tab(tab)
@@ -100,6 +105,9 @@ class Window(QMainWindow):
     def hideEvent(self, event: QHideEvent) -> None:
         self.context.monitor.set_visible(False)
         self.context.preferences.set("geometry", self.saveGeometry())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._sidebar.set_compact(self.width() < _ROOMY_WIDTH)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not QSystemTrayIcon.isSystemTrayAvailable():

@@ -1,7 +1,10 @@
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from desktop_miner.gui.organize.plan_dialog import review_plan
 from desktop_miner.gui.organize.section import SuggestedFolder
+from desktop_miner.gui.organize.tree import MOST_OPEN
 from desktop_miner.service.filing import auto_filing
 from desktop_miner.service.workspace import Workspace
 from tests.filing.household import STRANGER, household, paper, tree
@@ -50,7 +53,7 @@ def test_an_inbox_is_cleared_by_keys_and_undone_from_the_history(root, start, li
     user.click("Review plan (3)")
     user.wait_to_see("Nothing has moved yet")
     plan = user.app.activeModalWidget().tree
-    plan.topLevelItem(headings(plan).index("Papers › Bank")).tick(False)
+    plan.topLevelItem(headings(plan).index("Bank")).tick(False)
     assert tree(root) == before
     user.click("Move 2 files")
     user.wait_to_see("Moved 2 files")
@@ -105,3 +108,23 @@ def test_the_preview_suggests_a_folder(root, start):
     user.click("Move 1 file")
     user.wait_to_see("Moved 1 file")
     assert (root / "Recipes/cake.txt").exists()
+
+
+def test_a_closed_group_of_a_large_plan_is_unticked_whole_or_in_part(root, start):
+    pairs = []
+    for number in range(MOST_OPEN + 2):
+        (path := root / f"Inbox/note {number}.txt").write_text(f"Note {number}")
+        pairs.append((str(path), str(root / ("Bank", "Garden")[number % 2])))
+    user = start()
+    plan = review_plan(user.window, user.context, pairs, "Plan").tree
+    user.wait_to_see("Nothing has moved yet")
+    bank, garden = map(plan.topLevelItem, (0, 1))
+    bank.tick(False)
+    for group in (bank, garden):
+        group.setExpanded(True)
+    assert not bank.child(0).ticked
+    garden.child(0).tick(False)
+    assert garden.checkState(0) == Qt.CheckState.PartiallyChecked
+    user.click(f"Move {MOST_OPEN // 2} files")
+    user.wait_to_see(f"Moved {MOST_OPEN // 2} files")
+    assert not list((root / "Bank").glob("note*"))

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor
 from desktop_miner.errors import MinerError
 from desktop_miner.gui.preview.drawing import Order, draw
 from desktop_miner.gui.preview.similar import Similar
+from desktop_miner.gui.preview.text_view import TextView, reflowed
 from tests.gui.documents import pdf
 
 
@@ -135,3 +136,25 @@ def test_a_photo_is_drawn_upright(qapp, tmp_path, name):
     Image.new("RGB", (800, 400)).save(tmp_path / name, exif=on_its_side)
     drawing = draw(Order(tmp_path / name, None, 200))
     assert (drawing.width, drawing.height) == (200, 400)
+
+
+def test_a_sheets_cells_stand_in_columns(start):
+    view = TextView(start().context.theme)
+    text = "Item\tCost\nA new valve for the boiler\t240\nRoof\t1800"
+    view.show_text(text, [], None, in_columns=True)
+    view.show()
+
+    def left_of(position):
+        cursor = view.textCursor()
+        cursor.setPosition(position)
+        return view.cursorRect(cursor).left()
+
+    (column,) = {left_of(text.index(cell)) for cell in ("Cost", "240", "1800")}
+    assert column > left_of(text.index("\t240")) + 10
+    view.deleteLater()
+
+
+def test_wrapped_prose_is_joined_up_but_lists_and_code_are_not():
+    prose = "The fitter came on Monday and said that the old valve would\nhave to go.\neggs\nflour"
+    assert reflowed(prose, "note.txt") == prose.replace("would\n", "would ")
+    assert reflowed(prose, "note.py") == prose

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from desktop_miner.gui.charts.chart import Chart
 from desktop_miner.values.reports import Selection
 
-LETTER = " ".join(f"word{number}x" for number in range(80))
+LETTER = " ".join(f"word{first}{second}" for first in "abcdefgh" for second in "abcdefghij")
 
 
 def open_reports(user, files):
@@ -26,7 +26,7 @@ def click_mark(user, name, label):
 @pytest.fixture
 def folder(own_files, tmp_path):
     (tmp_path / "Notes/Films/Old").mkdir(parents=True)
-    files = {"letter.txt": LETTER, "letter copy.txt": LETTER, "letter.md": LETTER.replace("word40x", "changed")}
+    files = {"letter.txt": LETTER, "letter copy.txt": LETTER, "letter.md": LETTER.replace("wordea", "changed")}
     return own_files(files | {"Films/new.mp4": "n" * 3000, "Films/Old/old.mp4": "o" * 2000})
 
 
@@ -93,11 +93,22 @@ def test_duplicates_side_by_side_and_to_the_trash(folder, start, tmp_path, monke
     user.click("Look for versions")
     user.wait_to_see("Words that differ are marked")
     marked = [mark for card in (first, second) for mark in card.text.extraSelections()]
-    assert {mark.cursor.selectedText() for mark in marked} == {"changed", "word40x"}
+    assert {mark.cursor.selectedText() for mark in marked} == {"changed", "wordea"}
     user.click("Tick")
-    user.pick("All but the first")
+    user.pick("The spare copies of this group")
     user.click("Trash 1 file")
     (folder / "letter.md").unlink()
     user.click("Move to trash")
     user.wait_to_see("1 file stayed")
     assert (folder / "letter.txt").exists()
+
+
+@pytest.mark.parametrize("other", ["Zq8!plumHat", "tr7#kettlefox"])
+def test_versions_that_differ_in_a_masked_secret_say_so(own_files, start, other):
+    own_files({"new.txt": f"{LETTER}\npassword: Tr7#kettleFox\n", "old.txt": f"{LETTER}\npassword: {other}\n"})
+    user = start()
+    open_reports(user, 2).tabs.choose("Duplicates")
+    user.click("Look for versions")
+    user.wait_to_see("Words that differ are marked")
+    shown = "".join(card.text.toPlainText() for card in user.page.view.comparison.cards)
+    assert other not in shown and "kettleFox" not in shown

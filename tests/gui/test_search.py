@@ -193,3 +193,10 @@ def test_odd_names_are_shown_as_text_and_open_intact(own_files, start):
     assert "&lt;img" in user.page.files.currentIndex().data(Qt.ItemDataRole.ToolTipRole)
     user.press("Return")
     user.wait(lambda: user.opened == [folder / name])
+
+
+@pytest.mark.parametrize("query", ["thermostat", "drizzle modified:never "])
+def test_the_line_of_topics_takes_no_room_with_nothing_to_group(user, query):
+    user.search("drizzle")
+    user.search(query)
+    assert not user.page.topics.isVisible()

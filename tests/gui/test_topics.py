@@ -109,6 +109,7 @@ def test_a_flagged_match_is_announced_on_another_page(club, user, library, own_f
     own_files({"regatta.txt": subjects.text("sailing", 50)})
     assert library.profiles.all()[0].new == 1
     user.wait_to_see("1 new match for “Boats”")
+    user.click("Topics (1 new)")
 
 
 def test_an_empty_library_says_what_to_do(start):

@@ -1,3 +1,7 @@
+from desktop_miner.library.background import Background
+from desktop_miner.model import Activity, Progress
+
+
 def test_from_an_empty_home_to_an_opened_hit(start, tmp_path, library):
     for name in ("Documents", "Downloads"):
         (tmp_path / name).mkdir()
@@ -36,3 +40,13 @@ def test_searching_with_no_folders_leads_back_to_welcome(start):
     assert user.search("anything") == []
     user.click("Choose folders")
     assert user.page.title == "Welcome"
+
+
+def test_files_count_as_searchable_while_only_scans_are_left(user, monkeypatch):
+    scanning = Activity(watching=True, progress=Progress("ocr", 0, 1))
+    monkeypatch.setattr(Background, "activity", lambda _self: scanning)
+    user.context.go_to("Welcome")
+    user.wait_to_see("Scans and pictures are being read in the background")
+    assert user.sees("Your files are searchable")
+    assert user.search("zeppelin") == []
+    assert not user.sees("Your files are still being read")

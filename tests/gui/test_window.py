@@ -1,3 +1,7 @@
+import re
+import subprocess
+import sys
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QSystemTrayIcon, QWidget
@@ -112,3 +116,20 @@ def test_a_stopped_watcher_can_be_started_again(user):
     user.wait_to_see("Indexing has stopped")
     user.click("Start again")
     user.wait_to_see("Up to date")
+
+
+def test_a_small_window_keeps_its_labels_whole(user):
+    user.window.resize(900, 560)
+    user.select(user.search("thermostat")[0])
+    user.wait_to_see("Page 3 of 3")
+    user.app.processEvents()
+    for label in (user.page.summary, user.preview.matches, user.preview.page_view.position):
+        assert label.width() >= label.fontMetrics().horizontalAdvance(label.text()) > 0
+    user.click("Library")
+    assert user.page.title == "Library"
+
+
+def test_starting_imports_no_page():
+    code = "import sys, desktop_miner.gui.session; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert [name for name in modules if re.fullmatch(r"desktop_miner\.gui\.\w+\.page", name)] == []

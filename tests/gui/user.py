@@ -42,6 +42,10 @@ class User:
         QTest.keyClicks(self._focus(), text)
 
     def press(self, keys):
+        if not (self.app.activePopupWidget() or self._front().isActiveWindow()):
+            # Offscreen, no window manager hands the keys back when a dialog closes.
+            self._front().activateWindow()
+            self.wait(self._front().isActiveWindow)
         combination = QKeySequence(keys)[0]
         QTest.keyClick(self._focus(), combination.key(), combination.keyboardModifiers())
 

@@ -21,7 +21,8 @@ _COUNTS = (2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 30)
 def scope_title(question: Question) -> str:
     if question.folder is None:
         return "All files"
-    return ("" if question.subfolders else "Loose files of ") + wording.file_name(question.folder)
+    name = wording.file_name(question.folder)
+    return name if question.subfolders else f"Loose files of “{name}”"
 
 
 class Bar(QFrame):

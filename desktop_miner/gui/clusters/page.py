@@ -199,12 +199,18 @@ class ClustersPage(Page):
         self._show_views()
         self.views.choose(level.chosen)
         if level.found and not level.clusters:
-            way_out = (
-                ("Back", self._back)
-                if len(self.trail) > 1
-                else ("Add a folder", partial(self.context.go_to, "Library"))
-            )
-            self.views.say("clusters", "No groups", level.found.message or "", way_out)
+            self._say_why_no_groups(level.found.message or "")
+
+    def _say_why_no_groups(self, reason: str) -> None:
+        root, heading = self.trail[0].question, "No groups"
+        way_out: tuple[str, Handler] = ("Add a folder", partial(self.context.go_to, "Library"))
+        if len(self.trail) > 1:
+            way_out = ("Back", self._back)
+        elif root.folder:
+            way_out = ("Group all files", partial(self._change, folder=None, subfolders=True))
+            if not root.subfolders:
+                heading = "No loose files to group"
+        self.views.say("clusters", heading, reason, way_out)
 
     def _show_views(self) -> None:
         self.views.show_level(self.level, len(self.level.all_ticked()))

@@ -38,7 +38,7 @@ class SensitiveFiles(Card):
         self.table.setAccessibleName("Sensitive files")
         self.table.setHeaderLabels(["File", "Why"])
         self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.table.setFixedHeight(190)
+        self.table.setFixedHeight(300)
         self._why = Label(wrap=True, selectable=True)
         self._clear = Button("Not sensitive", self._clear_or_restore)
         tools = row(Button("Open", self._open), Button("Show in folder", self._show_in_folder), None, self._clear)

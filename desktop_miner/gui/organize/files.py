@@ -72,6 +72,9 @@ class InboxFiles(Tree):
             if path in self._lines:
                 self._lines[path].setSelected(True)
 
+    def go_to_top(self) -> None:
+        self.setCurrentIndex(self.model().index(0, 0))
+
     def show_ticks(self) -> None:
         with QSignalBlocker(self):
             for line in (*self._lines.values(), *self._headings.values()):

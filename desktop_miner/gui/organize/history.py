@@ -73,7 +73,9 @@ class HistoryTab(QWidget):
 
     def _heading(self, batch: Batch) -> Line:
         when = f"{wording.day(batch.time)}, {datetime.fromtimestamp(batch.time):%H:%M}"
-        what = wording.joined(when, wording.count(len(batch.moves), "file"), "auto-filed" * batch.automatic)
+        sources = {os.path.dirname(move.source) for move in batch.moves}
+        origin = f" from {wording.file_name(min(sources))}" if len(sources) == 1 else ""
+        what = wording.joined(when, wording.count(len(batch.moves), "file") + origin, "auto-filed" * batch.automatic)
         folders = {os.path.dirname(move.target) if not move.trash else "": move for move in batch.moves}
         where = self._where(batch.moves[0]) if len(folders) == 1 else wording.count(len(folders), "folder")
         undone = sum(move.undone for move in batch.moves)

@@ -1,6 +1,7 @@
 """The tab on which an inbox is cleared."""
 
 import os
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QTimer
@@ -193,6 +194,11 @@ class InboxTab(QWidget):
             self._name.setText(f"Where {wording.file_name(advice.path)} belongs")
             self.reasons.tell(advice.reason or "", worth_showing(advice))
             self._hit.call(lambda library: library.clusters.hits([Place(advice.path)]), self._show_hit, ignore)
+        else:
+            self._name.setText("")
+            self.reasons.tell("")
+            self._hit.cancel()
+            self.preview.show_subject(None)
 
     def _show_hit(self, hits: list[Hit]) -> None:
         self.preview.show_subject(Subject(hits[0]) if hits else None)
@@ -231,7 +237,18 @@ class InboxTab(QWidget):
     def _on_moved(self) -> None:
         self.sorting.accepted.clear()
         self.files.show_ticks()
+        # New advice can take a while, and what has left must not be offered meanwhile.
+        paths = [one.path for one in self.sorting.survey.advice]
+        self._context.workers.quick.call(lambda _: {path for path in paths if not os.path.lexists(path)}, self._drop)
         self._ask()
+
+    def _drop(self, gone: set[str]) -> None:
+        survey = self.sorting.survey
+        staying = [one for one in survey.advice if one.path not in gone]
+        if len(staying) < len(survey.advice):
+            self.sorting.update(replace(survey, advice=staying))
+            self.files.refill()
+            self.files.go_to_top()
 
 
 def _inboxes(library: Library) -> tuple[list[str], list[str]]:

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QDialog, QTreeWidgetItem, QWidget
 from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.long_work import LongWork
-from desktop_miner.gui.organize import jobs
+from desktop_miner.gui.organize import jobs, words
 from desktop_miner.gui.organize.picker import FolderPicker
 from desktop_miner.gui.organize.tree import MOST_OPEN, Row, Tree
-from desktop_miner.gui.organize.words import trail_of
+from desktop_miner.gui.plain import one_line
 from desktop_miner.gui.widgets.buttons import Button, Handler, shortcut
 from desktop_miner.gui.widgets.dialogs import ask_text
 from desktop_miner.gui.widgets.labels import Banner, Label, Meter
@@ -74,7 +74,7 @@ class PlanDialog(QDialog):
 
         self.summary = Label(role="muted", wrap=True)
         self.warning = Banner(context.theme)
-        self.tree = Tree("Planned moves", ["File", "Note"])
+        self.tree = Tree("Planned moves", ["Into", "Note"], (430, 0))
         self._meter = Meter("Progress")
         self._rename = Button("Rename folder…", self._ask_name)
         self._change = Button("Other folder…", self._ask_folder)
@@ -126,9 +126,11 @@ class PlanDialog(QDialog):
     def _show_plan(self, plan: Plan) -> None:
         self._plan = plan
         groups: dict[str | None, list[Move]] = defaultdict(list)
-        for move in plan.moves:
+        for move in sorted(plan.moves, key=lambda move: (move.trash, os.path.dirname(move.target).casefold())):
             groups[None if move.trash else os.path.dirname(move.target)].append(move)
-        rows = [self._group(folder, moves) for folder, moves in groups.items()]
+        parent, names = words.under_one_parent([folder for folder in groups if folder], self._context)
+        self.tree.setHeaderLabels([one_line(f"Into {parent}") if parent else "Into", "Note"])
+        rows = [self._group(names[folder] if folder else "Trash", moves) for folder, moves in groups.items()]
         self._groups = list(groups.values())
         rows += left_rows(plan.left)
         self.tree.show_rows(rows, rows if len(plan.moves) <= MOST_OPEN or len(groups) == 1 else rows[len(groups) :])
@@ -139,10 +141,10 @@ class PlanDialog(QDialog):
         self._enable_edits()
         (self.move_button if self.move_button.isEnabled() else self.close_button).setFocus()
 
-    def _group(self, folder: str | None, moves: list[Move]) -> Line:
-        name = trail_of(folder, self._context) if folder else "Trash"
+    def _group(self, name: str, moves: list[Move]) -> Line:
         note = wording.joined(wording.count(len(moves), "file"), moves[0].warning)
         group = Row([move.source for move in moves if move.source in self._pairs], name, note, heading=True)
+        group.explain(0, name)
         group.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
         return group
 
@@ -253,8 +255,8 @@ class PlanDialog(QDialog):
         folders: dict[str, int] = defaultdict(int)
         for move in done.moves:
             trashed = move.trash and move.source in self._trash
-            folders["Trash" if trashed else trail_of(os.path.dirname(move.target), self._context)] += 1
-        rows = [Line([], name, wording.count(files, "file")) for name, files in folders.items()]
+            folders["Trash" if trashed else words.trail_of(os.path.dirname(move.target), self._context)] += 1
+        rows = [Line([], name, wording.count(files, "file")) for name, files in sorted(folders.items())]
         self.tree.setHeaderLabels(["Now in", "Note"])
         left = left_rows(done.left)
         self.tree.show_rows(left + rows, left)

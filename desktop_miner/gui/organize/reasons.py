@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.organize import words
-from desktop_miner.gui.plain import tooltip
+from desktop_miner.gui.plain import shortened, tooltip
 from desktop_miner.gui.widgets.buttons import Button, NameButton, key_names
 from desktop_miner.gui.widgets.labels import Label, Line
 from desktop_miner.gui.widgets.layout import clear, column, row
@@ -44,14 +44,14 @@ class Reasons(QWidget):
             button = Button(self._verb, partial(self._chosen, one.folder), "link")
             button.setAccessibleName(f"{self._verb}: {trail}")
             button.setToolTip(key_names(f"Alt+{number}") if self._keys else "")
-            why = [Label(f"By your rule: {one.rule}", "muted", wrap=True)] if one.rule else self._neighbours(one)
+            rule = Label(f"By your rule: {one.rule}", "muted", wrap=True) if one.rule else None
             top = row(name, Label(words.confidence(one)), button, grow=name)
-            self._rows.addLayout(column(top, row(*why, None, spacing=0), spacing=0))
+            self._rows.addLayout(column(top, rule or row(*self._neighbours(one), None, spacing=0), spacing=0))
 
     def _neighbours(self, suggestion: Suggestion) -> list[QWidget]:
         links: list[QWidget] = [Label("Like", "muted")]
         for path in suggestion.because:
-            link = NameButton(wording.file_name(path), partial(self._context.opener.open, Place(path)))
+            link = NameButton(shortened(wording.file_name(path), 26), partial(self._context.opener.open, Place(path)))
             link.setToolTip(tooltip(f"Open {wording.short_path(path)}"))
             links.append(link)
         return links

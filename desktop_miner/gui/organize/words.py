@@ -1,6 +1,7 @@
 """The words that the parts of the Organize page share."""
 
 import os
+from collections.abc import Sequence
 
 from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
@@ -13,10 +14,18 @@ METHODS: dict[Method, str] = {
     "bayes": "Naive Bayes",
     "svm": "Linear SVM",
 }
+_STEP = " › "
 
 
 def trail_of(folder: str, context: Context) -> str:
     return wording.folder_trail(os.path.join(folder, "file"), context.monitor.pulse.folders)
+
+
+def under_one_parent(folders: Sequence[str], context: Context) -> tuple[str, dict[str, str]]:
+    """The trail that all the folders share, and the rest of each one's, which is the part worth reading."""
+    trails = {folder: trail_of(folder, context).split(_STEP) for folder in folders}
+    shared = os.path.commonprefix([steps[:-1] for steps in trails.values()]) if len(trails) > 1 else []
+    return _STEP.join(shared), {folder: _STEP.join(steps[len(shared) :]) for folder, steps in trails.items()}
 
 
 def confidence(suggestion: Suggestion) -> str:

@@ -98,7 +98,8 @@ class PreviewPane(QFrame):
         self._nothing.say("kind-document", "", "The file that you select is shown here.")
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self._nothing)
-        self._stack.addWidget(self._content)
+        # It joins the stack with the first file: each layout that a page wraps round it would style it all anew.
+        self.destroyed.connect(self._content.deleteLater)
         self._show_controls()
         self.setProperty("role", "sheet")
         self.setAccessibleName("Preview")
@@ -167,6 +168,8 @@ class PreviewPane(QFrame):
         if self.subject:
             hit = self.subject.hit
             self.header.show_hit(hit)
+            if self._stack.indexOf(self._content) < 0:
+                self._stack.addWidget(self._content)
             self._stack.setCurrentWidget(self._content)
             self._secrets.hide()
             self._slow.start()

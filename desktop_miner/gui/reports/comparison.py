@@ -1,5 +1,6 @@
 """The files of one group of duplicates, side by side."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -176,12 +177,33 @@ def _read(copies: Sequence[Copy], identical: bool, library: Library) -> tuple[li
     """Each one's text, marked against the first, and the first against them all. Also whether that is all of it."""
     from desktop_miner.reports.differences import differences
 
-    texts, whole = [], True
+    masked, whole = [], True
     for copy in copies:
-        parts = [library.search.preview(Place(copy.path), part=0)]
-        for part in range(1, 1 if identical else min(parts[0].parts, _MOST_PARTS)):
-            parts.append(library.search.preview(Place(copy.path), part=part))
-        whole &= len(parts) == parts[0].parts
-        texts.append(reflowed("".join(part.text for part in parts), copy.path))
-    marks = ([] if identical else differences(text, texts[:1] if at else texts[1:]) for at, text in enumerate(texts))
-    return list(zip(texts, marks, strict=True)), whole
+        text, complete = _text_of(copy, library, 1 if identical else _MOST_PARTS, reveal=False)
+        masked.append(text)
+        whole &= complete
+    if identical:
+        return [(reflowed(text, copies[0].path), []) for text in masked], whole
+    # Two versions may differ in nothing but a password. Masking keeps the length, so the marks fit either text.
+    bare = [_text_of(copy, library, _MOST_PARTS, reveal=True)[0] for copy in copies]
+    texts = []
+    for at, text in enumerate(bare):
+        others = bare[:1] if at else bare[1:]
+        # Unlike words, secrets differ by case and punctuation too.
+        secrets = [span for span in _masked_spans(masked[at], text) if any(text[slice(*span)] not in o for o in others)]
+        texts.append((reflowed(masked[at], copies[at].path), sorted({*differences(text, others), *secrets})))
+    return texts, whole
+
+
+def _text_of(copy: Copy, library: Library, most_parts: int, reveal: bool) -> tuple[str, bool]:
+    """Also whether that is all of it."""
+    read = partial(library.search.preview, Place(copy.path), reveal=reveal)
+    parts = [read(part=0)]
+    parts += [read(part=part) for part in range(1, min(parts[0].parts, most_parts))]
+    return "".join(part.text for part in parts), len(parts) == parts[0].parts
+
+
+def _masked_spans(masked: str, bare: str) -> list[Span]:
+    if masked == bare:
+        return []
+    return [word.span() for word in re.finditer(r"\S+", bare) if masked[slice(*word.span())] != word[0]]

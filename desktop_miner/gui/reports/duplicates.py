@@ -42,8 +42,8 @@ class DuplicatesView(QFrame):
 
         columns = [
             Column("File", self._name_with_tick, _name),
-            Column[Duplicates]("Files", _how_many, lambda group: len(group.copies), 6),
-            Column[Duplicates]("To free", lambda g: wording.size(g.reclaimable), lambda group: group.reclaimable, 7),
+            Column[Duplicates]("Files", _how_many, lambda group: len(group.copies), 7),
+            Column[Duplicates]("To free", lambda g: wording.size(g.reclaimable), lambda group: group.reclaimable, 8),
         ]
         self.table = Table(
             context.theme, "Groups of duplicates", columns, lambda g: g.copies[0].kind, lambda g: g.copies[0].path
@@ -180,7 +180,7 @@ class DuplicatesView(QFrame):
     def _offer_ticks(self) -> None:
         menu, group = Menu(self, "Tick"), self.comparison.group
         if group:
-            menu.add("All but the first of this group", partial(self._tick_spare, [group]))
+            menu.add("The spare copies of this group", partial(self._tick_spare, [group]))
         identical = [each for each in self.groups or () if each.identical]
         menu.add("The spare copies of all identical files", partial(self._tick_spare, identical) if identical else None)
         menu.add("Nothing", self._untick)
@@ -200,11 +200,12 @@ class DuplicatesView(QFrame):
     def _ask(self) -> None:
         paths, roots = [path for path, _, _ in self._ticked], self._context.monitor.pulse.folders
         groups = list({id(group): group for group in self._ticked.values()}.values())
-        lines = [*wording.some([wording.trail(path, roots) for path in paths]), ""]
+        lines = [*wording.some([_brief(wording.trail(path, roots)) for path in paths]), ""]
         if not all(group.identical for group in groups):
             lines.append("Versions differ from the file that stays, so what only they hold goes with them.")
         lines.append("Each is checked again first, and one copy always stays. You can restore them from the trash.")
-        question = f"Move {wording.count(len(paths), 'file')} to the trash?"
+        size = wording.size(sum(size for _, size, _ in self._ticked))
+        question = f"Move {wording.count(len(paths), 'file')} ({size}) to the trash?"
         confirm(self, question, "\n".join(lines), "Move to trash", partial(self._send, paths, groups))
 
     def _send(self, paths: list[str], groups: list[Duplicates]) -> None:
@@ -240,6 +241,11 @@ def _key(copy: Copy) -> tuple[str, int, float]:
 
 def _name(group: Duplicates) -> str:
     return wording.file_name(group.copies[0].path)
+
+
+def _brief(trail: str) -> str:
+    """Short enough for one line of the question."""
+    return trail if len(trail) <= 62 else f"{trail[:40]}…{trail[-21:]}"
 
 
 def _how_many(group: Duplicates) -> str:

@@ -80,7 +80,6 @@ class Table(QTableView, Generic[T]):
         self.setModel(self.rows)
         self.setItemDelegate(_Painter(self, theme, kind))
         self.setAccessibleName(name)
-        self.setStyleSheet("QTableView { border: none; background: transparent; outline: none; }")
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -169,9 +168,12 @@ class _Painter(QStyledItemDelegate, Generic[T]):
             painter.fillRect(track, theme.colors.hover)
             track.setWidth(track.width() * column.percent(item) / 100)
             painter.fillRect(track, color)
-        text = option.fontMetrics.elidedText(one_line(column.text(item)), self._table.textElideMode(), int(box.width()))
+        text = one_line(column.text(item))
+        if not column.width:
+            text = option.fontMetrics.elidedText(text, self._table.textElideMode(), int(box.width()))
         painter.setPen(theme.colors.text)
-        painter.drawText(box, _alignment(column), text)
+        # A number is never shortened: a long one takes some of its neighbour's padding.
+        painter.drawText(box, _alignment(column) | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine, text)
         painter.restore()
 
 

@@ -61,7 +61,7 @@ def cells(part: str, row: Share | ListedFile) -> tuple[str, ...]:
 
 def waste(groups: list[Duplicates]) -> str:
     freed = sum(group.reclaimable for group in groups)
-    return f"{wording.count(len(groups), 'group')}. Keeping one file of each would free {wording.size(freed)}."
+    return f"{wording.count(len(groups), 'group')}. Trashing the spare copies would free {wording.size(freed)}."
 
 
 def remark(copy: Copy, group: Duplicates) -> str:

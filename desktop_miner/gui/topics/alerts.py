@@ -1,6 +1,6 @@
 """Tells the user, on whichever page they are, when the watcher has flagged new matches of a profile."""
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from desktop_miner.gui import wording
 from desktop_miner.gui.calls import ignore
@@ -11,6 +11,9 @@ _FIRST_MS, _LAST_MS = 1000, 300_000
 
 
 class Alerts(QObject):
+    counted = Signal(int)
+    """How many matches the user has yet to see."""
+
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._context = context
@@ -18,6 +21,7 @@ class Alerts(QObject):
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._look)
         context.monitor.index_changed.connect(lambda: self._timer.start(_FIRST_MS))
+        context.profiles_changed.connect(self._look)
         self._timer.start(0)
 
     def _look(self) -> None:
@@ -30,6 +34,7 @@ class Alerts(QObject):
             if count > self._told.get(name, 0)
         ]
         self._told = flagged
+        self.counted.emit(sum(flagged.values()))
         if news:
             self._context.notify(f"{', '.join(news)}. See Topics › Interests.")
         if flagged and not self._timer.isActive() and self._timer.interval() < _LAST_MS:

@@ -153,6 +153,7 @@ class ProfilesTab(Tab):
         self.say("warning", "Your interests cannot be shown", message, ("Try again", self._refresh))
 
     def _take(self, overview: jobs.Overview) -> None:
+        self.context.profiles_changed.emit()
         if self._changes or (self._stale and (not overview.current or overview.current.name != self._wanted)):
             self._refresh()
             return

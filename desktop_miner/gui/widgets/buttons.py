@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPen, QResizeEvent
-from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QSizePolicy, QWidget
 
 from desktop_miner.gui.plain import caption, one_line, tooltip
 from desktop_miner.gui.theme import Theme
@@ -50,10 +50,13 @@ class NameButton(Button):
     def __init__(self, text: str, clicked: Handler) -> None:
         super().__init__(text, clicked, "quiet")
         self._name = one_line(text)
-        self.setMinimumWidth(30)
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:
         return QSize(self.fontMetrics().horizontalAdvance(self._name) + _QUIET_PADDING, super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint().boundedTo(QSize(70, 1000))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         room = self.width() - _QUIET_PADDING + 2

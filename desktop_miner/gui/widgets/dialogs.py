@@ -11,6 +11,8 @@ from desktop_miner.gui.widgets.buttons import Button, Handler
 from desktop_miner.gui.widgets.labels import Label
 from desktop_miner.gui.widgets.layout import column, row
 
+_WIDTH = 520
+
 
 def confirm(parent: QWidget, question: str, detail: str, verb: str, confirmed: Handler) -> None:
     """Cancel has the focus, so that a stray Enter destroys nothing."""
@@ -63,6 +65,9 @@ def _dialog(parent: QWidget, question: str, body: QWidget, verb: str) -> tuple[Q
         button.setAutoDefault(False)
     dialog.setLayout(column(Label(question, "heading", wrap=True), body, 8, row(None, cancel, accept), margins=20))
     dialog.setMinimumWidth(440)
+    # Qt's own guess is the height that the text needs in a much narrower dialog.
+    dialog.ensurePolished()
+    dialog.resize(_WIDTH, dialog.heightForWidth(_WIDTH))
     return dialog, cancel
 
 
