@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from importlib import import_module
 
-from desktop_miner.gui.context import Context
 from desktop_miner.gui.page import Page
 
 
@@ -17,9 +16,9 @@ class Entry:
     def icon(self) -> str:
         return self.title.lower()
 
-    def build(self, context: Context) -> Page:
+    def load(self) -> type[Page]:
         module = import_module(f"{__package__}.{self.title.lower()}.page")
-        page: Page = getattr(module, f"{self.title}Page")(context)
+        page: type[Page] = getattr(module, f"{self.title}Page")
         return page
 
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QMargins, QSize, Qt, Signal
+from PySide6.QtCore import QMargins, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QHideEvent, QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QSystemTrayIcon
 
@@ -23,6 +23,7 @@ from desktop_miner.system.desktop import APP_NAME
 from desktop_miner.values.reports import Selection
 
 _ROOMY_WIDTH = 1060
+_PREPARE_MS = 500
 
 
 class Window(QMainWindow):
@@ -48,6 +49,7 @@ class Window(QMainWindow):
         if not self.restoreGeometry(context.preferences.layout("geometry")):
             self.resize(self.screen().availableSize().shrunkBy(QMargins(0, 20, 0, 20)).boundedTo(QSize(1280, 800)))
 
+        SEARCH.load()
         box = context.search_box
         for number, page in enumerate(PAGES, 1):
             shortcut(self, f"Ctrl+{number}", partial(self.go_to, page.title))
@@ -73,9 +75,7 @@ class Window(QMainWindow):
         return page if isinstance(page, Page) else None
 
     def go_to(self, title: str, tab: str = "") -> None:
-        if title not in self._pages:
-            self._pages[title] = Entry(title).build(self.context)
-            self._stack.addWidget(self._pages[title])
+        self._build(title)
         if self.page is not self._pages[title] and self._stack.isAncestorOf(self.focusWidget()):
             # Else Qt hands the focus to the new page's first button.
             self.context.search_box.setFocus()
@@ -129,6 +129,11 @@ class Window(QMainWindow):
             target.setFocus(Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason)
         return target is not None
 
+    def _build(self, title: str) -> None:
+        if title not in self._pages:
+            self._pages[title] = Entry(title).load()(self.context)
+            self._stack.addWidget(self._pages[title])
+
     def _shows(self, entry: Entry) -> bool:
         return self.page is not None and self.page.title == entry.title
 
@@ -147,6 +152,8 @@ class Window(QMainWindow):
         pulse = self.context.monitor.pulse
         if self.page is None:
             self.go_to(SEARCH.title if pulse.folders or pulse.error else WELCOME.title)
+            # While Welcome is being read, so that the first keystroke does not wait for it.
+            QTimer.singleShot(_PREPARE_MS, self, partial(self._build, SEARCH.title))
         self._offer_welcome()
 
     def _offer_welcome(self) -> None:

@@ -158,3 +158,4 @@ def test_wrapped_prose_is_joined_up_but_lists_and_code_are_not():
     prose = "The fitter came on Monday and said that the old valve would\nhave to go.\neggs\nflour"
     assert reflowed(prose, "note.txt") == prose.replace("would\n", "would ")
     assert reflowed(prose, "note.py") == prose
+    assert reflowed('item,cost\n"roof, north",1800', "costs.csv") == 'item\tcost\n"roof, north"\t1800'

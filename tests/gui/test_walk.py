@@ -135,6 +135,8 @@ def look_at_topics(user):
     user.press("Ctrl+5")
     tab = user.page.tab
     user.wait(lambda: tab.model.topics)
+    tab.table.setFocus()
+    user.press("Down")
     user.wait(lambda: tab.files.rows.hits and tab.preview.position)
 
 

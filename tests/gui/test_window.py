@@ -121,7 +121,7 @@ def test_a_stopped_watcher_can_be_started_again(user):
 def test_a_small_window_keeps_its_labels_whole(user):
     user.window.resize(900, 560)
     user.select(user.search("thermostat")[0])
-    user.wait_to_see("Page 3 of 3")
+    user.wait(user.preview.page_view.position.text)
     user.app.processEvents()
     for label in (user.page.summary, user.preview.matches, user.preview.page_view.position):
         assert label.width() >= label.fontMetrics().horizontalAdvance(label.text()) > 0
@@ -129,7 +129,7 @@ def test_a_small_window_keeps_its_labels_whole(user):
     assert user.page.title == "Library"
 
 
-def test_starting_imports_no_page():
+def test_no_page_is_imported_before_it_is_needed():
     code = "import sys, desktop_miner.gui.session; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert [name for name in modules if re.fullmatch(r"desktop_miner\.gui\.\w+\.page", name)] == []

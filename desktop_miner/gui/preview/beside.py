@@ -9,7 +9,7 @@ def side_by_side(files: QWidget, preview: QWidget, preferences: Preferences, key
     """The divider's place is remembered under `key`."""
     splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
     for widget in (files, preview):
-        widget.setMinimumWidth(330)
+        widget.setMinimumWidth(350)
         splitter.addWidget(widget)
     splitter.setSizes([5100, 4900])
     splitter.restoreState(preferences.layout(key))

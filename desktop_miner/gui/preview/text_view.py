@@ -23,9 +23,12 @@ _MOST_COLUMNS = 64
 def reflowed(text: str, name: str) -> str:
     """Lines that were broken to fit a page joined up again, since they would wrap raggedly here.
 
-    The length is unchanged.
+    In a CSV file, tabs part the cells. The length is unchanged.
     """
     format = format_of(name)
+    if format == "csv":
+        separator = max(",;\t", key=text.partition("\n")[0].count)
+        return re.sub(f'("[^"]*")|{separator}', lambda match: match[1] or "\t", text)
     if format == "pdf":
         return _BREAK_IN_SENTENCE.sub(" ", text)
     return _WRAPPED_LINE.sub("\\1 ", text) if format in ("txt", "eml", "msg", "mbox") else text

@@ -21,7 +21,7 @@ from desktop_miner.model import Hit, Place, Progress
 
 _BATCH = 40
 _SIDE_WIDTH = 300
-_NARROWEST = 200
+_NARROWEST = 180
 
 
 class Tab(QWidget):
@@ -48,8 +48,7 @@ class Tab(QWidget):
     def arrange(self, side: QLayout, top: QLayout, above_files: QLayout) -> None:
         listing = frame(column(above_files, self._no_files, self.files, spacing=0, grow=self.files), "sheet")
         panes = side_by_side(listing, self.preview, self.context.preferences, f"{self._name}_panes")
-        for pane in (listing, self.preview):
-            pane.setMinimumWidth(_NARROWEST)
+        listing.setMinimumWidth(_NARROWEST)
         content = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
         for part in (frame(top, "sheet"), panes):
             part.setMinimumHeight(150)

@@ -107,7 +107,6 @@ class TopicsTab(Tab):
         )
         if model.topics:
             self.show_content()
-            self.table.selectRow(0)
             self._show_topic()
         else:
             self._fail(f"{model.message} Add a folder, or look in another.")
