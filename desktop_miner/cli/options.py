@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from desktop_miner.system.memory import favour_speed
+
 if TYPE_CHECKING:
     from desktop_miner.library import Library
 
@@ -13,7 +15,9 @@ Under = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Look only in
 Limit = Annotated[int, typer.Option(min=0, help="The most hits to show.")]
 
 
-def open_library() -> "Library":
+def open_library(lasting: bool = False) -> "Library":
+    if not lasting:
+        favour_speed()
     # Not at the top, so that --help and a usage error need no NumPy.
     from desktop_miner.library import Library
 

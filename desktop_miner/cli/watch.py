@@ -26,7 +26,7 @@ def watch(as_json: Json = False) -> None:
         for batch in library.filing.news():
             say(announcement(batch))
 
-    with open_library() as library:
+    with open_library(lasting=True) as library:
         folders = library.folders.paths()
         say(
             f"Watching {', '.join(folders)}. Ctrl-C stops." if folders else "No folder is indexed yet; waiting for one."

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from desktop_miner.errors import CancelledError, MinerError
 from desktop_miner.library import Library
 from desktop_miner.model import Progress
-from desktop_miner.system import log, processes
+from desktop_miner.system import log, memory, processes
 
 # The child imports this module, and needs no Qt.
 if TYPE_CHECKING:
@@ -138,7 +138,7 @@ def _serve(home: Path, pipe: Connection) -> None:
             while True:
                 if (job := pipe.recv()) != _STOP:
                     pipe.send(_outcome(job, library, pipe))
-                    processes.release_memory()
+                    memory.release_memory()
         except (EOFError, OSError):
             return
 

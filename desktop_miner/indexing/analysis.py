@@ -2,10 +2,10 @@
 
 import unicodedata
 from array import array
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from datetime import datetime
-from itertools import accumulate, repeat
+from itertools import accumulate, count, repeat
 
 import zstandard
 from xxhash import xxh3_64_intdigest
@@ -25,12 +25,14 @@ class Analyser:
     """Collects documents into a batch."""
 
     def __init__(self) -> None:
-        self._compressor = zstandard.ZstdCompressor(level=3)
+        self._compressor = zstandard.ZstdCompressor(level=1)
         self._start()
 
     def take(self) -> Batch:
         batch = self.batch
-        batch.counts.words = b"".join(self._words)
+        for code, places in self._places.items():
+            batch.counts.words[code] = words = list(places)
+            batch.counts.keys[code] = array("Q", list(map(xxh3_64_intdigest, words, repeat(code))))
         self._start()
         return batch
 
@@ -82,22 +84,22 @@ class Analyser:
             distinct = set(label.split())
             words += distinct
             totals.sizes.append(len(distinct))
-        totals.keys.fromlist(list(map(xxh3_64_intdigest, words, repeat(code))))
+        totals.places.fromlist(list(map(self._places[code].__getitem__, words)))
         totals.counts.fromlist([*counts.values(), *[1] * (len(words) - len(counts))])
         totals.languages.append(code)
-        self._words.append(b" ".join(words) + b" " if words else b"")
         return tuple(map(without_accents, fields))
 
     def drop_last(self, entries: int) -> None:
         if entries:
             totals = self.batch.counts
-            del self.batch.entries[-entries:], self._words[-entries:], totals.languages[-entries:]
-            del totals.sizes[-4 * entries :], totals.keys[sum(totals.sizes) :], totals.counts[sum(totals.sizes) :]
+            del self.batch.entries[-entries:], totals.languages[-entries:]
+            del totals.sizes[-4 * entries :], totals.places[sum(totals.sizes) :], totals.counts[sum(totals.sizes) :]
 
     def _start(self) -> None:
         self.batch = Batch()
         self.size = 0
-        self._words: list[bytes] = []
+        # By language, each new word gets the next number.
+        self._places: dict[int, dict[bytes, int]] = defaultdict(lambda: defaultdict(count().__next__))
 
     def _text(self, text: str) -> tuple[Counter[bytes], bytes, list[tuple[int, bytes | None, bytes]]]:
         counts: Counter[bytes] = Counter()

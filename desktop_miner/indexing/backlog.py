@@ -14,7 +14,8 @@ from desktop_miner.store.records import Stamp
 # Work is measured in bytes; opening a file costs about as much as this many of them.
 _FILE = 1000
 _SMALLEST_CHUNK = 150_000
-_LARGEST_CHUNK = 4_000_000
+_LARGEST_CHUNK = 6_000_000
+_LAST_CHUNKS = 40
 _SMALL = 1 << 20
 _HUGE = 32 << 20
 
@@ -71,7 +72,9 @@ class Backlog:
         if not self._waiting:
             return [self._ocr.popleft()] if ocr and self._ocr else []
         left = self._total_work - self._handed_out
-        room = max(_SMALLEST_CHUNK, min(_LARGEST_CHUNK, self._handed_out // 2, left // (workers + 1)))
+        # Each transaction rewrites much of the vocabulary, so the last chunks of a long run must not be tiny.
+        last = max(left // (workers + 1), min(self._total_work // _LAST_CHUNKS, _LARGEST_CHUNK // 4))
+        room = max(_SMALLEST_CHUNK, min(_LARGEST_CHUNK, self._handed_out, last))
         chunk: list[Job] = []
         while self._waiting and ((work := _work(self._waiting[0])) <= room or not chunk):
             chunk.append(self._waiting.popleft())

@@ -1,6 +1,5 @@
 """What runs in a worker process: read some files, and spool the result for the writer."""
 
-import gc
 import io
 import os
 import pickle
@@ -22,7 +21,7 @@ from desktop_miner.indexing.analysis import Analyser
 from desktop_miner.model import State
 from desktop_miner.readers import Document
 from desktop_miner.store.records import Batch, Reading, Stamp, stamp_of
-from desktop_miner.system import processes
+from desktop_miner.system import memory, processes
 from desktop_miner.system.files import open_to_read
 
 if TYPE_CHECKING:
@@ -68,8 +67,7 @@ def prepare(limits: Limits) -> None:
     # Python's own handler would wait for a C library to return.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    # Reading makes millions of small objects and hardly a cycle.
-    gc.set_threshold(50_000)
+    memory.favour_speed()
     # All workers feed one writer, which must never wait for a core.
     processes.give_way()
     processes.limit_memory(limits.memory)

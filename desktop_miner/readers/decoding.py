@@ -14,9 +14,8 @@ logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 # On a few words, or on a table of figures, the detector takes Windows-1252 for one of these. Hardly anyone has them.
 _RARE = word_list(
-    "cp037 cp273 cp424 cp500 cp875 cp1026 cp1140 cp720 cp1006 cp1125 koi8-t kz1048 ptcp154 hp-roman8 johab "
-    "cp737 cp775 ibm855 cp855 cp856 cp857 cp860 cp861 cp862 cp863 cp864 cp865 cp869 "
-    "maccyrillic macgreek maciceland maclatin2 macturkish iso8859-10 iso8859-14 iso-8859-10 iso-8859-14"
+    "cp273 cp424 cp500 cp875 cp1026 cp1140 cp720 cp737 cp775 cp856 cp862 cp864 cp869 cp1006 hp-roman8 "
+    "maccyrillic macgreek maciceland macturkish"
 )
 
 

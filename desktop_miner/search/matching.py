@@ -29,7 +29,7 @@ class Matches:
     """What the query's filters, phrases and exclusions let through, whatever its plain words."""
     complete: Array | None = None
     """For a query of few words, the documents that have them all."""
-    having: dict[str, Array] = field(default_factory=dict)
+    having: dict[str, bytes] = field(default_factory=dict)
     """For each plain word as it was typed, the documents that have it, as packed bits."""
     doubtful: dict[Text, int] = field(default_factory=dict)
     """Where no document has all plain words: those that next to none has, with the number of documents."""
@@ -98,7 +98,7 @@ class Matcher:
                 mask = mask | np.isin(self._matrix["language"], stop[node])
             complete &= mask
             if isinstance(node, Text):
-                matches.having[node.typed.strip("\"'.,;:!?¿¡") or node.typed] = np.packbits(mask)
+                matches.having[node.typed.strip("\"'.,;:!?¿¡") or node.typed] = np.packbits(mask).tobytes()
                 if (holding := int(np.count_nonzero(mask))) <= _NEXT_TO_NONE:
                     matches.doubtful[node] = holding
         if matches.doubtful and complete.any():

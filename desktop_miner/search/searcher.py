@@ -154,6 +154,7 @@ class Searcher:
                 group = [document, *self._catalog.documents(copies[document.id][:_MOST_COPIES])]
                 documents[at], *others = sorted(group, key=lambda copy: is_offline(copy.path))
                 places[document.id] = sorted(copy.path for copy in others)
+        facts = zip(*(values[shown].tolist() for values in (matrix["size"], matrix["date"], scores.total)), strict=True)
         hits = [
             Hit(
                 path=document.path,
@@ -161,9 +162,9 @@ class Searcher:
                 name=preview.shown_name(document),
                 title=secrets.mask(document.title) if document.title else preview.shown_name(document),
                 kind=document.kind,
-                size=matrix["size"].item(key),
-                date=matrix["date"].item(key),
-                score=scores.total.item(key),
+                size=size,
+                date=date,
+                score=score,
                 page=snippet.page,
                 snippet=snippet.text,
                 marks=snippet.marks,
@@ -172,8 +173,8 @@ class Searcher:
                 copies=places.get(key, []),
                 explanation=scores.explain(key),
             )
-            for key, document, snippet in zip(
-                shown, documents, snippets.snippets(self.index.texts, documents, markers), strict=True
+            for key, (size, date, score), document, snippet in zip(
+                shown, facts, documents, snippets.snippets(self.index.texts, documents, markers), strict=True
             )
         ]
         took = (time.perf_counter() - self._started) * 1000

@@ -6,7 +6,7 @@ from desktop_miner.store import inverted
 from desktop_miner.store.index import Index
 
 # Words that the library has as one are only tried apart where people often write a hyphen or an apostrophe.
-_HYPHENATED = re.compile(r"(e|wi|co|non|o|x)([a-z]{2,})|([a-z]{3,})(up|out)")
+_HYPHENATED = re.compile(r"(e|wi|co|non|x)([a-z]{2,})|([a-z]{3,})(up|out)")
 _LONGEST = 40
 _MOST_PROBES = 30
 

@@ -71,10 +71,12 @@ class Entry(NamedTuple):
 class Counts:
     """The distinct words of several documents, with their counts, one document after the other."""
 
-    words: bytes = b""
-    """Each followed by a space."""
-    keys: "array[int]" = field(default_factory=lambda: array("Q"))
-    """A 64-bit hash of each word and its language. The writer looks words up by these, an array at a time."""
+    words: dict[int, list[bytes]] = field(default_factory=dict)
+    """By language: every word once, however many documents have it."""
+    keys: dict[int, "array[int]"] = field(default_factory=dict)
+    """A 64-bit hash of each of those and its language. The writer looks words up by these, an array at a time."""
+    places: "array[int]" = field(default_factory=lambda: array("I"))
+    """Of each document's words, among those of its language."""
     counts: "array[int]" = field(default_factory=lambda: array("I"))
     sizes: list[int] = field(default_factory=list)
     """The number of words in each `Field`: four a document."""

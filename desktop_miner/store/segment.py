@@ -142,12 +142,13 @@ class Segment:
 
 
 def _measure(table: vectors.Rows) -> tuple[Array, Array, Array]:
-    in_text = table.features & 3 == 0
-    owners, counts, size = table.owners()[in_text], table.counts[in_text], len(table.sizes)
-    peak = np.zeros(size, np.uint32)
-    np.maximum.at(peak, owners, counts)
-    squares = np.square(1 + np.log(counts.astype(np.float32)))
-    return np.bincount(owners, counts, size), peak, np.sqrt(np.bincount(owners, squares, size))
+    counts, filled = table.counts * (table.features & 3 == 0), table.sizes > 0
+    starts = (table.sizes.cumsum() - table.sizes)[filled]
+    weights = np.log(np.maximum(counts, 1), dtype=np.float32) + (counts > 0)
+    length, peak, squares = np.zeros((3, len(filled)))
+    length[filled], peak[filled] = np.add.reduceat(counts, starts), np.maximum.reduceat(counts, starts)
+    squares[filled] = np.add.reduceat(weights * weights, starts)
+    return length, peak, np.sqrt(squares)
 
 
 def _by_feature(table: vectors.Rows, ids: Array) -> dict[str, Array]:

@@ -35,12 +35,14 @@ class Rows(NamedTuple):
 
 def from_counts(counts: Counts, terms: NDArray[np.uint32]) -> Rows:
     """Words become terms: stop words go, and the forms of one stem add up."""
-    slots = np.arange(len(counts.sizes), dtype=np.int64)
-    keys = (np.repeat((slots >> 2 << 32) + (slots & 3), counts.sizes) + terms.astype(np.int64) * 4)[terms > 0]
+    kept = np.flatnonzero(terms)
+    slots = np.repeat(np.arange(len(counts.sizes), dtype=np.uint32), counts.sizes)[kept]
+    keys = (slots >> 2).astype(np.int64) << 32
+    keys |= terms[kept] << 2 | slots & 3
     order = np.argsort(keys)
     keys = keys[order]
     firsts = np.flatnonzero(np.diff(keys, prepend=-1))
-    summed = np.add.reduceat(np.frombuffer(counts.counts, np.uint32)[terms > 0][order], firsts, dtype=np.uint32)
+    summed = np.add.reduceat(np.frombuffer(counts.counts, np.uint32)[kept[order]], firsts, dtype=np.uint32)
     return Rows(
         np.bincount(keys[firsts] >> 32, minlength=len(counts.languages)), keys[firsts].astype(np.uint32), summed
     )

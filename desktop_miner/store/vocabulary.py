@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from desktop_miner.store.database import Database, listed
 from desktop_miner.store.inverted import any_of, phrase
-from desktop_miner.store.records import Counts
+from desktop_miner.store.records import Counts, Field
 from desktop_miner.text.characters import unaccent
 from desktop_miner.text.languages import COMPOUNDING, LANGUAGES, stems, stop_words
 from desktop_miner.text.tokens import BARRIER
@@ -21,28 +21,22 @@ _CACHED_WORDS = 2_000_000
 _LAST_CHARACTER = "\U0010ffff"
 
 
-def _spelt(counts: Counts, places: NDArray[np.intp]) -> Iterator[tuple[str, NDArray[np.intp], list[str]]]:
-    """The words at these places of `counts` that can be terms, by language: which of `places`, and the words."""
-    ends = np.flatnonzero(np.frombuffer(counts.words, np.uint8) == ord(" "))
-    starts = np.where(places > 0, ends[places - 1] + 1, 0)
-    ends = ends[places]
-    languages = np.array(counts.languages)[np.cumsum(counts.sizes).searchsorted(places, "right") // 4]
+def _spelt(words: list[bytes], places: NDArray[np.intp], language: str) -> tuple[NDArray[np.intp], list[str]]:
+    """Of the words at these places, those that can be terms: their places, and the words."""
+    chosen = list(map(words.__getitem__, places.tolist()))
+    left_out, short = stop_words(language) | {BARRIER}, [len(word) <= LONGEST_WORD for word in chosen]
+    decoded = b" ".join(chosen).decode().split(" ") if chosen else []
+    # In order, since SQLite finds and inserts neighbours faster.
+    order = [at for at in compress(range(len(chosen)), short) if decoded[at] not in left_out]
+    order.sort(key=decoded.__getitem__)
+    return places[order], list(map(decoded.__getitem__, order))
+
+
+def _by_language(counts: Counts) -> Iterator[tuple[int, NDArray[np.bool_], NDArray[np.uint32]]]:
+    """Each language, which entries of `counts` are in it, and their places among its words."""
+    languages = np.repeat(np.repeat(np.array(counts.languages, np.uint8), len(Field)), counts.sizes)
     for code in set(counts.languages):
-        chosen = np.flatnonzero((languages == code) & (ends - starts <= LONGEST_WORD))
-        slices = map(slice, starts[chosen].tolist(), ends[chosen].tolist())
-        words = b" ".join(map(counts.words.__getitem__, slices)).decode().split()
-        left_out = stop_words(LANGUAGES[code]) | {BARRIER}
-        # In order, since SQLite finds and inserts neighbours faster.
-        order = sorted((at for at, word in enumerate(words) if word not in left_out), key=words.__getitem__)
-        yield LANGUAGES[code], chosen[order], [words[at] for at in order]
-
-
-def _distinct(counts: Counts) -> tuple[NDArray[np.uint64], NDArray[np.intp], NDArray[np.intp]]:
-    """The distinct keys in order, a place of each, and which of them each place has."""
-    keys, which = np.unique(np.frombuffer(counts.keys, np.uint64), return_inverse=True)
-    places = np.empty(len(keys), np.intp)
-    places[which] = np.arange(len(which))
-    return keys, places, which
+        yield code, (own := languages == code), np.frombuffer(counts.places, np.uint32)[own]
 
 
 class Vocabulary:
@@ -62,25 +56,32 @@ class Vocabulary:
         if as_of != self._cached_as_of or len(self._keys) > _CACHED_WORDS:
             self.forget_cache()
             self._cached_as_of = as_of
-        keys, places, which = _distinct(counts)
-        slots = self._keys.searchsorted(keys)
-        new = np.flatnonzero(self._keys[slots] != keys)
-        terms = self._terms[slots]
-        terms[new] = 0
-        for language, chosen, words in _spelt(counts, places[new]):
-            terms[new[chosen]] = self._add(words, language)
-        self._keys = np.insert(self._keys, slots[new], keys[new])
-        self._terms = np.insert(self._terms, slots[new], terms[new])
-        return terms[which]
+        found = np.zeros(len(counts.places), np.uint32)
+        for code, own, places in _by_language(counts):
+            keys = np.frombuffer(counts.keys[code], np.uint64)
+            order = keys.argsort()
+            slots, terms = self._keys.searchsorted(keys[order]), np.zeros(len(keys), np.uint32)
+            known = self._keys[slots] == keys[order]
+            terms[order[known]] = self._terms[slots[known]]
+            # The words of a document that was taken back must leave no trace.
+            new = ~known & (np.bincount(places, minlength=len(keys))[order] > 0)
+            chosen, words = _spelt(counts.words[code], order[new], LANGUAGES[code])
+            terms[chosen] = self._add(words, LANGUAGES[code])
+            self._keys = np.insert(self._keys, slots[new], keys[order[new]])
+            self._terms = np.insert(self._terms, slots[new], terms[order[new]])
+            found[own] = terms[places]
+        return found
 
     def known_terms(self, counts: Counts) -> NDArray[np.uint32]:
         """As `terms_for`, but it only reads: new words get 0."""
-        keys, places, which = _distinct(counts)
-        terms = np.zeros(len(keys), np.uint32)
-        for language, chosen, words in _spelt(counts, places):
-            ids = self.term_ids(stemmed := stems(words, language))
+        found = np.zeros(len(counts.places), np.uint32)
+        for code, own, places in _by_language(counts):
+            terms = np.zeros(len(counts.words[code]), np.uint32)
+            chosen, words = _spelt(counts.words[code], np.arange(len(terms)), LANGUAGES[code])
+            ids = self.term_ids(stemmed := stems(words, LANGUAGES[code]))
             terms[chosen] = [ids.get(stem, 0) for stem in stemmed]
-        return terms[which]
+            found[own] = terms[places]
+        return found
 
     def _add(self, words: list[str], language: str) -> list[int]:
         database, code = self._database, LANGUAGES.index(language)

@@ -73,15 +73,6 @@ def limit_memory(size: int) -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (size, resource.getrlimit(resource.RLIMIT_DATA)[1]))
 
 
-def release_memory() -> None:
-    """Hand freed memory back to the system, which glibc does not do by itself."""
-    if sys.platform == "linux":
-        import ctypes
-
-        with suppress(AttributeError):
-            ctypes.CDLL(None).malloc_trim(0)
-
-
 def kill_children(pid: int) -> None:
     """End what one of our workers has started, such as Tesseract."""
     import psutil

@@ -1,6 +1,7 @@
 """Finding and masking secrets. It runs on every snippet, so ordinary text must pass in a few string searches."""
 
 import re
+import sys
 
 from desktop_miner.text.secret_numbers import DIGIT_RUN, numbers
 
@@ -12,6 +13,7 @@ Secret = tuple[int, int, str]
 """Start, end and kind: `card`, `iban`, `id`, `password` or `key`."""
 
 _MARGIN = 200
+_LONGEST_NUMBER = 50
 # One byte a character: small letters, 0 for any digit, ? for what is not ASCII.
 _SHAPE = bytes(range(256)).lower().translate(bytes.maketrans(b"123456789", b"0" * 9))
 _CUES = (
@@ -33,10 +35,11 @@ _UNBROKEN = bytes(120 if chr(code).isalnum() or chr(code) in "_-" else 32 for co
 _SHORTEST_KEY = b"x" * 20
 
 
-def find(text: str) -> list[Secret]:
-    """In order, and never overlapping."""
+def find(text: str, start: int = 0, end: int = sys.maxsize) -> list[Secret]:
+    """In order, and never overlapping. Those that lie wholly outside `start` to `end` may be left out."""
     shape = text.encode("ascii", "replace").translate(_SHAPE)
-    found = list(numbers(text, shape)) if DIGIT_RUN.search(shape) else []
+    near = DIGIT_RUN.search(shape, max(0, start - _LONGEST_NUMBER), min(end, len(text)) + _LONGEST_NUMBER)
+    found = list(numbers(text, shape)) if near else []
     # bytes.find is several times as fast as `in`, which first tries the needle as a number.
     cues = [cue for cue in _CUES if shape.find(cue) >= 0]
     has_long_word = shape.translate(_UNBROKEN).find(_SHORTEST_KEY) >= 0
@@ -66,8 +69,12 @@ def mask(text: str, head: str = "") -> str:
         # The first row has lost its start, so nobody can tell its columns apart.
         cut, newline, rows = text.partition("\n")
         return re.sub(r"\S", MASK, cut) + mask(heading + newline + rows)[len(heading) :]
+    return _masked(text, find(text))
+
+
+def _masked(text: str, found: list[Secret]) -> str:
     pieces, done = [], 0
-    for start, end, _ in find(text):
+    for start, end, _ in found:
         pieces += [text[done:start], re.sub(r"\S", MASK, text[start:end])]
         done = end
     return "".join(pieces) + text[done:] if done else text
@@ -75,13 +82,13 @@ def mask(text: str, head: str = "") -> str:
 
 def mask_part(text: str, start: int, end: int, head: str = "") -> str:
     """`mask(text, head)[start:end]`, reading only as much around the part as it takes to know a secret that it cuts."""
-    first = max(0, start - _MARGIN)
+    if head and _heading_before(head, _MARGIN)[1]:
+        return mask(text[: end + _MARGIN], head)[start:end]
     # The heading of a table of passwords, or of a private key, speaks for text far below it.
-    if first and ("PRIVATE KEY" in head[:_MARGIN] + text[:first] or (head and _heading_before(head, _MARGIN)[1])):
-        first = 0
-    elif first:
-        first = _heading_before(text, first)[0]
-    return mask(text[first : end + _MARGIN], head)[start - first : end - first]
+    if first := max(0, start - _MARGIN):
+        first = 0 if "PRIVATE KEY" in head[:_MARGIN] + text[:first] else _heading_before(text, first)[0]
+    around, start, end = text[first : end + _MARGIN], start - first, end - first
+    return _masked(around, find(around, start, end))[start:end]
 
 
 def _heading_before(text: str, end: int) -> tuple[int, str]:

@@ -17,7 +17,7 @@ from desktop_miner.service.background import activity
 from desktop_miner.service.background.chores import Chores
 from desktop_miner.service.workspace import Workspace
 from desktop_miner.settings import Settings
-from desktop_miner.system import log, processes
+from desktop_miner.system import log, memory
 
 # All in seconds.
 _IDLE_TURN = 5
@@ -216,7 +216,7 @@ class WatchService:
         elif timers.is_due("rest") and not indexer.busy:
             indexer.rest()
             space.close()
-            processes.release_memory()
+            memory.release_memory()
             timers.set("rest", _FULL_SCAN)
 
     def _rest(self) -> None:
