@@ -37,17 +37,18 @@ def search(
     """
     if bool(words) == bool(listing):
         raise QueryError("Give either a query or --from FILE. For example: desktop-miner search boiler invoice")
-    answers = []
+    answers: list[Results] = []
     with open_library() as library:
-        for number, query in _queries(listing) if listing else [(0, " ".join(words or []))]:
-            try:
-                answers.append(
-                    library.search.find(
-                        query, limit=limit, offset=offset, ranker=ranker, sort=sort, under=under, explain=explain
-                    )
-                )
-            except QueryError as error:
-                raise QueryError(f"{listing}, line {number}: {error}" if listing else str(error)) from None
+        lines = _queries(listing) if listing else {0: " ".join(words or [])}
+        found = library.search.find_all(
+            lines.values(), limit=limit, offset=offset, ranker=ranker, sort=sort, under=under, explain=explain
+        )
+        try:
+            answers.extend(found)
+        except QueryError as error:
+            raise QueryError(
+                f"{listing}, line {list(lines)[len(answers)]}: {error}" if listing else str(error)
+            ) from None
     if as_json:
         print_json(answers if listing else answers[0])
         return
@@ -68,14 +69,14 @@ def similar(
     print_json(results) if as_json else show_results(results)
 
 
-def _queries(listing: Path) -> list[tuple[int, str]]:
+def _queries(listing: Path) -> dict[int, str]:
     from desktop_miner.readers.decoding import decode
 
     try:
         lines = decode(listing.read_bytes()).splitlines()
     except OSError as error:
         raise MinerError(f"Cannot read {listing}: {error.strerror}.") from None
-    return [(number, line.strip()) for number, line in enumerate(lines, 1) if line.strip()]
+    return {number: line.strip() for number, line in enumerate(lines, 1) if line.strip()}
 
 
 def show_results(results: Results, offset: int = 0, heading: bool = False) -> None:

@@ -1,6 +1,7 @@
 """`library.search`"""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
@@ -17,7 +18,7 @@ class Search:
     """Queries are in the language of docs/searching.md. `under` limits any of them to one folder."""
 
     def __init__(self, space: Workspace) -> None:
-        self._searches = Searches(space)
+        self._searches, self._home = Searches(space), space.home.path
         self._copies = MemberCopies(space.home)
 
     def find(
@@ -41,14 +42,25 @@ class Search:
         those documents. `explain` fills `Hit.explanation`. `among` keeps the search to some documents.
         Raises `QueryError` for a filter that cannot be read.
         """
-        for value, choices in ((ranker, Ranker), (sort, Sort)):
-            if value not in get_args(choices):
-                raise QueryError(f"'{value}' is not one of {', '.join(get_args(choices))}.")
-        if limit < 0 or offset < 0:
-            raise QueryError("The limit and the offset cannot be negative.")
-        return self._searches.find(
-            Request(query, limit, offset, ranker, sort, _folder(under), typing, like, unlike, explain, among)
-        )
+        request = Request(query, limit, offset, ranker, sort, _folder(under), typing, like, unlike, explain, among)
+        return self._searches.find(_checked(request))
+
+    def find_all(
+        self,
+        queries: Iterable[str],
+        *,
+        limit: int = 20,
+        offset: int = 0,
+        ranker: Ranker = "best",
+        sort: Sort = "relevance",
+        under: str | Path | None = None,
+        explain: bool = False,
+    ) -> Iterator[Results]:
+        """`find` for each query, in order. Hundreds of them are shared out among the cores."""
+        from desktop_miner.service.query_lists import find_all
+
+        request = _checked(Request("", limit, offset, ranker, sort, _folder(under), explain=explain))
+        return find_all(self._searches, self._home, [replace(request, query=query) for query in queries])
 
     def similar(
         self, path: str | Path, member: str | None = None, *, limit: int = 20, under: str | Path | None = None
@@ -81,6 +93,15 @@ class Search:
     def close(self) -> None:
         self._copies.close()
         self._searches.close()
+
+
+def _checked(request: Request) -> Request:
+    for value, choices in ((request.ranker, Ranker), (request.sort, Sort)):
+        if value not in get_args(choices):
+            raise QueryError(f"'{value}' is not one of {', '.join(get_args(choices))}.")
+    if request.limit < 0 or request.offset < 0:
+        raise QueryError("The limit and the offset cannot be negative.")
+    return request
 
 
 def _folder(under: str | Path | None) -> str | None:

@@ -12,6 +12,7 @@ _UNSET = ((1970, 1, 1), (1980, 1, 1), (1904, 1, 1), (1899, 12, 30), (1899, 12, 3
 
 # Two patterns, because a literal start lets the regex engine skip ahead many times faster.
 _YEAR_PATTERNS = (re.compile(r"20\d\d(?!\d)"), re.compile(r"1[789]\d\d(?!\d)"))
+_DAY, _MONTH = re.compile(r"(?<!\d)\d\d?(?!\d)"), re.compile(r"\s?[-/.年]\s?\d")
 
 _FORMS = (
     r"(?P<y>\d{4}) ?[-/.年] ?(?P<m>\d\d?) ?[-/.月] ?(?P<d>\d\d?)日?",
@@ -53,6 +54,8 @@ def stated_date(value: str | datetime | None) -> datetime | None:
 def printed_date(text: str) -> datetime | None:
     """The date at the head of a letter or invoice: alone on its line, after a place, or labelled as the date."""
     years = [year.start() for pattern in _YEAR_PATTERNS for year in pattern.finditer(text, 0, _HEAD)]
+    # Most years stand alone, with no day before them and no month after.
+    years = [at for at in years if _DAY.search(text, max(0, at - 22), at) or _MONTH.match(text, at + 4)]
     alone = None
     for start in sorted({text.rfind("\n", 0, year) + 1 for year in years}):
         line = text[start : start + 200].partition("\n")[0].replace("\xa0", " ").strip(" \t\r*#_")

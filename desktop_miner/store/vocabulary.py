@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from itertools import compress, count
+from operator import not_
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,13 +24,11 @@ _LAST_CHARACTER = "\U0010ffff"
 
 def _spelt(words: list[bytes], places: NDArray[np.intp], language: str) -> tuple[NDArray[np.intp], list[str]]:
     """Of the words at these places, those that can be terms: their places, and the words."""
-    chosen = list(map(words.__getitem__, places.tolist()))
-    left_out, short = stop_words(language) | {BARRIER}, [len(word) <= LONGEST_WORD for word in chosen]
-    decoded = b" ".join(chosen).decode().split(" ") if chosen else []
+    chosen = places[[len(words[at]) <= LONGEST_WORD for at in places.tolist()]].tolist()
+    found = dict(zip(b" ".join(map(words.__getitem__, chosen)).decode().split(" "), chosen, strict=False))
     # In order, since SQLite finds and inserts neighbours faster.
-    order = [at for at in compress(range(len(chosen)), short) if decoded[at] not in left_out]
-    order.sort(key=decoded.__getitem__)
-    return places[order], list(map(decoded.__getitem__, order))
+    ordered = sorted(found.keys() - stop_words(language) - {BARRIER})
+    return np.fromiter(map(found.__getitem__, ordered), np.intp, len(ordered)), ordered
 
 
 def _by_language(counts: Counts) -> Iterator[tuple[int, NDArray[np.bool_], NDArray[np.uint32]]]:
@@ -93,9 +92,11 @@ class Vocabulary:
         database.run("INSERT OR IGNORE INTO terms SELECT value, key + ? FROM json_each(?)", first, listed(new))
         ids.update(zip(new, count(first)))
         terms = list(map(ids.__getitem__, stemmed))
-        plain = json.dumps(dict(compress(zip(words, terms, strict=True), map(str.isascii, words))))
+        plainness = list(map(str.isascii, words))
+        plain = json.dumps(dict(compress(zip(words, terms, strict=True), plainness)))
         database.run("INSERT OR IGNORE INTO words SELECT key, ?, '', value FROM json_each(?)", code, plain)
-        accented = ((unaccent(word), word, term) for word, term in zip(words, terms, strict=True) if not word.isascii())
+        others = compress(zip(words, terms, strict=True), map(not_, plainness))
+        accented = ((unaccent(word), word, term) for word, term in others)
         database.run_many(
             "INSERT OR IGNORE INTO words VALUES (?, ?, ?, ?)",
             [(bare, code, "" if word == bare else word, term) for bare, word, term in accented if bare],

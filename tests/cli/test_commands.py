@@ -31,6 +31,15 @@ def test_queries_from_a_file(shelf, encoding, tmp_path):
     assert answers[0]["hits"][0].keys() >= {"path", "member", "title", "score", "page", "snippet", "missing", "offline"}
 
 
+def test_a_long_list_keeps_its_order_and_names_a_bad_line(shelf, tmp_path):
+    queries = ["café", "-closed café", "nowhere"] * 100
+    (listing := tmp_path / "queries.txt").write_text("\n".join(queries), "utf-8")
+    assert [one["total"] for one in answer(shelf, "search", "--from", listing)] == [2, 1, 0] * 100
+    listing.write_text("\n".join([*queries, "size:huge", "café"]), "utf-8")
+    status, output, message = shelf.run("search", "--from", listing, "--json")
+    assert (status, output) == (2, "") and "line 301" in message
+
+
 def test_status(shelf):
     assert answer(shelf, "status")["states"] == {"indexed": 2, "failed": 1}
     assert answer(shelf, "status", "--under", shelf.root / "Sub")["files"] == 1
