@@ -74,7 +74,7 @@ class Backlog:
         left = self._total_work - self._handed_out
         # Each transaction rewrites much of the vocabulary, so the last chunks of a long run must not be tiny.
         last = max(left // (workers + 1), min(self._total_work // _LAST_CHUNKS, _LARGEST_CHUNK // 4))
-        room = max(_SMALLEST_CHUNK, min(_LARGEST_CHUNK, self._handed_out, last))
+        room = max(_SMALLEST_CHUNK, min(_LARGEST_CHUNK, self._handed_out * 2 // 3, last))
         chunk: list[Job] = []
         while self._waiting and ((work := _work(self._waiting[0])) <= room or not chunk):
             chunk.append(self._waiting.popleft())

@@ -91,6 +91,10 @@ class Indexer:
         if self.reading:
             self._index.snapshots.save(only_full=True)
 
+    def wind_down(self) -> None:
+        """Only `rest` may follow."""
+        self._pool.wind_down()
+
     def rest(self, drop_ocr: bool = False) -> None:
         """End the workers. What they had in hand waits for the next step."""
         self._backlog.put_back(self._pool.close(), first=True)

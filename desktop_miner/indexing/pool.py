@@ -101,12 +101,17 @@ class Pool:
         worker.name_only(analyser, Reading(job.path, job.stamp, passing=passing), State.FAILED, reason)
         return analyser.take()
 
+    def wind_down(self) -> None:
+        """No more tasks will come. The pool's threads take a moment to end, which `close` would have to wait for."""
+        if self._running is not None:
+            self._running[0].stop()  # type: ignore[no-untyped-call]
+
     def close(self) -> list[Job]:
         """End the workers at once. Returns the jobs that they had in hand."""
         left = [job for task in self.tasks for job in task.jobs]
+        self.wind_down()
         if self._running is not None:
             (pool, spawner, scratch), self._running = self._running, None
-            pool.stop()  # type: ignore[no-untyped-call]
             for process in spawner.started:
                 if process.pid and process.is_alive():
                     if left:

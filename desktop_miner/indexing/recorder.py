@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, TypeVar
 
-from desktop_miner.indexing.analysis import Analyser
+from desktop_miner.indexing.analysis import Tally, labels_of
 from desktop_miner.indexing.exclusions import Rules
 from desktop_miner.model import FileStatus, State
 from desktop_miner.settings import SettingsFile
@@ -15,7 +15,7 @@ from desktop_miner.store.records import Stamp, name_of
 from desktop_miner.store.writer import Writer
 from desktop_miner.system.files import is_within
 from desktop_miner.text.characters import unaccent
-from desktop_miner.text.languages import ENGLISH, LANGUAGES, stems
+from desktop_miner.text.languages import ENGLISH, stems
 
 if TYPE_CHECKING:
     from desktop_miner.indexing.reconcile import Plan
@@ -127,12 +127,11 @@ class Recorder:
             file.id: name for file, path, _ in moves if (name := os.path.basename(path)) != os.path.basename(file.path)
         }
         if documents := writer.own_documents(list(renamed)):
-            analyser, names = Analyser(), [name_of(renamed[row[1]]) for row in documents]
-            fields = [
-                analyser.add_labels(LANGUAGES[language], {}, name, title, (author, sender, recipients))
-                for name, (_, _, language, title, author, sender, recipients) in zip(names, documents, strict=True)
-            ]
-            writer.rename([row[0] for row in documents], names, fields, analyser.take().counts)
+            tally, names = Tally(), [name_of(renamed[row[1]]) for row in documents]
+            labels = [labels_of(row[3], row[4:]) for row in documents]
+            for row, new_name, words in zip(documents, names, labels, strict=True):
+                tally.add(row[2], {}, new_name, words)
+            writer.rename([row[0] for row in documents], names, labels, tally.finished())
 
     def _folder_words(self, folder: str) -> bytes:
         root = self.rules.settings.root_of(folder)

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 OCR_TURN = 120
 """Seconds after which a long scan gives way to other files. Its pages so far are kept."""
 
+_SMALL = 16_000
 _READ_AT_ONCE = 4 << 20
 _BATCH_SIZE = 8 << 20
 _MAILBOX_SLICE = 16 << 20
@@ -81,8 +82,10 @@ def prepare(limits: Limits) -> None:
 
 def warm_up() -> None:
     """Load what nearly every file needs, while the scan is still under way."""
+    analyser = Analyser()
     for document in readers.read(io.BytesIO(b"text"), "file.txt", readers.Options()):
-        Analyser().add(document, "file.txt")
+        analyser.add(document, "file.txt")
+    analyser.take()
 
 
 def read_files(jobs: list[Job], home_path: Path, spool: Path) -> None:
@@ -96,9 +99,29 @@ def read_files(jobs: list[Job], home_path: Path, spool: Path) -> None:
         except OSError as error:
             raise home.cannot_write(error) from None
 
-    for job in jobs:
-        _FileReading(job, home, spool.parent, analyser, flush).run()
+    # All small files first: calls to the system, in between the parsing, would slow both.
+    scratch, fetched = spool.parent, list(map(_fetch, jobs))
+    for job, small in zip(jobs, fetched, strict=True):
+        if analyser.size > _BATCH_SIZE:
+            flush()
+        _FileReading(job, home, scratch, analyser, flush).run(small)
     flush()
+
+
+def _fetch(job: Job) -> tuple[Stamp, bytes] | None:
+    """A small file's stamp and bytes. None for any other, and where there is trouble: that is met again, and told."""
+    if job.placeholder or job.stamp[0] > _SMALL:
+        return None
+    try:
+        file = open_to_read(job.path)
+        try:
+            status = os.fstat(file)
+            data = os.read(file, _SMALL + 1) if stat.S_ISREG(status.st_mode) else None
+        finally:
+            os.close(file)
+    except OSError:
+        return None
+    return (stamp_of(status), data) if data is not None and len(data) == status.st_size else None
 
 
 def spooled(spool: Path) -> Iterator[Batch]:
@@ -110,7 +133,7 @@ def spooled(spool: Path) -> Iterator[Batch]:
 def name_only(analyser: Analyser, reading: Reading, state: State, reason: str) -> None:
     """Add a file whose content is not to be had."""
     analyser.add(Document(state=state, reason=reason), os.path.basename(reading.path), optional_ocr=False)
-    analyser.batch.readings.append(replace(reading, entries=1, state=state.value, reason=reason))
+    analyser.readings.append(replace(reading, entries=1, state=state.value, reason=reason))
 
 
 class _FileReading:
@@ -123,22 +146,26 @@ class _FileReading:
         self._is_mailbox = False
         self._turn_ends: float | None = None
 
-    def run(self) -> None:
+    def run(self, fetched: tuple[Stamp, bytes] | None) -> None:
         analyser, job = self._analyser, self._job
         if job.placeholder:
             name_only(analyser, self._reading, State.NAME_ONLY, "It has not been downloaded from the cloud.")
-            return
+            return None
         try:
+            if fetched:
+                self._reading.stamp = fetched[0]
+                self._stream: BinaryIO = io.BytesIO(fetched[1])
+                return self._read()
             with io.FileIO(open_to_read(job.path)) as file:
                 status = os.fstat(file.fileno())
                 if stat.S_ISREG(status.st_mode):
                     self._reading.stamp = stamp_of(status)
                     small = status.st_size <= _READ_AT_ONCE and self._wants_content
-                    self._stream: BinaryIO = io.BytesIO(file.readall()) if small else io.BufferedReader(file)
+                    self._stream = io.BytesIO(file.readall()) if small else io.BufferedReader(file)
                     self._read()
         except _TurnOverError:
             analyser.drop_last(self._reading.entries)
-            analyser.batch.readings.append(replace(self._reading, entries=0, postponed=True))
+            analyser.readings.append(replace(self._reading, entries=0, postponed=True))
         except OSError as error:
             analyser.drop_last(self._reading.entries)
             failed = Reading(job.path, self._reading.stamp, opens=self._reading.opens, passing=True)
@@ -167,7 +194,7 @@ class _FileReading:
             if document.member is None:
                 reading.state, reading.reason = document.state.value, document.reason
             elif analyser.size > _BATCH_SIZE:
-                analyser.batch.readings.append(replace(reading, closes=False))
+                analyser.readings.append(replace(reading, closes=False))
                 reading.opens, reading.entries = False, 0
                 self._flush()
             mails = [mail for mail in mails if not mail.member or (document.member or "").startswith(mail.member + "/")]
@@ -179,7 +206,7 @@ class _FileReading:
             reading.resume, reading.seal = position, hashing.seal(stream, position)
         if self._wants_content:
             reading.hash = self._hash
-        analyser.batch.readings.append(reading)
+        analyser.readings.append(reading)
 
     @cached_property
     def _hash(self) -> bytes:

@@ -58,10 +58,12 @@ def _update(space: Workspace, ocr: bool, report: Report, limits: Limits | None, 
                 raise MinerError(f"The files are indexed, but not their scans. {tesseract.advice}")
             indexer.queue_ocr(lambda: tesseract.languages, all_pictures=True)
             _finish(indexer)
+        indexer.wind_down()
+        if indexer.changes.added > max(1000, indexer.changes.unchanged):
+            purge.compact(space.index)
+        space.index.snapshots.save()
     finally:
         indexer.rest()
-    if indexer.changes.added > max(1000, indexer.changes.unchanged):
-        purge.compact(space.index)
     # Nothing may run again for weeks, so deleted text goes now, unless that would take long.
     tidy(space, indexer, report, eager=indexer.changes.removed > 0)
     return indexer.changes

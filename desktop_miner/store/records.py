@@ -61,7 +61,7 @@ class Entry(NamedTuple):
     row: tuple[object, ...]
     """The columns of `documents` from `member` on."""
     name: Name
-    fields: tuple[bytes, ...]
+    fields: list[bytes]
     """The words of title, author, sender and recipients."""
     text_words: bytes
     blocks: list[tuple[int, bytes | None, bytes]]

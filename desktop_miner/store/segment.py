@@ -35,6 +35,7 @@ ATTRIBUTES = {
 }
 # Counts are bytes. From this value on, they are listed apart.
 _LARGE = 255
+_PIECE = 500
 _FORMAT = 1
 _HEADER_SIZE = 2048
 
@@ -67,7 +68,13 @@ class Segment:
         dropped = database.column(
             "SELECT document FROM vectors NOT INDEXED WHERE change BETWEEN ? AND ? AND features IS NULL", first, last
         )
-        table = vectors.unpack([row[-3:] for row in rows])
+        # In pieces, whose temporary arrays stay in the processor's cache.
+        pieces = [
+            vectors.unpack([row[-3:] for row in rows[at : at + _PIECE]]) for at in range(0, len(rows) or 1, _PIECE)
+        ]
+        measures = map(np.concatenate, zip(*map(_measure, pieces), strict=True))
+        table = vectors.Rows(*map(np.concatenate, zip(*pieces, strict=True)))
+        del pieces
         ids, *plain, kinds, formats, hashes = list(zip(*rows, strict=True))[:-3] if rows else [()] * 12
         codes = {format: format_code(format) for format in set(formats)}
         described = [
@@ -75,7 +82,7 @@ class Segment:
             [KINDS.index(kind) for kind in kinds],
             [codes[format] for format in formats],
             [int.from_bytes(digest[:8]) if digest else 0 for digest in hashes],
-            *_measure(table),
+            *measures,
         ]
         arrays = {
             name: np.array(values, kind) for (name, kind), values in zip(ATTRIBUTES.items(), described, strict=True)
@@ -153,12 +160,11 @@ def _measure(table: vectors.Rows) -> tuple[Array, Array, Array]:
 
 def _by_feature(table: vectors.Rows, ids: Array) -> dict[str, Array]:
     # Sorting feature and place as one number is several times as fast as a stable argsort.
-    keys = table.features.astype(np.uint64) << np.uint64(32)
-    keys |= np.arange(len(keys), dtype=np.uint64)
-    keys.sort()
-    order, features = keys.astype(np.uint32), (keys >> np.uint64(32)).astype(np.uint32)
-    del keys
-    firsts = np.flatnonzero(np.diff(features, prepend=np.uint32(0)))
+    pairs = np.empty((len(table.features), 2), "<u4")
+    pairs[:, 0], pairs[:, 1] = np.arange(len(pairs), dtype=np.uint32), table.features
+    pairs.view("<u8").ravel().sort()
+    order, features = pairs.T
+    firsts = np.flatnonzero(np.concatenate([features[:1] > 0, features[1:] != features[:-1]]))
     counts = table.counts[order]
     large = np.flatnonzero(counts >= _LARGE)
     return {

@@ -62,8 +62,7 @@ class Vocabulary:
             slots, terms = self._keys.searchsorted(keys[order]), np.zeros(len(keys), np.uint32)
             known = self._keys[slots] == keys[order]
             terms[order[known]] = self._terms[slots[known]]
-            # The words of a document that was taken back must leave no trace.
-            new = ~known & (np.bincount(places, minlength=len(keys))[order] > 0)
+            new = ~known
             chosen, words = _spelt(counts.words[code], order[new], LANGUAGES[code])
             terms[chosen] = self._add(words, LANGUAGES[code])
             self._keys = np.insert(self._keys, slots[new], keys[order[new]])

@@ -38,8 +38,10 @@ class Writer:
         files: list[int | None] = []
         replaced: list[int] = []
         containers = []
-        for reading in batch.readings:
-            file, known = None, self._catalog.file(reading.path)
+        # A mailbox comes in several readings, but never twice in one batch.
+        records = [self._catalog.file(reading.path) for reading in batch.readings]
+        for reading, known in zip(batch.readings, records, strict=True):
+            file = None
             if wanted(reading, known):
                 file = self._save_file(reading, known, replaced)
                 if reading.closes and (reading.entries > 1 or reading.start or not reading.opens):
@@ -75,7 +77,7 @@ class Writer:
         vectors.touch(self._database, changed)
         self._drop_empty(left)
 
-    def rename(self, documents: list[int], names: list[Name], fields: list[tuple[bytes, ...]], counts: Counts) -> None:
+    def rename(self, documents: list[int], names: list[Name], fields: list[list[bytes]], counts: Counts) -> None:
         """Index these documents under new names. `counts` holds their words but for those of the text."""
         self._unindex_fields(listed(documents))
         self._index_fields(documents, names, fields)
@@ -221,10 +223,13 @@ class Writer:
             [(key, entry.text_words) for key, entry in zip(ids, entries, strict=True)],
         )
 
-    def _index_fields(self, ids: list[int], names: list[Name], fields: list[tuple[bytes, ...]]) -> None:
+    def _index_fields(self, ids: list[int], names: list[Name], fields: list[list[bytes]]) -> None:
         self._database.run_many(
             "INSERT INTO field_index (rowid, name, title, author, sender, recipients) VALUES (?, ?, ?, ?, ?, ?)",
-            [(key, without_accents(name.spaced), *words) for key, name, words in zip(ids, names, fields, strict=True)],
+            [
+                (key, *map(without_accents, (name.spaced, *words)))
+                for key, name, words in zip(ids, names, fields, strict=True)
+            ],
         )
         self._database.run_many(
             "INSERT INTO name_parts (rowid, name) VALUES (?, ?)",
