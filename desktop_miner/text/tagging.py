@@ -25,7 +25,8 @@ _ENDINGS = (
 # Tried in this order, until the lexicon knows the result.
 _PLURALS = (
     *(("yses", "ysis"), ("theses", "thesis"), ("crises", "crisis"), ("gnoses", "gnosis"), ("lves", "lf")),
-    *(("eaves", "eaf"), ("lives", "life"), ("ies", "y"), ("s", ""), ("es", ""), ("ves", "f"), ("ves", "fe")),
+    *(("eaves", "eaf"), ("lives", "life"), ("ies", "y"), ("s", ""), ("ves", "f"), ("ves", "fe")),
+    *((f"{last}es", last) for last in ("s", "x", "z", "ch", "sh", "o")),
     *(("ices", "ix"), ("ices", "ex"), ("men", "man"), ("children", "child"), ("eria", "erion"), ("mena", "menon")),
     *(("feet", "foot"), ("teeth", "tooth"), ("mice", "mouse"), ("li", "lus"), ("ae", "a"), ("ora", "us")),
 )

@@ -12,7 +12,10 @@ import re
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
+
+import psutil
 
 from desktop_miner import Library
 from tests.benchmarks.measure import command, command_with_memory, median_time, megabytes, print_table, timed
@@ -81,6 +84,15 @@ def run_whoosh(library, scratch, queries):
     return timed(fill), megabytes(scratch / "whoosh"), timed(ask)
 
 
+def on_one_core(action):
+    cores = psutil.Process().cpu_affinity()
+    psutil.Process().cpu_affinity(cores[:1])
+    try:
+        return timed(action)
+    finally:
+        psutil.Process().cpu_affinity(cores)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=lambda path: Path(path).resolve())
@@ -94,22 +106,24 @@ def main():
         size = megabytes(home)
         with Library(home) as library:
             listing.write_text("\n".join(queries := sample_queries(library)))
-            columns = {
-                "Desktop Miner": (seconds, size, timed(lambda: command(home, "search", "--from", listing, "--json")))
-            }
+            ask = partial(command, home, "search", "--from", listing, "--json")
+            columns = {"Desktop Miner": (seconds, size, timed(ask), on_one_core(ask))}
             columns["Recoll"] = run_recoll(options.folder, scratch, listing)
             if options.whoosh:
                 columns["Whoosh"] = run_whoosh(library, scratch, queries)
         cold = median_time(lambda: command(home, "search", queries[0]), 9)
     imports = median_time(lambda: subprocess.run([sys.executable, "-c", "import numpy, scipy.sparse"], check=True), 9)
     print(f"{len(sizes):,} files, {sum(sizes) / 1e6:.0f} MB\n")
+    # The others use one core for queries anyway.
+    columns = {name: (*figures[:3], figures[-1]) for name, figures in columns.items()}
+    labels = [("Index, s", 1), ("On disk, MB", 0), (f"{len(queries)} queries, s", 2), ("The same on one core", 2)]
     rows = [
         [
             label,
             *(f"{figures[row]:.{digits}f}" for figures in columns.values()),
             f"{columns['Recoll'][row] / columns['Desktop Miner'][row]:.1f}x",
         ]
-        for row, (label, digits) in enumerate([("Index, s", 1), ("On disk, MB", 0), (f"{len(queries)} queries, s", 2)])
+        for row, (label, digits) in enumerate(labels)
     ]
     print_table(["", *columns, "Recoll / ours"], rows)
     print(f"\nLargest process while indexing: {memory:.0f} MB")

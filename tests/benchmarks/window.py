@@ -4,7 +4,7 @@
 
 Start is timed in new processes, from their launch to the first query's painted results. Then each query is
 typed a letter at a time and its first hits are previewed, while a 1 ms timer watches the UI thread for stalls.
-The watcher runs, as it does in use. Set QT_QPA_PLATFORM=offscreen where there is no display.
+Last, each page is opened. The watcher runs, as it does in use. Set QT_QPA_PLATFORM=offscreen where there is no display.
 """
 
 import argparse
@@ -19,8 +19,12 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 
 from desktop_miner.gui.app import application
+from desktop_miner.gui.pages import PAGES
 from desktop_miner.gui.search.page import SearchPage
 from desktop_miner.gui.session import Session
+
+_PAGE_TIME = 15_000
+"""Milliseconds for each page to do its work and show it."""
 
 
 class Driver(QObject):
@@ -111,6 +115,11 @@ def type_queries(driver: Driver, queries: list[str], pause: int) -> None:
     median, p95 = statistics.median(times), times[int(0.95 * len(times))]
     print(f"keystroke to painted results  p50 {median:.0f} ms, p95 {p95:.0f} ms, over {len(times)} keystrokes")
     print(f"longest UI-thread stall       {1000 * driver.longest_stall:.0f} ms")
+    for page in PAGES[1:]:
+        driver.longest_stall = 0.0
+        driver.session.window.go_to(page.title)
+        driver.rest(_PAGE_TIME)
+        print(f"the same, opening {page.title:12}{1000 * driver.longest_stall:.0f} ms")
 
 
 def main() -> None:

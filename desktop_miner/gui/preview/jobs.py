@@ -28,4 +28,5 @@ def entities(place: Place, library: Library, _report: Report = None) -> Entities
 
 
 def sensitive_files(library: Library, report: Report = None) -> list[SensitiveFile]:
-    return library.documents.sensitive.files(cleared=True, progress=report)
+    """A password list must not be lost among the invoices that only have an IBAN."""
+    return sorted(library.documents.sensitive.files(cleared=True, progress=report), key=lambda file: not file.kept_out)

@@ -18,6 +18,7 @@ from desktop_miner.mining.classifying.classifiers import (
     Linear,
     Svm,
     Tick,
+    greatest,
     strongest,
     unheard,
 )
@@ -188,9 +189,9 @@ class Blend:
         typical, each = np.zeros(len(sizes), np.float32), int(np.clip(3000 // len(sizes), 3, 20))
         for label, start in enumerate(np.cumsum(sizes) - sizes):
             rows = order[start : start + min(sizes[label], each)]
-            cosines = self._knn.cosines(vectors[rows])
-            cosines.data[(labels[cosines.indices] != label) | (cosines.indices == _owners(cosines, rows))] = 0
-            typical[label] = np.quantile(cosines.max(axis=1).toarray(), 0.2)
+            cosines = (vectors[order[start : start + sizes[label]]] @ vectors[rows].T).toarray()
+            np.fill_diagonal(cosines, 0)
+            typical[label] = np.quantile(cosines.max(axis=0), 0.2)
         # Of one document, nothing is known but that a twin of it would fit.
         return np.where(sizes > 1, typical, np.float32(1))
 
@@ -199,7 +200,7 @@ class Blend:
         for start in range(0, len(labels), _AT_ONCE):
             evidence, cosines = trial._evidence(trial.vectors(counts[start : start + _AT_ONCE]), None)
             parts.append(evidence)
-            nearest.append(cosines.max(axis=1).toarray().ravel())
+            nearest.append(greatest(cosines))
         evidence = np.concatenate(parts)
         self.mix_ = np.maximum(fit_mix(evidence, labels, self.mix_, self.mix_ / 4), 0)
         chances = softmax(evidence @ self.mix_)

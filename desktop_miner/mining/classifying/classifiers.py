@@ -17,7 +17,7 @@ Tick = Callable[[float], None]
 
 _MOST_COEFFICIENTS = 3_000_000
 _MOST_POSTINGS = 2000
-_MOST_CELLS, _MOST_RIVALS = 1_000_000, 1200
+_MOST_CELLS, _MOST_RIVALS, _RIVAL_TERMS = 1_000_000, 1200, 50
 
 
 class Classifier(Protocol):
@@ -125,7 +125,8 @@ class Svm(Linear):
             return csr_array((classes, vectors.shape[1]), dtype=np.float32)
         sampled = len(labels) > 3 * _MOST_RIVALS and classes * len(labels) > _MOST_CELLS
         if sampled:
-            knn, centres = Knn().fit(vectors, labels, weights), Centroid()._learn(vectors, labels, weights, tick)
+            knn = Knn().fit(vectors, labels, weights)
+            centres = strongest(Centroid()._learn(vectors, labels, weights, tick), _RIVAL_TERMS)
         vectors, rows = vectors.astype(np.float64), []
         with warnings.catch_warnings(), config_context(assume_finite=True, skip_parameter_validation=True):
             warnings.simplefilter("ignore", ConvergenceWarning)
@@ -158,6 +159,13 @@ def strongest(matrix: csr_array, most: int) -> csr_array:
         kept[start + np.argpartition(np.abs(matrix.data[start:end]), -most)[-most:]] = True
     ends = np.concatenate([[0], np.cumsum(np.minimum(sizes, most))]).astype(matrix.indptr.dtype)
     return csr_array((matrix.data[kept], matrix.indices[kept], ends), shape=matrix.shape)
+
+
+def greatest(matrix: csr_array) -> Dense:
+    """Each row's greatest entry, or 0. SciPy's `max` would sort every row first."""
+    found, filled = np.zeros(matrix.shape[0], np.float32), np.diff(matrix.indptr) > 0
+    found[filled] = np.maximum.reduceat(matrix.data, matrix.indptr[:-1][filled])
+    return found
 
 
 def _sums(vectors: csr_array, labels: Indices, weights: Dense) -> csr_array:

@@ -50,8 +50,14 @@ class FieldVectors:
     def _mapped(self, counts: csr_array) -> csr_array:
         """The same entries in the output's columns. Unknown words share one more column a field."""
         known, fields = len(self.features_), len(self.shares)
-        columns = self.features_.searchsorted(counts.indices)
+        if (span := int(counts.indices.max(initial=0)) + 1) < 2 * counts.nnz:
+            # With so many entries, a table of all columns is quicker than a search for each.
+            table, inside = np.full(span, known, np.int32), self.features_[self.features_ < span]
+            table[inside] = np.arange(len(inside))
+            columns = table[counts.indices]
+        else:
+            columns = self.features_.searchsorted(counts.indices).astype(np.int32)
         unknown = np.append(self.features_, -1)[columns] != counts.indices
         columns[unknown] = known + counts.indices[unknown] % fields
-        parts = (counts.data, columns.astype(np.int32), counts.indptr.astype(np.int32))
+        parts = (counts.data, columns, counts.indptr.astype(np.int32))
         return csr_array(parts, shape=(counts.shape[0], known + fields))
