@@ -94,8 +94,8 @@ class Tally:
 
     def finished(self) -> Counts:
         for code, places in self._places.items():
-            self._counts.words[code] = words = list(places)
-            self._counts.keys[code] = array("Q", list(map(xxh3_64_intdigest, words, repeat(code))))
+            self._counts.words[code] = b" ".join([*places, b""])
+            self._counts.keys[code] = array("Q", list(map(xxh3_64_intdigest, places, repeat(code))))
         return self._counts
 
 

@@ -85,9 +85,12 @@ class Catalog:
         return {name: None if row[4] else row[1:4] for name, row in zip(names, rows, strict=False)}
 
     def file(self, path: str) -> FileRecord | None:
-        folder, name = os.path.split(os.fsencode(path))
-        rows = self._database.run(f"SELECT {_FILE} FROM {FILES} WHERE o.path = ? AND f.name = ?", folder, name)
-        return _file(rows[0]) if rows else None
+        return self.files([path])[0]
+
+    def files(self, paths: list[str]) -> list[FileRecord | None]:
+        asked = [(at, *os.path.split(os.fsencode(path))) for at, path in enumerate(paths)]
+        rows = self._database.run_many(f"SELECT ?, {_FILE} FROM {FILES} WHERE o.path = ? AND f.name = ?", asked)
+        return list(map({row[0]: _file(row[1:]) for row in rows}.get, range(len(paths))))
 
     def files_in(self, folder: int) -> list[FileRecord]:
         return list(map(_file, self._database.run(f"SELECT {_FILE} FROM {FILES} WHERE o.id = ?", folder)))

@@ -53,8 +53,8 @@ class Database:
     def stream(self, sql: str, *parameters: Any) -> Iterator[Row]:
         return self.connection.execute(sql, parameters)
 
-    def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
-        self.connection.executemany(sql, rows)
+    def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> list[Row]:
+        return self.connection.executemany(sql, rows).fetchall()
 
     def column(self, sql: str, *parameters: Any) -> list[Any]:
         return [row[0] for row in self.connection.execute(sql, parameters)]

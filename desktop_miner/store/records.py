@@ -71,8 +71,8 @@ class Entry(NamedTuple):
 class Counts:
     """The distinct words of several documents, with their counts, one document after the other."""
 
-    words: dict[int, list[bytes]] = field(default_factory=dict)
-    """By language: every word once, however many documents have it."""
+    words: dict[int, bytes] = field(default_factory=dict)
+    """By language: every word once, however many documents have it, and followed by a space."""
     keys: dict[int, "array[int]"] = field(default_factory=dict)
     """A 64-bit hash of each of those and its language. The writer looks words up by these, an array at a time."""
     places: "array[int]" = field(default_factory=lambda: array("I"))

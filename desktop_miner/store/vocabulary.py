@@ -22,13 +22,17 @@ _CACHED_WORDS = 2_000_000
 _LAST_CHARACTER = "\U0010ffff"
 
 
-def _spelt(words: list[bytes], places: NDArray[np.intp], language: str) -> tuple[NDArray[np.intp], list[str]]:
-    """Of the words at these places, those that can be terms: their places, and the words."""
-    chosen = places[[len(words[at]) <= LONGEST_WORD for at in places.tolist()]].tolist()
-    found = dict(zip(b" ".join(map(words.__getitem__, chosen)).decode().split(" "), chosen, strict=False))
+def _spelt(words: bytes, wanted: NDArray[np.bool_], language: str) -> tuple[NDArray[np.intp], list[str]]:
+    """Of the wanted words, those that can be terms: their places, and the words."""
+    letters = np.frombuffer(words, np.uint8)
+    sizes = np.diff(np.flatnonzero(letters == ord(" ")), prepend=-1)
+    wanted = wanted & (sizes <= LONGEST_WORD + 1)
+    chosen = letters[wanted.repeat(sizes)].tobytes().decode().split(" ")[:-1]
     # In order, since SQLite finds and inserts neighbours faster.
-    ordered = sorted(found.keys() - stop_words(language) - {BARRIER})
-    return np.fromiter(map(found.__getitem__, ordered), np.intp, len(ordered)), ordered
+    order = sorted(range(len(chosen)), key=chosen.__getitem__)
+    ordered = list(map(chosen.__getitem__, order))
+    kept = list(map(not_, map((stop_words(language) | {BARRIER}).__contains__, ordered)))
+    return np.flatnonzero(wanted)[list(compress(order, kept))], list(compress(ordered, kept))
 
 
 def _by_language(counts: Counts) -> Iterator[tuple[int, NDArray[np.bool_], NDArray[np.uint32]]]:
@@ -63,7 +67,9 @@ class Vocabulary:
             known = self._keys[slots] == keys[order]
             terms[order[known]] = self._terms[slots[known]]
             new = ~known
-            chosen, words = _spelt(counts.words[code], order[new], LANGUAGES[code])
+            wanted = np.zeros(len(keys), bool)
+            wanted[order[new]] = True
+            chosen, words = _spelt(counts.words[code], wanted, LANGUAGES[code])
             terms[chosen] = self._add(words, LANGUAGES[code])
             self._keys = np.insert(self._keys, slots[new], keys[order[new]])
             self._terms = np.insert(self._terms, slots[new], terms[order[new]])
@@ -74,8 +80,8 @@ class Vocabulary:
         """As `terms_for`, but it only reads: new words get 0."""
         found = np.zeros(len(counts.places), np.uint32)
         for code, own, places in _by_language(counts):
-            terms = np.zeros(len(counts.words[code]), np.uint32)
-            chosen, words = _spelt(counts.words[code], np.arange(len(terms)), LANGUAGES[code])
+            terms = np.zeros(len(counts.keys[code]), np.uint32)
+            chosen, words = _spelt(counts.words[code], np.ones(len(terms), bool), LANGUAGES[code])
             ids = self.term_ids(stemmed := stems(words, LANGUAGES[code]))
             terms[chosen] = [ids.get(stem, 0) for stem in stemmed]
             found[own] = terms[places]

@@ -39,7 +39,7 @@ class Writer:
         replaced: list[int] = []
         containers = []
         # A mailbox comes in several readings, but never twice in one batch.
-        records = [self._catalog.file(reading.path) for reading in batch.readings]
+        records = self._catalog.files([reading.path for reading in batch.readings])
         for reading, known in zip(batch.readings, records, strict=True):
             file = None
             if wanted(reading, known):
@@ -227,7 +227,7 @@ class Writer:
         self._database.run_many(
             "INSERT INTO field_index (rowid, name, title, author, sender, recipients) VALUES (?, ?, ?, ?, ?, ?)",
             [
-                (key, *map(without_accents, (name.spaced, *words)))
+                (key, *without_accents(b"\n".join([name.spaced, *words])).split(b"\n"))
                 for key, name, words in zip(ids, names, fields, strict=True)
             ],
         )

@@ -102,6 +102,8 @@ def _stemmer(language: str) -> Stemmer.Stemmer:
 def stems(lowered: list[str], language: str) -> list[str]:
     """Snowball stems, with accents folded afterwards since the stemmers need them."""
     stemmed: list[str] = _stemmer(language).stemWords(lowered)
+    if all(stemmed) and "".join(stemmed).isascii():
+        return stemmed
     return [
         stem if stem.isascii() and stem else unaccent(stem or word) for stem, word in zip(stemmed, lowered, strict=True)
     ]

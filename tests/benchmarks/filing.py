@@ -60,7 +60,7 @@ def main():
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, Library(Path(scratch, "home")) as library:
         if options.home:
-            shutil.copytree(options.home, library.home)
+            shutil.copytree(options.home, library.home, ignore=shutil.ignore_patterns("cache"))
         else:
             if not options.folder:
                 corpus.generate(Path(scratch, "files"), options.documents)

@@ -100,6 +100,7 @@ def patterns(_library):
 def profiles(library):
     """Ten liked and twenty unliked examples for each of eight subjects; R-precision over the other files."""
     files = sorted(path for path in Path(library.folders.paths()[0]).rglob("*") if path.is_file())
+    files = [path for path in files if path.read_bytes().strip()]
     random.Random(0).shuffle(files)
     scores = {method: [] for method in get_args(Method)}
     for subject in sorted({path.parent for path in files})[:8]:

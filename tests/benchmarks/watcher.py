@@ -39,7 +39,8 @@ def main():
         def rest():
             """Until the workers have gone home."""
             time.sleep(2)
-            wait_until(lambda: all("resource_tracker" in "".join(child.cmdline()) for child in process.children()), 300)
+            # What stays is Python's resource tracker.
+            wait_until(lambda: len(process.children()) <= 1, 300)
             time.sleep(2)
 
         watcher = start(library.home, "watch")
