@@ -18,7 +18,7 @@ from desktop_miner.store.index import Index
 from desktop_miner.store.segment import Array
 from desktop_miner.system.files import is_inside
 from desktop_miner.text.tagging import are_nouns
-from desktop_miner.values.topics import Mention, Moment, Topic, TopicModel, TopicWord
+from desktop_miner.values.topics import Mentions, Moment, Topic, TopicModel, TopicWord
 
 _MOST_FITTED = 20_000
 _LARGE = 50
@@ -57,10 +57,12 @@ def find(space: Workspace, k: int | None, folders: list[str], report: corpus.Rep
         for topic in np.argsort(-(by_side.min(0) + common if len(sides) > 1 else by_side[0]), kind="stable"):
             shares, (words, telling) = mixes[:, topic], _words(index, found.features, model, topic)
             rows = np.flatnonzero((strongest == topic) | (shares >= _ABOUT))
-            mentions = [
-                Mention(where[row], round(shares.item(row), 4), labels[periods[row]] if periods[row] >= 0 else None)
-                for row in rows[np.argsort(-shares[rows] * sureness[rows], kind="stable")].tolist()
-            ]
+            rows = rows[np.argsort(-shares[rows] * sureness[rows], kind="stable")]
+            mentions = Mentions(
+                [where[row] for row in rows.tolist()],
+                shares[rows].astype(float).round(4).tolist(),
+                [labels[period] if period >= 0 else None for period in periods[rows].tolist()],
+            )
             timeline = [Moment(label, round(timelines.item(at, topic), 5)) for at, label in enumerate(labels)]
             compared = by_side[:, topic].tolist() if len(sides) > 1 else []
             label = _label(telling, {other.label for other in topics})

@@ -1,6 +1,8 @@
 """What `library.topics` returns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import overload
 
 from desktop_miner.model import Place
 
@@ -30,6 +32,31 @@ class Mention:
     period: str | None
 
 
+class Mentions(Sequence[Mention]):
+    """Kept as columns: a hundred thousand small objects would stall the window that receives them."""
+
+    def __init__(self, places: list[Place], shares: list[float], periods: list[str | None]) -> None:
+        self._columns = [place.path for place in places], [place.member for place in places], shares, periods
+
+    def __len__(self) -> int:
+        return len(self._columns[0])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Mentions) and self._columns == other._columns
+
+    @overload
+    def __getitem__(self, at: int) -> Mention: ...
+
+    @overload
+    def __getitem__(self, at: slice) -> list[Mention]: ...
+
+    def __getitem__(self, at: int | slice) -> Mention | list[Mention]:
+        if isinstance(at, slice):
+            return [self[each] for each in range(len(self))[at]]
+        paths, members, shares, periods = self._columns
+        return Mention(Place(paths[at], members[at]), shares[at], periods[at])
+
+
 @dataclass(frozen=True)
 class Topic:
     label: str
@@ -37,7 +64,7 @@ class Topic:
     share: float
     """Of all documents, each counting the same."""
     timeline: list[Moment]
-    documents: list[Mention]
+    documents: Sequence[Mention]
     """Those in which it is the strongest topic, or at least a quarter; the most typical first."""
     folder_shares: list[float]
     """Its share of each folder, where two are compared."""
