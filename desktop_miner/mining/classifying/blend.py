@@ -208,7 +208,7 @@ class Blend:
         trust = trust_evidence(chances.max(axis=1), np.concatenate(nearest))
         self.trust_ = fit_mix(trust, right, _TRUST, _TRUST_SPREAD)
         if right.sum() >= _ENOUGH:
-            self.least_margin_ = np.minimum(np.quantile(self._margins(evidence)[right > 0], 0.1), 0)
+            self.least_margin_ = np.minimum(np.quantile(self._margins(evidence)[right > 0], 0.05), 0)
 
     def _margins(self, evidence: Dense) -> Dense:
         """Odds only compare classes. A margin says whether any class claims the document at all."""

@@ -9,6 +9,7 @@ from desktop_miner.mining.classifying.selection import Indices
 Floats = NDArray[np.float64]
 
 _STEPS = 25
+_MISFILED = 0.003
 
 
 def softmax(logits: Floats) -> Floats:
@@ -44,6 +45,7 @@ def fit_mix(evidence: Dense | Floats, labels: Indices, prior: Floats, spread: Fl
 
 def trust_evidence(best: Floats, nearest: Dense) -> Floats:
     """For a second fit, of whether the first choice is right (Platt 1999): documents by (wrong, right) by sources."""
-    best = np.clip(best, 1e-4, 1 - 1e-4)
+    # People misfile. Unbounded, the odds of a few such documents would flatten the curve for all the others.
+    best = np.clip(best, _MISFILED, 1 - _MISFILED)
     right = np.column_stack([np.log(best / (1 - best)), np.log(np.maximum(nearest, 0.01) / 0.3), np.ones(len(best))])
     return np.stack([np.zeros_like(right), right], axis=1)
