@@ -134,3 +134,9 @@ def test_any_table_is_read_in_order_or_refused_in_words(rows, separator):
 def test_a_sign_in_the_windows_encoding_is_all_that_is_not_ascii(amount):
     days = [date(2024, 1, day) for day in range(1, 29)]
     assert read(table(days, [amount] * 28), "cp1252").values == [1219.5] * 28
+
+
+@pytest.mark.parametrize("sign", "—‑▼ー")
+def test_a_sign_that_may_be_a_minus_is_never_dropped(sign):
+    with pytest.raises(MinerError, match="Line 3.*not a number"):
+        read(table(DAYS, ["4", f"{sign}5", "6"]))

@@ -7,8 +7,9 @@ from desktop_miner.errors import MinerError
 from desktop_miner.readers.series.dates import Cell
 from desktop_miner.values.trends import Decimal
 
-# Any sign beyond ASCII: a table has too few letters to tell its encoding, so a £ may come out as anything.
-_SIGN = r"(?:\$|[^\0-\x7f])"
+# A table has too few letters to tell its encoding, so a £ may come out as a foreign letter.
+# Never a dash or an arrow, which may stand for a minus; in Japanese, so may the long-vowel mark.
+_SIGN = r"(?:[$€£¥₹₩₽₺]|[^\W\d\0-\x7fー])"
 _UNIT = rf"(?:[^\W\d_]{{0,3}}(?:{_SIGN}|%)|[^\W\d_]{{1,5}}\.?)"
 _NUMBER = re.compile(
     rf"(?P<open>\()?(?P<sign>[-+])? ?(?:[A-Z]{{0,2}}{_SIGN}|[A-Z]{{3}} |[A-Za-z]{{1,2}}r?\. ?|kr )? ?(?P<inner>[-+(])?"
