@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
-from typing import get_args
 
 from desktop_miner.errors import QueryError
+from desktop_miner.library.checks import require_one_of
 from desktop_miner.model import Hit, Place, Progress
 from desktop_miner.search.request import Request
 from desktop_miner.service.workspace import Workspace
@@ -38,9 +38,8 @@ class Clusters:
 
         To open a cluster, or to gather several, pass their places as `paths`. `progress` may raise to stop.
         """
-        for value, choices in ((method, Method), (terms, Terms)):
-            if value not in get_args(choices):
-                raise QueryError(f"'{value}' is not one of {', '.join(get_args(choices))}.")
+        require_one_of(method, Method)
+        require_one_of(terms, Terms)
         if k is not None and not 1 <= k <= MOST_CLUSTERS:
             raise QueryError(f"The number of clusters must be from 1 to {MOST_CLUSTERS}.")
         if limit is not None and (limit < 1 or query is None):

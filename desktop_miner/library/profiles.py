@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import get_args
 
-from desktop_miner.errors import MinerError, QueryError
+from desktop_miner.errors import MinerError
+from desktop_miner.library.checks import checked, require_one_of
 from desktop_miner.model import Place, Results
 from desktop_miner.search.request import Request
 from desktop_miner.service.workspace import Workspace
@@ -49,11 +49,8 @@ class Profiles:
         """The library in order of interest, without the examples. `new` keeps only the flagged matches."""
         from desktop_miner.service.profiles import profiles
 
-        if method not in get_args(Method):
-            raise QueryError(f"'{method}' is not one of {', '.join(get_args(Method))}.")
-        if limit < 0 or offset < 0:
-            raise QueryError("The limit and the offset cannot be negative.")
-        request = Request(name, limit, offset, under=absolute(under) if under else None)
+        require_one_of(method, Method)
+        request = checked(Request(name, limit, offset, under=absolute(under) if under else None))
         with self._space.lock:
             return profiles.rank(self._space, _name(name), method, request, new)
 

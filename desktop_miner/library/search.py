@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import get_args
 
-from desktop_miner.errors import QueryError
+from desktop_miner.library.checks import checked
 from desktop_miner.model import Facets, Place, Preview, Ranker, Results, Sort
 from desktop_miner.search.request import Request
 from desktop_miner.service.members import MemberCopies
@@ -43,7 +42,7 @@ class Search:
         Raises `QueryError` for a filter that cannot be read.
         """
         request = Request(query, limit, offset, ranker, sort, _folder(under), typing, like, unlike, explain, among)
-        return self._searches.find(_checked(request))
+        return self._searches.find(checked(request))
 
     def find_all(
         self,
@@ -59,7 +58,7 @@ class Search:
         """`find` for each query, in order. Hundreds of them are shared out among the cores."""
         from desktop_miner.service.query_lists import find_all
 
-        request = _checked(Request("", limit, offset, ranker, sort, _folder(under), explain=explain))
+        request = checked(Request("", limit, offset, ranker, sort, _folder(under), explain=explain))
         return find_all(self._searches, self._home, [replace(request, query=query) for query in queries])
 
     def similar(
@@ -93,15 +92,6 @@ class Search:
     def close(self) -> None:
         self._copies.close()
         self._searches.close()
-
-
-def _checked(request: Request) -> Request:
-    for value, choices in ((request.ranker, Ranker), (request.sort, Sort)):
-        if value not in get_args(choices):
-            raise QueryError(f"'{value}' is not one of {', '.join(get_args(choices))}.")
-    if request.limit < 0 or request.offset < 0:
-        raise QueryError("The limit and the offset cannot be negative.")
-    return request
 
 
 def _folder(under: str | Path | None) -> str | None:
