@@ -1,8 +1,10 @@
 """`search` and `similar`."""
 
 import time
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -37,18 +39,14 @@ def search(
     """
     if bool(words) == bool(listing):
         raise QueryError("Give either a query or --from FILE. For example: desktop-miner search boiler invoice")
-    answers: list[Results] = []
+    options: dict[str, Any] = {
+        "limit": limit, "offset": offset, "ranker": ranker, "sort": sort, "under": under, "explain": explain,
+    }  # fmt: skip
     with open_library() as library:
-        lines = _queries(listing) if listing else {0: " ".join(words or [])}
-        found = library.search.find_all(
-            lines.values(), limit=limit, offset=offset, ranker=ranker, sort=sort, under=under, explain=explain
-        )
-        try:
-            answers.extend(found)
-        except QueryError as error:
-            raise QueryError(
-                f"{listing}, line {list(lines)[len(answers)]}: {error}" if listing else str(error)
-            ) from None
+        if listing:
+            answers = _answer_lines(listing, partial(library.search.find_all, **options))
+        else:
+            answers = [library.search.find(" ".join(words or []), **options)]
     if as_json:
         print_json(answers if listing else answers[0])
         return
@@ -67,6 +65,16 @@ def similar(
     with open_library() as library:
         results = library.search.similar(path, member, limit=limit, under=under)
     print_json(results) if as_json else show_results(results)
+
+
+def _answer_lines(listing: Path, find_all: Callable[[Iterable[str]], Iterator[Results]]) -> list[Results]:
+    lines, answers = _queries(listing), list[Results]()
+    found = find_all(lines.values())
+    try:
+        answers.extend(found)
+    except QueryError as error:
+        raise QueryError(f"{listing}, line {list(lines)[len(answers)]}: {error}") from None
+    return answers
 
 
 def _queries(listing: Path) -> dict[int, str]:

@@ -1,7 +1,7 @@
 """From a file's counts to advice: rules first, then the classifier, with periods and parents worked out."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -70,7 +70,7 @@ class Adviser:
     def _advice(
         self, case: Case, verdict: Verdict, subjects: list[str], paths: dict[int, str], twins: dict[int, list[str]]
     ) -> Advice:
-        candidate = case.candidate
+        candidate, period = case.candidate, self._periods(case)
         ranked = [
             Suggestion(subjects[choice.label], round(choice.probability, 4), [paths[row] for row in choice.neighbours])
             for choice in verdict.choices
@@ -86,8 +86,8 @@ class Adviser:
         else:
             doubt = None if verdict.sure else "It could belong to more than one folder."
         if ranked and YEAR in ranked[0].folder:
-            doubt = doubt or self._period(case, ranked[0].folder).doubt
-        suggestions = self._placed(ranked if rule else self._with_parent(ranked), case)
+            doubt = doubt or period(ranked[0].folder).doubt
+        suggestions = self._placed(ranked if rule else self._with_parent(ranked), period)
         if not suggestions or ranked[0].because is not suggestions[0].because:
             doubt = doubt or "Its best folder is not open to filing."
         twin = self._twin(case, twins)
@@ -114,26 +114,30 @@ class Adviser:
         because = [one.because[0] for one in family]
         return [Suggestion(parent, round(min(together, 1), 4), because), *ranked]
 
-    def _placed(self, ranked: list[Suggestion], case: Case) -> list[Suggestion]:
+    def _placed(self, ranked: list[Suggestion], period: Callable[[str], periods.Period]) -> list[Suggestion]:
         """With real folders for periods, and each folder once."""
         found: dict[str, Suggestion] = {}
         for one in ranked:
             folder = one.folder
             if YEAR in folder:
-                folder = series.folder_for(folder, self._period(case, folder), self._month_names())
+                folder = series.folder_for(folder, period(folder), self._month_names())
             new = not self._exists(folder)
             # A rule's folder is the user's own choice, whatever is barred for suggestions.
             if one.rule or self._destinations.allows(_existing(folder) if new else folder):
                 found.setdefault(folder, replace(one, folder=folder, new=new))
         return list(found.values())[:_MOST_SUGGESTIONS]
 
-    def _period(self, case: Case, subject: str) -> periods.Period:
-        known, candidate = case.known, case.candidate
-        text = self._index.texts.text(known.document, 0, 1)[1][:_YEAR_TEXT] if known else ""
-        modified = candidate.status.st_mtime if candidate.status else 0
-        tell = periods.span_of if series.spans_years(subject) else periods.year_of
-        tell = periods.month_of if series.MONTH in subject else tell
-        return tell(os.path.basename(candidate.path), text, known.date if known else None, modified)
+    def _periods(self, case: Case) -> Callable[[str], periods.Period]:
+        """Gives the file's period for a subject. Each kind of period is worked out once."""
+
+        @cache
+        def told(tell: periods.Teller) -> periods.Period:
+            known, candidate = case.known, case.candidate
+            text = self._index.texts.text(known.document, 0, 1)[1][:_YEAR_TEXT] if known else ""
+            modified = candidate.status.st_mtime if candidate.status else 0
+            return tell(os.path.basename(candidate.path), text, known.date if known else None, modified)
+
+        return lambda subject: told(series.teller(subject))
 
     def _twins(self, cases: Sequence[Case]) -> dict[int, list[str]]:
         """By content hash, the filed files that may have the bytes of one of the cases."""

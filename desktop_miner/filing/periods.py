@@ -4,6 +4,7 @@ import os
 import re
 import time
 from collections import Counter
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -27,9 +28,18 @@ class Period(NamedTuple):
     month: int = 1
 
 
+Teller = Callable[[str, str, float | None, float], Period]
+"""Given a file's name, text, own date and modified time."""
+
+
+def follows(year: str, other: str) -> bool:
+    """Whether `other`, in two digits or four, is the next year."""
+    return str(int(year) + 1).endswith(other)
+
+
 def year_of(name: str, text: str, date: float | None, modified: float) -> Period:
     """By the name, else the text, else the document's own date. It is in doubt where these disagree."""
-    clues = {"name": _commonest(os.path.splitext(name)[0]), "text": _commonest(text), "date": _year_at(date)}
+    clues = {"name": _years_in(os.path.splitext(name)[0]), "text": _years_in(text), "date": _year_at(date)}
     clues = {source: years for source, years in clues.items() if years}
     if not clues:
         number = (_year_at(modified) or [time.localtime().tm_year])[0]
@@ -49,8 +59,7 @@ def month_of(name: str, text: str, date: float | None, modified: float) -> Perio
     months = [*named, *(moment.tm_mon for moment in _local(date))]
     if not months:
         told = (each.value or "" for each in dates(text, None, ENGLISH))
-        counts = Counter(int(value[5:7]) for value in told if value.startswith(f"{year.year}-"))
-        months = [month for month, count in counts.items() if count == max(counts.values())]
+        months = _commonest(int(value[5:7]) for value in told if value.startswith(f"{year.year}-"))
     if not months:
         month = (_local(modified) or [time.localtime()])[0].tm_mon
         return Period(year.year, year.doubt or "Only its modified time tells its month.", month)
@@ -61,7 +70,7 @@ def month_of(name: str, text: str, date: float | None, modified: float) -> Perio
 def span_of(name: str, text: str, date: float | None, modified: float) -> Period:
     """The first year of a span such as 2023/24. A date cannot tell, since tax and school years start in any month."""
     told = [
-        Counter(int(first) for first, second in _TWO_YEARS.findall(source) if str(int(first) + 1).endswith(second))
+        Counter(int(first) for first, second in _TWO_YEARS.findall(source) if follows(first, second))
         for source in (name, text)
     ]
     years = [counts.most_common(1)[0][0] for counts in told if counts]
@@ -70,11 +79,15 @@ def span_of(name: str, text: str, date: float | None, modified: float) -> Period
     return Period(years[0], "Its name and its text tell different years." if len(set(years)) > 1 else None)
 
 
-def _commonest(text: str) -> list[int]:
+def _years_in(text: str) -> list[int]:
     latest = time.localtime().tm_year + _YEARS_AHEAD
-    counts = Counter(year for year in map(int, YEARS.findall(_DOTTED_DATE.sub(" ", text))) if year <= latest)
+    return _commonest(year for year in map(int, YEARS.findall(_DOTTED_DATE.sub(" ", text))) if year <= latest)
+
+
+def _commonest(numbers: Iterable[int]) -> list[int]:
+    counts = Counter(numbers)
     most = max(counts.values(), default=0)
-    return [year for year, count in counts.items() if count == most]
+    return [number for number, count in counts.items() if count == most]
 
 
 def _year_at(seconds: float | None) -> list[int]:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from desktop_miner.filing.periods import YEARS, Period
+from desktop_miner.filing.periods import YEARS, Period, Teller, follows, month_of, span_of, year_of
 from desktop_miner.text.months import MONTHS
 from desktop_miner.values.filing import YEAR
 
@@ -55,8 +55,11 @@ def folder_for(subject: str, period: Period, names: Mapping[tuple[str, int], str
     return subject
 
 
-def spans_years(subject: str) -> bool:
-    return NEXT_YEAR in subject or NEXT_YEAR_SHORT in subject
+def teller(subject: str) -> Teller:
+    """What tells a file's period among this subject's folders."""
+    if MONTH in subject:
+        return month_of
+    return span_of if NEXT_YEAR in subject or NEXT_YEAR_SHORT in subject else year_of
 
 
 def _all_dated(folders: Collection[str]) -> dict[str, _Dated]:
@@ -69,7 +72,7 @@ def _all_dated(folders: Collection[str]) -> dict[str, _Dated]:
 
 def _as_span(folder: str) -> _Dated | None:
     for span in _SPAN.finditer(folder):
-        if str(int(span[1]) + 1).endswith(span[2]):
+        if follows(span[1], span[2]):
             second = NEXT_YEAR if len(span[2]) == 4 else NEXT_YEAR_SHORT
             start = folder[: span.start()] + YEAR + folder[span.end(1)] + second
             return _Dated(*_split(start, folder[span.end() :]), int(span[1]))

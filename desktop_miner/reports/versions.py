@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from functools import lru_cache
 
 import numpy as np
 
@@ -55,21 +56,27 @@ def similarity(signatures: dict[int, bytes], one: int, other: int) -> float:
     return min(round(float(estimate), 2), 0.99)
 
 
-def replaces(index: Index, signatures: dict[int, bytes], kept: Candidate, other: Candidate) -> bool:
-    """Whether `other` is only a draft of `kept`. Bills of one template are near too, but differ in their figures."""
-    if (alike := similarity(signatures, kept.text_hash, other.text_hash)) == 1 or alike < _DRAFT:
-        return alike == 1
-    with index.reading():
-        records = index.catalog.documents(
-            filter(None, (index.catalog.document_id(one.path, None) for one in (kept, other)))
-        )
-        texts = [
-            {word for block in _words(index, one.id, min(one.blocks, _COMPARED)) for word in block} for one in records
-        ]
-    if len(texts) < 2:
-        return False
-    lost = texts[1] - texts[0]
-    return not any(re.search(rb"\d", word) or word.decode() in MONTHS for word in lost)
+def draft_test(index: Index, signatures: dict[int, bytes]) -> Callable[[Candidate, Candidate], bool]:
+    """Tells whether a file replaces another. Bills of one template are near too, but differ in their figures."""
+
+    # The file that is kept is compared with each of its group in turn.
+    @lru_cache(maxsize=2)
+    def words_of(path: str) -> set[bytes] | None:
+        with index.reading():
+            if not (document := index.catalog.document_id(path, None)):
+                return None
+            blocks = min(index.catalog.documents([document])[0].blocks, _COMPARED)
+            return {word for block in _words(index, document, blocks) for word in block}
+
+    def replaces(kept: Candidate, other: Candidate) -> bool:
+        if (alike := similarity(signatures, kept.text_hash, other.text_hash)) == 1 or alike < _DRAFT:
+            return alike == 1
+        staying, going = words_of(kept.path), words_of(other.path)
+        if staying is None or going is None:
+            return False
+        return not any(re.search(rb"\d", word) or word.decode() in MONTHS for word in going - staying)
+
+    return replaces
 
 
 def _words(index: Index, document: int, blocks: int) -> Iterator[list[bytes]]:

@@ -57,7 +57,7 @@ def _versions(
         members.setdefault(family[seen.file.text_hash], []).append(seen)
     content = {one.file.id: number for number, group in enumerate(same) for one in group}
     differing = (seen for seen in members.values() if len({content.get(one.file.id, one.data) for one in seen}) > 1)
-    alike, replaces = partial(versions.similarity, signatures), partial(versions.replaces, space.index, signatures)
+    alike, replaces = partial(versions.similarity, signatures), versions.draft_test(space.index, signatures)
     return [group for seen in differing if (group := describe(seen, alike, replaces))]
 
 

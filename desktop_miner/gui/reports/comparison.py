@@ -24,6 +24,7 @@ from desktop_miner.gui.widgets.layout import column, row
 from desktop_miner.library import Library
 from desktop_miner.model import Place, Span
 from desktop_miner.reports.spreadsheet import moment
+from desktop_miner.text.secrets import MASK
 from desktop_miner.values.reports import Copy, Duplicates
 
 _BESIDE = 2
@@ -185,7 +186,10 @@ def _read(copies: Sequence[Copy], identical: bool, library: Library) -> tuple[li
     if identical:
         return [(reflowed(text, copies[0].path), []) for text in masked], whole
     # Two versions may differ in nothing but a password. Masking keeps the length, so the marks fit either text.
-    bare = [_text_of(copy, library, _MOST_PARTS, reveal=True)[0] for copy in copies]
+    bare = [
+        _text_of(copy, library, _MOST_PARTS, reveal=True)[0] if MASK in text else text
+        for copy, text in zip(copies, masked, strict=True)
+    ]
     texts = []
     for at, text in enumerate(bare):
         others = bare[:1] if at else bare[1:]

@@ -206,6 +206,7 @@ class WatchService:
         if timers.is_due("upkeep"):
             if space.settings.load().ocr:
                 indexer.queue_ocr(lambda: ocr.status(space.index).languages)
+            space.index.snapshots.save()
             runs.tidy(space, indexer, self._progress)
             self._chores.note_change()
             if indexer.had_passing_failure:
