@@ -7,6 +7,9 @@ from pathlib import Path, PurePath
 
 from desktop_miner.model import Hit, Progress, State
 
+STEP = " › "
+"""Between the folders of a trail."""
+
 STATES = {
     State.INDEXED: "Fully searchable",
     State.FAILED: "Failed",
@@ -102,7 +105,7 @@ def folder_trail(path: str, roots: Sequence[str]) -> str:
     folder = PurePath(path).parent
     for root in roots:
         if folder.is_relative_to(root):
-            return " › ".join((file_name(root), *folder.relative_to(root).parts))
+            return STEP.join((file_name(root), *folder.relative_to(root).parts))
     return short_path(str(folder))
 
 
@@ -122,4 +125,4 @@ def page(hit: Hit) -> str:
 
 
 def trail(path: str, roots: Sequence[str]) -> str:
-    return f"{folder_trail(path, roots)} › {file_name(path)}"
+    return f"{folder_trail(path, roots)}{STEP}{file_name(path)}"

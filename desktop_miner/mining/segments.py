@@ -38,9 +38,8 @@ def segment(times: Floats, values: Floats, every_step: bool = False) -> list[Pie
     ends = list(range(len(times))) if every_step else _sharpened(times, scaled, _partition(times, scaled, noise))
     pieces = _pieces(times, scaled, ends, 0 if every_step else noise)
     # A change of pace within one trend is no turn.
-    while not every_step and len(turns := [b.start for a, b in pairwise(pieces) if a.trend != b.trend]) + 1 < len(
-        pieces
-    ):
+    while not every_step and any(one.trend == after.trend for one, after in pairwise(pieces)):
+        turns = [after.start for one, after in pairwise(pieces) if one.trend != after.trend]
         pieces = _pieces(times, scaled, [0, *turns, ends[-1]], noise)
     return [piece._replace(first=piece.first * size, slope=piece.slope * size) for piece in pieces]
 

@@ -41,7 +41,7 @@ class Weighting:
         elif self.scheme == "log-entropy":
             values = np.log1p(values)
         elif self.scheme == "augmented":
-            values = 0.5 + 0.5 * values / _by_row(np.maximum, values, counts)
+            values = 0.5 + 0.5 * values / _for_each_value(np.maximum, values, counts)
         values *= self.term_weights_[counts.indices]
         return unit_rows(csr_array((values, counts.indices, counts.indptr), shape=counts.shape))
 
@@ -51,11 +51,16 @@ class Weighting:
 
 def unit_rows(matrix: csr_array) -> csr_array:
     """Scales in place. Empty rows stay empty."""
-    matrix.data /= np.maximum(np.sqrt(_by_row(np.add, np.square(matrix.data), matrix)), 1e-12)
+    matrix.data /= np.maximum(np.sqrt(_for_each_value(np.add, np.square(matrix.data), matrix)), 1e-12)
     return matrix
 
 
-def _by_row(operation: np.ufunc, values: NDArray[np.float32], matrix: csr_array) -> NDArray[np.float32]:
-    """For each stored value, `operation` over the values of its row."""
-    sizes = np.diff(matrix.indptr)
-    return np.repeat(operation.reduceat(values, matrix.indptr[:-1][sizes > 0]), sizes[sizes > 0])
+def by_row(operation: np.ufunc, values: NDArray[np.float32], matrix: csr_array) -> NDArray[np.float32]:
+    """`operation` over each row's stored values; 0 for an empty row. SciPy's `max` would sort every row first."""
+    found, filled = np.zeros(matrix.shape[0], values.dtype), np.diff(matrix.indptr) > 0
+    found[filled] = operation.reduceat(values, matrix.indptr[:-1][filled])
+    return found
+
+
+def _for_each_value(operation: np.ufunc, values: NDArray[np.float32], matrix: csr_array) -> NDArray[np.float32]:
+    return np.repeat(by_row(operation, values, matrix), np.diff(matrix.indptr))

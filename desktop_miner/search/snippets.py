@@ -89,8 +89,6 @@ def _best_passage(text: str, markers: list[Marker]) -> _Passage:
     for number, marker in enumerate(markers):
         found += [(start, end, number) for start, end in islice(marker.find(folded), _MOST_MARKS)]
     found.sort()
-    if len(found) == 1:
-        return _Passage(1, [folded.original(*found[0][:2])])
     most, possible, chosen, end = 0, len({number for _, _, number in found}), 0, 0
     for first, (start, _, _) in enumerate(found):
         while end < len(found) and found[end][0] < start + _LENGTH - _LEAD:

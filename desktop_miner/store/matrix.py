@@ -38,9 +38,7 @@ class Matrix:
 
     def __getitem__(self, attribute: str) -> Array:
         """One of `segment.ATTRIBUTES`; 0 where there is no document."""
-        if (values := self._derived.get(attribute)) is None:
-            values = self._derived[attribute] = self._gather(attribute)
-        return cast(Array, values)
+        return self.derived(attribute, lambda: self._gather(attribute))
 
     def derived(self, key: object, compute: Callable[[], T]) -> T:
         """Computes something once for this state of the store."""

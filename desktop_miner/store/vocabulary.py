@@ -63,16 +63,16 @@ class Vocabulary:
         for code, own, places in _by_language(counts):
             keys = np.frombuffer(counts.keys[code], np.uint64)
             order = keys.argsort()
-            slots, terms = self._keys.searchsorted(keys[order]), np.zeros(len(keys), np.uint32)
-            known = self._keys[slots] == keys[order]
-            terms[order[known]] = self._terms[slots[known]]
-            new = ~known
-            wanted = np.zeros(len(keys), bool)
-            wanted[order[new]] = True
-            chosen, words = _spelt(counts.words[code], wanted, LANGUAGES[code])
+            # In order, neighbours are found faster.
+            slots = np.empty_like(order)
+            slots[order] = self._keys.searchsorted(keys[order])
+            new = self._keys[slots] != keys
+            terms = np.where(new, np.uint32(0), self._terms[slots])
+            chosen, words = _spelt(counts.words[code], new, LANGUAGES[code])
             terms[chosen] = self._add(words, LANGUAGES[code])
-            self._keys = np.insert(self._keys, slots[new], keys[order[new]])
-            self._terms = np.insert(self._terms, slots[new], terms[order[new]])
+            added = order[new[order]]
+            self._keys = np.insert(self._keys, slots[added], keys[added])
+            self._terms = np.insert(self._terms, slots[added], terms[added])
             found[own] = terms[places]
         return found
 

@@ -15,7 +15,7 @@ _LABELLED = re.compile(
     r"(?![a-z])[\"'*]{0,2}(?: (?:for|to|of)(?: [\w.@'-]{1,30}){1,4}?(?= ?[:=]| is\b| was\b)| \([^()\n]{1,30}\))?"
     r"(?:[ \t]{0,20}(?P<sign>=>|:=|[:=：>])\*{0,2}[ \t]{0,40}(?P<below>\r?\n\s{0,40})?"
     r"|\s(?P<verb>is|was|ist|lautet|est|es|(?:has been )?(?:changed|reset|set) to)(?: now)?:?\s{1,6}"
-    r"|(?P<cell> - |\t)|(?P<next> *\r?\n\s{0,4})| {1,20})"
+    r"|(?P<cell> - |\t)| *\r?\n\s{0,4}| {1,20})"
     r"(?:[\"“'](?P<quoted>[^\"”'\n]{3,200})[\"”'](?!\w)|(?P<bare>\S{3,200}))",
     re.IGNORECASE,
 )
@@ -156,8 +156,8 @@ def _columns(text: str, shape: bytes, cue: bytes) -> _Found:
             # A table ends where a paragraph of something else begins.
             other = re.compile(rf"\n\s*\n(?!.*{re.escape(separator)}).*\w").search(text, at)
             done = other.start() if other else len(text)
-            cells = _aligned if separator == "  " else _separated
-            spans = cells(text, start, done, line[: label.end()], separator)
+            table = text, start, done, line[: label.end()]
+            spans = _aligned(*table) if separator == "  " else _separated(*table, separator)
             yield from ((*span, "password") for span in spans if text[slice(*span)].strip(" \r:-="))
 
 
@@ -168,7 +168,7 @@ def _separated(text: str, start: int, end: int, heading: str, separator: str) ->
     return (row.span(1) for row in rows.finditer(text, start, end))
 
 
-def _aligned(text: str, start: int, end: int, heading: str, separator: str) -> Iterator[tuple[int, int]]:
+def _aligned(text: str, start: int, end: int, heading: str) -> Iterator[tuple[int, int]]:
     """The cell under the column's name or, where the columns do not line up, the one in its place."""
     names = list(_ALIGNED_CELL.finditer(heading))
     for row in re.compile(r"\n(.*)").finditer(text, start, end):

@@ -14,7 +14,6 @@ METHODS: dict[Method, str] = {
     "bayes": "Naive Bayes",
     "svm": "Linear SVM",
 }
-_STEP = " › "
 
 
 def trail_of(folder: str, context: Context) -> str:
@@ -23,9 +22,11 @@ def trail_of(folder: str, context: Context) -> str:
 
 def under_one_parent(folders: Sequence[str], context: Context) -> tuple[str, dict[str, str]]:
     """The trail that all the folders share, and the rest of each one's, which is the part worth reading."""
-    trails = {folder: trail_of(folder, context).split(_STEP) for folder in folders}
+    trails = {folder: trail_of(folder, context).split(wording.STEP) for folder in folders}
     shared = os.path.commonprefix([steps[:-1] for steps in trails.values()]) if len(trails) > 1 else []
-    return _STEP.join(shared), {folder: _STEP.join(steps[len(shared) :]) for folder, steps in trails.items()}
+    return wording.STEP.join(shared), {
+        folder: wording.STEP.join(steps[len(shared) :]) for folder, steps in trails.items()
+    }
 
 
 def confidence(suggestion: Suggestion) -> str:

@@ -18,13 +18,13 @@ from desktop_miner.mining.classifying.classifiers import (
     Linear,
     Svm,
     Tick,
-    greatest,
     strongest,
     unheard,
 )
 from desktop_miner.mining.classifying.fields import FieldVectors
 from desktop_miner.mining.classifying.selection import Indices
 from desktop_miner.mining.lsi import Lsi
+from desktop_miner.mining.weighting import by_row
 from desktop_miner.values.filing import Method, Selection, Weights
 
 SURE = 0.93
@@ -200,7 +200,7 @@ class Blend:
         for start in range(0, len(labels), _AT_ONCE):
             evidence, cosines = trial._evidence(trial.vectors(counts[start : start + _AT_ONCE]), None)
             parts.append(evidence)
-            nearest.append(greatest(cosines))
+            nearest.append(by_row(np.maximum, cosines.data, cosines))
         evidence = np.concatenate(parts)
         self.mix_ = np.maximum(fit_mix(evidence, labels, self.mix_, self.mix_ / 4), 0)
         chances = softmax(evidence @ self.mix_)

@@ -13,7 +13,7 @@ _MISFILED = 0.003
 
 
 def softmax(logits: Floats) -> Floats:
-    """Along the last axis."""
+    """Along the last axis. Importing SciPy's would add 30 ms to each `suggest`."""
     powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
     return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
 

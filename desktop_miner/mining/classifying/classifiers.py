@@ -161,13 +161,6 @@ def strongest(matrix: csr_array, most: int) -> csr_array:
     return csr_array((matrix.data[kept], matrix.indices[kept], ends), shape=matrix.shape)
 
 
-def greatest(matrix: csr_array) -> Dense:
-    """Each row's greatest entry, or 0. SciPy's `max` would sort every row first."""
-    found, filled = np.zeros(matrix.shape[0], np.float32), np.diff(matrix.indptr) > 0
-    found[filled] = np.maximum.reduceat(matrix.data, matrix.indptr[:-1][filled])
-    return found
-
-
 def _sums(vectors: csr_array, labels: Indices, weights: Dense) -> csr_array:
     members = csr_array((weights, (labels.astype(np.int32), np.arange(len(labels), dtype=np.int32))))
     return members @ vectors
