@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QAbstractButton, QFileDialog, QLabel, QLineEdit
 from desktop_miner.gui.session import Session
 from desktop_miner.home import Home
 
+NESTED_LAYOUTS = 12
+
 
 class User:
     def __init__(self, qtbot, app, home):
@@ -36,7 +38,10 @@ class User:
         return self.page.preview
 
     def wait(self, condition):
+        """Ends with the window laid out: Qt sizes a newly shown widget later, and a click before that would miss."""
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=30_000)
+        for _ in range(NESTED_LAYOUTS):
+            self.app.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
     def type(self, text):
         QTest.keyClicks(self._focus(), text)
@@ -71,7 +76,9 @@ class User:
             return [b for b in found if b.isVisible() and b.isEnabled() and b.accessibleName().startswith(name)]
 
         self.wait(lambda: len(buttons()) == 1)
-        QTest.mouseClick(buttons()[0], Qt.MouseButton.LeftButton)
+        (button,) = buttons()
+        with self.qtbot.waitSignal(button.pressed, timeout=0):
+            QTest.mouseClick(button, Qt.MouseButton.LeftButton)
 
     def pick(self, text):
         """Choose from the menu that is open."""
