@@ -7,7 +7,7 @@ from math import log, sqrt
 from typing import NamedTuple
 
 from desktop_miner.text.languages import stems, stop_words
-from desktop_miner.text.prose import letter_body
+from desktop_miner.text.letters import letter_body
 from desktop_miner.text.secrets import MASK
 from desktop_miner.text.sentences import sentences
 from desktop_miner.text.tokens import words

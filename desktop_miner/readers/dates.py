@@ -4,9 +4,11 @@ import re
 from datetime import datetime
 from functools import cache
 
+from desktop_miner.text.letters import salutation
 from desktop_miner.text.months import MONTHS
 
 _HEAD = 1000
+_SMALL_WORD, _PROSE = r"(?<!\S)[a-zß-ÿ]+,?(?= )", 15
 _YEARS = range(1700, 2100)
 _UNSET = ((1970, 1, 1), (1980, 1, 1), (1904, 1, 1), (1899, 12, 30), (1899, 12, 31), (1753, 1, 1))
 
@@ -66,17 +68,26 @@ def printed_date(text: str) -> datetime | None:
         if re.search(_OTHER_DATE, before):
             continue
         above = text[:start].rstrip().rpartition("\n")[2].strip()
-        if re.search(_LABELLED, before or above):
+        ends_field = re.match(_AFTER, line[match.end() :])
+        # "See the notice, dated 4 May 1974, on…" is a sentence, and about another document.
+        if re.search(_LABELLED, before or above) and (ends_field or not re.search(r"(?i)\W dated $", before)):
             return date
         if (
             alone is None
             and re.fullmatch(_ALONE, before)
-            and re.match(_AFTER, line[match.end() :])
+            and ends_field
             and not _follows_other_label(before, above)
             and not re.search(_ABOUT_A_PERSON, text[:start])
+            and _is_head(text, start)
         ):
             alone = date
     return alone
+
+
+def _is_head(text: str, at: int) -> bool:
+    """Below running text, a date is that of a quotation or an entry, unless the salutation is still to come."""
+    greeted = salutation(text)
+    return greeted.start() > at if greeted else len(re.findall(_SMALL_WORD, text[:at])) < _PROSE
 
 
 def _follows_other_label(before: str, above: str) -> bool:

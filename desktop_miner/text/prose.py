@@ -30,26 +30,6 @@ _MAIL_FIELD = re.compile(
 )
 _SIGNATURE = re.compile(r"\n-- ?\r?\n(?:.*+\n){0,15}+.*+\s*+\Z")
 
-_SALUTATION = re.compile(
-    r"^[ \t]*(?:Dear|Hi|Hello|Hallo|Lieber?|Sehr geehrter?|Guten Tag|Madame|Monsieur|Bonjour|Ch[eè]re?|Hola)\b"
-    r"[^\n.!?]{0,20}(?:\. ?[^\n.!?]{1,30}){0,2}[^\n.!?]{0,30}[,:!]?[ \t\r]*\n",
-    re.MULTILINE,
-)
-_FAREWELL = re.compile(
-    r"^[ \t]*(?:(?:yours (?:sincerely|faithfully|truly)|sincerely(?: yours)?|(?:(?:kind|best|warm) )?regards"
-    r"|best wishes|(?:mit freundlichen|viele|beste|liebe) gr[uü](?:ß|ss)en?|(?:bien )?cordialement"
-    r"|atentamente)[ ,.\r]*$|(?:veuillez|je vous prie d.)\s*(?:agréer|recevoir))",
-    re.MULTILINE | re.IGNORECASE,
-)
-_LETTERHEAD = 1000
-
-
-def letter_body(text: str) -> str:
-    """What stands between a letter's salutation and its farewell. Any other text is returned whole."""
-    start = found.end() if (found := _SALUTATION.search(text, 0, _LETTERHEAD)) else 0
-    end = found.start() if (found := _FAREWELL.search(text, max(start, len(text) - _LETTERHEAD))) else len(text)
-    return text[start:end].strip() or text
-
 
 def prose(pages: list[str]) -> str:
     """As one text, in which a sentence may run from page to page."""

@@ -7,11 +7,12 @@ import sentencex
 
 from desktop_miner.text.characters import LINE_HYPHEN, UNSPACED
 from desktop_miner.text.languages import ENGLISH
+from desktop_miner.text.letters import GREETING
 
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n\s*|\f")
 _ITEM = re.compile(r"(?:[-*•–▪◦●]|\(?\d{1,2}[.)]|\(?[a-z]\)|\[\d+\]|#+)\s")
 _GOES_ON = re.compile(r"(?:[,(&、，-]|\b(?:the|an?|of|and|or|to|in|for|by|with|at|on|from|that|Dr\.|Mrs?\.|Prof\.))$")
-_GREETING = re.compile(r"(?:Dear|Hi|Hello|Hey|Hallo|Liebe|Sehr geehrte|Bonjour|Ch[eè]re?|Hola)\b.{0,40},")
+_GREETING = re.compile(GREETING + ".{0,40},")
 _UNSPACED_BREAK = re.compile(f"(?<=[{UNSPACED}、。，])\n(?=[{UNSPACED}])")
 _WIDEST_WRAP = 160
 _NARROWEST_WRAP = 30

@@ -21,6 +21,7 @@ from desktop_miner.readers.dates import printed_date, stated_date
         "Date:\n14 March 2023",
         "Date of birth: 2 May 1961\nDate: 14 March 2023",
         "Born: 2 May 1961\n14 March 2023",
+        "We fit and mend boilers of all makes, by day and by night, in town and on the islands too.\n14 March 2023",
         "Due date: 30 April 2023\nInvoice date: 14 March 2023",
     ],
 )
@@ -42,6 +43,9 @@ def test_the_date_at_the_head_is_found(head):
         "Start date: 2 May 2024",
         "We met on 2 May 2024 at the harbour.",
         "2 May 2024 was a wet day.",
+        "The rules are in the notice, dated 2 May 1974, on boilers.",
+        "Dear Kim,\nGran wrote this:\n2 May 1961",
+        "I found this in an old diary, and thought that you would like it as much as we all did here.\n\n2 May 1961",
         "31 February 2024",
         "a line\n" * 200 + "2 May 2024",
     ],

@@ -10,7 +10,7 @@ from desktop_miner.mining.entities.labels import Field, inside, labelled, lines_
 from desktop_miner.mining.entities.mention import Mention
 from desktop_miner.mining.entities.speakers import speaker
 from desktop_miner.mining.entities.times import Clock
-from desktop_miner.text.prose import letter_body
+from desktop_miner.text.letters import GREETING, letter_body, salutation
 from desktop_miner.text.sentences import sentences
 from desktop_miner.values.documents import Event
 
@@ -94,12 +94,10 @@ def event(text: str, mentions: list[Mention], written: date | None, title: str =
 
 def _addressee(text: str, mentions: list[Mention]) -> list[Field]:
     """A letter's head has the name that its salutation repeats, and that person's address."""
-    if salutation := re.search(
-        r"^[ \t]*(?:Dear|Liebe|Sehr geehrte|Ch[eè]r).* (\w+)[,:]?\s*$", text[:1000], re.MULTILINE
-    ):
-        head = [mention for mention in mentions if mention.end < salutation.start()]
+    if greeted := salutation(text):
+        head = [mention for mention in mentions if mention.end < greeted.start()]
         for person, address in pairwise(head):
-            named = salutation[1] in text[person.start : person.end].split()
+            named = re.findall(r"\w+", greeted[0])[-1] in text[person.start : person.end].split()
             if named and address.type == "address" and address.start - person.end < 4:
                 return [Field("aside", person.start, address.end)]
     return []
@@ -157,7 +155,7 @@ def _topic(text: str, fields: list[Field], title: str) -> str | None:
     stated = [" ".join(lines_of(text, field)) for field in fields if field.label == "topic"]
     quoted = re.findall(r'(?:^\s*|\b(?:titled|on|about):?\s+)["“]([A-Z][^"”]{10,200})["”]', text[:2000], re.MULTILINE)
     body = letter_body(text) if any(field.label == "aside" for field in fields) else text
-    first = [line for line in sentences(body[:600]) if not re.match(r"[^\d:]{2,20}:|(?:Dear|Hi|Hello)\b|\W", line)]
+    first = [line for line in sentences(body[:600]) if not re.match(rf"[^\d:]{{2,20}}:|{GREETING}|\W", line)]
     # A subject line such as `Seminar on Friday` says less than the title in the text.
     telling = [each for each in stated if not _OCCASION.search(each)]
     heading = [line for line in first[:1] if line[-1] not in ".!?"]

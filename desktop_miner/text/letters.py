@@ -1,0 +1,31 @@
+"""How letters begin and end."""
+
+import re
+
+GREETING = r"(?:Dear|Hi|Hello|Hey|Hallo|Lieber?|Sehr geehrter?|Guten Tag|Madame|Monsieur|Bonjour|Ch[eè]re?|Hola)\b"
+"""The pattern of a salutation's first words."""
+
+_SALUTATION = re.compile(
+    rf"^[ \t]*{GREETING}"
+    r"[^\n.!?]{0,20}(?:\. ?[^\n.!?]{1,30}){0,2}[^\n.!?]{0,30}[,:!]?[ \t\r]*$",
+    re.MULTILINE,
+)
+_FAREWELL = re.compile(
+    r"^[ \t]*(?:(?:yours (?:sincerely|faithfully|truly)|sincerely(?: yours)?|(?:(?:kind|best|warm) )?regards"
+    r"|best wishes|(?:mit freundlichen|viele|beste|liebe) gr[uü](?:ß|ss)en?|(?:bien )?cordialement"
+    r"|atentamente)[ ,.\r]*$|(?:veuillez|je vous prie d.)\s*(?:agréer|recevoir))",
+    re.MULTILINE | re.IGNORECASE,
+)
+_LETTERHEAD = 1000
+
+
+def letter_body(text: str) -> str:
+    """What stands between a letter's salutation and its farewell. Any other text is returned whole."""
+    start = found.end() if (found := salutation(text)) else 0
+    end = found.start() if (found := _FAREWELL.search(text, max(start, len(text) - _LETTERHEAD))) else len(text)
+    return text[start:end].strip() or text
+
+
+def salutation(text: str) -> re.Match[str] | None:
+    """The line that greets the reader, if the text is a letter."""
+    return _SALUTATION.search(text, 0, _LETTERHEAD)
