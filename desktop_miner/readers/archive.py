@@ -109,11 +109,14 @@ def _open_zipped(archive: ZipFile, entry: ZipInfo) -> IO[bytes]:
 
 class _TarEntry(tarfile.TarInfo):
     @classmethod
-    def frombuf(cls, buf: bytes | bytearray, encoding: str, errors: str) -> Self:
+    def fromtarfile(cls, archive: tarfile.TarFile) -> Self:
         """tarfile takes a broken or missing header for the archive's proper end, which is a block of zeros."""
-        if buf != bytes(tarfile.BLOCKSIZE) and not _is_tar(bytes(buf)):
-            raise Unreadable(PARTLY_DAMAGED)
-        return super().frombuf(buf, encoding, errors)
+        try:
+            return super().fromtarfile(archive)
+        except tarfile.HeaderError as error:
+            if isinstance(error, tarfile.EOFHeaderError):  # type: ignore[attr-defined]
+                raise
+            raise Unreadable(PARTLY_DAMAGED) from error
 
 
 def _tar_members(stream: IO[bytes], source: Source) -> Iterator[Member]:

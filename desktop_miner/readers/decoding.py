@@ -29,9 +29,9 @@ def encoding_of(data: bytes) -> str | None:
 
 
 def _decoded(data: bytes, declared: str | None, is_html: bool) -> UnicodeDammit:
-    return UnicodeDammit(
-        data, [declared] if declared else None, is_html=is_html, user_encodings=["utf-8"], exclude_encodings=_RARE
-    )
+    known = [declared.lower()] if declared else []
+    rare = [name for name in _RARE if name not in known]
+    return UnicodeDammit(data, known, is_html=is_html, user_encodings=["utf-8"], exclude_encodings=rare)
 
 
 def read_text(source: Source, document: Document, *, is_html: bool = False) -> str:

@@ -32,6 +32,11 @@ def test_careless_headers():
     assert (document.title, document.date, document.pages) == ("Grüße aus Köln", None, ["Bis bald"])
 
 
+def test_a_rare_encoding_is_used_when_the_mail_names_it():
+    data = b"Content-Type: text/plain; charset=CP737\n\n" + "Καλημέρα".encode("cp737")
+    assert only("a.eml", data).pages == ["Καλημέρα"]
+
+
 def test_one_alternative_is_read():
     data = (
         "Content-Type: multipart/alternative; boundary=b\n\n--b\n\nSee our offer\n"
