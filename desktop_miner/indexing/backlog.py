@@ -87,6 +87,7 @@ class Backlog:
             self._stamps.pop(job.path, None)
             self._done += 1
             self._done_work += _work(job)
+            self._last_done = time.monotonic()
         if self._done >= self._total and not self:
             self._start_counting()
 
@@ -95,13 +96,15 @@ class Backlog:
         self.note_done(dropped)
 
     def progress(self, phase: Literal["reading", "ocr"]) -> Progress:
+        """The time left counts down between files. It is unknown once a long one has outlasted it."""
+        now = time.monotonic()
         if self._started is None:
-            self._started = time.monotonic()
-        spent = time.monotonic() - self._started
-        left = spent * (self._total_work - self._done_work) / self._done_work if self._done_work and spent > 2 else None
-        return Progress(phase, self._done, self._total, left)
+            self._started = now
+        spent = self._last_done - self._started
+        left = spent * (self._total_work / max(self._done_work, 1) - 1) - (now - self._last_done)
+        return Progress(phase, self._done, self._total, left if self._done_work and spent > 2 and left > 0 else None)
 
     def _start_counting(self) -> None:
         self._done = self._total = self._done_work = self._total_work = self._handed_out = 0
         self._stamps: dict[str, Stamp] = {}
-        self._started = None
+        self._started, self._last_done = None, 0.0
