@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from desktop_miner.errors import MinerError
 from desktop_miner.settings import Root, Settings
-from desktop_miner.system.files import is_inside
+from desktop_miner.system.files import absolute, is_inside
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -49,16 +49,23 @@ def compile_lines(lines: list[str]) -> "GitIgnoreSpec":
         raise MinerError(f"An exclusion cannot be understood: {error}") from error
 
 
+def _relative(line: str, root: str) -> str:
+    """A line may also start with the whole path of the added folder."""
+    pattern, inside = line.removeprefix("!"), line_for(root.rstrip(os.sep))
+    if pattern.startswith("~/"):
+        pattern = line_for(absolute("~")) + pattern[2:]
+    if not pattern.lower().startswith(inside.lower()):
+        return line
+    return "!" * line.startswith("!") + pattern[len(inside) - 1 :]
+
+
 class RootRules:
     """The exclusions below one added folder. Letter case does not matter."""
 
     def __init__(self, root: Root, own_lines: tuple[str, ...]) -> None:
         self.root = root
         self._prefix = len(os.path.join(root.path, ""))
-        inside = line_for(root.path.rstrip(os.sep))
-        # A line may also be a whole path, as people paste them.
-        expanded = (os.path.expanduser(line) if line.startswith("~/") else line for line in own_lines)
-        self._lines = [*DEFAULTS, *(line[len(inside) - 1 :] if line.startswith(inside) else line for line in expanded)]
+        self._lines = [*DEFAULTS, *(_relative(line, root.path) for line in own_lines)]
         self._written = {line.lower().rstrip(): line for line in self._lines}
         # Matching every line takes longer than reading a small file. Most names fail this quick test for all.
         starts, ends = [], []

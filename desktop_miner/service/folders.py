@@ -91,14 +91,30 @@ def forget(space: Workspace, path: str | Path) -> int:
 
 def exclusion_for(space: Workspace, typed: str) -> str:
     settings, path = space.settings.load(), absolute(typed)
-    if any(root.path == path for root in settings.folders) and os.sep in typed:
+    slashed = typed.replace(os.sep, "/")
+    if any(root.path == path for root in settings.folders) and "/" in slashed:
         raise MinerError(f"{path} is an added folder. To drop it, use: desktop-miner forget {typed}")
-    is_path = os.sep in typed.rstrip(os.sep) and os.path.exists(path) and settings.root_of(path)
-    return line_for(path, os.path.isdir(path)) if is_path else typed
+    line = _line_for_path(settings, path) if "/" in slashed.rstrip("/") else None
+    return line or _as_line(settings, typed)
+
+
+def _line_for_path(settings: Settings, path: str) -> str | None:
+    root = settings.root_of(path)
+    return line_for(path, os.path.isdir(path)) if root and root.path != path and os.path.exists(path) else None
+
+
+def _as_line(settings: Settings, typed: str) -> str:
+    """People paste whole paths: in quotes, through a link, with brackets that are no wildcards."""
+    pasted = typed.removeprefix("!").strip("\"'")
+    if os.path.isabs(os.path.expanduser(pasted)) and (line := _line_for_path(settings, absolute(pasted))):
+        return "!" * typed.startswith("!") + line
+    # Without a slash, a backslash on Windows separates and does not escape.
+    return typed if "/" in typed else typed.replace(os.sep, "/")
 
 
 def set_exclusions(space: Workspace, lines: Iterable[str]) -> int:
-    cleaned = tuple(line.strip() for line in lines if line.strip())
+    settings = space.settings.load()
+    cleaned = tuple(_as_line(settings, line.strip()) for line in lines if line.strip())
     compile_lines(list(cleaned))
     with space.reading() as index:
         before = sum(index.catalog.count_states().values())

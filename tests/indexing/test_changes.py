@@ -65,6 +65,27 @@ def test_exclusions_drop_text_at_once_and_can_bring_defaults_back(shelf):
     assert shelf.index() == {"added": 1, "unchanged": 1}
 
 
+@pytest.mark.parametrize("typed", ["{}", '"{}"', "'{}'", "{}" + os.sep])
+def test_a_pasted_path_is_left_out_whatever_its_name(shelf, typed):
+    shelf.fill({"Taxes [2020]/a.txt": "zymurgy", "Taxes 2/b.txt": "plain"})
+    assert shelf.library.folders.set_exclusions([typed.format(shelf.root / "Taxes [2020]")]) == 1
+    assert (shelf.index(), shelf.found("plain")) == ({"unchanged": 1}, ["Taxes 2/b.txt"])
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows keeps links for administrators")
+def test_a_path_through_a_link_is_left_out(shelf):
+    shelf.fill({"Private/a.txt": "zymurgy", "b.txt": "plain"})
+    (shelf.base / "Documents").symlink_to(shelf.root)
+    assert shelf.library.folders.set_exclusions([str(shelf.base / "Documents/Private")]) == 1
+
+
+def test_whole_paths_take_wildcards_and_bring_back(shelf):
+    shelf.fill({"Work/a.log": "zymurgy", "b.log": "plain", ".notes/c.txt": "ferret"})
+    shelf.library.folders.set_exclusions([str(shelf.root / "Work/*.log"), f"!{shelf.root / '.notes'}"])
+    shelf.index()
+    assert sorted(shelf.found("")) == [".notes/c.txt", "b.log"]
+
+
 def test_a_forgotten_subfolder_stays_out_until_it_is_added_again(shelf):
     shelf.fill({"Diary [1]/xylograph.txt": "quillwort", "a.txt": "plain"})
     assert shelf.library.folders.forget(shelf.root / "Diary [1]") == 1
