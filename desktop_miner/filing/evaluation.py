@@ -69,7 +69,7 @@ def _scored(folders: list[str], labels: Array, guesses: Array, sure: Array, reci
 
     right = guesses == labels
     precision, recall, f1, sizes = precision_recall_fscore_support(
-        labels, guesses, labels=np.arange(len(folders)), zero_division=0
+        labels, guesses, labels=np.arange(len(folders)), average=None, zero_division=0
     )
     scores = map(FolderScore, folders, sizes.astype(int).tolist(), precision.tolist(), recall.tolist(), f1.tolist())
     mistaken = ~right & (guesses >= 0)

@@ -83,7 +83,7 @@ def days_of(index: Index, documents: Array) -> Array:
     seconds = index.snapshots.matrix()["date"][documents]
     known = ~np.isin(seconds, _NO_DATE) & (seconds > _FIRST_DAY.astype(int)) & (seconds < _LAST_DAY.astype(int))
     distinct, which = np.unique(seconds[known], return_inverse=True)
-    days = np.full(len(documents), np.datetime64("NaT"), "datetime64[D]")
+    days = np.full(len(documents), np.datetime64("NaT", "D"), "datetime64[D]")
     days[known] = np.array([_local_day(moment) for moment in distinct.tolist()], "datetime64[D]")[which]
     return days
 
