@@ -1,6 +1,7 @@
 """A folder of files with a library of its own, for tests of the engine."""
 
 import os
+import re
 import subprocess
 import sys
 import time
@@ -9,6 +10,11 @@ from pathlib import Path
 from desktop_miner import Library
 
 LONG_AGO = 1_600_000_000.25
+
+
+def allowed(name):
+    """The name without the characters that this system refuses."""
+    return name if os.name == "posix" else re.sub('[<>"]', "'", name)
 
 
 class Shelf:

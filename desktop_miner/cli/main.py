@@ -6,11 +6,13 @@ from contextlib import suppress
 from types import TracebackType
 
 from desktop_miner.errors import MinerError, QueryError
+from desktop_miner.system.display import prepare_output
 
 
 def main() -> None:
     # Before typer is imported: it sets a hook of its own, which passes on to the one it found.
     sys.excepthook = _uncaught
+    prepare_output()
 
     from desktop_miner.cli.app import build_app
     from desktop_miner.cli.output import say

@@ -43,8 +43,6 @@ def say(message: str) -> None:
 def console(stderr: bool = False) -> "Console":
     from rich.console import Console
 
-    if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(errors="replace")
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
 
 

@@ -159,13 +159,14 @@ def _remove_if_equal(top: str, twin: str) -> bool:
         if all(same_bytes(*pair) for pair in pairs):
             for (entry, _), stamp in zip(pairs, stamps, strict=True):
                 if _stamp(entry, os.lstat(entry)) == stamp:
-                    os.unlink(entry)
+                    renaming.remove_file(entry)
             for folder, _, _ in os.walk(top, topdown=False):
                 os.rmdir(folder)
     return not os.path.lexists(top)
 
 
 def discard(scratch: str) -> None:
-    shutil.rmtree(scratch, ignore_errors=True)
     with suppress(OSError):
-        os.unlink(scratch)
+        for entry, _ in _entries(scratch, scratch):
+            renaming.remove_file(entry)
+    shutil.rmtree(scratch, ignore_errors=True)

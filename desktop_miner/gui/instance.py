@@ -62,7 +62,8 @@ class Instance(QObject):
         if not socket.waitForConnected(500):
             return False
         socket.write(f"{request}\n".encode())
-        socket.waitForBytesWritten(500)
+        # On Windows this lasts until the window has read it.
+        socket.waitForBytesWritten(_PATIENCE_SECONDS * 1000)
         socket.disconnectFromServer()
         return True
 

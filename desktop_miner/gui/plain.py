@@ -68,7 +68,7 @@ def dropped_paths(data: QMimeData) -> list[str]:
     return [
         os.fsdecode(unquote_to_bytes(url.path(QUrl.ComponentFormattingOption.FullyEncoded)))
         if PATHS_ARE_BYTES
-        else url.toLocalFile()
+        else os.path.normpath(url.toLocalFile())
         for url in data.urls()
         if url.isLocalFile()
     ]

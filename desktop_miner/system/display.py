@@ -1,9 +1,17 @@
-"""What the window needs to know of the platform."""
+"""What the window and the terminal need to know of the platform."""
 
+import io
 import os
 import sys
 
 PATHS_ARE_BYTES = SOCKETS_ARE_FILES = os.name == "posix"
+
+
+def prepare_output() -> None:
+    """No character may end a command. In a pipe, Windows would write a code page that lacks most of them."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8" if sys.platform == "win32" else None, errors="replace")
 
 
 def qt_without_display() -> list[str]:

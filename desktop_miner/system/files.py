@@ -13,7 +13,7 @@ _WINDOWS_NOT_HERE = 0x1000 | 0x40000 | 0x400000  # OFFLINE, RECALL_ON_OPEN, RECA
 _MACOS_DATALESS = 0x40000000
 _STUB = re.compile(r"\.(.+)\.icloud|(.+)\.(?:nextcloud|owncloud)", re.DOTALL)
 _SILENT_FILE_SYSTEMS = ("nfs", "cifs", "smb", "afp", "webdav", "davfs", "9p", "vboxsf", "virtiofs", "fuse.", "afs")
-_TO_READ = os.O_RDONLY | sum(getattr(os, name, 0) for name in ("O_BINARY", "O_NOFOLLOW", "O_NONBLOCK"))
+_SHARE_ALL = 0x1 | 0x2 | 0x4  # FILE_SHARE_READ, _WRITE, _DELETE
 
 STUB_ENDINGS = (".icloud", ".nextcloud", ".owncloud")
 HAS_ATTRIBUTES = sys.platform in ("win32", "darwin")
@@ -78,7 +78,14 @@ def is_link(status: os.stat_result) -> bool:
 
 def open_to_read(path: str) -> int:
     """A descriptor that follows no link and does not wait on a pipe, should one have taken the file's place."""
-    return os.open(path, _TO_READ)
+    if sys.platform == "win32":
+        import _winapi
+        import msvcrt
+
+        # While os.open() holds a file there, its owner can neither rename nor delete it.
+        handle = _winapi.CreateFile(path, _winapi.GENERIC_READ, _SHARE_ALL, 0, _winapi.OPEN_EXISTING, 0, 0)
+        return msvcrt.open_osfhandle(handle, os.O_RDONLY | os.O_NOINHERIT)
+    return os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
 
 
 def list_folder(path: str) -> dict[str, os.stat_result | OSError]:

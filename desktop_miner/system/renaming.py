@@ -4,8 +4,10 @@ import ctypes
 import errno
 import os
 import re
+import stat
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 _AT_FDCWD, _RENAME_NOREPLACE, _RENAME_EXCL = -100, 1, 4
@@ -19,21 +21,22 @@ _APPLE_SYNCED = {("Library", "Mobile Documents"): "iCloud", ("Library", "CloudSt
 
 def rename_new(source: str, target: str) -> None:
     """Raises FileExistsError if `target` is taken, even at the last instant, and EXDEV across file systems."""
-    if sys.platform == "win32":
-        os.rename(source, target)
-    elif (failure := _rename_exclusively(os.fsencode(source), os.fsencode(target))) in _UNSUPPORTED:
+    if (failure := _rename_exclusively(source, target)) in _UNSUPPORTED:
         _claim_then_rename(source, target)
     elif failure:
         raise OSError(failure, os.strerror(failure), source, None, target)
 
 
-def _rename_exclusively(source: bytes, target: bytes) -> int:
-    """0, or the error's number."""
-    libc = ctypes.CDLL(None, use_errno=True)
+def _rename_exclusively(source: str, target: str) -> int:
+    """0, or the error's number. Windows' own rename never replaces, and raises."""
+    if sys.platform == "win32":
+        os.rename(source, target)
+        return 0
+    libc, old, new = ctypes.CDLL(None, use_errno=True), os.fsencode(source), os.fsencode(target)
     if hasattr(libc, "renameat2"):
-        failed = libc.renameat2(_AT_FDCWD, source, _AT_FDCWD, target, _RENAME_NOREPLACE)
+        failed = libc.renameat2(_AT_FDCWD, old, _AT_FDCWD, new, _RENAME_NOREPLACE)
     elif hasattr(libc, "renamex_np"):
-        failed = libc.renamex_np(source, target, _RENAME_EXCL)
+        failed = libc.renamex_np(old, new, _RENAME_EXCL)
     else:
         return errno.ENOSYS
     return ctypes.get_errno() if failed else 0
@@ -65,11 +68,30 @@ def _claim_then_rename(source: str, target: str) -> None:
 
 def sync_file(path: str) -> None:
     # Windows flushes only what is open for writing.
-    descriptor = os.open(path, os.O_RDWR if sys.platform == "win32" else os.O_RDONLY)
+    with _not_read_only(path):
+        descriptor = os.open(path, os.O_RDWR if sys.platform == "win32" else os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def remove_file(path: str) -> None:
+    with _not_read_only(path):
+        os.unlink(path)
+
+
+@contextmanager
+def _not_read_only(path: str) -> Iterator[None]:
+    """Windows neither flushes nor removes a read-only file. If the file stays, so does its mark."""
+    marked = sys.platform == "win32" and not os.lstat(path).st_mode & stat.S_IWRITE
+    if marked:
+        os.chmod(path, stat.S_IWRITE)
     try:
-        os.fsync(descriptor)
+        yield
     finally:
-        os.close(descriptor)
+        if marked and os.path.lexists(path):
+            os.chmod(path, stat.S_IREAD)
 
 
 def sync_folder(path: str) -> None:

@@ -74,7 +74,7 @@ class Scene:
         assert not list(self.files.rglob(".moving-*"))
 
 
-@pytest.fixture(params=["one volume", "two volumes", "no exclusive rename"])
+@pytest.fixture(params=["one volume", "two volumes", *["no exclusive rename"] * (os.name == "posix")])
 def system(request, monkeypatch):
     real = renaming._rename_exclusively
 
@@ -188,6 +188,14 @@ def test_a_file_written_to_at_any_step_loses_nothing(tmp_path, monkeypatch, syst
         assert (b"a bill, paid" if written else b"a bill") in [path.read_bytes() for path in scene.files.rglob("bill*")]
         if not injected.hit:
             break
+
+
+def test_read_only_files_move_and_stay_read_only(tmp_path, system):
+    scene = Scene(tmp_path)
+    for path in scene.files.rglob("*.txt"):
+        path.chmod(0o444)
+    assert not scene.apply().left
+    assert [path.stat().st_mode & 0o222 for path in scene.files.rglob("*.txt")] == [0] * len(FILES)
 
 
 def test_a_bad_copy_is_not_kept(tmp_path, monkeypatch):

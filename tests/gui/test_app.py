@@ -16,10 +16,11 @@ def test_a_second_start_hands_over_to_the_first(qtbot, tmp_path, name):
     first = Instance(home)
     assert first.claim("show")
     first.listen()
-    for start, request in ((app.run, "show"), (app.toggle, "toggle")):
-        with qtbot.waitSignal(first.asked) as asked:
-            assert start(home) == 0
-        assert asked.args == [request]
+    for start, request in (("run", "show"), ("toggle", "toggle")):
+        code = f"import sys; from desktop_miner.gui import app; sys.exit(app.{start}(sys.argv[1]))"
+        with qtbot.waitSignal(first.asked, timeout=60_000) as asked:
+            second = subprocess.Popen([sys.executable, "-c", code, home])
+        assert (asked.args, second.wait(60)) == ([request], 0)
     first.release()
     assert Instance(home).claim("show")
 

@@ -8,12 +8,15 @@ from desktop_miner.gui.organize.tree import MOST_OPEN
 from desktop_miner.service.filing import auto_filing
 from desktop_miner.service.workspace import Workspace
 from tests.filing.household import STRANGER, household, paper, tree
+from tests.shelf import allowed
+
+RENT = allowed("<b>rent&.txt")
 
 
 @pytest.fixture
 def root(tmp_path, library):
     root = tmp_path / "Papers"
-    inbox = {"cake.txt": paper("Recipes", 1), "<b>rent&.txt": paper("Bank", 2), "ferry.txt": STRANGER}
+    inbox = {"cake.txt": paper("Recipes", 1), RENT: paper("Bank", 2), "ferry.txt": STRANGER}
     for name, text in (household() | {f"Inbox/{name}": text for name, text in inbox.items()}).items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text)
@@ -58,7 +61,7 @@ def test_an_inbox_is_cleared_by_keys_and_undone_from_the_history(root, start, li
     user.click("Move 2 files")
     user.wait_to_see("Moved 2 files")
     assert (root / "Travel/ferry.txt").exists() and (root / "Recipes/cake.txt").exists()
-    assert [path.name for path in (root / "Inbox").iterdir()] == ["<b>rent&.txt"]
+    assert [path.name for path in (root / "Inbox").iterdir()] == [RENT]
     user.click("Close")
     user.click("History")
     user.click("Undo")

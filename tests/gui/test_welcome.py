@@ -1,7 +1,13 @@
+import sys
+
+import pytest
+
 from desktop_miner.library.background import Background
 from desktop_miner.model import Activity, Progress
+from tests.shelf import allowed
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="would offer the user's own Documents")
 def test_from_an_empty_home_to_an_opened_hit(start, tmp_path, library):
     for name in ("Documents", "Downloads"):
         (tmp_path / name).mkdir()
@@ -25,7 +31,7 @@ def test_from_an_empty_home_to_an_opened_hit(start, tmp_path, library):
 
 
 def test_a_dropped_folder_is_offered_and_added_on_start(start, tmp_path, library):
-    folder = tmp_path / "Bills & <b>letters"
+    folder = tmp_path / allowed("Bills & <b>letters")
     folder.mkdir()
     user = start()
     assert not user.page.start.isEnabled()

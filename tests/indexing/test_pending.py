@@ -1,3 +1,5 @@
+import os
+
 from desktop_miner.indexing.pending import Pending
 
 
@@ -30,5 +32,5 @@ def test_both_ends_of_a_move_come_out_together():
 def test_a_burst_becomes_one_look_at_the_folder():
     pending = Pending()
     for number in range(50_000):
-        pending.add(f"/root/{number}", "/root", 100)
-    assert pending.take(101) == ["/root"]
+        pending.add(os.path.join("root", str(number)), "root", 100)
+    assert pending.take(101) == ["root"]

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from desktop_miner.errors import QueryError
 from desktop_miner.model import Place
+from tests.shelf import allowed
 
 MAIL = (
     "From: Ada Byrne <ada@example.org>\nTo: leo@example.org\nSubject: Re: piano lessons\n"
@@ -21,7 +22,7 @@ def shelf(shared_shelf):
 
     write("Taxes/2020/a.txt", "The roof repair estimate is signed. Order KX-2210.", 2020)
     write("Taxes/b.md", "Draft: repair the flat roof, and then send an estimate.", 2021)
-    write('My "Old" House/c.txt', "Roofs and gutters. We believe so. " + "filler " * 3000, 2024)
+    write(allowed('My "Old" House/c.txt'), "Roofs and gutters. We believe so. " + "filler " * 3000, 2024)
     write("d.eml", MAIL, 2024)
     write("e QuarterlyBudget7.csv", "month,total\nMay,2210", None)
     write("f.txt", "To be or not to be", 2019)
@@ -162,7 +163,7 @@ def test_suggestions_come_from_the_library(shelf):
 
 def test_each_facet_narrows_to_its_count(shelf):
     facets = shelf.library.search.facets("roof")
-    assert {facet.label for facet in facets.folders} == {"Taxes", 'My "Old" House'}
+    assert {facet.label for facet in facets.folders} == {"Taxes", allowed('My "Old" House')}
     assert [facet.label for facet in facets.dates] == ["2024", "2021", "2020"]
     for facet in facets.kinds + facets.folders + facets.dates:
         assert len(shelf.found(f"roof {facet.filter}")) == facet.count

@@ -1,4 +1,5 @@
 import math
+import os
 import zipfile
 from collections import Counter
 
@@ -191,6 +192,7 @@ def test_similar_takes_any_file(shelf, tmp_path):
 
 def test_a_member_opens_as_a_read_only_copy_that_is_removed(shelf):
     copy = shelf.library.search.file_for(shelf.hits("allotment")[0].place)
-    assert (copy.name, copy.read_text()[:13], copy.stat().st_mode & 0o277) == ("lease.txt", "The allotment", 0)
+    closed = 0o277 if os.name == "posix" else 0o222
+    assert (copy.name, copy.read_text()[:13], copy.stat().st_mode & closed) == ("lease.txt", "The allotment", 0)
     shelf.library.close()
     assert not copy.exists()

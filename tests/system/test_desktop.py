@@ -34,7 +34,7 @@ def write(path, content=b"Two loaves and a jar of honey", mode=0o644):
 
 
 @linux
-@pytest.mark.parametrize("name", ["list.txt", "-rf $(x); y.txt", os.fsdecode(b"caf\xe9.txt")])
+@pytest.mark.parametrize("name", ["list.txt", "-rf $(x); y.txt", "caf\udce9.txt"])
 def test_the_opener_gets_the_exact_path(tmp_path, program, name):
     record = program("xdg-open")
     path = write(tmp_path / name)

@@ -1,0 +1,15 @@
+import os
+
+import pytest
+
+from desktop_miner.system.files import open_to_read
+
+
+def test_a_file_that_is_being_read_can_be_renamed(tmp_path):
+    path = tmp_path / "Grüße 日本.txt"
+    path.write_bytes(b"one\r\ntwo\x1athree")
+    with open(open_to_read(str(path)), "rb") as file:
+        os.rename(path, tmp_path / "other.txt")
+        assert file.read() == b"one\r\ntwo\x1athree"
+    with pytest.raises(FileNotFoundError):
+        open_to_read(str(path))
