@@ -58,17 +58,21 @@ class Learner:
         return self._current
 
     def _learn(self, examples: Examples, report: Callable[[Progress], None]) -> Model:
-        documents, (classes, labels) = examples.documents, np.unique(examples.keys, return_inverse=True)
+        # Ids follow the chance order of reading. In order of their texts, the same files hold out the same sample.
+        matrix = self._index.snapshots.matrix()
+        order = np.argsort(matrix["text"][examples.documents], kind="stable")
+        documents, keys, marks = examples.documents[order], examples.keys[order], examples.marks[order]
+        classes, labels = np.unique(keys, return_inverse=True)
         counts = counts_of(self._index, documents, lambda: report(Progress("mining")))
         corrected = np.isin(documents, [document for document, _ in examples.corrections])
         blend = Blend(SHARES, self._recipe).fit(
             counts,
             labels,
-            self._index.snapshots.matrix()["date"][documents],
+            matrix["date"][documents],
             np.where(corrected, _CORRECTED_WEIGHT, 1).astype(np.float32),
             lambda done: report(Progress("mining", int(done * len(documents)), len(documents))),
         )
-        model, saved = Model(blend, documents, examples.keys, examples.marks, classes), io.BytesIO()
+        model, saved = Model(blend, documents, keys, marks, classes), io.BytesIO()
         own = {name: value for name, value in vars(model).items() if name != "blend"}
         np.savez(saved, stamp=[_FORMAT, self._identity], allow_pickle=False, **own, **blend.arrays())
         with suppress(OSError):
