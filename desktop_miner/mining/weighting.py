@@ -13,7 +13,8 @@ class Weighting:
     """Rows come out with unit length. With f a count, N the documents and df those that hold the term:
 
     - `tf`: f
-    - `tf-idf`: (1 + log f) log(N / df), smoothed so that no term of a tiny library weighs nothing
+    - `tf-idf`: (1 + log f) log(N / df), smoothed so that no term of a tiny library weighs nothing. A count that was
+      scaled to less than 1 stands for itself.
     - `augmented`: (0.5 + 0.5 f / max f) log(N / df) (Salton and Buckley 1988)
     - `log-entropy`: log(1 + f) (1 + sum(p log p) / log N), p the document's share of the term (Dumais 1991)
     """
@@ -37,7 +38,7 @@ class Weighting:
     def transform(self, counts: csr_array) -> csr_array:
         values = counts.data.astype(np.float32)
         if self.scheme == "tf-idf":
-            values = 1 + np.log(values)
+            values = np.minimum(values, 1) + np.log(np.maximum(values, 1))
         elif self.scheme == "log-entropy":
             values = np.log1p(values)
         elif self.scheme == "augmented":

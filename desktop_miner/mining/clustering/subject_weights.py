@@ -4,8 +4,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from desktop_miner.mining.clustering.kmeans import Labels, sample
-from desktop_miner.mining.weighting import Weighting, unit_rows
+from desktop_miner.mining.weighting import Weighting, by_row, unit_rows
 
+_LONGEST = 500
 _LEAST_STRATUM = 10
 _MOST_STRATA = 12
 _SAMPLE = 1_000
@@ -19,7 +20,7 @@ _BLOCK_WORTH = 2
 def subject_weights(counts: csr_array, languages: Labels, formats: Labels) -> csr_array:
     """Rows of unit length. A term's idf is taken within the document's language, and half within its format."""
     weighting = Weighting().fit(counts)
-    weighted = weighting.transform(counts)
+    weighted = weighting.transform(_shortened(counts))
     for strata, share in ((languages, 1.0), (formats, 0.5)):
         values, sizes = np.unique(strata, return_counts=True)
         for at in np.argsort(-sizes, kind="stable")[:_MOST_STRATA]:
@@ -38,6 +39,13 @@ def subject_weights(counts: csr_array, languages: Labels, formats: Labels) -> cs
         entries &= np.repeat(held >= 0.8 * len(block), np.diff(counts.indptr))
         weighted.data[entries] *= np.float32(np.sqrt(_BLOCK_WORTH / len(block)))
     return unit_rows(weighted)
+
+
+def _shortened(counts: csr_array) -> csr_array:
+    """As if no text were longer than a page or two. Else the words that long texts use in passing make them alike."""
+    shares = _LONGEST / np.maximum(by_row(np.add, counts.data, counts), _LONGEST)
+    values = counts.data * np.repeat(shares, np.diff(counts.indptr))
+    return csr_array((values, counts.indices, counts.indptr), shape=counts.shape)
 
 
 def boilerplate(counts: csr_array) -> list[Labels]:
