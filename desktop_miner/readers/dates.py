@@ -14,6 +14,7 @@ _UNSET = ((1970, 1, 1), (1980, 1, 1), (1904, 1, 1), (1899, 12, 30), (1899, 12, 3
 
 # Two patterns, because a literal start lets the regex engine skip ahead many times faster.
 _YEAR_PATTERNS = (re.compile(r"20\d\d(?!\d)"), re.compile(r"1[789]\d\d(?!\d)"))
+_SHORT_YEARS = (re.compile(r"\.\d\d\.\d\d(?![\d.])"), re.compile(r"/\d\d?/\d\d(?![\d/])"))
 _DAY, _MONTH = re.compile(r"(?<!\d)\d\d?(?!\d)"), re.compile(r"\s?[-/.年]\s?\d")
 
 _FORMS = (
@@ -22,15 +23,18 @@ _FORMS = (
     r"(?P<first>\d\d?)[-/](?P<second>\d\d?)[-/](?P<y>\d{4})",
     r"(?P<d>\d\d?)(?:st|nd|rd|th|er|\.|º)?[ -](?:of |de )?(?P<m>[^\W\d]{3,10})\.?,?[ -](?:de )?(?P<y>\d{4})",
     r"(?P<m>[^\W\d]{3,10})\.? (?P<d>\d\d?)(?:st|nd|rd|th)?,? (?P<y>\d{4})",
+    r"(?P<d>\d\d?)\.(?P<m>\d\d)\.(?P<y>\d\d)",
+    r"(?P<first>\d\d?)/(?P<second>\d\d?)/(?P<y>\d\d)",
 )
-_WEEKDAY = r"(?:(?:[a-z]+day|mon|tue|wed|thu|fri|sat|sun|[a-z]+tag|mittwoch),? )?"
+_WEEKDAY = r"(?:(?:[a-z]+day|mon|tue|wed|thu|fri|sat|sun|[a-z]+tag|mittwoch|[a-z]+di|dimanche),? )?"
 _LABEL = (
     r"(?:(?:invoice|issue|letter|order|statement|report|receipt|document|meeting) date|date of issue|"
-    r"(?:rechnungs|brief|ausstellungs|beleg)datum|date de (?:la )?facture|fecha de (?:factura|emisión)|"
-    r"dated?|datum|fecha|data|issued(?: on)?|sent|日付|日期)"
+    r"(?:rechnungs|brief|ausstellungs|beleg)datum|date de (?:la )?factur(?:e|ation)|date d.émission|"
+    r"fecha de (?:factura|emisión)|dated?|datum|fecha|data|issued(?: on)?|sent|日付|日期)"
 )
 # "Date:" at a line's start or after another field, but not as the end of a longer label such as "Due date:".
 _LABELLED = rf"(?i)(?:^|\t|  |\d |[|,;] ){_LABEL} ?[:：]?\s*{_WEEKDAY}$"
+_HEADING = rf"(?i)(?:rechnung(?: \S+){{0,2}} vom|facture(?: \S+){{0,2}} du|minutes .{{0,60}}held on) {_WEEKDAY}$"
 _PLACE = r"[A-ZÀ-Þ][^\s\d,:]*(?: [^\s\d,:]+){0,2}, (?:den |am |le |a |il |the )?|(?:Fait à|À) [^\d,:]+,? le |[Ll]e "
 _ALONE = rf"(?:.*(?:\t|   ))?(?:{_PLACE})?(?i:{_WEEKDAY})"
 _AFTER = r"(?i)\.?\s*$|\t|  |,? (?:at |um |à )?\d\d?:\d\d|T\d\d:"
@@ -58,36 +62,45 @@ def printed_date(text: str) -> datetime | None:
     years = [year.start() for pattern in _YEAR_PATTERNS for year in pattern.finditer(text, 0, _HEAD)]
     # Most years stand alone, with no day before them and no month after.
     years = [at for at in years if _DAY.search(text, max(0, at - 22), at) or _MONTH.match(text, at + 4)]
-    alone = None
+    years += [year.start() for pattern in _SHORT_YEARS for year in pattern.finditer(text, 0, _HEAD)]
+    second_best = None
     for start in sorted({text.rfind("\n", 0, year) + 1 for year in years}):
-        line = text[start : start + 200].partition("\n")[0].replace("\xa0", " ").strip(" \t\r*#_")
-        match = next(filter(None, (form.search(line) for form in _forms())), None)
-        if not match or not (date := _date_of(match)):
-            continue
-        before = line[: match.start()].replace("*", "")
-        if re.search(_OTHER_DATE, before):
-            continue
         above = text[:start].rstrip().rpartition("\n")[2].strip()
-        ends_field = re.match(_AFTER, line[match.end() :])
-        # "See the notice, dated 4 May 1974, on…" is a sentence, and about another document.
-        if re.search(_LABELLED, before or above) and (ends_field or not re.search(r"(?i)\W dated $", before)):
-            return date
-        if (
-            alone is None
-            and re.fullmatch(_ALONE, before)
-            and ends_field
-            and not _follows_other_label(before, above)
-            and not re.search(_ABOUT_A_PERSON, text[:start])
-            and _is_head(text, start)
-        ):
-            alone = date
-    return alone
+        for line in _fields(text[start : start + 200].partition("\n")[0].replace("\xa0", " "), above):
+            match = next(filter(None, (form.search(line) for form in _forms())), None)
+            if not match or not (date := _date_of(match)):
+                continue
+            before = line[: match.start()].replace("*", "")
+            if re.search(_OTHER_DATE, before):
+                continue
+            ends_field = re.match(_AFTER, line[match.end() :])
+            label = re.search(_LABELLED, before or above) or re.match(_HEADING, before)
+            # "See the notice, dated 4 May 1974, on…" is a sentence, and about another document.
+            if label and (ends_field or not re.search(r"(?:^|\W )dated $", before)):
+                if "order" not in label[0].lower():
+                    return date
+                second_best = second_best or date
+            elif ends_field and _stands_alone(before, above, text, start) and (len(match["y"]) == 4 or "," in before):
+                second_best = second_best or date
+    return second_best
 
 
-def _is_head(text: str, at: int) -> bool:
-    """Below running text, a date is that of a quotation or an entry, unless the salutation is still to come."""
-    greeted = salutation(text)
-    return greeted.start() > at if greeted else len(re.findall(_SMALL_WORD, text[:at])) < _PROSE
+def _fields(line: str, above: str) -> list[str]:
+    """The line or, in a table whose heads name a date, each cell after its head."""
+    line = line.strip(" \t\r*#_")
+    cells, heads = (re.split(r"\s*\t\s*| {3,}", each) for each in (line, above))
+    if len(cells) == len(heads) > 1 and any(re.search(_LABELLED, head) for head in heads):
+        return [f"{head.rstrip(': ')}: {cell}" for head, cell in zip(heads, cells, strict=True)]
+    return [line]
+
+
+def _stands_alone(before: str, above: str, text: str, at: int) -> bool:
+    if not re.fullmatch(_ALONE, before) or _follows_other_label(before, above):
+        return False
+    if re.search(_ABOUT_A_PERSON, text[:at]) and not before.endswith((", den ", ", le ")):
+        return False
+    # Below running text, a date is that of a quotation or an entry, unless the salutation is still to come.
+    return len(re.findall(_SMALL_WORD, text[:at])) < _PROSE or bool(salutation(text[at : at + _HEAD]))
 
 
 def _follows_other_label(before: str, above: str) -> bool:
@@ -112,6 +125,11 @@ def _date_of(match: re.Match[str]) -> datetime | None:
         day = int(parts["d"])
         month = int(parts["m"]) if parts["m"].isdecimal() else MONTHS.get(parts["m"].lower(), 0)
     try:
-        return stated_date(datetime(int(parts["y"]), month, day))
+        return stated_date(datetime(_year(parts["y"]), month, day))
     except ValueError:
         return None
+
+
+def _year(digits: str) -> int:
+    """Two digits are taken as POSIX does: from 1969 to 2068."""
+    return int(digits) if len(digits) == 4 else int(digits) + (1900 if int(digits) >= 69 else 2000)

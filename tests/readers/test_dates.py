@@ -23,6 +23,17 @@ from desktop_miner.readers.dates import printed_date, stated_date
         "Born: 2 May 1961\n14 March 2023",
         "We fit and mend boilers of all makes, by day and by night, in town and on the islands too.\n14 March 2023",
         "Due date: 30 April 2023\nInvoice date: 14 March 2023",
+        "Due date\tInvoice date\n30 April 2023\t14 March 2023",
+        "Ihre Nachricht vom\tDatum\n02.02.2023\t14.03.2023",
+        "Date\tNumber\n14 March 2023\t4471",
+        "Order date: 20 February 2023\nInvoice date: 14 March 2023",
+        "Order date: 14 March 2023",
+        "Madame Claire Martin\n3 rue Hugo\n\nLyon, le mardi 14 mars 2023",
+        "Patient: Kim Okafor\n\nBonn, den 14.03.23",
+        "Date: 14/03/23",
+        "Date de facturation : 14/03/2023",
+        "Rechnung Nr. 2023-17 vom 14.03.2023",
+        "Minutes of the meeting held on Tuesday 14 March 2023 at 7.30pm",
     ],
 )
 def test_the_date_at_the_head_is_found(head):
@@ -47,6 +58,9 @@ def test_the_date_at_the_head_is_found(head):
         "Dear Kim,\nGran wrote this:\n2 May 1961",
         "I found this in an old diary, and thought that you would like it as much as we all did here.\n\n2 May 1961",
         "31 February 2024",
+        "1.10.12",
+        "Date: 01/02/24",
+        "Geburtsdatum\tDatum der Aufnahme\n02.05.61\t03.04.2020",
         "a line\n" * 200 + "2 May 2024",
     ],
 )
