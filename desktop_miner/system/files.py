@@ -4,6 +4,7 @@ import os
 import re
 import stat
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,6 +14,7 @@ _WINDOWS_NOT_HERE = 0x1000 | 0x40000 | 0x400000  # OFFLINE, RECALL_ON_OPEN, RECA
 _MACOS_DATALESS = 0x40000000
 _STUB = re.compile(r"\.(.+)\.icloud|(.+)\.(?:nextcloud|owncloud)", re.DOTALL)
 _SILENT_FILE_SYSTEMS = ("nfs", "cifs", "smb", "afp", "webdav", "davfs", "9p", "vboxsf", "virtiofs", "fuse.", "afs")
+_REPLACE_TRIES = 50
 _SHARE_ALL = 0x1 | 0x2 | 0x4  # FILE_SHARE_READ, _WRITE, _DELETE
 
 STUB_ENDINGS = (".icloud", ".nextcloud", ".owncloud")
@@ -138,10 +140,19 @@ def write_atomically(path: Path, *parts: bytes | memoryview, durable: bool = Tru
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        os.replace(temporary, path)
+        _replace(temporary, path)
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def _replace(new: Path, old: Path) -> None:
+    """Windows refuses while anyone has the old file open, be it our own window or a virus scanner."""
+    for _ in range(_REPLACE_TRIES if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            return os.replace(new, old)
+        time.sleep(0.02)
+    return os.replace(new, old)
 
 
 def remove_tree(folder: Path) -> None:

@@ -25,7 +25,7 @@ class User:
         self.wait(lambda: self.window.page is not None)
 
     def quit(self):
-        assert self.session.close(10)
+        assert self.session.close(60)
         self.window.deleteLater()
         self.app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 

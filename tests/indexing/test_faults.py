@@ -20,7 +20,8 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals 
 SABOTAGE = """
 import ctypes, os, sys, time
 def hook(event, arguments):
-    name = os.path.basename(arguments[0]) if event == "open" and isinstance(arguments[0], str) else ""
+    opens = event in ("open", "_winapi.CreateFile")
+    name = os.path.basename(arguments[0]) if opens and isinstance(arguments[0], str) else ""
     if name == "crash.txt": ctypes.string_at(0)
     if name == "hang.txt": time.sleep(600)
     if name == "greedy.txt": bytearray(3 << 30)

@@ -1,8 +1,9 @@
 import os
+import threading
 
 import pytest
 
-from desktop_miner.system.files import open_to_read
+from desktop_miner.system.files import open_to_read, write_atomically
 
 
 def test_a_file_that_is_being_read_can_be_renamed(tmp_path):
@@ -13,3 +14,13 @@ def test_a_file_that_is_being_read_can_be_renamed(tmp_path):
         assert file.read() == b"one\r\ntwo\x1athree"
     with pytest.raises(FileNotFoundError):
         open_to_read(str(path))
+
+
+def test_a_file_is_replaced_although_someone_reads_it_for_a_moment(tmp_path):
+    path = tmp_path / "settings.toml"
+    path.write_bytes(b"old")
+    with path.open("rb") as reader:
+        (done := threading.Timer(0.1, reader.close)).start()
+        write_atomically(path, b"new")
+        done.join()
+    assert path.read_bytes() == b"new"
