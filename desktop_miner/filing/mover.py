@@ -21,8 +21,15 @@ _MOVES_A_SAVE = 200
 class Mover:
     """Only one may work on a journal at a time. `report` may raise to stop: what has moved by then can be undone."""
 
-    def __init__(self, journal: Journal, is_offline: Callable[[str], bool], report: Callable[[Progress], None]) -> None:
-        self._journal, self._is_offline, self._report = journal, is_offline, report
+    def __init__(
+        self,
+        journal: Journal,
+        is_offline: Callable[[str], bool],
+        report: Callable[[Progress], None],
+        announce: Callable[[str, str], None] = lambda origin, goal: None,
+    ) -> None:
+        """`announce` hears of each move before it is made."""
+        self._journal, self._is_offline, self._report, self._announce = journal, is_offline, report, announce
         self.touched: set[str] = set()
         """Paths that files have left or reached."""
 
@@ -151,6 +158,7 @@ class Mover:
 
         while True:
             try:
+                self._announce(origin, goal)
                 return transfer.move(origin, goal, entry.fingerprint, scratch, note_copied)
             except FileExistsError:
                 entry.copied = False

@@ -59,6 +59,17 @@ def _relative(line: str, root: str) -> str:
     return "!" * line.startswith("!") + pattern[len(inside) - 1 :]
 
 
+def lines_after_move(settings: Settings, origin: str, goal: str) -> list[str]:
+    """For each of the user's lines that names `origin` or a path in it, one that names the same at `goal`."""
+    root = settings.root_of(origin) if settings.exclusions else None
+    if root is None:
+        return []
+    here = _relative(line_for(origin), root.path).lower()
+    lines = (_relative(line, root.path) for line in settings.exclusions if not line.startswith(("!", "#")))
+    anchored = ("/" + line.lstrip("/") for line in lines if "/" in line.rstrip("/"))
+    return [line_for(goal, False) + line[len(here) - 1 :] for line in anchored if f"{line}/".lower().startswith(here)]
+
+
 class RootRules:
     """The exclusions below one added folder. Letter case does not matter."""
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from desktop_miner.indexing import exclusions
-from desktop_miner.service import folders
+from desktop_miner.service import folders, typed_exclusions
 from desktop_miner.service.workspace import Workspace
 from desktop_miner.system import files
 
@@ -52,7 +52,7 @@ class Folders:
 
     def exclusion_for(self, typed: str) -> str:
         """A pattern as it is; for the path of something in an indexed folder, the line that leaves just that out."""
-        return folders.exclusion_for(self._space, typed)
+        return typed_exclusions.from_command(self._space.settings.load(), typed)
 
     def set_exclusions(self, lines: Iterable[str]) -> int:
         """Replace the user's lines. Newly excluded files are dropped without a trace; returns their number."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from desktop_miner.errors import MinerError
 from desktop_miner.indexing.exclusions import Rules, compile_lines, line_for
 from desktop_miner.model import State
+from desktop_miner.service.typed_exclusions import as_line
 from desktop_miner.service.workspace import Workspace
 from desktop_miner.settings import Root, Settings
 from desktop_miner.store import purge
@@ -89,32 +90,9 @@ def forget(space: Workspace, path: str | Path) -> int:
     return count
 
 
-def exclusion_for(space: Workspace, typed: str) -> str:
-    settings, path = space.settings.load(), absolute(typed)
-    slashed = typed.replace(os.sep, "/")
-    if any(root.path == path for root in settings.folders) and "/" in slashed:
-        raise MinerError(f"{path} is an added folder. To drop it, use: desktop-miner forget {typed}")
-    line = _line_for_path(settings, path) if "/" in slashed.rstrip("/") else None
-    return line or _as_line(settings, typed)
-
-
-def _line_for_path(settings: Settings, path: str) -> str | None:
-    root = settings.root_of(path)
-    return line_for(path, os.path.isdir(path)) if root and root.path != path and os.path.exists(path) else None
-
-
-def _as_line(settings: Settings, typed: str) -> str:
-    """People paste whole paths: in quotes, through a link, with brackets that are no wildcards."""
-    pasted = typed.removeprefix("!").strip("\"'")
-    if os.path.isabs(os.path.expanduser(pasted)) and (line := _line_for_path(settings, absolute(pasted))):
-        return "!" * typed.startswith("!") + line
-    # Without a slash, a backslash on Windows separates and does not escape.
-    return typed if "/" in typed else typed.replace(os.sep, "/")
-
-
 def set_exclusions(space: Workspace, lines: Iterable[str]) -> int:
     settings = space.settings.load()
-    cleaned = tuple(_as_line(settings, line.strip()) for line in lines if line.strip())
+    cleaned = tuple(as_line(settings, line) for line in lines if line.strip())
     compile_lines(list(cleaned))
     with space.reading() as index:
         before = sum(index.catalog.count_states().values())

@@ -52,6 +52,7 @@ def test_upkeep_commands(shelf):
     assert answer(shelf, "folder", shelf.root, "--ocr-pictures")["ocr_pictures"]
     assert answer(shelf, "searches", "--save", "Cafés", "café")["saved"] == [{"name": "Cafés", "query": "café"}]
     assert answer(shelf, "exclude", "*.log")["exclusions"] == ["*.log"]
+    assert answer(shelf, "exclude", "--remove", "*.LOG ")["exclusions"] == []
     assert answer(shelf, "doctor")["ok"]
 
 

@@ -77,6 +77,39 @@ def test_a_path_through_a_link_is_left_out(shelf):
     shelf.fill({"Private/a.txt": "zymurgy", "b.txt": "plain"})
     (shelf.base / "Documents").symlink_to(shelf.root)
     assert shelf.library.folders.set_exclusions([str(shelf.base / "Documents/Private")]) == 1
+    assert shelf.library.folders.set_exclusions([str(shelf.base / "Documents/b*")]) == 1
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["Tax [2023]", "Tax [2023]/*.txt", "{root}/Tax [2023]/*.txt", "{root}/tax [2023]", "{address}", "* [2023]/"],
+)
+def test_brackets_in_a_name_are_no_wildcard(shelf, typed):
+    shelf.fill({"Tax [2023]/a.txt": "zymurgy", "Tax 2/a.txt": "plain"})
+    line = typed.format(root=shelf.root, address=(shelf.root / "Tax [2023]").as_uri())
+    for _ in range(2):
+        shelf.library.folders.set_exclusions(shelf.library.folders.exclusions() or [line])
+        shelf.index()
+        assert shelf.found("") == ["Tax 2/a.txt"]
+
+
+@pytest.mark.parametrize("typed", ["b[0-9].o", "[Bb]1.o", "*.[oa]", "b[!x].o"])
+def test_classes_of_characters_stay_wildcards(shelf, typed):
+    shelf.fill({"b1.o": "zymurgy", "c.txt": "plain"})
+    assert shelf.library.folders.set_exclusions([typed]) == 1
+
+
+@pytest.mark.parametrize("typed", ["{root}/In/Car [1]/diary.txt", "In/Car [1]/d*.txt"])
+def test_what_is_left_out_stays_out_when_its_folder_is_filed(shelf, typed):
+    shelf.fill({"In/Car [1]/diary.txt": "quokka", "In/Car [1]/bill.txt": "tyres", "Filed/Car [1]/diary.txt": "plain"})
+    shelf.library.folders.set_exclusions([typed.format(root=shelf.root)])
+    filing = shelf.library.filing
+    filing.apply(filing.plan([(shelf.root / "In/Car [1]", shelf.root / "Filed")]))
+    shelf.index()
+    assert sorted(shelf.found("")) == ["Filed/Car [1] (2)/bill.txt", "Filed/Car [1]/diary.txt"]
+    filing.undo()
+    shelf.index()
+    assert shelf.traces_of("quokka") == shelf.found("quokka") == []
 
 
 def test_whole_paths_take_wildcards_and_bring_back(shelf):

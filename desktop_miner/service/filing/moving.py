@@ -3,7 +3,8 @@
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 import filelock
@@ -11,6 +12,7 @@ import filelock
 from desktop_miner.errors import DamagedIndexError, MinerError
 from desktop_miner.filing.mover import Mover
 from desktop_miner.filing.planning import Planner
+from desktop_miner.indexing.exclusions import lines_after_move
 from desktop_miner.model import Progress
 from desktop_miner.service.workspace import Workspace
 from desktop_miner.store.user_filing import Journal
@@ -124,7 +126,7 @@ def offline_test(space: Workspace) -> Callable[[str], bool]:
 @contextmanager
 def _mover(space: Workspace, report: Report, wait: bool = True) -> Iterator[Mover]:
     space.home.create()
-    mover = Mover(Journal(space.user.database), offline_test(space), report)
+    mover = Mover(Journal(space.user.database), offline_test(space), report, partial(_keep_excluded, space))
     try:
         with filelock.FileLock(space.home.path / "moves.lock", blocking=wait):
             mover.recover()
@@ -134,6 +136,13 @@ def _mover(space: Workspace, report: Report, wait: bool = True) -> Iterator[Move
             # The files have moved whatever the index says, and its next scan will see that.
             with suppress(MinerError):
                 catch_up(space, mover.touched, quiet)
+
+
+def _keep_excluded(space: Workspace, origin: str, goal: str) -> None:
+    """Before the move, or a watcher could be quicker. The old lines stay, for an undo."""
+    lines = lines_after_move(space.settings.load(), origin, goal)
+    if lines and not os.path.lexists(goal):
+        space.settings.update(lambda now: replace(now, exclusions=tuple(dict.fromkeys((*now.exclusions, *lines)))))
 
 
 def _note_corrections(space: Workspace, corrections: Iterable[tuple[str, str]]) -> None:
