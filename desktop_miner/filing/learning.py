@@ -106,7 +106,9 @@ class Learner:
 
 def _places(model: Model, examples: Examples) -> tuple[Array, Array]:
     """Where each of the model's rows is among the examples, and whether it is there, unchanged."""
-    places = np.minimum(examples.documents.searchsorted(model.documents), len(examples.documents) - 1)
+    by_document = np.zeros(1 + max(examples.documents[-1], model.documents.max()), np.intp)
+    by_document[examples.documents] = np.arange(len(examples.documents))
+    places = by_document[model.documents]
     return places, (examples.documents[places] == model.documents) & (examples.marks[places] == model.marks)
 
 

@@ -38,7 +38,9 @@ class Weighting:
     def transform(self, counts: csr_array) -> csr_array:
         values = counts.data.astype(np.float32)
         if self.scheme == "tf-idf":
-            values = np.minimum(values, 1) + np.log(np.maximum(values, 1))
+            repeated = values > 1
+            np.log(values, out=values, where=repeated)
+            values += repeated
         elif self.scheme == "log-entropy":
             values = np.log1p(values)
         elif self.scheme == "augmented":

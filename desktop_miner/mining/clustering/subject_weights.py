@@ -44,7 +44,8 @@ def subject_weights(counts: csr_array, languages: Labels, formats: Labels) -> cs
 def _shortened(counts: csr_array) -> csr_array:
     """As if no text were longer than a page or two. Else the words that long texts use in passing make them alike."""
     shares = _LONGEST / np.maximum(by_row(np.add, counts.data, counts), _LONGEST)
-    values = counts.data * np.repeat(shares, np.diff(counts.indptr))
+    values = np.repeat(shares, np.diff(counts.indptr))
+    values *= counts.data
     return csr_array((values, counts.indices, counts.indptr), shape=counts.shape)
 
 
