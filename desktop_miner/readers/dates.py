@@ -59,6 +59,7 @@ def stated_date(value: str | datetime | None) -> datetime | None:
 
 def printed_date(text: str) -> datetime | None:
     """The date at the head of a letter or invoice: alone on its line, after a place, or labelled as the date."""
+    text = text[: 2 * _HEAD].replace("\r\n", "\n").replace("\r", "\n")
     years = [year.start() for pattern in _YEAR_PATTERNS for year in pattern.finditer(text, 0, _HEAD)]
     # Most years stand alone, with no day before them and no month after.
     years = [at for at in years if _DAY.search(text, max(0, at - 22), at) or _MONTH.match(text, at + 4)]
@@ -87,7 +88,7 @@ def printed_date(text: str) -> datetime | None:
 
 def _fields(line: str, above: str) -> list[str]:
     """The line or, in a table whose heads name a date, each cell after its head."""
-    line = line.strip(" \t\r*#_")
+    line = line.strip(" \t*#_")
     cells, heads = (re.split(r"\s*\t\s*| {3,}", each) for each in (line, above))
     if len(cells) == len(heads) > 1 and any(re.search(_LABELLED, head) for head in heads):
         return [f"{head.rstrip(': ')}: {cell}" for head, cell in zip(heads, cells, strict=True)]

@@ -25,6 +25,7 @@ from desktop_miner.readers.dates import printed_date, stated_date
         "Due date: 30 April 2023\nInvoice date: 14 March 2023",
         "Due date\tInvoice date\n30 April 2023\t14 March 2023",
         "Ihre Nachricht vom\tDatum\n02.02.2023\t14.03.2023",
+        "Ihre Nachricht vom\tDatum\r02.02.2023\t14.03.2023",
         "Date\tNumber\n14 March 2023\t4471",
         "Order date: 20 February 2023\nInvoice date: 14 March 2023",
         "Order date: 14 March 2023",
