@@ -42,8 +42,11 @@ def main(command="", *arguments):
         prepare("meaning")
         print("Installed. Start Desktop Miner again, and turn on search by meaning in Library > Reading.")
     elif command == "bundle":
+        import system_packages
+
         prepare("meaning", "packaging")
-        provide_system_packages(tesseract=False)
+        system_packages.provide_qt(tesseract=False)
+        system_packages.provide_bundling()
         become(PYTHON, os.path.join(ROOT, "packaging", "bundle.py"), *arguments)
     elif command == "lock":
         write_lock(arguments)

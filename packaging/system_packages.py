@@ -1,4 +1,4 @@
-"""What pip cannot install: the libraries that Qt loads on Linux, Tesseract, and Debian's part of `venv`."""
+"""What pip cannot install: the libraries that Qt loads on Linux, Tesseract, and what Debian parts from Python."""
 
 import ctypes
 import importlib.util
@@ -45,6 +45,15 @@ def provide_venv():
     if importlib.util.find_spec("ensurepip") or not shutil.which("apt-get"):
         return True
     return _apt_install("Python's venv module", [f"python3.{sys.version_info.minor}-venv"])
+
+
+def provide_bundling():
+    """PyInstaller needs objdump and Python's shared library, which Debian's own Python comes without."""
+    library = f"libpython3.{sys.version_info.minor}"
+    missing = ["binutils"] * (not shutil.which("objdump"))
+    missing += [library] * (sys.base_prefix == "/usr" and not _loads(f"{library}.so.1.0"))
+    if missing and shutil.which("apt-get"):
+        _apt_install("what a bundle is built with", missing)
 
 
 def provide_qt(tesseract):
