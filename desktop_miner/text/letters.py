@@ -1,6 +1,7 @@
 """How letters begin and end."""
 
 import re
+from collections.abc import Iterator
 
 GREETING = r"(?:Dear|Hi|Hello|Hey|Hallo|Lieber?|Sehr geehrter?|Guten Tag|Madame|Monsieur|Bonjour|Ch[eè]re?|Hola)\b"
 """The pattern of a salutation's first words."""
@@ -28,4 +29,9 @@ def letter_body(text: str) -> str:
 
 def salutation(text: str) -> re.Match[str] | None:
     """The line that greets the reader, if the text is a letter."""
-    return _SALUTATION.search(text, 0, _LETTERHEAD)
+    return next(salutations(text), None)
+
+
+def salutations(text: str) -> Iterator[re.Match[str]]:
+    """Each line that could be it: an address may start as a salutation does, with `Madame`."""
+    return _SALUTATION.finditer(text, 0, _LETTERHEAD)

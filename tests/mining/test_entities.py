@@ -198,3 +198,8 @@ def test_the_addressee_is_neither_topic_nor_place():
     head = "Mr Tom Okafor\n3 Pond Road\nLeeds LS1 4AB\n\nDear Mr Okafor,\n"
     found = event(head + "Your appointment with Dr Ana Reyes is on 12 March 2024 at 9.40am.")
     assert (found.topic, found.start, found.location) == ("Appointment with Dr Ana Reyes", "09:40", None)
+
+
+def test_an_address_that_starts_like_a_salutation_is_no_place():
+    head = "Monsieur Tom Okafor\n3 Pond Road\nLeeds LS1 4AB\n\nDear Mr Okafor,\n"
+    assert event(head + "Your appointment with Dr Ana Reyes is on 12 March 2024 at 9.40am.").location is None

@@ -10,7 +10,7 @@ from desktop_miner.mining.entities.labels import Field, inside, labelled, lines_
 from desktop_miner.mining.entities.mention import Mention
 from desktop_miner.mining.entities.speakers import speaker
 from desktop_miner.mining.entities.times import Clock
-from desktop_miner.text.letters import GREETING, letter_body, salutation
+from desktop_miner.text.letters import GREETING, letter_body, salutations
 from desktop_miner.text.sentences import sentences
 from desktop_miner.values.documents import Event
 
@@ -94,7 +94,7 @@ def event(text: str, mentions: list[Mention], written: date | None, title: str =
 
 def _addressee(text: str, mentions: list[Mention]) -> list[Field]:
     """A letter's head has the name that its salutation repeats, and that person's address."""
-    if greeted := salutation(text):
+    for greeted in salutations(text):
         head = [mention for mention in mentions if mention.end < greeted.start()]
         for person, address in pairwise(head):
             named = re.findall(r"\w+", greeted[0])[-1] in text[person.start : person.end].split()
