@@ -9,9 +9,9 @@ PATHS_ARE_BYTES = SOCKETS_ARE_FILES = os.name == "posix"
 
 def prepare_output() -> None:
     """No character may end a command. In a pipe, Windows would write a code page that lacks most of them."""
-    for stream in (sys.stdout, sys.stderr):
+    for stream, errors in ((sys.stdout, "replace"), (sys.stderr, "backslashreplace")):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8" if sys.platform == "win32" else None, errors="replace")
+            stream.reconfigure(encoding="utf-8" if sys.platform == "win32" else None, errors=errors)
 
 
 def qt_without_display() -> list[str]:

@@ -91,3 +91,9 @@ def test_a_script_needs_no_main_guard(tmp_path, shelf):
         f"print(Library({str(tmp_path / 'home')!r}).index({str(shelf.root)!r}).added)"
     )
     assert subprocess.run([sys.executable, script], capture_output=True, check=True).stdout.split() == [b"3"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the output is always UTF-8 there")
+def test_a_message_spells_out_what_the_terminal_cannot_show(shelf, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    assert "M\\xfcller" in shelf.run("index", shelf.base / "Müller")[2]
