@@ -53,7 +53,7 @@ def path_in(value: str) -> str:
     """A file address can spell what a search box cannot hold: a line break, or bytes that are not UTF-8."""
     if not value.startswith("file://") or "%00" in value:
         return os.path.expanduser(value) if "\0" not in value else ""
-    path = unquote_to_bytes(value.encode(errors="replace").removeprefix(b"file://"))
+    path = unquote_to_bytes(re.sub(rb"^file://(?:localhost(?=/))?", b"", value.encode(errors="replace")))
     # A drive letter loses the slash before it, and a server's name gains two.
     return os.fsdecode(re.sub(rb"^/(?=[A-Za-z]:/)", b"", path) if path.startswith(b"/") else b"//" + path)
 

@@ -3,7 +3,6 @@
 import os
 import re
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from desktop_miner.errors import MinerError
 from desktop_miner.indexing.exclusions import line_for
@@ -25,15 +24,13 @@ def from_command(settings: Settings, typed: str) -> str:
 
 def as_line(settings: Settings, typed: str) -> str:
     """Paths come in quotes, as file addresses, through links, and with brackets that are no wildcards."""
+    from desktop_miner.search.filters import path_in
+
     typed = typed.strip()
     if "/" in typed and re.search(r"\\[][]", typed):
         return typed  # Escaped already.
-    pasted = typed.removeprefix("!").strip("\"'")
-    if pasted.startswith("file://"):
-        from urllib.request import url2pathname
-
-        pasted = url2pathname(urlsplit(pasted).path)
-    if line := _from_path(settings, Path(os.path.expanduser(pasted)), pasted.endswith(("/", os.sep))):
+    pasted = path_in(typed.removeprefix("!").strip("\"'"))
+    if line := _from_path(settings, Path(pasted), pasted.endswith(("/", os.sep))):
         return "!" * typed.startswith("!") + line
     # Without a slash, a backslash on Windows separates and does not escape.
     return _with_plain_brackets(typed if "/" in typed or "\\]" in typed else typed.replace(os.sep, "/"))

@@ -93,6 +93,12 @@ def test_brackets_in_a_name_are_no_wildcard(shelf, typed):
         assert shelf.found("") == ["Tax 2/a.txt"]
 
 
+def test_a_file_address_may_name_this_machine(shelf):
+    shelf.fill({"My Private/a.txt": "zymurgy", "b.txt": "plain"})
+    address = (shelf.root / "My Private").as_uri().replace("file://", "file://localhost")
+    assert shelf.library.folders.set_exclusions([address]) == 1
+
+
 @pytest.mark.parametrize("typed", ["b[0-9].o", "[Bb]1.o", "*.[oa]", "b[!x].o"])
 def test_classes_of_characters_stay_wildcards(shelf, typed):
     shelf.fill({"b1.o": "zymurgy", "c.txt": "plain"})
