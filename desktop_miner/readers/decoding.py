@@ -30,7 +30,7 @@ def encoding_of(data: bytes) -> str | None:
 
 def _decoded(data: bytes, declared: str | None, is_html: bool) -> UnicodeDammit:
     known = [declared.lower()] if declared else []
-    rare = [name for name in _RARE if name not in known]
+    rare = _RARE.difference(known)
     return UnicodeDammit(data, known, is_html=is_html, user_encodings=["utf-8"], exclude_encodings=rare)
 
 
