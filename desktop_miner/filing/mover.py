@@ -16,6 +16,7 @@ from desktop_miner.system import renaming, trash
 from desktop_miner.values.filing import Left, Move, Plan
 
 _MOVES_A_SAVE = 200
+_OFFLINE = "The drive that it should go to is offline."
 
 
 class Mover:
@@ -125,10 +126,10 @@ class Mover:
                     self._carry(entry, may_number=not entry.leader and entry.source not in together)
                     self._close(entry, True)
                 except OSError as error:
-                    origin = _ends(entry)[0]
+                    origin, goal, _ = _ends(entry)
                     if not self._settle(entry, tried=not isinstance(error, FileExistsError | FileNotFoundError)):
                         staying.add(entry.source)
-                        left.append(Left(origin, why_left(error)))
+                        left.append(Left(origin, _OFFLINE if self._is_offline(goal) else why_left(error)))
                 if number + 1 - saved >= _MOVES_A_SAVE:
                     self._save(entries[saved : number + 1])
                     saved = number + 1
@@ -142,15 +143,14 @@ class Mover:
 
     def _carry(self, entry: Entry, may_number: bool) -> None:
         origin, goal, scratch = _ends(entry)
-        if self._is_offline(goal):
-            raise RefusedError("The drive that it should go to is offline.")
+        self._require_online(goal)
         if entry.trash and entry.state == "moving":
             _trash(entry)
-            return None
-        self._make(os.path.dirname(goal), remember=entry.state == "moving")
+            return
+        self._make_folder_of(goal, remember=entry.state == "moving")
         if entry.trash:
             transfer.copy_new(origin, goal, scratch, _modified(entry.fingerprint))
-            return None
+            return
 
         def note_copied() -> None:
             entry.copied = True
@@ -159,7 +159,12 @@ class Mover:
         while True:
             try:
                 self._announce(origin, goal)
-                return transfer.move(origin, goal, entry.fingerprint, scratch, note_copied)
+                transfer.move(origin, goal, entry.fingerprint, scratch, note_copied)
+                if self._is_offline(goal) and os.path.lexists(goal):
+                    # The drive left at the last instant, and the file lies under the bare mount point.
+                    transfer.move(goal, origin, transfer.fingerprint(goal), _beside(origin, entry), lambda: None)
+                    raise RefusedError(_OFFLINE)
+                return
             except FileExistsError:
                 entry.copied = False
                 if not (may_number and entry.state == "moving"):
@@ -198,14 +203,22 @@ class Mover:
             renaming.sync_folder(folder)
         self._journal.save(entries)
 
-    def _make(self, folder: str, remember: bool) -> None:
-        missing, step = [], folder
+    def _require_online(self, goal: str) -> None:
+        if self._is_offline(goal):
+            raise RefusedError(_OFFLINE)
+
+    def _make_folder_of(self, goal: str, remember: bool) -> None:
+        missing, step = [], os.path.dirname(goal)
         while not os.path.lexists(step) and step != os.path.dirname(step):
             missing.append(step)
             step = os.path.dirname(step)
         if missing:
             self._journal.note_made(missing if remember else ())
-            os.makedirs(folder, exist_ok=True)
+        # Folders may be missing because their drive has just left.
+        for folder in reversed(missing):
+            self._require_online(goal)
+            with suppress(FileExistsError):
+                os.mkdir(folder)
 
     def _remove_empty_folders(self, entries: Iterable[Entry]) -> None:
         """Those that were made for moves which did not happen, or were undone."""
@@ -224,7 +237,11 @@ class Mover:
 def _ends(entry: Entry) -> tuple[str, str, str]:
     """Where the file is coming from, where it is going, and the path of its unfinished copy."""
     origin, goal = (entry.source, entry.target) if entry.state == "moving" else (entry.target, entry.source)
-    return origin, goal, os.path.join(os.path.dirname(goal), entry.scratch)
+    return origin, goal, _beside(goal, entry)
+
+
+def _beside(path: str, entry: Entry) -> str:
+    return os.path.join(os.path.dirname(path), entry.scratch)
 
 
 def _modified(fingerprint: str) -> int:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 import filelock
@@ -12,6 +12,7 @@ import filelock
 from desktop_miner.errors import DamagedIndexError, MinerError
 from desktop_miner.filing.mover import Mover
 from desktop_miner.filing.planning import Planner
+from desktop_miner.filing.presence import Presence
 from desktop_miner.indexing.exclusions import lines_after_move
 from desktop_miner.model import Progress
 from desktop_miner.service.workspace import Workspace
@@ -42,13 +43,16 @@ def plan(
     if any(is_inside(path, home) for pair in pairs.items() for path in pair):
         raise MinerError(f"{home} is Desktop Miner's own folder. Nothing can be moved into it or out of it.")
     fixed = [home, *(root.path for root in settings.folders), *(inbox.path for inbox in settings.inboxes)]
-    return Planner(fixed).plan(pairs, copies or {}, confidences)
+    planned = Planner(fixed).plan(pairs, copies or {}, confidences)
+    _remember_drives(space, planned)
+    return planned
 
 
 def apply(
     space: Workspace, plan: Plan, report: Report, suggested: Mapping[str, str] | None = None, automatic: bool = False
 ) -> Plan:
     with _mover(space, report) as mover:
+        _remember_drives(space, plan)
         done = mover.apply(plan, automatic)
     offered = suggested or {}
     _note_corrections(
@@ -114,19 +118,23 @@ def catch_up(space: Workspace, paths: Iterable[str], report: Report) -> None:
     space.index.snapshots.save()
 
 
-def offline_test(space: Workspace) -> Callable[[str], bool]:
-    """Whether a path is on a drive that is away. Nothing may be made where it should be mounted."""
-    away = [root.path for root in space.settings.load().folders if not os.path.isdir(root.path)]
+def _presence(space: Workspace) -> Presence:
+    mounts: Iterable[str] = ()
     with suppress(DamagedIndexError), space.reading() as index:
-        away += [mount for mount in index.catalog.mounts() if not os.path.ismount(mount)]
-    test = cache(lambda folder: any(is_inside(folder, top) for top in away))
-    return lambda path: test(os.path.dirname(path))
+        mounts = index.catalog.mounts()
+    return Presence(space.home.path / "drives", (root.path for root in space.settings.load().folders), mounts)
+
+
+def _remember_drives(space: Workspace, plan: Plan) -> None:
+    if plan.moves:
+        space.home.create()
+        _presence(space).remember(path for move in plan.moves for path in (move.source, move.target))
 
 
 @contextmanager
 def _mover(space: Workspace, report: Report, wait: bool = True) -> Iterator[Mover]:
     space.home.create()
-    mover = Mover(Journal(space.user.database), offline_test(space), report, partial(_keep_excluded, space))
+    mover = Mover(Journal(space.user.database), _presence(space).is_offline, report, partial(_keep_excluded, space))
     try:
         with filelock.FileLock(space.home.path / "moves.lock", blocking=wait):
             mover.recover()

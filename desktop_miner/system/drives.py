@@ -1,0 +1,27 @@
+"""Which drive a path is on, and whether that drive is still there."""
+
+import os
+from collections.abc import Iterable
+
+from desktop_miner.system import files
+
+
+def is_mounted(point: str) -> bool:
+    # ismount() is quick, but misses a bind mount within one file system.
+    return os.path.ismount(point) or point in files.mounts()
+
+
+def points_above(folders: Iterable[str]) -> set[str]:
+    """The mount points that hold these folders now, without the system's root."""
+    folders = set(folders)
+    points = (point for point in files.mounts() if point != os.path.dirname(point))
+    return {point for point in points if any(files.is_inside(folder, point) for folder in folders)}
+
+
+def is_bare(point: str) -> bool:
+    """Whether a mount point is empty or missing, as its drive leaves it."""
+    try:
+        with os.scandir(point) as entries:
+            return not any(entries)
+    except OSError:
+        return True
