@@ -18,6 +18,7 @@ class Encoder:
         import onnxruntime
         from tokenizers import Tokenizer
 
+        # For a program that imported ONNX Runtime before this package could turn its telemetry off.
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = threads, 4
