@@ -5,7 +5,7 @@ import time
 
 from desktop_miner.home import Home
 from desktop_miner.model import Place, SavedSearch
-from desktop_miner.store import user_filing, user_profiles, user_sensitive
+from desktop_miner.store import identities, user_filing, user_profiles, user_sensitive
 from desktop_miner.store.catalog import UNDER, under
 from desktop_miner.store.database import Database, Row
 from desktop_miner.system.files import is_inside, rebased
@@ -16,7 +16,11 @@ CREATE TABLE recent_searches (query TEXT PRIMARY KEY, time REAL NOT NULL) WITHOU
 CREATE TABLE saved_searches (name TEXT PRIMARY KEY, query TEXT NOT NULL) WITHOUT ROWID
 """
 # A released migration never changes; add another.
-MIGRATIONS = (";".join([_HISTORY, user_filing.TABLES, user_sensitive.TABLES, user_profiles.TABLES]),)
+_FIRST = [_HISTORY, user_filing.TABLES, user_sensitive.TABLES, user_profiles.TABLES]
+_SECOND = [
+    identities.TABLES,
+]
+MIGRATIONS = (";".join(_FIRST), ";".join(_SECOND))
 
 _PATH_COLUMNS = {
     "opened": ("path",),
