@@ -24,6 +24,7 @@ analysis = Analysis(
     datas=[
         (str(ROOT / "resources"), "desktop_miner/resources"),
         *collect_data_files("chardet"),
+        *collect_data_files("stdnum", includes=["iban.dat"]),
         *collect_data_files("textblob", includes=["en/en-lexicon.txt"]),
         *copy_metadata(NAME),
     ],
