@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -65,15 +65,16 @@ def _heed_state(candidate: Candidate, state: str, reason: str | None) -> None:
 
 def _read(index: Index, paths: list[str], report: Callable[[Progress], None]) -> Iterator[tuple[str, Batch]]:
     """In workers, under the limits of any other file. Of a large container, only the start."""
-    jobs = [Job(path, stamp_of(os.lstat(path)), "counted") for path in paths if os.path.isfile(path)]
+    jobs = []
+    for path in paths:
+        # A file may vanish at any moment.
+        with suppress(OSError):
+            if os.path.isfile(path):
+                jobs.append(Job(path, stamp_of(os.lstat(path)), "counted"))
     with closing(Pool(index.home, Limits())) as pool:
-        while jobs or pool.tasks:
-            while jobs and len(pool.tasks) < 4 * pool.size:
-                pool.submit([jobs.pop()], expected=len(jobs) + 1)
-            report(Progress("reading", len(paths) - len(jobs) - len(pool.tasks), len(paths)))
-            for task in pool.finished(0.2):
-                if (batch := next(iter(pool.batches(task) or ()), None)) and batch.entries:
-                    yield task.jobs[0].path, batch
+        for batch in pool.read_each(jobs, lambda left: report(Progress("reading", len(paths) - left, len(paths)))):
+            if batch.entries:
+                yield batch.readings[-1].path, batch
 
 
 def _summed(counts: csr_array, groups: list[list[int]]) -> csr_array:

@@ -60,14 +60,12 @@ class Backlog:
             queue.extendleft(reversed(chosen)) if first else queue.extend(chosen)
 
     def retry_singly(self, jobs: list[Job]) -> None:
+        """After the other files, since these may hang and occupy every worker."""
         self._alone.extend(jobs)
-
-    def expected_chunks(self) -> int:
-        return len(self._ocr) + 1 + (self._total_work - self._done_work) // _SMALLEST_CHUNK
 
     def next_chunk(self, workers: int, ocr: bool) -> list[Job]:
         """Small at first, for early results, and at the end, for balance. In between large, which is cheaper."""
-        if self._alone:
+        if self._alone and not self._waiting:
             return [self._alone.popleft()]
         if not self._waiting:
             return [self._ocr.popleft()] if ocr and self._ocr else []

@@ -91,10 +91,6 @@ class Indexer:
         if self.reading:
             self._index.snapshots.save(only_full=True)
 
-    def wind_down(self) -> None:
-        """Only `rest` may follow."""
-        self._pool.wind_down()
-
     def rest(self, drop_ocr: bool = False) -> None:
         """End the workers. What they had in hand waits for the next step."""
         self._backlog.put_back(self._pool.close(), first=True)
@@ -112,7 +108,7 @@ class Indexer:
                 writer.retry_reader(reader)
         # There will be work, so the workers can load while the scan runs.
         if any(not why_absent(root) for root in unread):
-            self._pool.start(self._pool.size)
+            self._pool.warm_up()
 
     def _tops(self, paths: set[str]) -> set[str]:
         """The outermost of `paths`, and the added folders inside them, which are scanned by their own rules."""
@@ -133,11 +129,10 @@ class Indexer:
         pool = self._pool
         while len(pool.tasks) < 2 * pool.size:
             room_for_ocr = sum(task.is_ocr for task in pool.tasks) < pool.size - spare_a_core
-            expected = self._backlog.expected_chunks()
             if not (chunk := self._backlog.next_chunk(pool.size, room_for_ocr)):
                 return
             try:
-                pool.submit(chunk, expected)
+                pool.submit(chunk)
             except BaseException:
                 self._backlog.put_back(chunk, first=True)
                 raise
@@ -150,7 +145,8 @@ class Indexer:
         except Exception as error:
             # Whether it struck while reading or while storing, one odd file must not hold up all the others.
             if len(task.jobs) > 1:
-                self._backlog.retry_singly(task.jobs)
+                self._backlog.retry_singly([task.suspect] if task.suspect else task.jobs)
+                self._backlog.put_back([job for job in task.jobs if task.suspect not in (None, job)], first=True)
             else:
                 self._store(task.jobs, [self._pool.failure(task, error)])
 

@@ -1,12 +1,11 @@
 """Worker processes. A crash, a hang or a runaway allocation costs only the file that caused it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent import futures
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from itertools import count
 from pathlib import Path
-
-import pebble
 
 from desktop_miner.errors import MinerError
 from desktop_miner.home import Home
@@ -16,15 +15,20 @@ from desktop_miner.indexing.worker import Job, Limits
 from desktop_miner.model import State
 from desktop_miner.store.records import Batch, Reading
 from desktop_miner.system import log, processes
+from desktop_miner.system.children import NO_STEP, Child, ChildDiedError
 from desktop_miner.system.files import remove_tree
+
+_PATIENCE = 4.0
+"""Seconds, and two more per megabyte, for which one file may hold back the others of its task."""
 
 
 @dataclass
 class Task:
     jobs: list[Job]
     spool: Path
-    seconds: float
-    future: futures.Future[None]
+    future: futures.Future[None] = field(init=False)
+    suspect: Job | None = None
+    """The file in hand when the task failed."""
 
     @property
     def is_ocr(self) -> bool:
@@ -32,39 +36,47 @@ class Task:
 
 
 class Pool:
-    """The processes start with the first task."""
+    """A worker starts whenever a task finds none idle. A thread for each feeds it, also while the caller is busy."""
 
     def __init__(self, home: Home, limits: Limits) -> None:
         # Two at least, so that OCR or one slow file never holds up a file that was just saved.
         self.size = max(2, processes.core_count())
         self.tasks: list[Task] = []
         self._home, self._limits = home, limits
-        self._running: tuple[pebble.ProcessPool, processes.Spawner, Path] | None = None
+        self._running: tuple[futures.ThreadPoolExecutor, Path] | None = None
+        self._workers: list[Child] = []
+        self._idle: list[Child] = []
         self._numbers = count()
+        self._patience = _PATIENCE
 
-    def start(self, expected: int) -> tuple[pebble.ProcessPool, Path]:
-        """`expected`: about how many tasks there will be, so that one saved file does not start all cores."""
-        if self._running and expected > len(self._running[1].started) < self.size and not self.tasks:
-            self.close()
-        if self._running is None:
-            try:
-                scratch = self._home.scratch_folder()
-            except OSError as error:
-                raise self._home.cannot_write(error) from error
-            spawner, size = processes.Spawner(), max(2, min(self.size, expected))
-            pool = pebble.ProcessPool(size, initializer=worker.prepare, initargs=[self._limits], context=spawner)
-            self._running = (pool, spawner, scratch)
-            pool.schedule(worker.warm_up)
-        return self._running[0], self._running[2]
+    def warm_up(self) -> None:
+        """Start all workers now, for a caller who knows that much work will come."""
+        self._open()
+        for child in self._workers:
+            child.launch()
 
-    def submit(self, jobs: list[Job], expected: int) -> None:
-        pool, scratch = self.start(expected)
-        seconds = self._limits.seconds + self._limits.seconds_per_megabyte * sum(job.stamp[0] for job in jobs) / 1e6
-        if jobs[0].ocr_languages:
-            seconds += 5 * worker.OCR_TURN
-        spool = scratch / f"{next(self._numbers)}.spool"
-        future = pool.schedule(worker.read_files, [jobs, self._home.path, spool], timeout=seconds)
-        self.tasks.append(Task(jobs, spool, seconds, future))
+    def submit(self, jobs: list[Job]) -> None:
+        threads, scratch = self._open()
+        task = Task(jobs, scratch / f"{next(self._numbers)}.spool")
+        task.future = threads.submit(self._run, task)
+        self.tasks.append(task)
+
+    def read_each(self, jobs: list[Job], waiting: Callable[[int], None] = lambda left: None) -> Iterator[Batch]:
+        """The first batch of each file, as it comes. A file whose reader fails gives its name and the reason."""
+        left = jobs[::-1]
+        while left or self.tasks:
+            while left and len(self.tasks) < 4 * self.size:
+                self.submit([left.pop()])
+            waiting(len(left) + len(self.tasks))
+            for task in self.finished(0.2):
+                try:
+                    batch = next(iter(self.batches(task)))
+                except MinerError:
+                    raise
+                except Exception as error:
+                    batch = self.failure(task, error)
+                task.spool.unlink(missing_ok=True)
+                yield batch
 
     def finished(self, timeout: float) -> list[Task]:
         done, _ = futures.wait([task.future for task in self.tasks], timeout, futures.FIRST_COMPLETED)
@@ -76,8 +88,6 @@ class Pool:
         """What a finished task read. Raises what ended it, if it failed."""
         try:
             task.future.result()
-        except futures.BrokenExecutor as error:
-            raise MinerError(f"The worker processes failed: {error}") from error
         except ImportError as error:
             raise MinerError(f"Desktop Miner is not installed whole: {error}") from error
         return worker.spooled(task.spool)
@@ -86,12 +96,11 @@ class Pool:
         """What to store for the one file of a task that failed."""
         passing = False
         if isinstance(error, TimeoutError):
-            reason = f"Reading it took longer than the limit of {task.seconds:.0f} seconds."
+            reason = f"Reading it took longer than the limit of {self._time_limit(task.jobs[0]):.0f} seconds."
         elif isinstance(error, MemoryError):
             reason = f"Reading it took more than the limit of {self._limits.memory >> 20} MB of memory."
-        elif isinstance(error, pebble.ProcessExpired):
-            # Killed from outside, as at shutdown or when the machine is short of memory: no fault of the file.
-            passing = error.exitcode in (-9, -15)
+        elif isinstance(error, ChildDiedError):
+            passing = error.was_killed
             reason = "The reader was stopped." if passing else "The reader crashed on it; the file may be damaged."
         else:
             passing = isinstance(error, OSError)
@@ -101,23 +110,52 @@ class Pool:
         worker.name_only(analyser, Reading(job.path, job.stamp, passing=passing), State.FAILED, reason)
         return analyser.take()
 
-    def wind_down(self) -> None:
-        """No more tasks will come. The pool's threads take a moment to end, which `close` would have to wait for."""
-        if self._running is not None:
-            self._running[0].stop()  # type: ignore[no-untyped-call]
-
     def close(self) -> list[Job]:
         """End the workers at once. Returns the jobs that they had in hand."""
         left = [job for task in self.tasks for job in task.jobs]
-        self.wind_down()
         if self._running is not None:
-            (pool, spawner, scratch), self._running = self._running, None
-            for process in spawner.started:
-                if process.pid and process.is_alive():
-                    if left:
-                        processes.kill_children(process.pid)
-                    process.kill()
-            pool.join()
+            (threads, scratch), self._running = self._running, None
+            threads.shutdown(wait=False, cancel_futures=True)
+            for child in self._workers:
+                child.close()
+            threads.shutdown()
             remove_tree(scratch)
-        self.tasks = []
+        self.tasks, self._workers, self._idle, self._patience = [], [], [], _PATIENCE
         return left
+
+    def _open(self) -> tuple[futures.ThreadPoolExecutor, Path]:
+        if self._running is None:
+            try:
+                scratch = self._home.scratch_folder()
+            except OSError as error:
+                raise self._home.cannot_write(error) from error
+            self._workers = [Child(partial(worker.prepare, self._limits), disposable=True) for _ in range(self.size)]
+            self._idle = self._workers.copy()
+            self._running = futures.ThreadPoolExecutor(self.size), scratch
+        return self._running
+
+    def _run(self, task: Task) -> None:
+        # The worker that was used last, so that no process starts while another is idle.
+        child = self._idle.pop()
+        try:
+            job = partial(worker.read_files, task.jobs, self._home.path, task.spool)
+            child.run(job, partial(self._step_limit, task.jobs), self._limits.memory)
+        except Exception as error:
+            task.suspect = None if child.step == NO_STEP else task.jobs[child.step]
+            if isinstance(error, TimeoutError) and len(task.jobs) > 1:
+                # Where many files are slow, setting each aside would read them all twice.
+                self._patience *= 1.5
+            raise
+        finally:
+            self._idle.append(child)
+
+    def _time_limit(self, job: Job) -> float:
+        seconds = self._limits.seconds + self._limits.seconds_per_megabyte * job.stamp[0] / 1e6
+        return seconds + 5 * worker.OCR_TURN if job.ocr_languages else seconds
+
+    def _step_limit(self, jobs: list[Job], step: int) -> float:
+        if step == NO_STEP:
+            # Starting up, or writing out what was read: no file's own time.
+            return max(Limits.seconds, self._time_limit(jobs[0]))
+        limit = self._time_limit(jobs[step])
+        return limit if len(jobs) == 1 else min(limit, self._patience + 2 * jobs[step].stamp[0] / 1e6)

@@ -4,7 +4,6 @@ import io
 import os
 import pickle
 import re
-import signal
 import stat
 import time
 from collections.abc import Callable, Iterator
@@ -22,6 +21,7 @@ from desktop_miner.model import State
 from desktop_miner.readers import Document
 from desktop_miner.store.records import Batch, Reading, Stamp, stamp_of
 from desktop_miner.system import memory, processes
+from desktop_miner.system.children import NO_STEP, Link
 from desktop_miner.system.files import open_to_read
 
 if TYPE_CHECKING:
@@ -65,31 +65,20 @@ class _TurnOverError(Exception):
 
 
 def prepare(limits: Limits) -> None:
-    # Python's own handler would wait for a C library to return.
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     memory.favour_speed()
     # All workers feed one writer, which must never wait for a core.
     processes.give_way()
     processes.limit_memory(limits.memory)
-
-    def end() -> None:
-        processes.kill_children(os.getpid())
-        os._exit(1)
-
-    processes.when_parent_ends(end)
-
-
-def warm_up() -> None:
-    """Load what nearly every file needs, while the scan is still under way."""
+    # Load what nearly every file needs, while the scan is still under way.
     analyser = Analyser()
     for document in readers.read(io.BytesIO(b"text"), "file.txt", readers.Options()):
         analyser.add(document, "file.txt")
     analyser.take()
 
 
-def read_files(jobs: list[Job], home_path: Path, spool: Path) -> None:
-    """Batches go to the file `spool`: a pipe would stall the worker whenever the writer is busy."""
+def read_files(jobs: list[Job], home_path: Path, spool: Path, link: Link) -> None:
+    """Batches go to the file `spool`: a pipe would stall the worker whenever the writer is busy. A file is a step."""
     home, analyser = Home(home_path), Analyser()
 
     def flush() -> None:
@@ -100,11 +89,16 @@ def read_files(jobs: list[Job], home_path: Path, spool: Path) -> None:
             raise home.cannot_write(error) from None
 
     # All small files first: calls to the system, in between the parsing, would slow both.
-    scratch, fetched = spool.parent, list(map(_fetch, jobs))
-    for job, small in zip(jobs, fetched, strict=True):
+    fetched = []
+    for number, job in enumerate(jobs):
+        link.begin_step(number)
+        fetched.append(_fetch(job))
+    for number, job in enumerate(jobs):
+        link.begin_step(number)
         if analyser.size > _BATCH_SIZE:
             flush()
-        _FileReading(job, home, scratch, analyser, flush).run(small)
+        _FileReading(job, home, spool.parent, analyser, flush).run(fetched[number])
+    link.begin_step(NO_STEP)
     flush()
 
 

@@ -15,15 +15,7 @@ def read_apart(home: Home, path: str) -> Batch:
     if not os.path.isfile(path):
         raise MinerError(f"{path} is a folder, not a file." if os.path.isdir(path) else f"There is no file {path}.")
     with closing(Pool(home, Limits())) as pool:
-        pool.submit([Job(path, stamp_of(os.stat(path)), "counted")], expected=1)
-        while not (finished := pool.finished(1)):
-            pass
-        try:
-            batch = next(iter(pool.batches(finished[0])))
-        except MinerError:
-            raise
-        except Exception as error:
-            batch = pool.failure(finished[0], error)
+        (batch,) = pool.read_each([Job(path, stamp_of(os.stat(path)), "counted")])
     if not any(entry.text_words.strip() for entry in batch.entries):
         reason = batch.readings[0].reason if batch.readings else None
         raise MinerError(f"{path} has no text. {reason or ''}".strip())

@@ -1,9 +1,8 @@
 """A long list of queries, shared out among the cores."""
 
-import signal
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
-from multiprocessing.connection import Connection
+from functools import partial
 from pathlib import Path
 
 from desktop_miner.errors import MinerError
@@ -12,6 +11,7 @@ from desktop_miner.search.request import Request
 from desktop_miner.service.searches import Searches
 from desktop_miner.service.workspace import Workspace
 from desktop_miner.system import memory, processes
+from desktop_miner.system.children import Child, Link
 
 _START = 60
 """This many queries take as long as a process takes to start."""
@@ -23,32 +23,33 @@ def find_all(searches: Searches, home: Path, requests: Sequence[Request]) -> Ite
     light = all(request.ranker not in ("lsi", "meaning") for request in requests)
     helpers = max(0, min(processes.core_count(), len(requests) // (2 * _START)) - 1) if light else 0
     share = max(0, len(requests) - _START) // (helpers + 1)
-    own, spawner, pipes = len(requests) - helpers * share, processes.Spawner(), []
+    own = len(requests) - helpers * share
+    shares = [
+        (Child(memory.favour_speed, idle_seconds=0, disposable=True), requests[start : start + share])
+        for start in range(own, len(requests), share or 1)
+    ]
     try:
-        for start in range(own, len(requests), share or 1):
-            ours, theirs = spawner.Pipe()
-            spawner.Process(target=_answer, args=[home, requests[start : start + share], theirs]).start()
-            theirs.close()
-            pipes.append((ours, requests[start : start + share]))
+        for child, _ in shares:
+            child.launch()
+        for child, asked in shares:
+            child.start(partial(_answer, home, asked))
         yield from map(searches.find, requests[:own])
-        for pipe, asked in pipes:
+        for child, asked in shares:
             answers: list[Results] = []
-            with suppress(EOFError, OSError):
-                answers = pipe.recv()
+            while not child.poll(60):
+                pass
+            with suppress(Exception):
+                answers = child.result()
             yield from answers
             # Where a helper stopped, the same fault is raised here.
             yield from map(searches.find, asked[len(answers) :])
     finally:
-        for process in spawner.started:
-            process.kill()
-            process.join()
+        for child, _ in shares:
+            child.close()
 
 
-def _answer(home: Path, requests: Sequence[Request], pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    memory.favour_speed()
+def _answer(home: Path, requests: Sequence[Request], _link: Link) -> list[Results]:
     answers: list[Results] = []
-    with closing(Workspace(home)) as space, suppress(BrokenPipeError):
-        with suppress(MinerError):
-            answers.extend(map(Searches(space).find, requests))
-        pipe.send(answers)
+    with closing(Workspace(home)) as space, suppress(MinerError):
+        answers.extend(map(Searches(space).find, requests))
+    return answers

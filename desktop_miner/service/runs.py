@@ -58,7 +58,6 @@ def _update(space: Workspace, ocr: bool, report: Report, limits: Limits | None, 
                 raise MinerError(f"The files are indexed, but not their scans. {tesseract.advice}")
             indexer.queue_ocr(lambda: tesseract.languages, all_pictures=True)
             _finish(indexer)
-        indexer.wind_down()
         if indexer.changes.added > max(1000, indexer.changes.unchanged):
             purge.compact(space.index)
         space.index.snapshots.save()

@@ -1,40 +1,36 @@
-"""Starting child processes, and keeping them modest."""
+"""Measuring processes, and keeping them modest."""
 
-import multiprocessing
 import os
 import signal
 import sys
 import threading
-import types
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing.context import SpawnContext, SpawnProcess
-from typing import Any
 
 
-class _Process(SpawnProcess):
-    def start(self) -> None:
-        # A spawned child imports the parent's main script, which would run a user's unguarded script again.
-        main = sys.modules["__main__"]
-        sys.modules["__main__"] = types.ModuleType("__main__")
+class Meter:
+    """Reads how a process has spent its time, and its memory."""
+
+    def __init__(self, pid: int) -> None:
+        self._pid = pid
+        self._processor_seconds: float | None = None
+
+    def read(self, seconds: float) -> tuple[float, int]:
+        """How much of the `seconds` since the last reading the process could use, and its resident bytes."""
+        import psutil
+
         try:
-            super().start()
-        finally:
-            sys.modules["__main__"] = main
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return SpawnProcess, (), self.__dict__
-
-
-class Spawner(SpawnContext):
-    """Starts fresh interpreters: forking a process that has threads, Qt or an open database is not safe."""
-
-    def __init__(self) -> None:
-        self.started: list[SpawnProcess] = []
-
-    def Process(self, **arguments: Any) -> SpawnProcess:  # type: ignore[override]
-        self.started.append(_Process(**arguments))
-        return self.started[-1]
+            process = psutil.Process(self._pid)
+            status, used, resident = process.status(), sum(process.cpu_times()[:2]), process.memory_info().rss
+        except psutil.Error:
+            return seconds, 0
+        before, self._processor_seconds = self._processor_seconds, used
+        if status == psutil.STATUS_STOPPED:
+            return 0, resident
+        # Waiting for a core is not hanging. Only Linux tells that from waiting for anything else.
+        if status == psutil.STATUS_RUNNING and sys.platform == "linux" and before is not None:
+            return min(seconds, used - before), resident
+        return seconds, resident
 
 
 def core_count() -> int:
@@ -65,7 +61,7 @@ def lower_priority() -> None:
 
 
 def limit_memory(size: int) -> None:
-    """Make allocations past `size` fail. Only Linux enforces this."""
+    """Make allocations past `size` fail. Only Linux enforces this; elsewhere `Child.run` has to notice."""
     if sys.platform == "linux":
         import resource
 
@@ -87,15 +83,3 @@ def on_signal(action: Callable[[], None], *signals: int) -> None:
     """Call `action` from a new thread: the main one may hold the very lock that it needs."""
     for number in signals:
         signal.signal(number, lambda *_: threading.Thread(target=action, daemon=True).start())
-
-
-def when_parent_ends(action: Callable[[], None]) -> None:
-    """In a spawned process: call `action` from another thread once the parent is gone, however it went."""
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-
-    def wait() -> None:
-        parent.join()
-        action()
-
-    threading.Thread(target=wait, daemon=True).start()

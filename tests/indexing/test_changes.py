@@ -13,7 +13,7 @@ from tests.shelf import LONG_AGO, mailbox
 def jobs(monkeypatch):
     """What is handed to the workers."""
     seen, submit = [], Pool.submit
-    monkeypatch.setattr(Pool, "submit", lambda pool, jobs, expected: (seen.extend(jobs), submit(pool, jobs, expected)))
+    monkeypatch.setattr(Pool, "submit", lambda pool, jobs: (seen.extend(jobs), submit(pool, jobs)))
     return seen
 
 

@@ -1,11 +1,9 @@
 """Draws PDF pages and pictures. This runs in a child process; `renderer` says why."""
 
 import re
-import signal
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import islice
-from multiprocessing.connection import Connection
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QFile, QIODevice, QSize, QSizeF, Qt
@@ -14,12 +12,12 @@ from PySide6.QtPdf import QPdfDocument, QPdfDocumentRenderOptions
 
 from desktop_miner.errors import MinerError
 from desktop_miner.model import Span
+from desktop_miner.system.children import Link
 from desktop_miner.text import secrets
 
 PIXELS = QImage.Format.Format_ARGB32_Premultiplied
 _MOST_PIXELS = 6000
 _MOST_MARKS = 400
-_IDLE_SECONDS = 300
 
 Box = tuple[float, float, float, float]
 """Left, top, width and height, as fractions of the page."""
@@ -46,20 +44,13 @@ class Drawing:
     """Where the secrets in the page's own text stand."""
 
 
-def serve(connection: Connection) -> None:
-    """Answer each order with a drawing or a message, until the window goes away or has no more use for us."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def prepare() -> QGuiApplication:
     # Text in an SVG needs fonts, and fonts need an application.
-    _app = QGuiApplication(["preview", "-platform", "offscreen"])
-    try:
-        while connection.poll(_IDLE_SECONDS):
-            order = connection.recv()
-            try:
-                connection.send(draw(order))
-            except MinerError as error:
-                connection.send(str(error))
-    except (EOFError, OSError):
-        return
+    return QGuiApplication(["preview", "-platform", "offscreen"])
+
+
+def serve(order: Order, _link: Link) -> Drawing:
+    return draw(order)
 
 
 def draw(order: Order) -> Drawing:

@@ -1,20 +1,18 @@
 """Work that follows indexing. Each chore runs in a process of its own, so the watcher stays small and quick."""
 
 import importlib
-import signal
-import threading
 import time
 from collections.abc import Callable
-from contextlib import closing, suppress
-from multiprocessing.connection import Connection
-from multiprocessing.context import SpawnProcess
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Protocol, cast
 
 from desktop_miner.errors import CancelledError, MinerError
 from desktop_miner.model import Progress
 from desktop_miner.service.workspace import Workspace
-from desktop_miner.system import log, processes
+from desktop_miner.system import log
+from desktop_miner.system.children import Child, Link
 
 _MODULES = ("filing.auto_filing", "sensitive.sensitive_pass", "profiles.profile_alerts", "embedding")
 _AFTER_FAILURE = 600
@@ -39,13 +37,12 @@ class Chores:
     def __init__(self, space: Workspace) -> None:
         self.errors: dict[str, str] = {}
         self._space = space
-        self._running: dict[str, tuple[SpawnProcess, Connection]] = {}
-        self._progress: dict[str, Progress] = {}
+        self._running: dict[str, Child] = {}
         self._ask_at = dict.fromkeys(_MODULES, 0.0)
 
     @property
     def progress(self) -> Progress:
-        return next(iter(self._progress.values()), Progress())
+        return next((child.progress for child in self._running.values() if child.progress), Progress())
 
     @property
     def running(self) -> bool:
@@ -72,40 +69,32 @@ class Chores:
                     self._fail(name, str(error))
 
     def stop(self) -> None:
-        for process, _ in self._running.values():
-            process.terminate()
+        for child in self._running.values():
+            child.cancel()
         deadline = time.monotonic() + _GRACE
-        for name, (process, _) in self._running.items():
-            process.join(max(0, deadline - time.monotonic()))
-            process.kill()
-            process.join()
+        for name, child in self._running.items():
+            child.close(deadline - time.monotonic())
             self._ask_at[name] = 0
-        self._running, self._progress = {}, {}
+        self._running = {}
 
     def _start(self, name: str) -> None:
-        spawner = processes.Spawner()
-        ours, theirs = spawner.Pipe(duplex=False)
-        process = spawner.Process(target=_run, args=[name, self._space.home.path, theirs])
-        process.start()
-        theirs.close()
-        self._running[name] = (process, ours)
+        # It reports seldom, so that the pipe never fills while the watcher is busy.
+        child = Child(idle_seconds=0, report_seconds=1)
+        child.start(partial(_run, name, self._space.home.path))
+        self._running[name] = child
 
     def _listen(self, name: str) -> None:
-        process, pipe = self._running[name]
-        try:
-            while pipe.poll():
-                message = pipe.recv()
-                if isinstance(message, Progress):
-                    self._progress[name] = message
-                elif isinstance(message, str):
-                    self._fail(name, message)
-                elif message is not None:
-                    self._ask_at.setdefault(name, time.monotonic() + message)
-        except (EOFError, OSError):
-            process.join()
-            del self._running[name]
-            self._progress.pop(name, None)
-            if process.exitcode:
+        if not self._running[name].poll():
+            return
+        with closing(self._running.pop(name)) as child:
+            try:
+                if (seconds := child.result()) is not None:
+                    self._ask_at.setdefault(name, time.monotonic() + seconds)
+            except CancelledError:
+                pass
+            except MinerError as error:
+                self._fail(name, str(error))
+            except Exception:
                 job = name.rpartition(".")[2].replace("_", " ")
                 self._fail(name, f"The background job '{job}' crashed. It will be tried again.")
 
@@ -113,28 +102,12 @@ class Chores:
         self.errors[name], self._ask_at[name] = message, time.monotonic() + _AFTER_FAILURE
 
 
-def _run(name: str, home: Path, pipe: Connection) -> None:
-    stop, told = threading.Event(), 0.0
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    processes.on_signal(stop.set, signal.SIGTERM)
-    processes.when_parent_ends(stop.set)
-
-    def report(progress: Progress) -> None:
-        nonlocal told
-        if stop.is_set():
-            raise CancelledError("Stopped.")
-        # Seldom, so that the pipe never fills while the watcher is busy.
-        if time.monotonic() > told + 1:
-            told = time.monotonic()
-            pipe.send(progress)
-
-    with closing(Workspace(home)) as space, suppress(CancelledError, BrokenPipeError):
+def _run(name: str, home: Path, link: Link) -> float | None:
+    with closing(Workspace(home)) as space:
         try:
-            pipe.send(_load(name).run(space, report))
-        except CancelledError:
+            return _load(name).run(space, link.report)
+        except MinerError:
             raise
-        except MinerError as error:
-            pipe.send(str(error))
         except Exception as error:
             log.write(home, "A background job crashed.", error)
             raise
