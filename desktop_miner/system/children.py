@@ -215,7 +215,8 @@ class Child:
         elif self._step.value == _NOT_BEGUN and not ChildDiedError(code).was_killed:
             if code == _ORDERLY_EXIT:
                 # Its idle time ran out just as the job was sent.
-                return self._begin(self._job)
+                self._begin(self._job)
+                return
             error = MinerError(f"A worker process could not start (exit code {code}).")
         self._outcome = "error", error
 

@@ -2,16 +2,19 @@ import os
 import random
 import signal
 import sys
+from contextlib import closing
 
 import pytest
 
 from desktop_miner.errors import CancelledError, DamagedIndexError, MinerError
-from desktop_miner.indexing import scan
+from desktop_miner.home import Home
+from desktop_miner.indexing import pool, scan
 from desktop_miner.indexing.pool import Pool
-from desktop_miner.indexing.worker import Limits
+from desktop_miner.indexing.worker import Job, Limits
 from desktop_miner.model import State
 from desktop_miner.service import runs
 from desktop_miner.service.workspace import Workspace
+from desktop_miner.store.records import stamp_of
 from tests.shelf import LONG_AGO, wait_until
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
@@ -63,6 +66,41 @@ def test_a_crash_a_hang_and_a_memory_hog_fail_alone(shelf, sabotage):
     )
     assert shelf.index() == {"unchanged": 4}
     assert shelf.found("hang") == ["hang.txt"]
+
+
+def test_a_hanging_file_does_not_hold_back_its_chunk(shelf, sabotage, monkeypatch):
+    monkeypatch.setattr(pool, "_PATIENCE", 0.5)
+    many(shelf, 20)
+    shelf.write("hang.txt", "almond")
+
+    def stop(progress):
+        if progress.phase == "reading" and progress.done == 20:
+            raise CancelledError
+
+    with pytest.raises(CancelledError):
+        shelf.index(progress=stop)
+    assert (total(shelf), list(shelf.library.problems(State.FAILED))) == (20, [])
+
+
+def jobs_for(shelf, *names):
+    paths = [shelf.write(name, "almond") for name in names]
+    return [Job(str(path), stamp_of(path.stat()), "counted") for path in paths]
+
+
+def test_the_pool_grows_while_its_workers_are_busy(shelf, sabotage, monkeypatch):
+    monkeypatch.setattr(pool.processes, "core_count", lambda: 4)
+    hanging, fine = jobs_for(shelf, "hang.txt", "fine.txt")
+    with closing(Pool(Home(shelf.home), Limits())) as workers:
+        for job in (hanging, hanging, hanging, fine):
+            workers.submit([job])
+        assert [task.jobs for task in workers.finished(100)] == [[fine]]
+
+
+def test_files_read_outside_the_index_fail_alone(shelf, sabotage):
+    jobs = jobs_for(shelf, "crash.txt", "hang.txt", "fine.txt")
+    with closing(Pool(Home(shelf.home), Limits(3, 0))) as workers:
+        states = {shelf.name(batch.readings[0].path): batch.readings[0].state for batch in workers.read_each(jobs)}
+    assert states == {"crash.txt": "failed", "hang.txt": "failed", "fine.txt": "indexed"}
 
 
 def test_a_passing_fault_is_tried_again_and_old_text_stays_meanwhile(shelf, sabotage):
