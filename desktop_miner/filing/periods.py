@@ -8,9 +8,8 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
-from desktop_miner.mining.entities.dates import dates
+from desktop_miner.text.dates import MONTHS, resolve_dates
 from desktop_miner.text.languages import ENGLISH
-from desktop_miner.text.months import MONTHS
 
 # Not a part of a longer number or of an amount; 20240315 is a date.
 YEARS = re.compile(
@@ -58,7 +57,7 @@ def month_of(name: str, text: str, date: float | None, modified: float) -> Perio
     named += [MONTHS[word] for word in re.findall(r"[^\W\d_]+", name.lower()) if word in MONTHS]
     months = [*named, *(moment.tm_mon for moment in _local(date))]
     if not months:
-        told = (each.value or "" for each in dates(text, None, ENGLISH))
+        told = (value or "" for _, value in resolve_dates(text, None, ENGLISH))
         months = _commonest(int(value[5:7]) for value in told if value.startswith(f"{year.year}-"))
     if not months:
         month = (_local(modified) or [time.localtime()])[0].tm_mon

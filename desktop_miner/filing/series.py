@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from desktop_miner.filing.periods import YEARS, Period, Teller, follows, month_of, span_of, year_of
-from desktop_miner.text.months import MONTHS
+from desktop_miner.text.dates import MONTHS
 from desktop_miner.values.filing import YEAR
 
 MONTH, NEXT_YEAR, NEXT_YEAR_SHORT = "{month}", "{next year}", "{next yy}"

@@ -8,11 +8,10 @@ from math import log, sqrt
 from typing import NamedTuple
 
 from desktop_miner.mining.entities.abbreviations import abbreviations
-from desktop_miner.mining.entities.dates import WEEKDAYS
 from desktop_miner.mining.summary import Rarity
 from desktop_miner.text import tagging
+from desktop_miner.text.dates import MONTHS, WEEKDAYS
 from desktop_miner.text.languages import ENGLISH, stems, stop_words
-from desktop_miner.text.months import MONTHS
 from desktop_miner.text.sentences import sentences
 from desktop_miner.text.tokens import is_unspaced, words
 from desktop_miner.text.word_lists import word_list

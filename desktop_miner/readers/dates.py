@@ -2,10 +2,9 @@
 
 import re
 from datetime import datetime
-from functools import cache
 
+from desktop_miner.text.dates import find_dates
 from desktop_miner.text.letters import salutation
-from desktop_miner.text.months import MONTHS
 
 _HEAD = 1000
 _SMALL_WORD, _PROSE = r"(?<!\S)[a-zß-ÿ]+,?(?= )", 15
@@ -17,15 +16,6 @@ _YEAR_PATTERNS = (re.compile(r"20\d\d(?!\d)"), re.compile(r"1[789]\d\d(?!\d)"))
 _SHORT_YEARS = (re.compile(r"\.\d\d\.\d\d(?![\d.])"), re.compile(r"/\d\d?/\d\d(?![\d/])"))
 _DAY, _MONTH = re.compile(r"(?<!\d)\d\d?(?!\d)"), re.compile(r"\s?[-/.年]\s?\d")
 
-_FORMS = (
-    r"(?P<y>\d{4}) ?[-/.年] ?(?P<m>\d\d?) ?[-/.月] ?(?P<d>\d\d?)日?",
-    r"(?P<d>\d\d?)\. ?(?P<m>\d\d?)\. ?(?P<y>\d{4})",
-    r"(?P<first>\d\d?)[-/](?P<second>\d\d?)[-/](?P<y>\d{4})",
-    r"(?P<d>\d\d?)(?:st|nd|rd|th|er|\.|º)?[ -](?:of |de )?(?P<m>[^\W\d]{3,10})\.?,?[ -](?:de )?(?P<y>\d{4})",
-    r"(?P<m>[^\W\d]{3,10})\.? (?P<d>\d\d?)(?:st|nd|rd|th)?,? (?P<y>\d{4})",
-    r"(?P<d>\d\d?)\.(?P<m>\d\d)\.(?P<y>\d\d)",
-    r"(?P<first>\d\d?)/(?P<second>\d\d?)/(?P<y>\d\d)",
-)
 _WEEKDAY = r"(?:(?:[a-z]+day|mon|tue|wed|thu|fri|sat|sun|[a-z]+tag|mittwoch|[a-z]+di|dimanche),? )?"
 _LABEL = (
     r"(?:(?:invoice|issue|letter|order|statement|report|receipt|document|meeting) date|date of issue|"
@@ -68,21 +58,22 @@ def printed_date(text: str) -> datetime | None:
     for start in sorted({text.rfind("\n", 0, year) + 1 for year in years}):
         above = text[:start].rstrip().rpartition("\n")[2].strip()
         for line in _fields(text[start : start + 200].partition("\n")[0].replace("\xa0", " "), above):
-            match = next(filter(None, (form.search(line) for form in _forms())), None)
-            if not match or not (date := _date_of(match)):
-                continue
-            before = line[: match.start()].replace("*", "")
-            if re.search(_OTHER_DATE, before):
-                continue
-            ends_field = re.match(_AFTER, line[match.end() :])
-            label = re.search(_LABELLED, before or above) or re.match(_HEADING, before)
-            # "See the notice, dated 4 May 1974, on…" is a sentence, and about another document.
-            if label and (ends_field or not re.search(r"(?:^|\W )dated $", before)):
-                if "order" not in label[0].lower():
-                    return date
-                second_best = second_best or date
-            elif ends_field and _stands_alone(before, above, text, start) and (len(match["y"]) == 4 or "," in before):
-                second_best = second_best or date
+            dates = (match for match in find_dates(line) if match.year and any(day for _, day in match.month_days))
+            for number, match in enumerate(dates):
+                days, before = match.readings(), line[: match.start].replace("*", "")
+                # With two readings the date is unknown, and a later date on the line must not take its place.
+                date = stated_date(days[0].isoformat()) if len(days) == 1 else None
+                if not date or re.search(_OTHER_DATE, before):
+                    break
+                ends_field = re.match(_AFTER, line[match.end :])
+                label = re.search(_LABELLED, before or above) or re.match(_HEADING, before)
+                # "See the notice, dated 4 May 1974, on…" is a sentence, and about another document.
+                if label and (ends_field or not re.search(r"(?:^|\W )dated $", before)):
+                    if "order" not in label[0].lower():
+                        return date
+                    second_best = second_best or date
+                elif ends_field and not number and (len(match.year) == 4 or "," in before):
+                    second_best = second_best or (date if _stands_alone(before, above, text, start) else None)
     return second_best
 
 
@@ -109,28 +100,3 @@ def _follows_other_label(before: str, above: str) -> bool:
         return True
     # A label above that has its own value, as in "Born: 4 May 1961", says nothing about this line.
     return bool(re.search(_OTHER_DATE, above)) and not re.search(r"\d{4}", above)
-
-
-@cache
-def _forms() -> list[re.Pattern[str]]:
-    return [re.compile(rf"(?<![\w/.-]){form}(?![\d/])") for form in _FORMS]
-
-
-def _date_of(match: re.Match[str]) -> datetime | None:
-    parts = match.groupdict()
-    if "first" in parts:
-        month, day = sorted((int(parts["first"]), int(parts["second"])))
-        if day <= 12 and day != month:
-            return None  # Day first or month first: nobody can tell.
-    else:
-        day = int(parts["d"])
-        month = int(parts["m"]) if parts["m"].isdecimal() else MONTHS.get(parts["m"].lower(), 0)
-    try:
-        return stated_date(datetime(_year(parts["y"]), month, day))
-    except ValueError:
-        return None
-
-
-def _year(digits: str) -> int:
-    """Two digits are taken as POSIX does: from 1969 to 2068."""
-    return int(digits) if len(digits) == 4 else int(digits) + (1900 if int(digits) >= 69 else 2000)

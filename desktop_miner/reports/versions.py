@@ -13,7 +13,7 @@ from desktop_miner.store.copies import Candidate
 from desktop_miner.store.index import Index
 from desktop_miner.store.kept import Kept
 from desktop_miner.store.segment import Array
-from desktop_miner.text.months import MONTHS
+from desktop_miner.text.dates import MONTHS
 from desktop_miner.text.tokens import spaced, without_accents
 
 _BATCH = 500

@@ -4,21 +4,20 @@ import math
 import os
 import re
 from collections.abc import Callable
-from contextlib import suppress
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from urllib.parse import unquote_to_bytes
 
 from desktop_miner.errors import QueryError
 from desktop_miner.kinds import KINDS, format_of
 from desktop_miner.search.query import InFolder, OneOf, Range, Subset
 from desktop_miner.store.subsets import STATES
+from desktop_miner.text.dates import parse_period
 
 KEYS = ("ext", "filetype", "kind", "folder", "size", "modified", "date")
 SUBSET_KEYS = ("is", "in", "path", "state", "set")
 """These are also everyday words, so with any other value than their own they are text."""
 
 _OTHER_NAMES = {"email": "mail", "image": "picture", "photo": "picture", "music": "audio"}
-_MONTHS = ("january february march april may june july august september october november december").split()  # noqa: SIM905
 
 Bounds = tuple[float, float]
 
@@ -99,9 +98,8 @@ def _size(value: str, is_limit: bool) -> Bounds:
 
 
 def period(value: str, is_limit: bool = False) -> Bounds:
-    with suppress(OverflowError):
-        if days := _relative(re.sub(r"[\s_-]+", " ", value), date.today()) or _absolute(value):
-            return _start_of(days[0]), _start_of(days[1])
+    if days := parse_period(value, date.today()):
+        return _start_of(days[0]), _start_of(days[1])
     raise ValueError('Write a date such as 2024, 2024-03-01, [2020 to 2021], yesterday or "last month".')
 
 
@@ -112,48 +110,3 @@ def _start_of(day: date) -> float:
         return midnight.timestamp()
     except (OSError, ValueError, OverflowError):
         return (midnight - datetime(1970, 1, 1)).total_seconds()
-
-
-def _month(year: int, month: int) -> date:
-    return date(year + (month - 1) // 12, (month - 1) % 12 + 1, 1)
-
-
-def _relative(value: str, today: date) -> tuple[date, date] | None:
-    value = {"today": "this day", "yesterday": "last day"}.get(value, value)
-    if match := re.fullmatch(r"(?:last|past) ?([0-9]{1,3}) ?(day|week|month|year)s?", value):
-        days = int(match[1]) * {"day": 1, "week": 7, "month": 30.44, "year": 365.25}[match[2]]
-        return today - timedelta(round(days)), today + timedelta(1)
-    if not (match := re.fullmatch(r"(this|last) ?(day|week|month|year)", value)):
-        return None
-    start, end = (
-        {
-            "day": today + timedelta(step),
-            "week": today + timedelta(7 * step - today.weekday()),
-            "month": _month(today.year, today.month + step),
-            "year": date(today.year + step, 1, 1),
-        }[match[2]]
-        for step in ((0, 1) if match[1] == "this" else (-1, 0))
-    )
-    return start, end
-
-
-def _absolute(value: str) -> tuple[date, date] | None:
-    parts = re.findall(r"[0-9]+|[^\W\d]+", re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", value))
-    parts = [part for part in parts if part not in ("st", "nd", "rd", "th", "of")]
-    years = [part for part in parts if len(part) == 4 and part.isdigit()]
-    named = [at + 1 for part in parts for at, name in enumerate(_MONTHS) if len(part) > 2 and name.startswith(part)]
-    numbers = [int(part) for part in parts if part.isdigit() and len(part) < 3]
-    if len(years) != 1 or len(named) > 1 or len(parts) > 3 or 1 + len(named) + len(numbers) != len(parts):
-        return None
-    year, rest = int(years[0]), named + numbers
-    if len(numbers) == 2 and parts[0] != years[0]:
-        # With points, the day comes first everywhere. With slashes, it depends on the country.
-        if "." in value or rest[0] > 12:
-            rest.reverse()
-        elif rest[1] <= 12 and rest[0] != rest[1]:
-            raise ValueError(f"The day and the month could be either way round. Write it as {year}-MM-DD.")
-    try:
-        start = date(year, *rest, *[1] * (2 - len(rest)))
-        return start, (date(year + 1, 1, 1), _month(year, start.month + 1), start + timedelta(1))[len(rest)]
-    except ValueError:
-        raise ValueError("There is no such date.") from None

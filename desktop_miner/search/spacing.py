@@ -4,6 +4,7 @@ import re
 
 from desktop_miner.store import inverted
 from desktop_miner.store.index import Index
+from desktop_miner.text.numbers import digit_groups
 
 # Words that the library has as one are only tried apart where people often write a hyphen or an apostrophe.
 _HYPHENATED = re.compile(r"(e|wi|co|non|x)([a-z]{2,})|([a-z]{3,})(up|out)")
@@ -20,7 +21,7 @@ def other_spacings(index: Index, words: list[str], known: bool) -> list[list[str
     for place, word in enumerate(words[:4]):
         apart = [re.findall(r"\d+|\D+", word)]
         if word.isdigit():
-            apart.append(re.findall(r"\d{1,3}(?=(?:\d{3})*$)", word) if word[0] != "0" else [word])
+            apart.append(digit_groups(word))
         elif parts := _HYPHENATED.fullmatch(word):
             apart.append([part for part in parts.groups() if part])
         found += [[*words[:place], *pieces, *words[place + 1 :]] for pieces in apart]

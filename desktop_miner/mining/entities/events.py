@@ -5,11 +5,11 @@ from datetime import date, timedelta
 from itertools import pairwise
 
 from desktop_miner.mining.entities import times, venues
-from desktop_miner.mining.entities.dates import WEEKDAYS, coming
 from desktop_miner.mining.entities.labels import Field, inside, labelled, lines_of
 from desktop_miner.mining.entities.mention import Mention
 from desktop_miner.mining.entities.speakers import speaker
 from desktop_miner.mining.entities.times import Clock
+from desktop_miner.text.dates import WEEKDAYS, next_weekday
 from desktop_miner.text.letters import GREETING, letter_body, salutations
 from desktop_miner.text.sentences import sentences
 from desktop_miner.values.documents import Event
@@ -123,7 +123,7 @@ def _relative_day(text: str, near: int, written: date | None) -> str | None:
     if not (found and written):
         return None
     word = found[0].lower()
-    return (coming(word, written) if word in WEEKDAYS else written + timedelta(word == "tomorrow")).isoformat()
+    return (next_weekday(word, written) if word in WEEKDAYS else written + timedelta(word == "tomorrow")).isoformat()
 
 
 def _start_and_end(hours: list[tuple[Clock, ...]], ends: list[Clock], evening: bool) -> tuple[str | None, str | None]:

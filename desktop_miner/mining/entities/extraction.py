@@ -5,14 +5,14 @@ from typing import get_args
 
 from desktop_miner.mining.entities.abbreviations import abbreviations
 from desktop_miner.mining.entities.addresses import addresses
-from desktop_miner.mining.entities.amounts import amounts
-from desktop_miner.mining.entities.dates import dates
 from desktop_miner.mining.entities.events import event
 from desktop_miner.mining.entities.mention import Mention
 from desktop_miner.mining.entities.names import names
 from desktop_miner.mining.entities.relations import relations
 from desktop_miner.mining.entities.times import times
 from desktop_miner.text.characters import LINE_HYPHEN
+from desktop_miner.text.dates import resolve_dates
+from desktop_miner.text.numbers import find_amounts
 from desktop_miner.text.sentences import paragraphs
 from desktop_miner.values.documents import Entity, EntityType, Event, Relation
 
@@ -24,8 +24,8 @@ def extract(
     # Where two claim the same characters, the earlier in this list has them.
     claims = (
         addresses(text),
-        dates(text, written, language),
-        amounts(text, language),
+        (Mention(at.start, at.end, "date", value) for at, value in resolve_dates(text, written, language)),
+        (Mention(amount.start, amount.end, "amount", str(amount)) for amount in find_amounts(text, language)),
         times(text),
         names(text, language),
     )

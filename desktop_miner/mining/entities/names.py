@@ -8,12 +8,11 @@ import re
 from collections.abc import Iterator
 
 from desktop_miner.mining.entities import gazetteer as known
-from desktop_miner.mining.entities.dates import WEEKDAYS
 from desktop_miner.mining.entities.mention import Mention
 from desktop_miner.mining.entities.runs import LINKS, PARTICLES, Word, joined, runs, wraps
 from desktop_miner.text import tagging
+from desktop_miner.text.dates import MONTHS, WEEKDAYS
 from desktop_miner.text.languages import ENGLISH, stop_words
-from desktop_miner.text.months import MONTHS
 from desktop_miner.values.documents import EntityType
 
 _OF = ("of", "for", "für")

@@ -13,8 +13,7 @@ from statistics import fmean
 
 from desktop_miner.errors import MinerError
 from desktop_miner.readers.decoding import decode
-from desktop_miner.readers.series.dates import could_be_date, read_dates
-from desktop_miner.readers.series.numbers import could_be_number, read_numbers
+from desktop_miner.readers.series.columns import could_be_date, could_be_number, read_dates, read_numbers
 from desktop_miner.values.trends import Reading, Repeats, Series
 
 _MOST_BYTES = 20_000_000

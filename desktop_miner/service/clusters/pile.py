@@ -20,8 +20,8 @@ from desktop_miner.store.index import Index
 from desktop_miner.store.records import Field
 from desktop_miner.store.segment import Array
 from desktop_miner.text.characters import unaccent
+from desktop_miner.text.dates import MONTHS
 from desktop_miner.text.languages import ENGLISH, LANGUAGES
-from desktop_miner.text.months import MONTHS
 from desktop_miner.text.tagging import are_nouns
 from desktop_miner.values.clusters import Scope, Terms
 

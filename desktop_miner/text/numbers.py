@@ -1,0 +1,112 @@
+"""Numbers and sums of money as people write them, with either decimal mark and any grouping of digits.
+
+`find_amounts` locates sums in running text, `parse_number` reads a table's cell, and `digit_groups` gives the words
+that the analyser makes of a grouped number.
+"""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import cache
+from typing import NamedTuple
+
+# Patterns are compiled on first use: a search imports this module, and must start at once.
+_pattern = cache(re.compile)
+# Indian numbers have groups of two before the last three digits.
+_WHOLE_PART = r"\d*|(?!0)\d{1,3}(?:[., ']\d{2,3})*[., ']\d{3}"
+
+# A bare $ or ¥ can be one of several currencies, so it stays a sign.
+_SIGNS = {"€": "EUR", "£": "GBP", "₹": "INR", "US$": "USD", "A$": "AUD", "C$": "CAD", "R$": "BRL", "$": "$", "¥": "¥"}
+_WORDS = {"euro": "EUR", "euros": "EUR", "dollar": "$", "dollars": "$", "yen": "JPY", "zł": "PLN", "kr": "kr"}
+_CODES = "USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|INR|BRL|MXN|ZAR|SGD|HKD"
+_POWERS = {"k": 3, "thousand": 3, "m": 6, "mn": 6, "mio": 6, "million": 6, "millionen": 6, "millions": 6}
+_POWERS |= {"bn": 9, "billion": 9, "mrd": 9, "milliarden": 9, "milliards": 9, "tn": 12, "trillion": 12}
+_SIGN = "|".join(map(re.escape, _SIGNS))
+_AMOUNT = (
+    r"(?<![\d.,])(?P<number>\d{1,3}(?:[ '’\u00a0\u202f]\d{3}(?!\d)){1,5}(?:[.,]\d\d?)?|\d(?:[\d.,]{0,24}\d)?)(?:[.,]-)?"
+    rf"(?:\s?(?P<power>(?i:{'|'.join(sorted(_POWERS, key=len, reverse=True))}))\b(?:(?<=io|rd)\.)?)?"
+    rf"(?P<tail>[ \u00a0\u202f]?(?P<after>(?:{_SIGN})(?! ?\d)|(?:{_CODES}|(?i:{'|'.join(_WORDS)}))\b(?! ?\d+[.,]\d)))?"
+)
+_CURRENCY_BEFORE = rf"({_SIGN}|\b(?:{_CODES}))[ \u00a0\u202f]?\Z"
+
+# A table has too few letters to tell its encoding, so a £ may come out as a foreign letter.
+# Dashes, arrows and the Japanese long-vowel mark are left out, because they may stand for a minus.
+_CELL_SIGN = r"(?:[$€£¥₹₩₽₺]|[^\W\d\0-\x7fー])"
+_UNIT = rf"(?:[^\W\d_]{{0,3}}(?:{_CELL_SIGN}|%)|[^\W\d_]{{1,5}}\.?)"
+_CELL = (
+    rf"(?P<open>\()?(?P<sign>[-+])? ?(?:[A-Z]{{0,2}}{_CELL_SIGN}|[A-Z]{{3}} |[A-Za-z]{{1,2}}r?\. ?|kr )? ?"
+    r"(?P<inner>[-+(])?(?P<digits>[.,]?\d(?:[\d.,]|[ '](?=\d{3}))*)"
+    rf"(?P<power>[eE][-+]?\d{{1,2}})?(?P<after>-)? ?(?P<unit>{_UNIT})?\)?"
+)
+_DURATION = r"(\d{1,6}):([0-5]\d)(?::([0-5]\d))?"
+_FACTORS = {"k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "bn": 1e9, "DR": -1, "Dr": -1}
+_PLAIN = str.maketrans("−–’", "--'")
+
+
+class Amount(NamedTuple):
+    """A sum of money at `text[start:end]`."""
+
+    start: int
+    end: int
+    value: Decimal
+    currency: str
+    """An ISO 4217 code; or `$`, `¥` or `kr`, which several currencies share."""
+
+    def __str__(self) -> str:
+        return f"{self.value:f} {self.currency}"
+
+
+def find_amounts(text: str, language: str) -> Iterator[Amount]:
+    """The numbers that have a currency before or after them, in order."""
+    currency_before, done = _pattern(_CURRENCY_BEFORE), 0
+    for match in _pattern(_AMOUNT).finditer(text):
+        before = currency_before.search(text, max(done, match.start() - 4), match.start())
+        unit = before[1] if before else match["after"]
+        if unit and (number := _price(match["number"], language, bool(match["power"]))) is not None:
+            if match["power"]:
+                number = number.scaleb(_POWERS[match["power"].lower()]).normalize()
+            done = match.start("tail") if before and match["tail"] else match.end()
+            start = before.start() if before else match.start()
+            if re.fullmatch(r"(?:^|[\s(])[-−]", text[max(0, start - 2) : start]):
+                start, number = start - 1, -number
+            yield Amount(start, done, number, _SIGNS.get(unit) or _WORDS.get(unit.lower(), unit))
+
+
+def _price(written: str, language: str, scaled: bool) -> Decimal | None:
+    """The last mark is the decimal one, unless three digits follow it: prices seldom have three decimals.
+
+    `scaled` says that a word such as `million` follows, and then they often do.
+    """
+    digits = re.sub(r"[^\d.,]", "", written)
+    if not (marks := re.findall(r"[.,]", digits)):
+        return Decimal(digits)
+    whole, _, last = digits.rpartition(marks[-1])
+    usual_decimal_mark = marks == ["." if language == "en" else ","]
+    may_be_grouped = len(set(marks)) == 1 and not (usual_decimal_mark and scaled)
+    grouped = _decimal(digits, "") if may_be_grouped else None
+    return _decimal(whole, last) if grouped is None else grouped
+
+
+def parse_number(text: str, decimal_mark: str) -> float | None:
+    """A text that is one number, perhaps with a sign, currency or unit. A duration such as 7:30 is in hours."""
+    if clock := _pattern(_DURATION).fullmatch(text):
+        return int(clock[1]) + int(clock[2]) / 60 + int(clock[3] or 0) / 3600
+    if len(text) > 40 or not (match := _pattern(_CELL).fullmatch(text.translate(_PLAIN))):
+        return None
+    whole, _, fraction = match["digits"].partition(decimal_mark)
+    if (number := _decimal(whole, fraction)) is None:
+        return None
+    value = float(f"{number:f}{match['power'] or ''}") * _FACTORS.get(match["unit"], 1)
+    return -value if {"(", "-"} & set(match.group("open", "sign", "inner", "after")) else value
+
+
+def _decimal(whole: str, fraction: str) -> Decimal | None:
+    """The number with these digits before and after its decimal mark. None if they are wrongly grouped."""
+    if not _pattern(_WHOLE_PART).fullmatch(whole) or (fraction and not fraction.isdecimal()):
+        return None
+    return Decimal("0" + re.sub(r"\D", "", whole) + "." + fraction)
+
+
+def digit_groups(digits: str) -> list[str]:
+    """`1234567` gives `1`, `234` and `567`. A number with a leading zero is a code, and is not grouped."""
+    return re.findall(r"\d{1,3}(?=(?:\d{3})*$)", digits) if digits[0] != "0" else [digits]
