@@ -4,13 +4,12 @@ import os
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cache
 from itertools import count
 
-from desktop_miner.filing import transfer
-from desktop_miner.kinds import format_of, kind_of
+from desktop_miner.filing import companions, transfer
 from desktop_miner.system import renaming
 from desktop_miner.system.files import is_inside
 from desktop_miner.values.filing import Left, Move, Plan
@@ -18,21 +17,20 @@ from desktop_miner.values.filing import Left, Move, Plan
 UNFINISHED = "It is still being downloaded."
 
 _PARTS = (".part", ".crdownload", ".download", ".partial", ".opdownload", ".filepart", ".aria2", ".!qb", ".!ut")
-_PAGE_FOLDER = re.compile(r"(.+)[_-](?:files|Dateien|fichiers|archivos|bestanden|arquivos|pliki|filer|file)", re.DOTALL)
-_BESIDE = {"xmp": ("picture", "video"), "aae": ("picture", "video"), "srt": ("video",), "vtt": ("video",)}
 _LONGEST_NAME = 255
+_SHARED_START = 4
+"""Companions' names agree at least this far, as IMG_1234 and IMG_O1234 do."""
 
 
 class Listing:
     """One folder's entries, and which of them belong together. `near` keeps only those that may go with that name."""
 
     def __init__(self, folder: str, near: str = "") -> None:
-        start = near.partition(".")[0]
+        start = near[:_SHARED_START].partition(".")[0].casefold()
         try:
-            self.names = sorted(name for name in os.listdir(folder) if name.startswith(start))
+            self.names = sorted(name for name in os.listdir(folder) if name.casefold().startswith(start))
         except OSError:
             self.names = []
-        present, by_stem = set(self.names), defaultdict(list)
         self.unfinished: set[str] = set()
         """Partial downloads, and the stand-ins that browsers keep under their final names."""
         self.leader: dict[str, str] = {}
@@ -40,22 +38,23 @@ class Listing:
         self.companions: dict[str, list[str]] = defaultdict(list)
         for name in self.names:
             stem, ending = os.path.splitext(name)
-            by_stem[stem].append(name)
             if ending.lower() in _PARTS:
                 # Firefox writes "report.Ab12Cd34.pdf.part" beside an empty "report.pdf".
                 self.unfinished |= {name, stem, re.sub(r"\.[\w-]{8}(?=\.)", "", stem, count=1)}
-        for name in self.names:
-            stem = os.path.splitext(name)[0]
-            if kinds := _BESIDE.get(format_of(name)):
-                owners = [stem] if stem in present else by_stem[stem]
-                owners = [owner for owner in owners if kind_of(format_of(owner)) in kinds]
-            elif (page := _PAGE_FOLDER.fullmatch(name)) and os.path.isdir(os.path.join(folder, name)):
-                owners = [owner for owner in by_stem.get(page[1], ()) if format_of(owner) in ("html", "xhtml")]
-            else:
-                continue
-            if owners:
-                self.leader[name] = owners[0]
-                self.companions[owners[0]].append(name)
+        self._owner = companions.owners(folder, self.names)
+        for name, leader in self._owner.items():
+            while leader in self._owner:
+                leader = self._owner[leader]
+            self.leader[name] = leader
+            self.companions[leader].append(name)
+
+    def group(self, name: str, apart: Callable[[str], bool]) -> list[str]:
+        """`name` and all that travels with it, without the twins that are to go `apart` and their own sidecars."""
+        if name in self.leader and not companions.is_shot(name):
+            return [name]
+        leader = self.leader.get(name, name)
+        others = (other for other in (leader, *self.companions.get(leader, ())) if other != name)
+        return [name, *(one for one in others if not apart(one if companions.is_shot(one) else self._owner[one]))]
 
 
 def numbered(name: str, number: int, is_folder: bool = False) -> str:
@@ -103,16 +102,17 @@ class Planner:
     ) -> Plan:
         """`pairs` gives files their folders. `copies` go to the trash, and name the identical file that stays."""
         plan, going = Plan(), pairs.keys() | copies.keys()
-        for source in (*pairs, *(copy for copy in copies if copy not in pairs)):
+        groups = self._groups(pairs, copies)
+        for source in (*groups, *(copy for copy in copies if copy not in pairs)):
             home, name = os.path.split(source)
             leader = self._listing(home).leader.get(name)
-            if leader and os.path.join(home, leader) in pairs:
+            if source not in pairs and leader and os.path.join(home, leader) in pairs and not companions.is_shot(name):
                 continue
             try:
                 if name in self._listing(home).unfinished:
                     raise transfer.RefusedError(UNFINISHED)
                 if source in pairs:
-                    first, *others = self._moves(source, pairs[source])
+                    first, *others = self._moves(source, pairs[source], groups[source])
                     plan.moves.extend([replace(first, confidence=(confidences or {}).get(source)), *others])
                 elif copies[source] in going:
                     raise transfer.RefusedError("The file that it is a copy of would not stay.")
@@ -122,8 +122,29 @@ class Planner:
                 plan.left.append(Left(source, why_left(error)))
         return plan
 
-    def _moves(self, source: str, folder: str) -> list[Move]:
-        home, name = os.path.split(source)
+    def _groups(self, pairs: Mapping[str, str], copies: Mapping[str, str]) -> dict[str, list[str]]:
+        """For each file that leads a move, the names that go. A twin that has a destination of its own goes there."""
+
+        def turn(source: str) -> int:
+            home, name = os.path.split(source)
+            return 0 if name not in self._listing(home).leader else 1 if companions.is_shot(name) else 2
+
+        groups, taken = {}, set[str]()
+        for source in sorted(pairs, key=turn):
+            if source not in taken:
+                home, name = os.path.split(source)
+
+                def apart(other: str, home: str = home, source: str = source) -> bool:
+                    path = os.path.join(home, other)
+                    elsewhere = pairs[path] != pairs[source] if path in pairs else path in copies
+                    return elsewhere or path in taken
+
+                groups[source] = self._listing(home).group(name, apart)
+                taken.update(os.path.join(home, each) for each in groups[source])
+        return {source: groups[source] for source in pairs if source in groups}
+
+    def _moves(self, source: str, folder: str, names: list[str]) -> list[Move]:
+        home = os.path.dirname(source)
         if home == folder:
             raise transfer.RefusedError("It is in that folder already.")
         if is_inside(folder, source):
@@ -132,7 +153,6 @@ class Planner:
             raise transfer.RefusedError("It is, or holds, one of the library's own folders.")
         if os.path.lexists(folder) and not os.path.isdir(folder):
             raise transfer.RefusedError(f"{folder} is not a folder.")
-        names = [name, *self._listing(home).companions.get(name, ())]
         sources = [os.path.join(home, each) for each in names]
         prints = list(map(transfer.fingerprint, sources))
         targets, warning = self._free(folder, names, list(map(os.path.isdir, sources))), self._crossing(home, folder)
@@ -151,7 +171,7 @@ class Planner:
                 targets = [os.path.join(needed[0], name) for name in names]
             else:
                 first = numbered(names[0], number, are_folders[0])
-                renamed = [os.path.splitext(first)[0] + name[len(stem) :] for name in names[1:]]
+                renamed = [companions.renamed(name, names[0], first) for name in names[1:]]
                 targets = [os.path.join(folder, name) for name in (first, *renamed)]
             # Many file systems take no heed of case, or of how an accent is encoded.
             keys = {unicodedata.normalize("NFC", path).casefold() for path in (*needed, *targets)}

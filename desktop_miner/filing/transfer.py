@@ -10,9 +10,12 @@ import os
 import shutil
 import stat
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
-from desktop_miner.system import files, renaming
+from desktop_miner.system import copying, files, renaming
+
+# Which of these a drive gives for a name that it cannot hold depends on its driver.
+_BAD_NAME = (errno.EINVAL, errno.EILSEQ, errno.ENAMETOOLONG, errno.ENOENT)
 
 
 class RefusedError(OSError):
@@ -41,20 +44,25 @@ def move(source: str, target: str, expected: str, scratch: str, copied: Callable
     """
     require_unchanged(source, expected)
     try:
-        renaming.rename_new(source, target)
+        _rename(source, target)
         return
     except OSError as error:
         if error.errno != errno.EXDEV:
             raise
+    _require_removable(source)
     try:
         _copy(source, scratch)
         require_unchanged(source, expected)
         copied()
-        renaming.rename_new(scratch, target)
+        _rename(scratch, target)
     finally:
         discard(scratch)
     renaming.sync_folder(os.path.dirname(target))
-    if not _retire(source, target):
+    if _remove_if_equal(source, target):
+        return
+    with suppress(OSError):
+        _put_back(target, source, os.path.basename(scratch))
+    if not _withdraw(source, target):
         raise RefusedError("It changed while it was copied, or cannot be removed from its folder.")
 
 
@@ -68,7 +76,7 @@ def settle(source: str, target: str, expected: str, scratch: str, was_copied: bo
         return True
     with suppress(OSError):
         if was_copied or os.path.samestat(os.lstat(source), os.lstat(target)):
-            return _retire(source, target)
+            return _remove_if_equal(source, target) or _withdraw(source, target)
         # It was renamed, and another file has taken its old name since.
         return fingerprint(target) == expected
     return False
@@ -126,11 +134,67 @@ def _entries(top: str, twin: str) -> Iterator[tuple[str, str]]:
         yield from _entries(os.path.join(top, name), os.path.join(twin, name))
 
 
-def _copy(source: str, copy: str) -> None:
-    if os.path.isdir(source):
-        shutil.copytree(source, copy, symlinks=True)
+@contextmanager
+def naming(path: str) -> Iterator[None]:
+    """Around the making of `path`: if its drive refuses the name, the error says so."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in _BAD_NAME or not os.path.isdir(os.path.dirname(path)):
+            raise
+        fault = "is too long for" if error.errno == errno.ENAMETOOLONG else "is not allowed on"
+        raise RefusedError(
+            f"The name “{os.path.basename(path)}” {fault} the drive that it should go to. Rename it first."
+        ) from error
+
+
+def _rename(source: str, target: str) -> None:
+    try:
+        with naming(target):
+            renaming.rename_new(source, target)
+    except RefusedError as error:
+        if os.path.lexists(source):
+            raise
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), source) from error
+
+
+def _require_removable(source: str) -> None:
+    if not os.access(os.path.dirname(source), os.W_OK):
+        raise RefusedError("It cannot be removed from its folder, which is read-only.")
+    for folder, _, _ in os.walk(source):
+        if os.path.ismount(folder):
+            raise RefusedError(f"It holds a drive, {folder}.")
+        if not copying.can_empty(folder):
+            raise RefusedError(f"You may not remove files from {folder}.")
+
+
+def _copy_tree(source: str, copy: str) -> None:
+    """Each copy is private until it is whole and has the original's permissions."""
+    mode = os.lstat(source).st_mode
+    if stat.S_ISLNK(mode):
+        try:
+            return os.symlink(os.readlink(source), copy)
+        except OSError as error:
+            raise RefusedError(f"The link {source} cannot be made on the other drive: {error.strerror}.") from error
+    if not (stat.S_ISDIR(mode) or stat.S_ISREG(mode)):
+        raise RefusedError(f"It holds a special file, {source}.")
+    try:
+        with naming(copy):
+            os.mkdir(copy, 0o700) if stat.S_ISDIR(mode) else os.close(os.open(copy, os.O_CREAT | os.O_EXCL, 0o600))
+    except FileExistsError as error:
+        raise RefusedError(
+            f"The other drive cannot tell the name “{os.path.basename(source)}” from another in its folder."
+        ) from error
+    if stat.S_ISDIR(mode):
+        for name in os.listdir(source):
+            _copy_tree(os.path.join(source, name), os.path.join(copy, name))
     else:
-        shutil.copy2(source, copy)
+        copying.copy_content(source, copy)
+    return copying.copy_attributes(source, copy)
+
+
+def _copy(source: str, copy: str) -> None:
+    _copy_tree(source, copy)
     for original, made in _entries(source, copy):
         if not os.path.islink(made):
             renaming.sync_file(made)
@@ -140,10 +204,24 @@ def _copy(source: str, copy: str) -> None:
         renaming.sync_folder(folder)
 
 
-def _retire(source: str, target: str) -> bool:
-    """Remove the source of a whole copy; failing that, the copy. Returns whether the move stands."""
-    if _remove_if_equal(source, target):
-        return True
+def _put_back(copy: str, source: str, scratch_name: str) -> None:
+    """Make a folder whole again of which only a part could be removed."""
+    if not os.path.lexists(source):
+        scratch = os.path.join(os.path.dirname(source), scratch_name)
+        try:
+            _copy(copy, scratch)
+            renaming.rename_new(scratch, source)
+        finally:
+            discard(scratch)
+        renaming.sync_folder(os.path.dirname(source))
+    elif os.path.isdir(copy) and not os.path.islink(copy):
+        with copying.writable(source):
+            for name in os.listdir(copy):
+                _put_back(os.path.join(copy, name), os.path.join(source, name), scratch_name)
+
+
+def _withdraw(source: str, target: str) -> bool:
+    """Remove the copy of a source that could not be removed. Returns whether the move stands all the same."""
     # A source that has lost some of its files is no longer the whole: then the copy is.
     if not all(os.path.lexists(original) for _, original in _entries(target, source)):
         return True
@@ -153,7 +231,7 @@ def _retire(source: str, target: str) -> bool:
 
 def _remove_if_equal(top: str, twin: str) -> bool:
     """Remove a file or folder if `twin` has all its bytes. Returns whether it is gone."""
-    with suppress(OSError):
+    with suppress(OSError), copying.writable(top):
         pairs = list(_entries(top, twin))
         stamps = [_stamp(entry, os.lstat(entry)) for entry, _ in pairs]
         if all(same_bytes(*pair) for pair in pairs):
@@ -166,7 +244,8 @@ def _remove_if_equal(top: str, twin: str) -> bool:
 
 
 def discard(scratch: str) -> None:
-    with suppress(OSError):
-        for entry, _ in _entries(scratch, scratch):
-            renaming.remove_file(entry)
-    shutil.rmtree(scratch, ignore_errors=True)
+    with copying.writable(scratch):
+        with suppress(OSError):
+            for entry, _ in _entries(scratch, scratch):
+                renaming.remove_file(entry)
+        shutil.rmtree(scratch, ignore_errors=True)

@@ -131,6 +131,18 @@ def usual_folders() -> list[str]:
     return list(dict.fromkeys(str(place.resolve()) for place in places if place.is_dir() and place != home))
 
 
+def flush(descriptor: int) -> None:
+    """Make what was written last through a power cut."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        # fsync() there stops at the drive's cache. Shares know nothing better.
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
+
+
 def write_atomically(path: Path, *parts: bytes | memoryview, durable: bool = True) -> None:
     """After a crash or a full disk, `path` holds either what it held or all of `parts`."""
     temporary = path.with_name(f"{path.name}.{os.getpid()}.tmp")
@@ -139,7 +151,7 @@ def write_atomically(path: Path, *parts: bytes | memoryview, durable: bool = Tru
             file.writelines(parts)
             if durable:
                 file.flush()
-                os.fsync(file.fileno())
+                flush(file.fileno())
         _replace(temporary, path)
     finally:
         with suppress(OSError):

@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from desktop_miner.system import files
+
 _AT_FDCWD, _RENAME_NOREPLACE, _RENAME_EXCL = -100, 1, 4
 _UNSUPPORTED = (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP)
 _SYNCED_NAME = re.compile(
@@ -71,7 +73,7 @@ def sync_file(path: str) -> None:
     with _not_read_only(path):
         descriptor = os.open(path, os.O_RDWR if sys.platform == "win32" else os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            files.flush(descriptor)
         finally:
             os.close(descriptor)
 
