@@ -47,7 +47,7 @@ def owners(folder: str, names: list[str]) -> dict[str, str]:
         shots = [other for other in beside if format_of(other) in _FROM_A_CAMERA and _rank(other) < _rank(name)]
         if format in _EDITS:
             # Apple names the edits of IMG_1234's original IMG_O1234.
-            owner = next(iter(beside or media.get(re.sub(r"^img_o(?=\d)", "img_", stem), ())), None)
+            owner = next(iter(beside or media.get(re.sub(r"^img_o(?=\d)", "img_", stem), [])), None)
         elif format in _BESIDE_VIDEO:
             owner = next((other for other in beside if kind_of(format_of(other)) == "video"), None)
         elif format == "json":

@@ -1,7 +1,9 @@
 """PDF page text, from pdfium."""
 
+import atexit
 import io
 import re
+import threading
 from collections.abc import Iterator
 from contextlib import closing
 from datetime import datetime
@@ -24,8 +26,19 @@ from desktop_miner.text.characters import LINE_HYPHEN
 _IN_MEMORY = 64 * limits.MB
 _EMPTY_STRING_BYTES = 2
 
+# pdfium's state belongs to the process, and two threads inside it crash it, even on different files.
+# Every pdfium object is made, used and closed under this lock, so none is left for the garbage collector.
+_PDFIUM = threading.RLock()
+# This runs before pypdfium2 unloads the library, which a daemon thread may still be in.
+atexit.register(_PDFIUM.acquire, timeout=5)
+
 
 def read(source: Source, document: Document) -> Iterator[Member] | None:
+    with _PDFIUM:
+        return _read(source, document)
+
+
+def _read(source: Source, document: Document) -> Iterator[Member] | None:
     document.paged = True
     try:
         pdf = pdfium.PdfDocument(source.stream.read() if source.size <= _IN_MEMORY else source.stream)

@@ -1,6 +1,7 @@
 """Which PDF pages need text recognition, and their pictures."""
 
 import re
+from contextlib import closing
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -53,7 +54,8 @@ def lacks_text(page: pdfium.PdfPage, text: str) -> bool:
 def draw(page: pdfium.PdfPage) -> "Image":
     width, height = page.get_size()
     scale = min(_DOTS_PER_POINT, (limits.OCR_PIXELS / (width * height)) ** 0.5)
-    image: Image = page.render(scale=scale, grayscale=True).to_pil()
+    with closing(page.render(scale=scale, grayscale=True)) as bitmap:
+        image: Image = bitmap.to_pil().copy()
     return image
 
 

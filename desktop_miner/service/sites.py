@@ -5,7 +5,9 @@ from pathlib import Path
 
 from desktop_miner.crawling.crawler import Crawler
 from desktop_miner.errors import MinerError
+from desktop_miner.model import Progress
 from desktop_miner.service import folders, runs
+from desktop_miner.service.drives import presence_of
 from desktop_miner.service.workspace import Workspace
 from desktop_miner.system.files import absolute, is_inside
 from desktop_miner.values.sites import Crawl, CrawlLimits
@@ -17,13 +19,22 @@ def crawl(space: Workspace, url: str, into: str | Path, limits: CrawlLimits, rep
         folders.existing(space, folder)
     elif is_inside(folder, str(space.home.path)):
         raise MinerError(f"{folder} is inside Desktop Miner's own folder, which cannot be indexed.")
+    presence, inside = presence_of(space), os.path.join(folder, "page")
+    presence.remember([inside])
+
+    def check_and_report(progress: Progress) -> None:
+        """Called before each request, and as its answer arrives."""
+        if presence.is_offline(inside):
+            raise MinerError(f"Cannot save into {folder}: its drive is offline.")
+        report(progress)
+
     try:
-        crawler = Crawler(url, folder, limits, report)
+        crawler = Crawler(url, folder, limits, check_and_report)
         try:
             crawler.run()
         finally:
             # After an interruption too, so that the watcher or the next `index` reads what was saved.
-            if crawler.result.saved or crawler.result.unchanged:
+            if (crawler.result.saved or crawler.result.unchanged) and not presence.is_offline(inside):
                 folders.add(space, [folder])
     except OSError as error:
         raise MinerError(f"Cannot save into {folder}: {error.strerror or error}.") from error

@@ -5,8 +5,11 @@ import os
 import pytest
 
 from desktop_miner import Library
+from desktop_miner.errors import MinerError
 from desktop_miner.filing import transfer
 from desktop_miner.system import files
+from desktop_miner.values.sites import CrawlLimits
+from tests.crawling.site import page, serve
 
 
 class Drive:
@@ -76,3 +79,23 @@ def test_an_undo_waits_for_the_drive_that_the_files_came_from(tmp_path, filing, 
     drive.mount()
     filing.undo()
     assert all(path.exists() for path in paths)
+
+
+@pytest.fixture
+def site(monkeypatch):
+    yield from serve(monkeypatch)
+
+
+def test_a_crawl_stops_when_its_drive_leaves(tmp_path, drive, site):
+    site.put("/", page("first", "next"))
+    site.put("/next", page("second"))
+
+    def unmount(progress):
+        if any(drive.point.rglob("*.html")):
+            drive.unmount()
+
+    with Library(tmp_path / "own") as library:
+        for _ in range(2):
+            with pytest.raises(MinerError, match="offline"):
+                library.sites.crawl(site.url, drive.point / "Site", CrawlLimits(delay=0), progress=unmount)
+    assert os.listdir(drive.point) == []

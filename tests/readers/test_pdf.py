@@ -1,4 +1,6 @@
 import io
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from pypdf.annotations import Text
@@ -51,6 +53,23 @@ def test_comments_form_values_and_attachments(forbids_copying):
     assert (own.pages, own.state) == (["Cover\nAsk Kim", "Name:\nInès Okafor"], "indexed")
     assert (attached.member, attached.pages) == ("terms.txt", ["No pets"])
     assert extract(io.BytesIO(data), "a.pdf", "terms.txt") == ("terms.txt", b"No pets")
+
+
+def test_threads_take_turns_in_pdfium(monkeypatch):
+    data, inside, company = written(filled_form()), [], []
+    read_pages = pdf_reader._read_pages
+
+    def watched(*arguments):
+        inside.append(1)
+        time.sleep(0.005)
+        company.append(len(inside))
+        inside.pop()
+        return read_pages(*arguments)
+
+    monkeypatch.setattr(pdf_reader, "_read_pages", watched)
+    with ThreadPoolExecutor(4) as threads:
+        found = set(threads.map(lambda _: extract(io.BytesIO(data), "a.pdf", "terms.txt"), range(20)))
+    assert (found, max(company)) == ({("terms.txt", b"No pets")}, 1)
 
 
 def test_an_xfa_form():
