@@ -17,5 +17,9 @@ class DamagedIndexError(MinerError):
     """The index is unreadable. The next indexing run sets it aside and builds a new one."""
 
 
+class RestoredError(MinerError):
+    """user.db turned out damaged in the middle of a call, and was restored. The call can be made again."""
+
+
 class CancelledError(MinerError):
     """The work was stopped on request. What it had finished is kept."""

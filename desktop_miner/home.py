@@ -1,9 +1,12 @@
 """The app's own folder, and what is kept where in it."""
 
 import os
+import time
+from contextlib import suppress
 from pathlib import Path
 
 from desktop_miner.errors import MinerError
+from desktop_miner.system.drives import is_network_share
 from desktop_miner.system.files import remove_tree, write_atomically
 
 
@@ -17,6 +20,8 @@ class Home:
         self.path = Path(path).expanduser().resolve()
         self.settings = self.path / "settings.toml"
         self.user = self.path / "user.db"
+        self.backups = self.path / "backups"
+        self.notices = self.path / "notices"
         self.index = self.path / "index.db"
         self.damage_mark = self.path / "index.damaged"
         self.damaged_index = self.path / "index.damaged.db"
@@ -29,9 +34,21 @@ class Home:
         self.activity = self.path / "activity.json"
         self.wake = self.path / "wake"
         self.watcher_lock = self.path / "watcher.lock"
+        self._is_local = False
+
+    def require_local(self) -> None:
+        """SQLite's log needs shared memory and locks, which a network share does not give reliably."""
+        self._is_local = self._is_local or not is_network_share(str(self.path))
+        if not self._is_local:
+            raise MinerError(
+                f"Desktop Miner's own folder, {self.path}, is on a network share, where its databases could be "
+                "damaged. Set DESKTOP_MINER_HOME to a folder on this computer, and move any files of the old one "
+                "there. The folders that you index may be on a share."
+            )
 
     def create(self) -> None:
         """Make the folder if need be, for its owner alone: it holds the text of every document."""
+        self.require_local()
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
             if self.path.stat().st_mode & 0o077:
@@ -41,6 +58,21 @@ class Home:
 
     def cannot_write(self, error: OSError) -> MinerError:
         return MinerError(f"Cannot write to {self.path}: {error.strerror or error}.")
+
+    def leave_notice(self, message: str) -> None:
+        """For whichever process next speaks to the user. This one may be a background process."""
+        with suppress(OSError):
+            self.notices.mkdir(exist_ok=True)
+            write_atomically(self.notices / f"{time.time_ns()}.txt", message.encode(errors="replace"))
+
+    def take_notices(self) -> list[str]:
+        """Each is given out once."""
+        messages = []
+        with suppress(OSError):
+            for path in sorted(self.notices.glob("*.txt")):
+                messages.append(path.read_text("utf-8", "replace"))
+                path.unlink()
+        return messages
 
     def touch_wake(self) -> None:
         """The watcher looks at every folder when this file's time changes."""

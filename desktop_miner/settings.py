@@ -4,6 +4,7 @@ import os
 import re
 import tomllib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 from urllib.parse import quote_from_bytes, unquote_to_bytes
@@ -84,6 +85,7 @@ class SettingsFile:
     def __init__(self, home: Home) -> None:
         self._home = home
         self._path = home.settings
+        self._backup = home.backups / home.settings.name
         self._loaded: tuple[object, Settings] = (None, Settings())
 
     def load(self) -> Settings:
@@ -114,13 +116,37 @@ class SettingsFile:
                     document, before = tomlkit.parse(text), asdict(old)
                     document.update({key: _encode(value) for key, value in asdict(new).items() if value != before[key]})
                     write_atomically(self._path, tomlkit.dumps(document).encode())
+                    self._back_up()
         except OSError as error:
             raise self._home.cannot_write(error) from error
         return new
 
+    def restore_or_back_up(self) -> None:
+        """Put the backup in the place of a wiped file, or take the user's own edits into the backup."""
+        import filelock
+
+        with suppress(OSError, SettingsError), filelock.FileLock(self._path.with_suffix(".lock")):
+            if self._is_wiped():
+                write_atomically(self._path, self._backup.read_bytes())
+                self._home.leave_notice(f"{self._path.name} was empty or damaged. It was restored from its backup.")
+            else:
+                self._back_up()
+
+    def _back_up(self) -> None:
+        text = self._text()
+        self._parse(text)
+        if not self._backup.exists() or self._backup.read_bytes() != text.encode():
+            self._backup.parent.mkdir(exist_ok=True)
+            write_atomically(self._backup, text.encode())
+
+    def _is_wiped(self) -> bool:
+        """Empty or with a run of zeros, as a crash leaves a file. Read as it is, it would drop every folder."""
+        content = self._path.read_bytes()
+        return (not content or bytes(8) in content) and self._backup.exists()
+
     def _text(self) -> str:
         try:
-            return self._path.read_text(encoding="utf-8-sig")
+            return (self._backup if self._is_wiped() else self._path).read_text(encoding="utf-8-sig")
         except UnicodeDecodeError as error:
             raise SettingsError(f"{self._path} is not UTF-8 text. Save it as UTF-8.") from error
         except OSError as error:

@@ -31,6 +31,12 @@ def main() -> None:
         else:
             say(f"Unexpected {type(error).__name__}: {error}\nSet DESKTOP_MINER_DEBUG=1 to see where.")
         sys.exit(1)
+    finally:
+        from desktop_miner.home import Home
+
+        with suppress(OSError, RuntimeError):
+            for notice in Home().take_notices():
+                say(notice)
 
 
 def _uncaught(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

@@ -65,19 +65,21 @@ class Learner:
         classes, labels = np.unique(keys, return_inverse=True)
         counts = counts_of(self._index, documents, lambda: report(Progress("mining")))
         corrected = np.isin(documents, [document for document, _ in examples.corrections])
-        blend = Blend(SHARES, self._recipe).fit(
-            counts,
-            labels,
-            matrix["date"][documents],
-            np.where(corrected, _CORRECTED_WEIGHT, 1).astype(np.float32),
-            lambda done: report(Progress("mining", int(done * len(documents)), len(documents))),
-        )
-        model, saved = Model(blend, documents, keys, marks, classes), io.BytesIO()
-        own = {name: value for name, value in vars(model).items() if name != "blend"}
-        np.savez(saved, stamp=[_FORMAT, self._identity], allow_pickle=False, **own, **blend.arrays())
-        with suppress(OSError):
-            self._path.parent.mkdir(exist_ok=True)
-            write_atomically(self._path, saved.getbuffer(), durable=False)
+        dates = matrix["date"][documents]
+        with self._index.released(documents):
+            blend = Blend(SHARES, self._recipe).fit(
+                counts,
+                labels,
+                dates,
+                np.where(corrected, _CORRECTED_WEIGHT, 1).astype(np.float32),
+                lambda done: report(Progress("mining", int(done * len(documents)), len(documents))),
+            )
+            model, saved = Model(blend, documents, keys, marks, classes), io.BytesIO()
+            own = {name: value for name, value in vars(model).items() if name != "blend"}
+            np.savez(saved, stamp=[_FORMAT, self._identity], allow_pickle=False, **own, **blend.arrays())
+            with suppress(OSError):
+                self._path.parent.mkdir(exist_ok=True)
+                write_atomically(self._path, saved.getbuffer(), durable=False)
         return model
 
     def _load(self) -> Model | None:

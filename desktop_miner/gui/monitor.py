@@ -47,6 +47,8 @@ class Monitor(QObject):
     changed = Signal()
     """`pulse`, `status` or `meaning` is new."""
     index_changed = Signal()
+    noticed = Signal(str)
+    """Something that the user must not miss, such as a restored backup."""
 
     def __init__(self, workers: Workers) -> None:
         super().__init__()
@@ -111,7 +113,13 @@ class Monitor(QObject):
         self._ask()
 
     def _ask(self) -> None:
+        if self._visible:
+            self._workers.quick.call(Library.take_notices, self._tell)
         self._poll.call(_read, self._take, lambda message: self._take(replace(self.pulse, error=message)))
+
+    def _tell(self, notices: list[str]) -> None:
+        if notices:
+            self.noticed.emit("\n\n".join(notices))
 
     def _take(self, pulse: Pulse) -> None:
         before, now = self.pulse, time.monotonic()

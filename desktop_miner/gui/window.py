@@ -17,6 +17,7 @@ from desktop_miner.gui.shell.top_bar import TopBar
 from desktop_miner.gui.theme import app_icon
 from desktop_miner.gui.topics.alerts import Alerts
 from desktop_miner.gui.widgets.buttons import shortcut
+from desktop_miner.gui.widgets.dialogs import inform
 from desktop_miner.gui.widgets.focus import next_in_reading_order
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.system.desktop import APP_NAME
@@ -64,6 +65,7 @@ class Window(QMainWindow):
         context.page_requested.connect(self.go_to)
         context.report_requested.connect(self._show_report)
         context.notice.connect(self.toast.tell)
+        context.monitor.noticed.connect(partial(inform, self, "Desktop Miner repaired its own data"))
         context.monitor.changed.connect(self._follow_library)
         self._sidebar.buttons[WELCOME.title].hide()
         box.setFocus()

@@ -8,8 +8,6 @@ import xxhash
 from desktop_miner.system.files import open_to_read
 
 _PIECE = 1 << 20
-_PROBE = 1 << 16
-_PROBES = 1024
 
 
 def whole(stream: BinaryIO, size: int | None = None) -> bytes:
@@ -37,16 +35,20 @@ def mailbox_key(stream: BinaryIO) -> bytes:
     return whole(stream, 4096)
 
 
-def seal(stream: BinaryIO, end: int) -> bytes:
-    """Stays the same while the bytes before `end` do.
+def seal(stream: BinaryIO, end: int, start: int = 0, before: bytes | None = None) -> bytes:
+    """Stays the same while every byte before `end` does. Given the seal up to `start`, it reads on from there.
 
-    Past 64 MB it is a sample. That still sees a message removed or resized, since all after it shifts.
+    It is the XOR of the hashes of numbered pieces, so the last piece can be taken out again and replaced.
     """
-    if end <= _PROBE * _PROBES:
-        return whole(stream, end)
-    hasher, place = xxhash.xxh3_128(), stream.tell()
-    for number in range(_PROBES + 1):
-        stream.seek((end - 4096) * number // _PROBES)
-        hasher.update(stream.read(4096))
+    place, first = stream.tell(), start // _PIECE if before else 0
+
+    def pieces(stop: int) -> int:
+        total = 0
+        stream.seek(first * _PIECE)
+        for offset in range(first * _PIECE, stop, _PIECE):
+            total ^= xxhash.xxh3_128_intdigest(stream.read(min(_PIECE, stop - offset)), seed=offset)
+        return total
+
+    value = pieces(end) ^ (int.from_bytes(before) ^ pieces(start) if before else 0)
     stream.seek(place)
-    return hasher.digest()
+    return value.to_bytes(16)

@@ -173,7 +173,9 @@ class _FileReading:
         if self._wants_content and _PRIVATE_KEY.match(stream.read(100)):
             name_only(analyser, reading, State.NAME_ONLY, "It is a private key, so its content is left out.")
             return
-        if job.start and (hashing.seal(stream, job.start) == job.seal if job.seal else reading.stamp == job.stamp):
+        # Checking the seal reads all that came before, so the next slice of an unchanged mailbox does without.
+        unchanged = reading.stamp == job.stamp and (job.why == "counted" or not job.seal)
+        if job.start and (unchanged or (job.seal and hashing.seal(stream, job.start) == job.seal)):
             reading.start, self._is_mailbox = job.start, True
         stream.seek(0)
         options = readers.Options(self._scratch, self, job.ocr_languages, job.all_pictures, self._tick, reading.start)
@@ -197,7 +199,8 @@ class _FileReading:
             analyser.add(document, self._name, position if document.member else 0, not job.all_pictures, mail)
             reading.entries += 1
         if self._is_mailbox:
-            reading.resume, reading.seal = position, hashing.seal(stream, position)
+            before = job.seal if reading.start else None
+            reading.resume, reading.seal = position, hashing.seal(stream, position, reading.start, before)
         if self._wants_content:
             reading.hash = self._hash
         analyser.readings.append(reading)

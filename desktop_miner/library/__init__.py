@@ -121,6 +121,10 @@ class Library:
         with self._space.apart() as space:
             return runs.update(space, progress or (lambda _: None), ocr, meaning)
 
+    def take_notices(self) -> list[str]:
+        """What the user has yet to be told, such as that a damaged file was restored. Each is given out once."""
+        return self._space.home.take_notices()
+
     def generation(self) -> int:
         """A number that changes whenever the index does."""
         with self._space.reading() as index:

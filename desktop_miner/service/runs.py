@@ -42,7 +42,8 @@ def update(
 def _update(space: Workspace, ocr: bool, report: Report, limits: Limits | None, paths: list[str] | None) -> Changes:
     space.home.create()
     space.home.clear_scratch()
-    if space.home.user.exists():
+    space.settings.restore_or_back_up()
+    if space.user.database.exists():
         from desktop_miner.service.filing.moving import recover
 
         recover(space)
@@ -75,6 +76,7 @@ def _finish(indexer: Indexer) -> None:
 
 def tidy(space: Workspace, indexer: Indexer, report: Report, eager: bool = False) -> None:
     """What is left to do when all files are read, and the snapshots saved."""
+    space.settings.restore_or_back_up()
     if indexer.recorder.must_purge or purge.is_due(space.index, eager):
         report(Progress("tidying"))
         purge.purge(space.index)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from desktop_miner.errors import MinerError
+from desktop_miner.errors import MinerError, RestoredError
 from desktop_miner.model import Place, Ranker, Results
 from desktop_miner.search.request import Request
 from desktop_miner.service.workspace import Workspace
@@ -34,6 +34,12 @@ class Searches:
             yield Searcher(index)
 
     def find(self, request: Request) -> Results:
+        try:
+            return self._find(request)
+        except RestoredError:
+            return self._find(request)
+
+    def _find(self, request: Request) -> Results:
         user = self._space.user
         with self.searcher() as searcher:
             if request.under and not (os.path.isdir(request.under) or searcher.index.catalog.has_files(request.under)):

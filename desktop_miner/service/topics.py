@@ -34,6 +34,11 @@ _COMMON = 0.25
 def find(space: Workspace, k: int | None, folders: list[str], report: corpus.Report) -> TopicModel:
     """Of the library, of one folder, or of two that are compared."""
     corpus.require_index(space)
+    with space.lock:
+        return space.index.mine(lambda: _find(space, k, folders, report))
+
+
+def _find(space: Workspace, k: int | None, folders: list[str], report: corpus.Report) -> TopicModel:
     with space.reading() as index:
         sides = _sides(index, folders)
         documents, left_out = corpus.not_sensitive(space, np.logical_or.reduce(sides), report)
@@ -43,7 +48,10 @@ def find(space: Workspace, k: int | None, folders: list[str], report: corpus.Rep
         counts = found.counts[np.flatnonzero(np.diff(found.counts.indptr))]
         if counts.shape[0] < 2:
             return replace(nothing, message="Topics need at least two different documents with words.")
-        model = model_for(counts, k).fit(damped(counts), lambda share: report(Progress("mining", int(share * 90), 100)))
+        with index.released(documents):
+            model = model_for(counts, k).fit(
+                damped(counts), lambda share: report(Progress("mining", int(share * 90), 100))
+            )
         documents, mixes = _mixes(index, model, found, documents, report)
         periods, labels = _periods(corpus.days_of(index, documents))
         dated = np.bincount(periods[periods >= 0], minlength=len(labels))

@@ -72,5 +72,7 @@ def _is_true(index: Index, name: str, first: int, last: int) -> bool:
 
 def _contents(segment: Segment, current: Segment) -> list[np.ndarray]:
     rows, postings = np.isin(segment.ids, current.ids), np.isin(segment.documents, current.ids)
-    described = [segment.arrays[name][rows] for name in ("ids", *ATTRIBUTES)]
+    # A member's time of change is taken from its file's row.
+    own = rows & ~segment.arrays["member"]
+    described = [segment.arrays[name][own if name == "modified" else rows] for name in ("ids", *ATTRIBUTES)]
     return [*described, *(array[postings] for array in segment.everything())]

@@ -17,6 +17,9 @@ from desktop_miner.home import Home
 
 Row = tuple[Any, ...]
 
+_LOG_TRIES = 5
+_LOG_WAIT_MS = 100
+
 _as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
@@ -39,6 +42,7 @@ class Database:
         self._synchronous = synchronous
         self._connection: apsw.Connection | None = None
         self._flusher: threading.Thread | None = None
+        self._unfinished_mark = Path(f"{path}-erasing")
         self._inode = 0
         self._depth = 0
 
@@ -46,6 +50,9 @@ class Database:
     def connection(self) -> apsw.Connection:
         assert self._connection is not None and self._depth, "only inside reading() or writing()"
         return self._connection
+
+    def exists(self) -> bool:
+        return self.path.exists()
 
     def run(self, sql: str, *parameters: Any) -> list[Row]:
         return self.connection.execute(sql, parameters).fetchall()
@@ -72,15 +79,32 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """All or nothing, under SQLite's file lock: one writer at a time, across processes."""
+        self.home.require_local()
         with self._transaction("BEGIN IMMEDIATE"):
             yield
 
+    @contextmanager
+    def released(self) -> Iterator[None]:
+        """Inside `reading()`: give up the view for a while, and go on with a new one. A nested reader keeps it."""
+        if self._depth > 1 or self.connection.txn_state() == apsw.SQLITE_TXN_WRITE:
+            yield
+            return
+        self.run("COMMIT")
+        self._finish_erasing()
+        yield
+        self.run("BEGIN")
+
     def shrink(self) -> None:
-        """Give free pages back, and empty the write-ahead log, which holds old copies of pages."""
+        """Give free pages back, and empty the write-ahead log, which holds old copies of pages.
+
+        A reader can keep the log from being emptied. Then the first transaction to end after it does that.
+        """
         self._await_flush()
         with self._transaction(None):
             self.run("PRAGMA incremental_vacuum")
-            self.run("PRAGMA wal_checkpoint(TRUNCATE)")
+            if not any(self._empty_log(_LOG_WAIT_MS) for _ in range(_LOG_TRIES)):
+                with suppress(OSError):
+                    self._unfinished_mark.touch()
 
     def flush_in_background(self) -> None:
         """Start copying the log into the file, so that the writer need not wait for the disk when the log is full."""
@@ -116,8 +140,10 @@ class Database:
                 yield
                 if begin:
                     connection.execute("COMMIT")
+                self._finish_erasing()
             finally:
-                self._roll_back(connection)
+                if connection is self._connection:
+                    self._roll_back(connection)
                 if connection is self._connection and connection.readonly("main"):
                     self.close()
         except (apsw.CorruptError, apsw.NotADBError) as error:
@@ -134,6 +160,19 @@ class Database:
             raise MinerError(f"Cannot use {self.path}: {self._why_unusable() or error}.") from error
         finally:
             self._depth -= 1
+
+    def _empty_log(self, wait_ms: int) -> bool:
+        """Writers are held up for as long as this waits for readers."""
+        self.connection.set_busy_timeout(wait_ms)
+        try:
+            return not self.value("PRAGMA wal_checkpoint(TRUNCATE)")
+        finally:
+            self.connection.set_busy_handler(self._wait)
+
+    def _finish_erasing(self) -> None:
+        with suppress(OSError, apsw.Error):
+            if self._unfinished_mark.exists() and self._empty_log(0):
+                self._unfinished_mark.unlink()
 
     def _why_unusable(self) -> str | None:
         with suppress(OSError):

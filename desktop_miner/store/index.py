@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 from desktop_miner.errors import DamagedIndexError, MinerError
 from desktop_miner.home import Home
@@ -11,10 +12,17 @@ from desktop_miner.store.catalog import Catalog
 from desktop_miner.store.database import Database
 from desktop_miner.store.inverted import InvertedIndex, phrase
 from desktop_miner.store.schema import MIGRATIONS
+from desktop_miner.store.segment import Array
 from desktop_miner.store.snapshots import Snapshots
 from desktop_miner.store.texts import Texts
 from desktop_miner.store.vocabulary import Vocabulary
 from desktop_miner.store.writer import Writer
+
+T = TypeVar("T")
+
+
+class _ChangedError(Exception):
+    pass
 
 
 class _IndexDatabase(Database):
@@ -39,6 +47,7 @@ class Index:
         self.inverted = InvertedIndex(self.database)
         self.texts = Texts(self.database)
         self.snapshots = Snapshots(self.database)
+        self._may_release = False
 
     @contextmanager
     def writing(self, folder_words: Callable[[str], bytes] = lambda folder: b"") -> Iterator[Writer]:
@@ -49,6 +58,33 @@ class Index:
         except BaseException:
             self.vocabulary.forget_cache()
             raise
+
+    def mine(self, work: Callable[[], T]) -> T:
+        """Run `work`, which may use `released`. If its documents change meanwhile, it runs again in one view."""
+        self._may_release = True
+        try:
+            with suppress(_ChangedError):
+                return work()
+        finally:
+            self._may_release = False
+        return work()
+
+    @contextmanager
+    def released(self, documents: Array) -> Iterator[None]:
+        """For long arithmetic on these documents, within `mine`. A reader keeps the log from being emptied."""
+        if not self._may_release:
+            yield
+            return
+        before = self._state_of(documents)
+        with self.database.released():
+            yield
+        if self._state_of(documents) != before:
+            raise _ChangedError
+
+    def _state_of(self, documents: Array) -> tuple[object, ...]:
+        matrix = self.snapshots.matrix()
+        known = documents[documents < matrix.size]
+        return self.counter("purges"), *(matrix[name][known].tobytes() for name in ("file", "folder", "text"))
 
     def counter(self, name: str) -> int:
         with self.reading():

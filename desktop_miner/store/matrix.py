@@ -105,5 +105,12 @@ class Matrix:
         values = np.zeros(self.size, ATTRIBUTES[attribute])
         for segment in self.segments:
             values[segment.ids] = segment.arrays[attribute]
+        if attribute == "modified":
+            # New mail changes a mailbox's time without rewriting the rows of its messages. Its own row is current.
+            files, own = self["file"], self.live & ~self["member"]
+            by_file = np.zeros(files.max() + 1, values.dtype)
+            by_file[files] = values
+            by_file[files[own]] = values[own]
+            values = by_file[files]
         values[~self.live] = 0
         return values

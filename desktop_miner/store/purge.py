@@ -8,6 +8,7 @@ from desktop_miner.store.index import Index
 from desktop_miner.store.inverted import TABLES
 from desktop_miner.store.kept import Kept
 from desktop_miner.store.ocr_results import OcrResults
+from desktop_miner.store.user import UserData
 
 _LONGEST_WAIT = 20 * 3600
 _QUICK_SIZE = 256 << 20
@@ -53,6 +54,9 @@ def purge(index: Index) -> None:
     index.home.damaged_index.unlink(missing_ok=True)
     index.home.latent_space.unlink(missing_ok=True)
     index.home.clear_scratch()
+    with closing(UserData(index.home)) as user:
+        if user.database.exists():
+            user.database.shrink()
     with index.writing():
         # What was dropped meanwhile waits for the next purge.
         database.run("UPDATE counters SET value = max(0, value - ?) WHERE name = 'dropped'", dropped)

@@ -110,6 +110,16 @@ def touch(database: Database, files: list[int]) -> None:
     )
 
 
+def touch_undated(database: Database, file: int, before: int) -> None:
+    """The same for a grown mailbox: only for the kept members that take their date or size from the file."""
+    database.run(
+        """INSERT OR REPLACE INTO vectors (document, features, counts, large)
+           SELECT document, features, counts, large FROM documents d CROSS JOIN vectors ON document = d.id
+           WHERE d.file = ? AND position < ? AND member != '' AND (date IS NULL OR d.size IS NULL)""",
+        *(file, before),
+    )
+
+
 def new_ids(database: Database, count: int) -> list[int]:
     """Rising ids for new documents. Dropped ones come first, so that arrays by id stay short under endless edits."""
     free = database.column("SELECT document FROM vectors WHERE features IS NULL ORDER BY document LIMIT ?", count)

@@ -168,6 +168,8 @@ class Writer:
         self._run(f"UPDATE files SET ({columns}) = ({'?, ' * 9}?) WHERE id = ?", *values, file)
         if old_hash and old_hash != reading.hash:
             self._run("INSERT OR IGNORE INTO dropped_hashes VALUES (?)", old_hash)
+        if reading.start and reading.stamp[:2] != known.stamp[:2]:
+            vectors.touch_undated(self._database, file, reading.start)
         if reading.opens:
             replaced += self._database.column(
                 "SELECT id FROM documents WHERE file = ? AND (position >= ? OR member = '')", file, reading.start

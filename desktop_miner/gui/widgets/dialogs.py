@@ -22,6 +22,12 @@ def confirm(parent: QWidget, question: str, detail: str, verb: str, confirmed: H
     _open(dialog)
 
 
+def inform(parent: QWidget, heading: str, detail: str) -> None:
+    dialog, cancel = _dialog(parent, heading, Label(detail, "muted", wrap=True), "OK")
+    cancel.hide()
+    _open(dialog)
+
+
 def ask_text(parent: QWidget, question: str, text: str, verb: str, answered: Callable[[str], object]) -> None:
     field = QLineEdit(one_line(text))
     field.setAccessibleName(question)

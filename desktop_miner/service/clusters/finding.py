@@ -30,6 +30,11 @@ _MOST_CHANGE = 0.25
 
 
 def find(space: Workspace, scope: Scope, recipe: Recipe | None = None, report: Report = lambda _: None) -> Clustering:
+    with space.lock:
+        return space.index.mine(partial(_find, space, scope, recipe, report))
+
+
+def _find(space: Workspace, scope: Scope, recipe: Recipe | None, report: Report) -> Clustering:
     started = time.perf_counter()
 
     def step(start: int, end: int, share: float) -> None:
@@ -79,7 +84,8 @@ class _Run:
         lasting = recipe.method == "kmeans" and scope.query is None and scope.places is None
         memory = store.Remembered(self._index, (scope, recipe.k, recipe.terms)) if lasting else None
         if not (memory and not recipe.fresh and self._recall(texts, memory.load(), recipe.k)):
-            self._labels[self._wordy] = _by_size(self._fit(recipe, step, few=scope.limit is not None))
+            with self._index.released(self._pile.documents):
+                self._labels[self._wordy] = _by_size(self._fit(recipe, step, few=scope.limit is not None))
             if memory:
                 memory.save(texts[self._wordy], self._labels[self._wordy])
         self._count = int(self._labels.max()) + 1
@@ -123,7 +129,8 @@ class _Run:
             ends = [Cluster(*named[leaf], listed(among((leaves == leaf) & ~far))) for leaf in range(len(merges) + 1)]
             found = replace(found, dendrogram=Dendrogram(ends, merges, [Cluster(*n, []) for n in named[len(ends) :]]))
         if recipe.with_map:
-            points = cluster_map.lay_out(pile.weighted, pile.features, np.where(self._wordy, labels, count))
+            with self._index.released(pile.documents):
+                points = cluster_map.lay_out(pile.weighted, pile.features, np.where(self._wordy, labels, count))
             drawn = points[pile.rows[np.concatenate([*members, outliers])]]
             found = replace(found, points=list(zip(*drawn.T.tolist(), strict=True)))
         return found

@@ -52,15 +52,20 @@ class Organizer:
         if not settled:
             self._read_changed(found, report)
         homes = () if settled else [path if path in inboxes else os.path.dirname(path) for path in paths]
-        with self._space.reading() as index:
-            known = self.examples(homes, under)
-            cases, counts = cases_of(index, self._space.settings.load(), found, report)
-            model = None
-            if cases and len(known.documents):
-                learner = self._learners.setdefault(method, Learner(index, method))
-                model = learner.model(known, [examples.key_of(folder) for folder in inboxes], report)
-            adviser = Adviser(index, self._space.settings.load(), self.destinations()[0], known)
-            advice = {one.path: one for one in adviser.advise(cases, counts, model)}
+
+        def advise() -> dict[str, Advice]:
+            with self._space.reading() as index:
+                known, model = self.examples(homes, under), None
+                # Learning comes first: it gives up the view of the index, and the cases must be from the new one.
+                if len(known.documents) and not all(one.wait for one in found):
+                    learner = self._learners.setdefault(method, Learner(index, method))
+                    model = learner.model(known, [examples.key_of(folder) for folder in inboxes], report)
+                cases, counts = cases_of(index, self._space.settings.load(), found, report)
+                adviser = Adviser(index, self._space.settings.load(), self.destinations()[0], known)
+                return {one.path: one for one in adviser.advise(cases, counts, model if cases else None)}
+
+        with self._space.lock:
+            advice = self._space.index.mine(advise)
         return [
             advice.get(one.path) or Advice(one.path, reason=one.wait, is_folder=one.is_folder, waiting=True)
             for one in found
