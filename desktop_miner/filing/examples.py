@@ -48,7 +48,7 @@ def gather(
     index: Index,
     folders: dict[int, str],
     unproven: Iterable[str],
-    corrections: Sequence[tuple[str, str, int]],
+    corrections: Sequence[tuple[str, str]],
 ) -> Examples:
     """The files in `folders`, less the `unproven`. Members of mailboxes and archives have no say."""
     matrix, subjects = index.snapshots.matrix(), series.subjects(folders.values())
@@ -59,8 +59,8 @@ def gather(
     documents = _newest(np.flatnonzero(keys), keys, matrix)
     marks = (matrix["text"] ^ matrix["size"] ^ (matrix["modified"] << 20))[documents]
     # A corrected folder may have been emptied since.
-    wrong = series.subjects({*folders.values(), *(folder for _, folder, _ in corrections)}) if corrections else {}
-    corrected = [(document, key_of(wrong[folder])) for document, folder in _corrected(index, matrix, corrections)]
+    wrong = series.subjects({*folders.values(), *(folder for _, folder in corrections)}) if corrections else {}
+    corrected = [(document, key_of(wrong[folder])) for document, folder in _corrected(index, corrections)]
     named = {key_of(subject): subject for subject in subjects.values()}
     return Examples(documents, keys[documents], marks, named, folders, corrected)
 
@@ -95,15 +95,10 @@ def _newest(documents: Array, keys: Array, matrix: Matrix) -> Array:
     return np.sort(ordered[np.arange(len(ordered)) - keys[ordered].searchsorted(keys[ordered]) < _MOST_A_FOLDER])
 
 
-def _corrected(index: Index, matrix: Matrix, corrections: Sequence[tuple[str, str, int]]) -> list[tuple[int, str]]:
-    """A corrected file is known by its name and size, since the user may have moved it on by hand."""
-    wanted: dict[tuple[str, int], list[str]] = {}
-    for path, folder, size in corrections:
-        wanted.setdefault((os.path.basename(path), size), []).append(folder)
-    fitting = matrix.live & ~matrix["member"] & np.isin(matrix["size"], [size for _, size in wanted])
+def _corrected(index: Index, corrections: Sequence[tuple[str, str]]) -> list[tuple[int, str]]:
+    """A file that the user has since put into the folder after all is no longer a correction."""
     return [
-        (record.id, folder)
-        for record in index.catalog.documents(np.flatnonzero(fitting).tolist())
-        for folder in wanted.get((os.path.basename(record.path), matrix["size"].item(record.id)), ())
-        if os.path.dirname(record.path) != folder
+        (document, folder)
+        for path, folder in corrections
+        if os.path.dirname(path) != folder and (document := index.catalog.document_id(path, None))
     ]

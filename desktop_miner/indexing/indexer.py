@@ -2,22 +2,26 @@
 
 import os
 from collections.abc import Callable, Collection, Iterable
+from itertools import chain
 
 from desktop_miner import readers
 from desktop_miner.errors import MinerError
+from desktop_miner.indexing import following
 from desktop_miner.indexing.backlog import Backlog
 from desktop_miner.indexing.exclusions import Rules
+from desktop_miner.indexing.left_out import LeftOut
 from desktop_miner.indexing.ocr_jobs import ocr_jobs
 from desktop_miner.indexing.pool import Pool, Task
 from desktop_miner.indexing.reconcile import reconcile
 from desktop_miner.indexing.recorder import Recorder
-from desktop_miner.indexing.scan import Scanner, why_absent
+from desktop_miner.indexing.scan import Scanner, Survey, why_absent
 from desktop_miner.indexing.verdicts import Verdicts
 from desktop_miner.indexing.worker import Job, Limits
 from desktop_miner.model import Changes, Progress
 from desktop_miner.settings import SettingsFile
 from desktop_miner.store.index import Index
-from desktop_miner.store.records import Batch
+from desktop_miner.store.records import Batch, Reading
+from desktop_miner.store.user import UserData
 from desktop_miner.system.files import is_inside, is_within
 
 _MANY_FILES = 200
@@ -36,6 +40,9 @@ class Indexer:
         self.had_passing_failure = False
         self._index, self._report = index, report
         self._pool = Pool(index.home, limits or Limits())
+        self._user = UserData(index.home)
+        self._user.database.stopping = lambda: index.database.stopping()
+        self._left_out = LeftOut(self._user.identities, index, settings)
         self._backlog = Backlog()
         self._sent_to_ocr: set[Job] = set()
 
@@ -54,13 +61,16 @@ class Indexer:
 
     def scan(self, paths: Iterable[str] | None = None, emptied: Collection[str] = ()) -> None:
         """Apply moves and removals at and below `paths`, or everywhere, and queue what must be read."""
-        rules = self.rules
         if paths is None:
             self._prepare_full_scan()
-        tops = self._tops(set(rules.roots if paths is None else paths))
-        scanner = Scanner(self._index, rules, lambda seen: self._report(Progress("scanning", seen)), emptied)
-        survey = scanner.survey(sorted(tops))
-        plan = reconcile(survey, lambda: self._report(Progress("scanning", survey.seen)))
+        tops = self._tops(set(self.rules.roots if paths is None else paths))
+        survey = self._survey(tops, emptied)
+
+        def tick() -> None:
+            self._report(Progress("scanning", survey.seen))
+
+        plan = reconcile(survey, tick)
+        following.follow(self._user.identities, self._index, survey, plan, tick)
         self.recorder.apply(plan)
         plan.changes.removed += self.recorder.note_obstacles(tops, survey)
         if paths is None:
@@ -94,9 +104,24 @@ class Indexer:
     def rest(self, drop_ocr: bool = False) -> None:
         """End the workers. What they had in hand waits for the next step."""
         self._backlog.put_back(self._pool.close(), first=True)
+        self._user.close()
         if drop_ocr:
             self._backlog.drop_ocr()
             self._sent_to_ocr.clear()
+
+    def _survey(self, tops: set[str], emptied: Collection[str]) -> Survey:
+        """A left-out folder that has moved looks like new files. Then it is left out, and the survey is made again."""
+        while True:
+            scanner = Scanner(self._index, self.rules, lambda seen: self._report(Progress("scanning", seen)), emptied)
+            survey = scanner.survey(sorted(tops))
+            arrivals = chain(
+                (found[0] for found in chain(survey.new, survey.placeholders)),
+                (file.path for file, _ in survey.differing),
+            )
+            if not self._left_out.follow(map(os.path.dirname, arrivals)):
+                self._left_out.refresh(tops)
+                return survey
+            self.changes.removed += self.recorder.drop_unwanted()
 
     def _prepare_full_scan(self) -> None:
         catalog = self._index.catalog
@@ -151,10 +176,13 @@ class Indexer:
                 self._store(task.jobs, [self._pool.failure(task, error)])
 
     def _store(self, jobs: list[Job], batches: Iterable[Batch]) -> None:
+        readings: list[Reading] = []
         with self.recorder.writing() as writer:
             verdicts = Verdicts(writer, self.rules, jobs, self.rereads)
             for batch in batches:
                 writer.store(batch, verdicts.wanted)
+                readings += batch.readings
+        following.note_contents(self._user.identities, readings)
         if len(jobs) > _MANY_FILES:
             self._index.database.flush_in_background()
         self.had_passing_failure |= verdicts.passing_failure

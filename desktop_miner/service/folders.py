@@ -7,6 +7,7 @@ from pathlib import Path
 
 from desktop_miner.errors import MinerError
 from desktop_miner.indexing.exclusions import Rules, compile_lines, line_for
+from desktop_miner.indexing.left_out import LeftOut
 from desktop_miner.model import State
 from desktop_miner.service.typed_exclusions import as_line
 from desktop_miner.service.workspace import Workspace
@@ -29,6 +30,9 @@ def existing(space: Workspace, path: str | Path) -> str:
 def add(space: Workspace, paths: Iterable[str | Path]) -> None:
     known = {root.path for root in space.settings.load().folders}
     folders = [existing(space, path) for path in paths if absolute(path) not in known]
+
+    # A forgotten folder may have moved since the last scan, and must be known by its new path.
+    _left_out(space).follow(folders)
 
     def covered(settings: Settings, folder: str) -> bool:
         return not Rules(settings, str(space.home.path)).why_excluded(folder, is_folder=True, look=True)
@@ -73,7 +77,8 @@ def forget(space: Workspace, path: str | Path) -> int:
     folder = typed if any(root.path == typed for root in space.settings.load().folders) else absolute(path)
     space.index.set_aside_if_damaged()
     with space.reading() as index:
-        count = index.catalog.count_files(folder)
+        stamps = [file.stamp for file in index.catalog.files_under(folder)]
+    count = len(stamps)
 
     def change(settings: Settings) -> Settings:
         rest = replace(settings, folders=tuple(root for root in settings.folders if not is_inside(root.path, folder)))
@@ -85,8 +90,15 @@ def forget(space: Workspace, path: str | Path) -> int:
         return rest
 
     space.settings.update(change)
+    if space.home.user.exists():
+        from desktop_miner.service.filing.moving import recover
+
+        recover(space)
+    space.user.forget(folder, stamps)
+    if space.settings.load().root_of(folder) and os.path.isdir(folder):
+        space.user.identities.leave_out(folder, forgotten=True)
+    _left_out(space).refresh()
     _drop_unwanted(space)
-    space.user.erase_opened(folder)
     return count
 
 
@@ -151,9 +163,14 @@ def retry(space: Workspace, paths: list[str], state: State | None) -> None:
         writer.retry(files)
 
 
+def _left_out(space: Workspace) -> LeftOut:
+    return LeftOut(space.user.identities, space.index, space.settings)
+
+
 def _drop_unwanted(space: Workspace) -> int:
     from desktop_miner.indexing.recorder import Recorder
 
+    _left_out(space).refresh()
     dropped = Recorder(space.index, space.settings).drop_unwanted()
     remove_tree(space.home.cache)
     purge.purge(space.index)

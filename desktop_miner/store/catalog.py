@@ -124,9 +124,23 @@ class Catalog:
     def files_under(self, top: str) -> Iterator[FileRecord]:
         return map(_file, self._database.stream(f"SELECT {_FILE} FROM {FILES} WHERE {UNDER}", *under(top)))
 
+    def files_with(self, hashes: list[bytes]) -> list[FileRecord]:
+        """The files with one of these hashes."""
+        where = "hash IN (SELECT unhex(value) FROM json_each(?))"
+        return self._files_where(where, listed(digest.hex() for digest in hashes)) if hashes else []
+
+    def files_like(self, digest: bytes | None, name: str, size: int | None, texts: list[int]) -> list[FileRecord]:
+        """The files with this hash, or this name and size, or one of these text hashes."""
+        holders = "SELECT file FROM documents WHERE text_hash IN (SELECT value FROM json_each(?))"
+        where = f"hash = ? OR (f.name = ? AND f.size = ?) OR f.id IN ({holders})"
+        return self._files_where(where, digest, os.fsencode(name), size, listed(texts))
+
+    def _files_where(self, where: str, *parameters: object) -> list[FileRecord]:
+        source = "files f CROSS JOIN folders o ON o.id = f.folder"
+        return list(map(_file, self._database.run(f"SELECT {_FILE} FROM {source} WHERE {where}", *parameters)))
+
     def files_to_retry(self) -> list[FileRecord]:
-        rows = self._database.run(f"SELECT {_FILE} FROM files f CROSS JOIN folders o ON o.id = f.folder WHERE retry")
-        return list(map(_file, rows))
+        return self._files_where("retry")
 
     def files_for_ocr(self, need: Ocr) -> list[tuple[FileRecord, int]]:
         """Files with documents in this need, and where in a mailbox the first of them is."""

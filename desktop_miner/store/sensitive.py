@@ -30,17 +30,6 @@ def texts_after(database: Database, change: int, limit: int, among: list[int] | 
     return list(map(ChangedText._make, rows))
 
 
-def files_with(database: Database, hashes: list[bytes]) -> list[tuple[int, bytes, int]]:
-    """Id, hash and a document of each file with one of these hashes."""
-    if not hashes:
-        return []
-    return database.run(
-        """SELECT id, hash, (SELECT min(id) FROM documents WHERE file = f.id) FROM files f
-           WHERE hash IN (SELECT unhex(value) FROM json_each(?))""",
-        listed(digest.hex() for digest in hashes),
-    )
-
-
 class Findings:
     """`basis` names the index and the rules; findings on another basis count for nothing."""
 

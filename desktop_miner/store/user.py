@@ -1,13 +1,14 @@
-"""user.db: what the user did and chose. It cannot be rebuilt, so it names files by path, never by an index id."""
+"""user.db: what the user did and chose. It outlives the index, so it names files by their identity."""
 
 import os
 import time
+from collections.abc import Iterable
 
 from desktop_miner.home import Home
 from desktop_miner.model import Place, SavedSearch
 from desktop_miner.store import identities, user_filing, user_profiles, user_sensitive
-from desktop_miner.store.catalog import UNDER, under
 from desktop_miner.store.database import Database, Row
+from desktop_miner.store.records import Stamp
 from desktop_miner.system.files import is_inside, rebased
 
 _HISTORY = """
@@ -19,16 +20,17 @@ CREATE TABLE saved_searches (name TEXT PRIMARY KEY, query TEXT NOT NULL) WITHOUT
 _FIRST = [_HISTORY, user_filing.TABLES, user_sensitive.TABLES, user_profiles.TABLES]
 _SECOND = [
     identities.TABLES,
+    identities.rehung("opened", "member, time", "member TEXT, time REAL NOT NULL, PRIMARY KEY (file, member)"),
+    user_filing.ON_IDENTITIES,
+    user_sensitive.ON_IDENTITIES,
+    user_profiles.ON_IDENTITIES,
 ]
 MIGRATIONS = (";".join(_FIRST), ";".join(_SECOND))
 
 _PATH_COLUMNS = {
-    "opened": ("path",),
     "moves": ("source", "target", "leader"),
     "made_folders": ("path",),
-    "corrections": ("path", "folder"),
-    "sensitive_marks": ("path",),
-    "profile_examples": ("path",),
+    "corrections": ("folder",),
 }
 _MOST_OPENED = 500
 _MOST_RECENT = 100
@@ -37,24 +39,25 @@ _MOST_RECENT = 100
 class UserData:
     def __init__(self, home: Home) -> None:
         self.database = Database(home, home.user, MIGRATIONS, synchronous="FULL")
+        self.identities = identities.Identities(self.database)
 
     def note_opened(self, place: Place) -> None:
         with self.database.writing():
             self.database.run(
                 "INSERT OR REPLACE INTO opened VALUES (?, ?, ?)",
-                os.fsencode(place.path),
+                *self.identities.assign([place.path]),
                 place.member or "",
                 time.time(),
             )
-            self._keep_newest("opened", _MOST_OPENED)
+            if self._keep_newest("opened", _MOST_OPENED):
+                self.identities.prune()
 
     def opened(self) -> list[Place]:
-        return [
-            Place(os.fsdecode(path), member or None) for path, member in self._read("SELECT path, member FROM opened")
-        ]
+        rows = self._read("SELECT path, member FROM opened CROSS JOIN identities ON id = file")
+        return [Place(os.fsdecode(path), member or None) for path, member in rows]
 
     def opened_version(self) -> object:
-        """Changes whenever `opened()` does."""
+        """Changes whenever a file is opened or the history is erased."""
         return tuple(self._read("SELECT count(*), max(time) FROM opened"))
 
     def note_search(self, query: str) -> None:
@@ -80,14 +83,25 @@ class UserData:
             self.database.run("DELETE FROM saved_searches WHERE name = ?", name)
 
     def erase_history(self) -> None:
-        self._erase("DELETE FROM opened; DELETE FROM recent_searches")
+        if self.database.path.exists():
+            with self.database.writing():
+                self.database.run("DELETE FROM opened; DELETE FROM recent_searches")
+                self.identities.prune()
+            self.database.shrink()
 
-    def erase_opened(self, folder: str) -> None:
-        self._erase(f"DELETE FROM opened AS o WHERE {UNDER}", *under(folder))
+    def forget(self, folder: str, stamps: Iterable[Stamp]) -> None:
+        """Erase all that names a path at or below `folder`, or one of its files, which have these stamps."""
+        if self.database.path.exists():
+            with self.database.writing():
+                self.identities.erase([one.id for one in self.identities.under(folder)])
+                user_filing.Journal(self.database).forget(folder, stamps)
+                self.identities.prune()
+            self.database.shrink()
 
     def relocate(self, old: str, new: str) -> None:
         """Everything at or below `old` is now at or below `new`."""
         with self.database.writing():
+            self.identities.relocate([(old, new)])
             for table, column in ((table, one) for table, columns in _PATH_COLUMNS.items() for one in columns):
                 rows = self.database.run(f"SELECT {column} FROM {table} WHERE {column} IS NOT NULL")
                 paths = {os.fsdecode(path) for (path,) in rows}
@@ -99,20 +113,16 @@ class UserData:
     def close(self) -> None:
         self.database.close()
 
-    def _erase(self, sql: str, *parameters: bytes) -> None:
-        if self.database.path.exists():
-            with self.database.writing():
-                self.database.run(sql, *parameters)
-            self.database.shrink()
-
     def _read(self, sql: str) -> list[Row]:
         if not self.database.path.exists():
             return []
         with self.database.reading():
             return self.database.run(sql)
 
-    def _keep_newest(self, table: str, count: int) -> None:
+    def _keep_newest(self, table: str, count: int) -> bool:
+        """Returns whether any row was dropped."""
         self.database.run(
             f"DELETE FROM {table} WHERE time < (SELECT time FROM {table} ORDER BY time DESC LIMIT 1 OFFSET ?)",
             count - 1,
         )
+        return bool(self.database.connection.changes())

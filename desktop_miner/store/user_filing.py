@@ -8,6 +8,9 @@ from itertools import groupby
 from typing import Literal
 
 from desktop_miner.store.database import Database, Row
+from desktop_miner.store.identities import Identities, rehung
+from desktop_miner.store.records import Stamp
+from desktop_miner.system.files import is_inside, is_within
 from desktop_miner.values.filing import Batch, Move, PastMove
 
 TABLES = """
@@ -35,6 +38,7 @@ CREATE TABLE made_folders (path BLOB PRIMARY KEY) WITHOUT ROWID;
 -- The file at `path` does not belong in `folder`.
 CREATE TABLE corrections (path BLOB, folder BLOB, size INTEGER NOT NULL, time REAL NOT NULL, PRIMARY KEY (path, folder))
 """
+ON_IDENTITIES = rehung("corrections", "folder, time", "folder BLOB, time REAL NOT NULL, PRIMARY KEY (file, folder)")
 
 MoveState = Literal["moving", "moved", "left", "returning", "undone", "lost"]
 """`moving` and `returning` are written before the disk is touched. `lost`: undo found the file gone."""
@@ -181,16 +185,44 @@ class Journal:
     def drop_made(self, folders: Iterable[str]) -> None:
         self._write("DELETE FROM made_folders WHERE path = ?", [(os.fsencode(path),) for path in folders])
 
-    def note_corrections(self, corrections: Iterable[tuple[str, str, int]]) -> None:
-        """Each is a file, the folder in which it does not belong, and the file's size."""
-        self._write(
-            "INSERT OR REPLACE INTO corrections VALUES (?, ?, ?, ?)",
-            [(os.fsencode(path), os.fsencode(folder), size, time.time()) for path, folder, size in corrections],
-        )
+    def note_corrections(self, corrections: Sequence[tuple[str, str]]) -> None:
+        """Each is a file, and the folder in which it does not belong."""
+        if corrections:
+            with self._database.writing():
+                files = Identities(self._database).assign([path for path, _ in corrections])
+                self._write(
+                    "INSERT OR REPLACE INTO corrections VALUES (?, ?, ?)",
+                    [(file, os.fsencode(one[1]), time.time()) for file, one in zip(files, corrections, strict=True)],
+                )
 
-    def corrections(self) -> list[tuple[str, str, int]]:
-        rows = self._read("SELECT path, folder, size FROM corrections ORDER BY time DESC LIMIT ?", _MOST_CORRECTIONS)
-        return [(os.fsdecode(path), os.fsdecode(folder), size) for path, folder, size in rows]
+    def corrections(self) -> list[tuple[str, str]]:
+        rows = self._read(
+            "SELECT path, c.folder FROM corrections c CROSS JOIN identities ON id = file ORDER BY time DESC LIMIT ?",
+            _MOST_CORRECTIONS,
+        )
+        return [(os.fsdecode(path), os.fsdecode(folder)) for path, folder in rows]
+
+    def forget(self, folder: str, stamps: Iterable[Stamp]) -> None:
+        """Erase the settled moves from or to `folder`, and those by which its files came there."""
+        database = self._database
+        with database.writing():
+            entries = list(map(_entry, database.run(f"{_ENTRY} WHERE state NOT IN ('moving', 'returning')")))
+            # A file that the user has moved on by hand is known by the size and inode in its fingerprint.
+            inside = {(str(size), str(inode)) for size, _, inode in stamps} if entries else set()
+            erased, earlier_places = [], set[str]()
+            for entry in sorted(entries, key=lambda entry: -entry.id):
+                came = is_inside(entry.target, folder) or is_within(entry.target, earlier_places)
+                if came or is_inside(entry.source, folder) or tuple(entry.fingerprint.split(":")[::2]) in inside:
+                    erased.append((entry.id,))
+                    earlier_places.add(entry.source)
+            self._write("DELETE FROM moves WHERE id = ?", erased)
+            database.run("DELETE FROM batches WHERE id NOT IN (SELECT batch FROM moves)")
+            self.drop_made(path for path in self.made() if is_inside(path, folder))
+            wrong = database.column("SELECT DISTINCT folder FROM corrections")
+            self._write(
+                "DELETE FROM corrections WHERE folder = ?",
+                [(one,) for one in wrong if is_inside(os.fsdecode(one), folder)],
+            )
 
     def erase(self) -> None:
         """All but the moves that still have to be settled."""
@@ -199,6 +231,7 @@ class Journal:
                 """DELETE FROM moves WHERE state NOT IN ('moving', 'returning'); DELETE FROM corrections;
                    DELETE FROM batches WHERE id NOT IN (SELECT batch FROM moves); DELETE FROM made_folders"""
             )
+            Identities(self._database).prune()
         self._database.shrink()
 
     def _write(self, sql: str, rows: Sequence[Row]) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from desktop_miner.model import Place
 from desktop_miner.store.database import Database, Row
+from desktop_miner.store.identities import Identities, rehung
 from desktop_miner.store.index import Index
 
 TABLES = """
@@ -21,12 +22,21 @@ CREATE TABLE profile_matches (
     profile TEXT COLLATE NOCASE, text_hash INTEGER, new INTEGER NOT NULL, PRIMARY KEY (profile, text_hash)
 ) WITHOUT ROWID
 """
+ON_IDENTITIES = (
+    rehung(
+        "profile_examples",
+        "profile, member, text_hash, liked",
+        """profile TEXT NOT NULL COLLATE NOCASE, member TEXT NOT NULL, text_hash INTEGER NOT NULL,
+           liked INTEGER NOT NULL""",
+    )
+    + "; CREATE INDEX examples_by_file ON profile_examples (file)"
+)
 
 
 class Example(NamedTuple):
     place: Place
     text_hash: int
-    """Finds it again after a move. 0 for a file outside the library."""
+    """Finds a message again in its mailbox. 0 for a file outside the library."""
     liked: bool
 
 
@@ -50,7 +60,9 @@ class ProfileStore:
 
     def examples(self, name: str) -> list[Example]:
         rows = self._read(
-            "SELECT path, member, text_hash, liked FROM profile_examples WHERE profile = ? ORDER BY rowid", name
+            """SELECT path, member, text_hash, liked FROM profile_examples e CROSS JOIN identities ON id = file
+               WHERE profile = ? ORDER BY e.rowid""",
+            name,
         )
         return [
             Example(Place(os.fsdecode(path), member or None), text, bool(liked)) for path, member, text, liked in rows
@@ -72,12 +84,11 @@ class ProfileStore:
             self._put_examples(profile.name, examples)
             self._add_matches(profile.name, matches, False)
 
-    def review(self, before: Stored, now: tuple[int, int], examples: list[Example], matches: Iterable[int]) -> None:
+    def review(self, before: Stored, now: tuple[int, int], matches: Iterable[int]) -> None:
         """Flag the matches that are not known. Does nothing if the profile was changed or deleted meanwhile."""
         with self._database.writing():
-            if self.profiles(before.name) == [before] and len(self.examples(before.name)) == len(examples):
+            if self.profiles(before.name) == [before]:
                 self._database.run("UPDATE profiles SET identity = ?, change = ? WHERE name = ?", *now, before.name)
-                self._put_examples(before.name, examples)
                 self._add_matches(before.name, matches, True)
 
     def mark_seen(self, name: str) -> None:
@@ -89,14 +100,21 @@ class ProfileStore:
             self._database.run("DELETE FROM profiles WHERE name = ?", name)
             for table in ("profile_examples", "profile_matches"):
                 self._database.run(f"DELETE FROM {table} WHERE profile = ?", name)
+            Identities(self._database).prune()
         self._database.shrink()
 
     def _put_examples(self, name: str, examples: list[Example]) -> None:
         self._database.run("DELETE FROM profile_examples WHERE profile = ?", name)
+        identities = Identities(self._database)
+        files = identities.assign([example.place.path for example in examples])
         self._database.run_many(
             "INSERT INTO profile_examples VALUES (?, ?, ?, ?, ?)",
-            [(name, os.fsencode(place.path), place.member or "", text, liked) for place, text, liked in examples],
+            [
+                (file, name, place.member or "", text, liked)
+                for file, (place, text, liked) in zip(files, examples, strict=True)
+            ],
         )
+        identities.prune()
 
     def _add_matches(self, name: str, texts: Iterable[int], new: bool) -> None:
         self._database.run_many(

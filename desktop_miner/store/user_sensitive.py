@@ -4,16 +4,21 @@ import os
 from typing import NamedTuple
 
 from desktop_miner.store.database import Database, Row
+from desktop_miner.store.identities import Identities, rehung
 
 TABLES = """
 CREATE TABLE sensitive_words (word TEXT PRIMARY KEY COLLATE NOCASE) WITHOUT ROWID;
 CREATE TABLE sensitive_marks (path BLOB PRIMARY KEY, hash BLOB, sensitive INTEGER NOT NULL) WITHOUT ROWID
 """
+ON_IDENTITIES = rehung(
+    "sensitive_marks", "hash, sensitive", "hash BLOB, sensitive INTEGER NOT NULL, PRIMARY KEY (file)"
+)
 
 
 class Mark(NamedTuple):
     path: str
     hash: bytes | None
+    """Of a marked file, its bytes as they were last read; of a cleared one, those that the user saw."""
     sensitive: bool
 
 
@@ -35,18 +40,25 @@ class SensitiveChoices:
         return bool(removed)
 
     def marks(self) -> list[Mark]:
-        rows = self._read("SELECT path, hash, sensitive FROM sensitive_marks")
+        rows = self._read(
+            """SELECT path, iif(sensitive AND NOT fresh, i.hash, m.hash), sensitive
+               FROM sensitive_marks m CROSS JOIN identities i ON id = file"""
+        )
         return [Mark(os.fsdecode(path), digest, bool(sensitive)) for path, digest, sensitive in rows]
 
     def replace(self, old: list[Mark], new: list[Mark]) -> None:
+        identities = Identities(self._database)
         with self._database.writing():
             self._database.run_many(
-                "DELETE FROM sensitive_marks WHERE path = ?", [(os.fsencode(mark.path),) for mark in old]
+                "DELETE FROM sensitive_marks WHERE file = ?", [(one.id,) for one in identities.at(m.path for m in old)]
             )
+            files = identities.assign([mark.path for mark in new])
             self._database.run_many(
                 "INSERT OR REPLACE INTO sensitive_marks VALUES (?, ?, ?)",
-                [(os.fsencode(mark.path), mark.hash, mark.sensitive) for mark in new],
+                [(file, mark.hash, mark.sensitive) for file, mark in zip(files, new, strict=True)],
             )
+            if old:
+                identities.prune()
 
     def _read(self, sql: str) -> list[Row]:
         if not self._database.path.exists():

@@ -54,6 +54,7 @@ def apply(
     with _mover(space, report) as mover:
         _remember_drives(space, plan)
         done = mover.apply(plan, automatic)
+        _move_identities(space, done)
     offered = suggested or {}
     _note_corrections(
         space,
@@ -78,6 +79,7 @@ def undo(space: Workspace, batch: int | None, only: Collection[str], report: Rep
         if batch is None:
             return Plan()
         done = mover.undo(batch, only)
+        _move_identities(space, done)
     files = [move for move in done.moves if not move.trash and not move.companion_of]
     # Who takes back a large batch of their own has changed their mind, and not judged each file.
     if only or len(files) == 1 or journal.is_automatic(batch):
@@ -153,6 +155,11 @@ def _keep_excluded(space: Workspace, origin: str, goal: str) -> None:
         space.settings.update(lambda now: replace(now, exclusions=tuple(dict.fromkeys((*now.exclusions, *lines)))))
 
 
+def _move_identities(space: Workspace, done: Plan) -> None:
+    """A scan would have to guess, and does not see a move out of the library."""
+    space.user.identities.relocate((move.source, move.target) for move in done.moves if not move.trash)
+
+
 def _note_corrections(space: Workspace, corrections: Iterable[tuple[str, str]]) -> None:
-    found = [(path, folder, os.path.getsize(path)) for path, folder in corrections if os.path.isfile(path)]
+    found = [(path, folder) for path, folder in corrections if os.path.isfile(path)]
     Journal(space.user.database).note_corrections(found)

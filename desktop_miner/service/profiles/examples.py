@@ -65,13 +65,16 @@ def chosen(index: Index, given: Iterable[Place], liked: bool) -> Iterator[Exampl
 
 
 def locate(index: Index, example: Example) -> tuple[Example, int] | None:
-    """Where it is now, and its id: it may have been edited, or moved. None if it is gone or was forgotten."""
+    """The example with its present text, and its id. None if it is gone."""
     texts, place = index.snapshots.matrix()["text"], example.place
     if (document := index.catalog.document_id(place.path, place.member)) and texts[document]:
         return example._replace(text_hash=int(texts[document])), document
     if not example.text_hash:
         return (example, 0) if os.path.isfile(place.path) else None
-    same = np.flatnonzero(texts == example.text_hash)[:1]
+    if not (file := index.catalog.file(place.path)):
+        return None
+    # A member's name can change when its mailbox or archive is written anew.
+    same = np.flatnonzero((texts == example.text_hash) & (index.snapshots.matrix()["file"] == file.id))[:1]
     return (example._replace(place=places(index, same)[0]), int(same[0])) if len(same) else None
 
 

@@ -100,7 +100,7 @@ def _review(store: ProfileStore, index: Index, stored: Stored) -> None:
     arrivals, matches = np.array(index.catalog.changed_since(change if identity == now[0] else 0)[0], np.intp), []
     if len(arrivals) and (scoring := _gathered(index, given)).liked and scoring.matrix.with_text:
         matches = scoring.matrix["text"][arrivals[scoring.matches()[arrivals]]].tolist()
-    store.review(stored, now, given, matches)
+    store.review(stored, now, matches)
 
 
 def _store_with(space: Workspace, name: str) -> ProfileStore:

@@ -7,7 +7,6 @@ saw: a file that changes is judged afresh.
 from desktop_miner.errors import MinerError
 from desktop_miner.service.workspace import Workspace
 from desktop_miner.store.catalog import FileRecord
-from desktop_miner.store.sensitive import files_with
 from desktop_miner.store.user_sensitive import Mark, SensitiveChoices
 
 
@@ -16,7 +15,9 @@ def by_file(space: Workspace) -> dict[int, bool]:
     with space.reading() as index:
         marks = SensitiveChoices(space.user.database).marks()
         by_hash = {mark.hash: mark.sensitive for mark in marks if mark.hash}
-        verdicts = {file: by_hash[digest] for file, digest, _ in files_with(index.database, list(by_hash))}
+        verdicts = {
+            file.id: by_hash[digest] for file in index.catalog.files_with(list(by_hash)) if (digest := _hash(file))
+        }
         for mark in marks:
             if (file := index.catalog.file(mark.path)) and (mark.sensitive or _hash(file) == mark.hash):
                 verdicts[file.id] = mark.sensitive
@@ -34,24 +35,6 @@ def put(space: Workspace, paths: list[str], sensitive: bool | None) -> None:
         named = {*paths, *(mark.hash for mark in new if mark.hash)}
         old = [mark for mark in choices.marks() if mark.path in named or mark.hash in named]
         choices.replace(old, [] if sensitive is None else new)
-
-
-def follow(space: Workspace) -> None:
-    """Note the new bytes of an edited file and the new path of a moved one, so that a mark outlasts both."""
-    with space.reading() as index:
-        choices = SensitiveChoices(space.user.database)
-        marks = [mark for mark in choices.marks() if mark.sensitive]
-        holders = files_with(index.database, [mark.hash for mark in marks if mark.hash])
-        documents = {digest: document for _, digest, document in holders if document}
-        changed = {}
-        for mark in marks:
-            if file := index.catalog.file(mark.path):
-                if _hash(file) not in (None, mark.hash):
-                    changed[mark] = mark._replace(hash=_hash(file))
-            elif mark.hash and mark.hash in documents:
-                changed[mark] = mark._replace(path=index.catalog.documents([documents[mark.hash]])[0].path)
-        if changed:
-            choices.replace(list(changed), list(changed.values()))
 
 
 def _hash(file: FileRecord) -> bytes | None:

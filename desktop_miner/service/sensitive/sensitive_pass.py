@@ -5,7 +5,6 @@ from contextlib import closing
 from itertools import islice
 
 from desktop_miner.model import Progress
-from desktop_miner.service.sensitive import sensitive_marks
 from desktop_miner.service.workspace import Workspace
 from desktop_miner.store.index import Index
 from desktop_miner.store.sensitive import ChangedText, Findings, texts_after
@@ -52,7 +51,6 @@ def catch_up(space: Workspace, report: Callable[[Progress], None]) -> None:
                 return
             if first is None:
                 first = change
-                sensitive_marks.follow(space)
             report(Progress("mining", max(0, change - first), index.catalog.last_change() - first))
             findings.add(_look_through(index, texts), change, texts[-1].change)
 
