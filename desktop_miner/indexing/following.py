@@ -144,11 +144,14 @@ class _Search:
         here = _stamp_at(one.path)
         if not paths or (here and here[2] == one.inode and one.path not in self._gone):
             return None  # Another name of the same inode is a hard link.
-        if not _is_backup_name(paths[0], one.path):
-            return self._seen(one, paths[0])
-        # An editor may have set it aside as it saved, so the new version is looked for first.
-        self._backups[one.id] = paths[0]
-        self._taken.add(paths[0])
+        return self._unless_backup(one, paths[0])
+
+    def _unless_backup(self, one: Identity, path: str) -> Identity | None:
+        """An editor may have set the file aside as it saved. Then the new version is looked for first."""
+        if not _is_backup_name(path, one.path):
+            return self._seen(one, path)
+        self._backups.setdefault(one.id, path)
+        self._taken.add(path)
         return None
 
     def _is_same_inode(self, one: Identity, path: str) -> bool:
@@ -181,11 +184,12 @@ class _Search:
         name = os.path.basename(one.path)
         for path in sorted(self._free(one.size), key=lambda path: -_shared_ending(path, one.path)):
             same_time = self._arrivals[path][1] == one.mtime
-            if same_time and os.path.basename(path) == name and (not one.hash or (one.mtime or 0) % 1_000_000):
-                return self._seen(one, path)
+            same_name, exact_time = os.path.basename(path) == name, bool((one.mtime or 0) % 1_000_000)
+            if same_time and ((same_name and exact_time) or (not one.hash and (same_name or exact_time))):
+                return self._unless_backup(one, path)
             # Once a file is lost, only its time tells it from a copy that someone made of it.
             if (same_time or not one.lost) and one.size and one.hash and one.hash == self._hash(path):
-                return self._seen(one, path)
+                return self._unless_backup(one, path)
         return None
 
     def _look_up_twins(self, identities: list[Identity]) -> None:
