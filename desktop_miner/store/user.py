@@ -94,7 +94,6 @@ class UserData:
         if self.database.path.exists():
             with self.database.writing():
                 self.identities.erase([one.id for one in self.identities.under(folder)])
-                user_filing.Journal(self.database).forget(folder, stamps)
                 self.identities.prune()
             self.database.shrink()
 
