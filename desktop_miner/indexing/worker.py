@@ -189,6 +189,9 @@ class _FileReading:
                     break
             if document.member is None:
                 reading.state, reading.reason = document.state.value, document.reason
+                # No reader knows its format. Hashing all of a backup or a disk image would take minutes.
+                if document.reader.startswith("none:") and reading.stamp[0] > _READ_AT_ONCE:
+                    self._wants_content = False
             elif analyser.size > _BATCH_SIZE:
                 analyser.readings.append(replace(reading, closes=False))
                 reading.opens, reading.entries = False, 0

@@ -218,6 +218,8 @@ class Database:
         try:
             connection.set_busy_handler(self._wait)
             connection.set_progress_handler(lambda: self.stopping(), 20_000)
+            # Without this, macOS leaves what was synced in the drive's cache.
+            connection.execute("PRAGMA fullfsync = ON")
             self._migrate(connection)
             self.run(f"PRAGMA synchronous = {self._synchronous}; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")
             self.run(
