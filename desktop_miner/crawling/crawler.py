@@ -77,7 +77,7 @@ class Crawler:
         saved = Saved(str(url), str(self._mirror.folder / entry.name))
         (self.result.saved if changed else self.result.unchanged).append(saved)
         if depth < self._limits.depth and entry.name.endswith(".html"):
-            for link in addresses.links(decode(self._mirror.content(entry), is_html=True), url):
+            for link in addresses.links(decode(self._mirror.content(entry)), url):
                 # A site that has moved to https often still links to itself by http.
                 self._meet(link.copy_with(scheme="https") if url.scheme == "https" else link, depth + 1)
 
@@ -128,4 +128,4 @@ def _self_describing(text: bytes, charset: str) -> bytes:
     if charset == "utf-8" or text.isascii() or text.startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE)):
         return text
     # As browsers do: pages that claim Latin-1 have Windows's quotation marks.
-    return decode(text, "windows-1252" if charset == "iso-8859-1" else charset).encode("utf-8-sig", "replace")
+    return decode(text, charset).encode("utf-8-sig", "replace")

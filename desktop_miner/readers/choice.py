@@ -10,11 +10,12 @@ from desktop_miner.readers.source import Reader, Source
 # A reader is the module of that name. Raise its version when it finds more, and its files are read again.
 # Raise that of "none" when a format is added.
 VERSIONS = {
-    "archive": 1, "audio": 1, "cards": 1, "epub": 1, "json_text": 1, "mail": 1, "mailbox": 1, "none": 1,
+    "archive": 1, "audio": 1, "cards": 1, "epub": 1, "json_text": 1, "mail": 2, "mailbox": 2, "none": 2,
     "old_slides": 1, "old_word": 1, "opendocument": 1, "outlook": 1, "outlook_store": 1, "pdf": 1, "picture": 1,
-    "plain": 1, "rtf": 1, "seven_zip": 1, "sheets": 1, "slides": 1, "subtitles": 1, "web": 1, "winmail": 1, "word": 1,
+    "plain": 2, "rtf": 1, "seven_zip": 1, "sheets": 1, "slides": 1, "subtitles": 1, "web": 2, "winmail": 1, "word": 1,
     "xml_text": 1,
 }  # fmt: skip
+_ZEROS = re.compile(rb"\0{8,}")
 
 
 def _by_word(**lists: str) -> dict[str, str]:
@@ -130,6 +131,9 @@ def _is_text(head: bytes) -> bool:
     if head.startswith((b"\xff\xfe", b"\xfe\xff")):
         return True
     sample = head[:_SAMPLE]
+    # A log that was being written at a power cut has a run of zeros between its lines. Binary files have many.
+    if b"\0" in sample and len(parts := _ZEROS.split(sample)) <= 3 and all(b"\n" in part for part in parts[:-1]):
+        sample = b"".join(parts)
     if b"\0" in sample:
         # UTF-16 has its zeros on one side. Other text has at most a stray one, or padding at its end.
         fewer, more = sorted((sample[::2].count(0), sample[1::2].count(0)))

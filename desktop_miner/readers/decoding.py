@@ -1,7 +1,9 @@
 """Bytes to text."""
 
+import codecs
 import logging
 
+import webencodings
 from bs4.dammit import UnicodeDammit
 
 from desktop_miner.readers import limits
@@ -17,32 +19,49 @@ _RARE = word_list(
     "cp273 cp424 cp500 cp875 cp1026 cp1140 cp720 cp737 cp775 cp856 cp862 cp864 cp869 cp1006 hp-roman8 "
     "maccyrillic macgreek maciceland macturkish"
 )
+# A power cut leaves a run of zeros in a log. A multiple of four, so that UTF-16 and UTF-32 stay aligned without it.
+_HOLE = bytes(8)
 
 
-def decode(data: bytes, declared: str | None = None, *, is_html: bool = False) -> str:
-    """`declared` is the encoding that the surrounding format names, such as a mail's charset."""
-    return (_decoded(data, declared, is_html).unicode_markup or "") if data else ""
+def decode(data: bytes, declared: str | None = None) -> str:
+    """`declared` is the encoding that the surrounding format names, such as a mail's charset.
+
+    A byte that does not fit the encoding costs one character.
+    """
+    encoding = _named(declared) or _named(encoding_of(data)) or webencodings.UTF8
+    return str(webencodings.decode(data, encoding)[0])
 
 
 def encoding_of(data: bytes) -> str | None:
-    return _decoded(data, None, False).original_encoding if data else None
+    """UnicodeDammit asks chardet only about bytes that are not UTF-8, which is far quicker on the whole."""
+    found = UnicodeDammit(data, user_encodings=["utf-8"], exclude_encodings=_RARE)
+    # chardet knows UTF-8 that is cut inside its last character, which UnicodeDammit then refuses.
+    return "utf-8" if found.detector.chardet_encoding == "utf-8" else found.original_encoding
 
 
-def _decoded(data: bytes, declared: str | None, is_html: bool) -> UnicodeDammit:
-    known = [declared.lower()] if declared else []
-    rare = _RARE.difference(known)
-    return UnicodeDammit(data, known, is_html=is_html, user_encodings=["utf-8"], exclude_encodings=rare)
+def _named(label: str | None) -> webencodings.Encoding | None:
+    """As browsers read a label: iso-8859-1 is Windows-1252. None if it says nothing of the bytes above 127."""
+    if not label or label.lower() in ("ascii", "us-ascii"):
+        return None
+    if (encoding := webencodings.lookup(label)) and encoding.name != "replacement":
+        return encoding
+    try:
+        # Mail and Office also name code pages that browsers lack. This refuses codecs that are not for text.
+        b"\xff".decode(label, "replace")
+    except (LookupError, ValueError):
+        return None
+    return webencodings.Encoding(label, codecs.lookup(label))
 
 
-def read_text(source: Source, document: Document, *, is_html: bool = False) -> str:
+def read_text(source: Source, document: Document) -> str:
     """The whole of a text file, up to the limit."""
-    if source.size <= limits.TEXT_BYTES:
-        return decode(source.stream.read(), is_html=is_html)
-    data = source.stream.read(limits.TEXT_BYTES)
-    mark_partial(document, f"Only the first {limits.TEXT_BYTES // limits.MB} MB of its text were read.")
-    # Half a character at the end would make the whole look like another encoding.
-    end = max(data.rfind(b"\n"), data.rfind(b" "))
-    return decode(data[:end].removesuffix(b"\0") if end % 2 else data[:end], is_html=is_html)
+    is_cut = source.size > limits.TEXT_BYTES
+    text = decode(source.stream.read(limits.TEXT_BYTES if is_cut else -1).replace(_HOLE, b""))
+    if is_cut:
+        mark_partial(document, f"Only the first {limits.TEXT_BYTES // limits.MB} MB of its text were read.")
+        # Without the word that the limit cut through.
+        return text[: max(text.rfind("\n"), text.rfind(" ")) + 1] or text
+    return text
 
 
 def code_page(number: object) -> str | None:

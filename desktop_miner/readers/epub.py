@@ -25,6 +25,6 @@ def read(source: Source, document: Document) -> None:
     try:
         for chapter in dict.fromkeys(spine):
             with package.optional():
-                texts.append(html_text(decode(package.read(chapter), is_html=True)))
+                texts.append(html_text(decode(package.read(chapter))))
     finally:
         document.pages = ["\n\n".join(filter(None, [*texts, *map(html_text, about)]))]

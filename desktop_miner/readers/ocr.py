@@ -10,6 +10,7 @@ from desktop_miner.readers import limits
 from desktop_miner.readers.document import Document
 from desktop_miner.readers.source import Source, mark_partial
 from desktop_miner.system.installation import clean_environment
+from desktop_miner.system.processes import output_of
 from desktop_miner.system.tesseract import NO_CONSOLE_WINDOW, find_tesseract, how_to_install
 
 if TYPE_CHECKING:
@@ -100,15 +101,15 @@ def _run_tesseract(arguments: list[str], picture: bytes = b"") -> str | None:
     if program is None:
         return None
     try:
-        done = subprocess.run(
+        process = subprocess.Popen(
             [program, *arguments],
-            input=picture,
-            capture_output=True,
-            check=True,
-            timeout=limits.OCR_SECONDS,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
             env={**clean_environment(), "OMP_THREAD_LIMIT": "1"},
             creationflags=NO_CONSOLE_WINDOW,
         )
-    except (OSError, subprocess.SubprocessError):
+        output = output_of(process, picture, limits.OCR_SECONDS)
+    except OSError:
         return None
-    return done.stdout.decode(errors="replace").strip()
+    return None if process.returncode else output.decode(errors="replace").strip()

@@ -24,7 +24,7 @@ _LINE, _CELL, _ROW = "\ufdd0", "\ufdd1", "\ufdd2"
 
 
 def read(source: Source, document: Document) -> None:
-    tree = _parse(read_text(source, document, is_html=True))
+    tree = _parse(read_text(source, document))
     title = tree.css_first("head > title")
     meta = {
         (node.attrs.get("name") or node.attrs.get("property") or "").lower(): node.attrs.get("content") or ""

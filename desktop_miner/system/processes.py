@@ -6,6 +6,10 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import subprocess
 
 
 class Meter:
@@ -31,6 +35,22 @@ class Meter:
         if status == psutil.STATUS_RUNNING and sys.platform == "linux" and before is not None:
             return min(seconds, used - before), resident
         return seconds, resident
+
+
+def output_of(process: "subprocess.Popen[bytes]", given: bytes, seconds: float) -> bytes:
+    """Feed another program and read its answer. It is killed after `seconds`, counted in ticks that leave out sleep."""
+    ended = threading.Event()
+
+    def guard() -> None:
+        if not any(ended.wait(0.1) for _ in range(int(seconds * 10))):
+            process.kill()
+
+    threading.Thread(target=guard, daemon=True).start()
+    try:
+        return process.communicate(given)[0]
+    finally:
+        ended.set()
+        process.kill()
 
 
 def core_count() -> int:

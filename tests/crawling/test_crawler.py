@@ -182,4 +182,4 @@ def test_a_stopped_crawl_goes_on(site, crawl):
 def test_the_servers_charset_outlives_the_download(site, crawl, folder, stated, real, text):
     site.put("/a", page(text).encode(real), f"text/html; charset={stated}")
     crawl("/a")
-    assert text in decode((folder / "a.html").read_bytes(), is_html=True)
+    assert text in decode((folder / "a.html").read_bytes())

@@ -54,7 +54,9 @@ def test_what_the_user_chose_is_there(library):
 def test_the_drive_returns_at_another_place_and_all_goes_on(library, tmp_path):
     drive = tmp_path.resolve() / "drive"
     library.folders.relocate(DRIVE, drive)
-    assert library.index().unchanged == 39
+    # A reader that has improved since reads its files again.
+    changes = library.index()
+    assert (changes.added, changes.removed) == (0, 0) and changes.unchanged + changes.updated == 39
     assert found(library, "mooring") == [("scan.png", False)]
     assert [finding for finding in library.doctor() if not finding.ok] == []
     assert library.filing.marks() == [(str(drive / "Letters"), "barred")]

@@ -14,6 +14,7 @@ import pytest
 from desktop_miner.errors import CancelledError
 from desktop_miner.model import Progress
 from desktop_miner.system.children import Child, ChildDiedError
+from desktop_miner.system.processes import output_of
 from tests.shelf import wait_until
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
@@ -117,3 +118,11 @@ def test_a_script_needs_no_main_guard_and_need_not_close_its_child(tmp_path):
         "child = Child()\nprint('once', child.run(bool, lambda step: 120))\n"
     )
     assert subprocess.check_output([sys.executable, tmp_path / "script.py"], text=True, timeout=120) == "once True\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "seconds", "output"), [("print(input(), end='')", 120, b"hi"), ("while 1: 0", 0.2, b"")]
+)
+def test_another_program_answers_or_is_killed(code, seconds, output):
+    process = subprocess.Popen([sys.executable, "-c", code], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    assert (output_of(process, b"hi\n", seconds), bool(process.returncode)) == (output, not output)

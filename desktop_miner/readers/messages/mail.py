@@ -117,7 +117,7 @@ def _body(part: Message, attached: list[Message]) -> str:
     if not is_text or part.get_filename():
         attached.append(part)
         return ""
-    text = decode(_content(part), part.get_content_charset(), is_html=kind == "text/html")
+    text = decode(_content(part), part.get_content_charset())
     if kind == "text/html":
         return html_text(text)
     if str(part.get_param("delsp")).lower() == "yes":
