@@ -1,7 +1,9 @@
 """Web addresses: which belong to a site, which are the same, and which a page links to."""
 
 import re
+import socket
 from collections.abc import Iterator
+from ipaddress import ip_address
 
 from httpx2 import URL, InvalidURL
 from selectolax.lexbor import LexborHTMLParser
@@ -33,6 +35,15 @@ def follow(base: URL, link: str) -> URL | None:
 def site_of(url: URL) -> str:
     """Host and port. With or without `www.`, and by http or https, it is one site."""
     return url.netloc.decode().removeprefix("www.")
+
+
+def is_local(url: URL) -> bool:
+    """Whether its host is this machine or on a private network."""
+    try:
+        found = socket.getaddrinfo(url.raw_host, None)
+    except OSError:
+        return False
+    return not all(ip_address(place[4][0]).is_global for place in found)
 
 
 def identity(url: URL) -> str:

@@ -28,6 +28,10 @@ class NoAnswerError(SkipError):
     """A failure of the network or the server, which the next address may well meet too."""
 
 
+class RedirectError(SkipError):
+    """A redirect that is not followed."""
+
+
 class BusyError(SkipError):
     """The site wants no more requests for now."""
 
@@ -36,6 +40,7 @@ class Fetcher:
     def __init__(self, start: URL, delay: float, tick: Callable[[], None]) -> None:
         """`tick` is called while waiting and reading, and may raise to stop."""
         self._site, self._delay, self._tick = addresses.site_of(start), delay, tick
+        self._start = start
         self._client = httpx2.Client(headers={"User-Agent": ROBOT}, timeout=_SILENT_SECONDS)
         self._robots: dict[URL, Protego] = {}
         self._last_answer = float("-inf")
@@ -49,7 +54,10 @@ class Fetcher:
 
     @contextmanager
     def open(self, url: URL, headers: Callable[[URL], dict[str, str]], obey: bool = True) -> Iterator[Response]:
-        """The answer at the end of any redirects, with its body still unread. `headers` is asked at each step."""
+        """The answer at the end of any redirects, with its body still unread. `headers` is asked at each step.
+
+        Only robots.txt itself is fetched without `obey`, and only it may lie on another site.
+        """
         for _ in range(_REDIRECTS + 1):
             if obey and not self._rules(url).can_fetch(str(url), ROBOT):
                 raise SkipError("The site's robots.txt forbids it.")
@@ -62,10 +70,14 @@ class Fetcher:
                     yield response
                     return
             target = addresses.follow(url, response.headers["Location"])
-            if target is None or not self.is_on_site(target):
-                raise SkipError(f"It leads to another site: {target or 'not a web address'}")
+            if target is None or not (self.is_on_site(target) or (not obey and self._may_hold_rules(target))):
+                raise RedirectError(f"It leads to another site: {target or 'not a web address'}")
             url = target
-        raise SkipError("It redirects without end.")
+        raise RedirectError("It redirects without end.")
+
+    def _may_hold_rules(self, url: URL) -> bool:
+        """A public site must not send us into the user's own network."""
+        return not addresses.is_local(url) or addresses.is_local(self._start)
 
     def read(self, response: Response, most: int) -> bytes:
         """The body, unpacked. Reading ends soon after `most` bytes, so a longer result means a longer body."""
@@ -99,14 +111,16 @@ class Fetcher:
             self._last_answer = time.monotonic()
 
     def _rules(self, url: URL) -> Protego:
-        """By RFC 9309: a missing robots.txt allows all, and one that cannot be reached allows nothing."""
+        """By RFC 9309: a robots.txt that is missing or lost in redirects allows all; an unreachable one, nothing."""
         place = url.join("/robots.txt")
         if place not in self._robots:
             try:
                 with self.open(place, lambda _: {}, obey=False) as response:
                     text = self.read(response, _ROBOTS_BYTES) if response.is_success else b""
+            except RedirectError:
+                text = b""
             except SkipError as error:
-                if isinstance(error.__cause__, httpx2.ConnectError):
+                if isinstance(error.__cause__, httpx2.ConnectError) and self.is_on_site(error.__cause__.request.url):
                     raise
                 raise type(error)(f"The site's robots.txt cannot be read. {error}") from error
             rules = self._robots[place] = Protego.parse(text.decode("utf-8-sig", "replace"))

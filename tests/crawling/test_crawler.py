@@ -53,9 +53,6 @@ def test_no_link_or_redirect_leaves_the_site(site, other_site, crawl):
     assert "without end" in reasons(result)["loop"]
     with pytest.raises(MinerError, match="another site"):
         crawl("/away")
-    site.put("/robots.txt", status=302, Location=other_site.url + "/robots.txt")
-    with pytest.raises(MinerError, match="robots.txt"):
-        crawl()
     assert other_site.requests == []
 
 
