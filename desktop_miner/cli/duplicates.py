@@ -9,6 +9,7 @@ from desktop_miner.cli.options import Json, Under, open_library
 from desktop_miner.cli.output import print_json, progress_bar, say, show
 from desktop_miner.cli.stats import Query
 from desktop_miner.errors import QueryError
+from desktop_miner.system.files import absolute
 from desktop_miner.values.reports import USUAL_SIMILARITY, Duplicates, Selection, Trashed
 
 
@@ -44,6 +45,8 @@ def duplicates(
 
             export_duplicates(groups, export)
             say(f"Wrote {export}")
+        if trash:
+            _announce(trash, groups)
         outcome = library.reports.trash(trash, groups, progress=progress) if trash else None
     if outcome:
         _show_trashed(outcome, as_json)
@@ -53,13 +56,24 @@ def duplicates(
         _show(groups, near)
 
 
+def _announce(paths: list[Path], groups: list[Duplicates]) -> None:
+    going = {str(Path(absolute(path.parent), path.name)) for path in paths}
+    for group in groups:
+        if kept := group.staying(going):
+            for path in filter(going.__contains__, group.paths):
+                say(f"To the trash: {path}\n       Stays: {kept}")
+
+
 def _show_trashed(outcome: Trashed, as_json: bool) -> None:
     if as_json:
         left = [{"path": path, "reason": reason} for path, reason in outcome.left.items()]
-        print_json({"trashed": outcome.trashed, "left": left})
+        print_json({"trashed": outcome.trashed, "left": left, "batch": outcome.batch})
     else:
         lines = [f"Trashed {path}" for path in outcome.trashed]
-        show("\n".join(lines + [f"Left {path}\n    {reason}" for path, reason in outcome.left.items()]))
+        lines += [f"Left {path}\n    {reason}" for path, reason in outcome.left.items()]
+        if outcome.batch:
+            lines.append(f"To take that back: desktop-miner undo {outcome.batch}")
+        show("\n".join(lines))
     if outcome.left:
         raise typer.Exit(1)
 
@@ -74,7 +88,8 @@ def _show(groups: list[Duplicates], near: bool) -> None:
         lines.append(f"{len(group.copies):,} {what}, {wording.size(group.reclaimable)} to free")
         for copy in group.copies:
             remark = tables.remark(copy, group)
-            lines.append("    " + copy.path.replace("\n", "\ufffd") + (f"  ({remark})" if remark else ""))
+            fate = "spare" if copy.spare else "stays"
+            lines.append(f"    {fate}  " + copy.path.replace("\n", "\ufffd") + (f"  ({remark})" if remark else ""))
         lines.append("")
     nothing = "No duplicates." if near else "No identical files. --near also looks for versions of one document."
     show("\n".join([*lines, tables.waste(groups)]) if groups else nothing)

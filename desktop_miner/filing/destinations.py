@@ -3,9 +3,11 @@
 import os
 from collections.abc import Callable, Collection, Iterable
 from functools import cache
+from pathlib import Path
+from typing import Literal
 
 from desktop_miner.settings import Settings
-from desktop_miner.system.files import is_inside
+from desktop_miner.system.files import absolute, is_inside
 
 _INBOX_NAMES = ("downloads", "inbox")
 _SOURCE_MARKS = frozenset({
@@ -23,8 +25,18 @@ _LIBRARY_ENDINGS = (
 
 
 def is_inbox(folder: str, settings: Settings) -> bool:
-    """By the user's word, or by its name."""
-    return os.path.basename(folder).casefold() in _INBOX_NAMES or any(folder == one.path for one in settings.inboxes)
+    """By the user's word, by its name, or as the desktop's download folder in any language."""
+    named = os.path.basename(folder).casefold() in _INBOX_NAMES
+    return named or folder == _usual("downloads") or any(folder == one.path for one in settings.inboxes)
+
+
+@cache
+def _usual(which: Literal["downloads", "desktop"]) -> str | None:
+    import platformdirs
+
+    folder = platformdirs.user_downloads_dir() if which == "downloads" else platformdirs.user_desktop_dir()
+    # A desktop that has no such folder names the home folder instead.
+    return None if absolute(folder) == absolute("~") else absolute(folder)
 
 
 def why_managed(folder: str) -> str | None:
@@ -68,22 +80,38 @@ class Destinations:
             return "It is outside the folders that filing is limited to."
         return f"{folder} is an inbox." if is_inbox(folder, self._settings) else self._above(folder)
 
+    def rank(self, folder: str) -> int:
+        """Of two copies, the one whose folder ranks lower stays: 0 is filed, 2 waits in an inbox, 1 is neither."""
+        if self.allows(folder):
+            return int(os.path.basename(folder).casefold() == "desktop" or folder == _usual("desktop"))
+        waits = is_inbox(folder, self._settings) or any(self.has_units(str(top)) for top in Path(folder).parents)
+        return 2 if waits else 1
+
+    def is_managed(self, folder: str) -> bool:
+        """Whether it lies in an app's library or a source tree, which would miss a file that is taken away."""
+        return any(self._why_managed(str(step)) for step in (Path(folder), *Path(folder).parents))
+
     def has_units(self, folder: str) -> bool:
         """Whether this folder's subfolders wait to be filed, too."""
         return self._whole_inboxes and is_inbox(folder, self._settings)
 
     def _look_above(self, folder: str) -> str | None:
         why, parent = self._closed.get(folder), os.path.dirname(folder)
-        if not why and any(is_inside(folder, root) for root in self._roots):
-            why = "is an inbox" if self.has_units(folder) else self._managed(folder)
-            # People keep their whole Documents folder under version control.
-            if why == "is a source tree" and folder in self._roots and not self._is_project(folder):
-                why = None
+        if not why and self._is_indexed(folder):
+            why = "is an inbox" if self.has_units(folder) else self._why_managed(folder)
         if why:
             return f"{folder} {why}."
         if folder in self._settings.only_destinations and not any(is_inside(folder, top) for top in self._closed):
             return None
         return self._above(parent) if parent != folder else None
+
+    def _is_indexed(self, folder: str) -> bool:
+        return any(is_inside(folder, root) for root in self._roots)
+
+    def _why_managed(self, folder: str) -> str | None:
+        why = self._managed(folder) if self._is_indexed(folder) else None
+        # People keep their whole Documents folder under version control.
+        return None if why == "is a source tree" and folder in self._roots and not self._is_project(folder) else why
 
     def _is_project(self, folder: str) -> bool:
         return any(os.path.lexists(os.path.join(folder, mark)) for mark in _SOURCE_MARKS if not mark.startswith("."))

@@ -12,11 +12,16 @@ from desktop_miner.filing.planning import numbered, why_left
 from desktop_miner.filing.transfer import RefusedError
 from desktop_miner.model import Progress
 from desktop_miner.store.user_filing import Entry, Journal
-from desktop_miner.system import renaming, trash
+from desktop_miner.system import aliases, renaming, trash
 from desktop_miner.values.filing import Left, Move, Plan
 
 _MOVES_A_SAVE = 200
 _OFFLINE = "The drive that it should go to is offline."
+_AWAY = "Its drive is offline."
+_SAME_FILE = "It and its copy are one file, under two spellings of its name."
+
+Verify = Callable[[str], str]
+"""Given a file that is about to be trashed, names the file that stays for it, or raises RefusedError."""
 
 
 class Mover:
@@ -34,11 +39,12 @@ class Mover:
         self.touched: set[str] = set()
         """Paths that files have left or reached."""
 
-    def apply(self, plan: Plan, automatic: bool = False) -> Plan:
+    def apply(self, plan: Plan, automatic: bool = False, verify: Verify | None = None) -> Plan:
+        """`verify` replaces the comparison of a file to be trashed with its target."""
         if not plan.moves:
             return plan
         entries = self._journal.begin(plan.moves, automatic)
-        left = self._run(entries)
+        left = self._run(entries, verify)
         moves = [
             replace(move, target=entry.target)
             for move, entry in zip(plan.moves, entries, strict=True)
@@ -54,12 +60,12 @@ class Mover:
             entries = [entry for entry in entries if (entry.leader or entry.source) in named]
         if not entries:
             raise MinerError(f"Batch {batch} has {'no such file' if only else 'nothing'} to undo.")
-        left, returning, staying = [], [], set()
+        left, returning, staying, trashed = [], [], set(), trash.Contents()
         for entry in entries:
             try:
                 if entry.leader in staying:
                     raise RefusedError("It stays with the file that it belongs to.")
-                self._prepare_return(entry)
+                self._prepare_return(entry, trashed)
                 returning.append(entry)
             except OSError as error:
                 staying.add(entry.source)
@@ -68,7 +74,9 @@ class Mover:
         left += self._run(returning)
         back = [entry for entry in returning if entry.state == "undone"]
         return Plan(
-            [Move(one.target, one.source, companion_of=one.leader, trash=one.trash) for one in back], left, batch
+            [Move(one.in_trash or one.target, one.source, companion_of=one.leader, trash=one.trash) for one in back],
+            left,
+            batch,
         )
 
     def recover(self) -> None:
@@ -93,27 +101,37 @@ class Mover:
             self._journal.save(late)
             self._run(late)
 
-    def _prepare_return(self, entry: Entry) -> None:
-        if self._is_offline(entry.target) or self._is_offline(entry.source):
-            raise RefusedError("Its drive is offline.")
-        if later := self._journal.later_move(entry):
-            raise RefusedError(f"Batch {later.batch} has moved it on, or put another file there. Undo that first.")
-        if not os.path.lexists(entry.target):
-            entry.state = "lost"
-            raise RefusedError("Take it from the trash." if entry.trash else "It is no longer where it was filed.")
+    def _prepare_return(self, entry: Entry, trashed: trash.Contents) -> None:
+        if self._is_offline(entry.source):
+            raise RefusedError(_AWAY)
+        if entry.trash:
+            entry.in_trash = _find_in_trash(entry, trashed)
+        if not entry.in_trash:
+            self._require_target(entry)
         if os.path.lexists(entry.source):
             raise RefusedError(f"Another file now has its old name, {entry.source}.")
-        now = transfer.fingerprint(entry.target)
-        if not entry.trash:
-            entry.fingerprint = now
-        elif now.split(":")[0] != entry.fingerprint.split(":")[0] or _modified(now) > self._journal.time_of(
-            entry.batch
-        ):
-            entry.state = "lost"
-            raise RefusedError("Its filed copy has changed since. Take it from the trash.")
+        if not _is_copied_back(entry):
+            entry.fingerprint = transfer.fingerprint(entry.in_trash or entry.target)
         entry.state, entry.copied = "returning", False
 
-    def _run(self, entries: list[Entry]) -> list[Left]:
+    def _require_target(self, entry: Entry) -> None:
+        """Undo takes a moved file from its target, and copies the target for a copy that has left the trash."""
+        if entry.kind != "trash":
+            if self._is_offline(entry.target):
+                raise RefusedError(_AWAY)
+            if later := self._journal.later_move(entry):
+                raise RefusedError(f"Batch {later.batch} has moved it on, or put another file there. Undo that first.")
+            if os.path.lexists(entry.target) and (entry.kind == "move" or self._twin_is_unchanged(entry)):
+                return
+        entry.state = "lost"
+        raise RefusedError("It was not found in the trash." if entry.trash else "It is no longer where it was filed.")
+
+    def _twin_is_unchanged(self, entry: Entry) -> bool:
+        now = transfer.fingerprint(entry.target)
+        same_size = now.split(":")[0] == entry.fingerprint.split(":")[0]
+        return same_size and _modified(now) <= self._journal.time_of(entry.batch)
+
+    def _run(self, entries: list[Entry], verify: Verify | None = None) -> list[Left]:
         left, staying, saved = [], set(), 0
         together = {entry.leader for entry in entries}
         try:
@@ -123,11 +141,15 @@ class Mover:
                 try:
                     if entry.leader in staying:
                         raise RefusedError("It stays with the file that it belongs to.")
-                    self._carry(entry, may_number=not entry.leader and entry.source not in together)
+                    if _is_trashing(entry):
+                        self._trash(entry, verify)
+                    else:
+                        self._carry(entry, may_number=not entry.leader and entry.source not in together)
                     self._close(entry, True)
                 except OSError as error:
                     origin, goal, _ = _ends(entry)
-                    if not self._settle(entry, tried=not isinstance(error, FileExistsError | FileNotFoundError)):
+                    untried = _is_trashing(entry) or isinstance(error, FileExistsError | FileNotFoundError)
+                    if not self._settle(entry, tried=not untried):
                         staying.add(entry.source)
                         left.append(Left(origin, _OFFLINE if self._is_offline(goal) else why_left(error)))
                 if number + 1 - saved >= _MOVES_A_SAVE:
@@ -141,14 +163,30 @@ class Mover:
             self._save(entries[saved:])
         return left
 
+    def _trash(self, entry: Entry, verify: Verify | None) -> None:
+        self._require_online(entry.target)
+        if verify:
+            entry.target = verify(entry.source)
+        elif entry.kind == "trash-copy" and not transfer.is_twin(entry.source, entry.target):
+            raise RefusedError(f"It is not an identical copy of {entry.target}.")
+        if aliases.is_one_entry(entry.source, entry.target):
+            raise RefusedError(_SAME_FILE)
+        transfer.require_unchanged(entry.source, entry.fingerprint)
+        try:
+            entry.in_trash = trash.send_to_trash(entry.source)
+        except MinerError as error:
+            raise RefusedError(str(error)) from error
+        if entry.in_trash:
+            self._journal.save([entry])
+        # Some second paths, such as a share that is mounted twice, show only when both vanish together.
+        if not aliases.outlived(entry.target, entry.source) and _take_back(entry):
+            raise RefusedError("The copy that should stay vanished with it, so it was put back.")
+
     def _carry(self, entry: Entry, may_number: bool) -> None:
         origin, goal, scratch = _ends(entry)
         self._require_online(goal)
-        if entry.trash and entry.state == "moving":
-            _trash(entry)
-            return
         self._make_folder_of(goal, remember=entry.state == "moving")
-        if entry.trash:
+        if _is_copied_back(entry):
             transfer.copy_new(origin, goal, scratch, _modified(entry.fingerprint))
             return
 
@@ -158,7 +196,8 @@ class Mover:
 
         while True:
             try:
-                self._announce(origin, goal)
+                if not entry.trash:
+                    self._announce(origin, goal)
                 transfer.move(origin, goal, entry.fingerprint, scratch, note_copied)
                 if self._is_offline(goal) and os.path.lexists(goal):
                     # The drive left at the last instant, and the file lies under the bare mount point.
@@ -176,9 +215,9 @@ class Mover:
 
     def _settle(self, entry: Entry, tried: bool = True) -> bool:
         origin, goal, scratch = _ends(entry)
-        if entry.trash and entry.state == "moving":
+        if _is_trashing(entry):
             arrived = tried and not os.path.lexists(origin)
-        elif entry.trash:
+        elif _is_copied_back(entry):
             transfer.discard(scratch)
             arrived = tried and transfer.same_bytes(origin, goal)
         else:
@@ -193,6 +232,8 @@ class Mover:
             entry.state = "moved" if arrived else "left"
         else:
             entry.state = "undone" if arrived else "moved"
+            if arrived and entry.in_trash:
+                trash.drop_record(entry.in_trash)
         entry.copied = False
         if arrived:
             self.touched |= {entry.source, entry.target}
@@ -236,7 +277,8 @@ class Mover:
 
 def _ends(entry: Entry) -> tuple[str, str, str]:
     """Where the file is coming from, where it is going, and the path of its unfinished copy."""
-    origin, goal = (entry.source, entry.target) if entry.state == "moving" else (entry.target, entry.source)
+    there = entry.in_trash or entry.target
+    origin, goal = (entry.source, there) if entry.state == "moving" else (there, entry.source)
     return origin, goal, _beside(goal, entry)
 
 
@@ -248,11 +290,35 @@ def _modified(fingerprint: str) -> int:
     return int(fingerprint.split(":")[1])
 
 
-def _trash(entry: Entry) -> None:
-    if not transfer.is_twin(entry.source, entry.target):
-        raise RefusedError(f"It is not an identical copy of {entry.target}.")
-    transfer.require_unchanged(entry.source, entry.fingerprint)
-    try:
-        trash.send_to_trash(entry.source)
-    except MinerError as error:
-        raise RefusedError(str(error)) from error
+def _is_trashing(entry: Entry) -> bool:
+    return entry.trash and entry.state == "moving"
+
+
+def _is_copied_back(entry: Entry) -> bool:
+    """Whether undo makes this trashed copy anew from its twin, because the trash no longer has it."""
+    return entry.trash and not entry.in_trash
+
+
+def _find_in_trash(entry: Entry, trashed: trash.Contents) -> str | None:
+    """The trash may hold several files from one path, and gives a freed name to another file."""
+    alike = None
+    for path in filter(None, (entry.in_trash, *trashed.find(entry.source))):
+        with suppress(OSError):
+            found = transfer.fingerprint(path)
+            if found == entry.fingerprint:
+                return path
+            # Size and modified time: the inode changes on some drives, and when the trash is on another.
+            if found.split(":")[:2] == entry.fingerprint.split(":")[:2]:
+                alike = alike or path
+    return alike
+
+
+def _take_back(entry: Entry) -> bool:
+    """Return a file that has just been trashed. If that fails, it counts as trashed and undo can try again."""
+    if found := _find_in_trash(entry, trash.Contents()):
+        with suppress(OSError):
+            transfer.move(found, entry.source, transfer.fingerprint(found), _beside(entry.source, entry), lambda: None)
+            trash.drop_record(found)
+            entry.in_trash = None
+            return True
+    return False

@@ -12,7 +12,7 @@ import stat
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from desktop_miner.system import copying, files, renaming
+from desktop_miner.system import aliases, copying, files, renaming
 
 # Which of these a drive gives for a name that it cannot hold depends on its driver.
 _BAD_NAME = (errno.EINVAL, errno.EILSEQ, errno.ENAMETOOLONG, errno.ENOENT)
@@ -101,7 +101,7 @@ def is_twin(copy: str, kept: str) -> bool:
         alias = os.path.samefile(copy, kept) and os.stat(kept).st_nlink < 2
     except OSError:
         return False
-    return not alias and os.path.realpath(copy) != os.path.realpath(kept) and same_bytes(copy, kept)
+    return not alias and not aliases.is_one_entry(copy, kept) and same_bytes(copy, kept)
 
 
 def copy_new(source: str, target: str, scratch: str, modified: int) -> None:

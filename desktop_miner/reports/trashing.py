@@ -1,4 +1,4 @@
-"""Sending copies to the trash. Nothing is taken on trust from the index: the disk is asked for each file."""
+"""What is checked before a copy is trashed. Nothing is taken on trust from the index: the disk is asked."""
 
 import os
 import stat
@@ -8,17 +8,17 @@ from desktop_miner.errors import MinerError
 from desktop_miner.reports.copies import backups
 from desktop_miner.settings import Settings
 from desktop_miner.store.records import stamp_of
+from desktop_miner.system.aliases import is_one_entry
 from desktop_miner.system.files import absolute, is_placeholder, open_to_read
-from desktop_miner.system.trash import send_to_trash
 from desktop_miner.values.reports import Copy, Duplicates
 
 _PIECE = 1 << 18
 
 
-def trash_copy(
+def survivor_of(
     copy: Copy, group: Duplicates, going: Collection[str], settings: Settings, tick: Callable[[], object]
-) -> None:
-    """Raises MinerError, with the reason, unless another file of the group that is not `going` can stand for it."""
+) -> str:
+    """Another file of the group, not `going`, that can stand for this copy. Else MinerError gives the reason."""
     if any(path.startswith(backups(settings)) for path in (copy.path, absolute(copy.path))):
         raise MinerError("It is in a backup folder.")
     before = _unchanged(copy)
@@ -27,7 +27,7 @@ def trash_copy(
     reason = "It is the last copy that is on this computer and unchanged."
     for other in group.copies:
         survivor = None if other.path in going else _unchanged(other)
-        if survivor is None or _is_one_file(before, survivor):
+        if survivor is None or _is_one_file(before, survivor) or is_one_entry(copy.path, other.path):
             continue
         try:
             if group.identical and not _same_bytes(copy.path, other.path, tick):
@@ -40,8 +40,7 @@ def trash_copy(
         # Comparing can take minutes.
         if _state(_unchanged(copy)) != _state(before) or _state(_unchanged(other)) != _state(survivor):
             raise MinerError("It or its copy changed while they were compared.")
-        send_to_trash(copy.path)
-        return
+        return other.path
     raise MinerError(reason)
 
 

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
 from desktop_miner.mining import minhash
 from desktop_miner.model import Progress
+from desktop_miner.reports.copies import Seen
 from desktop_miner.store.copies import Candidate
 from desktop_miner.store.index import Index
 from desktop_miner.store.kept import Kept
@@ -19,6 +20,8 @@ from desktop_miner.text.tokens import spaced, without_accents
 _BATCH = 500
 _DRAFT = 0.7
 _COMPARED = 20
+_NEIGHBOURS = 200
+"""In a long series, a file is compared with this many documents before it in time."""
 
 
 def learn(index: Index, documents: Array, texts: Array, report: Callable[[Progress], object]) -> dict[int, bytes]:
@@ -60,13 +63,7 @@ def draft_test(index: Index, signatures: dict[int, bytes]) -> Callable[[Candidat
     """Tells whether a file replaces another. Bills of one template are near too, but differ in their figures."""
 
     # The file that is kept is compared with each of its group in turn.
-    @lru_cache(maxsize=2)
-    def words_of(path: str) -> set[bytes] | None:
-        with index.reading():
-            if not (document := index.catalog.document_id(path, None)):
-                return None
-            blocks = min(index.catalog.documents([document])[0].blocks, _COMPARED)
-            return {word for block in _words(index, document, blocks) for word in block}
+    words_of = lru_cache(maxsize=2)(partial(_vocabulary, index))
 
     def replaces(kept: Candidate, other: Candidate) -> bool:
         if (alike := similarity(signatures, kept.text_hash, other.text_hash)) == 1 or alike < _DRAFT:
@@ -77,6 +74,36 @@ def draft_test(index: Index, signatures: dict[int, bytes]) -> Callable[[Candidat
         return not any(re.search(rb"\d", word) or word.decode() in MONTHS for word in going - staying)
 
     return replaces
+
+
+def by_document(index: Index, family: list[Seen]) -> list[list[Seen]]:
+    """Splits a family of near texts so that the issues of one template, such as monthly bills, are apart."""
+    if len(family) < 2:
+        return [family]
+    documents: list[tuple[set[bytes], list[Seen]]] = []
+    of_text: dict[int, list[Seen]] = {}
+    for one in sorted(family, key=lambda one: (one.file.stamp[1], one.file.path)):
+        if one.file.text_hash not in of_text:
+            words = _vocabulary(index, one.file.path) or ()
+            figures = {word for word in words if word.isdigit() or word.decode() in MONTHS}
+            near = (files for theirs, files in documents[-_NEIGHBOURS:] if not _are_two_issues(figures, theirs))
+            of_text[one.file.text_hash] = next(near, [])
+            documents.append((figures, of_text[one.file.text_hash]))
+        of_text[one.file.text_hash].append(one)
+    return list({id(files): files for files in of_text.values()}.values())
+
+
+def _are_two_issues(one: set[bytes], other: set[bytes]) -> bool:
+    """Each has a month, or several numbers, that the other lacks. An edit adds, removes or corrects a number."""
+    return all(len(own) > 1 or not all(word.isdigit() for word in own) for own in (one - other, other - one))
+
+
+def _vocabulary(index: Index, path: str) -> set[bytes] | None:
+    with index.reading():
+        if not (document := index.catalog.document_id(path, None)):
+            return None
+        blocks = min(index.catalog.documents([document])[0].blocks, _COMPARED)
+        return {word for block in _words(index, document, blocks) for word in block}
 
 
 def _words(index: Index, document: int, blocks: int) -> Iterator[list[bytes]]:

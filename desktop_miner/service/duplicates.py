@@ -1,12 +1,14 @@
 """Finding duplicates, and trashing them with the index kept in step."""
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing, suppress
-from functools import partial
+from contextlib import closing
+from functools import cache, partial
+from itertools import count
 
 import numpy as np
 
 from desktop_miner.errors import CancelledError, MinerError
+from desktop_miner.filing.destinations import Destinations, why_managed
 from desktop_miner.model import Progress, State
 from desktop_miner.reports import identical, versions
 from desktop_miner.reports.copies import Disk, Seen, describe
@@ -16,6 +18,7 @@ from desktop_miner.service.workspace import Workspace
 from desktop_miner.store.copies import candidates
 from desktop_miner.store.digests import Digests
 from desktop_miner.store.segment import Array
+from desktop_miner.values.filing import Move, Plan
 from desktop_miner.values.reports import Duplicates, Selection, Trashed
 
 Report = Callable[[Progress], object]
@@ -23,10 +26,15 @@ Report = Callable[[Progress], object]
 
 def find(space: Workspace, selection: Selection, similarity: float | None, report: Report) -> list[Duplicates]:
     """With a `similarity`, versions too."""
-    disk = Disk(space.settings.load(), [one.path for one in status.obstacles(space) if one.state == State.OFFLINE])
+    settings, offline = (
+        space.settings.load(),
+        [one.path for one in status.obstacles(space) if one.state == State.OFFLINE],
+    )
     with space.reading() as index:
+        places = Destinations(settings, index.catalog.folders(), offline, cache(why_managed))
         files = chosen(index, selection)
         suspects = candidates(index.database, identical.suspects(index.snapshots.matrix(), files).tolist())
+    disk = Disk(settings, offline, lambda folder: (places.rank(folder), places.is_managed(folder)))
     with closing(Digests(space.home)) as digests:
         hasher = identical.Hasher(digests, disk.is_offline, report)
         same = [disk.look(group, hasher.still_holds) for group in hasher.identical(suspects)]
@@ -56,36 +64,45 @@ def _versions(
     for seen in disk.look(related, lambda file: False):
         members.setdefault(family[seen.file.text_hash], []).append(seen)
     content = {one.file.id: number for number, group in enumerate(same) for one in group}
-    differing = (seen for seen in members.values() if len({content.get(one.file.id, one.data) for one in seen}) > 1)
+    parts = (part for seen in members.values() for part in versions.by_document(space.index, seen))
+    differing = (seen for seen in parts if len({content.get(one.file.id, one.data) for one in seen}) > 1)
     alike, replaces = partial(versions.similarity, signatures), versions.draft_test(space.index, signatures)
     return [group for seen in differing if (group := describe(seen, alike, replaces))]
 
 
 def trash(space: Workspace, paths: Iterable[str], groups: Sequence[Duplicates], report: Report) -> Trashed:
-    import filelock
+    """As one batch of the journal. Each copy is checked right before its turn, while nothing else can move."""
+    from desktop_miner.filing.planning import why_left
+    from desktop_miner.filing.transfer import RefusedError, fingerprint
+    from desktop_miner.reports.trashing import survivor_of
+    from desktop_miner.service.filing import moving
 
-    from desktop_miner.reports.trashing import trash_copy
-    from desktop_miner.service.filing.moving import catch_up
-
-    going, outcome = dict.fromkeys(paths), Trashed()
+    going, moves, left = dict.fromkeys(paths), [], {}
     listed = {copy.path: (copy, group) for group in groups for copy in group.copies}
-    space.home.create()
-    # Two at once could each trash the copy that the other counts on.
-    with filelock.FileLock(space.home.path / "trash.lock"), suppress(CancelledError):
-        for done, path in enumerate(going):
-            try:
-                tick = partial(report, Progress("tidying", done, len(going)))
+    for path in going:
+        try:
+            if path not in listed:
+                raise RefusedError("No other copy of it is known.")
+            group = listed[path][1]
+            moves.append(
+                Move(path, group.staying(going) or path, fingerprint(path), trash=True, identical=group.identical)
+            )
+        except OSError as error:
+            left[path] = why_left(error)
+    turns, stopped = count(), False
+
+    def verify(path: str) -> str:
+        nonlocal stopped
+        tick = partial(report, Progress("tidying", next(turns), len(moves)))
+        try:
+            if not stopped:
                 tick()
-                if path not in listed:
-                    raise MinerError("No other copy of it is known.")
-                trash_copy(*listed[path], going, space.settings.load(), tick)
-                outcome.trashed.append(path)
-            except CancelledError:
-                raise
-            except MinerError as error:
-                outcome.left[path] = str(error)
-    settled = {*outcome.trashed, *outcome.left}
-    outcome.left.update({path: "Stopped before its turn." for path in going if path not in settled})
-    if outcome.trashed:
-        catch_up(space, outcome.trashed, lambda _: None)
-    return outcome
+                return survivor_of(*listed[path], going, space.settings.load(), tick)
+        except CancelledError:
+            stopped = True
+        except MinerError as error:
+            raise RefusedError(str(error)) from error
+        raise RefusedError("Stopped before its turn.")
+
+    done = moving.apply(space, Plan(moves), moving.quiet, verify=verify)
+    return Trashed([move.source for move in done.moves], left | {one.path: one.reason for one in done.left}, done.batch)

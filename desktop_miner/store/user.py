@@ -19,6 +19,7 @@ CREATE TABLE saved_searches (name TEXT PRIMARY KEY, query TEXT NOT NULL) WITHOUT
 # A released migration never changes; add another.
 _FIRST = [_HISTORY, user_filing.TABLES, user_sensitive.TABLES, user_profiles.TABLES]
 _SECOND = [
+    user_filing.STEP_KINDS,
     identities.TABLES,
     identities.rehung("opened", "member, time", "member TEXT, time REAL NOT NULL, PRIMARY KEY (file, member)"),
     user_filing.ON_IDENTITIES,

@@ -11,7 +11,7 @@ from desktop_miner.store.database import Database, Row
 from desktop_miner.store.identities import Identities, rehung
 from desktop_miner.store.records import Stamp
 from desktop_miner.system.files import is_inside, is_within
-from desktop_miner.values.filing import Batch, Move, PastMove
+from desktop_miner.values.filing import TRASH_KINDS, Batch, Move, PastMove, StepKind
 
 TABLES = """
 CREATE TABLE batches (
@@ -40,10 +40,17 @@ CREATE TABLE corrections (path BLOB, folder BLOB, size INTEGER NOT NULL, time RE
 """
 ON_IDENTITIES = rehung("corrections", "folder, time", "folder BLOB, time REAL NOT NULL, PRIMARY KEY (file, folder)")
 
+STEP_KINDS = """
+ALTER TABLE moves ADD COLUMN kind TEXT NOT NULL DEFAULT 'move';
+UPDATE moves SET kind = 'trash-copy' WHERE trash;
+ALTER TABLE moves DROP COLUMN trash;
+ALTER TABLE moves ADD COLUMN in_trash BLOB
+"""
+
 MoveState = Literal["moving", "moved", "left", "returning", "undone", "lost"]
 """`moving` and `returning` are written before the disk is touched. `lost`: undo found the file gone."""
 
-_ENTRY = "SELECT id, batch, source, target, fingerprint, leader, trash, scratch, state, copied FROM moves"
+_ENTRY = "SELECT id, batch, source, target, fingerprint, leader, kind, scratch, state, copied, in_trash FROM moves"
 _MOST_CORRECTIONS = 2000
 
 
@@ -55,18 +62,23 @@ class Entry:
     target: str
     fingerprint: str
     leader: str | None
-    trash: bool
+    kind: StepKind
     scratch: str
     state: MoveState
     copied: bool
+    in_trash: str | None
+    """Where a trashed file lies, once that is known."""
+
+    @property
+    def trash(self) -> bool:
+        return self.kind in TRASH_KINDS
 
 
 def _entry(row: Row) -> Entry:
-    number, batch, source, target, fingerprint, leader, trash, scratch, state, copied = row
+    number, batch, source, target, fingerprint, leader, kind, scratch, state, copied, in_trash = row
     paths = os.fsdecode(source), os.fsdecode(target)
-    return Entry(
-        number, batch, *paths, fingerprint, leader and os.fsdecode(leader), bool(trash), scratch, state, copied
-    )
+    leader, in_trash = (path and os.fsdecode(path) for path in (leader, in_trash))
+    return Entry(number, batch, *paths, fingerprint, leader, kind, scratch, state, copied, in_trash)
 
 
 class Journal:
@@ -82,11 +94,12 @@ class Journal:
                 "INSERT INTO batches VALUES (NULL, ?, ?, ?) RETURNING id", time.time(), automatic, not automatic
             )
             database.run_many(
-                "INSERT INTO moves VALUES (NULL, ?, ?, ?, ?, ?, ?, '.moving-' || hex(randomblob(8)), 'moving', 0)",
+                """INSERT INTO moves (batch, source, target, fingerprint, leader, kind, scratch, state)
+                   VALUES (?, ?, ?, ?, ?, ?, '.moving-' || hex(randomblob(8)), 'moving')""",
                 [
                     (
                         *(batch, os.fsencode(move.source), os.fsencode(move.target), move.fingerprint),
-                        *(move.companion_of and os.fsencode(move.companion_of), move.trash),
+                        *(move.companion_of and os.fsencode(move.companion_of), move.kind),
                     )
                     for move in moves
                 ],
@@ -95,8 +108,18 @@ class Journal:
 
     def save(self, entries: Iterable[Entry]) -> None:
         self._write(
-            "UPDATE moves SET target = ?, fingerprint = ?, state = ?, copied = ? WHERE id = ?",
-            [(os.fsencode(one.target), one.fingerprint, one.state, one.copied, one.id) for one in entries],
+            "UPDATE moves SET target = ?, fingerprint = ?, state = ?, copied = ?, in_trash = ? WHERE id = ?",
+            [
+                (
+                    os.fsencode(one.target),
+                    one.fingerprint,
+                    one.state,
+                    one.copied,
+                    one.in_trash and os.fsencode(one.in_trash),
+                    one.id,
+                )
+                for one in entries
+            ],
         )
 
     def entries(self, batch: int) -> list[Entry]:
@@ -108,7 +131,7 @@ class Journal:
     def later_move(self, entry: Entry) -> Entry | None:
         """The first standing move that took a file from this one's target, or put another there."""
         target = os.fsencode(entry.target)
-        where = "(source = ? OR target = ? AND NOT trash) AND id > ? AND state = 'moved'"
+        where = "(source = ? OR target = ? AND kind = 'move') AND id > ? AND state = 'moved'"
         return next(map(_entry, self._read(f"{_ENTRY} WHERE {where} ORDER BY id", target, target, entry.id)), None)
 
     def last_by_user(self) -> int | None:
@@ -130,7 +153,7 @@ class Journal:
         """Newest first."""
         happened = "state IN ('moved', 'returning', 'undone', 'lost')"
         rows = self._read(
-            f"""SELECT b.id, time, automatic, source, target, state, trash FROM (
+            f"""SELECT b.id, time, automatic, source, target, state, kind FROM (
                     SELECT * FROM batches b WHERE NOT (announced AND ?)
                     AND EXISTS (SELECT 1 FROM moves WHERE batch = b.id AND {happened}) ORDER BY id DESC LIMIT ?
                 ) b JOIN moves m ON batch = b.id WHERE {happened} ORDER BY b.id DESC, m.id""",
@@ -142,7 +165,10 @@ class Journal:
                 batch,
                 when,
                 bool(automatic),
-                [PastMove(os.fsdecode(row[3]), os.fsdecode(row[4]), row[5] == "undone", bool(row[6])) for row in moves],
+                [
+                    PastMove(os.fsdecode(row[3]), os.fsdecode(row[4]), row[5] == "undone", row[6] in TRASH_KINDS)
+                    for row in moves
+                ],
             )
             for (batch, when, automatic), moves in groupby(rows, lambda row: row[:3])
         ]

@@ -7,7 +7,10 @@ Method = Literal["auto", "knn", "centroid", "bayes", "svm"]
 Weights = Literal["tf", "tf-idf", "augmented", "log-entropy", "lsi"]
 Selection = Literal["df", "chi-square", "information-gain", "entropy"]
 Mark = Literal["barred", "only", "allowed", "backup"]
+StepKind = Literal["move", "trash", "trash-copy"]
+"""What a step of the journal does. `trash-copy` trashes a file only if its target has the same bytes."""
 
+TRASH_KINDS: tuple[StepKind, ...] = ("trash", "trash-copy")
 MARKS: dict[Mark, str] = {
     "barred": "Never suggested",
     "only": "Suggestions stay inside",
@@ -52,7 +55,7 @@ class Advice:
 class Move:
     source: str
     target: str
-    """The new path. With `trash`, the identical file that stays."""
+    """The new path. With `trash`, the file that stays."""
     fingerprint: str = ""
     """Of the source when it was planned. It is left if that has changed."""
     confidence: float | None = None
@@ -61,6 +64,12 @@ class Move:
     companion_of: str | None = None
     """For a sidecar, the source of the file that it travels with."""
     trash: bool = False
+    identical: bool = True
+    """With `trash`: the file that stays must have the same bytes. False for a version."""
+
+    @property
+    def kind(self) -> StepKind:
+        return "move" if not self.trash else "trash-copy" if self.identical else "trash"
 
 
 @dataclass(frozen=True)

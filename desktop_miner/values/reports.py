@@ -1,6 +1,6 @@
 """What reports take and return."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -122,7 +122,7 @@ class Copy:
 @dataclass(frozen=True)
 class Duplicates:
     copies: list[Copy]
-    """The one to keep comes first: of identical files the likely original, of versions the newest."""
+    """The one to keep comes first: of identical files the filed one, of versions the newest."""
     identical: bool
     reclaimable: int
 
@@ -130,9 +130,16 @@ class Duplicates:
     def paths(self) -> list[str]:
         return [copy.path for copy in self.copies]
 
+    def staying(self, going: Container[str]) -> str | None:
+        """The copy that stands for the others if the paths in `going` are trashed."""
+        usable = (copy.path for copy in self.copies if copy.standing in ("here", "backup"))
+        return next((path for path in usable if path not in going), None)
+
 
 @dataclass(frozen=True)
 class Trashed:
     trashed: list[str] = field(default_factory=list)
     left: dict[str, str] = field(default_factory=dict)
     """The reason for each path that stayed."""
+    batch: int | None = None
+    """Its number in the history, for `library.filing.undo`."""

@@ -82,6 +82,10 @@ def test_duplicates_go_to_the_real_trash(shelf):
     first, second = group["paths"]
     status, output, _ = shelf.run("duplicates", "--trash", first, "--trash", second)
     assert (status, output.count("last copy")) == (1, 2)
-    assert json.loads(shelf.run("duplicates", "--trash", second, "--json")[1]) == {"trashed": [second], "left": []}
+    assert json.loads(shelf.run("duplicates", "--trash", second, "--json")[1]) == {
+        "trashed": [second],
+        "left": [],
+        "batch": 2,
+    }
     assert [path.read_text() for path in (shelf.base / "data/Trash/files").iterdir()] == ["twin"]
     shelf.fill({second: "twin"})

@@ -117,7 +117,7 @@ def test_a_stopped_batch_can_be_undone(shelf):
     assert tree(shelf.root) == before
 
 
-def test_only_a_true_copy_is_trashed_and_undo_brings_it_back(shelf, monkeypatch):
+def test_only_a_true_copy_is_trashed_and_undo_copies_it_back_once_the_trash_is_emptied(shelf, monkeypatch):
     monkeypatch.setattr(trash, "send_to_trash", os.unlink)
     kept, copy, other = shelf.write("Filed/a", "same"), shelf.write("in/a", "same", 5e8), shelf.write("in/b", "sane")
     before, filing = tree(shelf.root), shelf.library.filing

@@ -3,6 +3,7 @@ import sys
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QTreeWidget
 
 from desktop_miner.gui.charts.chart import Chart
 from desktop_miner.values.reports import Selection
@@ -85,6 +86,16 @@ def test_duplicates_side_by_side_and_to_the_trash(folder, start, tmp_path, monke
     second.tick.click()
     first.tick.click()
     assert (first.tick.isChecked(), second.tick.isChecked()) == (False, True)
+    user.click("Trash 1 file")
+    [listing] = [one for one in user.window.findChildren(QTreeWidget) if one.accessibleName() == "Files to trash"]
+    assert [listing.topLevelItem(0).text(side).split(" › ")[-1] for side in (0, 1)] == ["letter copy.txt", "letter.txt"]
+    user.click("Move to trash")
+    user.wait_to_see("No identical files")
+    user.click("Undo")
+    user.wait(lambda: view.groups)
+    assert (folder / "letter copy.txt").exists() and not any((tmp_path / "data/Trash/files").iterdir())
+    user.click("Tick")
+    user.pick("The spare copies of all")
     user.click("Trash 1 file")
     user.click("Move to trash")
     user.wait_to_see("No identical files")

@@ -8,6 +8,7 @@ import pytest
 from desktop_miner.errors import CancelledError
 from desktop_miner.reports import copies, identical, trashing
 from desktop_miner.reports.differences import differences
+from desktop_miner.system import trash
 from desktop_miner.values.reports import Selection
 from tests.shelf import LONG_AGO, mailbox
 
@@ -91,7 +92,7 @@ def twins(shelf, monkeypatch):
     """Three copies, the last on a drive of its own. The trash is a folder beside them."""
     bin = shelf.base / "bin"
     bin.mkdir()
-    monkeypatch.setattr(trashing, "send_to_trash", lambda path: shutil.move(path, bin))
+    monkeypatch.setattr(trash, "send_to_trash", lambda path: shutil.move(path, bin))
     paths = [shelf.write(name, FILM) for name in ("a.mp4", "sub/b.mp4", "../Drive/c.mp4")]
     shelf.library.index(shelf.root, shelf.base / "Drive")
     return shelf.library.reports, [path.resolve() for path in paths]
@@ -181,7 +182,7 @@ def test_an_edit_during_the_comparison_and_a_stop(shelf, twins):
     assert all(path.exists() for path in paths)
 
 
-def test_a_draft_is_spare_but_another_month_s_bill_is_not(shelf):
+def test_a_draft_is_spare_but_another_month_s_bill_is_no_version(shelf):
     terms = " ".join(f"{a}{b}ly" for a in "bcdfghjklm" for b in ("ar", "en", "ix", "ol", "um", "ad", "ep", "ig"))
     shelf.write("new.txt", f"Due in May: 40 pounds. {terms} Thank you", 1.7e9)
     shelf.fill({"draft.txt": f"Due in May: 40 pounds. {terms}", "old.txt": f"Due in April: 35 pounds. {terms}"})
@@ -189,5 +190,4 @@ def test_a_draft_is_spare_but_another_month_s_bill_is_not(shelf):
     assert {shelf.name(copy.path): copy.spare for copy in group.copies} == {
         "new.txt": False,
         "draft.txt": True,
-        "old.txt": False,
     }

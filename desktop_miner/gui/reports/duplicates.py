@@ -10,15 +10,18 @@ from PySide6.QtWidgets import QFrame, QStackedWidget
 from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.long_work import LongWork
+from desktop_miner.gui.organize import jobs as filing_jobs
+from desktop_miner.gui.organize import words
 from desktop_miner.gui.reports import jobs, tables
 from desktop_miner.gui.reports.comparison import Comparison
 from desktop_miner.gui.reports.table import Column, Table
-from desktop_miner.gui.widgets.buttons import Button, Handler, Menu, Switch
-from desktop_miner.gui.widgets.dialogs import confirm
+from desktop_miner.gui.reports.trash_question import ask_to_trash
+from desktop_miner.gui.widgets.buttons import Button, Handler, Menu, Switch, shortcut
 from desktop_miner.gui.widgets.labels import Banner, Label, Line
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.gui.widgets.message import Message
 from desktop_miner.model import Progress
+from desktop_miner.values.filing import Plan
 from desktop_miner.values.reports import Copy, Duplicates, Selection, Trashed
 
 _LEAST_REST = 2.0
@@ -34,6 +37,8 @@ class DuplicatesView(QFrame):
         self.groups: list[Duplicates] | None = None
         """None until they are known for this selection."""
         self._ticked: dict[tuple[str, int, float], Duplicates] = {}
+        self._batches: list[int] = []
+        """What was trashed from here and can be undone, oldest first."""
         self._outdated, self._stopped, self._rested_at = True, False, 0.0
         self._finding = LongWork(context.workers, self._show_finding)
         self._trashing = LongWork(context.workers, self._show_trashing, gentle=True)
@@ -55,6 +60,9 @@ class DuplicatesView(QFrame):
         self._choose = Button("Tick…", self._offer_ticks)
         self._trash = Button("", self._ask, "primary")
         self._stop = Button("Stop", self._trashing.cancel)
+        self._undo = Button("Undo", self._restore)
+        self._undo.setAccessibleName("Undo trashing")
+        shortcut(self, "Ctrl+Z", self._restore)
         both = row(spacing=10)
         both.addWidget(frame(column(self.table, margins=6), "card"), 4)
         both.addWidget(self.comparison, 6)
@@ -66,6 +74,7 @@ class DuplicatesView(QFrame):
             Label("Include versions"),
             12,
             self._summary,
+            self._undo,
             self._choose,
             self._trash,
             self._stop,
@@ -149,14 +158,13 @@ class DuplicatesView(QFrame):
 
     def _show_tools(self) -> None:
         busy = self._trashing.busy
-        self._summary.setText(
-            "Comparing the copies once more…" if busy else tables.waste(self.groups) if self.groups else ""
-        )
+        self._summary.setText("Checking each file…" if busy else tables.waste(self.groups) if self.groups else "")
         self._trash.set_label(f"Trash {wording.count(len(self._ticked), 'file')}…" if self._ticked else "Trash…")
         self._trash.setEnabled(bool(self._ticked))
         for button in (self._choose, self._trash):
             button.setVisible(bool(self.groups) and not busy)
         self._stop.setVisible(busy)
+        self._undo.setVisible(bool(self._batches) and not busy)
         for widget in (self._stack, self._near):
             widget.setEnabled(not busy)
         self.comparison.show_ticks()
@@ -198,15 +206,10 @@ class DuplicatesView(QFrame):
         self._show_tools()
 
     def _ask(self) -> None:
-        paths, roots = [path for path, _, _ in self._ticked], self._context.monitor.pulse.folders
-        groups = list({id(group): group for group in self._ticked.values()}.values())
-        lines = [*wording.some([_brief(wording.trail(path, roots)) for path in paths]), ""]
-        if not all(group.identical for group in groups):
-            lines.append("Versions differ from the file that stays, so what only they hold goes with them.")
-        lines.append("Each is checked again first, and one copy always stays. You can restore them from the trash.")
-        size = wording.size(sum(size for _, size, _ in self._ticked))
-        question = f"Move {wording.count(len(paths), 'file')} ({size}) to the trash?"
-        confirm(self, question, "\n".join(lines), "Move to trash", partial(self._send, paths, groups))
+        ticked = {path: group for (path, _, _), group in self._ticked.items()}
+        groups = list({id(group): group for group in ticked.values()}.values())
+        size, roots = sum(size for _, size, _ in self._ticked), self._context.monitor.pulse.folders
+        ask_to_trash(self, ticked, size, roots, partial(self._send, list(ticked), groups))
 
     def _send(self, paths: list[str], groups: list[Duplicates]) -> None:
         self._finding.cancel()
@@ -219,16 +222,28 @@ class DuplicatesView(QFrame):
             self._summary.setText(f"Comparing and trashing: {progress.done:,} of {progress.total:,}")
 
     def _sent(self, outcome: Trashed) -> None:
-        if outcome.trashed:
+        if outcome.batch:
+            self._batches.append(outcome.batch)
             self._context.notify(f"{wording.count(len(outcome.trashed), 'file')} moved to the trash")
         reasons = wording.some([f"{wording.file_name(path)}: {reason}" for path, reason in outcome.left.items()])
         self._settle("\n".join([f"{wording.count(len(outcome.left), 'file')} stayed.", *reasons]) if reasons else None)
+
+    def _restore(self) -> None:
+        if self._batches and not self._trashing.busy:
+            self._finding.cancel()
+            self._trashing.start(partial(filing_jobs.undo, [(self._batches.pop(), ())]), self._restored, self._settle)
+            self._show_tools()
+
+    def _restored(self, done: Plan) -> None:
+        if not done.left:
+            self._context.notify(words.undone(done))
+        self._settle(f"{words.undone(done)} Try again under Organize, History." if done.left else None)
 
     def _settle(self, trouble: str | None) -> None:
         self._banner.say(trouble)
         self._untick()
         if self.isVisible():
-            self.table.setFocus()
+            (self._undo if self._batches else self.table).setFocus()
         self._outdated = True
         self._find()
         self._context.monitor.refresh()
@@ -241,11 +256,6 @@ def _key(copy: Copy) -> tuple[str, int, float]:
 
 def _name(group: Duplicates) -> str:
     return wording.file_name(group.copies[0].path)
-
-
-def _brief(trail: str) -> str:
-    """Short enough for one line of the question."""
-    return trail if len(trail) <= 62 else f"{trail[:40]}…{trail[-21:]}"
 
 
 def _how_many(group: Duplicates) -> str:

@@ -3,20 +3,26 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
 
 from desktop_miner.gui.plain import one_line
 from desktop_miner.gui.widgets.buttons import Button, Handler
 from desktop_miner.gui.widgets.labels import Label
-from desktop_miner.gui.widgets.layout import column, row
+from desktop_miner.gui.widgets.layout import column, frame, row
 
 _WIDTH = 520
+_WITH_LISTING = QSize(820, 440)
 
 
-def confirm(parent: QWidget, question: str, detail: str, verb: str, confirmed: Handler) -> None:
-    """Cancel has the focus, so that a stray Enter destroys nothing."""
-    dialog, cancel = _dialog(parent, question, Label(detail, "muted", wrap=True), verb)
+def confirm(
+    parent: QWidget, question: str, detail: str, verb: str, confirmed: Handler, listing: QWidget | None = None
+) -> None:
+    """Cancel has the focus, so that a stray Enter destroys nothing. `listing` shows what is affected."""
+    note = Label(detail, "muted", wrap=True)
+    dialog, cancel = _dialog(parent, question, frame(column(listing, note, grow=listing)) if listing else note, verb)
+    if listing:
+        dialog.resize(_WITH_LISTING.boundedTo(parent.window().size()))
     dialog.accepted.connect(confirmed)
     cancel.setFocus()
     _open(dialog)

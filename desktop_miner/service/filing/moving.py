@@ -10,7 +10,7 @@ from pathlib import Path
 import filelock
 
 from desktop_miner.errors import DamagedIndexError, MinerError
-from desktop_miner.filing.mover import Mover
+from desktop_miner.filing.mover import Mover, Verify
 from desktop_miner.filing.planning import Planner
 from desktop_miner.filing.presence import Presence
 from desktop_miner.indexing.exclusions import lines_after_move
@@ -49,11 +49,16 @@ def plan(
 
 
 def apply(
-    space: Workspace, plan: Plan, report: Report, suggested: Mapping[str, str] | None = None, automatic: bool = False
+    space: Workspace,
+    plan: Plan,
+    report: Report,
+    suggested: Mapping[str, str] | None = None,
+    automatic: bool = False,
+    verify: Verify | None = None,
 ) -> Plan:
     with _mover(space, report) as mover:
         _remember_drives(space, plan)
-        done = mover.apply(plan, automatic)
+        done = mover.apply(plan, automatic, verify)
         _move_identities(space, done)
     offered = suggested or {}
     _note_corrections(
@@ -71,7 +76,12 @@ def undo(space: Workspace, batch: int | None, only: Collection[str], report: Rep
     journal = Journal(space.user.database)
     with _mover(space, report) as mover:
         if batch is None and only:
-            moved = (one for one in journal.batches() for move in one.moves if not move.undone and move.target in only)
+            moved = (
+                one
+                for one in journal.batches()
+                for move in one.moves
+                if not move.undone and (move.source if move.trash else move.target) in only
+            )
             batch = next((one.batch for one in moved), None)
             if batch is None:
                 raise MinerError(f"No batch has moved a file to {min(only)}.")
