@@ -6,53 +6,31 @@ from functools import cache
 from typing import NamedTuple
 
 DIGIT_RUN = re.compile(rb"00(?:[ .?\t-]?0){4,}+")
-"""In a text's shape. Only the surroundings of such a run are looked at."""
+"""Six or more digits in a text's shape. Only the surroundings of such a run are searched."""
 
 _AROUND = 28
-_GAP = "[ \u00a0\u202f\u2009\u2011\u2013-]"
-# Not the tail of a word, a fraction or a web address; not the head of a word or a message id.
+# A number must not be part of a word, a fraction, a web address or a message id.
 _START = r"(?<![A-Za-z0-9/])(?<![0-9][.-])"
-_END = r"(?![A-Za-z0-9@]|[.-]\w{3})"
+_END = r"(?![A-Za-z0-9@]|[.-]\w{3}|\.\d)"
+# How card numbers of each length start.
 _ISSUERS = {
     16: "4|5[1-5]|222[1-9]|22[3-9]|2[3-6]|27[01]|2720|220[0-4]|35|6011|62|64[4-9]|65",
     15: "3[47]",
     14: "3[068]",
 }
-# The lengths that the IBAN registry gives each country.
-_IBAN_COUNTRIES = {
-    15: "NO",
-    16: "BE",
-    18: "DK FI FK FO GL NL SD",
-    19: "MK SI",
-    20: "AT BA EE KZ LT LU MN XK",
-    21: "CH HR LI LV",
-    22: "BG BH CR DE GB GE IE ME RS VA",
-    23: "AE GI IL IQ OM SO TL",
-    24: "AD CZ ES MD PK RO SA SE SK TN VG",
-    25: "LY PT ST",
-    26: "IS TR",
-    27: "BI DJ FR GR IT MC MR SM",
-    28: "AL AZ BY CY DO GT HN HU LB NI PL SV",
-    29: "BR EG PS QA UA",
-    30: "JO KW MU YE",
-    31: "MT SC",
-    32: "LC",
-    33: "RU",
-}
-_CARD_WORDS = r"\b(?:card|visa|mastercard|maestro|amex|kreditkarte|kartennummer|carte|tarjeta|cartão)\b"
-_ID_WORDS = (
-    r"\b(?:ssn|social (?:security|insurance)(?: n[uo]| #|:)|national (?:insurance|id)|ni n[uo]|nino:|nhs n[uo]"
-    r"|passport(?: n[uo]| #|:)|steuer-?id|sozialversicherungsn|personalausweis|bsn\b|burgerservicen|personnummer"
-    r"|pesel|aadhaa?r|cpf\b|sécurité sociale|tax file n)"
+_CARD_WORDS = (
+    r"\b(?:card|visa|mastercard|maestro|amex|kreditkarte\w*|kartennummer|carte|tarjeta|cartão|carta|creditcard"
+    r"|kaartnummer)\b"
 )
+_SHORTEST_IBAN = 15
 
 
 class _Rule(NamedTuple):
     kind: str
     pattern: str
-    """Compiled when it is first needed: a search from the command line must not wait for them all."""
-    holds: Callable[[str], bool]
-    """Given the letters and digits alone."""
+    """Compiled on first use, so that a search from the command line does not wait for every pattern."""
+    is_valid: Callable[[str], bool]
+    """Takes the number's letters and digits."""
 
 
 def numbers(text: str, shape: bytes) -> Iterator[tuple[int, int, str]]:
@@ -61,93 +39,111 @@ def numbers(text: str, shape: bytes) -> Iterator[tuple[int, int, str]]:
     for run in DIGIT_RUN.finditer(shape):
         if run.start() - _AROUND > end or run.start() - start > 10 * _AROUND:
             yield from _within(text, start, end)
-            start = run.start() - _AROUND
+            start = max(0, run.start() - _AROUND)
         end = run.end() + _AROUND
     yield from _within(text, start, end)
 
 
 def _within(text: str, start: int, end: int) -> Iterator[tuple[int, int, str]]:
-    near = text[max(0, start - _AROUND) : end].lower() if end else ""
-    for cue, rules in _rules() if near else ():
-        for kind, pattern, holds in rules if re.search(cue, near) else ():
+    if not end:
+        return
+    near = text[max(0, start - _AROUND) : end].lower()
+    yield from _ibans(text, start, end, "iban" in near)
+    for cue, rules in _rules():
+        for kind, pattern, is_valid in rules if re.search(cue, near) else ():
             at = start
             while match := re.compile(pattern).search(text, at, end):
                 # A number that fails its check may overlap one that passes.
                 at = match.start() + 1
                 cut_off = match.end() == end and text[end : end + 1].isalnum()
-                if not cut_off and holds("".join(filter(str.isalnum, match[0]))):
+                if not cut_off and is_valid(_compact(match[0])):
                     at = match.end()
                     yield match.start(), at, kind
 
 
-def _luhn(digits: str) -> bool:
-    doubled = (sum(divmod(2 * int(digit), 10)) for digit in digits[-2::-2])
-    return (sum(map(int, digits[::-2])) + sum(doubled)) % 10 == 0 and len(set(digits)) > 1
+def _ibans(text: str, start: int, end: int, labelled: bool) -> Iterator[tuple[int, int, str]]:
+    """Beside the word IBAN, small letters, dots and dashes are accepted too."""
+    first, gap = ("(?ai)", r"(?:[.-]|\s{0,2}+)") if labelled else (f"(?a){_START}", r"\s{0,2}+")
+    candidates = re.compile(rf"{first}(?=([A-Z]{{2}} ?\d\d(?:{gap}[A-Z0-9]){{11,30}}))")
+    for candidate in candidates.finditer(text, start, end):
+        # The candidate may run on into the words after the IBAN, so each place where it could end is tried.
+        for word in re.compile(r"\w+").finditer(text, *candidate.span(1)):
+            number = _compact(text[candidate.start() : word.end()])
+            if len(number) >= _SHORTEST_IBAN and _is_iban(number):
+                yield candidate.start(), word.end(), "iban"
+
+
+def _compact(number: str) -> str:
+    return "".join(filter(str.isalnum, number))
+
+
+def _is_iban(number: str) -> bool:
+    from stdnum import iban
+
+    return iban.is_valid(number, check_country=False)
+
+
+def _passes_luhn(digits: str) -> bool:
+    from stdnum import luhn
+
+    return len(set(digits)) > 1 and luhn.is_valid(digits)
 
 
 def _is_card(digits: str) -> bool:
-    return re.match(_ISSUERS[len(digits)], digits) is not None and _luhn(digits)
+    return re.match(_ISSUERS[len(digits)], digits) is not None and _passes_luhn(digits)
 
 
-def _is_iban(plain: str) -> bool:
-    return int("".join(str(int(character, 36)) for character in plain[4:] + plain[:4])) % 97 == 1
+def _is_id(country: str, scheme: str) -> Callable[[str], bool]:
+    def is_valid(number: str) -> bool:
+        from stdnum.util import get_cc_module
 
+        module = get_cc_module(country, scheme)
+        assert module, f"python-stdnum lacks {country}.{scheme}"
+        return bool(module.is_valid(number))
 
-def _weighted(digits: str, weights: range | tuple[int, ...]) -> int:
-    return sum(int(digit) * weight for digit, weight in zip(digits, weights, strict=False))
-
-
-def _is_ssn(digits: str) -> bool:
-    return digits[:3] not in ("000", "666") and digits[3:5] != "00" and digits[5:] != "0000"
-
-
-def _is_dni(plain: str) -> bool:
-    return "TRWAGMYFPDXBNJZSQVHLCKE"[int(plain[:-1].translate(str.maketrans("XYZ", "012"))) % 23] == plain[-1]
-
-
-def _is_cpf(digits: str) -> bool:
-    return all(_weighted(digits, range(at + 1, 1, -1)) * 10 % 11 % 10 == int(digits[at]) for at in (9, 10))
-
-
-def _iban_layout(gap: str) -> str:
-    return r"(?=[A-Z]{2} ?\d\d)(?:%s)" % "|".join(  # noqa: UP031
-        rf"(?:{'|'.join(countries.split())})(?:{gap}[A-Z0-9]){{{length - 2}}}"
-        for length, countries in _IBAN_COUNTRIES.items()
-    )
+    return is_valid
 
 
 @cache
 def _rules() -> list[tuple[str, list[_Rule]]]:
-    """By what must stand near, in small letters. Without a word that names it, only a telling layout counts."""
+    """Each group of rules is tried only if its cue matches the lower-case text near the number."""
 
-    def rule(kind: str, layout: str, holds: Callable[[str], bool] = bool, start: str = _START) -> _Rule:
-        return _Rule(kind, f"(?a){start}(?:{layout}){_END}".replace("~", _GAP), holds)
+    def rule(kind: str, layout: str, is_valid: Callable[[str], bool] = bool) -> _Rule:
+        """In a layout, ~ stands for a space or a dash."""
+        return _Rule(kind, f"(?a){_START}(?:{layout}){_END}".replace("~", "[ \u2013-]"), is_valid)
 
-    space = r"[\s\u00a0\u202f]{0,2}+"
-    laid_out = [
-        # Four figures of a longer row, or of a column, are not a card.
+    unlabelled_cards = [
+        # Four figures out of a longer row, or out of a column, are not a card.
         rule("card", r"(?<!\s\d{4} )(?!\d+\s*\n\d+\s*\n)\d{4}(?:(?:~~?|~?\r?\n)\d{4}){3}(?! \d{4} \d{4})", _is_card),
         rule("card", r"\d{4}~\d{6}~\d{4,5}|\d{15,16}", _is_card),
     ]
-    national = [
-        rule("id", r"[0-8]\d\d-\d\d-\d{4}", _is_ssn),
-        rule("id", r"[A-CEGHJ-PR-TW-Z][A-CEGHJ-NPR-TW-Z] \d\d \d\d \d\d [A-D]"),
-        rule("id", r"\d{3}\.\d{3}\.\d{3}-\d\d", _is_cpf),
-        rule("id", r"756\.\d{4}\.\d{4}\.\d\d", lambda digits: _weighted(digits, (1, 3) * 7) % 10 == 0),
-        rule("id", r"[12] \d\d [01]\d \d\d \d{3} \d{3} \d\d", lambda d: 97 - int(d[:13]) % 97 == int(d[13:])),
+    labelled_cards = [
+        rule("card", r"\d{4}(?:(?:~|[.\t])\d{4}){3}", _passes_luhn),
+        rule("card", r"\d{4}(?:~\d{4}){3}~\d{3}|\d{13,19}", _passes_luhn),
     ]
-    cards = [
-        rule("card", r"\d{4}(?:(?:~|[.\t])\d{4}){3}", _luhn),
-        rule("card", r"\d{4}(?:~\d{4}){3}~\d{3}|\d{13,19}", _luhn),
+    british = "[A-CEGHJ-PR-TW-Z][A-CEGHJ-NPR-TW-Z]"
+    unlabelled_ids = [
+        # The US social security number and the British national insurance number have no check digit.
+        rule("id", r"(?!000|666)[0-8]\d\d-(?!00)\d\d-(?!0000)\d{4}"),
+        rule("id", british + r" \d\d \d\d \d\d [A-D]"),
+        rule("id", r"\d{3}\.\d{3}\.\d{3}-\d\d", _is_id("br", "cpf")),
+        rule("id", r"756\.\d{4}\.\d{4}\.\d\d", _is_id("ch", "ssn")),
+        rule("id", r"[12] \d\d [01]\d \d[\dAB] \d{3} \d{3} \d\d", _is_id("fr", "nir")),
     ]
-    # Not a date, which often stands beside an id.
-    ids = r"(?!\d{4}-\d\d-\d\d|\d\d[.-]\d\d[.-]\d{4})(?:[A-Z]{1,2}|[A-Z]{2} (?=\d\d \d\d ))?\d(?:(?:~|\.)?\d){5,17}"
+    # The line of a passport that machines read: number, nationality, birth, sex, expiry.
+    passport_line = rule("id", r"[A-Z0-9<]{9}\d[A-Z<]{3}\d{7}[MF<]\d{7}[A-Z0-9<]*")
+    # In a table, a label is near its number but not right before it. The check digits tell it from its neighbours.
     return [
-        (r"\d{4}\D{0,3}\d{4}\D{0,3}\d\d", laid_out),
-        (r"\b[a-z]{2}(?: \d\d \w{4} |\d\d)", [rule("iban", _iban_layout(space), _is_iban)]),
-        (r"\d[ .-]\d\d(?:-\d{4}| \d\d )|\d{3}\.\d{3}", national),
-        (_CARD_WORDS, cards),
-        ("iban", [rule("iban", f"(?i:{_iban_layout(f'(?:[.-]|{space})')})", _is_iban, start="")]),
-        (_ID_WORDS, [rule("id", ids + "(?:~?[A-Z])?")]),
-        (r"\b(?:dni|nie|nif)\b", [rule("id", r"[XYZ\d]-?\d{7}-?[A-Z]", _is_dni)]),
+        (r"\d{4}\D{0,3}\d{4}\D{0,3}\d\d", unlabelled_cards),
+        (r"\d[ .-]\d\d(?:-\d{4}| \d[\dab] )|\d{3}\.\d{3}", unlabelled_ids),
+        (r"\d{7}[mf<]\d{7}", [passport_line]),
+        (_CARD_WORDS, labelled_cards),
+        (r"national ins|\bni n|\bnino\b", [rule("id", british + r"\d{6}[A-D]")]),
+        (r"\b(?:dni|nif)\b", [rule("id", r"\d{2}\.?\d{3}\.?\d{3}-?[A-Z]", _is_id("es", "dni"))]),
+        (r"\b(?:nie|nif)\b", [rule("id", r"[XYZ]-?\d{7}-?[A-Z]", _is_id("es", "nie"))]),
+        (r"\bbsn\b|burgerservicen", [rule("id", r"\d{9}|\d{4}\.\d\d\.\d{3}", _is_id("nl", "bsn"))]),
+        (r"steuer-?id|\bidnr|identifikationsn", [rule("id", r"\d\d(?: ?\d{3}){3}", _is_id("de", "idnr"))]),
+        (r"sécurité sociale|\bnir\b", [rule("id", r"[12]\d{5}[\dAB]\d{8}", _is_id("fr", "nir"))]),
+        (r"\bnhs\b", [rule("id", r"\d{3} ?\d{3} ?\d{4}", _is_id("gb", "nhs"))]),
+        (r"\bcpf\b", [rule("id", r"\d{11}", _is_id("br", "cpf"))]),
     ]
