@@ -258,7 +258,7 @@ class Mover:
         # Folders may be missing because their drive has just left.
         for folder in reversed(missing):
             self._require_online(goal)
-            with suppress(FileExistsError):
+            with suppress(FileExistsError), transfer.naming(folder):
                 os.mkdir(folder)
 
     def _remove_empty_folders(self, entries: Iterable[Entry]) -> None:

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import filelock
 
-from desktop_miner.errors import DamagedIndexError, MinerError
+from desktop_miner.errors import MinerError
 from desktop_miner.filing.mover import Mover, Verify
 from desktop_miner.filing.planning import Planner
-from desktop_miner.filing.presence import Presence
 from desktop_miner.indexing.exclusions import lines_after_move
 from desktop_miner.model import Progress
+from desktop_miner.service.drives import presence_of
 from desktop_miner.service.workspace import Workspace
 from desktop_miner.store.user_filing import Journal
 from desktop_miner.system.files import absolute, is_inside
@@ -130,23 +130,16 @@ def catch_up(space: Workspace, paths: Iterable[str], report: Report) -> None:
     space.index.snapshots.save()
 
 
-def _presence(space: Workspace) -> Presence:
-    mounts: Iterable[str] = ()
-    with suppress(DamagedIndexError), space.reading() as index:
-        mounts = index.catalog.mounts()
-    return Presence(space.home.path / "drives", (root.path for root in space.settings.load().folders), mounts)
-
-
 def _remember_drives(space: Workspace, plan: Plan) -> None:
     if plan.moves:
         space.home.create()
-        _presence(space).remember(path for move in plan.moves for path in (move.source, move.target))
+        presence_of(space).remember(path for move in plan.moves for path in (move.source, move.target))
 
 
 @contextmanager
 def _mover(space: Workspace, report: Report, wait: bool = True) -> Iterator[Mover]:
     space.home.create()
-    mover = Mover(Journal(space.user.database), _presence(space).is_offline, report, partial(_keep_excluded, space))
+    mover = Mover(Journal(space.user.database), presence_of(space).is_offline, report, partial(_keep_excluded, space))
     try:
         with filelock.FileLock(space.home.path / "moves.lock", blocking=wait):
             mover.recover()
