@@ -35,6 +35,19 @@ def study(
     report: corpus.Report,
 ) -> Trends:
     corpus.require_index(space)
+    with space.lock:
+        return space.index.mine(lambda: _study(space, series, under, days, every_step, asked, report))
+
+
+def _study(
+    space: Workspace,
+    series: Series,
+    under: str | None,
+    days: int | None,
+    every_step: bool,
+    asked: Sequence[str],
+    report: corpus.Report,
+) -> Trends:
     times = np.array(series.dates, "datetime64[D]").astype(np.int64)
     pieces = segment(times.astype(float), np.array(series.values), every_step)
     starts = times[[piece.start for piece in pieces]]
@@ -55,10 +68,11 @@ def study(
             for trend in present:
                 columns = forecasting.telling_terms(found.counts, segments, trends[segments] == trend, _WORDS)
                 words[TRENDS[trend]] = list(filter(None, corpus.words_of(index, found.features[columns])))
-            trial = forecasting.trial(found.counts, segments, trends)
+            with index.released(documents):
+                trial = forecasting.trial(found.counts, segments, trends)
+                model = forecasting.TrendModel().fit(found.counts, trends[segments])
             # What follows these is not in the series yet.
             new = documents[~before & (dated >= times[-1] - days)][::-1][:_MOST_NEW]
-            model = forecasting.TrendModel().fit(found.counts, trends[segments])
             if asked:
                 rows = vstack([_row_of(space, path, found.features) for path in asked], format="csr")
                 forecasts = _forecasts(model, rows, list(map(Place, asked)))
