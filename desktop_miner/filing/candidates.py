@@ -9,7 +9,7 @@ from itertools import islice
 from desktop_miner.filing.destinations import why_managed
 from desktop_miner.filing.planning import UNFINISHED, Listing, why_left
 from desktop_miner.indexing.exclusions import Rules
-from desktop_miner.system import files
+from desktop_miner.system import files, trees
 
 _MOST_IN_A_UNIT = 50
 
@@ -67,8 +67,7 @@ def _look_inside(unit: Candidate) -> None:
     if managed := why_managed(unit.path):
         unit.wait = f"It {managed}."
         return
-    paths = (os.path.join(top, name) for top, _, names in os.walk(unit.path) for name in sorted(names))
-    unit.parts = list(islice(paths, _MOST_IN_A_UNIT))
+    unit.parts = list(islice(trees.files_below(unit.path), _MOST_IN_A_UNIT))
     if Listing(unit.path).unfinished:
         unit.wait = UNFINISHED
     elif not unit.parts:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from desktop_miner.errors import MinerError
 from desktop_miner.settings import Root, Settings
 from desktop_miner.system.files import absolute, is_inside
+from desktop_miner.system.spelling import folded
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -54,9 +55,14 @@ def _relative(line: str, root: str) -> str:
     pattern, inside = line.removeprefix("!"), line_for(root.rstrip(os.sep))
     if pattern.startswith("~/"):
         pattern = line_for(absolute("~")) + pattern[2:]
-    if not pattern.lower().startswith(inside.lower()):
+    if not folded(pattern).startswith(folded(inside)):
         return line
-    return "!" * line.startswith("!") + pattern[len(inside) - 1 :]
+    return "!" * line.startswith("!") + _after(pattern, inside)
+
+
+def _after(line: str, start: str) -> str:
+    """What follows the folder `start`, from its closing slash on. The two may be spelt differently."""
+    return "".join(f"/{name}" for name in line.split("/")[start.count("/") :])
 
 
 def lines_after_move(settings: Settings, origin: str, goal: str) -> list[str]:
@@ -64,38 +70,38 @@ def lines_after_move(settings: Settings, origin: str, goal: str) -> list[str]:
     root = settings.root_of(origin) if settings.exclusions else None
     if root is None:
         return []
-    here = _relative(line_for(origin), root.path).lower()
+    here = folded(_relative(line_for(origin), root.path))
     lines = (_relative(line, root.path) for line in settings.exclusions if not line.startswith(("!", "#")))
     anchored = ("/" + line.lstrip("/") for line in lines if "/" in line.rstrip("/"))
-    return [line_for(goal, False) + line[len(here) - 1 :] for line in anchored if f"{line}/".lower().startswith(here)]
+    return [line_for(goal, False) + _after(line, here) for line in anchored if folded(f"{line}/").startswith(here)]
 
 
 class RootRules:
-    """The exclusions below one added folder. Letter case does not matter."""
+    """The exclusions below one added folder. Neither letter case nor the Unicode form of accents matters."""
 
     def __init__(self, root: Root, own_lines: tuple[str, ...]) -> None:
         self.root = root
         self._prefix = len(os.path.join(root.path, ""))
         self._lines = [*DEFAULTS, *(_relative(line, root.path) for line in own_lines)]
-        self._written = {line.lower().rstrip(): line for line in self._lines}
+        self._written = {folded(line).rstrip(): line for line in self._lines}
         # Matching every line takes longer than reading a small file. Most names fail this quick test for all.
         starts, ends = [], []
         for line in self._lines:
             if line.strip() and not line.startswith(("!", "#")):
-                pieces = _WILDCARD.split(line.lower().rstrip().rstrip("/").rpartition("/")[2])
+                pieces = _WILDCARD.split(folded(line).rstrip().rstrip("/").rpartition("/")[2])
                 ends.append(pieces[-1]) if pieces[-1] else starts.append(pieces[0])
         self._starts, self._ends = tuple(starts), tuple(ends)
 
     def suspects(self, names: list[str]) -> list[str]:
         """Those of `names` that an exclusion might match."""
         starts, ends = self._starts, self._ends
-        return [name for name in names if (low := name.lower()).endswith(ends) or low.startswith(starts)]
+        return [name for name in names if (low := folded(name)).endswith(ends) or low.startswith(starts)]
 
     def reason(self, path: str, is_folder: bool) -> str | None:
         """Why this entry is left out, its parents aside."""
         if not self.suspects([os.path.basename(path)]):
             return None
-        result = self._spec.check_file(path[self._prefix :].lower().replace(os.sep, "/") + "/" * is_folder)
+        result = self._spec.check_file(folded(path[self._prefix :]).replace(os.sep, "/") + "/" * is_folder)
         if not result.include or result.index is None:
             return None
         line = str(self._spec.patterns[result.index].pattern).rstrip()
@@ -105,7 +111,7 @@ class RootRules:
 
     @cached_property
     def _spec(self) -> "GitIgnoreSpec":
-        return compile_lines([line.lower() for line in self._lines])
+        return compile_lines([folded(line) for line in self._lines])
 
 
 class Rules:

@@ -11,8 +11,9 @@ from desktop_miner.model import FileStatus, State
 from desktop_miner.store.catalog import FileRecord
 from desktop_miner.store.index import Index
 from desktop_miner.store.records import Stamp, stamp_of
-from desktop_miner.system import files
-from desktop_miner.system.files import is_inside
+from desktop_miner.system import files, trees
+from desktop_miner.system.files import is_inside, is_within
+from desktop_miner.system.spelling import Speller
 
 Listing = dict[str, os.stat_result | OSError]
 
@@ -57,6 +58,9 @@ class Scanner:
         self._index, self._catalog = index, index.catalog
         self._rules, self._tick = rules, tick
         self._survey = Survey()
+        self._speller = Speller()
+        self._linked: set[int] = set()
+        """The inodes of new and changed files that have more than one name."""
         with index.reading():
             self._mounts = self._catalog.mounts()
             self._was_offline = {found.path for found in self._catalog.obstacles() if found.state == State.OFFLINE}
@@ -69,9 +73,20 @@ class Scanner:
             drive for drive in self._drives if any(is_inside(drive, top) or is_inside(top, drive) for top in tops)
         ]
         self._offline = self._find_offline(drives)
+        # After a change of case, the old name may still open the file. Both are visited; the old one counts as gone.
+        visited = set(tops)
         for top in tops:
-            if not any(is_inside(top, drive) for drive in self._offline):
+            self._visit(top)
+        for top in sorted(set(map(self._on_disk, tops))):
+            if not is_within(top, visited):
+                visited.add(top)
                 self._visit(top)
+        # An event names only the hard link through which a file was written.
+        with self._index.reading():
+            other_names = self._catalog.paths_with_inodes(self._linked) if self._linked else []
+        for path in other_names:
+            if not is_within(path, visited):
+                self._visit(path)
         if survey.gone:
             # A drive can go while it is being scanned.
             self._offline |= self._find_offline(drives)
@@ -100,13 +115,19 @@ class Scanner:
             sample = list(islice(self._catalog.files_under(drive), 100))
         return None if any(os.path.lexists(file.path) for file in sample) else "is not mounted"
 
+    def _on_disk(self, path: str) -> str:
+        rules = self._rules.of(path)
+        return self._speller.on_disk(path, below=rules.root.path) if rules else path
+
     def _visit(self, top: str) -> None:
+        if any(is_inside(top, drive) for drive in self._offline):
+            return
         rules, (folder, name) = self._rules.of(top), os.path.split(top)
         listing: Listing = {}
         for candidate in (name, *files.stubs_for(name)):
             try:
                 listing[candidate] = (os.stat if top in self._rules.roots else os.lstat)(
-                    os.path.join(folder, candidate)
+                    trees.long_form(os.path.join(folder, candidate))
                 )
                 break
             except (FileNotFoundError, NotADirectoryError):
@@ -117,7 +138,7 @@ class Scanner:
                     return
         status = listing.get(name)
         is_folder = isinstance(status, os.stat_result) and stat.S_ISDIR(status.st_mode)
-        if rules is None or self._rules.why_excluded(top, is_folder, look=True):
+        if rules is None or self._on_disk(top) != top or self._rules.why_excluded(top, is_folder, look=True):
             listing, is_folder = {}, False
         with self._index.reading():
             known_file, known_folders = self._catalog.file(top), self._catalog.folders(top)
@@ -143,7 +164,7 @@ class Scanner:
             folder, device = waiting.pop()
             self._tick(self._survey.seen)
             try:
-                device = os.stat(folder).st_dev if device is None else device
+                device = os.stat(trees.long_form(folder)).st_dev if device is None else device
                 listing = files.list_folder(folder)
             except (FileNotFoundError, NotADirectoryError):
                 continue
@@ -187,6 +208,8 @@ class Scanner:
                 survey.unchanged += 1
                 continue
             record = self._record(prefix + name) if name in known else None
+            if getattr(listing[name], "st_nlink", 1) > 1:
+                self._linked.add(stamp[2])
             if name in in_cloud:
                 survey.placeholders.append((prefix + name, stamp, record))
             elif record:

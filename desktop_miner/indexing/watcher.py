@@ -1,20 +1,20 @@
 """Hearing of changes on disk. An event only says where to look; the scan decides what happened."""
 
-import logging
+import errno
 import os
+import queue
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
 from watchdog import events
-from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
 from desktop_miner.home import Home
 from desktop_miner.indexing.exclusions import MARKERS, Rules
 from desktop_miner.indexing.pending import Pending
-from desktop_miner.system import files
+from desktop_miner.system import files, trees, watching
 from desktop_miner.system.files import is_inside
 
 # Without a filter, our own reads would come back as events.
@@ -36,23 +36,12 @@ class _Watch:
     handle: ObservedWatch | None = None
     deaf: str | None = None
     """Why events are not enough here."""
+    outdated: bool = False
 
 
 class _Handler(events.FileSystemEventHandler):
     def __init__(self, hear: Callable[[events.FileSystemEvent], None]) -> None:
         self.dispatch = hear  # type: ignore[assignment, method-assign]
-
-
-class _LimitListener(logging.Handler):
-    """Once it runs, watchdog tells of the watch limit only in its log."""
-
-    def __init__(self, hear: Callable[[str], None]) -> None:
-        super().__init__(logging.WARNING)
-        self._hear = hear
-
-    def emit(self, record: logging.LogRecord) -> None:
-        if str(record.msg).startswith("Unable to") and isinstance(record.args, tuple):
-            self._hear(os.fsdecode(record.args[0]))  # type: ignore[arg-type]
 
 
 class Watcher:
@@ -62,9 +51,7 @@ class Watcher:
         self.pending = Pending()
         self._rules, self._ring = rules, ring
         self._watches: dict[str, _Watch] = {}
-        self._listener = _LimitListener(self._over_limit)
-        logging.getLogger("watchdog").addHandler(self._listener)
-        self._observer = Observer(timeout=30)
+        self._observer = watching.observer(self._folders_to_watch, self._over_limit)
         self._observer.start()
         requests = {str(path) for path in (home.settings, home.wake, home.damage_mark)}
 
@@ -73,24 +60,29 @@ class Watcher:
                 ring()
 
         # Past the watch limit, requests only wait for the next turn.
-        with suppress(OSError):
+        with suppress(OSError, queue.Empty):
             self._observer.schedule(_Handler(hear), str(home.path), event_filter=_REQUEST_EVENTS)
 
     def follow(self, rules: Rules) -> list[str]:
         """Watch the folders of `rules`. Returns those that are new, back or gone, and so need a scan."""
+        other_exclusions = rules.settings.exclusions != self._rules.settings.exclusions
         self._rules, mounts = rules, files.mounts()
+        running = {emitter.watch for emitter in self._observer.emitters if emitter.is_alive()}
         for root in self._watches.keys() - rules.roots.keys():
             self._unwatch(self._watches.pop(root))
         changed = []
         for root in rules.roots:
             inner = sorted(mount for mount in mounts if is_inside(mount, root))
             identity, old = (_identity(root), inner), self._watches.get(root)
-            if old is None or old.identity != identity:
+            stopped = old and old.handle and old.handle not in running
+            if old is None or old.identity != identity or old.outdated or other_exclusions or stopped:
                 if old:
                     self._unwatch(old)
                 holder = max((mount for mount in mounts if is_inside(root, mount)), key=len, default="")
-                silent = any(mounts.get(mount) for mount in (holder, *inner))
-                self._watches[root] = self._watch(root, _Watch(identity, deaf=_SILENT if silent else None))
+                silent = trees.is_network_path(root) or any(mounts.get(mount) for mount in (holder, *inner))
+                self._watches[root] = _Watch(identity, deaf=_SILENT if silent else None)
+                if identity[0]:
+                    self._watch(root, self._watches[root])
                 changed.append(root)
         return changed
 
@@ -110,9 +102,8 @@ class Watcher:
 
     def close(self) -> None:
         self._observer.stop()
-        logging.getLogger("watchdog").removeHandler(self._listener)
 
-    def _watch(self, root: str, watch: _Watch) -> _Watch:
+    def _watch(self, root: str, watch: _Watch) -> None:
         def hear(event: events.FileSystemEvent) -> None:
             self._hear(root, watch, event)
 
@@ -122,9 +113,27 @@ class Watcher:
             pass
         except PermissionError:
             watch.deaf = "cannot be watched for lack of permission"
-        except OSError:
-            watch.deaf = _OVER_LIMIT
-        return watch
+        except (OSError, queue.Empty) as error:
+            # On Windows, a drive that does not answer gives queue.Empty.
+            over_limit = getattr(error, "errno", None) in (errno.ENOSPC, errno.EMFILE)
+            watch.deaf = _OVER_LIMIT if over_limit else _SILENT
+
+    def _folders_to_watch(self, top: str) -> Iterator[str]:
+        """Each is given before it is listed, so that no subfolder made meanwhile is missed."""
+        rules = self._rules
+        # A folder with a marker is watched itself, to hear of the marker's removal, but nothing below it.
+        if top not in rules.roots and (
+            rules.why_excluded(top, True) or rules.why_excluded(os.path.dirname(top), True, look=True)
+        ):
+            return
+        waiting = [top]
+        while waiting:
+            yield (folder := waiting.pop())
+            names, subfolders = trees.names_in(folder)
+            own = rules.of(folder)
+            if own and (folder in rules.roots or MARKERS.keys().isdisjoint(names)):
+                paths = (os.path.join(folder, name) for name in subfolders)
+                waiting += [path for path in paths if path != rules.home and not own.reason(path, True)]
 
     def _unwatch(self, watch: _Watch) -> None:
         if watch.handle:
@@ -142,6 +151,15 @@ class Watcher:
         else:
             ends = (_what_to_scan(os.fsdecode(path)) for path in (event.dest_path, event.src_path) if path)
             paths = [path for path in ends if not self._rules.why_excluded(path, event.is_directory)]
+            removed = event.event_type in (events.EVENT_TYPE_DELETED, events.EVENT_TYPE_MOVED)
+            if (
+                paths
+                and removed
+                and os.path.basename(os.fsdecode(event.src_path)) in MARKERS
+                and os.path.isdir(paths[-1])
+            ):
+                # Its subfolders belong now, and have no watches yet.
+                watch.outdated = True
         if paths:
             self.pending.add(paths[0], root, time.monotonic(), *paths[1:])
             self._ring()

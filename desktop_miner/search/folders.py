@@ -7,6 +7,7 @@ import numpy as np
 from desktop_miner.store.index import Index
 from desktop_miner.store.matrix import Matrix
 from desktop_miner.store.segment import Array
+from desktop_miner.system.files import absolute
 from desktop_miner.text.characters import legible, unaccent
 
 
@@ -20,12 +21,12 @@ def in_folders(matrix: Matrix, folders: Array | list[int]) -> Array:
 
 
 def under(index: Index, matrix: Matrix, folder: str) -> Array:
-    return in_folders(matrix, list(index.catalog.folders(folder).values()))
+    return in_folders(matrix, list(index.catalog.folders(index.catalog.spelling(folder)).values()))
 
 
 def directly_in(index: Index, matrix: Matrix, folder: str) -> Array:
     """Without its subfolders."""
-    folder = folder if index.catalog.has_files(folder) else os.path.realpath(folder)
+    folder = folder if index.catalog.has_files(folder) else index.catalog.spelling(absolute(folder))
     return in_folders(matrix, [key for path, key in index.catalog.folders(folder).items() if path == folder])
 
 
@@ -33,7 +34,7 @@ def named(index: Index, matrix: Matrix, name_or_path: str) -> Array:
     """Documents at any depth below a whole path, or below every folder of this name. `Taxes/2023` works too."""
     if os.path.isabs(name_or_path):
         path = os.path.normpath(name_or_path)
-        return under(index, matrix, path if index.catalog.has_files(path) else os.path.realpath(path))
+        return under(index, matrix, path if index.catalog.has_files(path) else absolute(path))
     wanted = _comparable(name_or_path.replace("\\", "/").strip("/").replace("/", os.sep))
     known = matrix.derived(
         "folder names", lambda: {key: _comparable(path) for path, key in index.catalog.folders().items()}
