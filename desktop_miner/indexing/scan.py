@@ -8,6 +8,7 @@ from itertools import islice
 
 from desktop_miner.indexing.exclusions import MARKERS, RootRules, Rules
 from desktop_miner.model import FileStatus, State
+from desktop_miner.store import aliases
 from desktop_miner.store.catalog import FileRecord
 from desktop_miner.store.index import Index
 from desktop_miner.store.records import Stamp, stamp_of
@@ -83,7 +84,7 @@ class Scanner:
                 self._visit(top)
         # An event names only the hard link through which a file was written.
         with self._index.reading():
-            other_names = self._catalog.paths_with_inodes(self._linked) if self._linked else []
+            other_names = aliases.paths_with_inodes(self._index, self._linked) if self._linked else []
         for path in other_names:
             if not is_within(path, visited):
                 self._visit(path)

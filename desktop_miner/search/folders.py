@@ -4,6 +4,7 @@ import os
 
 import numpy as np
 
+from desktop_miner.store.aliases import as_indexed
 from desktop_miner.store.index import Index
 from desktop_miner.store.matrix import Matrix
 from desktop_miner.store.segment import Array
@@ -21,12 +22,12 @@ def in_folders(matrix: Matrix, folders: Array | list[int]) -> Array:
 
 
 def under(index: Index, matrix: Matrix, folder: str) -> Array:
-    return in_folders(matrix, list(index.catalog.folders(index.catalog.spelling(folder)).values()))
+    return in_folders(matrix, list(index.catalog.folders(as_indexed(index, folder)).values()))
 
 
 def directly_in(index: Index, matrix: Matrix, folder: str) -> Array:
     """Without its subfolders."""
-    folder = folder if index.catalog.has_files(folder) else index.catalog.spelling(absolute(folder))
+    folder = folder if index.catalog.has_files(folder) else as_indexed(index, absolute(folder))
     return in_folders(matrix, [key for path, key in index.catalog.folders(folder).items() if path == folder])
 
 

@@ -9,6 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from desktop_miner.errors import MinerError
+from desktop_miner.system.spelling import Speller
+from desktop_miner.system.trees import long_form
 
 _WINDOWS_NOT_HERE = 0x1000 | 0x40000 | 0x400000  # OFFLINE, RECALL_ON_OPEN, RECALL_ON_DATA_ACCESS
 _MACOS_DATALESS = 0x40000000
@@ -23,9 +25,11 @@ HAS_ATTRIBUTES = sys.platform in ("win32", "darwin")
 
 
 def absolute(path: str | Path) -> str:
-    """The path by which the index knows a folder: links resolved."""
+    """The path by which the index knows a folder: links resolved, and spelt as on the disk."""
     try:
-        return os.path.realpath(os.path.expanduser(path))
+        real = os.path.realpath(os.path.expanduser(path))
+        spelt = Speller().on_disk(real)
+        return real if spelt == real else os.path.realpath(spelt)
     except ValueError:
         raise MinerError(f"{path!r} is not a path.") from None
 
@@ -85,7 +89,7 @@ def open_to_read(path: str) -> int:
         import msvcrt
 
         # While os.open() holds a file there, its owner can neither rename nor delete it.
-        handle = _winapi.CreateFile(path, _winapi.GENERIC_READ, _SHARE_ALL, 0, _winapi.OPEN_EXISTING, 0, 0)
+        handle = _winapi.CreateFile(long_form(path), _winapi.GENERIC_READ, _SHARE_ALL, 0, _winapi.OPEN_EXISTING, 0, 0)
         return msvcrt.open_osfhandle(handle, os.O_RDONLY | os.O_NOINHERIT)
     return os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
 
@@ -97,9 +101,9 @@ def list_folder(path: str) -> dict[str, os.stat_result | OSError]:
     folder = os.open(path, os.O_RDONLY | getattr(os, "O_DIRECTORY", 0)) if os.stat in os.supports_dir_fd else None
     try:
         prefix = "" if folder is not None else path + os.sep
-        for name in os.listdir(path if folder is None else folder):
+        for name in os.listdir(long_form(path) if folder is None else folder):
             try:
-                found[name] = os.lstat(prefix + name, dir_fd=folder)
+                found[name] = os.lstat(long_form(prefix + name), dir_fd=folder)
             except FileNotFoundError:
                 continue
             except OSError as error:
