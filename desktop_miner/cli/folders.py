@@ -10,6 +10,7 @@ from desktop_miner.cli.output import counted, print_json, show
 from desktop_miner.errors import MinerError
 
 Folder = Annotated[Path, typer.Argument(metavar="FOLDER", readable=False)]
+from desktop_miner.system.spelling import folded
 
 
 def forget(path: Folder, as_json: Json = False) -> None:
@@ -29,8 +30,8 @@ def exclude(
         lines, removed = library.folders.exclusions(), 0
         if patterns:
             patterns = [one if one in lines else library.folders.exclusion_for(one) for one in patterns]
-            spelt = {line.lower().rstrip("/"): line for line in lines} if remove else {}
-            patterns = [one if one in lines else spelt.get(one.lower().rstrip("/"), one) for one in patterns]
+            spelt = {folded(line).rstrip("/"): line for line in lines} if remove else {}
+            patterns = [one if one in lines else spelt.get(folded(one).rstrip("/"), one) for one in patterns]
             if remove and (unknown := [pattern for pattern in patterns if pattern not in lines]):
                 raise MinerError(
                     f"'{unknown[0]}' is not one of your exclusions. To undo a default, add '!{unknown[0]}'."

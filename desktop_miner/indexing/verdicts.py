@@ -7,6 +7,7 @@ from desktop_miner.indexing.worker import Job
 from desktop_miner.store.catalog import FileRecord
 from desktop_miner.store.records import Reading, stamp_of
 from desktop_miner.store.writer import Writer
+from desktop_miner.system.trees import long_form
 
 
 class Verdicts:
@@ -45,7 +46,7 @@ class Verdicts:
         if not self._belongs(job.path):
             return False
         try:
-            changed = not job.placeholder and stamp_of(os.lstat(job.path)) != reading.stamp
+            changed = not job.placeholder and stamp_of(os.lstat(long_form(job.path))) != reading.stamp
         except (FileNotFoundError, NotADirectoryError):
             # Deleted, moved or unplugged. That is for the next scan to say.
             return False

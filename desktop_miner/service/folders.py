@@ -14,6 +14,7 @@ from desktop_miner.service.workspace import Workspace
 from desktop_miner.settings import Root, Settings
 from desktop_miner.store import purge
 from desktop_miner.system.files import absolute, is_inside, rebased, remove_tree
+from desktop_miner.system.spelling import folded
 
 
 def existing(space: Workspace, path: str | Path) -> str:
@@ -40,7 +41,8 @@ def add(space: Workspace, paths: Iterable[str | Path]) -> None:
     def change(settings: Settings) -> Settings:
         for folder in folders:
             settings = replace(
-                settings, exclusions=tuple(line for line in settings.exclusions if line != line_for(folder))
+                settings,
+                exclusions=tuple(line for line in settings.exclusions if folded(line) != folded(line_for(folder))),
             )
             if not covered(settings, folder):
                 # An added folder inside the new one becomes a part of it, unless it has reasons to stand alone.
@@ -73,6 +75,7 @@ def configure(space: Workspace, path: str | Path, **choices: bool) -> None:
 
 
 def forget(space: Workspace, path: str | Path) -> int:
+    follow_links(space)
     typed = os.path.abspath(os.path.expanduser(path))
     folder = typed if any(root.path == typed for root in space.settings.load().folders) else absolute(path)
     space.index.set_aside_if_damaged()
@@ -149,6 +152,20 @@ def relocate(space: Workspace, old_path: str | Path, new_path: str | Path) -> No
             settings, folders=tuple(root for root in settings.folders if not is_inside(root.path, old))
         )
     )
+
+
+def follow_links(space: Workspace) -> None:
+    """Move each added folder to its real path, if it has become a link, lies behind one, or is spelt differently now.
+
+    Otherwise it could be added a second time, and `forget` would find only one of the two.
+    """
+    for old in sorted(root.path for root in space.settings.load().folders):
+        new = absolute(old)
+        if new != old and any(root.path == old for root in space.settings.load().folders):
+            space.index.set_aside_if_damaged()
+            # A link that leads nowhere is an offline drive.
+            if os.path.isdir(new) and not is_inside(new, str(space.home.path)):
+                relocate(space, old, new)
 
 
 def retry(space: Workspace, paths: list[str], state: State | None) -> None:

@@ -6,6 +6,7 @@ from desktop_miner.errors import DamagedIndexError, MinerError
 from desktop_miner.indexing.indexer import Indexer
 from desktop_miner.indexing.worker import Limits
 from desktop_miner.model import Changes, Progress
+from desktop_miner.service.folders import follow_links
 from desktop_miner.service.workspace import Workspace
 from desktop_miner.store import purge
 from desktop_miner.system import log
@@ -47,6 +48,7 @@ def _update(space: Workspace, ocr: bool, report: Report, limits: Limits | None, 
         from desktop_miner.service.filing.moving import recover
 
         recover(space)
+    follow_links(space)
     indexer = Indexer(space.index, space.settings, report, limits)
     try:
         indexer.scan(paths)

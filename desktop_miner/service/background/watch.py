@@ -15,6 +15,7 @@ from desktop_miner.model import Activity, Progress
 from desktop_miner.service import ocr, runs
 from desktop_miner.service.background import activity
 from desktop_miner.service.background.chores import Chores
+from desktop_miner.service.folders import follow_links
 from desktop_miner.service.workspace import Workspace
 from desktop_miner.settings import Settings
 from desktop_miner.system import log, memory
@@ -171,6 +172,7 @@ class WatchService:
         self._watcher = watcher = self._watcher or Watcher(indexer.rules, self._space.home, self._bell.set)
         folders = []
         if timers.is_due("drives"):
+            follow_links(self._space)
             folders = watcher.follow(indexer.rules)
             timers.set("drives", _IDLE_TURN - _SHORT_TURN)
         if timers.is_due("deaf"):
