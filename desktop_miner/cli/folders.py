@@ -8,9 +8,9 @@ import typer
 from desktop_miner.cli.options import Json, open_library
 from desktop_miner.cli.output import counted, print_json, show
 from desktop_miner.errors import MinerError
+from desktop_miner.system.spelling import folded
 
 Folder = Annotated[Path, typer.Argument(metavar="FOLDER", readable=False)]
-from desktop_miner.system.spelling import folded
 
 
 def forget(path: Folder, as_json: Json = False) -> None:

@@ -13,6 +13,7 @@ from desktop_miner.service.typed_exclusions import as_line
 from desktop_miner.service.workspace import Workspace
 from desktop_miner.settings import Root, Settings
 from desktop_miner.store import purge
+from desktop_miner.store.aliases import as_indexed
 from desktop_miner.system.files import absolute, is_inside, rebased, remove_tree
 from desktop_miner.system.spelling import folded
 
@@ -80,6 +81,7 @@ def forget(space: Workspace, path: str | Path) -> int:
     folder = typed if any(root.path == typed for root in space.settings.load().folders) else absolute(path)
     space.index.set_aside_if_damaged()
     with space.reading() as index:
+        folder = as_indexed(index, folder)
         stamps = [file.stamp for file in index.catalog.files_under(folder)]
     count = len(stamps)
 
