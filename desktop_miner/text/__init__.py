@@ -1,1 +1,1 @@
-"""The one analyser, for documents and queries alike."""
+"""Text analysis shared by documents and queries: words, languages, sentences, dates and numbers."""

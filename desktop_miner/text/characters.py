@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 LINE_HYPHEN = "\ufffe"
-"""Stands for a hyphen and the line break after it: `insur-ance` or `part-time`, nobody can tell which."""
+"""Replaces a hyphen at a line's end, which may split a word (`insur-ance`) or belong to it (`part-time`)."""
 
 # Thai, Hangul, kana and Han are written without spaces between words, or with too few.
 UNSPACED = (
@@ -21,7 +21,7 @@ _ASCII = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in ran
 # Vowel points of Hebrew and Arabic, the tatweel and variation selectors: optional in writing.
 _OPTIONAL = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u0652\u0670\ufe00-\ufe0f]")
 _ACCENT = re.compile("[\u0300-\u036f\u0653-\u0655]")
-# Letters that Unicode does not take apart, as people type them without the key. The short i is a letter of its own.
+# Letters with no Unicode decomposition, as typed on a keyboard that lacks them. Cyrillic й is a letter, not an accent.
 _PLAIN = {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "й": "й"}
 
 
@@ -44,7 +44,7 @@ def _unaccent_character(character: str) -> str:
 
 
 def legible(name: str) -> str:
-    """A file name or an argument as proper text. Stray bytes are most often Latin-1, and macOS takes accents apart."""
+    """A file name or an argument as valid text: undecodable bytes read as Latin-1, and macOS's accents recomposed."""
     if name.isascii():
         return name
     return unicodedata.normalize("NFC", re.sub("[\ud800-\udfff]", lambda stray: chr(ord(stray[0]) & 0xFF), name))
@@ -56,7 +56,7 @@ def lower_ascii(text: str) -> bytes:
 
 
 def beyond_ascii(text: str) -> str:
-    """The other characters of `text`. There are mostly few, so work on them alone is quick."""
+    """The non-ASCII characters of `text`. There are usually few, so working on them alone is quick."""
     return text.encode().translate(None, _ASCII_BYTES).decode()
 
 
@@ -85,7 +85,7 @@ def fold_character(character: str) -> str:
 
 
 def fold(text: str) -> str:
-    """Works character by character, so that a place in the result can be traced back."""
+    """`lower` and `unaccent`, character by character, so that offsets can be mapped back to `text`."""
     return lower_ascii(text if text.isascii() else _mapped(text, fold_character)).decode()
 
 

@@ -18,7 +18,7 @@ LANGUAGES = (
     *("eo", "et", "eu", "fa", "ga", "hi", "hy", "id", "lt", "ne", "pl", "ro", "sr", "st", "ta", "yi"),
 )
 COMPOUNDING = frozenset({"de", "nl", "da", "no", "sv", "fi", "hu", "et"})
-# No other list has these, and they settle most English texts at once.
+# No other language has these stop words, so they identify most English texts quickly.
 _ONLY_ENGLISH = (b"the", b"and", b"that", b"you", b"with", b"this")
 _SCRIPTS = (
     *(("\u0370", "\u03ff", "el"), ("\u0400", "\u04ff", "ru"), ("\u0530", "\u058f", "hy")),
@@ -56,7 +56,7 @@ def stop_words(language: str) -> frozenset[str]:
 
 
 @cache
-def _evidence() -> tuple[dict[str, frozenset[bytes]], frozenset[bytes]]:
+def _stop_word_sets() -> tuple[dict[str, frozenset[bytes]], frozenset[bytes]]:
     """Stop words by language, and all those that are not English."""
     # Lone letters are as likely to be initials, variables or list marks.
     lists = {code: frozenset(w.encode() for w in stop_words(code) if not w.isascii() or w[1:]) for code in LANGUAGES}
@@ -66,7 +66,7 @@ def _evidence() -> tuple[dict[str, frozenset[bytes]], frozenset[bytes]]:
 
 def detect(counts: Mapping[bytes, int]) -> str:
     """English, unless three distinct stop words of another language appear, and twice as often as English ones."""
-    lists, foreign_words = _evidence()
+    lists, foreign_words = _stop_word_sets()
     foreign = foreign_words.intersection(counts)
     if len(foreign) < 3:
         return _by_script(counts)
@@ -76,17 +76,17 @@ def detect(counts: Mapping[bytes, int]) -> str:
     english = lists[ENGLISH].intersection(counts)
     best, most = ENGLISH, 0
     for code, listed in lists.items():
-        # A word that both languages have speaks for neither.
+        # A stop word that the language shares with English counts for neither.
         own = foreign & listed
-        often = sum(map(count, own))
-        if len(own) >= 3 and often >= 2 * sum(map(count, english - listed)) and often > most:
-            best, most = code, often
+        occurrences = sum(map(count, own))
+        if len(own) >= 3 and occurrences >= 2 * sum(map(count, english - listed)) and occurrences > most:
+            best, most = code, occurrences
     return best
 
 
 def _by_script(counts: Mapping[bytes, int]) -> str:
-    """A line of Greek or Arabic has too few stop words to tell by, but English stems are of no use to it."""
-    # UTF-8 sorts as its characters do, so the middle word is in the script of most.
+    """The language of the commonest script, for a text with too few stop words. English stems are no use for Greek."""
+    # UTF-8 sorts as its characters do, so the middle word is in the script of most words.
     if max(counts, default=b"") < b"\xcd":
         return ENGLISH
     middle = sorted(counts)[len(counts) // 2].decode()
@@ -95,7 +95,7 @@ def _by_script(counts: Mapping[bytes, int]) -> str:
 
 @cache
 def _stemmer(language: str) -> Stemmer.Stemmer:
-    # It holds the interpreter's lock while it works, so threads can share one.
+    # A stemmer holds the GIL while it works, so threads can share one.
     return Stemmer.Stemmer(language, 0)
 
 

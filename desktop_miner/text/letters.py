@@ -1,4 +1,4 @@
-"""How letters begin and end."""
+"""The salutation and the closing formula of a letter."""
 
 import re
 from collections.abc import Iterator
@@ -33,5 +33,5 @@ def salutation(text: str) -> re.Match[str] | None:
 
 
 def salutations(text: str) -> Iterator[re.Match[str]]:
-    """Each line that could be it: an address may start as a salutation does, with `Madame`."""
+    """Every line that could be the salutation: an address may start as a salutation does, with `Madame`."""
     return _SALUTATION.finditer(text, 0, _LETTERHEAD)

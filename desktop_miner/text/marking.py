@@ -1,4 +1,4 @@
-"""Finding the analyser's words again in the text as it was written."""
+"""Locates analysed words and phrases in the original text, for highlighting."""
 
 import re
 from bisect import bisect_right
@@ -11,7 +11,7 @@ from desktop_miner.text.tokens import has_unspaced, is_unspaced
 
 
 class FoldedText:
-    """A text's folded form, and the way back to its own offsets."""
+    """A text's folded form, with a mapping back to the original offsets."""
 
     def __init__(self, text: str) -> None:
         self._original = text
@@ -31,8 +31,8 @@ class FoldedText:
     def _find_shifts(self) -> tuple[list[int], list[int]]:
         """Where, in the folded text, each character that changed its length ends; and the offset from there on."""
         places, shifts = [], [0]
-        odd = {one: size for one in set(beyond_ascii(self._original)) if (size := len(fold_character(one))) != 1}
-        for end, size in sorted((end, size) for one, size in odd.items() for end in _ends(self._original, one)):
+        resized = {one: size for one in set(beyond_ascii(self._original)) if (size := len(fold_character(one))) != 1}
+        for end, size in sorted((end, size) for one, size in resized.items() for end in _ends(self._original, one)):
             shifts.append(shifts[-1] + 1 - size)
             places.append(end - shifts[-1])
         return places, shifts
@@ -45,7 +45,7 @@ def _ends(text: str, character: str) -> Iterator[int]:
 
 
 class Words:
-    """Finds any of some folded words, and any word that starts with `prefix`. In `stop_in` it is a stop word."""
+    """Finds the folded `forms` and words that start with `prefix`. `stop_in`: languages where it is a stop word."""
 
     def __init__(self, forms: Iterable[str], prefix: str = "", stop_in: Collection[int] = ()) -> None:
         self.forms = frozenset(forms)

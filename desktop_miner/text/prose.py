@@ -32,7 +32,7 @@ _SIGNATURE = re.compile(r"\n-- ?\r?\n(?:.*+\n){0,15}+.*+\s*+\Z")
 
 
 def prose(pages: list[str]) -> str:
-    """As one text, in which a sentence may run from page to page."""
+    """The pages joined into one text, so that a sentence may run from page to page."""
     return _own_words(without_references(_without_running_heads([part for page in pages for part in page.split("\f")])))
 
 
@@ -42,14 +42,14 @@ def _without_running_heads(pages: list[str]) -> str:
         return "".join(pages)
     split = [page.strip().split("\n") for page in pages]
     edges = [
-        {at: _outline(lines[at]) for at in range(len(lines)) if not _EDGE_LINES <= at < len(lines) - _EDGE_LINES}
+        {at: _masked(lines[at]) for at in range(len(lines)) if not _EDGE_LINES <= at < len(lines) - _EDGE_LINES}
         for lines in split
     ]
-    seen = Counter(outline for edge in edges for outline in set(edge.values()) if outline)
+    seen = Counter(masked for edge in edges for masked in set(edge.values()) if masked)
     running = {
-        outline
-        for outline, count in seen.items()
-        if count >= (2 if len(pages) < 6 else 3) or _PAGE_NUMBER.fullmatch(outline)
+        masked
+        for masked, count in seen.items()
+        if count >= (2 if len(pages) < 6 else 3) or _PAGE_NUMBER.fullmatch(masked)
     }
     kept = (
         line
@@ -57,11 +57,11 @@ def _without_running_heads(pages: list[str]) -> str:
         for at, line in enumerate(lines)
         if edge.get(at) not in running
     )
-    # Pages that are all alike have nothing else to say.
+    # If all pages are alike, every line looks like a running head: keep the first page.
     return "\n".join(kept).strip() or pages[0]
 
 
-def _outline(line: str) -> str:
+def _masked(line: str) -> str:
     return re.sub(r"\d+", "#", " ".join(line.lower().split()))
 
 
@@ -78,7 +78,7 @@ def without_references(text: str) -> str:
 
 
 def _own_words(text: str) -> str:
-    """A mail that only passes another on is about that one."""
+    """A mail without quotes, headers and signature. If it only forwards another, the forwarded text."""
     if not (">" in text or ":" in text or "--" in text):
         return text
     parts = _EARLIER_MAIL.split(text)

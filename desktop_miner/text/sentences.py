@@ -11,12 +11,14 @@ from desktop_miner.text.letters import GREETING
 
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n\s*|\f")
 _ITEM = re.compile(r"(?:[-*•–▪◦●]|\(?\d{1,2}[.)]|\(?[a-z]\)|\[\d+\]|#+)\s")
-_GOES_ON = re.compile(r"(?:[,(&、，-]|\b(?:the|an?|of|and|or|to|in|for|by|with|at|on|from|that|Dr\.|Mrs?\.|Prof\.))$")
+_UNFINISHED = re.compile(
+    r"(?:[,(&、，-]|\b(?:the|an?|of|and|or|to|in|for|by|with|at|on|from|that|Dr\.|Mrs?\.|Prof\.))$"
+)
 _GREETING = re.compile(GREETING + ".{0,40},")
 _UNSPACED_BREAK = re.compile(f"(?<=[{UNSPACED}、。，])\n(?=[{UNSPACED}])")
 _WIDEST_WRAP = 160
 _NARROWEST_WRAP = 30
-_LONGEST_STRETCH = 20_000
+_CHUNK = 20_000
 
 
 def paragraphs(text: str) -> list[str]:
@@ -34,11 +36,11 @@ def split(paragraph: str, language: str = ENGLISH) -> list[str]:
     """The sentences of one of `paragraphs`."""
     found: list[str] = []
     rest = ""
-    # The segmenter's time grows faster than its input, so an endless paragraph goes in stretches.
-    for start in range(0, len(paragraph), _LONGEST_STRETCH):
-        *whole, rest = sentencex.segment(language, rest + paragraph[start : start + _LONGEST_STRETCH]) or [""]
+    # The segmenter's time grows faster than its input, so a very long paragraph is fed in chunks.
+    for start in range(0, len(paragraph), _CHUNK):
+        *whole, rest = sentencex.segment(language, rest + paragraph[start : start + _CHUNK]) or [""]
         found += whole
-        if len(rest) > _LONGEST_STRETCH:
+        if len(rest) > _CHUNK:
             found, rest = [*found, rest], ""
     return [stripped for sentence in (*found, rest) if (stripped := sentence.strip())]
 
@@ -47,14 +49,14 @@ def _unwrapped(block: str) -> Iterator[str]:
     lines = [line for line in map(str.strip, block.splitlines()) if line]
     widths = sorted(map(len, lines))
     width = widths[len(widths) * 4 // 5] if lines else 0
-    held: list[str] = []
+    pending: list[str] = []
     for line in lines:
-        if held and not _continues(held[-1], line, width):
-            yield _joined(held)
-            held = []
-        held.append(line)
-    if held:
-        yield _joined(held)
+        if pending and not _continues(pending[-1], line, width):
+            yield _joined(pending)
+            pending = []
+        pending.append(line)
+    if pending:
+        yield _joined(pending)
 
 
 def _continues(line: str, following: str, width: int) -> bool:
@@ -62,7 +64,7 @@ def _continues(line: str, following: str, width: int) -> bool:
         return False
     if _GREETING.fullmatch(line):
         return False
-    if following[0].islower() or _GOES_ON.search(line[-8:]):
+    if following[0].islower() or _UNFINISHED.search(line[-8:]):
         return True
     # A line that was wrapped had no room for the next word.
     room = width - len(line) - len(following.split(None, 1)[0])

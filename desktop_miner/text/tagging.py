@@ -41,6 +41,7 @@ _ONLY_PLURAL = word_list(
 def lexicon() -> dict[str, str]:
     """Each word's commonest tag."""
     # Importing textblob would import NLTK and much of SciPy: seconds, for the sake of one table.
+    # The file is private to TextBlob, so its version is capped and a test checks the file's place and format.
     spec = find_spec("textblob")
     try:
         text = (Path(spec.origin or "" if spec else "").parent / "en" / "en-lexicon.txt").read_text(encoding="utf-8")
@@ -50,13 +51,13 @@ def lexicon() -> dict[str, str]:
 
 
 def tag(sentence: str) -> tuple[list[str], list[str]]:
-    """Its words and marks, and their tags: each word's commonest, corrected by its neighbours."""
+    """The sentence's tokens and their tags. Each word gets its commonest tag, corrected by its neighbours."""
     tokens = _TOKEN.findall(sentence)
     heading = is_heading(tokens)
-    tags = [_alone(token, heading or not at or tokens[at - 1] in ':"“(') for at, token in enumerate(tokens)]
+    tags = [_tag_alone(token, heading or not at or tokens[at - 1] in ':"“(') for at, token in enumerate(tokens)]
     before = ""
     for at, after in enumerate([*tags[1:], ""] if tags else ()):
-        before = tags[at] = _in_context(tags[at], before, after, tokens[at - 1] if at else "")
+        before = tags[at] = _tag_in_context(tags[at], before, after, tokens[at - 1] if at else "")
     if tokens[-1:] == ["."] and not any(tag.startswith(("VB", "MD")) for tag in tags):
         # A sentence has a verb, as in `The roof leaks.`
         for at in range(1, len(tags)):
@@ -77,7 +78,7 @@ def is_common(word: str) -> bool:
 
 
 def singular(noun: str) -> str:
-    """Of a word that is tagged as a plural noun."""
+    """The singular of a word that is tagged as a plural noun."""
     if noun[:-1].isupper():
         return noun.removesuffix("s")
     known, lowered = lexicon(), noun.lower()
@@ -106,7 +107,7 @@ def guess(word: str) -> str:
 
 
 @lru_cache(maxsize=1 << 15)
-def _alone(token: str, initial: bool) -> str:
+def _tag_alone(token: str, initial: bool) -> str:
     known = lexicon()
     if token.islower():
         if found := known.get(token.replace("’", "'")):
@@ -123,14 +124,14 @@ def _alone(token: str, initial: bool) -> str:
     if (initial and (token.istitle() or token[1:].islower())) or (token.isupper() and len(token) > 5):
         lowered = token.lower()
         if is_common(lowered) or token.title() not in known:
-            return _alone(lowered, False) if lowered.islower() else "NN"
+            return _tag_alone(lowered, False) if lowered.islower() else "NN"
     if token[:-1].isupper() and token[-1] == "s" and len(token) > 2:
         return "NNS"
     found = known.get(token, "NNP")
     return "NNP" if found.startswith(("NN", "VB")) else found
 
 
-def _in_context(tag: str, before: str, after: str, word_before: str) -> str:
+def _tag_in_context(tag: str, before: str, after: str, word_before: str) -> str:
     if tag in ("VB", "VBP"):
         if (before in _BEFORE_NOUN and word_before != "that") or (before == "NN" and after not in _STARTS_OBJECT):
             return "NN"

@@ -7,7 +7,7 @@ from functools import cache
 from desktop_miner.text.characters import LINE_HYPHEN, UNSPACED, beyond_ascii, lower, lower_ascii, unaccent
 
 BARRIER = "¦"
-"""A token that no query can hold. It keeps a phrase from running from one stretch of words into another."""
+"""A token that no query can hold. It keeps a phrase from running from one run of words into the next."""
 
 _CONTEXT = 8
 _NAME_BREAK = re.compile(r"(?<=\d)(?=[^\W\d])|(?<=[^\W\d])(?=\d)")
@@ -20,12 +20,12 @@ def _unspaced_run() -> re.Pattern[str]:
 
 
 def is_unspaced(text: str) -> bool:
-    """Whether `text` starts in a script that goes as pairs of characters."""
+    """Whether `text` starts in a script without spaces, which is indexed as pairs of characters."""
     return text >= UNSPACED[0] and _unspaced_run().match(text) is not None
 
 
 def has_unspaced(text: str) -> bool:
-    # Nearly all texts end here, before the pattern, which is slow to compile.
+    # The comparison rules out nearly all texts without the pattern, which is slow to compile.
     rest = "" if text.isascii() else beyond_ascii(text)
     return max(rest, default="") >= UNSPACED[0] and _unspaced_run().search(rest) is not None
 

@@ -90,3 +90,9 @@ def test_singulars():
 
 def test_nouns_are_told_from_other_words():
     assert tagging.are_nouns(["boiler", "london", "quickly", "wrote", "green"]) == [True, True, False, False, False]
+
+
+def test_textblob_still_has_its_lexicon_in_the_place_and_format_that_we_read():
+    lexicon = tagging.lexicon()
+    assert len(lexicon) > 90_000
+    assert [lexicon[word] for word in ("the", "London", "houses", "quickly")] == ["DT", "NNP", "NNS", "RB"]

@@ -1,1 +1,1 @@
-"""Who, where, when and how much: what a text names."""
+"""Named entities, the relations between them, and announced events."""

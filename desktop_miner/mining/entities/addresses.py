@@ -1,4 +1,4 @@
-"""Postal and mail addresses."""
+"""Postal and email addresses."""
 
 import re
 from collections.abc import Iterator

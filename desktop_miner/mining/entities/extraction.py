@@ -1,4 +1,4 @@
-"""All that one text names, with overlaps settled and repeats counted."""
+"""Runs every entity finder on a text, resolves overlaps and counts repeats."""
 
 from datetime import date
 from typing import get_args
@@ -21,8 +21,8 @@ def extract(
     text: str, language: str, written: date | None = None, title: str = ""
 ) -> tuple[list[Entity], list[Relation], Event | None]:
     text = text.replace(LINE_HYPHEN, "").replace("\u00ad", "").replace("\r\n", "\n")
-    # Where two claim the same characters, the earlier in this list has them.
-    claims = (
+    # Where mentions overlap, the finder that is listed first wins.
+    by_finder = (
         addresses(text),
         (Mention(at.start, at.end, "date", value) for at, value in resolve_dates(text, written, language)),
         (Mention(amount.start, amount.end, "amount", str(amount)) for amount in find_amounts(text, language)),
@@ -30,7 +30,7 @@ def extract(
         names(text, language),
     )
     taken, mentions = bytearray(len(text)), []
-    for mention in (mention for claim in claims for mention in claim):
+    for mention in (mention for found in by_finder for mention in found):
         if taken.find(1, mention.start, mention.end) < 0:
             taken[mention.start : mention.end] = b"\1" * (mention.end - mention.start)
             mentions.append(mention)

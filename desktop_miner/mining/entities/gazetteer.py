@@ -1,4 +1,4 @@
-"""Words that tell what a name is the name of. The lists are model-written."""
+"""Word lists that show whether a name is a person, an organisation or a place. The lists are model-written."""
 
 from desktop_miner.text.word_lists import word_list
 
@@ -18,7 +18,7 @@ ROLES = word_list(
 
 OFFICERS = word_list("analyst boss ceo cfo chairman cto employee executive founder manager spokesman spokeswoman")
 
-CALLINGS = word_list(
+PERSON_NOUNS = word_list(
     "actor actress artist aunt author brother captain colleague cousin daughter father friend husband midfielder "
     "mother musician neighbor neighbour player singer sister son striker teacher uncle wife writer"
 )
@@ -50,7 +50,7 @@ PLACE_WORDS = word_list(
     "Creek Forest Heights Mountain Oblast Pass Region Springs Village"
 )
 
-PLACE_OPENINGS = word_list("Cape Fort Gulf Isle Lake Las Los Mount Mt Port River San Santa São")
+PLACE_PREFIXES = word_list("Cape Fort Gulf Isle Lake Las Los Mount Mt Port River San Santa São")
 
 ORGANISATIONS = word_list(
     "ACM Adobe Airbus Allianz Amazon AMD Apple AT&T Barclays BBC BMW Boeing Bosch BP BT CERN CIA Cisco Citigroup CNN "

@@ -1,4 +1,4 @@
-"""What every finder yields."""
+"""One occurrence of an entity in a text, with its normalised value."""
 
 from typing import NamedTuple
 

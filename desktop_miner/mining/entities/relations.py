@@ -1,4 +1,4 @@
-"""Who is what, where: person, role and organisation, by the words between their mentions (after Hearst 1992)."""
+"""A person's role in an organisation, from the words between their mentions (after Hearst 1992)."""
 
 import re
 from itertools import pairwise

@@ -21,7 +21,7 @@ _RANGE = re.compile(
     re.IGNORECASE,
 )
 _OPENING = re.compile(r"(?<![\w.,/$€£#])(?<!\d:)(?<!\):)(?:\d|[Nn](?i:oon)\b|[Mm]id(?:day|night)\b)")
-_ANNOUNCED = re.compile(
+_TIME_CUE = re.compile(
     r"(?:\b(?:at|from|until|till|by|before|after|around|um|ab|à|times?|when|starts?|\w+day)|[\d,@:–-]|\n|\A)\W*\Z",
     re.IGNORECASE,
 )
@@ -33,7 +33,7 @@ class Clock(NamedTuple):
     end: int
     hour: int
     minute: int
-    settled: bool
+    unambiguous: bool
     """False for `3:30`, which may be in the morning or the afternoon."""
     to_the_second: bool
 
@@ -48,26 +48,32 @@ def times(text: str) -> Iterator[Mention]:
 
 
 def spans(text: str) -> Iterator[tuple[Clock, ...]]:
-    """Single times, and ranges as a start and an end. In `2-4 pm` the end's half of the day serves both."""
+    """Single times, and ranges as a start and an end. In `2-4 pm` the `pm` applies to both."""
     done = 0
     for opening in _OPENING.finditer(text):
         if opening.start() < done or not (match := _RANGE.match(text, opening.start())):
             continue
         plain = [_is_plainly_time(match, name) for name in ("start", "end")]
         colons = [match[f"{name}_mark"] == ":" for name in ("start", "end")]
-        # Else 3:16 may be a verse, a score or a ratio.
+        # Without a cue before it, 3:16 may be a verse, a score or a ratio.
         before = text[max(0, match.start() - 14) : match.start()]
-        announced = any(colons) and (all(colons) or bool(_ANNOUNCED.search(before)))
-        # And 18h may be a duration.
-        announced |= bool(match["start_full"] and _AT.search(before))
-        if not (any(plain) or announced):
+        has_cue = any(colons) and (all(colons) or bool(_TIME_CUE.search(before)))
+        # Without one, 18h may be a duration.
+        has_cue |= bool(match["start_full"] and _AT.search(before))
+        if not (any(plain) or has_cue):
             continue
         start, end = _read(match, "start"), _read(match, "end")
-        if start and end and not start.settled and end.settled and end.hour >= 12:
+        if start and end and not start.unambiguous and end.unambiguous and end.hour >= 12:
             later = start.hour % 12 + 12
-            start = start._replace(hour=later if later <= end.hour else start.hour, settled=True)
-        if start and end and not end.settled and (end.hour, end.minute) < (start.hour, start.minute) and end.hour < 12:
-            end = end._replace(hour=end.hour + 12, settled=start.settled)
+            start = start._replace(hour=later if later <= end.hour else start.hour, unambiguous=True)
+        if (
+            start
+            and end
+            and not end.unambiguous
+            and (end.hour, end.minute) < (start.hour, start.minute)
+            and end.hour < 12
+        ):
+            end = end._replace(hour=end.hour + 12, unambiguous=start.unambiguous)
         if clocks := tuple(clock for clock in (start, end) if clock):
             done = match.end()
             yield clocks
@@ -86,9 +92,9 @@ def _read(match: re.Match[str], name: str) -> Clock | None:
     hour = int(digits)
     if hour > 23:
         return None
-    settled = (
+    unambiguous = (
         half in "apu" or match[f"{name}_mark"] == "h" or bool(match[f"{name}_full"]) or hour > 12 or digits[0] == "0"
     )
     if half in "ap" and hour <= 12:
         hour = hour % 12 + 12 * (half == "p")
-    return Clock(*match.span(name), hour, int(match[f"{name}_minute"] or 0), settled, bool(match[f"{name}_second"]))
+    return Clock(*match.span(name), hour, int(match[f"{name}_minute"] or 0), unambiguous, bool(match[f"{name}_second"]))
