@@ -78,8 +78,10 @@ def printed_date(text: str) -> datetime | None:
 
 
 def _fields(line: str, above: str) -> list[str]:
-    """The line or, in a table whose heads name a date, each cell after its head."""
+    """The line or, in a table with a date column, each cell preceded by its column's heading."""
     line = line.strip(" \t*#_")
+    if "\t" not in line and "   " not in line:
+        return [line]
     cells, heads = (re.split(r"\s*\t\s*| {3,}", each) for each in (line, above))
     if len(cells) == len(heads) > 1 and any(re.search(_LABELLED, head) for head in heads):
         return [f"{head.rstrip(': ')}: {cell}" for head, cell in zip(heads, cells, strict=True)]

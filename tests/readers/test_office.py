@@ -164,3 +164,17 @@ def test_rtf_code_pages_links_and_pictures():
     )
     document = only("a.rtf", rtf)
     assert (text_of(document).split(), document.state) == (["Привет", "first", "and", "second", "🐟"], "indexed")
+
+
+def test_office_oxide_still_words_a_locked_workbook_as_expected():
+    begin = struct.pack("<HHHH12x", 0x0809, 16, 0x0600, 5)
+    password = struct.pack("<HHHHH48x", 0x002F, 54, 1, 1, 1)
+    assert only("a.xls", ole({"Workbook": begin + password + struct.pack("<HH", 0x000A, 0)})).state == "locked"
+
+
+def test_office_oxide_still_words_a_sheet_that_is_cut_short_as_expected():
+    parts = parts_of(stored("accounts.xlsx"))
+    sheet = parts["xl/worksheets/sheet1.xml"]
+    document = only("a.xlsx", zipped(parts | {"xl/worksheets/sheet1.xml": sheet[: sheet.index(b"</row>") + 12]}))
+    assert (document.state, document.reason) == ("partial", "It is too large or damaged to be read to its end.")
+    assert "unreadable" not in text_of(document)

@@ -13,8 +13,11 @@ from desktop_miner.readers.document import Document
 from desktop_miner.readers.fields import set_properties
 from desktop_miner.readers.source import Locked, Source, Unreadable, mark_partial
 
-# office-oxide says in the text itself where it stopped.
-_CUT_NOTICE = re.compile(r"\[[^\[\]\n]{0,80}\b(?:output|document|workbook|worksheet|cache) truncated[^\[\]\n]*\]")
+# office-oxide says in the text itself where it stopped, and which sheet it skipped.
+_CUT_NOTICE = re.compile(
+    r"\[[^\[\]\n]{0,80}\b(?:output|document|workbook|worksheet|cache) truncated[^\[\]\n]*\]"
+    r'|\[unreadable sheet "[^\[\]\n]*\]'
+)
 _SUMMARY = "\x05SummaryInformation"
 _CODE_PAGE, _TITLE, _SUBJECT, _AUTHOR, _KEYWORDS, _COMMENTS, _CREATED = 1, 2, 3, 4, 5, 6, 12
 
@@ -24,6 +27,7 @@ def plain_text(source: Source, document: Document, format: Literal["doc", "xls",
     try:
         text = office_oxide.Document.from_bytes(source.stream.read(), format).plain_text()
     except office_oxide.OfficeOxideError as error:
+        # The library has one error class, so only the wording tells. A test pins it.
         if "password" in str(error):
             raise Locked from error
         raise Unreadable("It is damaged, or from a version of Office that is too old to be read.") from error
@@ -32,7 +36,7 @@ def plain_text(source: Source, document: Document, format: Literal["doc", "xls",
         if type(error).__name__ == "PanicException":
             raise Unreadable from error
         raise
-    if "truncated" in text:
+    if "truncated" in text or "[unreadable" in text:
         text, notices = _CUT_NOTICE.subn("", text)
         if notices:
             mark_partial(document, "It is too large or damaged to be read to its end.")
