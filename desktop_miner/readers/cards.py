@@ -1,7 +1,15 @@
-"""Contacts and calendars: vCard and iCalendar."""
+"""Contacts and calendars: vCard through vobject, iCalendar through icalendar.
 
+Both are read line by line. The libraries' whole-file parsers refuse an export that is cut short or has one bad line.
+"""
+
+import io
 import quopri
 import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+import vobject
 
 from desktop_miner.readers.dates import stated_date
 from desktop_miner.readers.decoding import decode, read_text
@@ -14,20 +22,16 @@ _SHOWN = frozenset({
     "CATEGORIES", "SUMMARY", "DESCRIPTION", "LOCATION", "COMMENT", "CONTACT", "ORGANIZER", "ATTENDEE", "DTSTART",
     "DUE", "X-WR-CALNAME", "X-ABRELATEDNAMES", "X-SOCIALPROFILE",
 })  # fmt: skip
-_PROPERTY = re.compile(r'(?m)^(?:[\w-]+\.)?([\w-]+)((?:;(?:[^:"\n]|"[^"\n]*")*+)?):(.*)')
-_QUOTED_PRINTABLE = re.compile(r"(?im)^[^:\n]*QUOTED-PRINTABLE[^:\n]*:(?:.*=\n)+")
+_NAME = re.compile(r"(?:[\w-]+\.)?([\w-]+)[;:]")
+_NOT_SHOWN = re.compile(r"(?ms)^BEGIN:(VTIMEZONE|VALARM)$.*?(?:^END:\1$|\Z)")
 
 
 def read(source: Source, document: Document) -> None:
-    text = _QUOTED_PRINTABLE.sub(lambda lines: lines[0].replace("=\n", ""), clean(read_text(source, document)))
-    text = re.sub(r"\n[ \t]", "", text)
-    text = re.sub(r"(?ms)^BEGIN:(VTIMEZONE|VALARM)$.*?(?:^END:\1$|\Z)", "", text)
     lines, titles, starts = [], [], []
-    for name, parameters, value in _PROPERTY.findall(text):
-        name = name.upper()
+    for name, parameters, value in _properties(clean(read_text(source, document))):
         if name == "END":
             lines.append("")
-        elif name in _SHOWN and (value := _shown(value, parameters)):
+        elif value := _shown(value, parameters):
             if name in ("FN", "SUMMARY"):
                 titles.append(value)
             elif name == "DTSTART" and (start := stated_date(value)):
@@ -40,10 +44,38 @@ def read(source: Source, document: Document) -> None:
         document.date = starts[0] if starts else None
 
 
-def _shown(value: str, parameters: str) -> str:
-    if "QUOTED-PRINTABLE" in parameters.upper():
-        charset = re.search(r"(?i)CHARSET=([\w-]+)", parameters)
-        value = decode(quopri.decodestring(value.encode()), charset[1] if charset else None)
+def _properties(text: str) -> Iterator[tuple[str, dict[str, str], str]]:
+    """Name, parameters and escaped value of each property that is shown, and of each END."""
+    is_calendar = "BEGIN:VCALENDAR" in text[:1000].upper()
+    # vobject also unfolds the quoted-printable lines of the old versions of both formats, which icalendar cannot.
+    for line, _ in vobject.base.getLogicalLines(io.StringIO(_NOT_SHOWN.sub("", text))):
+        name = match[1].upper() if (match := _NAME.match(line)) else ""
+        if name not in _SHOWN and name != "END":
+            continue
+        head, _, value = line.partition(":")
+        parameters: dict[str, str] = {}
+        if ";" in head:
+            # A malformed parameter, such as Android's custom label, must not cost the value.
+            with suppress(ValueError, vobject.base.ParseError):
+                parameters, value = _calendar_line(line) if is_calendar else _card_line(line)
+        if "QUOTED-PRINTABLE" in head.upper():
+            value = decode(quopri.decodestring(value.encode()), parameters.get("CHARSET"))
+        yield name, parameters, value
+
+
+def _calendar_line(line: str) -> tuple[dict[str, str], str]:
+    from icalendar.parser import Contentline
+
+    _, parameters, value = Contentline(line).raw_parts()  # type: ignore[no-untyped-call]
+    return {key: each if isinstance(each, str) else ",".join(each) for key, each in parameters.items()}, value
+
+
+def _card_line(line: str) -> tuple[dict[str, str], str]:
+    _, parameters, value, _ = vobject.base.parseLine(line)
+    return {key.upper(): ",".join(values) for key, *values in parameters}, value
+
+
+def _shown(value: str, parameters: dict[str, str]) -> str:
+    """Unescaped, with a space between its parts, and after the person's name if it is an address."""
     value = re.sub(r"\\(.)|;+", lambda match: "\n" if match[1] in ("n", "N") else match[1] or " ", value)
-    person = re.search(r'(?i);CN=("[^"]*"|[^;]*)', parameters)
-    return " ".join([person[1].strip('"') if person else "", re.sub(r"(?i)^(mailto|tel):", "", value)]).strip()
+    return " ".join([parameters.get("CN", ""), re.sub(r"(?i)^(mailto|tel):", "", value)]).strip()

@@ -169,3 +169,10 @@ def test_films_and_disk_images_are_not_wanted():
 def test_a_table_keeps_its_empty_cells_and_its_rows():
     page = "<p>Before<table><tr> <th>a</th> <th><p>b</p></th><th>c <tr><td></td><td> <td><p>d</table>after"
     assert only("table.html", page).pages == ["Before\na\tb\tc\n\t\td\nafter"]
+
+
+def test_a_bad_line_or_a_missing_end_costs_a_card_nothing_else():
+    card = "BEGIN:VCARD\nFN:Kim\nstray words\nTEL;X-Custom(CHARSET=UTF-8,=41):555 0100\nNOTE:bees"
+    assert only("a.vcf", card).pages == ["Kim\n555 0100\nbees"]
+    event = "BEGIN:VCALENDAR\nBEGIN:VEVENT\nSUMMARY;no value:Dentist\nATTENDEE;CN=Okafor, Kim:mailto:kim@example.org"
+    assert only("a.ics", event).pages[0].replace(", ", ",") == "Dentist\nOkafor,Kim kim@example.org"
