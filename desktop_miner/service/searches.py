@@ -10,6 +10,7 @@ from desktop_miner.model import Place, Ranker, Results
 from desktop_miner.search.request import Request
 from desktop_miner.service.workspace import Workspace
 from desktop_miner.store import vectors
+from desktop_miner.store.aliases import as_indexed
 from desktop_miner.store.records import stamp_of
 
 if TYPE_CHECKING:
@@ -42,7 +43,8 @@ class Searches:
     def _find(self, request: Request) -> Results:
         user = self._space.user
         with self.searcher() as searcher:
-            if request.under and not (os.path.isdir(request.under) or searcher.index.catalog.has_files(request.under)):
+            under = request.under and as_indexed(searcher.index, request.under)
+            if under and not (os.path.isdir(under) or searcher.index.catalog.has_files(under)):
                 raise MinerError(f"There is no folder {request.under}.")
             opened = searcher.matrix.derived(("opened", user.opened_version()), lambda: searcher.ids(user.opened()))
             return searcher.find(request, opened, self._nearness(request.ranker))
