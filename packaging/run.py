@@ -40,6 +40,8 @@ def main(command="", *arguments):
         become(PYTHON, "-m", "pytest", *arguments)
     elif command == "meaning":
         prepare("meaning")
+        if not succeeds(PYTHON, "-c", "from desktop_miner.service import meaning; exit(not meaning.is_available())"):
+            sys.exit("Search by meaning needs packages that could not be installed here. Search by words works.")
         print("Installed. Start Desktop Miner again, and turn on search by meaning in Library > Reading.")
     elif command == "bundle":
         import system_packages
@@ -68,15 +70,39 @@ def prepare(*extras):
     print("Setting up " + VENV + ". The first time, this takes a few minutes.", file=sys.stderr)
     if not usable or not any(name.startswith("pip") for name in os.listdir(PROGRAMS)):
         make_environment()
-    project = ".[" + ",".join(wanted) + "]" if wanted else "."
-    options = ("--disable-pip-version-check", "--only-binary=:all:", "--constraint", LOCK)
-    call("The packages could not be installed.", PYTHON, "-m", "pip", "install", *options, "--editable", project)
+    install(wanted)
     call("The source could not be compiled.", PYTHON, "-m", "compileall", "-q", "desktop_miner")
     # Last, so that an interrupted set-up is done again.
     with open(STAMP + ".new", "w") as file:
         file.write("\n".join([place, recipe, *wanted]))
     os.replace(STAMP + ".new", STAMP)
     return True
+
+
+def install(extras):
+    """Install the project. If that fails, install what it cannot do without, and then whatever else can be had."""
+    pip = (PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "--only-binary=:all:", "--constraint", LOCK)
+    if succeeds(*pip, "--editable", ".[" + ",".join(extras) + "]" if extras else "."):
+        return
+    needed, dispensable = requirements(extras)
+    print("Trying again, with the optional packages one by one.", file=sys.stderr)
+    call("The packages could not be installed.", *pip, *needed)
+    missing = [requirement for requirement in dispensable if not succeeds(*pip, requirement)]
+    call("Desktop Miner could not be installed.", *pip, "--no-deps", "--editable", ".")
+    if missing:
+        print("Going on without " + ", ".join(missing) + ". To try again, delete " + STAMP + ".", file=sys.stderr)
+
+
+def requirements(extras):
+    """The requirements in pyproject.toml: those that the app needs to start, and the others."""
+    import re
+    import tomllib
+
+    settings = tomllib.loads(read(os.path.join(ROOT, "pyproject.toml")).decode())
+    project, names = settings["project"], settings["tool"]["desktop-miner"]["dispensable"]
+    wanted = project["dependencies"] + [each for extra in extras for each in project["optional-dependencies"][extra]]
+    dispensable = [each for each in wanted if re.match(r"[\w.-]+", each)[0] in names]
+    return [each for each in wanted if each not in dispensable], dispensable
 
 
 def make_environment():
@@ -113,11 +139,15 @@ def read(path):
         return b""
 
 
-def call(failure, *command):
+def succeeds(*command):
     """Standard input and output are the app's: a script may be waiting for its JSON."""
     import subprocess
 
-    if subprocess.call(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr):
+    return subprocess.call(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr) == 0
+
+
+def call(failure, *command):
+    if not succeeds(*command):
         sys.exit(failure + " The lines above say why; running the command again goes on from here.")
 
 

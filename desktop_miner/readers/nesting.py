@@ -25,6 +25,8 @@ from desktop_miner.readers.source import (
 
 _HEAD = 32 * 1024
 _REST = "(the rest)"
+# By module. Each reads a few formats, and the set-up goes on without one that has no wheel for the machine.
+_OPTIONAL_PACKAGES = {"pi_heif": "pi-heif", "pypff": "libpff-python", "py7zr": "py7zr", "office_oxide": "office-oxide"}
 
 
 def read(stream: BinaryIO, name: str, options: Options) -> Iterator[Document]:
@@ -72,9 +74,13 @@ def _fill(document: Document, source: Source, head: bytes) -> Iterable[Member] |
         reader, document.reader = load(name)
         source.stream.seek(0)
         members = reader(source, document)
-    except ImportError:
-        # A broken installation must not be recorded as damaged files.
-        raise
+    except ImportError as error:
+        if error.name not in _OPTIONAL_PACKAGES:
+            # A broken installation must not be recorded as damaged files.
+            raise
+        package = _OPTIONAL_PACKAGES[error.name]
+        reason = f"Reading this format needs the package {package}, which is not installed. Install it, then retry."
+        _record(Unreadable(reason), document, source.job)
     except Exception as error:
         _record(error, document, source.job)
     source.job.raise_fault()

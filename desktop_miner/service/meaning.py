@@ -1,5 +1,6 @@
 """Turning search by meaning on and off. The model download is the only use of the network here."""
 
+import hashlib
 import logging
 import shutil
 from collections.abc import Callable
@@ -15,9 +16,14 @@ from desktop_miner.system.files import remove_tree
 
 _REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 _QUANTISED = "onnx/model_quantized.onnx"
+_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+_SHA256 = {
+    TOKENIZER_FILE: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+    _QUANTISED: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+}
 _NOT_INSTALLED = (
     "Search by meaning needs an extra. In the project's folder, run 'python3 packaging/run.py meaning', "
-    "or, if you installed with pip, 'pip install \".[meaning]\"'."
+    "or, if you installed with pip, 'pip install \".[meaning]\"'. Its ONNX Runtime does not exist for Intel Macs."
 )
 
 
@@ -93,11 +99,17 @@ def _download(folder: Path) -> Path:
     disable_progress_bars()
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     try:
-        for name in (TOKENIZER_FILE, _QUANTISED):
-            huggingface_hub.hf_hub_download(_REPOSITORY, name, local_dir=folder, token=False)
+        for name in _SHA256:
+            huggingface_hub.hf_hub_download(_REPOSITORY, name, revision=_REVISION, local_dir=folder, token=False)
     except Exception as error:  # Its errors have no common base.
         raise MinerError(
             f"The model could not be downloaded from huggingface.co ({type(error).__name__}). Check the network, "
             f"or give a folder with {_REPOSITORY}. Search by words works as before."
         ) from error
+    for name, expected in _SHA256.items():
+        if hashlib.sha256((folder / name).read_bytes()).hexdigest() != expected:
+            raise MinerError(
+                f"The downloaded {name} is not the published file: its checksum differs. It was discarded. "
+                "Try again, or on another network. Search by words works as before."
+            )
     return folder

@@ -42,3 +42,14 @@ def test_meaning_finds_other_words_and_keeps_up(shelf):
     wait_until(lambda: shelf.found("dog doctor", ranker="meaning")[:1] == ["4.txt"])
     shelf.library.folders.forget(shelf.root / "Old")
     assert len(Kept(Home(shelf.home), "meaning").keys()) == shelf.library.meaning.status().done == 3
+
+
+def test_a_download_with_another_checksum_is_discarded(shelf, monkeypatch):
+    def download(repository, name, local_dir, **options):
+        (local_dir / name).parent.mkdir(parents=True, exist_ok=True)
+        (local_dir / name).write_text("altered on the way")
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    with pytest.raises(MinerError, match="checksum differs"):
+        shelf.library.meaning.enable()
+    assert shelf.traces_of("altered on the way") == []

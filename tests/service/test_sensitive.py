@@ -5,9 +5,11 @@ import numpy as np
 import pytest
 
 from desktop_miner.errors import MinerError
+from desktop_miner.home import Home
 from desktop_miner.model import Place
 from desktop_miner.service.sensitive import sensitive, sensitive_pass
 from desktop_miner.service.workspace import Workspace
+from desktop_miner.store.kept import Kept
 from tests.gui.documents import pdf
 from tests.shelf import mailbox
 
@@ -110,3 +112,10 @@ def test_bad_requests_are_told_plainly(shelf):
     ):
         with pytest.raises(MinerError, match=message):
             ask()
+
+
+def test_clustering_a_small_library_stores_its_scan_for_secrets(shelf):
+    shelf.fill({f"{number}.txt": f"The {topic} bill" for number, topic in enumerate(["gas", "water", "phone"] * 4)})
+    shelf.library.clusters.find()
+    with closing(Kept(Home(shelf.home), "sensitive")) as findings:
+        assert findings.keys()

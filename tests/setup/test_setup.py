@@ -49,7 +49,7 @@ def test_the_set_up_runs_only_when_something_is_missing(tmp_path):
         (tmp_path / "pip").touch()
 
     run.update(LOCK=lock, STAMP=str(tmp_path / "stamp"), PYTHON=python, PROGRAMS=tmp_path)
-    run.update(make_environment=make_environment, call=lambda *words: calls.append(words[-1]))
+    run.update(make_environment=make_environment, succeeds=lambda *words: calls.append(words[-1]) or True)
 
     def installs(*extras):
         calls.clear()
@@ -64,6 +64,26 @@ def test_the_set_up_runs_only_when_something_is_missing(tmp_path):
     assert installs() == [".[meaning]"]
     python.unlink()
     assert installs() == ["new", ".[meaning]"]
+
+
+@pytest.mark.parametrize("absent", ["pi-heif", "libpff-python", "onnxruntime", "numpy"])
+def test_only_a_package_that_the_app_needs_can_stop_the_set_up(absent, capsys):
+    run, installed = script("run.py"), []
+
+    def pip(*words):
+        asked = words[words.index("--constraint") + 2 :]
+        works = "--no-deps" in asked or not any(word.startswith((absent, ".")) for word in asked)
+        installed.extend(re.split("[>=]", word)[0] for word in asked if works)
+        return works
+
+    run.update(succeeds=pip)
+    if absent == "numpy":
+        with pytest.raises(SystemExit, match="could not be installed"):
+            run["install"](["meaning"])
+    else:
+        run["install"](["meaning"])
+        assert {"numpy", "py7zr", "tokenizers", "."} <= set(installed)
+        assert f"without {absent}" in capsys.readouterr().err
 
 
 @linux

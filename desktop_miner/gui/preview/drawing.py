@@ -92,14 +92,15 @@ def _picture(source: QIODevice, width: int) -> Drawing | None:
 
 def _phone_picture(order: Order) -> Drawing:
     """HEIC and AVIF, which Qt does not read."""
-    from pi_heif import register_heif_opener  # type: ignore[import-untyped]
     from PIL import Image, ImageOps
 
-    register_heif_opener()
     try:
+        from pi_heif import register_heif_opener  # type: ignore[import-untyped]
+
+        register_heif_opener()
         with Image.open(order.path, formats=("HEIF", "AVIF")) as opened:
             picture = ImageOps.exif_transpose(opened).convert("RGBA")
-    except Exception as error:  # A decoder may raise anything on a damaged file.
+    except Exception as error:  # The decoder may be missing, or raise anything on a damaged file.
         raise MinerError("This picture cannot be shown here. Open it to see it.") from error
     picture.thumbnail((order.width, _MOST_PIXELS))
     pixels = picture.tobytes()

@@ -14,11 +14,12 @@ _TEXTS_AT_ONCE = 2000
 _BLOCKS_AT_ONCE = 256
 # So that a secret is seen whole where two blocks meet.
 _OVERLAP = 200
+# Only the whole pass is stored. It is finished at once unless that costs over so many times what was asked for.
+_CATCH_UP_FACTOR = 4
 
 
 def is_due(space: Workspace) -> bool:
-    with space.reading() as index, closing(_findings(index)) as findings:
-        return bool(texts_after(index.database, findings.last_change(), 1))
+    return not _is_nearly_done(space, 0)
 
 
 def run(space: Workspace, report: Callable[[Progress], None]) -> float | None:
@@ -30,12 +31,18 @@ def kinds_by_text(
     space: Workspace, among: list[int] | None = None, report: Callable[[Progress], None] = lambda _: None
 ) -> dict[int, list[str]]:
     """The kinds of secret by text hash. What the chore has not reached is read now: all of it, or `among` these."""
-    if among is None:
+    if among is None or _is_nearly_done(space, _CATCH_UP_FACTOR * len(among)):
         catch_up(space, report)
     with space.reading() as index, closing(_findings(index)) as findings:
         # In this order, since the chore may move on in between.
         change, known = findings.last_change(), findings.kinds()
         return known | _look_through(index, texts_after(index.database, change, -1, among))
+
+
+def _is_nearly_done(space: Workspace, most: int) -> bool:
+    """Whether at most so many texts are left to look through."""
+    with space.reading() as index, closing(_findings(index)) as findings:
+        return len(texts_after(index.database, findings.last_change(), most + 1)) <= most
 
 
 def _findings(index: Index) -> Findings:
