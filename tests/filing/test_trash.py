@@ -222,3 +222,11 @@ def test_on_windows_undo_uses_the_place_that_the_recycle_bin_gave(shelf, pair, m
     assert trash_spare(shelf).trashed and recycled.exists()
     assert shelf.library.filing.undo().moves and pair[0].read_text() == "walrus"
     assert not any(recycled.parent.iterdir())
+
+
+def test_a_sensitive_mark_comes_back_with_its_file(shelf, pair):
+    shelf.run("sensitive", "--mark", pair[0])
+    trash_spare(shelf)
+    shelf.index()
+    shelf.library.filing.undo()
+    assert str(pair[0]) in shelf.run("sensitive", "--json")[1]
