@@ -99,3 +99,8 @@ def test_a_crawl_stops_when_its_drive_leaves(tmp_path, drive, site):
             with pytest.raises(MinerError, match="offline"):
                 library.sites.crawl(site.url, drive.point / "Site", CrawlLimits(delay=0), progress=unmount)
     assert os.listdir(drive.point) == []
+
+
+def test_a_folder_name_that_the_drive_refuses_is_named(tmp_path, filing):
+    done = filing.apply(filing.plan([(bills(tmp_path / "Inbox")[0], tmp_path / ("x" * 300))]))
+    assert "the drive that it should go to. Rename" in done.left[0].reason
