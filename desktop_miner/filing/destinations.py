@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Collection, Iterable
-from functools import cache
 from pathlib import Path
 from typing import Literal
 
@@ -64,12 +63,12 @@ class Destinations:
         self._roots = {root.path for root in settings.folders}
         self._closed = dict.fromkeys(offline, "is offline") | dict.fromkeys(settings.barred_destinations, "is barred")
         self._closed |= {root.path: "is a backup" for root in settings.folders if root.backup}
-        self._above = cache(self._look_above)
+        self._reasons: dict[str, str | None] = {}
         self._whole_inboxes = True
         if not any(map(self.allows, folders)):
             # Someone who keeps everything below Downloads files into its subfolders.
             self._whole_inboxes = False
-            self._above.cache_clear()
+            self._reasons.clear()
 
     def allows(self, folder: str) -> bool:
         return self.why_not(folder) is None
@@ -95,15 +94,28 @@ class Destinations:
         """Whether this folder's subfolders wait to be filed, too."""
         return self._whole_inboxes and is_inbox(folder, self._settings)
 
-    def _look_above(self, folder: str) -> str | None:
-        why, parent = self._closed.get(folder), os.path.dirname(folder)
+    def _above(self, folder: str) -> str | None:
+        """What speaks against this folder or the nearest one above it."""
+        passed, why = [], None
+        while folder not in self._reasons:
+            passed.append(folder)
+            why, parent = self._against(folder), os.path.dirname(folder)
+            if why or parent == folder or self._is_chosen(folder):
+                break
+            folder = parent
+        else:
+            why = self._reasons[folder]
+        self._reasons |= dict.fromkeys(passed, why)
+        return why
+
+    def _is_chosen(self, folder: str) -> bool:
+        return folder in self._settings.only_destinations and not any(is_inside(folder, top) for top in self._closed)
+
+    def _against(self, folder: str) -> str | None:
+        why = self._closed.get(folder)
         if not why and self._is_indexed(folder):
             why = "is an inbox" if self.has_units(folder) else self._why_managed(folder)
-        if why:
-            return f"{folder} {why}."
-        if folder in self._settings.only_destinations and not any(is_inside(folder, top) for top in self._closed):
-            return None
-        return self._above(parent) if parent != folder else None
+        return f"{folder} {why}." if why else None
 
     def _is_indexed(self, folder: str) -> bool:
         return any(is_inside(folder, root) for root in self._roots)

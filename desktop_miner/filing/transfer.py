@@ -15,6 +15,7 @@ from contextlib import contextmanager, suppress
 from desktop_miner.system import aliases, copying, files, renaming
 
 # Which of these a drive gives for a name that it cannot hold depends on its driver.
+_DEEPEST = 200  # Copying and removing a folder are recursive.
 _BAD_NAME = (errno.EINVAL, errno.EILSEQ, errno.ENAMETOOLONG, errno.ENOENT)
 
 
@@ -125,13 +126,15 @@ def require_unchanged(path: str, expected: str) -> None:
         raise RefusedError("It has changed since the plan was made.")
 
 
-def _entries(top: str, twin: str) -> Iterator[tuple[str, str]]:
+def _entries(top: str, twin: str, depth: int = 0) -> Iterator[tuple[str, str]]:
     """Each file or link at or below `top`, with its counterpart at or below `twin`."""
     if os.path.islink(top) or not os.path.isdir(top):
         yield top, twin
         return
+    if depth > _DEEPEST:
+        raise RefusedError(f"It holds folders nested more than {_DEEPEST} deep.")
     for name in sorted(os.listdir(top)):
-        yield from _entries(os.path.join(top, name), os.path.join(twin, name))
+        yield from _entries(os.path.join(top, name), os.path.join(twin, name), depth + 1)
 
 
 @contextmanager
