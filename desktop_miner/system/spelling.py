@@ -47,7 +47,7 @@ class Speller:
 
     def _listing(self, folder: str) -> dict[str, list[str]]:
         if folder not in self._listings:
-            self._listings[folder] = listing = {}
+            listing = self._listings.setdefault(folder, {})
             try:
                 names = os.listdir(folder)
             except OSError:

@@ -6,6 +6,7 @@ import unicodedata
 
 import pytest
 
+from desktop_miner.filing import transfer
 from desktop_miner.service import runs
 from desktop_miner.system import trees
 
@@ -85,6 +86,20 @@ def test_every_name_of_a_hard_link_gets_the_new_text(shelf):
     scan(shelf, "a.txt")
     assert shelf.found("almond") == []
     assert shelf.found("birch", under=shelf.root / "Other") == ["Other/b.txt"]
+
+
+def test_a_file_below_a_thousand_folders_is_found_and_can_be_looked_at_for_filing(shelf, deep_folder):
+    (deep_folder / "a.txt").write_text("narwhal")
+    shelf.fill({f"Filed/{topic}/{n}.txt": f"{topic} letter {n}" for topic in ("Bank", "Car") for n in range(4)})
+    assert len(shelf.found("narwhal")) == 1
+    assert list(trees.files_below(str(shelf.root / "d"))) == [str(deep_folder / "a.txt")]
+    status, _, messages = shelf.run("suggest", shelf.root / "d")
+    assert status == 0, messages
+
+
+def test_a_folder_nested_too_deep_to_copy_is_refused(shelf, deep_folder):
+    with pytest.raises(transfer.RefusedError, match="nested more than 200 deep"):
+        transfer.fingerprint(str(shelf.root / "d"))
 
 
 def test_long_windows_paths_get_their_prefix(monkeypatch):
