@@ -5,6 +5,7 @@ index: to a rebuilt one, every file is new.
 """
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
@@ -19,19 +20,54 @@ from desktop_miner.store.records import Reading, Stamp, stamp_of
 from desktop_miner.system.birth import birth_time
 from desktop_miner.system.files import is_within
 
-
-def follow(identities: Identities, index: Index, survey: Survey, plan: Plan, tick: Callable[[], None]) -> None:
-    _complete_fresh(identities, index)
-    if (survey.new or survey.differing or survey.gone or survey.placeholders) and identities.has_files():
-        identities.save(_Search(identities, index, survey, plan, tick).changes())
+_COMPARED_BLOCKS = 4
+_MOST_ORPHANS = 200
 
 
-def note_contents(identities: Identities, readings: Iterable[Reading]) -> None:
-    """Keep the hashes of files that were read, to know them on another volume."""
-    hashes = {reading.path: reading.hash for reading in readings if reading.hash}
-    if hashes and identities.has_files():
-        changed = (one for one in identities.at(hashes) if one.hash != hashes[one.path])
-        identities.set_hashes({one.id: hashes[one.path] for one in changed})
+class Follower:
+    def __init__(self, identities: Identities, index: Index) -> None:
+        self._identities, self._index = identities, index
+        self._orphans: dict[str, list[tuple[Identity, set[str]]]] = {}
+        """By the path of a new file that is still to be read: the files that went as it came, with their words."""
+
+    def scanned(self, survey: Survey, plan: Plan, tick: Callable[[], None]) -> None:
+        identities = self._identities
+        _complete_fresh(identities, self._index)
+        if not (survey.new or survey.differing or survey.gone or survey.placeholders) or not identities.has_files():
+            return
+        changes = _Search(identities, self._index, survey, plan, tick).changes()
+        identities.save(changes)
+        if added := [job.path for job in plan.jobs if job.why == "added"]:
+            orphans = [(one, self._words(one.path)) for one in [one for one in changes if one.lost][:_MOST_ORPHANS]]
+            self._orphans |= dict.fromkeys(added if orphans else (), orphans)
+
+    def stored(self, readings: Sequence[Reading]) -> None:
+        """Keep the hashes of files that were read, to know them on another volume."""
+        for reading in readings if self._orphans else ():
+            self._adopt_orphan(reading)
+        hashes = {reading.path: reading.hash for reading in readings if reading.hash}
+        if hashes and self._identities.has_files():
+            changed = (one for one in self._identities.at(hashes) if one.hash != hashes[one.path])
+            self._identities.set_hashes({one.id: hashes[one.path] for one in changed})
+
+    def _adopt_orphan(self, reading: Reading) -> None:
+        """Saved by rename and then renamed: only the text is left to go by.
+
+        No word may be missing, since next month's bill is much like the one that was deleted.
+        """
+        path, ending = reading.path, os.path.splitext(reading.path)[1]
+        orphans = [pair for pair in self._orphans.pop(path, ()) if os.path.splitext(pair[0].path)[1] == ending]
+        words = self._words(path) if orphans else set()
+        fitting = [one for one, old in orphans if old <= words and 2 * len(old) > len(words) and _is_younger(path, one)]
+        if len(fitting) == 1 and self._identities.at([fitting[0].path, path]) == fitting:
+            self._identities.save([fitting[0].seen_at(path, reading.stamp)])
+
+    def _words(self, path: str) -> set[str]:
+        with self._index.reading():
+            if not (document := self._index.catalog.document_id(path, None)):
+                return set()
+            blocks = min(self._index.catalog.documents([document])[0].blocks, _COMPARED_BLOCKS)
+            return set(re.findall(r"\w+", self._index.texts.text(document, 0, blocks)[1])) if blocks else set()
 
 
 def _complete_fresh(identities: Identities, index: Index) -> None:
@@ -93,6 +129,7 @@ class _Search:
         left = self._place(before.values(), self._by_inode, lambda path, stamp: stamp[2])
         left = self._place(left, self._at_its_path)
         left = self._missing(left)
+        left = self._place(left, self._by_size_and_time, lambda path, stamp: stamp[:2])
         left = self._place(left, self._by_content, lambda path, stamp: stamp[0])
         left = [one for one in left if not one.lost or one.id in self._backups]
         self._look_up_twins([one for one in left if one.path in self._gone])
@@ -179,18 +216,24 @@ class _Search:
             or not (file or is_within(one.path, self._unreachable) or os.path.lexists(one.path))
         ]
 
-    def _by_content(self, one: Identity) -> Identity | None:
-        """Moved to another volume, or by copying and deleting."""
-        name = os.path.basename(one.path)
-        for path in sorted(self._free(one.size), key=lambda path: -_shared_ending(path, one.path)):
-            same_time = self._arrivals[path][1] == one.mtime
-            same_name, exact_time = os.path.basename(path) == name, bool((one.mtime or 0) % 1_000_000)
-            if same_time and ((same_name and exact_time) or (not one.hash and (same_name or exact_time))):
-                return self._unless_backup(one, path)
-            # Once a file is lost, only its time tells it from a copy that someone made of it.
-            if (same_time or not one.lost) and one.size and one.hash and one.hash == self._hash(path):
+    def _by_size_and_time(self, one: Identity) -> Identity | None:
+        """Moved to another volume. A time in whole seconds, as from an archive, proves little."""
+        exact_time = bool((one.mtime or 0) % 1_000_000)
+        for path in self._nearest_first(one, one.stamp[:2]):
+            same_name = os.path.basename(path) == os.path.basename(one.path)
+            if (same_name and exact_time) or (one.hash == self._hash(path) if one.hash else same_name or exact_time):
                 return self._unless_backup(one, path)
         return None
+
+    def _by_content(self, one: Identity) -> Identity | None:
+        """Copied and deleted, or moved to a volume with coarser times. Of a lost file, this would be a mere copy."""
+        if one.lost or not (one.size and one.hash):
+            return None
+        path = next((path for path in self._nearest_first(one, one.size) if self._hash(path) == one.hash), None)
+        return self._unless_backup(one, path) if path else None
+
+    def _nearest_first(self, one: Identity, key: object) -> list[str]:
+        return sorted(self._free(key), key=lambda path: -_shared_ending(path, one.path))
 
     def _look_up_twins(self, identities: list[Identity]) -> None:
         with self._index.reading():

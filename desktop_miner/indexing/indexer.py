@@ -2,13 +2,12 @@
 
 import os
 from collections.abc import Callable, Collection, Iterable
-from itertools import chain
 
 from desktop_miner import readers
 from desktop_miner.errors import MinerError
-from desktop_miner.indexing import following
 from desktop_miner.indexing.backlog import Backlog
 from desktop_miner.indexing.exclusions import Rules
+from desktop_miner.indexing.following import Follower
 from desktop_miner.indexing.left_out import LeftOut
 from desktop_miner.indexing.ocr_jobs import ocr_jobs
 from desktop_miner.indexing.pool import Pool, Task
@@ -42,6 +41,7 @@ class Indexer:
         self._pool = Pool(index.home, limits or Limits())
         self._user = UserData(index.home)
         self._user.database.stopping = lambda: index.database.stopping()
+        self._follower = Follower(self._user.identities, index)
         self._left_out = LeftOut(self._user.identities, index, settings)
         self._backlog = Backlog()
         self._sent_to_ocr: set[Job] = set()
@@ -70,7 +70,7 @@ class Indexer:
             self._report(Progress("scanning", survey.seen))
 
         plan = reconcile(survey, tick)
-        following.follow(self._user.identities, self._index, survey, plan, tick)
+        self._follower.scanned(survey, plan, tick)
         self.recorder.apply(plan)
         plan.changes.removed += self.recorder.note_obstacles(tops, survey)
         if paths is None:
@@ -114,10 +114,8 @@ class Indexer:
         while True:
             scanner = Scanner(self._index, self.rules, lambda seen: self._report(Progress("scanning", seen)), emptied)
             survey = scanner.survey(sorted(tops))
-            arrivals = chain(
-                (found[0] for found in chain(survey.new, survey.placeholders)),
-                (file.path for file, _ in survey.differing),
-            )
+            arrivals = [path for path, _ in survey.new] + [path for path, _, _ in survey.placeholders]
+            arrivals += [file.path for file, _ in survey.differing]
             if not self._left_out.follow(map(os.path.dirname, arrivals)):
                 self._left_out.refresh(tops)
                 return survey
@@ -182,7 +180,7 @@ class Indexer:
             for batch in batches:
                 writer.store(batch, verdicts.wanted)
                 readings += batch.readings
-        following.note_contents(self._user.identities, readings)
+        self._follower.stored(readings)
         if len(jobs) > _MANY_FILES:
             self._index.database.flush_in_background()
         self.had_passing_failure |= verdicts.passing_failure

@@ -84,8 +84,8 @@ STEPS = [edit, save_by_rename, save_with_backup, move, rename, rename_parent, ch
 @pytest.mark.parametrize("between", ["scan", "nothing", "rebuild"])
 def test_any_two_changes_keep_the_identity(shelf, between):
     pairs = list(product(STEPS, STEPS))
-    if between != "scan":
-        # With a new inode, new bytes and a new name, nothing is left to know a file by.
+    if between == "rebuild":
+        # With a new inode, new bytes, a new name and the old text gone, nothing is left to know a file by.
         blind = [{rename, save_by_rename}, {rename, save_with_backup}]
         pairs = [pair for pair in pairs if set(pair) not in blind]
     paths = [shelf.write(f"{n}/In/{n}.txt", f"walrus number {n}", 1.6e9 + n + 0.5) for n in range(len(pairs))]
@@ -138,6 +138,15 @@ def test_a_new_file_under_the_old_name_is_another_file(shelf, will):
     rename(will)
     shelf.fill({"Top/will.txt": "walrus stranger"})
     assert opened(shelf) == marked(shelf) == ["Top/new will.txt"]
+
+
+def test_next_months_bill_is_another_file(shelf):
+    bill = "walrus water company, your bill for {} is due within thirty days"
+    shelf.fill({"may.txt": bill.format("May")})
+    shelf.library.history.opened(Place(str(shelf.root / "may.txt")))
+    (shelf.root / "may.txt").unlink()
+    shelf.fill({"june.txt": bill.format("June")})
+    assert opened(shelf) == []
 
 
 def test_two_files_swap_names(shelf, will):
