@@ -38,7 +38,8 @@ class Follower:
         changes = _Search(identities, self._index, survey, plan, tick).changes()
         identities.save(changes)
         if added := [job.path for job in plan.jobs if job.why == "added"]:
-            orphans = [(one, self._words(one.path)) for one in [one for one in changes if one.lost][:_MOST_ORPHANS]]
+            went = [one for one in changes if one.lost or one.former][:_MOST_ORPHANS]
+            orphans = [(one, self._words(one.former or one.path)) for one in went]
             self._orphans |= dict.fromkeys(added if orphans else (), orphans)
 
     def stored(self, readings: Sequence[Reading]) -> None:
@@ -56,11 +57,11 @@ class Follower:
         No word may be missing, since next month's bill is much like the one that was deleted.
         """
         path, ending = reading.path, os.path.splitext(reading.path)[1]
-        orphans = [pair for pair in self._orphans.pop(path, ()) if os.path.splitext(pair[0].path)[1] == ending]
+        orphans = [(one, old) for one, old in self._orphans.pop(path, ()) if (one.former or one.path).endswith(ending)]
         words = self._words(path) if orphans else set()
         fitting = [one for one, old in orphans if old <= words and 2 * len(old) > len(words) and _is_younger(path, one)]
         if len(fitting) == 1 and self._identities.at([fitting[0].path, path]) == fitting:
-            self._identities.save([fitting[0].seen_at(path, reading.stamp)])
+            self._identities.save([fitting[0].seen_at(path, reading.stamp)._replace(former=None)])
 
     def _words(self, path: str) -> set[str]:
         with self._index.reading():

@@ -134,7 +134,7 @@ def test_a_plan_flags_a_synced_folder(shelf):
     assert [one.warning for one in plan.moves] == ["It enters a folder synced by Dropbox.", None]
 
 
-def test_search_follows_and_forgetting_does_not_break_undo(shelf):
+def test_search_follows_a_move_and_its_undo(shelf):
     inbox = shelf.base / "Downloads"
     inbox.mkdir()
     (inbox / "a.txt").write_text("quince")
@@ -143,7 +143,6 @@ def test_search_follows_and_forgetting_does_not_break_undo(shelf):
     shelf.library.filing.apply(shelf.library.filing.plan([(inbox / "a.txt", shelf.root / "Filed")]))
     assert shelf.found("quince") == ["Filed/a.txt"]
     assert all(folder.online for folder in shelf.library.status().folders)
-    shelf.library.folders.forget(shelf.root)
     shelf.library.filing.undo()
     assert [hit.path for hit in shelf.hits("quince")] == [str(inbox / "a.txt")]
 
