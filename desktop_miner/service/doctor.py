@@ -18,7 +18,7 @@ def examine(space: Workspace) -> list[Finding]:
         return [Finding("settings.toml", False, str(error))]
     findings = [Finding("settings.toml", True, "is readable")]
     with closing(OcrResults(space.home)) as results:
-        findings += [checks.check_file(one) for one in (space.user.database, results.database) if one.path.exists()]
+        findings += [checks.check_file(one) for one in (space.user.database, results.database) if one.exists()]
     findings += (stores := list(checks.check_index(space.index)))
     if stores[0].ok:
         survey = Scanner(space.index, rules, lambda seen: None).survey(list(rules.roots))

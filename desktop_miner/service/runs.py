@@ -79,6 +79,7 @@ def _finish(indexer: Indexer) -> None:
 def tidy(space: Workspace, indexer: Indexer, report: Report, eager: bool = False) -> None:
     """What is left to do when all files are read, and the snapshots saved."""
     space.settings.restore_or_back_up()
+    space.user.database.back_up()
     if indexer.recorder.must_purge or purge.is_due(space.index, eager):
         report(Progress("tidying"))
         purge.purge(space.index)

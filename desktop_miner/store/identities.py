@@ -208,7 +208,7 @@ class Identities:
         )
 
     def _read(self, where: str, parameters: Sequence[Row] = ((),)) -> list[Identity]:
-        if not parameters or not self._database.path.exists():
+        if not parameters or not self._database.exists():
             return []
         with self._database.reading():
             return list(map(_identity, self._database.run_many(f"{_ROW} WHERE {where}", parameters)))

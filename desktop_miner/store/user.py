@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from desktop_miner.home import Home
 from desktop_miner.model import Place, SavedSearch
 from desktop_miner.store import identities, user_filing, user_profiles, user_sensitive
-from desktop_miner.store.database import Database, Row
+from desktop_miner.store.backups import BackedUpDatabase
+from desktop_miner.store.database import Row
 from desktop_miner.store.records import Stamp
 from desktop_miner.system.files import is_inside, rebased
 
@@ -39,7 +40,7 @@ _MOST_RECENT = 100
 
 class UserData:
     def __init__(self, home: Home) -> None:
-        self.database = Database(home, home.user, MIGRATIONS, synchronous="FULL")
+        self.database = BackedUpDatabase(home, home.user, MIGRATIONS)
         self.identities = identities.Identities(self.database)
 
     def note_opened(self, place: Place) -> None:
@@ -84,7 +85,7 @@ class UserData:
             self.database.run("DELETE FROM saved_searches WHERE name = ?", name)
 
     def erase_history(self) -> None:
-        if self.database.path.exists():
+        if self.database.exists():
             with self.database.writing():
                 self.database.run("DELETE FROM opened; DELETE FROM recent_searches")
                 self.identities.prune()
@@ -92,7 +93,7 @@ class UserData:
 
     def forget(self, folder: str, stamps: Iterable[Stamp]) -> None:
         """Erase all that names a path at or below `folder`, or one of its files, which have these stamps."""
-        if self.database.path.exists():
+        if self.database.exists():
             with self.database.writing():
                 self.identities.erase([one.id for one in self.identities.under(folder)])
                 self.identities.prune()
@@ -114,7 +115,7 @@ class UserData:
         self.database.close()
 
     def _read(self, sql: str) -> list[Row]:
-        if not self.database.path.exists():
+        if not self.database.exists():
             return []
         with self.database.reading():
             return self.database.run(sql)

@@ -266,7 +266,7 @@ class Journal:
                 self._database.run_many(sql, rows)
 
     def _read(self, sql: str, *parameters: object) -> list[Row]:
-        if not self._database.path.exists():
+        if not self._database.exists():
             return []
         with self._database.reading():
             return self._database.run(sql, *parameters)

@@ -122,7 +122,7 @@ class ProfileStore:
         )
 
     def _read(self, sql: str, *parameters: str | None) -> list[Row]:
-        if not self._database.path.exists():
+        if not self._database.exists():
             return []
         with self._database.reading():
             return self._database.run(sql, *parameters)

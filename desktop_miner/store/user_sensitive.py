@@ -61,7 +61,7 @@ class SensitiveChoices:
                 identities.prune()
 
     def _read(self, sql: str) -> list[Row]:
-        if not self._database.path.exists():
+        if not self._database.exists():
             return []
         with self._database.reading():
             return self._database.run(sql)
