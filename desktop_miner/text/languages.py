@@ -1,10 +1,9 @@
 """The Snowball languages: their stop words, their stems, and which of them a document is in."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from itertools import repeat
 
-import Stemmer
 from whoosh.lang.stopwords import stoplists
 
 from desktop_miner.text.characters import unaccent
@@ -17,6 +16,10 @@ LANGUAGES = (
     *("en", "de", "fr", "es", "it", "pt", "nl", "da", "no", "sv", "fi", "hu", "ru", "tr", "ar", "ca", "cs", "el"),
     *("eo", "et", "eu", "fa", "ga", "hi", "hy", "id", "lt", "ne", "pl", "ro", "sr", "st", "ta", "yi"),
 )
+# In the order of LANGUAGES.
+_SNOWBALL_NAMES = """english german french spanish italian portuguese dutch danish norwegian swedish finnish hungarian
+    russian turkish arabic catalan czech greek esperanto estonian basque persian irish hindi armenian indonesian
+    lithuanian nepali polish romanian serbian sesotho tamil yiddish"""
 COMPOUNDING = frozenset({"de", "nl", "da", "no", "sv", "fi", "hu", "et"})
 # No other language has these stop words, so they identify most English texts quickly.
 _ONLY_ENGLISH = (b"the", b"and", b"that", b"you", b"with", b"this")
@@ -94,14 +97,23 @@ def _by_script(counts: Mapping[bytes, int]) -> str:
 
 
 @cache
-def _stemmer(language: str) -> Stemmer.Stemmer:
-    # A stemmer holds the GIL while it works, so threads can share one.
-    return Stemmer.Stemmer(language, 0)
+def _stemmer(language: str) -> Callable[[list[str]], list[str]]:
+    try:
+        from Stemmer import Stemmer
+    except ImportError:
+        # Slower, for a Python that PyStemmer has no wheel for. Threads cannot share one of these stemmers.
+        import snowballstemmer
+
+        name = _SNOWBALL_NAMES.split()[LANGUAGES.index(language)]
+        return lambda lowered: list(snowballstemmer.stemmer(name).stemWords(lowered))
+    # A compiled stemmer holds the GIL while it works, so threads can share one.
+    stem_words: Callable[[list[str]], list[str]] = Stemmer(language, 0).stemWords
+    return stem_words
 
 
 def stems(lowered: list[str], language: str) -> list[str]:
     """Snowball stems, with accents folded afterwards since the stemmers need them."""
-    stemmed: list[str] = _stemmer(language).stemWords(lowered)
+    stemmed = _stemmer(language)(lowered)
     if all(stemmed) and "".join(stemmed).isascii():
         return stemmed
     return [
