@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from desktop_miner.errors import MinerError
+from desktop_miner.indexing import maildir
 from desktop_miner.settings import Root, Settings
 from desktop_miner.system.files import absolute, is_inside
 from desktop_miner.system.spelling import folded
@@ -13,8 +14,9 @@ from desktop_miner.system.spelling import folded
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
+_HIDDEN = ".*"
 _GROUPS = {
-    "hidden": (".*",),
+    "hidden": (_HIDDEN,),
     "a private key or a password store": (
         *("id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*", "*.pem", "*.ppk", "*.p12", "*.pfx", "*.jks", "*.keystore"),
         *("*.kdbx", "*.kdb", "*.psafe3", "*.1pux", "*.1pif", "*.opvault", "*.agilekeychain", "*.keychain"),
@@ -95,17 +97,29 @@ class RootRules:
     def suspects(self, names: list[str]) -> list[str]:
         """Those of `names` that an exclusion might match."""
         starts, ends = self._starts, self._ends
-        return [name for name in names if (low := folded(name)).endswith(ends) or low.startswith(starts)]
+        return [
+            name
+            for name in names
+            if (low := folded(name)).endswith(ends) or low.startswith(starts) or maildir.FLAGS_FOLLOW in low
+        ]
 
-    def reason(self, path: str, is_folder: bool) -> str | None:
-        """Why this entry is left out, its parents aside."""
+    def reason(self, path: str, is_folder: bool, inner: str = "") -> str | None:
+        """Why this entry is left out, its parents aside. `inner` is a path inside it, if one is known."""
         if not self.suspects([os.path.basename(path)]):
             return None
+        if not is_folder and maildir.is_deleted(path):
+            return "is a message marked as deleted"
         result = self._spec.check_file(folded(path[self._prefix :]).replace(os.sep, "/") + "/" * is_folder)
         if not result.include or result.index is None:
             return None
         line = str(self._spec.patterns[result.index].pattern).rstrip()
         line = self._written.get(line, line)
+        # The pattern also matches all that is inside a Maildir's subfolder.
+        if line == _HIDDEN and (
+            not os.path.basename(path).startswith(".")
+            or (is_folder and (maildir.is_subfolder(path) or maildir.is_offline_subfolder(path, inner)))
+        ):
+            return None
         group = next((group for group, lines in _GROUPS.items() if line in lines), None)
         return f"is {group} (exclusion '{line}')" if group else f"matches your exclusion '{line}'"
 
@@ -134,7 +148,7 @@ class Rules:
         step = path
         while step != rules.root.path:
             folder = is_folder or step != path
-            reason = rules.reason(step, folder)
+            reason = rules.reason(step, folder, path)
             if look and not reason:
                 found = (what for name, what in MARKERS.items() if folder and os.path.lexists(os.path.join(step, name)))
                 what = "a link, and links are not followed" if os.path.islink(step) else next(found, None)

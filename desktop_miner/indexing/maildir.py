@@ -4,7 +4,8 @@ import os
 import re
 
 # Flags follow ":2,". Where a name cannot hold a colon, programs write another sign.
-_TRASHED = re.compile(r"[:;!\uf022]2,[A-S]*T[A-Za-z]*$")
+FLAGS_FOLLOW = "2,"
+_TRASHED = re.compile(rf"[:;!\uf022]{FLAGS_FOLLOW}[A-S]*T[A-Za-z]*$")
 _MESSAGE_FOLDERS = ("cur", "new")
 
 

@@ -38,7 +38,9 @@ class Verdicts:
             self._count(job, reading)
         if reading.unfinished:
             self.follow_ups.append(
-                job._replace(why="counted", start=reading.resume, seal=reading.seal, attempt=self._rereads)
+                job._replace(
+                    stamp=reading.stamp, why="counted", start=reading.resume, seal=reading.seal, attempt=self._rereads
+                )
             )
         return True
 

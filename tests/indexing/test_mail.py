@@ -38,3 +38,24 @@ def test_new_mail_leaves_the_snapshots_true(shelf):
     with shelf.library._space.reading() as index:
         matrix = index.snapshots.matrix()
         assert len(set(matrix["modified"][matrix.live])) == 1
+
+
+def message(word):
+    return f"From: kim@example.org\nSubject: Note\n\n{word}\n"
+
+
+def test_a_maildir_gives_its_subfolders_but_no_deleted_mail(shelf):
+    kept = {"Mail/cur/1.host!2,S": "almond", "Mail/.Sent/cur/2.host!2,S": "narwhal"}
+    left = {"Mail/cur/3.host!2,ST": "okapi", "Mail/.Trash/cur/4.host!2,S": "okapi", "Mail/.notes/5.eml": "okapi"}
+    shelf.fill({name: message(word) for name, word in (kept | left).items()})
+    assert sorted(shelf.found("almond OR narwhal OR okapi")) == sorted(kept)
+    (shelf.root / "Mail/cur/1.host!2,S").rename(shelf.root / "Mail/cur/1.host!2,STa")
+    shelf.index()
+    assert not shelf.found("almond") and not shelf.traces_of("almond")
+
+
+def test_a_maildir_subfolder_stays_while_its_drive_is_away(shelf):
+    shelf.fill({"cur/1.host!2,S": message("almond"), ".Sent/cur/2.host!2,S": message("narwhal")})
+    shelf.root.rename(shelf.base / "away")
+    shelf.library.folders.set_exclusions(["*.log"])
+    assert shelf.found("narwhal")
