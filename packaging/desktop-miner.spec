@@ -20,11 +20,12 @@ own_modules = [
 analysis = Analysis(
     [str(ROOT / "packaging" / "entry.py")],
     pathex=[str(ROOT)],
-    hiddenimports=[*own_modules, "textblob", *collect_submodules("chardet"), *collect_submodules("shellingham")],
+    hiddenimports=[*own_modules, "textblob", *collect_submodules("stdnum"),
+                   *collect_submodules("chardet"), *collect_submodules("shellingham")],
     datas=[
         (str(ROOT / "resources"), "desktop_miner/resources"),
         *collect_data_files("chardet"),
-        *collect_data_files("stdnum", includes=["iban.dat"]),
+        *collect_data_files("stdnum"),
         *collect_data_files("textblob", includes=["en/en-lexicon.txt"]),
         *copy_metadata(NAME),
     ],
