@@ -121,6 +121,9 @@ class Watcher:
     def _folders_to_watch(self, top: str) -> Iterator[str]:
         """Each is given before it is listed, so that no subfolder made meanwhile is missed."""
         rules = self._rules
+        # A new mail folder such as `.Sent` counts as hidden until its own `cur` is made, which must be heard.
+        if os.path.isdir(os.path.join(os.path.dirname(top), "cur")):
+            yield top
         # A folder with a marker is watched itself, to hear of the marker's removal, but nothing below it.
         if top not in rules.roots and (
             rules.why_excluded(top, True) or rules.why_excluded(os.path.dirname(top), True, look=True)
@@ -159,6 +162,9 @@ class Watcher:
                 and os.path.isdir(paths[-1])
             ):
                 # Its subfolders belong now, and have no watches yet.
+                watch.outdated = True
+            elif paths and event.is_directory and paths[0].endswith(os.sep + "cur") and not removed:
+                # Its parent may just have become a mail folder.
                 watch.outdated = True
         if paths:
             self.pending.add(paths[0], root, time.monotonic(), *paths[1:])
