@@ -140,7 +140,7 @@ class Identities:
         if not (folders := self._read("folder")):
             return {}
         with self._database.reading():
-            forgotten = dict(self._database.run("SELECT file, forgotten FROM left_out"))
+            forgotten: dict[int, int] = dict(self._database.run("SELECT file, forgotten FROM left_out"))
         return {one: bool(forgotten[one.id]) for one in folders if one.id in forgotten}
 
     def leave_out(self, folder: str, forgotten: bool) -> None:

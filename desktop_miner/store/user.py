@@ -96,6 +96,7 @@ class UserData:
         if self.database.exists():
             with self.database.writing():
                 self.identities.erase([one.id for one in self.identities.under(folder)])
+                user_filing.Journal(self.database).forget(folder, stamps)
                 self.identities.prune()
             self.database.shrink()
 

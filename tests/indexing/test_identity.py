@@ -206,7 +206,7 @@ def test_corrections_and_examples_follow_our_move_an_edit_and_the_users_move(she
     assert ([place.path for place in profile.like], profile.missing) == ([path], [])
 
 
-def later_forget_takes_a_files_paths_out_of_the_home(shelf):
+def test_forget_takes_a_files_paths_out_of_the_home(shelf):
     shelf.fill({"In/biopsy.txt": "walrus result", "In/a.txt": "almond", "Step/b.txt": "birch", "Health/c.txt": "cedar"})
     library, path = shelf.library, shelf.root / "In/biopsy.txt"
     library.documents.sensitive.mark(path)
