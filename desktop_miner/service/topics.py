@@ -11,7 +11,7 @@ from desktop_miner.mining.plsa import Plsa
 from desktop_miner.mining.weighting import Weighting
 from desktop_miner.model import Progress
 from desktop_miner.service import corpus
-from desktop_miner.service.workspace import Workspace
+from desktop_miner.service.workspace import Workspace, mining
 from desktop_miner.store import table
 from desktop_miner.store.clusters import places
 from desktop_miner.store.index import Index
@@ -31,14 +31,10 @@ _ABOUT = 0.25
 _COMMON = 0.25
 
 
+@mining
 def find(space: Workspace, k: int | None, folders: list[str], report: corpus.Report) -> TopicModel:
     """Of the library, of one folder, or of two that are compared."""
     corpus.require_index(space)
-    with space.lock:
-        return space.index.mine(lambda: _find(space, k, folders, report))
-
-
-def _find(space: Workspace, k: int | None, folders: list[str], report: corpus.Report) -> TopicModel:
     with space.reading() as index:
         sides = _sides(index, folders)
         documents, left_out = corpus.not_sensitive(space, np.logical_or.reduce(sides), report)

@@ -12,7 +12,7 @@ from desktop_miner.mining.segments import segment
 from desktop_miner.model import Place, Progress
 from desktop_miner.service import corpus
 from desktop_miner.service.examples import read_apart
-from desktop_miner.service.workspace import Workspace
+from desktop_miner.service.workspace import Workspace, mining
 from desktop_miner.store import table, vectors
 from desktop_miner.store.clusters import places
 from desktop_miner.store.segment import Array
@@ -25,6 +25,7 @@ _MOST_NEW = 200
 _CHANCE = 0.05
 
 
+@mining
 def study(
     space: Workspace,
     series: Series,
@@ -35,19 +36,6 @@ def study(
     report: corpus.Report,
 ) -> Trends:
     corpus.require_index(space)
-    with space.lock:
-        return space.index.mine(lambda: _study(space, series, under, days, every_step, asked, report))
-
-
-def _study(
-    space: Workspace,
-    series: Series,
-    under: str | None,
-    days: int | None,
-    every_step: bool,
-    asked: Sequence[str],
-    report: corpus.Report,
-) -> Trends:
     times = np.array(series.dates, "datetime64[D]").astype(np.int64)
     pieces = segment(times.astype(float), np.array(series.values), every_step)
     starts = times[[piece.start for piece in pieces]]

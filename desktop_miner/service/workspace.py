@@ -1,14 +1,19 @@
 """The parts of one open library."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import wraps
 from pathlib import Path
+from typing import Concatenate, ParamSpec, TypeVar
 
 from desktop_miner.home import Home
 from desktop_miner.settings import SettingsFile
 from desktop_miner.store.index import Index
 from desktop_miner.store.user import UserData
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 class Workspace:
@@ -39,3 +44,14 @@ class Workspace:
         with self.lock:
             self.index.close()
             self.user.close()
+
+
+def mining(work: Callable[Concatenate[Workspace, P], T]) -> Callable[Concatenate[Workspace, P], T]:
+    """Lets `work` use `Index.released`. It may be run twice."""
+
+    @wraps(work)
+    def run(space: Workspace, /, *arguments: P.args, **options: P.kwargs) -> T:
+        with space.lock:
+            return space.index.mine(lambda: work(space, *arguments, **options))
+
+    return run

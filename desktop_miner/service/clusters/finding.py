@@ -13,7 +13,7 @@ from desktop_miner.model import Place, Progress
 from desktop_miner.service.clusters.naming import Namer
 from desktop_miner.service.clusters.pile import Pile, gather
 from desktop_miner.service.sensitive.sensitive import kept_out
-from desktop_miner.service.workspace import Workspace
+from desktop_miner.service.workspace import Workspace, mining
 from desktop_miner.store import clusters as store
 from desktop_miner.store.index import Index
 from desktop_miner.store.segment import Array
@@ -29,12 +29,8 @@ _MOST_CHANGE = 0.25
 """Past this share of new and lost texts, remembered clusters no longer describe the files."""
 
 
+@mining
 def find(space: Workspace, scope: Scope, recipe: Recipe | None = None, report: Report = lambda _: None) -> Clustering:
-    with space.lock:
-        return space.index.mine(partial(_find, space, scope, recipe, report))
-
-
-def _find(space: Workspace, scope: Scope, recipe: Recipe | None, report: Report) -> Clustering:
     started = time.perf_counter()
 
     def step(start: int, end: int, share: float) -> None:
