@@ -29,22 +29,24 @@ _KEY = (
 _PIN = (
     r"pin(?:[ -]?(?:code|number|nummer)|2)?|puk[12]?(?:[ -]?code)?|cv[vc]2?|geheimzahl|code (?:secret|confidentiel)"
     r"|(?:número|código) secreto|codice segreto"
+    r"|(?:door|alarm|gate|safe|tür|deur|kluis)[ -]?code|digicode"
 )
 _LABELLED = re.compile(
     rf"(?:(?P<password>(?P<phrase>{_PHRASE})|{PASSWORD}|(?P<network>{_NETWORK_KEY}))"
-    rf"|(?<![a-z])(?P<pin>{_PIN})|(?P<key>{_KEY})|(?<![a-z])(?P<short>pwd?|pass|mdp|clave))(?![a-z])[\"'*]{{0,2}}"
+    rf"|(?<![a-z])(?P<pin>{_PIN})|(?P<key>{_KEY})|(?<![a-z])(?<!boarding )(?P<short>pwd?|pass|mdp|clave))"
+    r"(?![a-z])[\"'*]{0,2}"
     # What it is for: "password for the router", "mot de passe Wi-Fi", "PIN (Visa)".
     r"(?: (?:for|to|of|für|pour|d[aeiou]|della|del|para|per|voor|van)(?: [\w.@'’-]{1,30}){1,4}?"
     r"(?= ?[:=]| (?:is|was|ist|lautet|est|es|è|é)\b)| \([^()\n]{1,30}\)"
     r"| (?:wi-?fi|wlan|sim|admin|router|e-?mail|tempor\w+|provis\w+|ini[tcz]ial\w*)\b)?"
     r"(?:[ \t]{0,20}(?P<sign>=>|:=|[:=：>])\*{0,2}[ \t]{0,40}(?P<below>\r?\n\s{0,40})?"
     r"|\s(?P<verb>is|was|ist|lautet|est|es|è|é|(?:has been )?(?:changed|reset|set) to)(?: now)?(?P<colon> ?:)?\s{1,6}"
-    r"|(?P<cell> [–-] |\t)| *\r?\n\s{0,4}| {1,20})"
+    r"|(?P<cell> [–-] |\t| *\| *|(?P<comma>[,;]))| *\r?\n\s{0,4}| {1,20})"
     r"(?:(?:[\"“'„‘]|« ?)(?P<quoted>[^\"”“'’»\n]{3,200}?) ?[\"”“'’»](?!\w)|(?P<bare>\S{1,200}))",
     re.IGNORECASE,
 )
 # The parts of a key or of a list of recovery codes: "4F7K-9QX2", "1234 5678", "a1b2c-d3e4f".
-_GROUP = r"(?:(?=[A-Za-z]*\d)[A-Za-z0-9]{4,12}|[A-Z]{4,6}(?![ \t]*:))\b"
+_GROUP = r"(?:(?=[A-Za-z]*\d|[A-Za-z]+[A-Z][a-z])[A-Za-z0-9]{4,12}|[A-Z]{4,6}(?![ \t]*:))\b"
 _GROUPS = re.compile(
     rf"(?:\d\d?[.)] +)?(?:{_GROUP}|\w{{2,6}}(?=-))(?:-\s?\w{{4,12}}\b|\s{{1,8}}(?:\d\d?[.)] +)?{_GROUP})+"
 )
@@ -68,15 +70,16 @@ _INSTRUCTION = re.compile(
     r"|forgot\w*|not|will be|(?:on|in) (?:the|your)|the one|your|sent|printed|use|leave|\d+(?:-\d+| to \d+)? char\w+"
     r"|siehe|bitte|mindestens|wird|steht|wie|auf de[mr]|ihr|voir|veuillez|au moins|votre|celui|envoyé|sur l[ae]|ver"
     r"|véase|consulte|al menos|m[ií]nimo|la misma|vedi|almeno|inserire|zie|minimaal|minstens|staat|wordt|uw|veja"
-    r"|pelo menos|a mesma)\s",
+    r"|pelo menos|a mesma|changed|reset|expire[ds]|required)\s",
     re.IGNORECASE,
 )
 # What ends a password of several words: a wide gap, a remark, the next label or the next sentence.
-_AFTER_WORDS = re.compile(r"\s\s|[\t\r\n]| [(|#<–—-]|[,;]? [\w-]+ ?[:=]|[,;] |(?<=\w\w)\. |\.?$")
+_AFTER_WORDS = re.compile(r"\s\s|[\t\r\n]| [(|#<–—-]|[,;]? [\w-]+ ?[:=]|[,;] |(?<=\S{3})\. |\.?$")
 _MOST_WORDS = 8
 _ADDRESS = re.compile(
     r"\b(?:road|rd|street|lane|marg|nagar|colony|sector|layout|floor|district|dist|city|state|village|address|india"
-    r"|pradesh|delhi|mumbai|bengaluru|bangalore|chennai|kolkata|hyderabad|kerala|karnataka|maharashtra|nadu)\b",
+    r"|pradesh|delhi|mumbai|bengaluru|bangalore|chennai|kolkata|hyderabad|kerala|karnataka|maharashtra|nadu"
+    r"|flat|apartments?|enclave|vihar|taluk|tehsil|pune|ahmedabad|jaipur|lucknow|gujarat|rajasthan|bengal|punjab)\b",
     re.IGNORECASE,
 )
 _HAS_A_PIN = re.compile(
@@ -120,6 +123,9 @@ def private_keys(text: str, cues: list[int]) -> _Found:
 
 def _value(text: str, match: re.Match[str]) -> _Span | None:
     start, end = match.span("quoted" if match["quoted"] else "bare")
+    if match["comma"] and text[match.start() - 1 : match.start()].strip():
+        # "Password,Blue7horse" is a row of its own. Further along a line, it is one of a table's headings.
+        return None
     if match["sign"] == ">":
         # Only as in <password>...</password>.
         element = re.compile(r"[^<\n]{3,200}(?=</)").match(text, start)
@@ -132,7 +138,7 @@ def _value(text: str, match: re.Match[str]) -> _Span | None:
     mixed = bool(re.search(r"\d", value) and re.search(r"[^\W\d]", value))
     if match["key"]:
         groups = _GROUPS.match(text, start, start + 400)
-        is_code = groups and len(groups[0]) >= 14 and re.search(r"[A-Z\d]{2}|\d", groups[0])
+        is_code = groups and len(groups[0]) >= 14 and re.search(r"[A-Z]{2}|\d|^(?:\w{4}-){3}", groups[0])
         if groups and is_code and match["key"].lower() not in ("secret", "token"):
             return start, max(end, groups.end()) if not match["quoted"] else end
         return (start, end) if mixed and len(value) >= 10 and " " not in value and _is_introduced(match) else None
@@ -196,7 +202,8 @@ def _several_words(text: str, match: re.Match[str], strong: bool) -> _Span | Non
     else:
         # With no colon right before them, the words must not read as a sentence.
         is_description = re.search(r"(?:ed|ing|ly)$", words[0])
-        counts = _is_introduced(match) and len(words) >= 3 and not any(common) and not is_description
+        fewest = 2 if match["below"] and value[0].islower() else 3
+        counts = _is_introduced(match) and len(words) >= fewest and not any(common) and not is_description
     return (start, start + len(value)) if counts else None
 
 

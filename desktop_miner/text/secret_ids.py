@@ -15,8 +15,8 @@ _LABEL = re.compile(
     rf"[ -]?(?P<number>{_NUMBER})?(?![a-z])"
     # The label in another language, or whose number it is.
     r"(?: ?/[^\d\n:]{1,40}?| \([^()\n]{1,30}\)| (?:for|of|von|de|van|di|d[oa])(?: [^\W\d]+){1,3}?)?"
-    r"(?: (?:is|ist|lautet|est|es|è|é))?[\"'*]{0,2}\s{0,40}[:=–-]?[\"'*]{0,2}\s{0,40}[\"']?"
-    r"(?-i:(?P<id>[A-Z]{2}(?: \d\d){3} [A-D]\b|\d\d ?\d{6} ?[A-Z] ?\d{3}\b"
+    r"(?: (?:is|ist|lautet|est|es|è|é))?[\"'*]{0,2}\s{0,40}[:=|–-]?[\"'*]{0,2}\s{0,40}[\"']?"
+    r"(?-i:(?P<id>[A-Z]{2}(?: \d\d){3} [A-D]\b|\d\d ?\d{6} ?[A-Z] ?\d{3}\b|\d\d [A-Z]{2} \d{5}\b"
     r"|(?:[A-Z]{1,3} )?[A-Za-z]{0,6}\d[A-Za-z0-9]*+(?:[ ./-]\d{2,}+(?![.,/]\d\d?\b(?![.-]))|-[A-Z]\b){0,6}))",
     re.IGNORECASE,
 )

@@ -9,6 +9,7 @@ DIGIT_RUN = re.compile(rb"00(?:[ .?\t-]?0){4,}+")
 """Six or more digits in a text's shape. Only the surroundings of such a run are searched."""
 
 _AROUND = 28
+_DATES_AND_AMOUNTS = frozenset(b"00.00.00 00.00.0000 00-00-0000 0000-00-00 0000.00 00000.00 000000.00".split())
 # A number must not be part of a word, a fraction, a web address or a message id.
 _START = r"(?<![A-Za-z0-9/])(?<![0-9][.-])"
 _END = r"(?![A-Za-z0-9@]|[.-]\w{3}|\.\d)"
@@ -37,6 +38,8 @@ def numbers(text: str, shape: bytes) -> Iterator[tuple[int, int, str]]:
     """`shape` is the text with 0 for every digit."""
     start = end = 0
     for run in DIGIT_RUN.finditer(shape):
+        if run[0] in _DATES_AND_AMOUNTS:
+            continue
         if run.start() - _AROUND > end or run.start() - start > 10 * _AROUND:
             yield from _within(text, start, end)
             start = max(0, run.start() - _AROUND)

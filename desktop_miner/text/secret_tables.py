@@ -12,7 +12,8 @@ PASSWORD = (
 _SECRET_COLUMN = re.compile(
     r'(?:^|(?<=[,;\t|])|(?<=  )) ?["*]*+(?:'
     rf"(?:(?:login|wi-?fi|wlan|account|user|master|new|old)[ _-]?)?(?:{PASSWORD})s?|pwd|clave|(?P<pin>pin|puk)"
-    rf'|(?P<id>(?:{PASSPORT})(?:[ _-]?(?:number|nummer|n[or]\.?))?))["*]*(?= *[,;\t|]|  |\s*$)',
+    rf'|(?P<id>(?:{PASSPORT})(?:[ _-]?(?:number|nummer|n[or]\.?))?))(?: \(\w+\))?["*]*'
+    r"(?= *[,;\t|]|  |\s*$)",
     re.IGNORECASE,
 )
 _OWNER_COLUMN = re.compile(
@@ -31,7 +32,10 @@ def heading_at(text: str, at: int) -> tuple[int, str] | None:
     """Start and text of the line around `at`, if it is the heading of a table with a secret column."""
     start = text.rfind("\n", max(0, at - _LONGEST_HEADING), at) + 1
     line = text[start : start + _LONGEST_HEADING].partition("\n")[0] if at - start < _LONGEST_HEADING else ""
-    if not (_secret_columns(line) and _OWNER_COLUMN.search(line) and re.search(r"[,;\t|]|\S  +\S", line)):
+    if not (names := _secret_columns(line)) or not re.search(r"[,;\t|]|\S  +\S", line):
+        return None
+    # "What,Password" is a heading whatever its other columns are called.
+    if not (_OWNER_COLUMN.search(line) or (re.search(r"\w[,;\t]$", line[: names[0].start()]) and " " not in line)):
         return None
     is_code_or_sentence = re.search(r"\w\(|=|^ |[.,:;]\s*$", line.rstrip(",;\r")) or (
         ", " in line and any(len(cell.split()) > 3 for cell in line.split(","))

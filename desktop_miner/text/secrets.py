@@ -27,7 +27,7 @@ _LABEL_CUES = {
     b"sleutel": range(9, 2, -1),
     b"secret": (7, 5, 0),
     b"segreto": (7,),
-    b"code": (17, 9, 7, 6, 0),
+    b"code": (17, 9, 8, 7, 6, 5, 4, 3, 0),
     b" words": (8, 6, 4),
     **dict.fromkeys((b"pw", b"pin", b"puk", b"cv", b"mdp", b"token", b"totp", b"kennw", b"geheimz", b"contrase"), (0,)),
     **dict.fromkeys((b"senha", b"parola d", b"frase ", b"herstelz", b"cl? ", b"clave", b"chiave", b"chave"), (0,)),
