@@ -14,7 +14,7 @@ Folder = Annotated[Path, typer.Argument(metavar="FOLDER", readable=False)]
 
 
 def forget(path: Folder, as_json: Json = False) -> None:
-    """Drop a folder and its text from the index. The files stay."""
+    """Drop a folder, with its text, marks and past moves. The files stay."""
     with open_library() as library:
         removed = library.folders.forget(path)
     print_json({"removed": removed}) if as_json else show(f"Forgot {counted(removed, 'file')}. They are still on disk.")

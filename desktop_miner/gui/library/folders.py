@@ -134,7 +134,8 @@ class FolderRow(QWidget):
         confirm(
             self,
             f"Forget “{self._name}”?",
-            "Its files stay where they are. Their text is erased from the index, so searches no longer find them.",
+            "Its files stay where they are. Their text is erased from the index, so searches no longer find them. "
+            "Your marks on them are erased too, and their moves can no longer be undone.",
             "Forget",
             partial(self._run, "Erasing its text from the index…", lambda library: library.folders.forget(path)),
         )
