@@ -47,7 +47,7 @@ class Trial:
         return name in [Path(hit["path"]).name for hit in self.ask("search", query)["hits"]]
 
     def write_papers(self):
-        shutil.copytree(ROOT / "tests/readers/files", self.papers)
+        shutil.copytree(ROOT / "tests/engine/readers/files", self.papers)
         for name, text in NOTES.items():
             (self.papers / name).write_text(text)
         with py7zr.SevenZipFile(self.papers / "old.7z", "w") as archive:

@@ -32,7 +32,7 @@ def main() -> None:
             say(f"Unexpected {type(error).__name__}: {error}\nSet DESKTOP_MINER_DEBUG=1 to see where.")
         sys.exit(1)
     finally:
-        from desktop_miner.home import Home
+        from desktop_miner.engine.home import Home
 
         with suppress(OSError, RuntimeError):
             for notice in Home().take_notices():
@@ -46,7 +46,7 @@ def _uncaught(kind: type[BaseException], error: BaseException, trace: TracebackT
 
 
 def _log(error: BaseException) -> None:
-    from desktop_miner.home import Home
+    from desktop_miner.engine.home import Home
     from desktop_miner.system import log
 
     with suppress(OSError, RuntimeError):

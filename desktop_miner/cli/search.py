@@ -78,7 +78,7 @@ def _answer_lines(listing: Path, find_all: Callable[[Iterable[str]], Iterator[Re
 
 
 def _queries(listing: Path) -> dict[int, str]:
-    from desktop_miner.readers.decoding import decode
+    from desktop_miner.engine.readers.decoding import decode
 
     try:
         lines = decode(listing.read_bytes()).splitlines()

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
+from desktop_miner.engine.home import Home
 from desktop_miner.errors import MinerError
 from desktop_miner.gui.instance import Instance
-from desktop_miner.home import Home
 from desktop_miner.system import desktop
 
 

@@ -7,9 +7,9 @@ from PySide6.QtGui import QCloseEvent, QHideEvent, QKeyEvent, QResizeEvent, QSho
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QSystemTrayIcon
 
 from desktop_miner.gui.context import Context
-from desktop_miner.gui.organize.notice import FiledNotice
+from desktop_miner.gui.filing.notice import FiledNotice
 from desktop_miner.gui.page import Page
-from desktop_miner.gui.pages import PAGES, REPORTS, SEARCH, TOPICS, WELCOME, Entry
+from desktop_miner.gui.pages import PAGES, REPORTS, SEARCH, TOPICS, WELCOME, Entry, entry_titled
 from desktop_miner.gui.shell.sidebar import Sidebar
 from desktop_miner.gui.shell.status_line import StatusLine
 from desktop_miner.gui.shell.toast import Toast
@@ -133,7 +133,7 @@ class Window(QMainWindow):
 
     def _build(self, title: str) -> None:
         if title not in self._pages:
-            self._pages[title] = Entry(title).load()(self.context)
+            self._pages[title] = entry_titled(title).load()(self.context)
             self._stack.addWidget(self._pages[title])
 
     def _shows(self, entry: Entry) -> bool:

@@ -17,9 +17,9 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import normalized_mutual_info_score
 
 from desktop_miner import Library
-from desktop_miner.mining.clustering.kmeans import KMeans
-from desktop_miner.service.clusters.pile import gather
-from desktop_miner.service.workspace import Workspace
+from desktop_miner.engine.vectors.kmeans import KMeans
+from desktop_miner.engine.workspace import Workspace
+from desktop_miner.features.clusters.scope import gather
 from desktop_miner.values.clusters import Scope
 from tests.benchmarks import corpus
 from tests.benchmarks.measure import command_with_memory, median_time, print_table, timed

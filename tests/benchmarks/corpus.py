@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from desktop_miner.text.languages import stop_words
+from desktop_miner.engine.text.languages import stop_words
 
 VOCABULARY = 3_000_000
 FILES_A_FOLDER = 100

@@ -12,10 +12,10 @@ from functools import partial
 from pathlib import Path
 
 from desktop_miner import Library
-from desktop_miner.mining.entities import gazetteer
-from desktop_miner.service.documents import document_texts
-from desktop_miner.service.workspace import Workspace
-from desktop_miner.text import secrets, tagging
+from desktop_miner.engine.text import secrets, tagging
+from desktop_miner.engine.workspace import Workspace
+from desktop_miner.features.documents import document_texts
+from desktop_miner.features.documents.entities import gazetteer
 from tests.benchmarks.measure import median_time, print_table, timed
 
 PAGE = 3000

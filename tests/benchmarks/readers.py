@@ -11,9 +11,9 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
-from desktop_miner.kinds import format_of
-from desktop_miner.readers import Options, read
-from tests.readers import binary_samples, samples
+from desktop_miner.engine.kinds import format_of
+from desktop_miner.engine.readers import Options, read
+from tests.engine.readers import binary_samples, samples
 
 SMALL = 2000
 """Lines of text in the small file."""

@@ -17,11 +17,11 @@ import time
 from pathlib import Path
 
 from desktop_miner import Library
-from desktop_miner.indexing.analysis import Analyser
-from desktop_miner.indexing.worker import name_only
+from desktop_miner.engine.indexing.analysis import Analyser
+from desktop_miner.engine.indexing.worker import name_only
+from desktop_miner.engine.store.records import Reading
+from desktop_miner.engine.workspace import Workspace
 from desktop_miner.model import State
-from desktop_miner.service.workspace import Workspace
-from desktop_miner.store.records import Reading
 from tests.benchmarks.measure import command, median_time, print_table, timed
 
 _FORMATS = ["jpg", "pdf", "txt", "docx", "mp3", "py", "eml", "xlsx", "mp4", "zip", *(f"x{n}y" for n in range(190))]

@@ -9,6 +9,7 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolTip
 
+from desktop_miner.engine.kinds import KINDS
 from desktop_miner.gui.charts.axes import ticks
 from desktop_miner.gui.charts.bars import Bars, Columns
 from desktop_miner.gui.charts.canvas import Canvas, Datum
@@ -19,7 +20,6 @@ from desktop_miner.gui.charts.legend import WithLegend
 from desktop_miner.gui.charts.treemap import Treemap, squarify
 from desktop_miner.gui.preferences import Preferences
 from desktop_miner.gui.theme import Theme
-from desktop_miner.kinds import KINDS
 
 # Machado, Oliveira and Fernandes (2009), at full severity, in linear RGB.
 SIGHT = {

@@ -1,7 +1,7 @@
 import pytest
 
 from desktop_miner.gui.library.sites import Sites
-from tests.crawling.site import page, serve
+from tests.features.sites.site import page, serve
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from tests import subjects
-from tests.filing.household import STRANGER, household, paper, papers, tree
+from tests.features.filing.household import STRANGER, household, paper, papers, tree
 from tests.gui.documents import mail, pdf
 
 FILES = 154

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from desktop_miner.library.background import Background
+from desktop_miner.background.api import Background
 from desktop_miner.model import Activity, Progress
 from tests.shelf import allowed
 

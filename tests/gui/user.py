@@ -5,8 +5,8 @@ from PySide6.QtGui import QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QFileDialog, QLabel, QLineEdit
 
+from desktop_miner.engine.home import Home
 from desktop_miner.gui.session import Session
-from desktop_miner.home import Home
 
 NESTED_LAYOUTS = 12
 

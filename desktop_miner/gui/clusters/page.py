@@ -15,8 +15,8 @@ from desktop_miner.gui.clusters.level import Level, Question, match
 from desktop_miner.gui.clusters.tiles import short_label
 from desktop_miner.gui.clusters.views import DENDROGRAM, Views
 from desktop_miner.gui.context import Context
+from desktop_miner.gui.filing.plan_dialog import review_plan
 from desktop_miner.gui.long_work import LongWork
-from desktop_miner.gui.organize.plan_dialog import review_plan
 from desktop_miner.gui.page import Page
 from desktop_miner.gui.preview.beside import side_by_side
 from desktop_miner.gui.preview.pane import PreviewPane

@@ -6,11 +6,11 @@ from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout, QTextOption
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from desktop_miner.engine.kinds import format_of
 from desktop_miner.gui import wording
 from desktop_miner.gui.files.model import HitModel, Index, badges
 from desktop_miner.gui.plain import one_line, qt_spans
 from desktop_miner.gui.theme import Theme
-from desktop_miner.kinds import format_of
 from desktop_miner.model import Hit, Span
 
 _TILE = 36

@@ -5,13 +5,13 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QGridLayout
 
+from desktop_miner.engine.kinds import format_of
 from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.preview.section import Section, Subject
 from desktop_miner.gui.widgets.buttons import icon_button
 from desktop_miner.gui.widgets.labels import Label, Line, Meter
 from desktop_miner.gui.widgets.layout import clear, column, row
-from desktop_miner.kinds import format_of
 from desktop_miner.model import Preview
 
 _MOST_ROWS = 20

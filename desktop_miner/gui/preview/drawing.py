@@ -10,10 +10,10 @@ from PySide6.QtCore import QBuffer, QFile, QIODevice, QSize, QSizeF, Qt
 from PySide6.QtGui import QGuiApplication, QImage, QImageIOHandler, QImageReader
 from PySide6.QtPdf import QPdfDocument, QPdfDocumentRenderOptions
 
+from desktop_miner.engine.text import secrets
 from desktop_miner.errors import MinerError
 from desktop_miner.model import Span
 from desktop_miner.system.children import Link
-from desktop_miner.text import secrets
 
 PIXELS = QImage.Format.Format_ARGB32_Premultiplied
 _MOST_PIXELS = 6000

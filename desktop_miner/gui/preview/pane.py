@@ -7,10 +7,11 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QStackedLayout, QStackedWidget, QWidget
 
+from desktop_miner.engine.kinds import format_of
 from desktop_miner.gui import wording
 from desktop_miner.gui.calls import Latest
 from desktop_miner.gui.context import Context
-from desktop_miner.gui.organize.section import SuggestedFolder
+from desktop_miner.gui.filing.section import SuggestedFolder
 from desktop_miner.gui.plain import shortened
 from desktop_miner.gui.preview.details import Copies, Explanation, Facts
 from desktop_miner.gui.preview.glance import Glance
@@ -27,7 +28,6 @@ from desktop_miner.gui.widgets.labels import Banner, Label, Line
 from desktop_miner.gui.widgets.layout import column, frame, row, scrolling
 from desktop_miner.gui.widgets.message import Message
 from desktop_miner.gui.widgets.tabs import Tabs
-from desktop_miner.kinds import format_of
 from desktop_miner.model import Hit, Place, Preview, State
 
 SECTIONS: tuple[type[Section], ...] = (

@@ -8,9 +8,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
+from desktop_miner.engine.kinds import format_of
 from desktop_miner.gui.plain import qt_spans, shown
 from desktop_miner.gui.theme import Theme
-from desktop_miner.kinds import format_of
 from desktop_miner.model import Span
 
 _LONG_LINE = re.compile(r"([^\n]{1500}[^\n ]*) ")

@@ -10,7 +10,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QSizePolicy, QStackedWidget, QWidget
 
+from desktop_miner.engine.text.secrets import MASK
 from desktop_miner.errors import MinerError
+from desktop_miner.features.reports.spreadsheet import moment
 from desktop_miner.gui import wording
 from desktop_miner.gui.calls import Latest, ignore
 from desktop_miner.gui.context import Context
@@ -23,8 +25,6 @@ from desktop_miner.gui.widgets.labels import Label, Line
 from desktop_miner.gui.widgets.layout import column, row
 from desktop_miner.library import Library
 from desktop_miner.model import Place, Span
-from desktop_miner.reports.spreadsheet import moment
-from desktop_miner.text.secrets import MASK
 from desktop_miner.values.reports import Copy, Duplicates
 
 _BESIDE = 2
@@ -176,7 +176,7 @@ class Comparison(QWidget):
 
 def _read(copies: Sequence[Copy], identical: bool, library: Library) -> tuple[list[Text], bool]:
     """Each one's text, marked against the first, and the first against them all. Also whether that is all of it."""
-    from desktop_miner.reports.differences import differences
+    from desktop_miner.features.reports.differences import differences
 
     masked, whole = [], True
     for copy in copies:

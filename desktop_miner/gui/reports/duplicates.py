@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QFrame, QStackedWidget
 
 from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
+from desktop_miner.gui.filing import jobs as filing_jobs
+from desktop_miner.gui.filing import words
 from desktop_miner.gui.long_work import LongWork
-from desktop_miner.gui.organize import jobs as filing_jobs
-from desktop_miner.gui.organize import words
 from desktop_miner.gui.reports import jobs, tables
 from desktop_miner.gui.reports.comparison import Comparison
 from desktop_miner.gui.reports.table import Column, Table

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from desktop_miner.errors import MinerError, QueryError
-from desktop_miner.reports import spreadsheet
+from desktop_miner.features.reports import spreadsheet
 from desktop_miner.system.files import absolute, write_atomically
 from desktop_miner.values.reports import BREAKDOWNS, Duplicates, Stats
 

@@ -1,8 +1,8 @@
 """A report in words and tables, alike for the window, the exports and the terminal. It needs no Qt."""
 
+from desktop_miner.features.reports.spreadsheet import moment
 from desktop_miner.gui import wording
 from desktop_miner.model import State
-from desktop_miner.reports.spreadsheet import moment
 from desktop_miner.values.reports import Copy, Duplicates, ListedFile, Share, Stats
 
 HEADINGS = {

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtWidgets import QWidget
 
 from desktop_miner.gui import wording
-from desktop_miner.gui.organize.tree import Row, Tree
+from desktop_miner.gui.filing.tree import Row, Tree
 from desktop_miner.gui.widgets.buttons import Handler
 from desktop_miner.gui.widgets.dialogs import confirm
 from desktop_miner.gui.widgets.layout import column, frame

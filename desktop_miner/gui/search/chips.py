@@ -8,11 +8,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
+from desktop_miner.engine.kinds import KINDS
 from desktop_miner.gui.plain import one_line, shortened, tooltip
 from desktop_miner.gui.theme import Theme
 from desktop_miner.gui.widgets.buttons import Button, Handler, Menu
 from desktop_miner.gui.widgets.layout import row
-from desktop_miner.kinds import KINDS
 from desktop_miner.model import Facet, Facets
 
 _MOST_CHIPS = 14

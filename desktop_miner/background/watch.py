@@ -1,0 +1,250 @@
+"""The watcher's loop. Any number may run on one home; a lock elects the one that works."""
+
+import os
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+import filelock
+
+from desktop_miner.background import activity
+from desktop_miner.background.chores import Chores
+from desktop_miner.engine.indexing import ocr_languages as ocr
+from desktop_miner.engine.indexing.indexer import Indexer
+from desktop_miner.engine.indexing.watcher import Watcher
+from desktop_miner.engine.settings import Settings
+from desktop_miner.engine.workspace import Workspace
+from desktop_miner.errors import CancelledError, DamagedIndexError, MinerError
+from desktop_miner.features.folders.changes import follow_links
+from desktop_miner.features.indexing import runs
+from desktop_miner.model import Activity, Progress
+from desktop_miner.system import log, memory
+
+# All in seconds.
+_IDLE_TURN = 5
+_SHORT_TURN = 0.5
+_BUSY_TURN = 0.05
+_DEAF_SCAN = 60
+_FULL_SCAN = 12 * 3600
+_UPKEEP = 600
+_FIRST_RETRY, _LAST_RETRY = 20, 3600
+_WORKERS_STAY = 20
+_AFTER_ERROR = 15
+_PROGRESS = 0.2
+
+
+class _Timers:
+    """When each chore is next due."""
+
+    def __init__(self) -> None:
+        self._due: dict[str, float] = {}
+
+    def set(self, chore: str, seconds: float = 0) -> None:
+        self._due[chore] = time.monotonic() + seconds
+
+    def is_due(self, chore: str) -> bool:
+        return time.monotonic() >= self._due.get(chore, 0)
+
+
+class WatchService:
+    def __init__(
+        self, space: Workspace, stop: threading.Event, report: Callable[[Activity], None] | None = None
+    ) -> None:
+        self._space, self._stop, self._report = space, stop, report
+        self._bell = threading.Event()
+        self._timers = _Timers()
+        self._indexer = Indexer(space.index, space.settings, self._progress)
+        self._indexer.rereads = 0
+        self._chores = Chores(space)
+        self._watcher: Watcher | None = None
+        self._settings: Settings | None = None
+        self._woken = 0
+        self._retry_after = _FIRST_RETRY
+        self._error: str | None = None
+        self._shown = Activity()
+
+    def run(self) -> None:
+        home = self._space.home
+        home.create()
+        lock = filelock.FileLock(home.watcher_lock)
+        try:
+            while not self._elected(lock):
+                if self._stop.wait(2 * _SHORT_TURN):
+                    return
+        except OSError as error:
+            raise home.cannot_write(error) from error
+        try:
+            log.write(home.path, "The watcher started.")
+            home.clear_scratch()
+            self._space.index.database.stopping = self._should_stop
+            threading.Thread(target=self._ring_at_stop, daemon=True).start()
+            while not self._stop.is_set():
+                self._guarded_turn()
+        except Exception as error:
+            log.write(home.path, "The watcher crashed.", error)
+            raise
+        finally:
+            log.write(home.path, "The watcher stopped.")
+            self._rest()
+            if self._watcher:
+                self._watcher.close()
+            activity.publish(home, Activity())
+            lock.release()
+
+    def _ring_at_stop(self) -> None:
+        self._stop.wait()
+        self._bell.set()
+
+    def _elected(self, lock: filelock.BaseFileLock) -> bool:
+        try:
+            lock.acquire(blocking=False)
+        except filelock.Timeout:
+            self._tell(Activity(notes=("Another watcher is at work; this one takes over when it ends.",)))
+        return lock.is_locked
+
+    def _guarded_turn(self) -> None:
+        try:
+            self._turn()
+        except CancelledError:
+            self._rest()
+        except (MinerError, OSError) as error:
+            self._rest()
+            if self._error != str(error):
+                log.write(self._space.home.path, "The watcher could not go on.", error)
+            self._error = str(error)
+            self._show(Progress())
+            self._timers.set("scan")
+            self._timers.set("work", 1 if isinstance(error, DamagedIndexError) else _AFTER_ERROR)
+            self._stop.wait(_SHORT_TURN)
+
+    def _turn(self) -> None:
+        self._bell.clear()
+        self._notice_requests()
+        if self._settings and self._settings.paused:
+            self._rest()
+            self._show(Progress("paused"))
+            self._stop.wait(_SHORT_TURN)
+            return
+        if self._timers.is_due("work"):
+            self._look()
+            if self._indexer.busy:
+                before = self._space.index.counter("generation")
+                self._indexer.step(_BUSY_TURN, spare_a_core=True)
+                if self._space.index.counter("generation") != before:
+                    self._timers.set("upkeep")
+            # OCR can take days, and must not keep filing or the purge waiting.
+            if not self._indexer.reading:
+                self._upkeep()
+            self._chores.tend(start=not self._indexer.reading)
+            self._error = None
+            if self._indexer.busy:
+                return
+        self._show(self._chores.progress)
+        due = self._watcher.pending.next_due() if self._watcher and not self._error else None
+        # Once something is pending there is no need to wake for each further event.
+        if due is None:
+            self._bell.wait(_SHORT_TURN if self._chores.running else _IDLE_TURN)
+        else:
+            self._stop.wait(min(due - time.monotonic(), 0.25))
+
+    def _notice_requests(self) -> None:
+        """Other processes ask by changing the settings, or by touching a file."""
+        space, old = self._space, self._settings
+        self._settings = new = space.settings.load()
+        woken = 0
+        with suppress(OSError):
+            woken = os.stat(space.home.wake).st_mtime_ns
+        if woken != self._woken or space.index.set_aside_if_damaged():
+            self._woken = woken
+            self._indexer.rest(drop_ocr=True)
+            self._timers = _Timers()
+        if old and new is not old:
+            for chore in ("work", "drives", "upkeep"):
+                self._timers.set(chore)
+            if new.exclusions != old.exclusions or not set(old.folders) <= set(new.folders):
+                self._timers.set("scan")
+            if old.ocr and not new.ocr:
+                self._indexer.rest(drop_ocr=True)
+
+    def _look(self) -> None:
+        """Scan what is due. If a scan is cut short, a full one takes its place."""
+        indexer, timers = self._indexer, self._timers
+        self._watcher = watcher = self._watcher or Watcher(indexer.rules, self._space.home, self._bell.set)
+        folders = []
+        if timers.is_due("drives"):
+            follow_links(self._space)
+            folders = watcher.follow(indexer.rules)
+            timers.set("drives", _IDLE_TURN - _SHORT_TURN)
+        if timers.is_due("deaf"):
+            folders += watcher.deaf()
+        if timers.is_due("retry") and not indexer.busy:
+            folders += self._to_retry()
+        heard, everything = watcher.pending.take(time.monotonic()), timers.is_due("scan")
+        if not (heard or folders or everything):
+            return
+        timers.set("scan")
+        started = time.monotonic()
+        if heard:
+            indexer.scan(heard, emptied=watcher.attached())
+        if everything or folders:
+            indexer.scan(None if everything else folders)
+            # However large the share, scanning it takes a fiftieth of the time at most.
+            if timers.is_due("deaf"):
+                timers.set("deaf", max(_DEAF_SCAN, 50 * (time.monotonic() - started)))
+        timers.set("scan", _FULL_SCAN)
+        timers.set("upkeep")
+
+    def _to_retry(self) -> list[str]:
+        """Files and folders whose trouble may have passed, ever less often while it has not."""
+        with self._space.reading() as index:
+            paths = [file.path for file in index.catalog.files_to_retry() if not file.placeholder]
+            paths += [found.path for found in index.catalog.obstacles()]
+        self._retry_after = min(2 * self._retry_after, _LAST_RETRY) if paths else _FIRST_RETRY
+        self._timers.set("retry", self._retry_after if paths else _UPKEEP)
+        return paths
+
+    def _upkeep(self) -> None:
+        space, indexer, timers = self._space, self._indexer, self._timers
+        if timers.is_due("upkeep"):
+            if space.settings.load().ocr:
+                indexer.queue_ocr(lambda: ocr.status(space.index).languages)
+            space.index.snapshots.save()
+            runs.tidy(space, indexer, self._progress)
+            self._chores.note_change()
+            if indexer.had_passing_failure:
+                indexer.had_passing_failure = False
+                timers.set("retry", self._retry_after)
+            timers.set("upkeep", _UPKEEP)
+            timers.set("rest", _WORKERS_STAY)
+        elif timers.is_due("rest") and not indexer.busy:
+            indexer.rest()
+            space.close()
+            memory.release_memory()
+            timers.set("rest", _FULL_SCAN)
+
+    def _rest(self) -> None:
+        self._indexer.rest()
+        self._chores.stop()
+
+    def _should_stop(self) -> bool:
+        return self._stop.is_set() or self._space.settings.load().paused
+
+    def _progress(self, progress: Progress) -> None:
+        if self._should_stop():
+            raise CancelledError("Stopped.")
+        if progress.phase != self._shown.progress.phase or self._timers.is_due("progress"):
+            self._timers.set("progress", _PROGRESS)
+            self._show(progress)
+
+    def _show(self, progress: Progress) -> None:
+        deaf = self._watcher.deaf() if self._watcher else {}
+        notes = tuple(f"{root} {why}, so it is scanned about once a minute." for root, why in deaf.items())
+        if (now := Activity(True, progress, (*notes[:10], *self._chores.errors.values()), self._error)) != self._shown:
+            activity.publish(self._space.home, now)
+            self._tell(now)
+
+    def _tell(self, now: Activity) -> None:
+        if self._report and now != self._shown:
+            self._report(now)
+        self._shown = now

@@ -1,0 +1,191 @@
+"""Bringing the index up to date: scan, then read in steps, so that the caller can do other things in between."""
+
+import os
+from collections.abc import Callable, Collection, Iterable
+
+from desktop_miner.engine import readers
+from desktop_miner.engine.indexing.backlog import Backlog
+from desktop_miner.engine.indexing.exclusions import Rules
+from desktop_miner.engine.indexing.following import Follower
+from desktop_miner.engine.indexing.left_out import LeftOut
+from desktop_miner.engine.indexing.ocr_jobs import ocr_jobs
+from desktop_miner.engine.indexing.pool import Pool, Task
+from desktop_miner.engine.indexing.reconcile import reconcile
+from desktop_miner.engine.indexing.recorder import Recorder
+from desktop_miner.engine.indexing.scan import Scanner, Survey, why_absent
+from desktop_miner.engine.indexing.verdicts import Verdicts
+from desktop_miner.engine.indexing.worker import Job, Limits
+from desktop_miner.engine.settings import SettingsFile
+from desktop_miner.engine.store.index import Index
+from desktop_miner.engine.store.records import Batch, Reading
+from desktop_miner.engine.store.user import UserData
+from desktop_miner.errors import MinerError
+from desktop_miner.model import Changes, Progress
+from desktop_miner.system.files import is_inside, is_within
+
+_MANY_FILES = 200
+
+
+class Indexer:
+    """`report` is called often, and may raise to stop the work."""
+
+    def __init__(
+        self, index: Index, settings: SettingsFile, report: Callable[[Progress], None], limits: Limits | None = None
+    ) -> None:
+        self.changes = Changes()
+        self.recorder = Recorder(index, settings)
+        self.rereads = 2
+        """How often a file that changed while it was read is read again. A watcher will hear of the change anyway."""
+        self.had_passing_failure = False
+        self._index, self._report = index, report
+        self._pool = Pool(index.home, limits or Limits())
+        self._user = UserData(index.home)
+        self._user.database.stopping = lambda: index.database.stopping()
+        self._follower = Follower(self._user.identities, index)
+        self._left_out = LeftOut(self._user.identities, index, settings)
+        self._backlog = Backlog()
+        self._sent_to_ocr: set[Job] = set()
+
+    @property
+    def rules(self) -> Rules:
+        return self.recorder.rules
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._backlog or self._pool.tasks)
+
+    @property
+    def reading(self) -> bool:
+        """Whether it is busy with anything but OCR."""
+        return self._backlog.has_reading or any(not task.is_ocr for task in self._pool.tasks)
+
+    def scan(self, paths: Iterable[str] | None = None, emptied: Collection[str] = ()) -> None:
+        """Apply moves and removals at and below `paths`, or everywhere, and queue what must be read."""
+        if paths is None:
+            self._prepare_full_scan()
+        tops = self._tops(set(self.rules.roots if paths is None else paths))
+        survey = self._survey(tops, emptied)
+
+        def tick() -> None:
+            self._report(Progress("scanning", survey.seen))
+
+        plan = reconcile(survey, tick)
+        self._follower.scanned(survey, plan, tick)
+        self.recorder.apply(plan)
+        plan.changes.removed += self.recorder.note_obstacles(tops, survey)
+        if paths is None:
+            plan.changes.removed += self.recorder.drop_unwanted(exclusions_too=False)
+        for name, count in vars(plan.changes).items():
+            vars(self.changes)[name] += count
+        self._queue(plan.jobs, first=paths is not None)
+
+    def queue_ocr(self, languages: Callable[[], list[str]], all_pictures: bool = False) -> None:
+        """`languages` is asked only if there is work. A file is tried once, unless it changes."""
+        jobs = [job for job in ocr_jobs(self._index, self.rules.settings, all_pictures) if job not in self._sent_to_ocr]
+        if jobs and (chosen := tuple(languages())):
+            self._sent_to_ocr.update(jobs)
+            self._queue([job._replace(ocr_languages=chosen) for job in jobs])
+
+    def step(self, timeout: float, spare_a_core: bool = False) -> None:
+        """Keep the workers fed, and store what they have read. Waits at most `timeout` for them."""
+        self._feed(spare_a_core)
+        self._report(self._backlog.progress("reading" if self.reading else "ocr"))
+        finished = self._pool.finished(timeout)
+        try:
+            self._feed(spare_a_core)
+            while finished:
+                self._take_in(finished[0])
+                finished.pop(0).spool.unlink(missing_ok=True)
+        finally:
+            self._pool.tasks += finished
+        if self.reading:
+            self._index.snapshots.save(only_full=True)
+
+    def rest(self, drop_ocr: bool = False) -> None:
+        """End the workers. What they had in hand waits for the next step."""
+        self._backlog.put_back(self._pool.close(), first=True)
+        self._user.close()
+        if drop_ocr:
+            self._backlog.drop_ocr()
+            self._sent_to_ocr.clear()
+
+    def _survey(self, tops: set[str], emptied: Collection[str]) -> Survey:
+        """A left-out folder that has moved looks like new files. Then it is left out, and the survey is made again."""
+        while True:
+            scanner = Scanner(self._index, self.rules, lambda seen: self._report(Progress("scanning", seen)), emptied)
+            survey = scanner.survey(sorted(tops))
+            arrivals = [path for path, _ in survey.new] + [path for path, _, _ in survey.placeholders]
+            arrivals += [file.path for file, _ in survey.differing]
+            if not self._left_out.follow(map(os.path.dirname, arrivals)):
+                self._left_out.refresh(tops)
+                return survey
+            self.changes.removed += self.recorder.drop_unwanted()
+
+    def _prepare_full_scan(self) -> None:
+        catalog = self._index.catalog
+        with self._index.reading():
+            improved = [reader for reader in catalog.readers() if reader and not readers.is_current(reader)]
+            unread = [root for root in self.rules.roots if not catalog.has_files(root)]
+        for reader in improved:
+            with self._index.writing() as writer:
+                writer.retry_reader(reader)
+        # There will be work, so the workers can load while the scan runs.
+        if any(not why_absent(root) for root in unread):
+            self._pool.warm_up()
+
+    def _tops(self, paths: set[str]) -> set[str]:
+        """The outermost of `paths`, and the added folders inside them, which are scanned by their own rules."""
+        with self._index.reading():
+            obstacles = [found.path for found in self._index.catalog.obstacles()]
+        # Life inside a folder that was offline means that all of it may be back.
+        paths |= {top for top in obstacles if any(is_inside(path, top) for path in paths)}
+        tops = {path for path in paths if os.path.dirname(path) == path or not is_within(os.path.dirname(path), paths)}
+        return tops | {root for root in self.rules.roots if is_within(root, tops)}
+
+    def _queue(self, jobs: list[Job], first: bool = False) -> None:
+        """Inboxes go to the front, since their files wait to be filed."""
+        inboxes = tuple(os.path.join(inbox.path, "") for inbox in self.rules.settings.inboxes)
+        self._backlog.add([job for job in jobs if not job.path.startswith(inboxes)], first)
+        self._backlog.add([job for job in jobs if job.path.startswith(inboxes)], first=True)
+
+    def _feed(self, spare_a_core: bool) -> None:
+        pool = self._pool
+        while len(pool.tasks) < 2 * pool.size:
+            room_for_ocr = sum(task.is_ocr for task in pool.tasks) < pool.size - spare_a_core
+            if not (chunk := self._backlog.next_chunk(pool.size, room_for_ocr)):
+                return
+            try:
+                pool.submit(chunk)
+            except BaseException:
+                self._backlog.put_back(chunk, first=True)
+                raise
+
+    def _take_in(self, task: Task) -> None:
+        try:
+            self._store(task.jobs, self._pool.batches(task))
+        except MinerError:
+            raise
+        except Exception as error:
+            # Whether it struck while reading or while storing, one odd file must not hold up all the others.
+            if len(task.jobs) > 1:
+                self._backlog.retry_singly([task.suspect] if task.suspect else task.jobs)
+                self._backlog.put_back([job for job in task.jobs if task.suspect not in (None, job)], first=True)
+            else:
+                self._store(task.jobs, [self._pool.failure(task, error)])
+
+    def _store(self, jobs: list[Job], batches: Iterable[Batch]) -> None:
+        readings: list[Reading] = []
+        with self.recorder.writing() as writer:
+            verdicts = Verdicts(writer, self.rules, jobs, self.rereads)
+            for batch in batches:
+                writer.store(batch, verdicts.wanted)
+                readings += batch.readings
+        self._follower.stored(readings)
+        if len(jobs) > _MANY_FILES:
+            self._index.database.flush_in_background()
+        self.had_passing_failure |= verdicts.passing_failure
+        for name in verdicts.counted:
+            vars(self.changes)[name] += 1
+        self._backlog.put_back(verdicts.follow_ups)
+        again = {job.path for job in verdicts.follow_ups}
+        self._backlog.note_done(job for job in jobs if job.path not in again)

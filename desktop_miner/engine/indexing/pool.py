@@ -1,0 +1,161 @@
+"""Worker processes. A crash, a hang or a runaway allocation costs only the file that caused it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent import futures
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from desktop_miner.engine.home import Home
+from desktop_miner.engine.indexing import worker
+from desktop_miner.engine.indexing.analysis import Analyser
+from desktop_miner.engine.indexing.worker import Job, Limits
+from desktop_miner.engine.store.records import Batch, Reading
+from desktop_miner.errors import MinerError
+from desktop_miner.model import State
+from desktop_miner.system import log, processes
+from desktop_miner.system.children import NO_STEP, Child, ChildDiedError
+from desktop_miner.system.files import remove_tree
+
+_PATIENCE = 4.0
+"""Seconds, and two more per megabyte, for which one file may hold back the others of its task."""
+
+
+@dataclass
+class Task:
+    jobs: list[Job]
+    spool: Path
+    future: futures.Future[None] = field(init=False)
+    suspect: Job | None = None
+    """The file in hand when the task failed."""
+
+    @property
+    def is_ocr(self) -> bool:
+        return bool(self.jobs[0].ocr_languages)
+
+
+class Pool:
+    """A worker starts whenever a task finds none idle. A thread for each feeds it, also while the caller is busy."""
+
+    def __init__(self, home: Home, limits: Limits) -> None:
+        # Two at least, so that OCR or one slow file never holds up a file that was just saved.
+        self.size = max(2, processes.core_count())
+        self.tasks: list[Task] = []
+        self._home, self._limits = home, limits
+        self._running: tuple[futures.ThreadPoolExecutor, Path] | None = None
+        self._workers: list[Child] = []
+        self._idle: list[Child] = []
+        self._numbers = count()
+        self._patience = _PATIENCE
+
+    def warm_up(self) -> None:
+        """Start all workers now, for a caller who knows that much work will come."""
+        self._open()
+        for child in self._workers:
+            child.launch()
+
+    def submit(self, jobs: list[Job]) -> None:
+        threads, scratch = self._open()
+        task = Task(jobs, scratch / f"{next(self._numbers)}.spool")
+        task.future = threads.submit(self._run, task)
+        self.tasks.append(task)
+
+    def read_each(self, jobs: list[Job], waiting: Callable[[int], None] = lambda left: None) -> Iterator[Batch]:
+        """The first batch of each file, as it comes. A file whose reader fails gives its name and the reason."""
+        left = jobs[::-1]
+        while left or self.tasks:
+            while left and len(self.tasks) < 4 * self.size:
+                self.submit([left.pop()])
+            waiting(len(left) + len(self.tasks))
+            for task in self.finished(0.2):
+                try:
+                    batch = next(iter(self.batches(task)))
+                except MinerError:
+                    raise
+                except Exception as error:
+                    batch = self.failure(task, error)
+                task.spool.unlink(missing_ok=True)
+                yield batch
+
+    def finished(self, timeout: float) -> list[Task]:
+        done, _ = futures.wait([task.future for task in self.tasks], timeout, futures.FIRST_COMPLETED)
+        finished = [task for task in self.tasks if task.future in done]
+        self.tasks = [task for task in self.tasks if task.future not in done]
+        return finished
+
+    def batches(self, task: Task) -> Iterable[Batch]:
+        """What a finished task read. Raises what ended it, if it failed."""
+        try:
+            task.future.result()
+        except ImportError as error:
+            raise MinerError(f"Desktop Miner is not installed whole: {error}") from error
+        return worker.spooled(task.spool)
+
+    def failure(self, task: Task, error: Exception) -> Batch:
+        """What to store for the one file of a task that failed."""
+        passing = False
+        if isinstance(error, TimeoutError):
+            reason = f"Reading it took longer than the limit of {self._time_limit(task.jobs[0]):.0f} seconds."
+        elif isinstance(error, MemoryError):
+            reason = f"Reading it took more than the limit of {self._limits.memory >> 20} MB of memory."
+        elif isinstance(error, ChildDiedError):
+            passing = error.was_killed
+            reason = "The reader was stopped." if passing else "The reader crashed on it; the file may be damaged."
+        else:
+            passing = isinstance(error, OSError)
+            log.write(self._home.path, "A file could not be indexed.", error)
+            reason = f"It could not be indexed, by a fault of this program ({type(error).__name__})."
+        analyser, job = Analyser(), task.jobs[0]
+        worker.name_only(analyser, Reading(job.path, job.stamp, passing=passing), State.FAILED, reason)
+        return analyser.take()
+
+    def close(self) -> list[Job]:
+        """End the workers at once. Returns the jobs that they had in hand."""
+        left = [job for task in self.tasks for job in task.jobs]
+        if self._running is not None:
+            (threads, scratch), self._running = self._running, None
+            threads.shutdown(wait=False, cancel_futures=True)
+            for child in self._workers:
+                child.close()
+            threads.shutdown()
+            remove_tree(scratch)
+        self.tasks, self._workers, self._idle, self._patience = [], [], [], _PATIENCE
+        return left
+
+    def _open(self) -> tuple[futures.ThreadPoolExecutor, Path]:
+        if self._running is None:
+            try:
+                scratch = self._home.scratch_folder()
+            except OSError as error:
+                raise self._home.cannot_write(error) from error
+            self._workers = [Child(partial(worker.prepare, self._limits), disposable=True) for _ in range(self.size)]
+            self._idle = self._workers.copy()
+            self._running = futures.ThreadPoolExecutor(self.size), scratch
+        return self._running
+
+    def _run(self, task: Task) -> None:
+        # The worker that was used last, so that no process starts while another is idle.
+        child = self._idle.pop()
+        try:
+            job = partial(worker.read_files, task.jobs, self._home.path, task.spool)
+            child.run(job, partial(self._step_limit, task.jobs), self._limits.memory)
+        except Exception as error:
+            task.suspect = None if child.step == NO_STEP else task.jobs[child.step]
+            if isinstance(error, TimeoutError) and len(task.jobs) > 1:
+                # Where many files are slow, setting each aside would read them all twice.
+                self._patience *= 1.5
+            raise
+        finally:
+            self._idle.append(child)
+
+    def _time_limit(self, job: Job) -> float:
+        seconds = self._limits.seconds + self._limits.seconds_per_megabyte * job.stamp[0] / 1e6
+        return seconds + 5 * worker.OCR_TURN if job.ocr_languages else seconds
+
+    def _step_limit(self, jobs: list[Job], step: int) -> float:
+        if step == NO_STEP:
+            # Starting up, or writing out what was read: no file's own time.
+            return max(Limits.seconds, self._time_limit(jobs[0]))
+        limit = self._time_limit(jobs[step])
+        return limit if len(jobs) == 1 else min(limit, self._patience + 2 * jobs[step].stamp[0] / 1e6)

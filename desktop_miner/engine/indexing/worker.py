@@ -1,0 +1,234 @@
+"""What runs in a worker process: read some files, and spool the result for the writer."""
+
+import io
+import os
+import pickle
+import re
+import stat
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO, Literal, NamedTuple
+
+from desktop_miner.engine import readers
+from desktop_miner.engine.home import Home
+from desktop_miner.engine.indexing import hashing
+from desktop_miner.engine.indexing.analysis import Analyser
+from desktop_miner.engine.readers import Document
+from desktop_miner.engine.store.records import Batch, Reading, Stamp, stamp_of
+from desktop_miner.errors import MinerError
+from desktop_miner.model import State
+from desktop_miner.system import memory, processes
+from desktop_miner.system.children import NO_STEP, Link
+from desktop_miner.system.files import open_to_read
+
+if TYPE_CHECKING:
+    from desktop_miner.engine.store.ocr_results import OcrResults
+
+OCR_TURN = 120
+"""Seconds after which a long scan gives way to other files. Its pages so far are kept."""
+
+_SMALL = 16_000
+_READ_AT_ONCE = 4 << 20
+_BATCH_SIZE = 8 << 20
+_MAILBOX_SLICE = 16 << 20
+_PRIVATE_KEY = re.compile(rb"\s*(-----BEGIN [A-Z0-9 ]*PRIVATE KEY|PuTTY-User-Key-File|AGE-SECRET-KEY-)")
+
+
+class Job(NamedTuple):
+    path: str
+    stamp: Stamp
+    why: Literal["added", "updated", "again", "counted"]
+    """Which of a run's counts it goes to. `again`: the file is as it was; `counted`: it already went to one."""
+    start: int = 0
+    seal: bytes | None = None
+    """Reading begins at `start` if the bytes before it have this seal or, without one, the file has this stamp."""
+    placeholder: bool = False
+    ocr_languages: tuple[str, ...] = ()
+    all_pictures: bool = False
+    attempt: int = 0
+
+
+@dataclass(frozen=True)
+class Limits:
+    """For one file."""
+
+    seconds: float = 120
+    seconds_per_megabyte: float = 1
+    memory: int = 4 << 30
+
+
+class _TurnOverError(Exception):
+    pass
+
+
+def prepare(limits: Limits) -> None:
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    memory.favour_speed()
+    # All workers feed one writer, which must never wait for a core.
+    processes.give_way()
+    processes.limit_memory(limits.memory)
+    # Load what nearly every file needs, while the scan is still under way.
+    analyser = Analyser()
+    for document in readers.read(io.BytesIO(b"text"), "file.txt", readers.Options()):
+        analyser.add(document, "file.txt")
+    analyser.take()
+
+
+def read_files(jobs: list[Job], home_path: Path, spool: Path, link: Link) -> None:
+    """Batches go to the file `spool`: a pipe would stall the worker whenever the writer is busy. A file is a step."""
+    home, analyser = Home(home_path), Analyser()
+
+    def flush() -> None:
+        try:
+            with open(spool, "ab") as file:
+                pickle.dump(analyser.take(), file, pickle.HIGHEST_PROTOCOL)
+        except OSError as error:
+            raise home.cannot_write(error) from None
+
+    # All small files first: calls to the system, in between the parsing, would slow both.
+    fetched = []
+    for number, job in enumerate(jobs):
+        link.begin_step(number)
+        fetched.append(_fetch(job))
+    for number, job in enumerate(jobs):
+        link.begin_step(number)
+        if analyser.size > _BATCH_SIZE:
+            flush()
+        _FileReading(job, home, spool.parent, analyser, flush).run(fetched[number])
+    link.begin_step(NO_STEP)
+    flush()
+
+
+def _fetch(job: Job) -> tuple[Stamp, bytes] | None:
+    """A small file's stamp and bytes. None for any other, and where there is trouble: that is met again, and told."""
+    if job.placeholder or job.stamp[0] > _SMALL:
+        return None
+    try:
+        file = open_to_read(job.path)
+        try:
+            status = os.fstat(file)
+            data = os.read(file, _SMALL + 1) if stat.S_ISREG(status.st_mode) else None
+        finally:
+            os.close(file)
+    except OSError:
+        return None
+    return (stamp_of(status), data) if data is not None and len(data) == status.st_size else None
+
+
+def spooled(spool: Path) -> Iterator[Batch]:
+    with open(spool, "rb") as file:
+        while file.peek(1):
+            yield pickle.load(file)
+
+
+def name_only(analyser: Analyser, reading: Reading, state: State, reason: str) -> None:
+    """Add a file whose content is not to be had."""
+    analyser.add(Document(state=state, reason=reason), os.path.basename(reading.path), optional_ocr=False)
+    analyser.readings.append(replace(reading, entries=1, state=state.value, reason=reason))
+
+
+class _FileReading:
+    def __init__(self, job: Job, home: Home, scratch: Path, analyser: Analyser, flush: Callable[[], None]) -> None:
+        self._job, self._home, self._scratch = job, home, scratch
+        self._analyser, self._flush = analyser, flush
+        self._name = os.path.basename(job.path)
+        self._wants_content = readers.wants_content(self._name)
+        self._reading = Reading(job.path, job.stamp, placeholder=job.placeholder)
+        self._is_mailbox = False
+        self._turn_ends: float | None = None
+
+    def run(self, fetched: tuple[Stamp, bytes] | None) -> None:
+        analyser, job = self._analyser, self._job
+        if job.placeholder:
+            name_only(analyser, self._reading, State.NAME_ONLY, "It has not been downloaded from the cloud.")
+            return None
+        try:
+            if fetched:
+                self._reading.stamp = fetched[0]
+                self._stream: BinaryIO = io.BytesIO(fetched[1])
+                return self._read()
+            with io.FileIO(open_to_read(job.path)) as file:
+                status = os.fstat(file.fileno())
+                if stat.S_ISREG(status.st_mode):
+                    self._reading.stamp = stamp_of(status)
+                    small = status.st_size <= _READ_AT_ONCE and self._wants_content
+                    self._stream = io.BytesIO(file.readall()) if small else io.BufferedReader(file)
+                    self._read()
+        except _TurnOverError:
+            analyser.drop_last(self._reading.entries)
+            analyser.readings.append(replace(self._reading, entries=0, postponed=True))
+        except OSError as error:
+            analyser.drop_last(self._reading.entries)
+            failed = Reading(job.path, self._reading.stamp, opens=self._reading.opens, passing=True)
+            name_only(analyser, failed, State.FAILED, f"It could not be read: {error.strerror or error}.")
+        finally:
+            if "_ocr_results" in self.__dict__:
+                self._ocr_results.close()
+
+    def _read(self) -> None:
+        job, reading, stream, analyser = self._job, self._reading, self._stream, self._analyser
+        if self._wants_content and _PRIVATE_KEY.match(stream.read(100)):
+            name_only(analyser, reading, State.NAME_ONLY, "It is a private key, so its content is left out.")
+            return
+        # Checking the seal reads all that came before, so the next slice of an unchanged mailbox does without.
+        unchanged = reading.stamp == job.stamp and (job.why == "counted" or not job.seal)
+        if job.start and (unchanged or (job.seal and hashing.seal(stream, job.start) == job.seal)):
+            reading.start, self._is_mailbox = job.start, True
+        stream.seek(0)
+        options = readers.Options(self._scratch, self, job.ocr_languages, job.all_pictures, self._tick, reading.start)
+        position = reading.start
+        mails: list[Document] = []
+        for document in readers.read(stream, self._name, options):
+            if document.resume is not None:
+                position, self._is_mailbox = document.resume, True
+                if position - reading.start > _MAILBOX_SLICE:
+                    reading.unfinished = True
+                    break
+            if document.member is None:
+                reading.state, reading.reason = document.state.value, document.reason
+                # No reader knows its format. Hashing all of a backup or a disk image would take minutes.
+                if document.reader.startswith("none:") and reading.stamp[0] > _READ_AT_ONCE:
+                    self._wants_content = False
+            elif analyser.size > _BATCH_SIZE:
+                analyser.readings.append(replace(reading, closes=False))
+                reading.opens, reading.entries = False, 0
+                self._flush()
+            mails = [mail for mail in mails if not mail.member or (document.member or "").startswith(mail.member + "/")]
+            mails += [document] if document.sender else []
+            mail = mails[-1] if mails else None
+            analyser.add(document, self._name, position if document.member else 0, not job.all_pictures, mail)
+            reading.entries += 1
+        if self._is_mailbox:
+            before = job.seal if reading.start else None
+            reading.resume, reading.seal = position, hashing.seal(stream, position, reading.start, before)
+        if self._wants_content:
+            reading.hash = self._hash
+        analyser.readings.append(reading)
+
+    @cached_property
+    def _hash(self) -> bytes:
+        return hashing.mailbox_key(self._stream) if self._is_mailbox else hashing.whole(self._stream)
+
+    @cached_property
+    def _ocr_results(self) -> "OcrResults":
+        from desktop_miner.engine.store.ocr_results import OcrResults
+
+        return OcrResults(self._home)
+
+    def get(self, page: str) -> str | None:
+        try:
+            return self._ocr_results.get(self._hash, page)
+        except MinerError:
+            # The rest of the file's text need not wait for this. The OCR pass reports the fault when it writes.
+            return None
+
+    def put(self, page: str, text: str) -> None:
+        self._ocr_results.put(self._hash, page, text)
+        self._turn_ends = self._turn_ends or time.monotonic() + OCR_TURN
+
+    def _tick(self) -> None:
+        if self._turn_ends and time.monotonic() > self._turn_ends and self._reading.opens:
+            raise _TurnOverError

@@ -1,0 +1,1 @@
+"""Sentence embeddings: the model, and the vectors of the library's texts."""

@@ -1,0 +1,7 @@
+"""A stream in, documents out. Each format's module and libraries are imported when first needed."""
+
+from desktop_miner.engine.readers.choice import is_current, wants_content
+from desktop_miner.engine.readers.document import Document, OcrCache, Options
+from desktop_miner.engine.readers.nesting import extract, read
+
+__all__ = ["Document", "OcrCache", "Options", "extract", "is_current", "read", "wants_content"]

@@ -1,0 +1,138 @@
+"""Zip and tar archives, and single compressed files."""
+
+import io
+import re
+import tarfile
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import partial
+from typing import IO, Self, cast
+from zipfile import ZipFile, ZipInfo
+
+from desktop_miner.engine.readers import limits
+from desktop_miner.engine.readers.dates import stated_date
+from desktop_miner.engine.readers.decoding import decode
+from desktop_miner.engine.readers.document import Document
+from desktop_miner.engine.readers.source import PARTLY_DAMAGED, Locked, Member, Source, TooLarge, Unreadable
+from desktop_miner.model import State
+
+_CLUTTER = re.compile(r"(?:^|/)(?:__MACOSX/|\.git/|node_modules/|__pycache__/|\._[^/]*$|\.DS_Store$|Thumbs\.db$)")
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_MADE_ON_UNIX = 3
+
+
+def read(source: Source, document: Document) -> Iterator[Member]:
+    head = source.stream.read(512)
+    source.stream.seek(0)
+    if _is_tar(head):
+        return _tar_members(source.stream, source)
+    if (unpacked := _decompressed(source.stream, head)) is None:
+        archive = ZipFile(source.stream)
+        if {entry.flag_bits & _ENCRYPTED for entry in archive.infolist() if entry.file_size} == {_ENCRYPTED}:
+            # Not raised, since its entries can still be found by name.
+            document.state, document.reason = State.LOCKED, Locked().reason
+        return _zip_members(archive)
+    is_tar = _is_tar(unpacked.read(512))
+    source.stream.seek(0)
+    unpacked = cast(IO[bytes], _decompressed(source.stream, head))
+    if is_tar:
+        return _tar_members(unpacked, source)
+    # The key does not depend on the file's name, which may change without the file being read again.
+    return iter([Member("contents", lambda: unpacked, name=source.name.rpartition(".")[0] or source.name)])
+
+
+def is_clutter(path: str) -> bool:
+    """What archivers and developers' tools leave beside a person's files."""
+    return bool(_CLUTTER.search(path))
+
+
+def check_entry_count(count: int) -> None:
+    if count >= limits.ARCHIVE_ENTRIES:
+        raise TooLarge(f"Only its first {limits.ARCHIVE_ENTRIES:,} entries were read.")
+
+
+def _is_tar(head: bytes) -> bool:
+    try:
+        tarfile.TarInfo.frombuf(head, "utf-8", "replace")
+    except tarfile.HeaderError:
+        return False
+    return True
+
+
+def _decompressed(stream: IO[bytes], head: bytes) -> IO[bytes] | None:
+    if head.startswith(b"\x1f\x8b"):
+        import gzip
+
+        return cast(IO[bytes], gzip.open(stream))
+    if head.startswith(b"BZh"):
+        import bz2
+
+        return bz2.open(stream)
+    if head.startswith(b"\xfd7zXZ"):
+        import lzma
+
+        return lzma.open(stream)
+    if head.startswith(b"\x28\xb5\x2f\xfd"):
+        import zstandard
+
+        return zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True, closefd=False)
+    return None
+
+
+def _zip_members(archive: ZipFile) -> Iterator[Member]:
+    for count, entry in enumerate(archive.infolist()):
+        check_entry_count(count)
+        path = _zip_path(entry).replace("\\", "/")
+        if not path.endswith("/") and not is_clutter(path):
+            date = None
+            with suppress(ValueError):
+                date = stated_date(datetime(*entry.date_time))
+            yield Member(path, partial(_open_zipped, archive, entry), entry.file_size, date=date)
+
+
+def _zip_path(entry: ZipInfo) -> str:
+    """zipfile takes an unmarked name for DOS text, as Western Windows writes it. macOS and Linux write UTF-8."""
+    if entry.flag_bits & _UTF8_NAME or entry.create_system != _MADE_ON_UNIX:
+        return entry.filename
+    return decode(entry.orig_filename.encode("cp437"))
+
+
+def _open_zipped(archive: ZipFile, entry: ZipInfo) -> IO[bytes]:
+    if entry.flag_bits & _ENCRYPTED:
+        raise Locked
+    try:
+        return archive.open(entry)
+    except NotImplementedError as error:
+        raise Unreadable("It is packed in a way that cannot be read. Unpack the archive to search it.") from error
+
+
+class _TarEntry(tarfile.TarInfo):
+    @classmethod
+    def fromtarfile(cls, archive: tarfile.TarFile) -> Self:
+        """tarfile takes a broken or missing header for the archive's proper end, which is a block of zeros."""
+        try:
+            return super().fromtarfile(archive)
+        except tarfile.HeaderError as error:
+            if isinstance(error, tarfile.EOFHeaderError):  # type: ignore[attr-defined]
+                raise
+            raise Unreadable(PARTLY_DAMAGED) from error
+
+
+def _tar_members(stream: IO[bytes], source: Source) -> Iterator[Member]:
+    archive = tarfile.open(fileobj=stream, mode="r|", tarinfo=_TarEntry, encoding="utf-8", errors="replace")  # noqa: SIM115
+    for count, entry in enumerate(archive):
+        check_entry_count(count)
+        allowance = source.job.allowance
+        if entry.isfile() and not is_clutter(entry.name):
+            date = None
+            with suppress(ValueError, OverflowError, OSError):
+                date = stated_date(datetime.fromtimestamp(entry.mtime, UTC))
+            yield Member(entry.name, partial(_open_tarred, archive, entry), entry.size, date=date)
+        # To get past an entry, it has to be unpacked even if nobody read it.
+        if allowance == source.job.allowance:
+            source.job.spend(entry.size)
+
+
+def _open_tarred(archive: tarfile.TarFile, entry: tarfile.TarInfo) -> IO[bytes]:
+    return archive.extractfile(entry) or io.BytesIO()

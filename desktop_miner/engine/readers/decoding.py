@@ -1,0 +1,75 @@
+"""Bytes to text."""
+
+import codecs
+import logging
+
+import webencodings
+from bs4.dammit import UnicodeDammit
+
+from desktop_miner.engine.readers import limits
+from desktop_miner.engine.readers.document import Document
+from desktop_miner.engine.readers.source import Source, mark_partial
+from desktop_miner.engine.text.word_lists import word_list
+
+# Its note on bytes that it replaced would end up on the user's terminal.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
+
+# On a few words, or on a table of figures, the detector takes Windows-1252 for one of these. Hardly anyone has them.
+_RARE = word_list(
+    "cp273 cp424 cp500 cp875 cp1026 cp1140 cp720 cp737 cp775 cp856 cp862 cp864 cp869 cp1006 hp-roman8 "
+    "maccyrillic macgreek maciceland macturkish"
+)
+# A power cut leaves a run of zeros in a log. A multiple of four, so that UTF-16 and UTF-32 stay aligned without it.
+_HOLE = bytes(8)
+
+
+def decode(data: bytes, declared: str | None = None) -> str:
+    """`declared` is the encoding that the surrounding format names, such as a mail's charset.
+
+    A byte that does not fit the encoding costs one character.
+    """
+    encoding = _named(declared) or _named(encoding_of(data)) or webencodings.UTF8
+    return str(webencodings.decode(data, encoding)[0])
+
+
+def encoding_of(data: bytes) -> str | None:
+    """UnicodeDammit asks chardet only about bytes that are not UTF-8, which is far quicker on the whole."""
+    found = UnicodeDammit(data, user_encodings=["utf-8"], exclude_encodings=_RARE)
+    # chardet knows UTF-8 that is cut inside its last character, which UnicodeDammit then refuses.
+    return "utf-8" if found.detector.chardet_encoding == "utf-8" else found.original_encoding
+
+
+def _named(label: str | None) -> webencodings.Encoding | None:
+    """As browsers read a label: iso-8859-1 is Windows-1252. None if it says nothing of the bytes above 127."""
+    if not label or label.lower() in ("ascii", "us-ascii"):
+        return None
+    if (encoding := webencodings.lookup(label)) and encoding.name != "replacement":
+        return encoding
+    try:
+        # Mail and Office also name code pages that browsers lack. This refuses codecs that are not for text.
+        b"\xff".decode(label, "replace")
+    except (LookupError, ValueError):
+        return None
+    return webencodings.Encoding(label, codecs.lookup(label))
+
+
+def read_text(source: Source, document: Document) -> str:
+    """The whole of a text file, up to the limit."""
+    is_cut = source.size > limits.TEXT_BYTES
+    text = decode(source.stream.read(limits.TEXT_BYTES if is_cut else -1).replace(_HOLE, b""))
+    if is_cut:
+        mark_partial(document, f"Only the first {limits.TEXT_BYTES // limits.MB} MB of its text were read.")
+        # Without the word that the limit cut through.
+        return text[: max(text.rfind("\n"), text.rfind(" ")) + 1] or text
+    return text
+
+
+def code_page(number: object) -> str | None:
+    """Python's name for a Windows code page."""
+    if not isinstance(number, int):
+        return None
+    number &= 0xFFFF
+    if 28591 <= number <= 28606:
+        return f"iso8859-{number - 28590}"
+    names = {1200: "utf-16-le", 10000: "mac-roman", 20127: "ascii", 20866: "koi8-r", 50220: "iso2022-jp"}
+    return names.get(number, f"cp{number}")

@@ -1,0 +1,30 @@
+"""EPUB books, chapter by chapter in reading order."""
+
+from desktop_miner.engine.readers.decoding import decode
+from desktop_miner.engine.readers.document import Document
+from desktop_miner.engine.readers.package import Package, resolve
+from desktop_miner.engine.readers.source import Locked, Source
+from desktop_miner.engine.readers.web import html_text
+from desktop_miner.engine.readers.xml_tree import read_properties
+
+_ENCRYPTION = "META-INF/encryption.xml"
+
+
+def read(source: Source, document: Document) -> None:
+    package = Package(source, document)
+    index = next(package.xml("META-INF/container.xml").iter("{*}rootfile")).get("full-path", "")
+    root = package.xml(index)
+    about = read_properties(root, document)
+    parts = {item.get("id"): resolve(index, item.get("href", "")) for item in root.iter("{*}item")}
+    spine = [parts.get(item.get("idref"), "") for item in root.iter("{*}itemref")]
+    # Many free books list their fonts here, so only chapters count.
+    encrypted = package.xml(_ENCRYPTION).iter("{*}CipherReference") if _ENCRYPTION in package else ()
+    if not {resolve("", cipher.get("URI", "")) for cipher in encrypted}.isdisjoint(spine):
+        raise Locked("The book is copy-protected, so only its title and author can be found.")
+    texts = []
+    try:
+        for chapter in dict.fromkeys(spine):
+            with package.optional():
+                texts.append(html_text(decode(package.read(chapter))))
+    finally:
+        document.pages = ["\n\n".join(filter(None, [*texts, *map(html_text, about)]))]

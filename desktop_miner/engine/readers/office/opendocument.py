@@ -1,0 +1,94 @@
+"""OpenDocument text, spreadsheets, presentations and drawings, zipped or flat."""
+
+from lxml import etree
+
+from desktop_miner.engine.readers.dates import printed_date
+from desktop_miner.engine.readers.document import Document
+from desktop_miner.engine.readers.fields import join_lines
+from desktop_miner.engine.readers.package import Package, resolve
+from desktop_miner.engine.readers.source import Locked, Source, Unreadable
+from desktop_miner.engine.readers.xml_tree import Element, all_text, attribute, break_lines, local_name, read_properties
+
+# Deleted text, note numbers, comments' stamps, pronunciation aids, pictures and formulas' source.
+_UNSEEN = [
+    *("{*}" + name for name in ("tracked-changes", "note-citation", "creator-initials", "date-string", "ruby-text")),
+    *("{*}binary-data", "{*}meta", "{*}settings", "{http://purl.org/dc/elements/1.1/}*"),
+    "{http://www.w3.org/1998/Math/MathML}annotation",
+]
+# These sit in the middle of a sentence, but are shown beside or below it.
+_ASIDES = ("{*}note", "{*}footnote", "{*}endnote", "{*}annotation", "{*}frame", "{*}custom-shape")
+# Noncharacters for the breaks that are shown, while the XML's own white space is collapsed.
+_LINE, _CELL, _PAGE = "\ufdd0", "\ufdd1", "\ufdd2"
+
+
+def read(source: Source, document: Document) -> None:
+    package = Package(source, document)
+    if "META-INF/manifest.xml" in package and b"encryption-data" in package.read("META-INF/manifest.xml"):
+        raise Locked
+    # Put together, the parts are a flat document.
+    root = package.xml("content.xml")
+    for link in list(root.iter("{*}object")):
+        if (part := resolve("", attribute(link, "href") + "/content.xml")) in package:
+            with package.optional():
+                link.append(package.xml(part))
+    for part in ("meta.xml", "styles.xml"):
+        if part in package:
+            with package.optional():
+                root.extend(list(package.xml(part).iterchildren("{*}meta", "{*}master-styles")))
+    read_flat(root, document)
+
+
+def read_flat(root: Element, document: Document) -> None:
+    body, meta = root.find("{*}body"), root.find("{*}meta")
+    if body is None:
+        raise Unreadable
+    about = [] if meta is None else read_properties(meta, document)
+    stated_pages = [attribute(counts, "page-count") for counts in root.iterfind("{*}meta/{*}document-statistic")]
+    etree.strip_elements(root, *_UNSEEN, with_tail=False)
+    declared = [all_text(field) for field in body.iter("{*}header-decl", "{*}footer-decl")]
+    if sheets := body.findall("{*}spreadsheet/{*}table"):
+        document.pages = [join_lines(attribute(sheet, "name"), _text(sheet)) for sheet in sheets]
+    elif slides := body.findall("*/{*}page") or body.findall("{*}page"):
+        document.pages = [_text(slide) for slide in slides]
+    else:
+        break_lines(body, "soft-page-break", mark=_PAGE)
+        text = _text(body)
+        # The breaks that were noted when it was last shown are trusted only if they add up to its own count.
+        is_counted = stated_pages == [str(text.count(_PAGE) + 1)]
+        document.pages = text.split(_PAGE) if is_counted else [text.replace(_PAGE, "")]
+        document.date = printed_date(document.pages[0]) or document.date
+    document.paged = len(document.pages) > 1 or bool(sheets or slides)
+    document.pages[0] = join_lines(document.pages[0], *declared, *_margins(root), *about)
+
+
+def _margins(root: Element) -> list[str]:
+    """Headers, footers, and the text on master slides that is no prompt."""
+    shown = (
+        part
+        for part in root.iterfind("{*}master-styles/{*}master-page/*")
+        if attribute(part, "display") != "false" and not attribute(part, "class") and local_name(part) != "notes"
+    )
+    return [_text(part) for part in list(shown)]
+
+
+def _text(root: Element) -> str:
+    for aside in list(root.iter(*_ASIDES)):
+        paragraph = next(aside.iterancestors("{*}p", "{*}h"), None)
+        if paragraph is not None:
+            # lxml moves an element with the text after it, so a stand-in keeps that text in its place.
+            stand_in = etree.Element("moved")
+            stand_in.tail, aside.tail = aside.tail, None
+            aside.addprevious(stand_in)
+            paragraph.addnext(aside)
+    for control in root.iter("{*}text", "{*}textarea", "{*}combobox", "{*}formatted-text"):
+        if value := attribute(control, "current-value"):
+            control.text = value + _LINE
+    break_lines(root, "p", "h", "line-break", "title", "desc", mark=_LINE)
+    break_lines(root, "tab", "table-cell", mark=_CELL)
+    break_lines(root, "table-row", mark=_LINE)
+    break_lines(root, "s", mark=" ")
+    text = " ".join(all_text(root).split())
+    for mark in (_LINE, _CELL):
+        text = text.replace(f" {mark}", mark).replace(f"{mark} ", mark)
+    lines = text.replace(_LINE + _CELL, _CELL).replace(_CELL, "\t").split(_LINE)
+    return "\n".join(filter(None, (line.rstrip("\t") for line in lines)))

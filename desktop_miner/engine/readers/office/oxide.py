@@ -1,0 +1,59 @@
+"""The binary Office formats, through office-oxide and olefile."""
+
+import re
+from datetime import UTC, datetime
+from typing import Literal
+
+import office_oxide
+from olefile import OleFileIO
+
+from desktop_miner.engine.readers.dates import stated_date
+from desktop_miner.engine.readers.decoding import code_page, decode
+from desktop_miner.engine.readers.document import Document
+from desktop_miner.engine.readers.fields import set_properties
+from desktop_miner.engine.readers.source import Locked, Source, Unreadable, mark_partial
+
+# office-oxide says in the text itself where it stopped, and which sheet it skipped.
+_CUT_NOTICE = re.compile(
+    r"\[[^\[\]\n]{0,80}\b(?:output|document|workbook|worksheet|cache) truncated[^\[\]\n]*\]"
+    r'|\[unreadable sheet "[^\[\]\n]*\]'
+)
+_SUMMARY = "\x05SummaryInformation"
+_CODE_PAGE, _TITLE, _SUBJECT, _AUTHOR, _KEYWORDS, _COMMENTS, _CREATED = 1, 2, 3, 4, 5, 6, 12
+
+
+def plain_text(source: Source, document: Document, format: Literal["doc", "xls", "xlsx"]) -> str:
+    source.stream.seek(0)
+    try:
+        text = office_oxide.Document.from_bytes(source.stream.read(), format).plain_text()
+    except office_oxide.OfficeOxideError as error:
+        # The library has one error class, so only the wording tells. A test pins it.
+        if "password" in str(error):
+            raise Locked from error
+        raise Unreadable("It is damaged, or from a version of Office that is too old to be read.") from error
+    except BaseException as error:
+        # A Rust panic is no Exception, and its class cannot be imported.
+        if type(error).__name__ == "PanicException":
+            raise Unreadable from error
+        raise
+    if "truncated" in text or "[unreadable" in text:
+        text, notices = _CUT_NOTICE.subn("", text)
+        if notices:
+            mark_partial(document, "It is too large or damaged to be read to its end.")
+    return text
+
+
+def read_summary(ole: "OleFileIO[str]", document: Document) -> list[str]:
+    """Sets title, author and date. Returns the other descriptive properties."""
+    if not ole.exists(_SUMMARY):
+        return []
+    summary = ole.getproperties(_SUMMARY, convert_time=True, no_conversion=[10])
+
+    def text(key: int) -> str:
+        value = summary.get(key) or ""
+        return decode(value, code_page(summary.get(_CODE_PAGE))) if isinstance(value, bytes) else str(value)
+
+    set_properties(document, text(_TITLE), text(_AUTHOR))
+    if isinstance(created := summary.get(_CREATED), datetime):
+        document.date = stated_date(created.replace(tzinfo=UTC))
+    return [text(_SUBJECT), text(_KEYWORDS), text(_COMMENTS)]

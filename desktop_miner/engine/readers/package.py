@@ -1,0 +1,62 @@
+"""A zip of XML parts, as Office, OpenDocument and EPUB files are."""
+
+import posixpath
+from collections.abc import Iterator
+from contextlib import contextmanager
+from urllib.parse import unquote
+from zipfile import ZipFile
+
+from desktop_miner.engine.readers import limits
+from desktop_miner.engine.readers.document import Document
+from desktop_miner.engine.readers.source import Source, TooLarge, mark_partial
+from desktop_miner.engine.readers.xml_tree import Element, parse_xml, read_properties
+
+
+def resolve(base: str, target: str) -> str:
+    """The part that a link in the part `base` leads to."""
+    path = posixpath.join(posixpath.dirname(base), unquote(target.partition("#")[0]).replace("\\", "/"))
+    return posixpath.normpath(path).lstrip("/")
+
+
+class Package:
+    def __init__(self, source: Source, document: Document) -> None:
+        self.zip = ZipFile(source.stream)
+        self.entries = {entry.filename.replace("\\", "/").lower(): entry for entry in self.zip.infolist()}
+        self._job = source.job
+        self._document = document
+
+    def __contains__(self, part: str) -> bool:
+        return part.lower() in self.entries
+
+    def read(self, part: str) -> bytes:
+        entry = self.entries[part.lower()]
+        if entry.file_size > limits.PART_BYTES:
+            raise TooLarge
+        self._job.spend(entry.file_size)
+        with self.zip.open(entry) as stream:
+            return stream.read(entry.file_size)
+
+    def check_size(self) -> None:
+        """Before a library unpacks it out of our sight."""
+        if sum(entry.file_size for entry in self.entries.values()) > self._job.allowance:
+            raise TooLarge
+
+    def xml(self, part: str) -> Element:
+        return parse_xml(self.read(part), self._document)
+
+    @contextmanager
+    def optional(self) -> Iterator[None]:
+        """Around a part that the rest of the document can do without."""
+        try:
+            yield
+        except TooLarge:
+            raise
+        except Exception as error:
+            self._job.raise_fault(error)
+            mark_partial(self._document)
+
+    def read_properties(self, part: str) -> list[str]:
+        if part in self:
+            with self.optional():
+                return read_properties(self.xml(part), self._document)
+        return []

@@ -1,0 +1,81 @@
+"""7z archives. Their entries are compressed together, so all are unpacked in one pass into one scratch file."""
+
+import io
+from collections.abc import Iterator
+from functools import partial
+from typing import IO
+
+from py7zr import FileInfo, PasswordRequired, Py7zIO, SevenZipFile, WriterFactory
+
+from desktop_miner.engine.readers import limits
+from desktop_miner.engine.readers.archive import check_entry_count, is_clutter
+from desktop_miner.engine.readers.dates import stated_date
+from desktop_miner.engine.readers.document import Document
+from desktop_miner.engine.readers.source import Job, Locked, Member, Source, TooLarge, WatchedFile
+
+
+class _Spool(WriterFactory, Py7zIO):
+    """Takes every entry that py7zr unpacks, one after the other, and notes where each starts."""
+
+    def __init__(self, file: IO[bytes], job: Job) -> None:
+        self._file = file
+        self._job = job
+        self.starts: list[tuple[str, int]] = []
+
+    def create(self, filename: str) -> Py7zIO:
+        check_entry_count(len(self.starts))
+        self.starts.append((filename, self.size()))
+        return self
+
+    def write(self, s: bytes | bytearray) -> int:
+        if self.size() + len(s) > self._job.allowance or self.size() - self.starts[-1][1] > limits.MEMBER_BYTES:
+            raise TooLarge
+        with self._job.outside():
+            return self._file.write(s)
+
+    def size(self) -> int:
+        return self._file.tell()
+
+    def read(self, size: int | None = None) -> bytes:
+        raise io.UnsupportedOperation
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        return 0  # py7zr rewinds each finished entry, but the next must follow it.
+
+    def flush(self) -> None:
+        self._file.flush()
+
+
+def read(source: Source, document: Document) -> Iterator[Member]:
+    try:
+        archive = SevenZipFile(io.BufferedReader(WatchedFile(source.stream, source.job)))
+    except PasswordRequired as error:
+        raise Locked from error
+    if archive.needs_password():
+        raise Locked
+    return _members(archive, source)
+
+
+def _members(archive: SevenZipFile, source: Source) -> Iterator[Member]:
+    entries: dict[str, FileInfo] = {entry.filename: entry for entry in archive.list()}
+    with source.job.scratch_file() as file:
+        spool, trouble = _Spool(file, source.job), None
+        try:
+            archive.extractall(factory=spool)
+        except Exception as error:
+            source.job.raise_fault(error)
+            trouble = error
+        ends = [*(start for _, start in spool.starts), spool.size()][1:]
+        unpacked = list(zip(spool.starts, ends, strict=True))
+        for (path, start), end in unpacked[:-1] if trouble else unpacked:
+            entry = entries.get(path)
+            if not is_clutter(path) and not (entry and entry.is_symlink):
+                date = stated_date(entry.creationtime) if entry else None
+                yield Member(path, partial(_open, file, start, end), end - start, date=date)
+        if trouble:
+            raise trouble
+
+
+def _open(file: IO[bytes], start: int, end: int) -> IO[bytes]:
+    file.seek(start)
+    return io.BytesIO(file.read(end - start))

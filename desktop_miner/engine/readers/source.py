@@ -1,0 +1,152 @@
+"""What a format's module works with.
+
+Each module has `read(source, document)`. It fills in `document` as it goes, so that what was read survives an
+exception, and returns the members, if the format has any, as a lazy iterable.
+"""
+
+import io
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from typing import IO, Any
+
+from desktop_miner.engine.readers import limits
+from desktop_miner.engine.readers.document import Document, Options
+from desktop_miner.model import State
+
+DAMAGED = "The file is damaged or incomplete."
+PARTLY_DAMAGED = "Part of the file is damaged or missing; the rest can be found."
+
+
+class Unreadable(Exception):
+    """Ends the reading of one document, with a reason that is shown to the user."""
+
+    def __init__(self, reason: str = DAMAGED, state: State = State.FAILED) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.state = state
+
+
+class Locked(Unreadable):
+    def __init__(self, reason: str = "It is protected by a password. Save a copy without one to search it.") -> None:
+        super().__init__(reason, State.LOCKED)
+
+
+class TooLarge(Unreadable):
+    def __init__(self, reason: str = "It unpacks to more than the size limit, so not all of it was read.") -> None:
+        super().__init__(reason, State.PARTIAL)
+
+
+def mark_partial(document: Document, reason: str = PARTLY_DAMAGED) -> None:
+    document.state, document.reason = State.PARTIAL, reason
+
+
+@dataclass(slots=True)
+class Job:
+    """What a file shares with everything nested in it."""
+
+    options: Options
+    allowance: int = 0
+    """Bytes that may still be unpacked."""
+    fault: Exception | None = None
+
+    def spend(self, size: int) -> None:
+        if size > self.allowance:
+            raise TooLarge
+        self.allowance -= size
+
+    @contextmanager
+    def outside(self) -> Iterator[None]:
+        """Around the disk and the caller's callbacks: a failure here is no fault of the content.
+
+        It is remembered, because parsing libraries swallow exceptions or turn them into their own.
+        """
+        try:
+            yield
+        except Exception as error:
+            self.fault = self.fault or error
+            raise
+
+    def raise_fault(self, error: Exception | None = None) -> None:
+        """Raises what must reach the caller. If it returns, `error` was caused by the content."""
+        if self.fault:
+            raise self.fault
+        if isinstance(error, MemoryError):
+            raise error
+
+    def tick(self) -> None:
+        with self.outside():
+            self.options.tick()
+
+    def scratch_file(self) -> IO[bytes]:
+        """A nameless file that stays in memory while it is small."""
+        from tempfile import SpooledTemporaryFile
+
+        folder = self.options.scratch
+        return SpooledTemporaryFile(32 * limits.MB, dir=str(folder) if folder else None)
+
+
+class WatchedFile(io.RawIOBase):
+    """The caller's stream, with its read errors reported to the job. Closing it leaves that stream open."""
+
+    def __init__(self, stream: IO[bytes], job: Job) -> None:
+        self._stream = stream
+        self._job = job
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        # Not watched: damaged content asks for impossible offsets.
+        return self._stream.seek(offset, whence)
+
+    def readall(self) -> bytes:
+        with self._job.outside():
+            return self._stream.read()
+
+    def readinto(self, buffer: Any) -> int:
+        with self._job.outside():
+            data = self._stream.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+
+@dataclass(slots=True)
+class Source:
+    """A file or member to read. `stream` is seekable and at its start."""
+
+    stream: IO[bytes]
+    name: str
+    format: str
+    size: int
+    job: Job
+    key: str | None = None
+    """Its `Document.member`."""
+    wanted: str | None = None
+    """While extracting: the key, from here down, of the only member that is needed."""
+
+
+@dataclass(slots=True)
+class Member:
+    """A message, attachment or archive entry. `open` is called at most once, before the next member is asked for."""
+
+    path: str
+    """Names it within its container, with `/` between folders."""
+    open: Callable[[], IO[bytes]]
+    size: int = 0
+    """0 if it is not known before unpacking."""
+    name: str = ""
+    """Its file name, if that is not the end of `path`."""
+    date: datetime | None = None
+    resume: int | None = None
+
+    @classmethod
+    def of(cls, path: str, data: bytes) -> "Member":
+        return cls(path, lambda: io.BytesIO(data), len(data))
+
+
+Reader = Callable[[Source, Document], Iterable[Member] | None]

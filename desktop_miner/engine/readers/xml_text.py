@@ -1,0 +1,42 @@
+"""Any XML: its text and its attributes' values, without the markup."""
+
+from lxml import etree
+
+from desktop_miner.engine.readers.decoding import read_text
+from desktop_miner.engine.readers.document import Document
+from desktop_miner.engine.readers.fields import without_encoded_data
+from desktop_miner.engine.readers.source import Source, Unreadable
+from desktop_miner.engine.readers.xml_tree import all_text, local_name, parse_xml
+from desktop_miner.model import State
+
+_INLINE = frozenset({"b", "i", "u", "em", "strong", "span", "a", "sub", "sup", "emphasis", "italic", "bold", "hi"})
+
+
+def read(source: Source, document: Document) -> None:
+    text = read_text(source, document)
+    trial = Document()
+    try:
+        root = parse_xml(text.lstrip().encode(errors="replace"), trial, "utf-8")
+    except (etree.XMLSyntaxError, Unreadable):
+        root = None
+    # An editor shows all of a file that is not well-formed, and a parser would drop some.
+    if root is None or trial.state is not State.INDEXED:
+        document.pages = [without_encoded_data(text)]
+    elif "opendocument" in str(root.tag):
+        from desktop_miner.engine.readers.office.opendocument import read_flat
+
+        read_flat(root, document)
+    elif local_name(root) == "wordDocument" or "xmlPackage" in str(root.tag):
+        from desktop_miner.engine.readers.office.ooxml import flatten
+
+        document.pages = [flatten(root)]
+    else:
+        etree.strip_elements(root, "{*}style", "{*}script", with_tail=False)
+        is_drawing = local_name(root) == "svg"
+        for element in root.iter(etree.Element):
+            if local_name(element) not in _INLINE or element.attrib:
+                values = "" if is_drawing else " ".join(map(str, element.values()))
+                element.text = f"\n{values}\n{element.text or ''}"
+                element.tail = "\n" + (element.tail or "")
+        lines = filter(None, map(str.strip, all_text(root).splitlines()))
+        document.pages = [without_encoded_data("\n".join(lines))]

@@ -1,0 +1,64 @@
+"""Parsing XML safely, and finding things in it whatever its namespaces."""
+
+from lxml import etree
+
+from desktop_miner.engine.readers.dates import stated_date
+from desktop_miner.engine.readers.document import Document
+from desktop_miner.engine.readers.fields import set_properties
+from desktop_miner.engine.readers.source import Unreadable, mark_partial
+
+Element = etree._Element
+
+
+def parse_xml(data: bytes, document: Document, encoding: str | None = None) -> Element:
+    """Never loads a DTD or an external entity. Broken XML is read as far as it goes, and the document says so."""
+    parser = etree.XMLParser(
+        encoding=encoding,
+        resolve_entities=False,
+        no_network=True,
+        load_dtd=False,
+        recover=True,
+        huge_tree=True,
+        collect_ids=False,
+        remove_comments=True,
+        remove_pis=True,
+    )
+    root = etree.fromstring(data, parser)
+    if root is None:
+        raise Unreadable
+    if parser.error_log.filter_from_fatals():
+        mark_partial(document)
+    return root
+
+
+def local_name(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+def attribute(element: Element, name: str) -> str:
+    """An attribute in any namespace: formats have changed theirs between versions."""
+    return next((str(value) for key, value in element.items() if str(key).endswith("}" + name)), "")
+
+
+def texts_of(root: Element, name: str) -> list[str]:
+    return [element.text for element in root.iter("{*}" + name) if element.text]
+
+
+def break_lines(root: Element, *names: str, mark: str = "\n") -> None:
+    """Puts `mark` after each element with one of these names, for `all_text`."""
+    for element in root.iter(*("{*}" + name for name in names)):
+        element.tail = mark + (element.tail or "")
+
+
+def all_text(root: Element) -> str:
+    return etree.tostring(root, method="text", encoding="unicode", with_tail=False)
+
+
+def read_properties(root: Element, document: Document) -> list[str]:
+    """Sets title, author and date from Dublin Core properties. Returns the other descriptive ones."""
+    titles = texts_of(root, "title")
+    authors = texts_of(root, "initial-creator") or texts_of(root, "creator")
+    set_properties(document, titles[0] if titles else "", ", ".join(authors))
+    dates = (text for name in ("created", "creation-date", "date") for text in texts_of(root, name))
+    document.date = next(filter(None, map(stated_date, dates)), None)
+    return [text for name in ("subject", "keywords", "keyword", "description") for text in texts_of(root, name)]

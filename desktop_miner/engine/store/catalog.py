@@ -1,0 +1,209 @@
+"""Reading the catalog: folders, files and documents."""
+
+import os
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from desktop_miner.engine.store.database import Database, Row, listed
+from desktop_miner.engine.store.records import Ocr, Stamp
+from desktop_miner.model import FileStatus, State
+
+FILES = "folders o CROSS JOIN files f ON f.folder = o.id"
+UNDER = "(o.path = ? OR (o.path >= ? AND o.path < ?))"
+
+
+def under(folder: str) -> tuple[bytes, bytes, bytes]:
+    """The parameters of `UNDER`: a folder and all below it."""
+    inside = os.fsencode(os.path.join(folder, ""))
+    return os.fsencode(folder), inside, inside[:-1] + bytes([inside[-1] + 1])
+
+
+def _joined(folder: bytes, name: bytes) -> str:
+    return os.fsdecode(folder.rstrip(os.sep.encode()) + os.sep.encode() + name)
+
+
+class FileRecord(NamedTuple):
+    id: int
+    path: str
+    stamp: Stamp
+    hash: bytes | None
+    state: str
+    reason: str | None
+    placeholder: bool
+    retry: bool
+    resume: int
+    seal: bytes | None
+
+
+class DocumentRecord(NamedTuple):
+    id: int
+    path: str
+    member: str | None
+    name: str
+    kind: str
+    title: str
+    author: str
+    sender: str
+    recipients: str
+    date: int | None
+    pages: bytes | None
+    blocks: int
+    text_hash: int
+    language: int
+    state: str
+    reason: str | None
+
+
+_FILE = "f.id, o.path, f.name, f.size, mtime, inode, hash, f.state, f.reason, placeholder, retry, resume, seal"
+
+
+def _file(row: Row) -> FileRecord:
+    return FileRecord(row[0], _joined(row[1], row[2]), row[3:6], *row[6:])
+
+
+class Catalog:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def folders(self, top: str | None = None) -> dict[str, int]:
+        """The ids of the folders that hold files, at or below `top`."""
+        where, parameters = (UNDER, under(top)) if top else ("1", ())
+        rows = self._database.run(f"SELECT path, id FROM folders o WHERE {where}", *parameters)
+        return {os.fsdecode(path): folder for path, folder in rows}
+
+    def folder_paths(self, ids: Iterable[int]) -> dict[int, str]:
+        rows = self._database.run("SELECT o.id, o.path FROM json_each(?) JOIN folders o ON o.id = value", listed(ids))
+        return {folder: os.fsdecode(path) for folder, path in rows}
+
+    def stamps(self, folder: int) -> dict[str, Stamp | None]:
+        """By name. None for a file that needs a closer look whatever its stamp."""
+        rows = self._database.run(
+            "SELECT name, size, mtime, inode, retry OR placeholder FROM files WHERE folder = ?", folder
+        )
+        names = os.fsdecode(b"/".join([row[0] for row in rows])).split("/")
+        return {name: None if row[4] else row[1:4] for name, row in zip(names, rows, strict=False)}
+
+    def file(self, path: str) -> FileRecord | None:
+        return self.files([path])[0]
+
+    def files(self, paths: list[str]) -> list[FileRecord | None]:
+        asked = [(at, *os.path.split(os.fsencode(path))) for at, path in enumerate(paths)]
+        rows = self._database.run_many(f"SELECT ?, {_FILE} FROM {FILES} WHERE o.path = ? AND f.name = ?", asked)
+        return list(map({row[0]: _file(row[1:]) for row in rows}.get, range(len(paths))))
+
+    def files_in(self, folder: int) -> list[FileRecord]:
+        return list(map(_file, self._database.run(f"SELECT {_FILE} FROM {FILES} WHERE o.id = ?", folder)))
+
+    def file_ids(self, top: str) -> list[int]:
+        return self._database.column(f"SELECT f.id FROM {FILES} WHERE {UNDER}", *under(top))
+
+    def has_files(self, top: str) -> bool:
+        return bool(self._database.run(f"SELECT 1 FROM {FILES} WHERE {UNDER} LIMIT 1", *under(top)))
+
+    def count_files(self, top: str) -> int:
+        return int(self._database.value(f"SELECT count(*) FROM {FILES} WHERE {UNDER}", *under(top)))
+
+    def count_states(self, top: str | None = None) -> dict[State, int]:
+        source, parameters = (f"{FILES} WHERE {UNDER}", under(top)) if top else ("files", ())
+        counts: dict[State, int] = {}
+        for state, placeholder, count in self._database.run(
+            f"SELECT state, placeholder, count(*) FROM {source} GROUP BY 1, 2", *parameters
+        ):
+            shown = State.ONLINE_ONLY if placeholder else State(state)
+            counts[shown] = counts.get(shown, 0) + count
+        return counts
+
+    def files_in_state(self, state: State) -> Iterator[FileRecord]:
+        where = "placeholder AND ? IS NOT NULL" if state == State.ONLINE_ONLY else "f.state = ? AND NOT placeholder"
+        rows = self._database.stream(
+            f"SELECT {_FILE} FROM files f CROSS JOIN folders o ON o.id = f.folder WHERE {where}", state.value
+        )
+        return map(_file, rows)
+
+    def files_under(self, top: str) -> Iterator[FileRecord]:
+        return map(_file, self._database.stream(f"SELECT {_FILE} FROM {FILES} WHERE {UNDER}", *under(top)))
+
+    def files_with(self, hashes: list[bytes]) -> list[FileRecord]:
+        """The files with one of these hashes."""
+        where = "hash IN (SELECT unhex(value) FROM json_each(?))"
+        return self._files_where(where, listed(digest.hex() for digest in hashes)) if hashes else []
+
+    def files_like(self, digest: bytes | None, name: str, size: int | None, texts: list[int]) -> list[FileRecord]:
+        """The files with this hash, or this name and size, or one of these text hashes."""
+        holders = "SELECT file FROM documents WHERE text_hash IN (SELECT value FROM json_each(?))"
+        where = f"hash = ? OR (f.name = ? AND f.size = ?) OR f.id IN ({holders})"
+        return self._files_where(where, digest, os.fsencode(name), size, listed(texts))
+
+    def _files_where(self, where: str, *parameters: object) -> list[FileRecord]:
+        source = "files f CROSS JOIN folders o ON o.id = f.folder"
+        return list(map(_file, self._database.run(f"SELECT {_FILE} FROM {source} WHERE {where}", *parameters)))
+
+    def files_to_retry(self) -> list[FileRecord]:
+        return self._files_where("retry")
+
+    def files_for_ocr(self, need: Ocr) -> list[tuple[FileRecord, int]]:
+        """Files with documents in this need, and where in a mailbox the first of them is."""
+        rows = self._database.run(
+            f"""SELECT {_FILE}, min(position) FROM documents d CROSS JOIN files f ON f.id = d.file
+                CROSS JOIN folders o ON o.id = f.folder
+                WHERE ocr = ? AND ocr > 0 AND NOT placeholder GROUP BY d.file""",
+            int(need),
+        )
+        return [(_file(row[:-1]), row[-1]) for row in rows]
+
+    def documents(self, ids: Iterable[int]) -> list[DocumentRecord]:
+        """In the order of `ids`."""
+        rows = self._database.run(
+            """SELECT o.path, f.name, d.id, member, d.name, kind, title, author, sender, recipients, date, pages,
+                      blocks, text_hash, language, iif(member = '', f.state, d.state),
+                      iif(member = '', f.reason, d.reason)
+               FROM json_each(?) CROSS JOIN documents d ON d.id = value CROSS JOIN files f ON f.id = d.file
+               CROSS JOIN folders o ON o.id = f.folder""",
+            listed(ids),
+        )
+        return [
+            DocumentRecord(document, _joined(folder, file), member or None, name or os.fsdecode(file), *rest)
+            for folder, file, document, member, name, *rest in rows
+        ]
+
+    def document_id(self, path: str, member: str | None) -> int | None:
+        file = self.file(path)
+        found: int | None = file and self._database.value(
+            "SELECT id FROM documents WHERE file = ? AND member = ?", file.id, member or ""
+        )
+        return found
+
+    def named(self, key: str, format: str | None = None) -> list[int]:
+        """The documents with this `Name.key`."""
+        return self._database.column(
+            "SELECT id FROM documents WHERE name_key = ? AND format = coalesce(?, format)", key, format
+        )
+
+    def by_name(self, ids: list[int] | None) -> Iterator[list[int]]:
+        """These documents, or all, in the order of their names, a stretch at a time."""
+        source, parameters = ("documents d", ())
+        if ids is not None:
+            source, parameters = "json_each(?) CROSS JOIN documents d ON d.id = value", (listed(ids),)  # type: ignore[assignment]
+        rows = self._database.stream(f"SELECT d.id FROM {source} ORDER BY name_key, d.id", *parameters)
+        while stretch := [row[0] for row in islice(rows, 1000)]:
+            yield stretch
+
+    def changed_since(self, change: int) -> tuple[list[int], int]:
+        """The documents that were added, changed or moved after this change, and the number of the last one."""
+        documents = self._database.column("SELECT document FROM vectors WHERE change > ? AND features NOT NULL", change)
+        return documents, self.last_change()
+
+    def last_change(self) -> int:
+        return int(self._database.value("SELECT coalesce(max(change), 0) FROM vectors"))
+
+    def readers(self) -> list[str]:
+        return self._database.column("SELECT name FROM readers")
+
+    def mounts(self) -> set[str]:
+        return set(map(os.fsdecode, self._database.column("SELECT path FROM mounts")))
+
+    def obstacles(self) -> list[FileStatus]:
+        """The folders that the last scan found offline, or could not list."""
+        rows = self._database.run("SELECT path, state, reason FROM obstacles ORDER BY path")
+        return [FileStatus(os.fsdecode(path), State(state), reason) for path, state, reason in rows]

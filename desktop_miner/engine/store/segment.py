@@ -1,0 +1,177 @@
+"""The tf-idf store by feature, for one range of changes: immutable arrays, in memory or mapped from a file."""
+
+import json
+import mmap
+from pathlib import Path
+from typing import Any
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from desktop_miner.engine.kinds import KINDS
+from desktop_miner.engine.store import vectors
+from desktop_miner.engine.store.database import Database
+from desktop_miner.system.files import write_atomically
+
+Array = NDArray[Any]
+
+# What filters, sorting and ranking need to know of each document.
+ATTRIBUTES = {
+    "file": "<u4",
+    "folder": "<u4",
+    "language": "u1",
+    "size": "<i8",
+    "modified": "<i8",
+    "date": "<i8",
+    "member": "?",  # a message, attachment or archive entry, not a file itself
+    "text": "<i8",  # equal for equal words in the same order; 0 without text
+    "kind": "u1",
+    "format": "<u4",
+    "content": "<u8",  # equal for files with equal bytes; 0 for members and where it is not known
+    "length": "<u4",  # of the text, in terms
+    "peak": "<u4",  # the count of its commonest term
+    "norm": "<f4",  # the length of its vector under 1 + log f
+}
+# Counts are bytes. From this value on, they are listed apart.
+_LARGE = 255
+_PIECE = 500
+_FORMAT = 1
+_HEADER_SIZE = 2048
+
+
+def format_code(format: str) -> int:
+    return crc32(format.encode())
+
+
+class Segment:
+    """`ids` are its documents, and `dropped` those that it says are gone; both outdate earlier segments."""
+
+    def __init__(self, first: int, last: int, arrays: dict[str, Array]) -> None:
+        self.first, self.last = first, last
+        self.arrays = arrays
+        self.ids, self.dropped = arrays["ids"], arrays["dropped"]
+        self.features, self.starts = arrays["features"], arrays["starts"]
+        self.documents, self._counts = arrays["documents"], arrays["counts"]
+
+    @classmethod
+    def build(cls, database: Database, first: int, last: int) -> "Segment":
+        rows = database.run(
+            """SELECT d.id, d.file, folder, language, coalesce(d.size, f.size), mtime / 1000000,
+                      coalesce(date, mtime / 1000000), member != '', text_hash, kind, format,
+                      iif(member = '' AND f.size AND seal IS NULL, hash, NULL),
+                      features, counts, large
+               FROM vectors CROSS JOIN documents d ON d.id = document CROSS JOIN files f ON f.id = d.file
+               WHERE change BETWEEN ? AND ?""",
+            *(first, last),
+        )
+        dropped = database.column(
+            "SELECT document FROM vectors NOT INDEXED WHERE change BETWEEN ? AND ? AND features IS NULL", first, last
+        )
+        # In pieces, whose temporary arrays stay in the processor's cache.
+        pieces = [
+            vectors.unpack([row[-3:] for row in rows[at : at + _PIECE]]) for at in range(0, len(rows) or 1, _PIECE)
+        ]
+        measures = map(np.concatenate, zip(*map(_measure, pieces), strict=True))
+        table = vectors.Rows(*map(np.concatenate, zip(*pieces, strict=True)))
+        del pieces
+        ids, *plain, kinds, formats, hashes = list(zip(*rows, strict=True))[:-3] if rows else [()] * 12
+        codes = {format: format_code(format) for format in set(formats)}
+        described = [
+            *plain,
+            [KINDS.index(kind) for kind in kinds],
+            [codes[format] for format in formats],
+            [int.from_bytes(digest[:8]) if digest else 0 for digest in hashes],
+            *measures,
+        ]
+        arrays = {
+            name: np.array(values, kind) for (name, kind), values in zip(ATTRIBUTES.items(), described, strict=True)
+        }
+        arrays |= {"ids": np.array(ids, "<u4"), "dropped": np.array(dropped, "<u4")}
+        return cls(first, last, arrays | _by_feature(table, arrays["ids"]))
+
+    @classmethod
+    def load(cls, path: Path, first: int, last: int) -> "Segment | None":
+        """None if the file is gone, cut short or of another format. It is only a cache."""
+        try:
+            with open(path, "rb") as file:
+                mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            header = json.loads(mapped[:_HEADER_SIZE])
+            if header["format"] != _FORMAT:
+                return None
+            arrays = {name: np.frombuffer(mapped, *place) for name, place in header["arrays"].items()}
+            return cls(first, last, arrays)
+        except (OSError, ValueError, KeyError, TypeError):
+            return None
+
+    def save(self, path: Path) -> None:
+        places, offset = {}, _HEADER_SIZE
+        parts: list[bytes | memoryview] = []
+        for name, array in self.arrays.items():
+            places[name] = (array.dtype.str, len(array), offset)
+            padding = -array.nbytes % 8
+            parts += [array.data, bytes(padding)]
+            offset += array.nbytes + padding
+        header = json.dumps({"format": _FORMAT, "arrays": places}).encode()
+        write_atomically(path, header.ljust(_HEADER_SIZE), *parts)
+
+    def postings(self, starts: Array, sizes: Array) -> tuple[Array, Array]:
+        """The documents and counts of these stretches, one after the other."""
+        if len(starts) < 100 or sizes.sum() > 100 * len(starts):
+            slices = [
+                slice(start, start + size) for start, size in zip(starts.tolist(), sizes.tolist(), strict=True) if size
+            ]
+            documents, counts = (
+                np.concatenate([array[:0], *map(array.__getitem__, slices)], dtype=kind)
+                for array, kind in ((self.documents, np.intp), (self._counts, np.float32))
+            )
+        else:
+            places = np.arange(sizes.sum()) + np.repeat(starts - sizes.cumsum() + sizes, sizes)
+            documents, counts = self.documents[places].astype(np.intp), self._counts[places].astype(np.float32)
+        if counts.max(initial=0) == _LARGE:
+            large, ends = np.flatnonzero(counts == _LARGE), sizes.cumsum()
+            places = large + (starts + sizes - ends)[ends.searchsorted(large, "right")]
+            counts[large] = self.arrays["large_counts"][self.arrays["large_places"].searchsorted(places)]
+        return documents, counts
+
+    def everything(self) -> tuple[Array, Array, Array]:
+        """The feature, document and count of every posting."""
+        whole = self.postings(np.zeros(1, np.intp), np.array([len(self.documents)]))
+        return np.repeat(self.features, np.minimum(np.diff(self.starts), len(self.ids))), *whole
+
+    def locate(self, features: Array) -> tuple[Array, Array]:
+        """Where each feature's postings start, and how many they are."""
+        at = self.features.searchsorted(features)
+        starts = self.starts[at].astype(np.intp)
+        if not len(self.features):
+            return starts, starts
+        return starts, self.starts[at + (self.features.take(at, mode="clip") == features)] - starts
+
+
+def _measure(table: vectors.Rows) -> tuple[Array, Array, Array]:
+    counts, filled = table.counts * (table.features & 3 == 0), table.sizes > 0
+    starts = (table.sizes.cumsum() - table.sizes)[filled]
+    weights = np.log(np.maximum(counts, 1), dtype=np.float32) + (counts > 0)
+    length, peak, squares = np.zeros((3, len(filled)))
+    length[filled], peak[filled] = np.add.reduceat(counts, starts), np.maximum.reduceat(counts, starts)
+    squares[filled] = np.add.reduceat(weights * weights, starts)
+    return length, peak, np.sqrt(squares)
+
+
+def _by_feature(table: vectors.Rows, ids: Array) -> dict[str, Array]:
+    # Sorting feature and place as one number is several times as fast as a stable argsort.
+    pairs = np.empty((len(table.features), 2), "<u4")
+    pairs[:, 0], pairs[:, 1] = np.arange(len(pairs), dtype=np.uint32), table.features
+    pairs.view("<u8").ravel().sort()
+    order, features = pairs.T
+    firsts = np.flatnonzero(np.concatenate([features[:1] > 0, features[1:] != features[:-1]]))
+    counts = table.counts[order]
+    large = np.flatnonzero(counts >= _LARGE)
+    return {
+        "features": features[firsts],
+        "starts": np.append(firsts, len(features)).astype(np.uint32),
+        "documents": np.repeat(ids.astype(np.min_scalar_type(ids.max(initial=0))), table.sizes)[order],
+        "counts": np.minimum(counts, _LARGE).astype(np.uint8),
+        "large_places": large,
+        "large_counts": counts[large],
+    }

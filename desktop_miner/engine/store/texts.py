@@ -1,0 +1,44 @@
+"""Reading stored text back."""
+
+from collections.abc import Iterable
+
+import zstandard
+
+from desktop_miner.engine.store.blocks import NUMBER_BITS, sketch
+from desktop_miner.engine.store.database import Database, listed
+
+
+class Texts:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._decompressor = zstandard.ZstdDecompressor()
+
+    def blocks(self, wanted: Iterable[tuple[int, int]]) -> dict[tuple[int, int], tuple[int, str]]:
+        """Start and text, by document and block number."""
+        ids = listed((document << NUMBER_BITS) + number for document, number in wanted)
+        rows = self._database.run("SELECT b.id, start, text FROM json_each(?) JOIN blocks b ON b.id = value", ids)
+        try:
+            return {
+                divmod(key, 1 << NUMBER_BITS): (start, self._decompressor.decompress(data).decode())
+                for key, start, data in rows
+            }
+        except (zstandard.ZstdError, UnicodeDecodeError) as error:
+            raise self._database.damaged(error) from error
+
+    def text(self, document: int, first: int, count: int) -> tuple[int, str]:
+        """Start and text of `count` blocks in a row."""
+        found = list(self.blocks((document, number) for number in range(first, first + count)).values())
+        return found[0][0] if found else 0, "".join(text for _, text in found)
+
+    def likely(self, document: int, wanted: list[list[list[str]]]) -> list[int]:
+        """For each block of a document that has several: how many of `wanted` it may satisfy.
+
+        One is satisfied by a folded word from each of its lists.
+        """
+        marks = [[[sketch([word.encode()]) for word in words] for words in lists] for lists in wanted]
+        sketches = self._database.column(
+            "SELECT sketch FROM blocks WHERE id >= ? AND id < ?", document << NUMBER_BITS, (document + 1) << NUMBER_BITS
+        )
+        return [
+            sum(all(any(map(known.__contains__, words)) for words in lists) for lists in marks) for known in sketches
+        ]

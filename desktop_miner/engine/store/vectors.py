@@ -1,0 +1,127 @@
+"""The tf-idf store by document: raw counts of features, weighted only on use."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from desktop_miner.engine.store.database import Database, Row, listed
+from desktop_miner.engine.store.records import Counts
+
+# A row is its features as 16-bit steps, and its counts as bytes. The highest value of either says that the
+# true one is the next in `large`, where a step comes before its count.
+_LIMITS = np.array([0xFFFF, 0xFF], np.uint32)
+
+Packed = tuple[bytes, bytes, bytes]
+
+
+class Rows(NamedTuple):
+    """Several documents' features and counts, one after the other."""
+
+    sizes: NDArray[np.intp]
+    features: NDArray[np.uint32]
+    counts: NDArray[np.uint32]
+
+    def first(self, count: int) -> "Rows":
+        end = self.sizes[:count].sum()
+        return Rows(self.sizes[:count], self.features[:end], self.counts[:end])
+
+    def owners(self) -> NDArray[np.intp]:
+        """Which row each feature belongs to."""
+        return np.repeat(np.arange(len(self.sizes)), self.sizes)
+
+
+def from_counts(counts: Counts, terms: NDArray[np.uint32]) -> Rows:
+    """Words become terms: stop words go, and the forms of one stem add up."""
+    kept = np.flatnonzero(terms)
+    slots = np.repeat(np.arange(len(counts.sizes), dtype=np.uint32), counts.sizes)[kept]
+    keys = (slots >> 2).astype(np.int64) << 32
+    keys |= terms[kept] << 2 | slots & 3
+    order = np.argsort(keys)
+    keys = keys[order]
+    firsts = np.flatnonzero(np.diff(keys, prepend=-1))
+    summed = np.add.reduceat(np.frombuffer(counts.counts, np.uint32)[kept[order]], firsts, dtype=np.uint32)
+    return Rows(
+        np.bincount(keys[firsts] >> 32, minlength=len(counts.languages)), keys[firsts].astype(np.uint32), summed
+    )
+
+
+def pack(rows: Rows) -> Iterator[Packed]:
+    ends = np.cumsum(rows.sizes)
+    starts = (ends - rows.sizes)[rows.sizes > 0]
+    pairs = np.column_stack([np.diff(rows.features, prepend=np.uint32(0)), rows.counts])
+    pairs[starts, 0] = rows.features[starts]
+    steps, counts = np.minimum(pairs, _LIMITS).T
+    steps, counts = steps.astype("<u2").tobytes(), counts.astype(np.uint8).tobytes()
+    places = np.flatnonzero(pairs >= _LIMITS)
+    large, large_ends = pairs.ravel()[places].astype("<u4").tobytes(), places.searchsorted(2 * ends)
+    for (start, end), (first, last) in zip(
+        pairwise([0, *ends.tolist()]), pairwise([0, *large_ends.tolist()]), strict=True
+    ):
+        yield steps[2 * start : 2 * end], counts[start:end], large[4 * first : 4 * last]
+
+
+def unpack(packed: Sequence[Row]) -> Rows:
+    steps, counts, large = zip(*packed, strict=True) if packed else ((), (), ())
+    sizes = np.fromiter(map(len, counts), np.intp, len(counts))
+    values = [
+        np.frombuffer(b"".join(column), kind).astype(np.uint32) for column, kind in ((steps, "<u2"), (counts, "u1"))
+    ]
+    if escaped := b"".join(large):
+        places = [np.flatnonzero(column == limit) for column, limit in zip(values, _LIMITS, strict=True)]
+        true = np.empty(len(escaped) // 4, np.uint32)
+        true[np.concatenate([2 * places[0], 2 * places[1] + 1]).argsort()] = np.frombuffer(escaped, "<u4")
+        values[0][places[0]], values[1][places[1]] = true[: len(places[0])], true[len(places[0]) :]
+    # The running sum may wrap around; taking off its value at the row's start wraps it back.
+    running = np.zeros(len(values[0]) + 1, np.uint32)
+    values[0].cumsum(out=running[1:])
+    return Rows(sizes, running[1:] - running[sizes.cumsum() - sizes].repeat(sizes), values[1])
+
+
+def read(database: Database, documents: list[int]) -> Rows:
+    """The rows of these documents, in this order."""
+    return unpack(
+        database.run(
+            "SELECT features, counts, large FROM json_each(?) CROSS JOIN vectors ON document = value", listed(documents)
+        )
+    )
+
+
+def write(database: Database, documents: list[int], rows: Rows) -> None:
+    database.run_many(
+        "INSERT OR REPLACE INTO vectors (document, features, counts, large) VALUES (?, ?, ?, ?)",
+        [(document, *packed) for document, packed in zip(documents, pack(rows), strict=True)],
+    )
+
+
+def drop(database: Database, documents: list[int]) -> None:
+    database.run("INSERT OR REPLACE INTO vectors (document) SELECT value FROM json_each(?)", listed(documents))
+
+
+def touch(database: Database, files: list[int]) -> None:
+    """Mark these files' documents as changed, since snapshots also hold their folder, size and date."""
+    database.run(
+        """INSERT OR REPLACE INTO vectors (document, features, counts, large)
+           SELECT document, features, counts, large FROM json_each(?)
+           CROSS JOIN documents d ON d.file = value CROSS JOIN vectors ON document = d.id""",
+        listed(files),
+    )
+
+
+def touch_undated(database: Database, file: int, before: int) -> None:
+    """The same for a grown mailbox: only for the kept members that take their date or size from the file."""
+    database.run(
+        """INSERT OR REPLACE INTO vectors (document, features, counts, large)
+           SELECT document, features, counts, large FROM documents d CROSS JOIN vectors ON document = d.id
+           WHERE d.file = ? AND position < ? AND member != '' AND (date IS NULL OR d.size IS NULL)""",
+        *(file, before),
+    )
+
+
+def new_ids(database: Database, count: int) -> list[int]:
+    """Rising ids for new documents. Dropped ones come first, so that arrays by id stay short under endless edits."""
+    free = database.column("SELECT document FROM vectors WHERE features IS NULL ORDER BY document LIMIT ?", count)
+    fresh = database.value("SELECT coalesce(max(document), 0) + 1 FROM vectors")
+    return free + list(range(fresh, fresh + count - len(free)))

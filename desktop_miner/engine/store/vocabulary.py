@@ -1,0 +1,157 @@
+"""Words, their languages and their stems."""
+
+import json
+from collections.abc import Iterable, Iterator
+from itertools import compress, count
+from operator import not_
+
+import numpy as np
+from numpy.typing import NDArray
+
+from desktop_miner.engine.store.database import Database, listed
+from desktop_miner.engine.store.inverted import any_of, phrase
+from desktop_miner.engine.store.records import Counts, Field
+from desktop_miner.engine.text.characters import unaccent
+from desktop_miner.engine.text.languages import COMPOUNDING, LANGUAGES, stems, stop_words
+from desktop_miner.engine.text.tokens import BARRIER
+
+LONGEST_WORD = 128
+"""In bytes. Anything longer is encoded data; the inverted index still finds it."""
+
+_CACHED_WORDS = 2_000_000
+_LAST_CHARACTER = "\U0010ffff"
+
+
+def _spelt(words: bytes, wanted: NDArray[np.bool_], language: str) -> tuple[NDArray[np.intp], list[str]]:
+    """Of the wanted words, those that can be terms: their places, and the words."""
+    letters = np.frombuffer(words, np.uint8)
+    sizes = np.diff(np.flatnonzero(letters == ord(" ")), prepend=-1)
+    wanted = wanted & (sizes <= LONGEST_WORD + 1)
+    chosen = letters[wanted.repeat(sizes)].tobytes().decode().split(" ")[:-1]
+    # In order, since SQLite finds and inserts neighbours faster.
+    order = sorted(range(len(chosen)), key=chosen.__getitem__)
+    ordered = list(map(chosen.__getitem__, order))
+    kept = list(map(not_, map((stop_words(language) | {BARRIER}).__contains__, ordered)))
+    return np.flatnonzero(wanted)[list(compress(order, kept))], list(compress(ordered, kept))
+
+
+def _by_language(counts: Counts) -> Iterator[tuple[int, NDArray[np.bool_], NDArray[np.uint32]]]:
+    """Each language, which entries of `counts` are in it, and their places among its words."""
+    languages = np.repeat(np.repeat(np.array(counts.languages, np.uint8), len(Field)), counts.sizes)
+    for code in set(counts.languages):
+        yield code, (own := languages == code), np.frombuffer(counts.places, np.uint32)[own]
+
+
+class Vocabulary:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._cached_as_of: tuple[int, int] | None = None
+        self.forget_cache()
+
+    def forget_cache(self) -> None:
+        """After a rollback, which takes new ids back; and to free memory."""
+        # The last key is there so that a search always lands on one.
+        self._keys, self._terms = np.array([2**64 - 1], np.uint64), np.zeros(1, np.uint32)
+
+    def terms_for(self, counts: Counts) -> NDArray[np.uint32]:
+        """The term id of each word, 0 for stop words. New words are added."""
+        as_of = (self._database.openings, self._database.value("SELECT value FROM counters WHERE name = 'purges'"))
+        if as_of != self._cached_as_of or len(self._keys) > _CACHED_WORDS:
+            self.forget_cache()
+            self._cached_as_of = as_of
+        found = np.zeros(len(counts.places), np.uint32)
+        for code, own, places in _by_language(counts):
+            keys = np.frombuffer(counts.keys[code], np.uint64)
+            order = keys.argsort()
+            # In order, neighbours are found faster.
+            slots = np.empty_like(order)
+            slots[order] = self._keys.searchsorted(keys[order])
+            new = self._keys[slots] != keys
+            terms = np.where(new, np.uint32(0), self._terms[slots])
+            chosen, words = _spelt(counts.words[code], new, LANGUAGES[code])
+            terms[chosen] = self._add(words, LANGUAGES[code])
+            added = order[new[order]]
+            self._keys = np.insert(self._keys, slots[added], keys[added])
+            self._terms = np.insert(self._terms, slots[added], terms[added])
+            found[own] = terms[places]
+        return found
+
+    def known_terms(self, counts: Counts) -> NDArray[np.uint32]:
+        """As `terms_for`, but it only reads: new words get 0."""
+        found = np.zeros(len(counts.places), np.uint32)
+        for code, own, places in _by_language(counts):
+            terms = np.zeros(len(counts.keys[code]), np.uint32)
+            chosen, words = _spelt(counts.words[code], np.ones(len(terms), bool), LANGUAGES[code])
+            ids = self.term_ids(stemmed := stems(words, LANGUAGES[code]))
+            terms[chosen] = [ids.get(stem, 0) for stem in stemmed]
+            found[own] = terms[places]
+        return found
+
+    def _add(self, words: list[str], language: str) -> list[int]:
+        database, code = self._database, LANGUAGES.index(language)
+        stemmed = stems(words, language)
+        ids = self.term_ids(distinct := dict.fromkeys(stemmed))
+        new = [stem for stem in distinct if stem not in ids]
+        first = database.value("UPDATE counters SET value = value + ? WHERE name = 'terms' RETURNING value", len(new))
+        first -= len(new) - 1
+        database.run("INSERT OR IGNORE INTO terms SELECT value, key + ? FROM json_each(?)", first, listed(new))
+        ids.update(zip(new, count(first)))
+        terms = list(map(ids.__getitem__, stemmed))
+        plainness = list(map(str.isascii, words))
+        plain = json.dumps(dict(compress(zip(words, terms, strict=True), plainness)))
+        database.run("INSERT OR IGNORE INTO words SELECT key, ?, '', value FROM json_each(?)", code, plain)
+        others = compress(zip(words, terms, strict=True), map(not_, plainness))
+        accented = ((unaccent(word), word, term) for word, term in others)
+        database.run_many(
+            "INSERT OR IGNORE INTO words VALUES (?, ?, ?, ?)",
+            [(bare, code, "" if word == bare else word, term) for bare, word, term in accented if bare],
+        )
+        # A German line is too short to be judged German, but its compounds are longer than English words.
+        shortest = 7 if language in COMPOUNDING else 14
+        compounds = [(ids[stem], stem) for stem in new if shortest <= len(stem) <= 48 and stem.isalpha()]
+        database.run_many("INSERT INTO stem_parts (rowid, stem) VALUES (?, ?)", compounds)
+        return terms
+
+    def look_up(self, word: str) -> list[tuple[int, int, str]]:
+        """Term, language and real spelling of each word that folds to `word`."""
+        rows = self._database.run("SELECT term, language, spelling FROM words WHERE word = ?", word)
+        return [(term, language, spelling or word) for term, language, spelling in rows]
+
+    def term_ids(self, wanted: Iterable[str]) -> dict[str, int]:
+        return dict(
+            self._database.run("SELECT stem, t.id FROM json_each(?) JOIN terms t ON stem = value", listed(wanted))
+        )
+
+    def forms(self, terms: Iterable[int]) -> list[tuple[int, int, str]]:
+        """Term, language and folded word, for every word of these terms."""
+        return self._database.run(
+            "SELECT term, language, word FROM json_each(?) JOIN words ON term = value", listed(terms)
+        )
+
+    def starting_with(self, prefix: str, lengths: tuple[int, int] = (0, LONGEST_WORD)) -> list[tuple[int, int, str]]:
+        """As `forms`, for the words with this start."""
+        return self._database.run(
+            "SELECT term, language, word FROM words WHERE word >= ? AND word < ? AND length(word) BETWEEN ? AND ?",
+            *(prefix, prefix + _LAST_CHARACTER, *lengths),
+        )
+
+    def terms_starting_with(self, prefix: str) -> NDArray[np.int64]:
+        found = self._database.value(
+            "SELECT group_concat(term) FROM words WHERE word >= ? AND word < ?", prefix, prefix + _LAST_CHARACTER
+        )
+        return np.unique(np.fromstring(found or "", np.int64, sep=","))
+
+    def among(self, words: Iterable[str]) -> list[tuple[int, int, str]]:
+        """As `forms`, for those of `words` that are known."""
+        return self._database.run(
+            "SELECT term, language, word FROM json_each(?) JOIN words ON word = value", listed(words)
+        )
+
+    def compounds_of(self, parts: Iterable[str]) -> list[int]:
+        """The terms whose stems hold any of these."""
+        expression = any_of(phrase([part]) for part in parts)
+        return self._database.column("SELECT rowid FROM stem_parts WHERE stem_parts MATCH ? LIMIT 2000", expression)
+
+    def spelling(self, word: str) -> str:
+        """A folded word as documents spell it."""
+        return min((spelling for _, _, spelling in self.look_up(word)), default=word)

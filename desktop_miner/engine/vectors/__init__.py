@@ -1,0 +1,1 @@
+"""Algorithms on documents as term vectors: weighting, LSI and k-means."""

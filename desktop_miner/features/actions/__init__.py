@@ -1,0 +1,1 @@
+"""Changing the user's files, through a journal that allows undo."""

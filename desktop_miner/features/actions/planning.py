@@ -1,0 +1,183 @@
+"""From files and the folders they should go to, to a plan. Planning only looks at the disk."""
+
+import os
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import cache
+from itertools import count
+
+from desktop_miner.features.actions import transfer
+from desktop_miner.features.filing import companions
+from desktop_miner.system import renaming
+from desktop_miner.system.files import is_inside
+from desktop_miner.values.filing import Left, Move, Plan
+
+UNFINISHED = "It is still being downloaded."
+
+_PARTS = (".part", ".crdownload", ".download", ".partial", ".opdownload", ".filepart", ".aria2", ".!qb", ".!ut")
+_LONGEST_NAME = 255
+_SHARED_START = 4
+"""Companions' names agree at least this far, as IMG_1234 and IMG_O1234 do."""
+
+
+class Listing:
+    """One folder's entries, and which of them belong together. `near` keeps only those that may go with that name."""
+
+    def __init__(self, folder: str, near: str = "") -> None:
+        start = near[:_SHARED_START].partition(".")[0].casefold()
+        try:
+            self.names = sorted(name for name in os.listdir(folder) if name.casefold().startswith(start))
+        except OSError:
+            self.names = []
+        self.unfinished: set[str] = set()
+        """Partial downloads, and the stand-ins that browsers keep under their final names."""
+        self.leader: dict[str, str] = {}
+        """For each sidecar, the file that it travels with."""
+        self.companions: dict[str, list[str]] = defaultdict(list)
+        for name in self.names:
+            stem, ending = os.path.splitext(name)
+            if ending.lower() in _PARTS:
+                # Firefox writes "report.Ab12Cd34.pdf.part" beside an empty "report.pdf".
+                self.unfinished |= {name, stem, re.sub(r"\.[\w-]{8}(?=\.)", "", stem, count=1)}
+        self._owner = companions.owners(folder, self.names)
+        for name, leader in self._owner.items():
+            while leader in self._owner:
+                leader = self._owner[leader]
+            self.leader[name] = leader
+            self.companions[leader].append(name)
+
+    def group(self, name: str, apart: Callable[[str], bool]) -> list[str]:
+        """`name` and all that travels with it, without the twins that are to go `apart` and their own sidecars."""
+        if name in self.leader and not companions.is_shot(name):
+            return [name]
+        leader = self.leader.get(name, name)
+        others = (other for other in (leader, *self.companions.get(leader, ())) if other != name)
+        return [name, *(one for one in others if not apart(one if companions.is_shot(one) else self._owner[one]))]
+
+
+def numbered(name: str, number: int, is_folder: bool = False) -> str:
+    """`scan.pdf`, then `scan (2).pdf`."""
+    if number == 1:
+        return name
+    parts = None if is_folder else re.fullmatch(r"(.+?)((?:\.tar)?\.\w{1,10})", name, re.DOTALL)
+    stem, ending = parts.groups() if parts else (name, "")
+    ending = f" ({number}){ending}"
+    while len(os.fsencode(stem + ending)) > _LONGEST_NAME:
+        stem = stem[:-1]
+    return stem + ending
+
+
+def crossing(source_folder: str, folder: str) -> str | None:
+    """Why a move deserves a second look."""
+    synced = renaming.synced_top(folder)
+    if synced and not is_inside(source_folder, synced[0]):
+        return f"It enters a folder synced by {synced[1]}."
+    if renaming.volume_of(source_folder) != renaming.volume_of(folder):
+        return "It goes to another volume."
+    return None
+
+
+def why_left(error: OSError) -> str:
+    if isinstance(error, FileNotFoundError):
+        return "It, or its folder, is no longer there."
+    return f"{error.strerror}." if error.strerror else str(error)
+
+
+class Planner:
+    """Reserves each name that it gives out, so that two planned moves never collide.
+
+    `fixed` are folders that must not move: the indexed ones, and the app's own.
+    """
+
+    def __init__(self, fixed: Iterable[str]) -> None:
+        self._fixed = list(fixed)
+        self._listing, self._crossing = cache(Listing), cache(crossing)
+        self._reserved: set[str] = set()
+        self._next_number: dict[tuple[str, str], int] = {}
+
+    def plan(
+        self, pairs: Mapping[str, str], copies: Mapping[str, str], confidences: Mapping[str, float] | None = None
+    ) -> Plan:
+        """`pairs` gives files their folders. `copies` go to the trash, and name the identical file that stays."""
+        plan, going = Plan(), pairs.keys() | copies.keys()
+        groups = self._groups(pairs, copies)
+        for source in (*groups, *(copy for copy in copies if copy not in pairs)):
+            home, name = os.path.split(source)
+            leader = self._listing(home).leader.get(name)
+            if source not in pairs and leader and os.path.join(home, leader) in pairs and not companions.is_shot(name):
+                continue
+            try:
+                if name in self._listing(home).unfinished:
+                    raise transfer.RefusedError(UNFINISHED)
+                if source in pairs:
+                    first, *others = self._moves(source, pairs[source], groups[source])
+                    plan.moves.extend([replace(first, confidence=(confidences or {}).get(source)), *others])
+                elif copies[source] in going:
+                    raise transfer.RefusedError("The file that it is a copy of would not stay.")
+                else:
+                    plan.moves.append(Move(source, copies[source], transfer.fingerprint(source), trash=True))
+            except OSError as error:
+                plan.left.append(Left(source, why_left(error)))
+        return plan
+
+    def _groups(self, pairs: Mapping[str, str], copies: Mapping[str, str]) -> dict[str, list[str]]:
+        """For each file that leads a move, the names that go. A twin that has a destination of its own goes there."""
+
+        def turn(source: str) -> int:
+            home, name = os.path.split(source)
+            return 0 if name not in self._listing(home).leader else 1 if companions.is_shot(name) else 2
+
+        groups, taken = {}, set[str]()
+        for source in sorted(pairs, key=turn):
+            if source not in taken:
+                home, name = os.path.split(source)
+
+                def apart(other: str, home: str = home, source: str = source) -> bool:
+                    path = os.path.join(home, other)
+                    elsewhere = pairs[path] != pairs[source] if path in pairs else path in copies
+                    return elsewhere or path in taken
+
+                groups[source] = self._listing(home).group(name, apart)
+                taken.update(os.path.join(home, each) for each in groups[source])
+        return {source: groups[source] for source in pairs if source in groups}
+
+    def _moves(self, source: str, folder: str, names: list[str]) -> list[Move]:
+        home = os.path.dirname(source)
+        if home == folder:
+            raise transfer.RefusedError("It is in that folder already.")
+        if is_inside(folder, source):
+            raise transfer.RefusedError("A folder cannot go into itself.")
+        if any(is_inside(fixed, source) for fixed in self._fixed):
+            raise transfer.RefusedError("It is, or holds, one of the library's own folders.")
+        if os.path.lexists(folder) and not os.path.isdir(folder):
+            raise transfer.RefusedError(f"{folder} is not a folder.")
+        sources = [os.path.join(home, each) for each in names]
+        prints = list(map(transfer.fingerprint, sources))
+        targets, warning = self._free(folder, names, list(map(os.path.isdir, sources))), self._crossing(home, folder)
+        return [
+            Move(each, target, found, warning=warning, companion_of=None if each == source else source)
+            for each, target, found in zip(sources, targets, prints, strict=True)
+        ]
+
+    def _free(self, folder: str, names: list[str], are_folders: list[bool]) -> list[str]:
+        stem, key = os.path.splitext(names[0])[0], (folder, names[0])
+        for number in count(self._next_number.get(key, 1)):
+            needed = []
+            if number > 1 and any(are_folders[1:]):
+                # A saved page names its folder inside, so both keep their names, in a folder of their own.
+                needed = [os.path.join(folder, numbered(stem, number, is_folder=True))]
+                targets = [os.path.join(needed[0], name) for name in names]
+            else:
+                first = numbered(names[0], number, are_folders[0])
+                renamed = [companions.renamed(name, names[0], first) for name in names[1:]]
+                targets = [os.path.join(folder, name) for name in (first, *renamed)]
+            # Many file systems take no heed of case, or of how an accent is encoded.
+            keys = {unicodedata.normalize("NFC", path).casefold() for path in (*needed, *targets)}
+            if self._reserved.isdisjoint(keys) and not any(map(os.path.lexists, (*needed, *targets))):
+                break
+        self._reserved |= keys
+        self._next_number[key] = number + 1
+        return targets

@@ -1,0 +1,175 @@
+"""Labels for clusters: the terms that tell each from its siblings, grown into the phrases that its texts use."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from desktop_miner.engine.text.characters import unaccent
+from desktop_miner.engine.text.languages import ENGLISH, stop_words
+from desktop_miner.engine.text.tagging import are_nouns, guess, lexicon
+from desktop_miner.engine.text.tokens import words as words_of
+from desktop_miner.engine.vectors.kmeans import Labels
+
+_TERMS = 8
+_USES_A_TEXT = 300
+_LABEL_LENGTH = 34
+# An address, a path or `snake_case` stays in one piece, which is no word. Punctuation and line ends break a phrase.
+_TOKEN = re.compile(r"[^\s,;:!?()\[\]{}<>\"“”«»|*]*\w|\S|\n| {3,}")
+_SHAPES = ((0, 0), (1, 0), (0, 1), (1, 1), (2, 0), (0, 2))
+_EMPTY_NOUNS = frozenset(
+    words_of(
+        "anyone anybody anything someone something everyone thing things people thanks regards hi hello dear re fw fwd "
+        "cc subject use way lot years today mr mrs ms http https www mailto etc et al january february march april "
+        "june july august september october november december"
+    )
+)
+Phrase = tuple[str, ...]
+
+
+def telling_terms(weighted: csr_array, groups: Sequence[Labels], rivals: int, most: int) -> list[dict[int, float]]:
+    """For each group of rows, its best columns and their scores. The first `rivals` groups are siblings.
+
+    A term scores by its mean weight in the group, the share of the group that holds it, and how little the other
+    documents and the nearest sibling use it.
+    """
+    width = weighted.shape[1]
+    totals, holding = np.zeros((2, len(groups), width), np.float32)
+    for number, rows in enumerate(groups):
+        part = weighted[rows]
+        totals[number], holding[number] = (np.bincount(part.indices, data, width) for data in (part.data, None))
+    sizes = np.array([max(len(rows), 1) for rows in groups], np.float32)
+    everything, count = totals[:rivals].sum(0), sizes[:rivals].sum()
+    # A tiny sibling's means are mostly chance.
+    means = totals[:rivals] / (sizes[:rivals, None] + 5)
+    found = []
+    for number, size in enumerate(sizes):
+        terms = np.flatnonzero(holding[number] >= min(2, holding[number].max(initial=1)))
+        inside = totals[number, terms] / size
+        outside = np.maximum(everything[terms] - totals[number, terms], 0) / max(count - size, 1)
+        if number < rivals:
+            outside = outside + np.delete(means[:, terms], number, 0).max(0, initial=0) / 3
+        scores = inside * np.sqrt(holding[number, terms] / size) * (inside / (inside + outside + 1e-12)) ** 2
+        best = np.argsort(-scores, kind="stable")[:most]
+        found.append(dict(zip(terms[best].tolist(), scores[best].tolist(), strict=True)))
+    return found
+
+
+@dataclass
+class _Use:
+    """How the texts use one term."""
+
+    documents: dict[int, int] = field(default_factory=dict)
+    """Where in each it first stands."""
+    contexts: set[Phrase] = field(default_factory=set)
+    phrases: defaultdict[Phrase, set[int]] = field(default_factory=lambda: defaultdict(set))
+
+
+def phrases(scores: Mapping[int, float], words: Mapping[str, int], texts: Sequence[tuple[str, str]]) -> dict[str, int]:
+    """The best phrases as the texts spell them, each with its term. `words` gives the term of a folded word.
+
+    `texts` are a sample of the cluster, each with its language.
+    """
+    uses: defaultdict[int, _Use] = defaultdict(_Use)
+    spellings: defaultdict[Phrase, Counter[str]] = defaultdict(Counter)
+    english: set[Phrase] = set()
+    for number, (text, language) in enumerate(texts):
+        tokens, stops = _TOKEN.findall(text), stop_words(language)
+        lowered = list(map(str.lower, tokens))
+        folded = lowered if text.isascii() else [w if w.isascii() else unaccent(w.casefold()) for w in lowered]
+        for at in [at for at, word in enumerate(folded) if word in words][:_USES_A_TEXT]:
+            use = uses[words[folded[at]]]
+            use.documents.setdefault(number, at)
+            use.contexts.add(tuple(lowered[max(at - 2, 0) : at + 3]))
+            for before, after in _SHAPES:
+                phrase = tuple(lowered[max(at - before, 0) : at + after + 1])
+                if phrase[0] not in stops and phrase[-1] not in stops and _is_wording(phrase):
+                    use.phrases[phrase].add(number)
+                    spellings[phrase][" ".join(tokens[max(at - before, 0) : at + after + 1])] += 1
+                    if language == ENGLISH:
+                        english.add(phrase)
+    ranked = []
+    for term, use in uses.items():
+        if best := _best_phrase(use, english):
+            # A subject is spoken of in many ways, or heads every text; a signature is the same in a few.
+            count = len(use.documents)
+            heading = 1.5 + 8 / (4 + max(use.documents.values()))
+            variety = max(min(len(use.contexts) / count, 2), heading * (count / len(texts)) ** 2) * count**0.3
+            ranked.append((scores[term] * variety * _worth(_spelling(spellings[best]), best in english), best, term))
+    found: dict[str, int] = {}
+    taken: set[object] = set()
+    for _, phrase, term in sorted(ranked, reverse=True):
+        # "Israel" says what "Israeli" would, though their stems differ.
+        marks = {mark for word in phrase if len(word) > 2 for mark in (words.get(word, word), word[:5])} | {term}
+        if not marks & taken and len(found) < _TERMS:
+            found[_spelling(spellings[phrase])] = term
+            taken |= marks
+    return found
+
+
+def distinct_labels(terms: Sequence[Sequence[str]], blank: str) -> list[str]:
+    """A short label from each list of phrases, no two alike."""
+    labels: dict[str, str] = {}
+    for listed in terms:
+        least = 3 if len(", ".join(listed[:3])) <= _LABEL_LENGTH else 2
+        options = [", ".join(listed[:count]) or blank for count in range(least, max(least, len(listed)) + 1)]
+        options += [f"{options[0]} {number}" for number in range(2, len(terms) + 2)]
+        label = next(option for option in options if option.casefold() not in labels)
+        # A capital only where it changes neither a name such as "iPod" nor a letter such as "ß".
+        plain = label.split()[0].islower() and label[0].upper().lower() == label[0]
+        labels[label.casefold()] = label[0].upper() + label[1:] if plain else label
+    return list(labels.values())
+
+
+def _best_phrase(use: _Use, english: set[Phrase]) -> Phrase | None:
+    """The longest noun phrase that accounts for a good part of the term's uses, else its commonest form."""
+    best, most = None, 0.0
+    for phrase, documents in use.phrases.items():
+        worth = len(documents) * (1.0, 2.5, 3.0)[len(phrase) - 1]
+        if len(phrase) == 1:
+            # The term's forms count together, and a noun among them speaks for it.
+            worth = len(use.documents) + 1e-3 * len(documents) * (1 + 3 * (phrase in english and are_nouns(phrase)[0]))
+        elif len(documents) < 2 or len(set(phrase)) < len(phrase):
+            continue
+        if worth > most and _reads_well(phrase, phrase in english):
+            best, most = phrase, worth
+    return best
+
+
+def _worth(phrase: str, english: bool) -> float:
+    """How well a phrase names a subject, beside a plain noun."""
+    first, *rest = phrase.split()
+    if rest:
+        # Someone's name mostly tells who wrote the texts, and not what about.
+        person = phrase.istitle() and first.lower() not in lexicon()
+        return 0.4 if english and person else 1.3
+    if english and first.lower() in _EMPTY_NOUNS:
+        return 0.02
+    if english and not are_nouns([first.lower()])[0]:
+        return 0.2
+    return 1.0 if len(first) > 2 else 0.4
+
+
+def _is_wording(phrase: Phrase) -> bool:
+    if len(phrase) == 1:
+        return not any(map(str.isdigit, phrase[0]))
+    return "".join(phrase).isalpha() and min(map(len, phrase)) > 1
+
+
+def _reads_well(phrase: Phrase, english: bool) -> bool:
+    if len(phrase) == 1:
+        return True
+    known = lexicon() if english else {}
+    tags = [known.get(word) or known.get(word.title()) or guess(word) for word in phrase]
+    modifiers = all(tag.startswith(("NN", "JJ")) or word == "of" for word, tag in zip(phrase, tags, strict=True))
+    modifiers = modifiers and not _EMPTY_NOUNS.intersection(phrase)
+    return not english or (modifiers and tags[-1].startswith("NN"))
+
+
+def _spelling(seen: Counter[str]) -> str:
+    """Small letters unless the texts nearly always use capitals, and no shouting."""
+    commonest = max(seen, key=lambda form: seen[form] * (2 if form.islower() else 1))
+    return commonest.capitalize() if commonest.isupper() and len(commonest) > 5 else commonest

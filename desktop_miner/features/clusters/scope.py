@@ -1,0 +1,108 @@
+"""The documents of a scope, as the matrix that is clustered."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from desktop_miner.engine.store import clusters as store
+from desktop_miner.engine.store import folder_masks as folders
+from desktop_miner.engine.store import table
+from desktop_miner.engine.store.index import Index
+from desktop_miner.engine.store.records import Field
+from desktop_miner.engine.store.segment import Array
+from desktop_miner.engine.text.characters import unaccent
+from desktop_miner.engine.text.dates import MONTHS
+from desktop_miner.engine.text.languages import ENGLISH, LANGUAGES
+from desktop_miner.engine.text.tagging import are_nouns
+from desktop_miner.errors import MinerError
+from desktop_miner.features.clusters.subject_weights import subject_weights
+from desktop_miner.features.search import ordering, ranking
+from desktop_miner.features.search.matching import Matches
+from desktop_miner.features.search.request import Request
+from desktop_miner.features.search.searcher import Searcher
+from desktop_miner.model import Hit, Place
+from desktop_miner.values.clusters import Scope, Terms
+
+
+class Lister(Searcher):
+    """Matches without snippets, and hits for documents that are already chosen."""
+
+    def best(self, request: Request, limit: int) -> list[int]:
+        _, scorer, matches = self._match(request)
+        scores = ranking.by_best(scorer, matches, ranking.Context()).total
+        return ordering.first(self.index.catalog, self.matrix, matches.mask, scores, "relevance", limit)
+
+    def hits(self, places: Sequence[Place], request: Request) -> list[Hit]:
+        documents, scores = self.ids(places), np.zeros(self.matrix.size)
+        scores[documents] = np.linspace(1, 0.5, len(documents))
+        markers = self._match(request)[1].markers if request.query else []
+        matches = Matches(scores > 0, scores > 0)
+        return self._results(replace(request, limit=len(places)), matches, ranking.Scores(scores), markers, None).hits
+
+
+@dataclass
+class Pile:
+    """Documents with the same text share a row, so that copies do not make a cluster. Rows are in order of hash."""
+
+    documents: Array
+    """The ids of those with text."""
+    rows: Array
+    """The row of each of `documents`."""
+    examples: Array
+    """A document of each row."""
+    features: Array
+    weighted: csr_array
+    no_text: list[Place]
+    members_left_out: int
+
+
+def gather(index: Index, scope: Scope, terms: Terms = "all") -> Pile:
+    lister = Lister(index)
+    matrix, chosen, unknown = lister.matrix, lister.matrix.live.copy(), []
+    if scope.under:
+        if not (os.path.isdir(scope.under) or index.catalog.has_files(scope.under)):
+            raise MinerError(f"There is no folder {scope.under}.")
+        known = index.catalog.folders(scope.under)
+        chosen &= folders.in_folders(
+            matrix, [key for at, key in known.items() if scope.subfolders or at == scope.under]
+        )
+    if scope.query is not None:
+        request = Request(scope.query, under=scope.under, typing=scope.typing)
+        chosen &= _mask(lister.best(request, scope.limit), matrix.size) if scope.limit else lister.matching(request)
+    if scope.places is not None:
+        ids = {place: index.catalog.document_id(place.path, place.member) for place in scope.places}
+        unknown = [place for place, document in ids.items() if not document]
+        chosen &= _mask([document for document in ids.values() if document], matrix.size)
+    has_text, left_out = matrix["length"] > 0, 0
+    if not scope.members and scope.query is None and scope.places is None:
+        left_out = int(np.count_nonzero(chosen & matrix["member"] & has_text))
+        chosen &= ~matrix["member"]
+    documents = np.flatnonzero(chosen & has_text)
+    _, firsts, rows = np.unique(matrix["text"][documents], return_index=True, return_inverse=True)
+    examples = documents[firsts]
+    found = table.table(index, examples)
+    useful = ~np.isin(found.features // len(Field), _useless(index, found.features // len(Field), terms))
+    weighted = subject_weights(found.counts[:, useful], matrix["language"][examples], matrix["format"][examples])
+    no_text = sorted(store.places(index, np.flatnonzero(chosen & ~has_text)), key=lambda place: place.path)
+    return Pile(documents, rows, examples, found.features[useful], weighted, no_text + unknown, left_out)
+
+
+def _useless(index: Index, terms: Array, wanted: Terms) -> list[int]:
+    # Statements and bills of one kind differ by little but their dates.
+    useless = store.mere_signs(index, terms) + [term for term, _, _ in index.vocabulary.among(map(unaccent, MONTHS))]
+    if wanted == "nouns":
+        forms = [form for form in index.vocabulary.forms(terms.tolist()) if LANGUAGES[form[1]] == ENGLISH]
+        votes: dict[int, int] = {}
+        for (term, _, _), noun in zip(forms, are_nouns(word for _, _, word in forms), strict=True):
+            votes[term] = votes.get(term, 0) + (2 if noun else -1)
+        useless += [term for term, vote in votes.items() if vote < 0]
+    return useless
+
+
+def _mask(documents: list[int], size: int) -> Array:
+    mask = np.zeros(size, bool)
+    mask[documents] = True
+    return mask

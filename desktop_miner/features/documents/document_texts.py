@@ -1,0 +1,127 @@
+"""The text behind a path, with its secrets masked: from the index, or read now if the index lacks or lags it."""
+
+import os
+from array import array
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from itertools import pairwise
+from math import log
+from typing import Any, cast
+
+import numpy as np
+import zstandard
+
+from desktop_miner.engine.store import documents
+from desktop_miner.engine.store.catalog import FileRecord
+from desktop_miner.engine.store.index import Index
+from desktop_miner.engine.store.records import Field, stamp_of
+from desktop_miner.engine.text import secrets
+from desktop_miner.engine.text.languages import ENGLISH, LANGUAGES
+from desktop_miner.engine.workspace import Workspace
+from desktop_miner.errors import MinerError
+from desktop_miner.features.search.snippets import page_starts
+from desktop_miner.model import Place
+
+MOST_BLOCKS = 128
+"""Four million characters, or about 1,400 pages."""
+
+
+@dataclass(frozen=True)
+class DocumentText:
+    place: Place
+    pages: list[str]
+    language: str = ENGLISH
+    title: str = ""
+    written: date | None = None
+    whole: bool = True
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.pages)
+
+
+def places_of(space: Workspace, path: str) -> list[Place]:
+    """A folder stands for its files, and a file for itself and its members."""
+    if space.home.index.exists():
+        with space.reading() as index:
+            file = index.catalog.file(path)
+            ids = documents.of_file(index.database, file.id) if file else documents.of_folder(index.database, path)
+            if ids:
+                return [Place(record.path, record.member) for record in index.catalog.documents(ids)]
+    if os.path.isdir(path):
+        raise MinerError(f"No file in {path} is indexed. Add the folder with: desktop-miner index FOLDER")
+    if not os.path.isfile(path):
+        raise MinerError(f"There is no file {path}.")
+    return [Place(path)]
+
+
+def read(space: Workspace, place: Place, most_blocks: int = MOST_BLOCKS) -> DocumentText:
+    if space.home.index.exists():
+        with space.reading() as index:
+            file, document = index.catalog.file(place.path), index.catalog.document_id(place.path, place.member)
+            if file and document and (place.member or _is_current(file)):
+                return _stored(index, place, document, most_blocks)
+    if place.member:
+        raise MinerError(f"The index has no '{place.member}' in {place.path}.")
+    return _read_now(space, place, most_blocks)
+
+
+def rarity(space: Workspace, stems: Collection[str]) -> dict[str, float]:
+    """Idf, smoothed so that it is positive, and the same for all terms in a library of one document or none."""
+    holding, size = {}, 0
+    if space.home.index.exists():
+        with space.reading() as index:
+            matrix, ids = index.snapshots.matrix(), index.vocabulary.term_ids(stems)
+            counts = matrix.frequencies(np.array(list(ids.values()), np.int64) * len(Field) + Field.TEXT)
+            holding, size = dict(zip(ids, counts.tolist(), strict=True)), matrix.with_text
+    return {stem: log(1 + (size + 1) / (max(holding.get(stem, 1), 1) + 1)) for stem in stems}
+
+
+def _is_current(file: FileRecord) -> bool:
+    try:
+        return file.placeholder or stamp_of(os.stat(file.path)) == file.stamp
+    except OSError:
+        # Its drive may be away. The stored text is then the best there is.
+        return True
+
+
+def _stored(index: Index, place: Place, document: int, most_blocks: int) -> DocumentText:
+    (record,), matrix = index.catalog.documents([document]), index.snapshots.matrix()
+    text = index.texts.text(document, 0, min(record.blocks, most_blocks))[1]
+    return DocumentText(
+        place,
+        list(_pages(text, list(page_starts(record)))),
+        LANGUAGES[matrix["language"][document]],
+        secrets.mask(record.title),
+        _day(int(matrix["date"][document])),
+        record.blocks <= most_blocks,
+    )
+
+
+def _read_now(space: Workspace, place: Place, most_blocks: int) -> DocumentText:
+    from desktop_miner.engine.indexing.unindexed import read_apart
+
+    entry = next(entry for entry in read_apart(space.home, place.path).entries if entry.text_words.strip())
+    title, _author, _sender, _recipients, seconds, language, starts = cast(tuple[Any, ...], entry.row[7:14])
+    text = "".join(zstandard.decompress(data).decode() for _, _, data in entry.blocks[:most_blocks])
+    return DocumentText(
+        place,
+        list(_pages(text, list(array("I", starts or b"")))),
+        LANGUAGES[language],
+        secrets.mask(title),
+        _day(os.stat(place.path).st_mtime if seconds is None else seconds),
+        len(entry.blocks) <= most_blocks,
+    )
+
+
+def _pages(text: str, starts: list[int]) -> Iterator[str]:
+    masked = secrets.mask(text)
+    return (masked[start:end] for start, end in pairwise([0, *starts[1:], len(masked)]) if start < len(masked))
+
+
+def _day(seconds: float) -> date | None:
+    with suppress(OverflowError, OSError, ValueError):
+        return date.fromtimestamp(seconds)
+    return None

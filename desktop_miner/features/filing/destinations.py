@@ -1,0 +1,130 @@
+"""Which folders files may be filed into. Only these are learnt from."""
+
+import os
+from collections.abc import Callable, Collection, Iterable
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from desktop_miner.engine.settings import Settings
+from desktop_miner.system.files import absolute, is_inside
+
+_INBOX_NAMES = ("downloads", "inbox")
+_SOURCE_MARKS = frozenset({
+    ".git", ".hg", ".svn", "pyproject.toml", "setup.py", "package.json", "Cargo.toml", "go.mod", "pom.xml",
+    "build.gradle", "build.gradle.kts", "CMakeLists.txt", "composer.json", "Gemfile", "configure.ac",
+})  # fmt: skip
+_LIBRARY_MARKS = frozenset({
+    "metadata.db", "zotero.sqlite", "iTunes Library.itl", "prefs.js", "places.sqlite", "steamapps", "maildirfolder",
+})  # fmt: skip
+_LIBRARY_ENDINGS = (
+    *(".app", ".photoslibrary", ".musiclibrary", ".tvlibrary", ".imovielibrary", ".fcpbundle", ".aplibrary", ".lrdata"),
+    *(".dtBase2", ".scriv", ".logicx", ".band", ".xcodeproj", ".bundle", ".framework", ".sparsebundle", ".mbox"),
+    *(".sbd", ".pages", ".numbers", ".key", ".rtfd", "_files", "AppData", "Application Support"),
+)
+
+
+def is_inbox(folder: str, settings: Settings) -> bool:
+    """By the user's word, by its name, or as the desktop's download folder in any language."""
+    named = os.path.basename(folder).casefold() in _INBOX_NAMES
+    return named or folder == _usual("downloads") or any(folder == one.path for one in settings.inboxes)
+
+
+@cache
+def _usual(which: Literal["downloads", "desktop"]) -> str | None:
+    import platformdirs
+
+    folder = platformdirs.user_downloads_dir() if which == "downloads" else platformdirs.user_desktop_dir()
+    # A desktop that has no such folder names the home folder instead.
+    return None if absolute(folder) == absolute("~") else absolute(folder)
+
+
+def why_managed(folder: str) -> str | None:
+    """Whether a program, and not the user, decides what lies in this folder and below it."""
+    try:
+        names = set(os.listdir(folder))
+    except OSError:
+        return "cannot be reached"
+    if folder.endswith(_LIBRARY_ENDINGS) or names & _LIBRARY_MARKS or {"cur", "new", "tmp"} <= names:
+        return "belongs to an app"
+    return "is a source tree" if names & _SOURCE_MARKS else None
+
+
+class Destinations:
+    """`folders` hold indexed files. `managed` is `why_managed`, which the caller may have cached."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        folders: Collection[str],
+        offline: Iterable[str],
+        managed: Callable[[str], str | None] = why_managed,
+    ) -> None:
+        self._settings, self._managed = settings, managed
+        self._roots = {root.path for root in settings.folders}
+        self._closed = dict.fromkeys(offline, "is offline") | dict.fromkeys(settings.barred_destinations, "is barred")
+        self._closed |= {root.path: "is a backup" for root in settings.folders if root.backup}
+        self._reasons: dict[str, str | None] = {}
+        self._whole_inboxes = True
+        if not any(map(self.allows, folders)):
+            # Someone who keeps everything below Downloads files into its subfolders.
+            self._whole_inboxes = False
+            self._reasons.clear()
+
+    def allows(self, folder: str) -> bool:
+        return self.why_not(folder) is None
+
+    def why_not(self, folder: str) -> str | None:
+        only = self._settings.only_destinations
+        if only and not any(is_inside(folder, top) for top in only):
+            return "It is outside the folders that filing is limited to."
+        return f"{folder} is an inbox." if is_inbox(folder, self._settings) else self._above(folder)
+
+    def rank(self, folder: str) -> int:
+        """Of two copies, the one whose folder ranks lower stays: 0 is filed, 2 waits in an inbox, 1 is neither."""
+        if self.allows(folder):
+            return int(os.path.basename(folder).casefold() == "desktop" or folder == _usual("desktop"))
+        waits = is_inbox(folder, self._settings) or any(self.has_units(str(top)) for top in Path(folder).parents)
+        return 2 if waits else 1
+
+    def is_managed(self, folder: str) -> bool:
+        """Whether it lies in an app's library or a source tree, which would miss a file that is taken away."""
+        return any(self._why_managed(str(step)) for step in (Path(folder), *Path(folder).parents))
+
+    def has_units(self, folder: str) -> bool:
+        """Whether this folder's subfolders wait to be filed, too."""
+        return self._whole_inboxes and is_inbox(folder, self._settings)
+
+    def _above(self, folder: str) -> str | None:
+        """What speaks against this folder or the nearest one above it."""
+        passed, why = [], None
+        while folder not in self._reasons:
+            passed.append(folder)
+            why, parent = self._against(folder), os.path.dirname(folder)
+            if why or parent == folder or self._is_chosen(folder):
+                break
+            folder = parent
+        else:
+            why = self._reasons[folder]
+        self._reasons |= dict.fromkeys(passed, why)
+        return why
+
+    def _is_chosen(self, folder: str) -> bool:
+        return folder in self._settings.only_destinations and not any(is_inside(folder, top) for top in self._closed)
+
+    def _against(self, folder: str) -> str | None:
+        why = self._closed.get(folder)
+        if not why and self._is_indexed(folder):
+            why = "is an inbox" if self.has_units(folder) else self._why_managed(folder)
+        return f"{folder} {why}." if why else None
+
+    def _is_indexed(self, folder: str) -> bool:
+        return any(is_inside(folder, root) for root in self._roots)
+
+    def _why_managed(self, folder: str) -> str | None:
+        why = self._managed(folder) if self._is_indexed(folder) else None
+        # People keep their whole Documents folder under version control.
+        return None if why == "is a source tree" and folder in self._roots and not self._is_project(folder) else why
+
+    def _is_project(self, folder: str) -> bool:
+        return any(os.path.lexists(os.path.join(folder, mark)) for mark in _SOURCE_MARKS if not mark.startswith("."))

@@ -1,0 +1,104 @@
+"""The filed documents that suggestions are learnt from, and their counts."""
+
+import os
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+from xxhash import xxh3_64_intdigest
+
+from desktop_miner.engine.store import vectors
+from desktop_miner.engine.store.index import Index
+from desktop_miner.engine.store.matrix import Matrix
+from desktop_miner.engine.store.records import Field
+from desktop_miner.engine.store.segment import Array
+from desktop_miner.features.filing import series
+from desktop_miner.features.filing.classifying.classifiers import strongest
+
+SHARES = (1.0, 0.3, 0.7, 0.6, 0.1)
+"""The say of text, name, title, people and format."""
+
+_MOST_A_FOLDER, _MOST_TERMS = 5000, 500
+_ROWS_AT_ONCE = 5000
+_FORMAT_CODES = 1 << 20
+
+
+@dataclass
+class Examples:
+    documents: Array
+    """Rising."""
+    keys: Array
+    """Each one's subject, as a number."""
+    marks: Array
+    """Differs once a document's content does, or its id is used again."""
+    subjects: dict[int, str]
+    """By key: a folder, in which `{year}` may stand for several."""
+    folders: dict[int, str]
+    """The destinations, by id."""
+    corrections: list[tuple[int, int]]
+    """A document, and the key of a subject to which it does not belong."""
+
+
+def key_of(subject: str) -> int:
+    return xxh3_64_intdigest(os.fsencode(subject)) >> 1
+
+
+def gather(
+    index: Index,
+    folders: dict[int, str],
+    unproven: Iterable[str],
+    corrections: Sequence[tuple[str, str]],
+) -> Examples:
+    """The files in `folders`, less the `unproven`. Members of mailboxes and archives have no say."""
+    matrix, subjects = index.snapshots.matrix(), series.subjects(folders.values())
+    by_folder = np.zeros(1 + max(int(matrix["folder"].max()), max(folders, default=0)), np.int64)
+    by_folder[list(folders)] = [key_of(subjects[folder]) for folder in folders.values()]
+    keys = np.where(matrix.live & ~matrix["member"], by_folder[matrix["folder"]], 0)
+    keys[[found for path in unproven if (found := index.catalog.document_id(path, None))]] = 0
+    documents = _newest(np.flatnonzero(keys), keys, matrix)
+    marks = (matrix["text"] ^ matrix["size"] ^ (matrix["modified"] << 20))[documents]
+    # A corrected folder may have been emptied since.
+    wrong = series.subjects({*folders.values(), *(folder for _, folder in corrections)}) if corrections else {}
+    corrected = [(document, key_of(wrong[folder])) for document, folder in _corrected(index, corrections)]
+    named = {key_of(subject): subject for subject in subjects.values()}
+    return Examples(documents, keys[documents], marks, named, folders, corrected)
+
+
+def counts_of(index: Index, documents: Array, tick: Callable[[], None] = lambda: None) -> csr_array:
+    formats, pieces = index.snapshots.matrix()["format"], []
+    for start in range(0, max(len(documents), 1), _ROWS_AT_ONCE):
+        tick()
+        some = documents[start : start + _ROWS_AT_ONCE]
+        pieces.append(as_counts(vectors.read(index.database, some.tolist()), formats[some]))
+    return vstack(pieces, format="csr")
+
+
+def as_counts(rows: vectors.Rows, formats: Array | Collection[int]) -> csr_array:
+    """In the columns of `FieldVectors`, with the format as a fifth field. A long text keeps its commonest terms."""
+    terms, fields = np.divmod(rows.features.astype(np.int64), len(Field))
+    ends = np.cumsum(rows.sizes)
+    columns = np.insert(terms * len(SHARES) + fields, ends, np.asarray(formats) % _FORMAT_CODES * len(SHARES) + 4)
+    # The other fields must survive the cut, so for its length they count as infinitely common.
+    values = np.insert(np.where(fields == Field.TEXT, rows.counts, np.inf), ends, np.inf).astype(np.float32)
+    starts = np.concatenate([[0], ends + np.arange(1, len(ends) + 1)])
+    parts = (values, columns.astype(np.int32), starts.astype(np.int32))
+    counts = strongest(csr_array(parts, shape=(len(ends), 2**31 - 1)), _MOST_TERMS)
+    counts.data[np.isinf(counts.data)] = 1
+    return counts
+
+
+def _newest(documents: Array, keys: Array, matrix: Matrix) -> Array:
+    if len(documents) <= _MOST_A_FOLDER or np.bincount(matrix["folder"][documents]).max() <= _MOST_A_FOLDER:
+        return documents
+    ordered = documents[np.lexsort((-matrix["date"][documents], keys[documents]))]
+    return np.sort(ordered[np.arange(len(ordered)) - keys[ordered].searchsorted(keys[ordered]) < _MOST_A_FOLDER])
+
+
+def _corrected(index: Index, corrections: Sequence[tuple[str, str]]) -> list[tuple[int, str]]:
+    """A file that the user has since put into the folder after all is no longer a correction."""
+    return [
+        (document, folder)
+        for path, folder in corrections
+        if os.path.dirname(path) != folder and (document := index.catalog.document_id(path, None))
+    ]

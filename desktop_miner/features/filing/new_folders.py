@@ -1,0 +1,25 @@
+"""New folders for the files that fit nowhere."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+
+from desktop_miner.engine.workspace import Workspace
+from desktop_miner.features.actions.moving import Report
+from desktop_miner.features.clusters import finding, subfolders
+from desktop_miner.features.filing import choices
+from desktop_miner.model import Place
+from desktop_miner.values.clusters import Recipe, Scope
+
+_FEWEST_FILES = 3
+
+
+def propose(space: Workspace, paths: Sequence[str], report: Report) -> dict[str, str]:
+    """`paths` lie in one inbox. Without any other folder to file into, the new ones are made in it."""
+    if len(paths) < _FEWEST_FILES:
+        return {}
+    inbox = os.path.dirname(paths[0])
+    found = finding.find(space, Scope(places=tuple(map(Place, paths))), Recipe(), report).clusters
+    pairs, base = subfolders.destinations(space, inbox, found, {}), choices.main_folder(space) or inbox
+    sizes = Counter(folder for _, folder in pairs)
+    return {path: os.path.join(base, os.path.basename(to)) for path, to in pairs if sizes[to] >= _FEWEST_FILES}

@@ -1,0 +1,1 @@
+"""Which folders are indexed, and what is left out of them."""

@@ -1,0 +1,1 @@
+"""Indexing runs, the state of each file, and checking the index."""

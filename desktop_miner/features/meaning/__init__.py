@@ -1,0 +1,1 @@
+"""Turning search by meaning on and off."""

@@ -1,0 +1,22 @@
+"""The chore that flags new matches of the interest profiles."""
+
+from collections.abc import Callable
+
+from desktop_miner.engine.store.user_profiles import ProfileStore, state_of
+from desktop_miner.engine.workspace import Workspace
+from desktop_miner.model import Progress
+
+
+def is_due(space: Workspace) -> bool:
+    with space.reading() as index:
+        return any(stored.reviewed != state_of(index) for stored in ProfileStore(space.user.database).profiles())
+
+
+def run(space: Workspace, report: Callable[[Progress], None]) -> float | None:
+    from desktop_miner.features.profiles import profiles
+
+    waiting = ProfileStore(space.user.database).profiles()
+    for done, stored in enumerate(waiting):
+        report(Progress("mining", done, len(waiting)))
+        profiles.review(space, stored)
+    return None

@@ -1,0 +1,73 @@
+"""Turning a selection into files, and files into a report."""
+
+import os
+from dataclasses import replace
+
+import numpy as np
+
+from desktop_miner.engine.store import folder_masks as folders
+from desktop_miner.engine.store import subsets
+from desktop_miner.engine.store.index import Index
+from desktop_miner.engine.store.segment import Array
+from desktop_miner.engine.workspace import Workspace
+from desktop_miner.errors import MinerError, QueryError
+from desktop_miner.features.reports import stats as counting
+from desktop_miner.features.reports.shares import path_filter
+from desktop_miner.features.search.request import Request
+from desktop_miner.system.files import absolute
+from desktop_miner.values.reports import Selection, Stats
+
+_ROOM_FOR_FILTERS = " " * 5000
+
+
+def stats(space: Workspace, selection: Selection, limit: int) -> Stats:
+    selection = replace(selection, under=selection.under and absolute(selection.under))
+    roots = [root.path for root in space.settings.load().folders]
+    with space.reading() as index:
+        mask = chosen(index, selection)
+        scope = _as_search(index, selection, mask)
+        return counting.stats(index, index.snapshots.matrix(), mask, selection.name, scope, roots, limit)
+
+
+def chosen(index: Index, selection: Selection) -> Array:
+    """A mask with one document for each file of the selection."""
+    matrix = index.snapshots.matrix()
+    mask = subsets.files(matrix)
+    if selection.under:
+        under = absolute(selection.under)
+        if not (os.path.isdir(under) or index.catalog.has_files(under)):
+            raise MinerError(f"There is no folder {under}.")
+        mask = mask & folders.under(index, matrix, under)
+    if selection.query.strip():
+        matches = _matching(index, selection.query)
+        mask = mask & subsets.holding(matrix, matrix["file"][matches])
+    if selection.paths is not None:
+        found = (index.catalog.file(path) or index.catalog.file(absolute(path)) for path in selection.paths)
+        mask = mask & subsets.holding(matrix, [file.id for file in found if file])
+    return mask
+
+
+def _as_search(index: Index, selection: Selection, mask: Array) -> str:
+    """In words that a person can read and change, where those find just these files."""
+    query = selection.query.strip()
+    scope = " ".join(
+        filter(None, (query and f"+({query})", selection.under and path_filter("folder", selection.under)))
+    )
+    scope = f"{scope} is:file".strip()
+    if selection.paths is None and (not query or (query.isprintable() and _finds(index, scope, mask))):
+        return scope
+    return f"set:{subsets.save(index, index.snapshots.matrix(), np.flatnonzero(mask))}"
+
+
+def _matching(index: Index, query: str) -> Array:
+    # Not at the top: most reports need no query parser.
+    from desktop_miner.features.search.searcher import Searcher
+
+    return Searcher(index).matching(Request(query))
+
+
+def _finds(index: Index, query: str, mask: Array) -> bool:
+    try:
+        return np.array_equal(_matching(index, query + _ROOM_FOR_FILTERS), mask)
+    except QueryError:
+        return False

@@ -1,0 +1,53 @@
+"""Ways to narrow a search, with the number of matches that each would leave."""
+
+import os
+from collections import Counter
+from datetime import date
+
+import numpy as np
+
+from desktop_miner.engine.kinds import KINDS
+from desktop_miner.engine.store.catalog import Catalog
+from desktop_miner.engine.store.matrix import Matrix
+from desktop_miner.engine.store.segment import Array
+from desktop_miner.features.search import filters
+from desktop_miner.model import Facet, Facets
+
+_MOST = 12
+_FIRST_YEAR = 1700
+
+
+def facets(catalog: Catalog, matrix: Matrix, mask: Array) -> Facets:
+    kinds = np.bincount(matrix["kind"][mask], minlength=len(KINDS)).tolist()
+    by_kind = [Facet(kind, count, f"kind:{kind}") for kind, count in zip(KINDS, kinds, strict=True) if count]
+    by_kind.sort(key=lambda facet: -facet.count)
+    return Facets(by_kind, _folders(catalog, matrix["folder"][mask]), _dates(matrix["date"][mask]))
+
+
+def _folders(catalog: Catalog, folders: Array) -> list[Facet]:
+    """The folders one step below the deepest that holds all matches."""
+    counts = np.bincount(folders)
+    paths = catalog.folder_paths(np.flatnonzero(counts).tolist())
+    # Compared as text, since folders on two drives have no common path.
+    shared = os.path.commonprefix([path + os.sep for path in paths.values()]).rfind(os.sep) + 1
+    totals = Counter[str]()
+    for folder, path in paths.items():
+        if len(path) > shared:
+            totals[path[:shared] + path[shared:].partition(os.sep)[0]] += int(counts[folder])
+    return [
+        Facet(os.path.basename(path) or path, count, 'folder:"{}"'.format(path.replace('"', '""')))
+        for path, count in totals.most_common(_MOST)
+    ]
+
+
+def _dates(dates: Array) -> list[Facet]:
+    dates, found = np.sort(dates), []
+    periods = {"Past 7 days": '"last 7 days"', "Past 30 days": '"last 30 days"'}
+    periods |= {str(year): str(year) for year in range(date.today().year + 1, _FIRST_YEAR, -1)}
+    for label, value in periods.items():
+        low, high = map(int, filters.period(value.strip('"')))
+        if count := int(dates.searchsorted(high) - dates.searchsorted(low)):
+            found.append(Facet(label, count, f"date:{value}"))
+        if len(found) == _MOST or (value.isdigit() and not dates.searchsorted(low)):
+            break
+    return found

@@ -1,0 +1,102 @@
+"""Near spellings, "did you mean" and completions, all from the user's own vocabulary."""
+
+import re
+import string
+
+import numpy as np
+
+from desktop_miner.engine.store.index import Index
+from desktop_miner.engine.store.inverted import phrase
+from desktop_miner.engine.store.matrix import Matrix
+from desktop_miner.engine.store.records import Field
+from desktop_miner.engine.store.vocabulary import LONGEST_WORD, Vocabulary
+from desktop_miner.engine.text.characters import fold, unaccent
+from desktop_miner.engine.text.marking import Words
+from desktop_miner.engine.text.secrets import MASK, mask
+from desktop_miner.engine.text.tokens import is_unspaced
+from desktop_miner.features.search.query import Text
+from desktop_miner.features.search.snippets import snippets
+
+_MOST_CORRECTIONS = _LOOKED_AT = 5
+_FAR_COMMONER = 20
+
+Candidates = list[tuple[int, int, str]]
+
+
+def near(vocabulary: Vocabulary, word: str, edits: int) -> Candidates:
+    """Known words within `edits` edits; a swap of two letters is one. Two edits must spare the first two letters."""
+    if len(word) > LONGEST_WORD:
+        return []
+    found = vocabulary.among(_one_edit_away(word))
+    if edits > 1:
+        from rapidfuzz.distance import OSA
+
+        similar = vocabulary.starting_with(word[:2], lengths=(len(word) - edits, len(word) + edits))
+        found += [row for row in similar if OSA.distance(word, row[2], score_cutoff=edits) <= edits]
+    return found
+
+
+def _one_edit_away(word: str) -> set[str]:
+    # The word's own alphabet: Unicode keeps each in a block of 128.
+    block = ord(max(word)) & ~127
+    letters = (
+        string.ascii_lowercase + string.digits if word.isascii() else fold("".join(map(chr, range(block, block + 128))))
+    )
+    middles = {*letters.replace(" ", ""), ""}
+    edited = {
+        word[:at] + middle + word[at + gap :] for at in range(len(word) + 1) for gap in (0, 1) for middle in middles
+    }
+    return edited | {word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(len(word) - 1)}
+
+
+def did_you_mean(index: Index, matrix: Matrix, query: str, doubtful: dict[Text, int]) -> str | None:
+    """`doubtful` has the number of documents with each word: others make the same typos."""
+    corrected = query
+    for node, holding in sorted(doubtful.items(), key=lambda item: item[1])[:_MOST_CORRECTIONS]:
+        word = unaccent(node.words[0])
+        if len(node.words) > 1 or len(word) < 4 or not word.isalpha():
+            continue
+        for edits in (1, 2) if len(word) > 5 else (1,):
+            best = _commonest(index, matrix, [row for row in near(index.vocabulary, word, edits) if row[2] != word], 1)
+            if best and index.inverted.frequency(fold(best[0])) >= _FAR_COMMONER * holding:
+                replacement = re.sub(r"[^\W_]+", best[0], node.typed, count=1)
+                typed = re.compile(rf"(?<![^\s(]){re.escape(node.typed)}(?![^\s)])")
+                corrected = typed.sub(replacement.replace("\\", r"\\"), corrected)
+                break
+    return corrected if corrected != query else None
+
+
+def complete(index: Index, matrix: Matrix, text: str, limit: int) -> list[str]:
+    """`text` with its last word completed, commonest first."""
+    last = re.search(r"(?<![\w:])[^\W_]{2,40}$", text[-41:])
+    prefix = fold(last[0]) if last else ""
+    if not last or not prefix.isalnum() or is_unspaced(prefix):
+        return []
+    candidates = index.vocabulary.starting_with(prefix)
+    return [text[: -len(last[0])] + word for word in _commonest(index, matrix, candidates, limit)]
+
+
+def _commonest(index: Index, matrix: Matrix, candidates: Candidates, limit: int) -> list[str]:
+    """The commonest form of each of the commonest terms, as documents spell it."""
+    forms: dict[int, Candidates] = {}
+    for candidate in candidates:
+        forms.setdefault(candidate[0], []).append(candidate)
+    terms = np.array(sorted(forms), np.int64)
+    frequencies = sum(matrix.frequencies(terms * len(Field) + field) for field in Field)
+    words: dict[str, None] = {}
+    for term in terms[np.argsort(-np.asarray(frequencies), kind="stable")][: 10 * limit].tolist():
+        words |= {word: None for word in index.commonest_forms(forms[term]).values() if not is_secret(index, word)}
+        if len(words) == limit:
+            break
+    return list(words)
+
+
+def is_secret(index: Index, word: str) -> bool:
+    """Whether the word is masked wherever it is looked at, as a password or part of a card number is."""
+    folded = fold(word)
+    documents = index.catalog.documents(index.inverted.some_texts_with(folded, _LOOKED_AT))
+    shown = (snippets(index.texts, [document], [Words([folded])])[0] for document in documents)
+    if not all(any(MASK in one.text[start:end] for start, end in one.marks) for one in shown):
+        return False
+    titled = index.catalog.documents(index.inverted.in_field("title", phrase([folded]))[:_LOOKED_AT].tolist())
+    return bool(documents or titled) and all(folded not in fold(mask(one.title)).split() for one in titled)

@@ -1,0 +1,92 @@
+"""From a query's word to the terms that stand for it, in each of the library's languages."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from desktop_miner.engine.store.matrix import Matrix
+from desktop_miner.engine.store.vocabulary import Vocabulary
+from desktop_miner.engine.text.characters import spell_out_umlauts, unaccent
+from desktop_miner.engine.text.languages import COMPOUNDING, ENGLISH, LANGUAGES, stems, stop_words
+from desktop_miner.engine.text.tokens import is_unspaced
+
+_OTHER_SPELLING = 0.6
+_COMPOUND = 0.3
+_SHORTEST_PART = 4
+
+
+@dataclass
+class Meanings:
+    """What to look for, for one word."""
+
+    exact: dict[int, set[int]] = field(default_factory=lambda: defaultdict(set))
+    """Terms, each with the languages in which it is this word: `server` is `serv` in German, but not in English."""
+    related: dict[int, float] = field(default_factory=dict)
+    """Other spellings, compounds and completions, each with its worth."""
+    forms: set[str] = field(default_factory=set)
+    """The folded words of the exact terms."""
+    related_forms: set[str] = field(default_factory=set)
+    prefix: str = ""
+
+
+class Terms:
+    def __init__(self, vocabulary: Vocabulary, matrix: Matrix) -> None:
+        self._vocabulary = vocabulary
+        self._documents = matrix.languages
+        self.languages = list(matrix.languages)
+        self._compounding = {LANGUAGES[code] for code in self.languages} & COMPOUNDING
+        self._stop_words = [(code, stop_words(LANGUAGES[code])) for code in self.languages]
+
+    def stop_in(self, word: str) -> list[int]:
+        """The library's languages in which this is a stop word."""
+        return [code for code, listed in self._stop_words if word in listed]
+
+    def is_stop(self, word: str) -> bool:
+        """Whether it is a stop word in most of the library. One French letter must not make `car` one."""
+        return 2 * sum(self._documents[code] for code in self.stop_in(word)) > sum(self._documents.values())
+
+    def exact(self, word: str) -> Meanings:
+        folded, found, stop = unaccent(word), Meanings(), self.stop_in(word)
+        stemmed = {code: stems([word], LANGUAGES[code])[0] for code in self.languages if code not in stop}
+        ids = self._vocabulary.term_ids(set(stemmed.values()))
+        for code, stem in stemmed.items():
+            if stem in ids:
+                found.exact[ids[stem]].add(code)
+        # Stemmers need the accents that the user may have left out.
+        for term, code, _ in self._vocabulary.look_up(folded):
+            found.exact[term].add(code)
+        found.forms = {folded} | {
+            form for term, code, form in self._vocabulary.forms(found.exact) if code in found.exact[term]
+        }
+        if len(word) == 1 and is_unspaced(word):
+            self.add_completions(found, word, 1.0)
+        return found
+
+    def add_related(self, found: Meanings, word: str) -> None:
+        """`Mueller` for `Müller` and back, and compounds that hold the word."""
+        related = dict.fromkeys(self._compounds(word), _COMPOUND)
+        if (spelt_out := spell_out_umlauts(word)) != word:
+            related |= dict.fromkeys(self.exact(spelt_out).exact, _OTHER_SPELLING)
+        if (short := re.sub("(?<=[aou])e|(?<=a)a", "", word)) != word:
+            for candidate in {
+                short,
+                *(word[: at.start()] + word[at.end() :] for at in re.finditer("(?<=[aou])e", word)),
+            }:
+                for _, _, spelling in self._vocabulary.look_up(unaccent(candidate)):
+                    if unaccent(spell_out_umlauts(spelling)) == unaccent(word):
+                        related |= dict.fromkeys(self.exact(spelling).exact, _OTHER_SPELLING)
+        if related:
+            found.related = related | found.related
+            found.related_forms |= {form for _, _, form in self._vocabulary.forms(related)}
+
+    def add_completions(self, found: Meanings, prefix: str, worth: float) -> None:
+        found.prefix = unaccent(prefix)
+        found.related |= dict.fromkeys(self._vocabulary.terms_starting_with(found.prefix).tolist(), worth)
+
+    def _compounds(self, word: str) -> list[int]:
+        parts = {
+            stem for language in self._compounding for stem in stems([word], language) if len(stem) >= _SHORTEST_PART
+        }
+        if not parts and len(word) >= 2 * _SHORTEST_PART - 2:
+            parts = {max(stems([word], ENGLISH)[0], unaccent(word)[:-2], key=len)}
+        return self._vocabulary.compounds_of(parts) if parts and word.isalpha() else []

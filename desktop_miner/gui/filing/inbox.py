@@ -1,0 +1,264 @@
+"""The tab on which an inbox is cleared."""
+
+import os
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from desktop_miner.gui import wording
+from desktop_miner.gui.calls import Latest, ignore
+from desktop_miner.gui.context import Context
+from desktop_miner.gui.filing import jobs, words
+from desktop_miner.gui.filing.files import InboxFiles
+from desktop_miner.gui.filing.picker import FolderPicker
+from desktop_miner.gui.filing.plan_dialog import review_plan
+from desktop_miner.gui.filing.reasons import MOST_SHOWN, Reasons, worth_showing
+from desktop_miner.gui.filing.sorting import Sorting
+from desktop_miner.gui.long_work import LongWork
+from desktop_miner.gui.preview.beside import side_by_side
+from desktop_miner.gui.preview.pane import PreviewPane
+from desktop_miner.gui.preview.section import Subject
+from desktop_miner.gui.widgets.buttons import Button, Choice, Handler, Menu, key_names, shortcut
+from desktop_miner.gui.widgets.dialogs import pick_folder
+from desktop_miner.gui.widgets.labels import Label, Line, Meter
+from desktop_miner.gui.widgets.layout import column, frame, row
+from desktop_miner.gui.widgets.message import Message
+from desktop_miner.library import Library
+from desktop_miner.model import Hit, Place, Progress
+from desktop_miner.system.files import absolute, is_inside
+
+_CALM_MS, _BUSY_MS = 1000, 20_000
+"""How long after a change the advice is renewed; while the index is being built, seldom."""
+
+
+class InboxTab(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context, theme = context, context.theme
+        self.inbox: str | None = None
+        self.sorting = Sorting()
+        self._offers: list[str] = []
+        self._work, self._hit = LongWork(context.workers, self._show_progress), Latest(context.workers.extras)
+        self._renewal = QTimer(self, singleShot=True)
+        self._renewal.timeout.connect(self._renew)
+
+        self._chooser = Button("Choose an inbox", self._offer_inboxes).with_icon(theme, "folder")
+        self.method = Choice(theme, "Method", words.METHODS, context.preferences.choice("filing", words.METHODS))
+        self._all_sure = Button("Accept all sure", self._accept_sure)
+        self._review = Button("Review plan", self._review_plan, "primary")
+        self._review.setToolTip(key_names("Ctrl+Return"))
+        self._all_sure.setToolTip(key_names("Ctrl+Shift+A"))
+        self._meter, self.message = Meter("Progress"), Message(theme)
+        self.files = InboxFiles(context, self.sorting)
+        self._name, self.reasons = Line(role="caption"), Reasons(context, "File here", self._send, keys=True)
+        self.preview = PreviewPane(context)
+        keys = "Enter accepts a file or a group. Type to pick or make another folder."
+        hint = frame(row(Label(keys, "muted", wrap=True), margins=(14, 6, 14, 6)), "footer")
+        other = Button("Other folder…", self._pick, "link")
+        why = frame(
+            column(row(self._name, other, grow=self._name), self.reasons, spacing=2, margins=(14, 10, 8, 8)), "bar"
+        )
+        left = frame(column(self.files, hint, spacing=0, grow=self.files), "sheet")
+        right = frame(column(why, self.preview, spacing=0, grow=self.preview))
+        self._sides = side_by_side(left, right, context.preferences, "organize")
+        self._body = QStackedWidget()
+        self._body.addWidget(self.message)
+        self._body.addWidget(self._sides)
+        bar = frame(row(self._chooser, self.method, None, self._all_sure, self._review, margins=(14, 7, 14, 8)), "bar")
+        self.setLayout(column(bar, self._meter, self._body, spacing=0, grow=self._body))
+
+        self.method.changed.connect(self._on_method)
+        self.files.decided.connect(self._count)
+        self.files.typed.connect(self._pick)
+        self.files.currentItemChanged.connect(self._show_current)
+        self.files.itemDoubleClicked.connect(self._open)
+        shortcut(self, "Ctrl+Return", self._review.click)
+        shortcut(self, "Ctrl+Shift+A", self._all_sure.click)
+        shortcut(self, "Ctrl+O", self._open)
+        for number in range(MOST_SHOWN):
+            shortcut(self, f"Alt+{number + 1}", partial(self._send_to_choice, number))
+        self._meter.hide()
+        self._count()
+
+    def refresh(self) -> None:
+        """The index or the settings have changed."""
+        self._context.workers.quick.call(_inboxes, self._take_inboxes)
+        if self.inbox and not self._renewal.isActive():
+            self._renewal.start(_BUSY_MS if self._context.monitor.pulse.working else _CALM_MS)
+
+    def choose(self, folder: str) -> None:
+        self._context.workers.slow(partial(_adopt, folder), self._show_inbox)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._body.currentWidget() is self._sides:
+            self.files.setFocus()
+
+    def _take_inboxes(self, found: tuple[list[str], list[str]]) -> None:
+        inboxes, usual = found
+        self._offers = list(dict.fromkeys(inboxes + usual))
+        if self.inbox is None and inboxes:
+            self._show_inbox(inboxes[0])
+        elif self.inbox is None:
+            detail = (
+                "Desktop Miner learns from where your files already are. Nothing moves until you have seen the plan."
+            )
+            first = (f"Organize {wording.file_name(usual[0])}", partial(self.choose, usual[0])) if usual else None
+            self._say("organize", "Which folder needs organizing?", detail, first or ("Choose a folder…", self._browse))
+
+    def _offer_inboxes(self) -> None:
+        menu = Menu(self.window(), "Inboxes")
+        for folder in self._offers:
+            menu.add(wording.short_path(folder), partial(self.choose, folder), checked=folder == self.inbox)
+        menu.add("Another folder…", self._browse)
+        menu.show_below(self._chooser)
+
+    def _browse(self) -> None:
+        pick_folder(self, "Choose a folder to organize", self.choose)
+
+    def _show_inbox(self, folder: str) -> None:
+        if folder != self.inbox:
+            self.inbox = folder
+            self.sorting.update(jobs.Survey())
+            self.files.refill()
+        self._chooser.set_label(f"Inbox: {wording.file_name(folder)}", 36)
+        self._ask()
+
+    def _on_method(self) -> None:
+        self._context.preferences.set("filing", self.method.value)
+        self._ask()
+
+    def _renew(self) -> None:
+        # A new job would cancel the learning that is under way.
+        if self._work.busy:
+            self._renewal.start(_CALM_MS)
+        else:
+            self._ask(quietly=True)
+
+    def _ask(self, quietly: bool = False) -> None:
+        if self.inbox:
+            self._renewal.stop()
+            if not quietly:
+                self._meter.show()
+                self._show_progress(Progress("reading"))
+            self._work.start(partial(jobs.survey, self.inbox, self.method.value), self._take, self._failed)
+
+    def _show_progress(self, progress: Progress) -> None:
+        self._meter.set(progress.done, progress.total)
+        if not self.sorting.survey.advice and not self._meter.isHidden():
+            doing = "Learning from your folders…" if progress.phase == "mining" else "Reading the inbox…"
+            self._say("organize", doing, "You can use the other pages meanwhile.", ("Stop", self._stop))
+
+    def _stop(self) -> None:
+        self._work.cancel()
+        self._meter.hide()
+        self._say("organize", "Stopped", "", ("Start again", self._ask))
+
+    def _failed(self, message: str) -> None:
+        self._meter.hide()
+        self._say("warning", "No suggestions could be made", message, ("Try again", self._ask))
+
+    def _say(self, icon: str, heading: str, detail: str, action: tuple[str, Handler]) -> None:
+        self.message.say(icon, heading, detail, action)
+        self._body.setCurrentWidget(self.message)
+
+    def _take(self, survey: jobs.Survey) -> None:
+        self._meter.hide()
+        first = not self.sorting.survey.advice
+        if survey != self.sorting.survey:
+            self.sorting.update(survey)
+            self.files.refill()
+        if survey.advice:
+            self._body.setCurrentWidget(self._sides)
+            if first and self.isVisible():
+                self.files.setFocus()
+        else:
+            self._say("done", "This inbox is clear", "New files show up here.", ("Another folder…", self._browse))
+
+    def _count(self) -> None:
+        for button, text, count in (
+            (self._all_sure, "Accept all sure", len(self.sorting.sure())),
+            (self._review, "Review plan", len(self.sorting.accepted)),
+        ):
+            button.set_label(f"{text} ({count:,})" if count else text)
+            button.setEnabled(count > 0)
+
+    def _accept_sure(self) -> None:
+        self.sorting.accept(self.sorting.sure())
+        self.files.show_ticks()
+
+    def _show_current(self) -> None:
+        if advice := self.files.current_file():
+            self._name.setText(f"Where {wording.file_name(advice.path)} belongs")
+            self.reasons.tell(advice.reason or "", worth_showing(advice))
+            self._hit.call(lambda library: library.clusters.hits([Place(advice.path)]), self._show_hit, ignore)
+        else:
+            self._name.setText("")
+            self.reasons.tell("")
+            self._hit.cancel()
+            self.preview.show_subject(None)
+
+    def _show_hit(self, hits: list[Hit]) -> None:
+        self.preview.show_subject(Subject(hits[0]) if hits else None)
+
+    def _open(self) -> None:
+        line, advice = self.files.currentItem(), self.files.current_file()
+        if advice and line and line.parent():
+            opener = self._context.opener
+            opener.show_in_folder(advice.path) if advice.is_folder else opener.open(Place(advice.path))
+
+    def _pick(self, typed: str = "") -> None:
+        files, following = self.files.selected(), self.files.after_selection()
+
+        def send(folder: str) -> None:
+            self.sorting.send(files, folder)
+            self.files.refill(following)
+
+        FolderPicker(self, self._context, self.sorting.survey.base or self.inbox or "", send).ask(typed)
+
+    def _send(self, folder: str) -> None:
+        """The reasons are one file's, so under a heading only that file goes."""
+        if advice := self.files.current_file():
+            following = self.files.after_selection()
+            self.sorting.send([advice], folder)
+            self.files.refill(following)
+
+    def _send_to_choice(self, number: int) -> None:
+        advice = self.files.current_file()
+        for one in worth_showing(advice)[number : number + 1] if advice else ():
+            self._send(one.folder)
+
+    def _review_plan(self) -> None:
+        sorting, title = self.sorting, f"Organize {wording.file_name(self.inbox or '')}"
+        review_plan(self, self._context, sorting.pairs(), title, self._on_moved, sorting.copies(), sorting.suggested())
+
+    def _on_moved(self) -> None:
+        self.sorting.accepted.clear()
+        self.files.show_ticks()
+        # New advice can take a while, and what has left must not be offered meanwhile.
+        paths = [one.path for one in self.sorting.survey.advice]
+        self._context.workers.quick.call(lambda _: {path for path in paths if not os.path.lexists(path)}, self._drop)
+        self._ask()
+
+    def _drop(self, gone: set[str]) -> None:
+        survey = self.sorting.survey
+        staying = [one for one in survey.advice if one.path not in gone]
+        if len(staying) < len(survey.advice):
+            self.sorting.update(replace(survey, advice=staying))
+            self.files.refill()
+            self.files.go_to_top()
+
+
+def _inboxes(library: Library) -> tuple[list[str], list[str]]:
+    usual = [path for name in ("Downloads", "Desktop") for path in library.folders.suggested() if path.endswith(name)]
+    return [one.path for one in library.filing.choices().inboxes if os.path.isdir(one.path)], usual
+
+
+def _adopt(folder: str, library: Library) -> str:
+    """It is remembered as an inbox, unless files are filed into its subfolders."""
+    folder = absolute(folder)
+    if not any(path != folder and is_inside(path, folder) for path in library.filing.destinations()):
+        library.filing.set_inbox(folder)
+    return folder

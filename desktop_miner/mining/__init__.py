@@ -1,1 +1,0 @@
-"""Algorithms on matrices and token lists: no files, no SQL, no Qt."""

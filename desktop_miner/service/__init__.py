@@ -1,1 +1,0 @@
-"""Whole jobs: an indexing run, the watcher, and the upkeep between them."""

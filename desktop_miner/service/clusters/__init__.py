@@ -1,1 +1,0 @@
-"""Clusters of the library: gathered, named, matched and turned into folders."""

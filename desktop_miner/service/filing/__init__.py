@@ -1,1 +1,0 @@
-"""Filing, joined to the index and the settings."""

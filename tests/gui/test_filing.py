@@ -1,0 +1,133 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from desktop_miner.engine.workspace import Workspace
+from desktop_miner.features.filing import auto_filing
+from desktop_miner.gui.filing.plan_dialog import review_plan
+from desktop_miner.gui.filing.section import SuggestedFolder
+from desktop_miner.gui.filing.tree import MOST_OPEN
+from tests.features.filing.household import STRANGER, household, paper, tree
+from tests.shelf import allowed
+
+RENT = allowed("<b>rent&.txt")
+
+
+@pytest.fixture
+def root(tmp_path, library):
+    root = tmp_path / "Papers"
+    inbox = {"cake.txt": paper("Recipes", 1), RENT: paper("Bank", 2), "ferry.txt": STRANGER}
+    for name, text in (household() | {f"Inbox/{name}": text for name, text in inbox.items()}).items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text)
+    library.index(root)
+    return root
+
+
+def organizing(start):
+    user = start()
+    user.window.go_to("Organize")
+    return user
+
+
+def finish_picking(user, text):
+    QTest.keyClicks(user.app.activePopupWidget().focusWidget(), text)
+    user.press("Return")
+
+
+def headings(view):
+    return [view.topLevelItem(number).text(0) for number in range(view.topLevelItemCount())]
+
+
+def test_an_inbox_is_cleared_by_keys_and_undone_from_the_history(root, start, library):
+    before, user = tree(root), organizing(start)
+    user.wait_to_see("Which folder needs organizing?")
+    user.drop(root / "Inbox")
+    files = user.page.inbox.files
+    user.wait(files.hasFocus)
+    assert sorted(headings(files)) == ["Fits nowhere", "Papers › Bank", "Papers › Recipes"]
+    assert user.sees("Like")
+    user.press("Return")
+    user.click("Accept all sure (1)")
+    user.press("End")
+    user.type("T")
+    finish_picking(user, "ravel")
+    user.wait(lambda: "Papers › Travel" in headings(files))
+    user.click("Review plan (3)")
+    user.wait_to_see("Nothing has moved yet")
+    plan = user.app.activeModalWidget().tree
+    plan.topLevelItem(headings(plan).index("Bank")).tick(False)
+    assert tree(root) == before
+    user.click("Move 2 files")
+    user.wait_to_see("Moved 2 files")
+    assert (root / "Travel/ferry.txt").exists() and (root / "Recipes/cake.txt").exists()
+    assert [path.name for path in (root / "Inbox").iterdir()] == [RENT]
+    user.click("Close")
+    user.click("History")
+    user.click("Undo")
+    user.wait_to_see("Put back 2 files")
+    assert tree(root) == before
+
+
+def test_rules_auto_filing_and_its_notice(root, start, library, monkeypatch):
+    library.filing.set_inbox(root / "Inbox")
+    before, user = tree(root), organizing(start)
+    user.click("Auto-filing and rules")
+    user.page.tab.query.setFocus()
+    user.type("ferry")
+    user.press("Return")
+    finish_picking(user, "gard")
+    user.wait_to_see("Papers › Garden")
+    user.click("Auto-filing for")
+    assert not library.filing.choices().inboxes[0].auto
+    user.click("Turn on")
+    user.wait(lambda: library.filing.choices().inboxes[0].auto)
+    monkeypatch.setattr(auto_filing, "AT_REST", 0)
+    auto_filing.run(space := Workspace(library.home), lambda progress: None)
+    space.close()
+    assert (root / "Garden/ferry.txt").exists()
+    user.wait_to_see("Auto-filed 3 files into 3 folders")
+    user.click("Undo auto-filing")
+    user.wait_to_see("Put back 3 files")
+    assert tree(root) == before
+
+
+def test_accuracy_is_measured_on_request(root, start):
+    user = organizing(start)
+    user.click("Accuracy")
+    user.click("Measure")
+    user.wait_to_see("right for 100.0% of 32 files")
+    assert len(headings(user.page.tab.folders)) == 3
+
+
+def test_the_preview_suggests_a_folder(root, start):
+    user = start()
+    user.search("name:cake")
+    user.select("cake.txt")
+    user.click("Details")
+    section = user.preview.findChild(SuggestedFolder)
+    user.wait(lambda: not section.reasons.verdict.text())
+    user.click("Move here: Papers › Recipes")
+    user.click("Move 1 file")
+    user.wait_to_see("Moved 1 file")
+    assert (root / "Recipes/cake.txt").exists()
+
+
+def test_a_closed_group_of_a_large_plan_is_unticked_whole_or_in_part(root, start):
+    pairs = []
+    for number in range(MOST_OPEN + 2):
+        (path := root / f"Inbox/note {number}.txt").write_text(f"Note {number}")
+        pairs.append((str(path), str(root / ("Bank", "Garden")[number % 2])))
+    user = start()
+    plan = review_plan(user.window, user.context, pairs, "Plan").tree
+    user.wait_to_see("Nothing has moved yet")
+    bank, garden = map(plan.topLevelItem, (0, 1))
+    bank.tick(False)
+    for group in (bank, garden):
+        group.setExpanded(True)
+    assert not bank.child(0).ticked
+    garden.child(0).tick(False)
+    assert garden.checkState(0) == Qt.CheckState.PartiallyChecked
+    user.click(f"Move {MOST_OPEN // 2} files")
+    user.wait_to_see(f"Moved {MOST_OPEN // 2} files")
+    assert not list((root / "Bank").glob("note*"))
