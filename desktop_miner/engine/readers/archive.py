@@ -17,7 +17,7 @@ from desktop_miner.engine.readers.document import Document
 from desktop_miner.engine.readers.source import PARTLY_DAMAGED, Locked, Member, Source, TooLarge, Unreadable
 from desktop_miner.model import State
 
-_CLUTTER = re.compile(r"(?:^|/)(?:__MACOSX/|\.git/|node_modules/|__pycache__/|\._[^/]*$|\.DS_Store$|Thumbs\.db$)")
+_JUNK = re.compile(r"(?:^|/)(?:__MACOSX/|\.git/|node_modules/|__pycache__/|\._[^/]*$|\.DS_Store$|Thumbs\.db$)")
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _MADE_ON_UNIX = 3
 
@@ -38,13 +38,13 @@ def read(source: Source, document: Document) -> Iterator[Member]:
     unpacked = cast(IO[bytes], _decompressed(source.stream, head))
     if is_tar:
         return _tar_members(unpacked, source)
-    # The key does not depend on the file's name, which may change without the file being read again.
+    # The member's path is fixed, because the compressed file may be renamed without being read again.
     return iter([Member("contents", lambda: unpacked, name=source.name.rpartition(".")[0] or source.name)])
 
 
-def is_clutter(path: str) -> bool:
-    """What archivers and developers' tools leave beside a person's files."""
-    return bool(_CLUTTER.search(path))
+def is_junk(path: str) -> bool:
+    """Whether an entry is metadata or a cache that an archiver or a developer's tool left there."""
+    return bool(_JUNK.search(path))
 
 
 def check_entry_count(count: int) -> None:
@@ -84,7 +84,7 @@ def _zip_members(archive: ZipFile) -> Iterator[Member]:
     for count, entry in enumerate(archive.infolist()):
         check_entry_count(count)
         path = _zip_path(entry).replace("\\", "/")
-        if not path.endswith("/") and not is_clutter(path):
+        if not path.endswith("/") and not is_junk(path):
             date = None
             with suppress(ValueError):
                 date = stated_date(datetime(*entry.date_time))
@@ -110,7 +110,7 @@ def _open_zipped(archive: ZipFile, entry: ZipInfo) -> IO[bytes]:
 class _TarEntry(tarfile.TarInfo):
     @classmethod
     def fromtarfile(cls, archive: tarfile.TarFile) -> Self:
-        """tarfile takes a broken or missing header for the archive's proper end, which is a block of zeros."""
+        """Reports a broken or missing header. tarfile would treat it as the normal end, a block of zeros."""
         try:
             return super().fromtarfile(archive)
         except tarfile.HeaderError as error:
@@ -123,14 +123,14 @@ def _tar_members(stream: IO[bytes], source: Source) -> Iterator[Member]:
     archive = tarfile.open(fileobj=stream, mode="r|", tarinfo=_TarEntry, encoding="utf-8", errors="replace")  # noqa: SIM115
     for count, entry in enumerate(archive):
         check_entry_count(count)
-        allowance = source.job.allowance
-        if entry.isfile() and not is_clutter(entry.name):
+        bytes_left = source.job.bytes_left
+        if entry.isfile() and not is_junk(entry.name):
             date = None
             with suppress(ValueError, OverflowError, OSError):
                 date = stated_date(datetime.fromtimestamp(entry.mtime, UTC))
             yield Member(entry.name, partial(_open_tarred, archive, entry), entry.size, date=date)
-        # To get past an entry, it has to be unpacked even if nobody read it.
-        if allowance == source.job.allowance:
+        # Skipping an entry also decompresses it, so it counts towards the size limit even if it was not read.
+        if bytes_left == source.job.bytes_left:
             source.job.spend(entry.size)
 
 

@@ -14,10 +14,11 @@ _OTHER_TAGS = ("artist", "lyrics", "description", "conductor", "lyricist", "publ
 
 
 def read(source: Source, document: Document) -> None:
-    # tinytag believes an extension over the content. A FLAC file may start like an MP3.
-    is_marked = source.stream.read(3) in (b"ID3", b"fLa", b"RIF", b"Ogg") and source.format != "flac"
+    # tinytag prefers the extension to the content, so it gets no name when the first bytes tell the format.
+    # FLAC is the exception: it may start with an ID3 tag, as an MP3 does.
+    has_signature = source.stream.read(3) in (b"ID3", b"fLa", b"RIF", b"Ogg") and source.format != "flac"
     source.stream.seek(0)
-    name = None if is_marked else f"audio.{source.format}"
+    name = None if has_signature else f"audio.{source.format}"
     tag = TinyTag.get(name, file_obj=cast(BinaryIO, source.stream), duration=False)
     set_properties(document, tag.title, tag.artist or tag.albumartist)
     document.date = stated_date(tag.year)

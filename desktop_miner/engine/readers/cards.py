@@ -55,7 +55,7 @@ def _properties(text: str) -> Iterator[tuple[str, dict[str, str], str]]:
         head, _, value = line.partition(":")
         parameters: dict[str, str] = {}
         if ";" in head:
-            # A malformed parameter, such as Android's custom label, must not cost the value.
+            # A malformed parameter, such as Android's custom label, must not make us drop the value.
             with suppress(ValueError, vobject.base.ParseError):
                 parameters, value = _calendar_line(line) if is_calendar else _card_line(line)
         if "QUOTED-PRINTABLE" in head.upper():
@@ -76,6 +76,6 @@ def _card_line(line: str) -> tuple[dict[str, str], str]:
 
 
 def _shown(value: str, parameters: dict[str, str]) -> str:
-    """Unescaped, with a space between its parts, and after the person's name if it is an address."""
+    """A property's value as text: unescaped, its parts joined by spaces, an address preceded by the person's name."""
     value = re.sub(r"\\(.)|;+", lambda match: "\n" if match[1] in ("n", "N") else match[1] or " ", value)
     return " ".join([parameters.get("CN", ""), re.sub(r"(?i)^(mailto|tel):", "", value)]).strip()

@@ -1,4 +1,4 @@
-"""A document's own date: stated in its properties, or printed at its head."""
+"""A document's own date: stated in its properties, or printed near the top of its first page."""
 
 import re
 from datetime import datetime
@@ -7,8 +7,10 @@ from desktop_miner.engine.text.dates import find_dates
 from desktop_miner.engine.text.letters import salutation
 
 _HEAD = 1000
-_SMALL_WORD, _PROSE = r"(?<!\S)[a-zß-ÿ]+,?(?= )", 15
+# This many lower-case words mean that the letterhead is over and the body has begun.
+_LOWER_CASE_WORD, _BODY_WORDS = r"(?<!\S)[a-zß-ÿ]+,?(?= )", 15
 _YEARS = range(1700, 2100)
+# What a clock that was never set gives, in various systems.
 _UNSET = ((1970, 1, 1), (1980, 1, 1), (1904, 1, 1), (1899, 12, 30), (1899, 12, 31), (1753, 1, 1))
 
 # Two patterns, because a literal start lets the regex engine skip ahead many times faster.
@@ -51,17 +53,17 @@ def printed_date(text: str) -> datetime | None:
     """The date at the head of a letter or invoice: alone on its line, after a place, or labelled as the date."""
     text = text[: 2 * _HEAD].replace("\r\n", "\n").replace("\r", "\n")
     years = [year.start() for pattern in _YEAR_PATTERNS for year in pattern.finditer(text, 0, _HEAD)]
-    # Most years stand alone, with no day before them and no month after.
+    # For speed, skip a year that has no day before it and no month after it, as most have.
     years = [at for at in years if _DAY.search(text, max(0, at - 22), at) or _MONTH.match(text, at + 4)]
     years += [year.start() for pattern in _SHORT_YEARS for year in pattern.finditer(text, 0, _HEAD)]
-    second_best = None
+    fallback = None
     for start in sorted({text.rfind("\n", 0, year) + 1 for year in years}):
         above = text[:start].rstrip().rpartition("\n")[2].strip()
         for line in _fields(text[start : start + 200].partition("\n")[0].replace("\xa0", " "), above):
             dates = (match for match in find_dates(line) if match.year and any(day for _, day in match.month_days))
             for number, match in enumerate(dates):
                 days, before = match.readings(), line[: match.start].replace("*", "")
-                # With two readings the date is unknown, and a later date on the line must not take its place.
+                # An ambiguous date such as 01/02/2024 ends the line: a later date on it must not be used instead.
                 date = stated_date(days[0].isoformat()) if len(days) == 1 else None
                 if not date or re.search(_OTHER_DATE, before):
                     break
@@ -71,10 +73,10 @@ def printed_date(text: str) -> datetime | None:
                 if label and (ends_field or not re.search(r"(?:^|\W )dated $", before)):
                     if "order" not in label[0].lower():
                         return date
-                    second_best = second_best or date
+                    fallback = fallback or date
                 elif ends_field and not number and (len(match.year) == 4 or "," in before):
-                    second_best = second_best or (date if _stands_alone(before, above, text, start) else None)
-    return second_best
+                    fallback = fallback or (date if _stands_alone(before, above, text, start) else None)
+    return fallback
 
 
 def _fields(line: str, above: str) -> list[str]:
@@ -93,8 +95,8 @@ def _stands_alone(before: str, above: str, text: str, at: int) -> bool:
         return False
     if re.search(_ABOUT_A_PERSON, text[:at]) and not before.endswith((", den ", ", le ")):
         return False
-    # Below running text, a date is that of a quotation or an entry, unless the salutation is still to come.
-    return len(re.findall(_SMALL_WORD, text[:at])) < _PROSE or bool(salutation(text[at : at + _HEAD]))
+    # A date below body text belongs to a quotation or a diary entry, unless a salutation follows it.
+    return len(re.findall(_LOWER_CASE_WORD, text[:at])) < _BODY_WORDS or bool(salutation(text[at : at + _HEAD]))
 
 
 def _follows_other_label(before: str, above: str) -> bool:

@@ -11,22 +11,22 @@ from desktop_miner.engine.readers.document import Document
 from desktop_miner.engine.readers.source import Source, mark_partial
 from desktop_miner.engine.text.word_lists import word_list
 
-# Its note on bytes that it replaced would end up on the user's terminal.
+# UnicodeDammit logs a warning when it replaces bytes, which would appear on the user's terminal.
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
-# On a few words, or on a table of figures, the detector takes Windows-1252 for one of these. Hardly anyone has them.
+# Rare encodings that chardet wrongly picks for Windows-1252 when it sees only a few words or a table of figures.
 _RARE = word_list(
     "cp273 cp424 cp500 cp875 cp1026 cp1140 cp720 cp737 cp775 cp856 cp862 cp864 cp869 cp1006 hp-roman8 "
     "maccyrillic macgreek maciceland macturkish"
 )
 # A power cut leaves a run of zeros in a log. A multiple of four, so that UTF-16 and UTF-32 stay aligned without it.
-_HOLE = bytes(8)
+_ZERO_RUN = bytes(8)
 
 
 def decode(data: bytes, declared: str | None = None) -> str:
     """`declared` is the encoding that the surrounding format names, such as a mail's charset.
 
-    A byte that does not fit the encoding costs one character.
+    A byte that is invalid in the encoding becomes one replacement character.
     """
     encoding = _named(declared) or _named(encoding_of(data)) or webencodings.UTF8
     return str(webencodings.decode(data, encoding)[0])
@@ -40,7 +40,7 @@ def encoding_of(data: bytes) -> str | None:
 
 
 def _named(label: str | None) -> webencodings.Encoding | None:
-    """As browsers read a label: iso-8859-1 is Windows-1252. None if it says nothing of the bytes above 127."""
+    """The encoding with this name, as browsers read it: iso-8859-1 is Windows-1252. None for ASCII or unknown."""
     if not label or label.lower() in ("ascii", "us-ascii"):
         return None
     if (encoding := webencodings.lookup(label)) and encoding.name != "replacement":
@@ -56,7 +56,7 @@ def _named(label: str | None) -> webencodings.Encoding | None:
 def read_text(source: Source, document: Document) -> str:
     """The whole of a text file, up to the limit."""
     is_cut = source.size > limits.TEXT_BYTES
-    text = decode(source.stream.read(limits.TEXT_BYTES if is_cut else -1).replace(_HOLE, b""))
+    text = decode(source.stream.read(limits.TEXT_BYTES if is_cut else -1).replace(_ZERO_RUN, b""))
     if is_cut:
         mark_partial(document, f"Only the first {limits.TEXT_BYTES // limits.MB} MB of its text were read.")
         # Without the word that the limit cut through.

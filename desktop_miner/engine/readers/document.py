@@ -1,4 +1,4 @@
-"""What a reader is given, and what it yields."""
+"""The options that readers are given, and the document that they fill in."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -26,10 +26,10 @@ class Options:
     """ISO 639-1 codes to run Tesseract with. While empty, pages that are not in the cache await OCR."""
     ocr_all_pictures: bool = False
     """Whether every picture is for OCR, and not only those that look like pages."""
-    tick: Callable[[], None] = lambda: None
+    on_progress: Callable[[], None] = lambda: None
     """Called between pages of slow work. It may raise to stop the reading."""
     start: int = 0
-    """An earlier document's `resume`: go on from there."""
+    """The byte offset at which to go on reading a mailbox: an earlier document's `resume`."""
 
 
 @dataclass

@@ -17,7 +17,7 @@ def read(source: Source, document: Document) -> None:
     about = read_properties(root, document)
     parts = {item.get("id"): resolve(index, item.get("href", "")) for item in root.iter("{*}item")}
     spine = [parts.get(item.get("idref"), "") for item in root.iter("{*}itemref")]
-    # Many free books list their fonts here, so only chapters count.
+    # Many books without DRM list their obfuscated fonts here, so only an encrypted chapter means DRM.
     encrypted = package.xml(_ENCRYPTION).iter("{*}CipherReference") if _ENCRYPTION in package else ()
     if not {resolve("", cipher.get("URI", "")) for cipher in encrypted}.isdisjoint(spine):
         raise Locked("The book is copy-protected, so only its title and author can be found.")

@@ -1,4 +1,4 @@
-"""Makes what the readers found fit to store and show."""
+"""Cleans and joins the text and properties that readers find."""
 
 import re
 
@@ -23,7 +23,7 @@ _LONGEST_TITLE = 500
 
 
 def clean(text: str) -> str:
-    """With one kind of line end, and without NULs, terminal colours and lone surrogates."""
+    """Normalises line ends, and removes NULs, terminal colour codes and lone surrogates."""
     if "\0" in text:
         text = text.replace("\0", "")
     if "\x1b" in text:
@@ -44,12 +44,12 @@ def one_line(text: str) -> str:
 
 
 def join_lines(*parts: str) -> str:
-    """The parts that hold something, each once, one to a line."""
+    """Joins the parts with line breaks, leaving out empty and repeated ones."""
     return "\n".join(dict.fromkeys(filter(None, map(str.strip, parts))))
 
 
 def add_missing(text: str, more: str) -> str:
-    """`text`, then the lines of `more` that it lacks. For two readings of the same page."""
+    """`text`, then the lines of `more` that it lacks. Merges two extractions of the same page."""
     if not more:
         return text
     present = set(map(str.strip, text.replace("\t", "\n").splitlines()))
@@ -71,7 +71,7 @@ def set_properties(document: Document, title: str | None, author: str | None) ->
 
 
 def tidy(document: Document) -> None:
-    """The last step for every document."""
+    """Cleans a finished document's text and fields, and sets its state if it awaits OCR."""
     document.pages = list(map(clean, document.pages))
     if document.title or document.author or document.sender or document.recipients:
         document.title, document.author = one_line(document.title), one_line(document.author)

@@ -1,4 +1,4 @@
-"""How far reading goes. docs/formats.md states each of these."""
+"""Limits on size, nesting and time. docs/formats.md states each of these."""
 
 MB = 1024 * 1024
 
@@ -18,7 +18,7 @@ ARCHIVE_ENTRIES = 200_000
 
 EXPANSION_FLOOR = 256 * MB
 EXPANSION_RATIO = 100
-"""All that one file unpacks to may be the floor plus this many times its size."""
+"""One file may unpack to `EXPANSION_FLOOR` plus this many times its size, in all. This stops zip bombs."""
 
 OCR_SECONDS = 90
 """For one page."""

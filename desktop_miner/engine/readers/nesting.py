@@ -1,4 +1,4 @@
-"""Reads a file and whatever is nested in it, keeping each failure to the document that caused it."""
+"""Reads a file and whatever is nested in it, recursively. A failure affects only the document that caused it."""
 
 import io
 from collections.abc import Iterable, Iterator
@@ -12,8 +12,8 @@ from desktop_miner.engine.readers.fields import clean, tidy
 from desktop_miner.engine.readers.source import (
     DAMAGED,
     PARTLY_DAMAGED,
-    Job,
     Member,
+    ReadJob,
     Source,
     TooLarge,
     Unreadable,
@@ -25,7 +25,7 @@ from desktop_miner.model import State
 
 _HEAD = 32 * 1024
 _REST = "(the rest)"
-# By module. Each reads a few formats, and the set-up goes on without one that has no wheel for the machine.
+# Package names by module name. The set-up skips any of these that has no wheel for the machine.
 _OPTIONAL_PACKAGES = {"pi_heif": "pi-heif", "pypff": "libpff-python", "py7zr": "py7zr", "office_oxide": "office-oxide"}
 
 
@@ -35,9 +35,9 @@ def read(stream: BinaryIO, name: str, options: Options) -> Iterator[Document]:
     Bad content never raises: it shows in a document's state and reason. Errors of `stream` itself, `MemoryError`
     and whatever the callbacks in `options` raise are passed on.
     """
-    source, head = _open(stream, name, Job(options))
+    source, head = _open(stream, name, ReadJob(options))
     document = Document()
-    members = _fill(document, source, head)
+    members = _run_reader(document, source, head)
     yield document
     if members is not None:
         yield from _read_members(members, source, document.reader, 1)
@@ -45,16 +45,16 @@ def read(stream: BinaryIO, name: str, options: Options) -> Iterator[Document]:
 
 def extract(stream: BinaryIO, name: str, member: str) -> tuple[str, bytes]:
     """The file name and bytes of the member with that key. The name is safe to create in a folder."""
-    source, head = _open(stream, name, Job(Options()))
+    source, head = _open(stream, name, ReadJob(Options()))
     try:
         return _extract(source, head, member)
     except Exception as error:
-        source.job.raise_fault(error)
+        source.job.raise_external_error(error)
         reason = error.reason if isinstance(error, Unreadable) else DAMAGED
         raise MinerError(f"{member} cannot be taken out of {name}. {reason}") from error
 
 
-def _open(stream: IO[bytes], name: str, job: Job) -> tuple[Source, bytes]:
+def _open(stream: IO[bytes], name: str, job: ReadJob) -> tuple[Source, bytes]:
     stream.seek(0)
     head = stream.read(_HEAD)
     if len(head) < _HEAD:
@@ -63,11 +63,11 @@ def _open(stream: IO[bytes], name: str, job: Job) -> tuple[Source, bytes]:
     else:
         size = stream.seek(0, io.SEEK_END)
         stream = io.BufferedReader(WatchedFile(stream, job), _HEAD)
-    job.allowance = limits.EXPANSION_FLOOR + limits.EXPANSION_RATIO * size
+    job.bytes_left = limits.EXPANSION_FLOOR + limits.EXPANSION_RATIO * size
     return Source(stream, name, format_of(name), size, job), head
 
 
-def _fill(document: Document, source: Source, head: bytes) -> Iterable[Member] | None:
+def _run_reader(document: Document, source: Source, head: bytes) -> Iterable[Member] | None:
     members = None
     try:
         name = choose(source, head)
@@ -80,22 +80,22 @@ def _fill(document: Document, source: Source, head: bytes) -> Iterable[Member] |
             raise
         package = _OPTIONAL_PACKAGES[error.name]
         reason = f"Reading this format needs the package {package}, which is not installed. Install it, then retry."
-        _record(Unreadable(reason), document, source.job)
+        _record_failure(Unreadable(reason), document, source.job)
     except Exception as error:
-        _record(error, document, source.job)
-    source.job.raise_fault()
+        _record_failure(error, document, source.job)
+    source.job.raise_external_error()
     tidy(document)
     return members
 
 
-def _record(error: Exception, document: Document, job: Job) -> None:
-    job.raise_fault(error)
+def _record_failure(error: Exception, document: Document, job: ReadJob) -> None:
+    job.raise_external_error(error)
     document.reader = document.reader or load("none")[1]
-    trouble = error if isinstance(error, Unreadable) else Unreadable()
-    if trouble.state is State.FAILED and any(document.pages):
+    failure = error if isinstance(error, Unreadable) else Unreadable()
+    if failure.state is State.FAILED and any(document.pages):
         mark_partial(document)
     else:
-        document.state, document.reason = trouble.state, trouble.reason
+        document.state, document.reason = failure.state, failure.reason
 
 
 def _read_members(members: Iterable[Member], parent: Source, reader: str, depth: int) -> Iterator[Document]:
@@ -106,10 +106,10 @@ def _read_members(members: Iterable[Member], parent: Source, reader: str, depth:
         try:
             key, member = next(keyed)
         except StopIteration:
-            job.raise_fault()
+            job.raise_external_error()
             return
         except Exception as error:
-            job.raise_fault(error)
+            job.raise_external_error(error)
             rest = Document(member=prefix + _REST, name=_REST, reader=reader)
             mark_partial(rest, error.reason if isinstance(error, Unreadable) else PARTLY_DAMAGED)
             yield rest
@@ -119,25 +119,25 @@ def _read_members(members: Iterable[Member], parent: Source, reader: str, depth:
         yield from _read_member(member, document, job, depth)
 
 
-def _read_member(member: Member, document: Document, job: Job, depth: int) -> Iterator[Document]:
+def _read_member(member: Member, document: Document, job: ReadJob, depth: int) -> Iterator[Document]:
     with job.scratch_file() as copy:
-        trouble = None
+        failure = None
         if wants_content(document.name):
             try:
                 if depth > limits.DEPTH:
                     raise Unreadable(f"It is nested more than {limits.DEPTH} levels deep.", State.PARTIAL)
                 _unpack(member, copy, job)
             except Exception as error:
-                job.raise_fault(error)
-                trouble = error
+                job.raise_external_error(error)
+                failure = error
         source, head = _unpacked(copy, document.name, job)
         source.key = document.member
         members = None
-        # The start of a member that breaks off is still worth reading.
-        if trouble is None or head:
-            members = _fill(document, source, head)
-        if trouble is not None:
-            _record(trouble, document, job)
+        # If unpacking failed part of the way, read what was unpacked.
+        if failure is None or head:
+            members = _run_reader(document, source, head)
+        if failure is not None:
+            _record_failure(failure, document, job)
         document.size = document.size or source.size
         document.date = document.date or member.date
         yield document
@@ -145,21 +145,21 @@ def _read_member(member: Member, document: Document, job: Job, depth: int) -> It
             yield from _read_members(members, source, document.reader, depth + 1)
 
 
-def _unpack(member: Member, copy: IO[bytes], job: Job) -> None:
-    if member.size > min(limits.MEMBER_BYTES, job.allowance):
+def _unpack(member: Member, copy: IO[bytes], job: ReadJob) -> None:
+    if member.size > min(limits.MEMBER_BYTES, job.bytes_left):
         raise TooLarge
     with member.open() as packed:
-        # `read1` hands over what precedes a break in the data, where `read` would drop it.
+        # `read1` returns the data before a corrupt spot, which `read` would drop.
         read_some = getattr(packed, "read1", packed.read)
         while chunk := read_some(limits.MB):
             job.spend(len(chunk))
-            with job.outside():
+            with job.external_call():
                 copy.write(chunk)
             if copy.tell() > limits.MEMBER_BYTES:
                 raise TooLarge
 
 
-def _unpacked(copy: IO[bytes], name: str, job: Job) -> tuple[Source, bytes]:
+def _unpacked(copy: IO[bytes], name: str, job: ReadJob) -> tuple[Source, bytes]:
     size = copy.tell()
     copy.seek(0)
     return Source(copy, name, format_of(name), size, job), copy.read(_HEAD)
@@ -167,7 +167,7 @@ def _unpacked(copy: IO[bytes], name: str, job: Job) -> tuple[Source, bytes]:
 
 def _extract(source: Source, head: bytes, wanted: str) -> tuple[str, bytes]:
     source.wanted = wanted
-    for key, member in _with_keys(_fill(Document(), source, head) or ()):
+    for key, member in _with_keys(_run_reader(Document(), source, head) or ()):
         if wanted == key or wanted.startswith(key + "/"):
             with source.job.scratch_file() as copy:
                 _unpack(member, copy, source.job)
@@ -185,7 +185,7 @@ def _file_name(member: Member) -> str:
 
 
 def _with_keys(members: Iterable[Member]) -> Iterator[tuple[str, Member]]:
-    """Gives each member a key that is neither another's nor the start of another's nested keys."""
+    """Gives each member a unique key. No key is a folder of another, which would make nested keys ambiguous."""
     uses = {_REST: 1}
     folders: set[str] = set()
     for member in members:

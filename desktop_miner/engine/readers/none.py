@@ -23,7 +23,7 @@ def read(source: Source, document: Document) -> None:
 
 
 def name_only_if_empty(document: Document) -> None:
-    """For pictures and sound, which often say nothing about themselves."""
+    """Marks a picture or recording as name-only if it has no text, title or author."""
     found = any(document.pages) or document.title or document.author
     if not found and not document.awaits_ocr and document.state is State.INDEXED:
         document.state, document.reason = State.NAME_ONLY, _NO_TEXT

@@ -55,20 +55,20 @@ class Recogniser:
         """`draw` is called only if Tesseract has to run."""
         cache = self._job.options.ocr_cache
         key = f"{self._key}#{number}"
-        with self._job.outside():
+        with self._job.external_call():
             text = None if cache is None else cache.get(key)
         if text is not None:
             return text
         if not self._arguments:
             self._document.awaits_ocr = True
             return ""
-        self._job.tick()
+        self._job.report_progress()
         text = _run_tesseract(["stdin", "stdout", *self._arguments], _as_pgm(draw()))
         if text is None:
             mark_partial(self._document, f"Text recognition (OCR) failed or took too long on page {number}.")
             return ""
         if cache is not None:
-            with self._job.outside():
+            with self._job.external_call():
                 cache.put(key, text)
         return text
 

@@ -37,8 +37,8 @@ class Package:
             return stream.read(entry.file_size)
 
     def check_size(self) -> None:
-        """Before a library unpacks it out of our sight."""
-        if sum(entry.file_size for entry in self.entries.values()) > self._job.allowance:
+        """Raises if the whole zip is over the size limit. Call it before a library unpacks the zip by itself."""
+        if sum(entry.file_size for entry in self.entries.values()) > self._job.bytes_left:
             raise TooLarge
 
     def xml(self, part: str) -> Element:
@@ -46,13 +46,13 @@ class Package:
 
     @contextmanager
     def optional(self) -> Iterator[None]:
-        """Around a part that the rest of the document can do without."""
+        """Wraps the reading of a part that is not essential: an error marks the document as partial and is dropped."""
         try:
             yield
         except TooLarge:
             raise
         except Exception as error:
-            self._job.raise_fault(error)
+            self._job.raise_external_error(error)
             mark_partial(self._document)
 
     def read_properties(self, part: str) -> list[str]:

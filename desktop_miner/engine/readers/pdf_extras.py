@@ -55,7 +55,7 @@ def salvage(source: Source, document: Document) -> None:
                 page.update(item)
                 document.pages.append(page.extract_text())
         except Exception as error:
-            source.job.raise_fault(error)
+            source.job.raise_external_error(error)
     document.paged = False
     if not any(map(str.strip, document.pages)):
         document.pages = []

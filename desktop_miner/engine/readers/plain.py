@@ -16,7 +16,7 @@ _HEADING = r"\s*(?:# +(.+?)[ #]*\r?$|(\S.*)\n=+\r?$)"
 
 def read(source: Source, document: Document) -> None:
     text = read_text(source, document)
-    # Exclusions go by the names of files on disk, so they miss a key inside a backup archive.
+    # The exclusion rules only see files on disk, so they miss a private key inside an archive.
     if source.key and text.startswith("-----BEGIN ") and "PRIVATE KEY" in text[:60]:
         raise Unreadable("It is a private key, which is kept out of the index.", State.NAME_ONLY)
     document.pages = [text]

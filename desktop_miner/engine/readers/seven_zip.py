@@ -8,16 +8,16 @@ from typing import IO
 from py7zr import FileInfo, PasswordRequired, Py7zIO, SevenZipFile, WriterFactory
 
 from desktop_miner.engine.readers import limits
-from desktop_miner.engine.readers.archive import check_entry_count, is_clutter
+from desktop_miner.engine.readers.archive import check_entry_count, is_junk
 from desktop_miner.engine.readers.dates import stated_date
 from desktop_miner.engine.readers.document import Document
-from desktop_miner.engine.readers.source import Job, Locked, Member, Source, TooLarge, WatchedFile
+from desktop_miner.engine.readers.source import Locked, Member, ReadJob, Source, TooLarge, WatchedFile
 
 
 class _Spool(WriterFactory, Py7zIO):
-    """Takes every entry that py7zr unpacks, one after the other, and notes where each starts."""
+    """Appends every entry that py7zr unpacks to one file, and records each entry's offset."""
 
-    def __init__(self, file: IO[bytes], job: Job) -> None:
+    def __init__(self, file: IO[bytes], job: ReadJob) -> None:
         self._file = file
         self._job = job
         self.starts: list[tuple[str, int]] = []
@@ -28,9 +28,9 @@ class _Spool(WriterFactory, Py7zIO):
         return self
 
     def write(self, s: bytes | bytearray) -> int:
-        if self.size() + len(s) > self._job.allowance or self.size() - self.starts[-1][1] > limits.MEMBER_BYTES:
+        if self.size() + len(s) > self._job.bytes_left or self.size() - self.starts[-1][1] > limits.MEMBER_BYTES:
             raise TooLarge
-        with self._job.outside():
+        with self._job.external_call():
             return self._file.write(s)
 
     def size(self) -> int:
@@ -59,21 +59,21 @@ def read(source: Source, document: Document) -> Iterator[Member]:
 def _members(archive: SevenZipFile, source: Source) -> Iterator[Member]:
     entries: dict[str, FileInfo] = {entry.filename: entry for entry in archive.list()}
     with source.job.scratch_file() as file:
-        spool, trouble = _Spool(file, source.job), None
+        spool, failure = _Spool(file, source.job), None
         try:
             archive.extractall(factory=spool)
         except Exception as error:
-            source.job.raise_fault(error)
-            trouble = error
+            source.job.raise_external_error(error)
+            failure = error
         ends = [*(start for _, start in spool.starts), spool.size()][1:]
         unpacked = list(zip(spool.starts, ends, strict=True))
-        for (path, start), end in unpacked[:-1] if trouble else unpacked:
+        for (path, start), end in unpacked[:-1] if failure else unpacked:
             entry = entries.get(path)
-            if not is_clutter(path) and not (entry and entry.is_symlink):
+            if not is_junk(path) and not (entry and entry.is_symlink):
                 date = stated_date(entry.creationtime) if entry else None
                 yield Member(path, partial(_open, file, start, end), end - start, date=date)
-        if trouble:
-            raise trouble
+        if failure:
+            raise failure
 
 
 def _open(file: IO[bytes], start: int, end: int) -> IO[bytes]:

@@ -1,6 +1,6 @@
-"""What a format's module works with.
+"""The interface of a reader: its input, the members that it returns, and the errors that it raises.
 
-Each module has `read(source, document)`. It fills in `document` as it goes, so that what was read survives an
+A reader is a module with `read(source, document)`. It fills in `document` as it goes, so that what was read survives an
 exception, and returns the members, if the format has any, as a lazy iterable.
 """
 
@@ -43,41 +43,41 @@ def mark_partial(document: Document, reason: str = PARTLY_DAMAGED) -> None:
 
 
 @dataclass(slots=True)
-class Job:
-    """What a file shares with everything nested in it."""
+class ReadJob:
+    """The state shared by a file and all members nested in it."""
 
     options: Options
-    allowance: int = 0
+    bytes_left: int = 0
     """Bytes that may still be unpacked."""
-    fault: Exception | None = None
+    external_error: Exception | None = None
 
     def spend(self, size: int) -> None:
-        if size > self.allowance:
+        if size > self.bytes_left:
             raise TooLarge
-        self.allowance -= size
+        self.bytes_left -= size
 
     @contextmanager
-    def outside(self) -> Iterator[None]:
-        """Around the disk and the caller's callbacks: a failure here is no fault of the content.
+    def external_call(self) -> Iterator[None]:
+        """Wraps disk access and the caller's callbacks, whose errors do not mean that the file is damaged.
 
-        It is remembered, because parsing libraries swallow exceptions or turn them into their own.
+        The error is remembered, because parsing libraries swallow exceptions or turn them into their own.
         """
         try:
             yield
         except Exception as error:
-            self.fault = self.fault or error
+            self.external_error = self.external_error or error
             raise
 
-    def raise_fault(self, error: Exception | None = None) -> None:
-        """Raises what must reach the caller. If it returns, `error` was caused by the content."""
-        if self.fault:
-            raise self.fault
+    def raise_external_error(self, error: Exception | None = None) -> None:
+        """Raises a remembered external error, or a MemoryError. If it returns, `error` was caused by the content."""
+        if self.external_error:
+            raise self.external_error
         if isinstance(error, MemoryError):
             raise error
 
-    def tick(self) -> None:
-        with self.outside():
-            self.options.tick()
+    def report_progress(self) -> None:
+        with self.external_call():
+            self.options.on_progress()
 
     def scratch_file(self) -> IO[bytes]:
         """A nameless file that stays in memory while it is small."""
@@ -90,7 +90,7 @@ class Job:
 class WatchedFile(io.RawIOBase):
     """The caller's stream, with its read errors reported to the job. Closing it leaves that stream open."""
 
-    def __init__(self, stream: IO[bytes], job: Job) -> None:
+    def __init__(self, stream: IO[bytes], job: ReadJob) -> None:
         self._stream = stream
         self._job = job
 
@@ -101,15 +101,15 @@ class WatchedFile(io.RawIOBase):
         return True
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        # Not watched: damaged content asks for impossible offsets.
+        # Not an external call: seeking fails when damaged content names an impossible offset.
         return self._stream.seek(offset, whence)
 
     def readall(self) -> bytes:
-        with self._job.outside():
+        with self._job.external_call():
             return self._stream.read()
 
     def readinto(self, buffer: Any) -> int:
-        with self._job.outside():
+        with self._job.external_call():
             data = self._stream.read(len(buffer))
         buffer[: len(data)] = data
         return len(data)
@@ -123,11 +123,11 @@ class Source:
     name: str
     format: str
     size: int
-    job: Job
+    job: ReadJob
     key: str | None = None
     """Its `Document.member`."""
     wanted: str | None = None
-    """While extracting: the key, from here down, of the only member that is needed."""
+    """While extracting: the key of the only member that is needed, relative to this source."""
 
 
 @dataclass(slots=True)

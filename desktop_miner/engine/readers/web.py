@@ -11,15 +11,15 @@ from desktop_miner.engine.readers.fields import join_lines, set_properties
 from desktop_miner.engine.readers.source import Source
 from desktop_miner.engine.text.word_lists import word_list
 
-_UNSEEN = word_list("script style template iframe noembed noframes rp rt title")
+_HIDDEN = word_list("script style template iframe noembed noframes rp rt title")
 _BLOCKS = word_list(
     "address article aside blockquote br caption center dd details div dl dt fieldset figcaption figure footer form "
     "h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table text textarea ul"
 )
 _CELLS, _CONTROLS = ("td", "th"), ("button", "label", "select")
-_SPECIAL = _UNSEEN | _BLOCKS | {*_CELLS, *_CONTROLS, "tr", "img", "input"}
+_SPECIAL = _HIDDEN | _BLOCKS | {*_CELLS, *_CONTROLS, "tr", "img", "input"}
 _UNLABELLED = ("hidden", "password", "checkbox", "radio")
-# Noncharacters stand for the breaks that a reader sees, while the source's own white space is collapsed.
+# Unicode noncharacters mark visible line, cell and row ends, so that they survive the collapsing of white space.
 _LINE, _CELL, _ROW = "\ufdd0", "\ufdd1", "\ufdd2"
 
 
@@ -31,13 +31,13 @@ def read(source: Source, document: Document) -> None:
         for node in tree.css("meta[content]")
     }
     set_properties(document, title.text() if title else "", meta.get("author"))
-    text = _shown_text(tree)
+    text = _visible_text(tree)
     document.pages = [join_lines(text, meta.get("description", ""), meta.get("keywords", ""))]
     document.date = stated_date(meta.get("article:published_time") or meta.get("date")) or printed_date(text)
 
 
 def html_text(html: str) -> str:
-    return _shown_text(_parse(html))
+    return _visible_text(_parse(html))
 
 
 def _parse(html: str) -> LexborHTMLParser:
@@ -45,12 +45,12 @@ def _parse(html: str) -> LexborHTMLParser:
     return LexborHTMLParser(re.sub(r"<(?:title|script|style|textarea|iframe)\b[^<>]*/>", "", html))
 
 
-def _shown_text(tree: LexborHTMLParser) -> str:
+def _visible_text(tree: LexborHTMLParser) -> str:
     if (body := tree.body) is None:
         return ""
-    # One walk is several times as fast as selectors are. Backwards, so that a node outlives those inside it.
+    # One walk is several times as fast as selectors are. Backwards, so that children are changed before their parent.
     for node in reversed([node for node in body.traverse() if node.tag in _SPECIAL]):
-        _show(node)
+        _render(node)
     text = " ".join(body.text().split())
     text = re.sub(f"{_LINE}[ {_LINE}]*", "\n", text).replace(" \n", "\n")
     if _CELL in text:
@@ -61,8 +61,8 @@ def _shown_text(tree: LexborHTMLParser) -> str:
     return re.sub(f"{_ROW}[ \n{_ROW}]*", "\n", text.replace("\n" + _ROW, _ROW).replace(" " + _ROW, _ROW)).strip()
 
 
-def _show(node: LexborNode) -> None:
-    """Put into the tree's text what a reader sees of this element."""
+def _render(node: LexborNode) -> None:
+    """Inserts an element's line or cell marks or its label as text, or removes it if it is hidden."""
     tag = node.tag
     if tag == "pre":
         for piece in [piece for piece in node.traverse(include_text=True) if piece.is_text_node]:
@@ -73,7 +73,7 @@ def _show(node: LexborNode) -> None:
         node.insert_after(mark)
     elif tag in _CELLS:
         node.insert_after(_CELL)
-    elif tag in _UNSEEN:
+    elif tag in _HIDDEN:
         node.decompose()
     elif (node.attrs.get("type") or "").lower() not in _UNLABELLED:
         label = node.attrs.get("alt" if tag == "img" else "value")

@@ -19,7 +19,7 @@ def read(source: Source, document: Document) -> None:
         root = parse_xml(text.lstrip().encode(errors="replace"), trial, "utf-8")
     except (etree.XMLSyntaxError, Unreadable):
         root = None
-    # An editor shows all of a file that is not well-formed, and a parser would drop some.
+    # XML that is not well-formed is indexed as plain text, because a recovering parser would drop parts of it.
     if root is None or trial.state is not State.INDEXED:
         document.pages = [without_encoded_data(text)]
     elif "opendocument" in str(root.tag):

@@ -23,7 +23,7 @@ FILES = Path(__file__).parent / "files"
 )
 def test_a_file_names_the_package_that_it_needs(monkeypatch, module, package, name, content):
     monkeypatch.setitem(sys.modules, module, None)
-    for reader in ("office.oxide", "office.old_word", "seven_zip", "messages.outlook_store"):
+    for reader in ("office.oxide", "seven_zip", "messages.outlook_store"):
         monkeypatch.delitem(sys.modules, f"desktop_miner.engine.readers.{reader}", raising=False)
     (document,) = read(io.BytesIO(content), name, Options())
     assert document.state is State.FAILED

@@ -82,7 +82,7 @@ def test_a_scanned_page_awaits_ocr_beside_typed_ones():
 def test_recognised_text_is_kept_for_each_member_and_page():
     cache, ticks = Cache(), []
     data = zipped({"a.pdf": half_scanned_pdf(), "b.png": saved(page_picture("Keep this receipt"), "PNG")})
-    found = documents("a.zip", data, ocr_cache=cache, ocr_languages=("xx", "en"), tick=lambda: ticks.append(1))
+    found = documents("a.zip", data, ocr_cache=cache, ocr_languages=("xx", "en"), on_progress=lambda: ticks.append(1))
     assert "lease ends in autumn" in found[1].pages[1]
     assert "Keep this receipt" in text_of(found[2])
     assert len(cache) == len(ticks) == 2
@@ -102,7 +102,7 @@ def test_tick_can_stop_the_reading():
         raise ValueError("stop")
 
     with pytest.raises(ValueError, match="stop"):
-        documents("a.zip", zipped({"a.pdf": half_scanned_pdf()}), ocr_languages=("en",), tick=stop)
+        documents("a.zip", zipped({"a.pdf": half_scanned_pdf()}), ocr_languages=("en",), on_progress=stop)
 
 
 def test_without_tesseract(monkeypatch):

@@ -20,10 +20,10 @@ from desktop_miner.engine.readers.fields import join_lines, one_line
 from desktop_miner.engine.readers.source import Locked, Member, Source, mark_partial
 from desktop_miner.engine.readers.web import html_text
 
-_DECORATION_BYTES = 20_000
+_LOGO_BYTES = 20_000
 _ENCODED_WORDS = re.compile(r"(?:=\?[^?\s]+\?[bBqQ]\?[^?]*\?=(?:\s+(?==\?))?)+")
 _ENCRYPTED = "The message is encrypted, so only its subject and addresses can be found."
-_FOR_MACHINES = frozenset({
+_NOT_FOR_READING = frozenset({
     "application/pgp-signature", "application/pkcs7-signature", "application/x-pkcs7-signature",
     "application/applefile", "message/delivery-status", "message/disposition-notification",
 })  # fmt: skip
@@ -105,12 +105,12 @@ def _body(part: Message, attached: list[Message]) -> str:
     kind = part.get_content_type()
     if kind == "multipart/encrypted" or part.get_param("smime-type") == "enveloped-data":
         raise Locked(_ENCRYPTED)
-    if kind in _FOR_MACHINES:
+    if kind in _NOT_FOR_READING:
         return ""
     if kind.startswith("multipart/") and part.is_multipart():
         texts = [_body(child, attached) for child in _children(part)]
         if kind == "multipart/alternative":
-            # The last is the one shown, unless it is only a picture and a link.
+            # Mail programs show the last alternative. Skip it if it has far less text, as when it is only a picture.
             return next((text for text in reversed(texts) if 4 * len(text) >= max(map(len, texts))), "")
         return join_lines(*texts)
     is_text = kind in ("text/plain", "text/html", "text/enriched", "text/rfc822-headers") or "multipart/" in kind
@@ -129,13 +129,13 @@ def _body(part: Message, attached: list[Message]) -> str:
 def _attachments(parts: list[Message]) -> Iterator[Member]:
     for part in parts:
         data = _content(part)
-        is_decoration = (
+        is_logo = (
             part.get_content_maintype() == "image"
             and "content-id" in part
             and part.get_content_disposition() != "attachment"
-            and len(data) < _DECORATION_BYTES
+            and len(data) < _LOGO_BYTES
         )
-        if data and not is_decoration:
+        if data and not is_logo:
             yield Member.of(_attachment_name(part), data)
 
 

@@ -12,8 +12,8 @@ from desktop_miner.engine.readers.document import Document
 from desktop_miner.engine.readers.messages.mail import header_text, message_name
 from desktop_miner.engine.readers.source import Member, Source
 
-# Not every program escapes a body's lines that start with "From ". A real separator ends in a time, or holds
-# nothing, and a header follows it.
+# Not every program escapes a body's lines that start with "From ". A real separator ends in a time or is
+# just "From ", and a header follows it.
 _SEPARATOR = re.compile(rb"\nFrom (?:[^\n]{0,300}\d:\d\d[^\n]{0,40}|-? ?\r?)\n(?=[!-9;-~]{1,80}:)")
 _LONGEST_SEPARATOR = 512
 _CHUNK = 256 * 1024

@@ -1,4 +1,4 @@
-"""Outlook's messages as ordinary mail, so that one reader serves both and any mail program opens them."""
+"""Converts Outlook's MAPI messages to MIME, so that the mail reader reads them and any mail program opens them."""
 
 import base64
 from collections.abc import Iterable, Mapping
@@ -18,7 +18,7 @@ _DISPLAY_NAME, _ADDRESSES, _DISPLAY_TO, _DISPLAY_CC = 0x3001, (0x39FE, 0x3003), 
 _FILE_NAMES, _CONTENT, _CONTENT_ID = (0x3707, 0x3704, _DISPLAY_NAME), 0x3701, 0x3712
 _TEXT_CODE_PAGE, _HTML_CODE_PAGE = 0x3FFD, 0x3FDE
 # Property types.
-_OBJECT, _NARROW, _UNICODE = 0x000D, 0x001E, 0x001F
+_OBJECT, _ANSI, _UNICODE = 0x000D, 0x001E, 0x001F
 _PICTURE_TYPES = {"jpg": "image/jpeg", "png": "image/png", "gif": "image/gif"}
 
 Properties = Mapping[int, tuple[int, bytes]]
@@ -28,9 +28,9 @@ Properties = Mapping[int, tuple[int, bytes]]
 def as_mail(
     message: Properties, recipients: Iterable[Properties], attachments: Iterable[tuple[Properties, bytes | None]]
 ) -> bytes:
-    """Each attachment comes with the mail that it holds, if it is one."""
-    # A name is too short to tell its encoding by, but all of a message's strings share one.
-    narrow = b"\n".join(data.rstrip(b"\0") for type, data in message.values() if type == _NARROW)
+    """The message in MIME format. An attachment is paired with its own MIME bytes if it is a message, else None."""
+    # A name alone is too short to detect its encoding, so detect it on all of the message's 8-bit strings.
+    narrow = b"\n".join(data.rstrip(b"\0") for type, data in message.values() if type == _ANSI)
     charset = _charset(message, _TEXT_CODE_PAGE) or encoding_of(narrow)
     addressed = [_person(person, _DISPLAY_NAME, _ADDRESSES, charset) for person in recipients]
     # Some subjects start with a marker and the length of their "Re: ".

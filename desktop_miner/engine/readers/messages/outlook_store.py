@@ -50,7 +50,7 @@ def _message_members(message: Any, wanted: str | None) -> list[Member]:
     files = [_properties(attachment.record_sets[0]) for attachment in message.attachments]
     members = [Member(path, partial(_open, message, [file for file in files if not holds_object(file)]), name=name)]
     if any(map(holds_object, files)):
-        members.append(Member(f"{path} (attached)", _refuse, name=name))
+        members.append(Member(f"{path} (attached)", _raise_unreadable, name=name))
     return members
 
 
@@ -60,7 +60,7 @@ def _open(message: Any, files: list[Properties]) -> IO[bytes]:
     return io.BytesIO(as_mail(_properties(message.record_sets[0]), recipients, [(file, None) for file in files]))
 
 
-def _refuse() -> IO[bytes]:
+def _raise_unreadable() -> IO[bytes]:
     raise Unreadable(_ATTACHED_MESSAGE)
 
 

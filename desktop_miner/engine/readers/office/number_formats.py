@@ -1,9 +1,9 @@
-"""Numbers that Excel shows in other words than office-oxide gives: dates, and digits in a fixed pattern."""
+"""Formats dates and digit patterns, such as postcodes, as Excel shows them. office-oxide ignores these formats."""
 
 import re
 from datetime import datetime, timedelta
 
-# The short date, number 14, is shown as the reader's own system has it, so it stays in ISO 8601.
+# The short date, number 14, depends on the user's locale, so it is left in ISO 8601.
 _BUILT_IN = {15: "d-mmm-yy", 16: "d-mmm", 17: "mmm-yy"}
 _MONTHS = (
     "January", "February", "March", "April", "May", "June",
@@ -15,12 +15,12 @@ _LAST_DAY = 2_900_000
 
 
 class NumberFormats:
-    """A workbook's styles, given in their order after the format codes that they use."""
+    """A workbook's number formats. Add all format codes first, then the cell styles in their order."""
 
     def __init__(self) -> None:
         self.from_1904 = False
         self.styles: dict[int, list[str]] = {}
-        """The tokens of the styles that `shown` has something to say about."""
+        """By style index, the format's tokens. Only for dates and digit patterns."""
         self._codes = dict(_BUILT_IN)
         self._count = 0
 

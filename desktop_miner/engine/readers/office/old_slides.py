@@ -92,7 +92,7 @@ def _record_at(stream: memoryview, position: int) -> _Record:
 
 
 def _offsets(stream: memoryview, edit: int) -> dict[int, int]:
-    """Where each object's newest version is. Every save may have appended some, and a list of them."""
+    """The offset of each object's newest version. Every save appends the changed objects and a directory of them."""
     offsets: dict[int, int] = {}
     seen = set()
     while edit and edit not in seen:
@@ -121,7 +121,7 @@ def _listed(root: _Record, instance: int) -> list[tuple[_Slide, int]]:
 
 
 def _text(records: list[_Record], *, free_only: bool = False) -> str:
-    """`free_only` leaves out titles and outlines, which on a master are prompts."""
+    """`free_only` leaves out titles and outlines, which on a master are placeholders ("Click to edit")."""
     texts, is_wanted = [], True
     for record in records:
         if record.type == _TEXT_HEADER:

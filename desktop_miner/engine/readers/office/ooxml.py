@@ -19,8 +19,8 @@ SHOWN_BREAK, TYPED_BREAK, NOTE = "\ufdd0", "\ufdd1", "\ufdd2"
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "cr": "\n", "br": "\n", "noBreakHyphen": "-", "txbxContent": "\n"}
 _NOTE_REFERENCES = ("footnoteReference", "endnoteReference", "commentReference")
-# A second copy for older programs, moved text's old place, pronunciation aids, and tab stops.
-_UNSEEN = ["{*}" + name for name in ("Fallback", "moveFrom", "rt", "rPh", "tabs", "tabLst")]
+# Fallback copies for older programs, moved text's old place, pronunciation aids, and tab stops.
+_HIDDEN = ["{*}" + name for name in ("Fallback", "moveFrom", "rt", "rPh", "tabs", "tabLst")]
 _WALKED = [
     "{*}" + name
     for name in ("t", "p", "tc", "tr", "textpath", "lastRenderedPageBreak", *_CHARACTERS, *_NOTE_REFERENCES)
@@ -44,7 +44,7 @@ class OfficePackage(Package):
         self.about = self.read_properties("docProps/core.xml")
 
     def links(self, part: str) -> list[Link]:
-        """Those that stay inside the file."""
+        """A part's relationships, without those to external targets."""
         if part not in self._links:
             folder, slash, name = part.rpartition("/")
             listing = f"{folder}{slash}_rels/{name}.rels"
@@ -66,13 +66,13 @@ class OfficePackage(Package):
         return [(entry, parts.get(id)) for entry, id in entries if id]
 
     def text(self, part: str) -> str:
-        """Of a part that the document can do without."""
+        """The text of a part and its shapes. If it is damaged, the document is marked as partial."""
         with self.optional():
             return join_lines(flatten(self.xml(part)), self.shapes_text(part))
         return ""
 
     def shapes_text(self, part: str) -> str:
-        """Of the charts, SmartArt and drawings that a part shows."""
+        """The text of the charts, SmartArt and drawings that a part shows."""
         texts = []
         for _, kind, target in self.links(part):
             if kind in _SHAPE_PARTS and target not in self._seen:
@@ -100,7 +100,7 @@ class OfficePackage(Package):
 
 def flatten(root: Element, *, marks: bool = False) -> str:
     """The text under `root`, with lines between paragraphs and tabs between cells."""
-    etree.strip_elements(root, *_UNSEEN, with_tail=False)
+    etree.strip_elements(root, *_HIDDEN, with_tail=False)
     pieces = [""]
     for event, element in etree.iterwalk(root, events=("start", "end"), tag=_WALKED):
         name = local_name(element)

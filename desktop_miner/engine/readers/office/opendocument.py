@@ -10,14 +10,14 @@ from desktop_miner.engine.readers.source import Locked, Source, Unreadable
 from desktop_miner.engine.readers.xml_tree import Element, all_text, attribute, break_lines, local_name, read_properties
 
 # Deleted text, note numbers, comments' stamps, pronunciation aids, pictures and formulas' source.
-_UNSEEN = [
+_HIDDEN = [
     *("{*}" + name for name in ("tracked-changes", "note-citation", "creator-initials", "date-string", "ruby-text")),
     *("{*}binary-data", "{*}meta", "{*}settings", "{http://purl.org/dc/elements/1.1/}*"),
     "{http://www.w3.org/1998/Math/MathML}annotation",
 ]
 # These sit in the middle of a sentence, but are shown beside or below it.
 _ASIDES = ("{*}note", "{*}footnote", "{*}endnote", "{*}annotation", "{*}frame", "{*}custom-shape")
-# Noncharacters for the breaks that are shown, while the XML's own white space is collapsed.
+# Unicode noncharacters mark visible line, cell and page ends, so that they survive the collapsing of white space.
 _LINE, _CELL, _PAGE = "\ufdd0", "\ufdd1", "\ufdd2"
 
 
@@ -25,7 +25,7 @@ def read(source: Source, document: Document) -> None:
     package = Package(source, document)
     if "META-INF/manifest.xml" in package and b"encryption-data" in package.read("META-INF/manifest.xml"):
         raise Locked
-    # Put together, the parts are a flat document.
+    # Merge the parts into one tree, which then has the form of a flat (.fodt) document.
     root = package.xml("content.xml")
     for link in list(root.iter("{*}object")):
         if (part := resolve("", attribute(link, "href") + "/content.xml")) in package:
@@ -44,7 +44,7 @@ def read_flat(root: Element, document: Document) -> None:
         raise Unreadable
     about = [] if meta is None else read_properties(meta, document)
     stated_pages = [attribute(counts, "page-count") for counts in root.iterfind("{*}meta/{*}document-statistic")]
-    etree.strip_elements(root, *_UNSEEN, with_tail=False)
+    etree.strip_elements(root, *_HIDDEN, with_tail=False)
     declared = [all_text(field) for field in body.iter("{*}header-decl", "{*}footer-decl")]
     if sheets := body.findall("{*}spreadsheet/{*}table"):
         document.pages = [join_lines(attribute(sheet, "name"), _text(sheet)) for sheet in sheets]
@@ -53,16 +53,16 @@ def read_flat(root: Element, document: Document) -> None:
     else:
         break_lines(body, "soft-page-break", mark=_PAGE)
         text = _text(body)
-        # The breaks that were noted when it was last shown are trusted only if they add up to its own count.
+        # Page breaks depend on layout, so the saved ones are used only if they match the saved page count.
         is_counted = stated_pages == [str(text.count(_PAGE) + 1)]
         document.pages = text.split(_PAGE) if is_counted else [text.replace(_PAGE, "")]
         document.date = printed_date(document.pages[0]) or document.date
     document.paged = len(document.pages) > 1 or bool(sheets or slides)
-    document.pages[0] = join_lines(document.pages[0], *declared, *_margins(root), *about)
+    document.pages[0] = join_lines(document.pages[0], *declared, *_headers_and_footers(root), *about)
 
 
-def _margins(root: Element) -> list[str]:
-    """Headers, footers, and the text on master slides that is no prompt."""
+def _headers_and_footers(root: Element) -> list[str]:
+    """Headers, footers, and the text on master slides that is not a placeholder."""
     shown = (
         part
         for part in root.iterfind("{*}master-styles/{*}master-page/*")
@@ -75,10 +75,10 @@ def _text(root: Element) -> str:
     for aside in list(root.iter(*_ASIDES)):
         paragraph = next(aside.iterancestors("{*}p", "{*}h"), None)
         if paragraph is not None:
-            # lxml moves an element with the text after it, so a stand-in keeps that text in its place.
-            stand_in = etree.Element("moved")
-            stand_in.tail, aside.tail = aside.tail, None
-            aside.addprevious(stand_in)
+            # lxml moves an element with the text after it, so a placeholder keeps that text in its place.
+            placeholder = etree.Element("moved")
+            placeholder.tail, aside.tail = aside.tail, None
+            aside.addprevious(placeholder)
             paragraph.addnext(aside)
     for control in root.iter("{*}text", "{*}textarea", "{*}combobox", "{*}formatted-text"):
         if value := attribute(control, "current-value"):

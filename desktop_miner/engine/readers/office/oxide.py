@@ -1,4 +1,4 @@
-"""The binary Office formats, through office-oxide and olefile."""
+"""Word documents from before 2007, and the calls to office-oxide and olefile that Excel and PowerPoint share."""
 
 import re
 from datetime import UTC, datetime
@@ -7,19 +7,27 @@ from typing import Literal
 import office_oxide
 from olefile import OleFileIO
 
-from desktop_miner.engine.readers.dates import stated_date
+from desktop_miner.engine.readers.dates import printed_date, stated_date
 from desktop_miner.engine.readers.decoding import code_page, decode
 from desktop_miner.engine.readers.document import Document
-from desktop_miner.engine.readers.fields import set_properties
+from desktop_miner.engine.readers.fields import join_lines, set_properties
 from desktop_miner.engine.readers.source import Locked, Source, Unreadable, mark_partial
 
-# office-oxide says in the text itself where it stopped, and which sheet it skipped.
+# office-oxide writes a notice into the text where it truncates it or skips a sheet.
 _CUT_NOTICE = re.compile(
     r"\[[^\[\]\n]{0,80}\b(?:output|document|workbook|worksheet|cache) truncated[^\[\]\n]*\]"
     r'|\[unreadable sheet "[^\[\]\n]*\]'
 )
 _SUMMARY = "\x05SummaryInformation"
 _CODE_PAGE, _TITLE, _SUBJECT, _AUTHOR, _KEYWORDS, _COMMENTS, _CREATED = 1, 2, 3, 4, 5, 6, 12
+
+
+def read(source: Source, document: Document) -> None:
+    text = plain_text(source, document, "doc")
+    document.pages = [text]
+    about = read_summary(OleFileIO(source.stream), document)
+    document.pages = [join_lines(text, *about)]
+    document.date = printed_date(text) or document.date
 
 
 def plain_text(source: Source, document: Document, format: Literal["doc", "xls", "xlsx"]) -> str:

@@ -49,10 +49,10 @@ def _prepare(data: bytes) -> str:
 
 
 def _text(rtf: str) -> str:
-    body, asides = _lift(_lift(rtf, _SECOND_COPY)[0], _ASIDE)
+    body, asides = _cut_groups(_cut_groups(rtf, _SECOND_COPY)[0], _ASIDE)
     moved = []
     for aside in asides:
-        outer, inner = _lift(aside, _ASIDE)
+        outer, inner = _cut_groups(aside, _ASIDE)
         moved += [f"\\par{{{group}}}" for group in (outer, *inner)]
     end = _group_end(body, body.find("{") + 1) - 1
     return join_lines(_convert(body[:end] + "".join(dict.fromkeys(moved)) + "}"))
@@ -62,8 +62,8 @@ def _convert(rtf: str) -> str:
     return str(rtf_to_text(rtf, errors="replace"))  # type: ignore[no-untyped-call]
 
 
-def _lift(rtf: str, opening: re.Pattern[str]) -> tuple[str, list[str]]:
-    """The RTF without the groups that open so, and what they hold."""
+def _cut_groups(rtf: str, opening: re.Pattern[str]) -> tuple[str, list[str]]:
+    """Returns the RTF without the groups that start with `opening`, and the contents of those groups."""
     kept, groups, position = [], [], 0
     while match := opening.search(rtf, position):
         kept.append(rtf[position : match.start()] + "{}")

@@ -1,4 +1,4 @@
-"""What .xls and .xlsb sheets show beside their cells' plain values, by [MS-XLS] and [MS-XLSB]."""
+"""Headers, comments, text boxes and formatted numbers of .xls and .xlsb sheets, by [MS-XLS] and [MS-XLSB]."""
 
 import re
 import struct

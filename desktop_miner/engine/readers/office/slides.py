@@ -32,7 +32,7 @@ def _slide_text(package: OfficePackage, slide: str, seen: set[str]) -> str:
 
 
 def _background_text(package: OfficePackage, part: str, seen: set[str]) -> str:
-    """What a layout or master shows behind its slides, given with the first of them. Prompts are left out."""
+    """The text of a slide's layout and master, without placeholders. Only the first slide that uses them gets it."""
     texts = []
     for parent in package.linked(part, "slideMaster" if part in seen else "slideLayout"):
         if parent not in seen:

@@ -40,7 +40,7 @@ def _stated_pages(package: OfficePackage) -> list[str]:
 
 
 def _split_pages(text: str, stated: list[str]) -> list[str]:
-    """Pages depend on layout, so the breaks that Word noted are trusted only if they add up to its own count."""
+    """Pages depend on layout, so the breaks that Word saved are used only if they match its saved page count."""
     shown = text.replace(TYPED_BREAK, "")
     both = text.replace(f"{TYPED_BREAK}\n{SHOWN_BREAK}", SHOWN_BREAK).replace(TYPED_BREAK + SHOWN_BREAK, SHOWN_BREAK)
     for marked in (shown, both.replace(TYPED_BREAK, SHOWN_BREAK)):
