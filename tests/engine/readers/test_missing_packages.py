@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from desktop_miner.engine.readers.choice import load
 from desktop_miner.engine.readers.document import Options
 from desktop_miner.engine.readers.nesting import read
 from desktop_miner.model import State
@@ -23,6 +24,7 @@ FILES = Path(__file__).parent / "files"
 )
 def test_a_file_names_the_package_that_it_needs(monkeypatch, module, package, name, content):
     monkeypatch.setitem(sys.modules, module, None)
+    load.cache_clear()
     for reader in ("office.oxide", "seven_zip", "messages.outlook_store"):
         monkeypatch.delitem(sys.modules, f"desktop_miner.engine.readers.{reader}", raising=False)
     (document,) = read(io.BytesIO(content), name, Options())

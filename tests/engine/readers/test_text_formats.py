@@ -34,7 +34,7 @@ def test_text_past_the_limit_is_partial(monkeypatch):
 
 def test_plain_text_needs_no_heavy_library():
     program = (
-        "import io, sys; from desktop_miner.readers import Options, read;"
+        "import io, sys; from desktop_miner.engine.readers import Options, read;"
         "list(read(io.BytesIO(b'words'), 'a.txt', Options())); print(*sys.modules)"
     )
     modules = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout.split()
