@@ -7,6 +7,7 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import unquote_to_bytes
 
 from desktop_miner.errors import MinerError
 from desktop_miner.system.spelling import Speller
@@ -32,6 +33,15 @@ def absolute(path: str | Path) -> str:
         return real if spelt == real else os.path.realpath(spelt)
     except ValueError:
         raise MinerError(f"{path!r} is not a path.") from None
+
+
+def pasted_path(value: str) -> str:
+    """A path or a file:// URL. A URL can spell what a text box cannot hold: a line break, or bytes not in UTF-8."""
+    if not value.startswith("file://") or "%00" in value:
+        return os.path.expanduser(value) if "\0" not in value else ""
+    path = unquote_to_bytes(re.sub(rb"^file://(?:localhost(?=/))?", b"", value.encode(errors="replace")))
+    # A drive letter loses the slash before it, and a server's name gains two.
+    return os.fsdecode(re.sub(rb"^/(?=[A-Za-z]:/)", b"", path) if path.startswith(b"/") else b"//" + path)
 
 
 def rebased(path: str, old: str, new: str) -> str:

@@ -8,13 +8,12 @@ from contextlib import closing
 import numpy as np
 
 from desktop_miner.engine.meaning import download as meaning
-from desktop_miner.engine.meaning import points
-from desktop_miner.engine.meaning.encoder import Encoder
+from desktop_miner.engine.meaning.encoder import STORE, Encoder
 from desktop_miner.engine.meaning.passages import passages
 from desktop_miner.engine.store.kept import Kept
 from desktop_miner.engine.store.segment import Array
+from desktop_miner.engine.vectors import points
 from desktop_miner.engine.workspace import Workspace
-from desktop_miner.features.search.semantic import STORE
 from desktop_miner.model import Progress
 from desktop_miner.system import processes
 

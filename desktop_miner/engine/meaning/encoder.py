@@ -8,6 +8,7 @@ from desktop_miner.engine.store.segment import Array
 from desktop_miner.errors import MinerError
 
 DIMENSIONS = 384
+STORE = "meaning"
 MODEL_FILE, TOKENIZER_FILE = "model.onnx", "tokenizer.json"
 
 _MOST_TOKENS = 256

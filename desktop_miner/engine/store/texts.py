@@ -1,11 +1,18 @@
 """Reading stored text back."""
 
+from array import array
 from collections.abc import Iterable
 
 import zstandard
 
 from desktop_miner.engine.store.blocks import NUMBER_BITS, sketch
+from desktop_miner.engine.store.catalog import DocumentRecord
 from desktop_miner.engine.store.database import Database, listed
+
+
+def page_starts(document: DocumentRecord) -> "array[int]":
+    """The offset in the text at which each page starts."""
+    return array("I", document.pages or b"")
 
 
 class Texts:

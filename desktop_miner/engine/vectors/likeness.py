@@ -12,7 +12,7 @@ from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.records import Field
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.store.vectors import Rows
-from desktop_miner.features.search.ordering import highest
+from desktop_miner.engine.vectors.retrieval import highest
 
 
 class Centroid(NamedTuple):

@@ -7,7 +7,7 @@ from pathlib import Path
 from desktop_miner.engine.arguments import require_one_of
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import QueryError
-from desktop_miner.features.search.request import Request
+from desktop_miner.features.search.api import Request, Searcher
 from desktop_miner.model import Hit, Place, Progress
 from desktop_miner.system.files import absolute
 from desktop_miner.values.clusters import MOST_CLUSTERS, Cluster, Clustering, Method, Recipe, Scope, Terms
@@ -72,7 +72,5 @@ class Clusters:
 
     def hits(self, places: Sequence[Place], query: str = "", typing: bool = False) -> list[Hit]:
         """These documents as a search shows them, in this order. Identical files make one hit."""
-        from desktop_miner.features.clusters.scope import Lister
-
         with self._space.reading() as index:
-            return Lister(index).hits(places, Request(query, typing=typing))
+            return Searcher(index).hits(places, Request(query, typing=typing))

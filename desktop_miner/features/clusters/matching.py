@@ -6,9 +6,9 @@ from desktop_miner.engine.indexing.unindexed import read_apart
 from desktop_miner.engine.store import clusters as store
 from desktop_miner.engine.store import vectors
 from desktop_miner.engine.vectors import likeness
+from desktop_miner.engine.vectors.retrieval import highest
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
-from desktop_miner.features.search import ordering
 from desktop_miner.model import Place
 from desktop_miner.values.clusters import Cluster, Clustering
 
@@ -30,7 +30,7 @@ def match(space: Workspace, path: str, among: Clustering) -> Cluster:
         example = vectors.from_counts(counts, index.vocabulary.known_terms(counts))
         scores = likeness.to_centroid(index.snapshots.matrix(), example, _TERMS)
         alike = np.flatnonzero(scores > 0)
-        alike = ordering.highest(alike, scores[alike], len(alike))
+        alike = highest(alike, scores[alike], len(alike))
         for start in range(0, len(alike), _LOOKED_UP_AT_ONCE):
             some = alike[start : start + _LOOKED_UP_AT_ONCE]
             places = store.places(index, some)

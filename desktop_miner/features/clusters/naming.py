@@ -13,7 +13,7 @@ from desktop_miner.engine.text.tokens import is_unspaced
 from desktop_miner.engine.vectors.kmeans import sums
 from desktop_miner.features.clusters import cluster_labels
 from desktop_miner.features.clusters.scope import Pile
-from desktop_miner.features.search.spelling import is_secret
+from desktop_miner.features.search.api import is_secret
 from desktop_miner.values.clusters import Link
 
 # For each cluster: the terms that are weighed, the texts that are read, and their characters in all.

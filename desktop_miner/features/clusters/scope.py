@@ -1,8 +1,7 @@
 """The documents of a scope, as the matrix that is clustered."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -19,28 +18,9 @@ from desktop_miner.engine.text.languages import ENGLISH, LANGUAGES
 from desktop_miner.engine.text.tagging import are_nouns
 from desktop_miner.errors import MinerError
 from desktop_miner.features.clusters.subject_weights import subject_weights
-from desktop_miner.features.search import ordering, ranking
-from desktop_miner.features.search.matching import Matches
-from desktop_miner.features.search.request import Request
-from desktop_miner.features.search.searcher import Searcher
-from desktop_miner.model import Hit, Place
+from desktop_miner.features.search.api import Request, Searcher
+from desktop_miner.model import Place
 from desktop_miner.values.clusters import Scope, Terms
-
-
-class Lister(Searcher):
-    """Matches without snippets, and hits for documents that are already chosen."""
-
-    def best(self, request: Request, limit: int) -> list[int]:
-        _, scorer, matches = self._match(request)
-        scores = ranking.by_best(scorer, matches, ranking.Context()).total
-        return ordering.first(self.index.catalog, self.matrix, matches.mask, scores, "relevance", limit)
-
-    def hits(self, places: Sequence[Place], request: Request) -> list[Hit]:
-        documents, scores = self.ids(places), np.zeros(self.matrix.size)
-        scores[documents] = np.linspace(1, 0.5, len(documents))
-        markers = self._match(request)[1].markers if request.query else []
-        matches = Matches(scores > 0, scores > 0)
-        return self._results(replace(request, limit=len(places)), matches, ranking.Scores(scores), markers, None).hits
 
 
 @dataclass
@@ -60,8 +40,8 @@ class Pile:
 
 
 def gather(index: Index, scope: Scope, terms: Terms = "all") -> Pile:
-    lister = Lister(index)
-    matrix, chosen, unknown = lister.matrix, lister.matrix.live.copy(), []
+    searcher = Searcher(index)
+    matrix, chosen, unknown = searcher.matrix, searcher.matrix.live.copy(), []
     if scope.under:
         if not (os.path.isdir(scope.under) or index.catalog.has_files(scope.under)):
             raise MinerError(f"There is no folder {scope.under}.")
@@ -71,7 +51,7 @@ def gather(index: Index, scope: Scope, terms: Terms = "all") -> Pile:
         )
     if scope.query is not None:
         request = Request(scope.query, under=scope.under, typing=scope.typing)
-        chosen &= _mask(lister.best(request, scope.limit), matrix.size) if scope.limit else lister.matching(request)
+        chosen &= _mask(searcher.best(request, scope.limit), matrix.size) if scope.limit else searcher.matching(request)
     if scope.places is not None:
         ids = {place: index.catalog.document_id(place.path, place.member) for place in scope.places}
         unknown = [place for place, document in ids.items() if not document]

@@ -17,11 +17,11 @@ from desktop_miner.engine.store import documents
 from desktop_miner.engine.store.catalog import FileRecord
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.records import Field, stamp_of
+from desktop_miner.engine.store.texts import page_starts
 from desktop_miner.engine.text import secrets
 from desktop_miner.engine.text.languages import ENGLISH, LANGUAGES
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
-from desktop_miner.features.search.snippets import page_starts
 from desktop_miner.model import Place
 
 MOST_BLOCKS = 128

@@ -12,13 +12,14 @@ from desktop_miner.engine.settings import Settings
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.vectors.weighting import unit_rows
 from desktop_miner.features.actions import transfer
-from desktop_miner.features.filing import periods, rules, series
+from desktop_miner.features.filing import periods, series
 from desktop_miner.features.filing.cases import Case
 from desktop_miner.features.filing.classifying.blend import Verdict
 from desktop_miner.features.filing.classifying.classifiers import Dense
 from desktop_miner.features.filing.destinations import Destinations
 from desktop_miner.features.filing.examples import Examples, counts_of
 from desktop_miner.features.filing.learning import Model
+from desktop_miner.features.search.api import rule_matches
 from desktop_miner.values.filing import YEAR, Advice, Suggestion
 
 _TORN, _TOGETHER = 0.4, 0.8
@@ -98,7 +99,7 @@ class Adviser:
 
     def _rule(self, case: Case) -> Suggestion | None:
         for rule in self._settings.rules if case.known else ():
-            if case.known and rules.matching(self._index, rule.query)[case.known.document]:
+            if case.known and rule_matches(self._index, rule.query)[case.known.document]:
                 return Suggestion(rule.to, 1.0, rule=rule.query)
         return None
 

@@ -38,9 +38,9 @@ def remove_inbox(space: Workspace, folder: str) -> None:
 
 
 def add_rule(space: Workspace, query: str, folder: str) -> None:
-    from desktop_miner.features.filing import rules
+    from desktop_miner.features.search.api import parse_rule
 
-    rules.compiled(query)
+    parse_rule(query)
     if "{" in folder.replace(YEAR, "") and not os.path.isdir(folder):
         raise MinerError(f"The only placeholder that a rule's folder may hold is {YEAR}.")
     if os.path.isfile(folder) or is_inside(folder, str(space.home.path)):

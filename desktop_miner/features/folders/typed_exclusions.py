@@ -7,7 +7,7 @@ from pathlib import Path
 from desktop_miner.engine.indexing.exclusions import line_for
 from desktop_miner.engine.settings import Settings
 from desktop_miner.errors import MinerError
-from desktop_miner.system.files import absolute, is_inside
+from desktop_miner.system.files import absolute, is_inside, pasted_path
 
 # Not a range such as [0-9], a negation, a letter in both cases, or a choice of extensions such as *.[oa].
 _PLAIN_BRACKETS = re.compile(r"(?<![\\.])\[(?![!^]|(?:\w-\w)+\]|(?i:([^\W\d])\1)\])([^]\\]+)\]")
@@ -24,12 +24,10 @@ def from_command(settings: Settings, typed: str) -> str:
 
 def as_line(settings: Settings, typed: str) -> str:
     """Paths come in quotes, as file addresses, through links, and with brackets that are no wildcards."""
-    from desktop_miner.features.search.filters import path_in
-
     typed = typed.strip()
     if "/" in typed and re.search(r"\\[][]", typed):
         return typed  # Escaped already.
-    pasted = path_in(typed.removeprefix("!").strip("\"'"))
+    pasted = pasted_path(typed.removeprefix("!").strip("\"'"))
     if line := _from_path(settings, Path(pasted), pasted.endswith(("/", os.sep))):
         return "!" * typed.startswith("!") + line
     # Without a slash, a backslash on Windows separates and does not escape.

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from desktop_miner.engine.arguments import checked, require_one_of
+from desktop_miner.engine.arguments import require_one_of
 from desktop_miner.engine.store.user_profiles import ProfileStore
 from desktop_miner.engine.text.characters import legible
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
-from desktop_miner.features.search.request import Request
+from desktop_miner.features.search.api import Request
 from desktop_miner.model import Place, Results
 from desktop_miner.system.files import absolute
 from desktop_miner.values.profiles import Interest, Method, Profile
@@ -50,7 +50,7 @@ class Profiles:
         from desktop_miner.features.profiles import profiles
 
         require_one_of(method, Method)
-        request = checked(Request(name, limit, offset, under=absolute(under) if under else None))
+        request = Request(name, limit, offset, under=absolute(under) if under else None)
         with self._space.lock:
             return profiles.rank(self._space, _name(name), method, request, new)
 

@@ -12,8 +12,7 @@ from desktop_miner.errors import MinerError
 from desktop_miner.features.profiles import examples
 from desktop_miner.features.profiles.patterns import supports
 from desktop_miner.features.profiles.scores import Scoring
-from desktop_miner.features.search.request import Request
-from desktop_miner.features.search.searcher import Searcher
+from desktop_miner.features.search.api import Request, Searcher
 from desktop_miner.features.topics import corpus
 from desktop_miner.model import Place, Results
 from desktop_miner.values.profiles import Interest, Method, Pattern, Profile, Term

@@ -5,19 +5,18 @@ from functools import cached_property
 
 import numpy as np
 
-from desktop_miner.engine.meaning import points
 from desktop_miner.engine.store import table, vectors
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.records import Field
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.store.vectors import Rows
-from desktop_miner.engine.vectors import kmeans, likeness
+from desktop_miner.engine.vectors import kmeans, latent, likeness, points
+from desktop_miner.engine.vectors.retrieval import K1, B, highest
 from desktop_miner.engine.vectors.weighting import Weighting
 from desktop_miner.features.profiles.discriminant import Discriminant, smoothed
 from desktop_miner.features.profiles.examples import Sample, joined, stacked, transactions
 from desktop_miner.features.profiles.patterns import PatternTaxonomy, Transactions
-from desktop_miner.features.search import evidence, latent, ordering
 from desktop_miner.values.profiles import Method
 
 _TERMS = 300
@@ -86,7 +85,7 @@ class Scoring:
 
     def _smoothed(self) -> Array:
         scores, documents = self._best(), np.flatnonzero(self.matrix["length"])
-        best = ordering.highest(documents, scores[documents], _SMOOTHED)
+        best = highest(documents, scores[documents], _SMOOTHED)
         scores[best] = smoothed(self._points(best), scores[best])
         return scores
 
@@ -127,7 +126,7 @@ class Scoring:
         best = np.argsort(-weights * held * (elsewhere > 0), kind="stable")[:_TERMS]
         which, documents, counts = self.matrix.postings(features[best])
         lengths = self.matrix["length"][documents] / (self.matrix["length"].sum() / self.matrix.with_text)
-        gains = counts * (evidence.K1 + 1) / (counts + evidence.K1 * (1 - evidence.B + evidence.B * lengths))
+        gains = counts * (K1 + 1) / (counts + K1 * (1 - B + B * lengths))
         return np.bincount(documents, gains * np.maximum(weights[best], 0)[which], self.matrix.size)
 
     def _svm(self) -> Array:

@@ -13,7 +13,7 @@ from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError, QueryError
 from desktop_miner.features.reports import stats as counting
 from desktop_miner.features.reports.shares import path_filter
-from desktop_miner.features.search.request import Request
+from desktop_miner.features.search.api import Request, Searcher
 from desktop_miner.system.files import absolute
 from desktop_miner.values.reports import Selection, Stats
 
@@ -60,9 +60,6 @@ def _as_search(index: Index, selection: Selection, mask: Array) -> str:
 
 
 def _matching(index: Index, query: str) -> Array:
-    # Not at the top: most reports need no query parser.
-    from desktop_miner.features.search.searcher import Searcher
-
     return Searcher(index).matching(Request(query))
 
 

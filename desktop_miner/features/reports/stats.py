@@ -13,10 +13,10 @@ from desktop_miner.engine.store import subsets
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.segment import Array
+from desktop_miner.engine.vectors.retrieval import highest
 from desktop_miner.features.reports.folders import by_folder
 from desktop_miner.features.reports.shares import Tally, path_filter
-from desktop_miner.features.search import filters
-from desktop_miner.features.search.ordering import highest
+from desktop_miner.features.search.api import period
 from desktop_miner.values.reports import ListedFile, Share, Stats
 
 YEARS = 40
@@ -97,7 +97,7 @@ def _bins(values: Array, edges: Array) -> Array:
 def _years(dates: Array) -> tuple[Array, list[tuple[str, str]]]:
     last = date.today().year
     years = range(last - YEARS + 1, last + 1)
-    edges = np.array([math.ceil(filters.period(str(year))[0]) for year in (*years, last + 1)])
+    edges = np.array([math.ceil(period(str(year))[0]) for year in (*years, last + 1)])
     return _bins(dates, edges), [
         (f"Before {years[0]}", f"date:<{years[0]}"),
         *((str(year), f"date:{year}") for year in years),

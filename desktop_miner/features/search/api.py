@@ -4,13 +4,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from desktop_miner.engine.arguments import checked
 from desktop_miner.engine.workspace import Workspace
+from desktop_miner.features.search.filters import period
 from desktop_miner.features.search.members import MemberCopies
 from desktop_miner.features.search.request import Request
+from desktop_miner.features.search.rules import parse_rule, rule_matches
+from desktop_miner.features.search.searcher import Searcher
 from desktop_miner.features.search.searches import Searches
+from desktop_miner.features.search.spelling import is_secret
 from desktop_miner.model import Facets, Place, Preview, Ranker, Results, Sort
 from desktop_miner.system.files import absolute
+
+__all__ = ["Request", "Search", "Searcher", "is_secret", "parse_rule", "period", "rule_matches"]
 
 
 class Search:
@@ -42,7 +47,7 @@ class Search:
         Raises `QueryError` for a filter that cannot be read.
         """
         request = Request(query, limit, offset, ranker, sort, _folder(under), typing, like, unlike, explain, among)
-        return self._searches.find(checked(request))
+        return self._searches.find(request)
 
     def find_all(
         self,
@@ -58,7 +63,7 @@ class Search:
         """`find` for each query, in order. Hundreds of them are shared out among the cores."""
         from desktop_miner.features.search.query_lists import find_all
 
-        request = checked(Request("", limit, offset, ranker, sort, _folder(under), explain=explain))
+        request = Request("", limit, offset, ranker, sort, _folder(under), explain=explain)
         return find_all(self._searches, self._home, [replace(request, query=query) for query in queries])
 
     def similar(

@@ -9,9 +9,9 @@ from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.records import Field
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.text.languages import LANGUAGES
+from desktop_miner.engine.vectors.retrieval import K1, B
 from desktop_miner.features.search.terms import Meanings
 
-K1, B = 1.5, 0.75
 # In the text, one mention is worth 1 in a document of average length, and endless mentions K1 + 1.
 # Labels are scored apart from the text, so that its length cannot dilute them.
 _LABEL_WORTH = np.array([0, 2.0, 1.3, 0.9], np.float32)

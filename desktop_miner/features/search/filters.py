@@ -5,13 +5,13 @@ import os
 import re
 from collections.abc import Callable
 from datetime import date, datetime
-from urllib.parse import unquote_to_bytes
 
 from desktop_miner.engine.kinds import KINDS, format_of
 from desktop_miner.engine.store.subsets import STATES
 from desktop_miner.engine.text.dates import parse_period
 from desktop_miner.errors import QueryError
 from desktop_miner.features.search.query import InFolder, OneOf, Range, Subset
+from desktop_miner.system.files import pasted_path
 
 KEYS = ("ext", "filetype", "kind", "folder", "size", "modified", "date")
 SUBSET_KEYS = ("is", "in", "path", "state", "set")
@@ -26,7 +26,7 @@ def parse(key: str, value: str) -> OneOf | Range | InFolder:
     plain = value.strip().lower()
     try:
         if key == "folder" and plain:
-            return InFolder(path_in(value))
+            return InFolder(pasted_path(value))
         if key in ("ext", "filetype"):
             return OneOf("format", frozenset(map(_format, plain.split(",")) if value else [""]))
         if key == "kind":
@@ -42,19 +42,10 @@ def parse(key: str, value: str) -> OneOf | Range | InFolder:
 
 def subset(key: str, value: str) -> Subset | None:
     if key in ("in", "path"):
-        path = path_in(value)
+        path = pasted_path(value)
         return Subset(key, os.path.normpath(path)) if os.path.isabs(path) else None
     pattern = {"is": "file", "state": "|".join(STATES), "set": "[0-9a-f]{8}"}[key]
     return Subset(key, value.lower()) if re.fullmatch(pattern, value.lower()) else None
-
-
-def path_in(value: str) -> str:
-    """A file address can spell what a search box cannot hold: a line break, or bytes that are not UTF-8."""
-    if not value.startswith("file://") or "%00" in value:
-        return os.path.expanduser(value) if "\0" not in value else ""
-    path = unquote_to_bytes(re.sub(rb"^file://(?:localhost(?=/))?", b"", value.encode(errors="replace")))
-    # A drive letter loses the slash before it, and a server's name gains two.
-    return os.fsdecode(re.sub(rb"^/(?=[A-Za-z]:/)", b"", path) if path.startswith(b"/") else b"//" + path)
 
 
 def _format(value: str) -> str:

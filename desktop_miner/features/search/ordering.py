@@ -7,19 +7,10 @@ import numpy as np
 from desktop_miner.engine.store.catalog import Catalog
 from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.segment import Array
+from desktop_miner.engine.vectors.retrieval import highest
 from desktop_miner.model import Sort
 
 _FEW_TO_SORT = 20_000
-
-
-def highest(ids: Array, keys: Array, count: int) -> Array:
-    """The `count` ids with the highest keys, in order. Equal keys keep the order of `ids`."""
-    if count < len(ids):
-        threshold = np.partition(keys, -count)[-count]
-        above, level = np.flatnonzero(keys > threshold), np.flatnonzero(keys == threshold)
-        kept = np.concatenate([above, level[: count - len(above)]])
-        ids, keys = ids[kept], keys[kept]
-    return ids[np.argsort(-keys, kind="stable")]
 
 
 def first(catalog: Catalog, matrix: Matrix, mask: Array, scores: Array, sort: Sort, count: int) -> list[int]:

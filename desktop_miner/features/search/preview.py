@@ -4,7 +4,7 @@ from bisect import bisect_right
 from datetime import UTC, datetime, timedelta
 
 from desktop_miner.engine.store.catalog import DocumentRecord
-from desktop_miner.engine.store.texts import Texts
+from desktop_miner.engine.store.texts import Texts, page_starts
 from desktop_miner.engine.text import secrets
 from desktop_miner.engine.text.characters import LINE_HYPHEN
 from desktop_miner.engine.text.marking import FoldedText, Marker, in_language
@@ -32,7 +32,7 @@ def preview(texts: Texts, document: DocumentRecord, markers: list[Marker], part:
     head = texts.text(document.id, 0, 1)[1] if first else ""
     masked = secrets.mask(wider, head)[start - wider_start :][: len(text)], secrets.mask(document.title)
     shown, title = (text, document.title) if reveal else masked
-    starts = snippets.page_starts(document)
+    starts = page_starts(document)
     pages = {0: bisect_right(starts, start)} if starts else {}
     pages |= {at - start: number for number, at in enumerate(starts, 1) if start < at < start + len(text)}
     date = None if document.date is None else datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=document.date)

@@ -1,13 +1,16 @@
 """The rankers: from matches and word scores to the score that orders them."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from desktop_miner.engine.store import vectors
+from desktop_miner.engine.store.records import Field
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.vectors import likeness
-from desktop_miner.features.search import cosine, ordering
+from desktop_miner.engine.vectors.retrieval import highest
+from desktop_miner.features.search import cosine
 from desktop_miner.features.search.matching import Matches
 from desktop_miner.features.search.scoring import Scorer
 
@@ -91,7 +94,7 @@ def by_best(scorer: Scorer, matches: Matches, context: Context) -> Scores:
     keys = scores.total[ids]
     if len(ids) > 2 and keys.any():
         keys = keys if matches.complete is None else keys + matches.complete[ids] * np.float32(_ALL_WORDS)
-        near_top = ordering.highest(ids, keys, _RERANKED)
+        near_top = highest(ids, keys, _RERANKED)
         rows, leaders = vectors.read(scorer.index.database, near_top.tolist()), near_top[:_FEEDBACK_DOCUMENTS]
         weights = scores.total[leaders] ** _FEEDBACK_STEEPNESS
         centre = likeness.centroid(scorer.matrix, rows.first(len(leaders)), _FEEDBACK_TERMS, weights)
@@ -117,3 +120,13 @@ def add_feedback(scorer: Scorer, scores: Scores, context: Context) -> None:
 def _likeness(scorer: Scorer, documents: list[int]) -> Array:
     rows = vectors.read(scorer.index.database, documents)
     return likeness.to_centroid(scorer.matrix, rows, _FEEDBACK_TERMS)
+
+
+def latent_cosines(scorer: Scorer) -> Array:
+    from desktop_miner.engine.vectors import latent
+
+    counts = Counter[int]()
+    for word, times in scorer.words.items():
+        for term in scorer.terms.exact(word).exact:
+            counts[term * len(Field)] += times
+    return latent.cosines(scorer.index, scorer.matrix, counts)

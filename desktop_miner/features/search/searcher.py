@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,8 +16,9 @@ from desktop_miner.engine.text import secrets
 from desktop_miner.engine.text.characters import legible
 from desktop_miner.engine.text.marking import Marker
 from desktop_miner.engine.vectors import likeness
+from desktop_miner.engine.vectors.retrieval import highest
 from desktop_miner.errors import MinerError
-from desktop_miner.features.search import facets, filters, ordering, preview, ranking, snippets, spelling
+from desktop_miner.features.search import facets, ordering, preview, ranking, snippets, spelling
 from desktop_miner.features.search.matching import Matcher, Matches
 from desktop_miner.features.search.parser import parse
 from desktop_miner.features.search.query import Clauses, Phrase, Text
@@ -24,7 +26,7 @@ from desktop_miner.features.search.ranking import Context, Scores
 from desktop_miner.features.search.request import Request
 from desktop_miner.features.search.scoring import Scorer
 from desktop_miner.model import Facets, Hit, Place, Preview, Results, State
-from desktop_miner.system.files import is_inside
+from desktop_miner.system.files import is_inside, pasted_path
 
 _SIMILAR_TERMS = 100
 _LEAST_LIKENESS = 0.02
@@ -51,7 +53,7 @@ class Searcher:
         if nearness and scorer.words:
             context.meaning = nearness(scorer)
             near = np.flatnonzero(matches.allowed & (context.meaning >= _LEAST_NEARNESS))
-            matches.mask[ordering.highest(near, context.meaning[near], _MOST_ADDED)] = True
+            matches.mask[highest(near, context.meaning[near], _MOST_ADDED)] = True
         if request.ranker == "cosine":
             scores = ranking.by_cosine(scorer)
         elif request.ranker == "bm25":
@@ -77,6 +79,20 @@ class Searcher:
     def matching(self, request: Request) -> Array:
         """A mask of the documents that match."""
         return self._match(request)[2].mask
+
+    def best(self, request: Request, limit: int) -> list[int]:
+        """The ids of the best matches by their words alone, without the cost of snippets."""
+        _, scorer, matches = self._match(request)
+        scores = ranking.by_best(scorer, matches, Context()).total
+        return ordering.first(self._catalog, self.matrix, matches.mask, scores, "relevance", limit)
+
+    def hits(self, places: Sequence[Place], request: Request) -> list[Hit]:
+        """These documents in this order, with snippets for the request's query."""
+        documents, scores = self.ids(places), np.zeros(self.matrix.size)
+        scores[documents] = np.linspace(1, 0.5, len(documents))
+        markers = self._match(request)[1].markers if request.query else []
+        matches = Matches(scores > 0, scores > 0)
+        return self._results(replace(request, limit=len(places)), matches, Scores(scores), markers, None).hits
 
     def facets(self, request: Request) -> Facets:
         return facets.facets(self._catalog, self.matrix, self.matching(request))
@@ -108,7 +124,7 @@ class Searcher:
 
     def _exact_names(self, request: Request, tree: Clauses, matches: Matches) -> list[int]:
         typed = legible(request.query).strip()
-        pasted = filters.path_in(request.query.strip().strip("\"'"))
+        pasted = pasted_path(request.query.strip().strip("\"'"))
         if os.path.isabs(pasted) and (file := self.ids([Place(os.path.normpath(pasted))])):
             return file if self._scope(request)[file[0]] else []
         if all(isinstance(child, Text) for child in tree.children) and tree.children:

@@ -56,9 +56,9 @@ class Searches:
 
     def _nearness(self, ranker: Ranker) -> "Callable[[Scorer], Array] | None":
         if ranker == "lsi":
-            from desktop_miner.features.search import latent
+            from desktop_miner.features.search.ranking import latent_cosines
 
-            return latent.nearness
+            return latent_cosines
         if ranker == "meaning":
             from desktop_miner.engine.meaning import download as meaning
             from desktop_miner.features.search.semantic import Semantic

@@ -5,13 +5,11 @@ from itertools import islice
 import numpy as np
 
 from desktop_miner.engine.home import Home
-from desktop_miner.engine.meaning import points
-from desktop_miner.engine.meaning.encoder import DIMENSIONS, Encoder
+from desktop_miner.engine.meaning.encoder import DIMENSIONS, STORE, Encoder
 from desktop_miner.engine.store.kept import Kept
 from desktop_miner.engine.store.segment import Array
+from desktop_miner.engine.vectors import points
 from desktop_miner.features.search.scoring import Scorer
-
-STORE = "meaning"
 
 
 class Semantic:

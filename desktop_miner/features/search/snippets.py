@@ -1,12 +1,11 @@
 """The passage of a document that best shows why it matched."""
 
-from array import array
 from bisect import bisect_right
 from itertools import islice
 from typing import NamedTuple
 
 from desktop_miner.engine.store.catalog import DocumentRecord
-from desktop_miner.engine.store.texts import Texts
+from desktop_miner.engine.store.texts import Texts, page_starts
 from desktop_miner.engine.text import secrets
 from desktop_miner.engine.text.characters import LINE_HYPHEN
 from desktop_miner.engine.text.marking import FoldedText, Marker, Phrase, in_language
@@ -31,10 +30,6 @@ class _Passage(NamedTuple):
     worth: int
     marks: list[Span]
     """In the block's own offsets."""
-
-
-def page_starts(document: DocumentRecord) -> "array[int]":
-    return array("I", document.pages or b"")
 
 
 def likely_markers(texts: Texts, document: DocumentRecord, markers: list[Marker]) -> list[int]:

@@ -17,7 +17,7 @@ from desktop_miner.engine.text.languages import ENGLISH, LANGUAGES
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
 from desktop_miner.features.documents.sensitive.sensitive import kept_out
-from desktop_miner.features.search.spelling import is_secret
+from desktop_miner.features.search.api import is_secret
 from desktop_miner.model import Progress
 
 Report = Callable[[Progress], None]

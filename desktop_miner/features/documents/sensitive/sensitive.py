@@ -9,6 +9,7 @@ from desktop_miner.engine.store import folder_masks as folders
 from desktop_miner.engine.store.blocks import BLOCK_SIZE
 from desktop_miner.engine.store.inverted import any_of, phrase
 from desktop_miner.engine.store.segment import Array
+from desktop_miner.engine.store.texts import page_starts
 from desktop_miner.engine.store.user_sensitive import SensitiveChoices
 from desktop_miner.engine.text import secrets
 from desktop_miner.engine.text.characters import legible, unaccent
@@ -16,7 +17,6 @@ from desktop_miner.engine.text.tokens import query_words
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
 from desktop_miner.features.documents.sensitive import sensitive_marks, sensitive_pass
-from desktop_miner.features.search.snippets import page_starts
 from desktop_miner.model import Place, Progress
 from desktop_miner.values.documents import SENSITIVE_KINDS, SensitiveFile
 

@@ -1,22 +1,21 @@
-"""The `lsi` ranker: cosines in a latent space. New documents and queries are folded into the saved space."""
+"""The library's LSI space, kept on disk. New documents and queries are folded into it."""
 
 import os
 import zipfile
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
-from desktop_miner.engine.meaning import points
 from desktop_miner.engine.store import table
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.matrix import Matrix
-from desktop_miner.engine.store.records import Field
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.store.vectors import Rows
+from desktop_miner.engine.vectors import points
 from desktop_miner.engine.vectors.lsi import Lsi
 from desktop_miner.engine.vectors.weighting import Weighting
-from desktop_miner.features.search.scoring import Scorer
 
 _DIMENSIONS = 200
 _MOST_DOCUMENTS = 20_000
@@ -44,14 +43,11 @@ def space_of(index: Index, matrix: Matrix) -> Space:
     return matrix.derived("latent space", lambda: _current(index, matrix))
 
 
-def nearness(scorer: Scorer) -> Array:
-    matrix, space = scorer.matrix, space_of(scorer.index, scorer.matrix)
-    asked: dict[int, int] = {}
-    for word, times in scorer.words.items():
-        for term in scorer.terms.exact(word).exact:
-            asked[term * len(Field)] = asked.get(term * len(Field), 0) + times
-    query = Rows(np.array([len(asked)]), np.array(list(asked), np.uint32), np.array(list(asked.values()), np.uint32))
-    point = space.lsi.transform(space.weighting.transform(table.over(query, space.features)))[0]
+def cosines(index: Index, matrix: Matrix, counts: Mapping[int, int]) -> Array:
+    """Each document's cosine with a text, given as the count of each feature. Negative ones are 0."""
+    space = space_of(index, matrix)
+    row = Rows(np.array([len(counts)]), np.array(list(counts), np.uint32), np.array(list(counts.values()), np.uint32))
+    point = space.lsi.transform(space.weighting.transform(table.over(row, space.features)))[0]
     return np.maximum(points.cosines(space.points, point), 0) * matrix.live
 
 

@@ -11,17 +11,19 @@ from desktop_miner.features.search.query import AllOf, AnyOf, Clauses, Node, One
 from desktop_miner.features.search.scoring import Scorer
 
 
-def compiled(query: str) -> Clauses:
+def parse_rule(query: str) -> Clauses:
     tree = parse(query)
     if not tree.children:
         raise QueryError(f"The rule '{query}' has nothing to look for.")
     return _all_needed(tree)
 
 
-def matching(index: Index, query: str) -> Array:
+def rule_matches(index: Index, query: str) -> Array:
     """By document id. A member's match is its own, and not its container's."""
     matrix = index.snapshots.matrix()
-    return matrix.derived(("rule", query), lambda: Matcher(Scorer(index, matrix, "strict")).match(compiled(query)).mask)
+    return matrix.derived(
+        ("rule", query), lambda: Matcher(Scorer(index, matrix, "strict")).match(parse_rule(query)).mask
+    )
 
 
 def _all_needed(clauses: Clauses) -> Clauses:
