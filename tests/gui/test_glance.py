@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtGui import QColor, QGuiApplication
 
 from desktop_miner.gui.library.sensitive import SensitiveFiles
-from desktop_miner.gui.preview.summary_dialog import show_summary
+from desktop_miner.gui.preview.summaries import show_summary
 from desktop_miner.library import Library
 from desktop_miner.model import Place
 from tests.gui.documents import pdf

@@ -7,7 +7,7 @@ from PIL import Image
 from PySide6.QtGui import QColor
 
 from desktop_miner.errors import MinerError
-from desktop_miner.gui.preview.drawing import Order, draw
+from desktop_miner.gui.preview.renderer import DrawRequest, draw
 from desktop_miner.gui.preview.similar import Similar
 from desktop_miner.gui.preview.text_view import TextView, reflowed
 from tests.gui.documents import pdf
@@ -122,11 +122,11 @@ def test_the_preview_follows_an_edit(own_files, start):
 def test_a_pdf_is_drawn_whatever_its_name(qapp, tmp_path):
     path = tmp_path / os.fsdecode(b"men\xfc.pdf")
     path.write_bytes(pdf("soup, soups and more soup"))
-    drawing = draw(Order(path, 1, 300, frozenset({"soup"})))
+    drawing = draw(DrawRequest(path, 1, 300, frozenset({"soup"})))
     assert (drawing.width, drawing.height, len(drawing.marks)) == (300, 400, 2)
     path.unlink()
     with pytest.raises(MinerError, match="cannot be opened"):
-        draw(Order(path, 1, 300))
+        draw(DrawRequest(path, 1, 300))
 
 
 @pytest.mark.parametrize("name", ["photo.jpg", "photo.avif"])
@@ -134,7 +134,7 @@ def test_a_photo_is_drawn_upright(qapp, tmp_path, name):
     on_its_side = Image.Exif()
     on_its_side[0x0112] = 6
     Image.new("RGB", (800, 400)).save(tmp_path / name, exif=on_its_side)
-    drawing = draw(Order(tmp_path / name, None, 200))
+    drawing = draw(DrawRequest(tmp_path / name, None, 200))
     assert (drawing.width, drawing.height) == (200, 400)
 
 

@@ -7,7 +7,7 @@ from desktop_miner.gui import wording
 from desktop_miner.gui.calls import Latest
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.files.list import FileList
-from desktop_miner.gui.preview.summary_dialog import show_summary
+from desktop_miner.gui.preview.summaries import show_summary
 from desktop_miner.gui.widgets.buttons import Button
 from desktop_miner.gui.widgets.labels import Line
 from desktop_miner.gui.widgets.layout import column, row

@@ -18,8 +18,7 @@ from desktop_miner.gui.context import Context
 from desktop_miner.gui.filing.plan_dialog import review_plan
 from desktop_miner.gui.long_work import LongWork
 from desktop_miner.gui.page import Page
-from desktop_miner.gui.preview.beside import side_by_side
-from desktop_miner.gui.preview.pane import PreviewPane
+from desktop_miner.gui.preview.pane import PreviewPane, side_by_side
 from desktop_miner.gui.preview.section import Subject
 from desktop_miner.gui.widgets.buttons import Handler
 from desktop_miner.gui.widgets.dialogs import pick_folder

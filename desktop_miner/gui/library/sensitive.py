@@ -10,7 +10,7 @@ from desktop_miner.gui.library.card import Card, setting
 from desktop_miner.gui.library.sensitive_words import SensitiveWords
 from desktop_miner.gui.long_work import LongWork
 from desktop_miner.gui.plain import one_line, tooltip
-from desktop_miner.gui.preview.jobs import sensitive_files
+from desktop_miner.gui.preview.document_jobs import sensitive_files
 from desktop_miner.gui.preview.sensitivity import verdict
 from desktop_miner.gui.widgets.buttons import Button
 from desktop_miner.gui.widgets.dialogs import pick_file

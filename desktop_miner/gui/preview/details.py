@@ -17,7 +17,7 @@ from desktop_miner.model import Preview
 _MOST_ROWS = 20
 
 
-class Facts(Section):
+class FactsSection(Section):
     tab = "Details"
 
     def __init__(self, context: Context) -> None:
@@ -45,7 +45,7 @@ class Facts(Section):
                 self._form.addRow(Label(name, "muted"), Label(value[:600], wrap=True, selectable=True))
 
 
-class Copies(Section):
+class CopiesSection(Section):
     tab = "Details"
 
     def __init__(self, context: Context) -> None:
@@ -66,7 +66,7 @@ class Copies(Section):
             self._rows.addWidget(Label(f"and {len(copies) - _MOST_ROWS:,} more", "muted"))
 
 
-class Explanation(Section):
+class ExplanationSection(Section):
     tab = "Details"
 
     def __init__(self, context: Context) -> None:

@@ -1,4 +1,4 @@
-"""Where the reader stands among a document's matches."""
+"""The current match in a previewed document, and stepping to the next."""
 
 import re
 from bisect import bisect_right
@@ -11,7 +11,7 @@ from desktop_miner.model import Hit, Preview
 class Position:
     preview: Preview
     mark: int | None
-    """The current one of the part's marks."""
+    """The index of the current match in `preview.marks`."""
 
     @classmethod
     def at_snippet(cls, preview: Preview, hit: Hit) -> "Position":
@@ -27,7 +27,7 @@ class Position:
 
     @classmethod
     def at_edge(cls, preview: Preview, step: int) -> "Position":
-        """Where a step forwards or backwards enters a part."""
+        """At the part's first match for a step forwards, or its last for a step backwards."""
         return cls(preview, (0 if step > 0 else len(preview.marks) - 1) if preview.marks else None)
 
     @property

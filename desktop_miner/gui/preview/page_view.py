@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from desktop_miner.gui.calls import Latest
 from desktop_miner.gui.context import Context
-from desktop_miner.gui.preview.drawing import PIXELS, Box, Drawing, Order
+from desktop_miner.gui.preview.renderer import PIXELS, Box, Drawing, DrawRequest
 from desktop_miner.gui.theme import Theme
 from desktop_miner.gui.widgets.buttons import icon_button
 from desktop_miner.gui.widgets.labels import Label
@@ -38,7 +38,7 @@ class _Canvas(QWidget):
         self.current: int | None = None
         self.secrets: tuple[tuple[Box, ...], ...] = ()
         self.withheld = False
-        """It holds a secret whose place on the page is not known, as in a scan."""
+        """Hide the whole page: it has a secret whose position is not known, as in a scan."""
         self.revealed = False
 
     def rect_of(self, box: Box) -> QRectF:
@@ -133,7 +133,7 @@ class PageView(QWidget):
         self.canvas.update()
 
     def pause(self) -> None:
-        """Drop the drawing that is on its way. What is shown stays until the next `show_page`."""
+        """Cancel the pending drawing. What is shown stays until the next `show_page`."""
         self._latest.cancel()
         self._wanted = None
 
@@ -157,8 +157,8 @@ class PageView(QWidget):
         width = round(room * ratio * (2 if self._zoom.isChecked() else 1))
 
         def draw(library: Library) -> tuple[QImage, Drawing, int]:
-            order = Order(library.search.file_for(wanted.place), wanted.page, width, wanted.words)
-            drawing = self._renderer.draw(order)
+            request = DrawRequest(library.search.file_for(wanted.place), wanted.page, width, wanted.words)
+            drawing = self._renderer.draw(request)
             image = QImage(drawing.pixels, drawing.width, drawing.height, PIXELS).copy()
             image.setDevicePixelRatio(ratio)
             return image, drawing, library.documents.sensitive.count_on_page(wanted.place, wanted.page)

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QStackedLayout, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QSplitter, QStackedLayout, QStackedWidget, QWidget
 
 from desktop_miner.engine.kinds import format_of
 from desktop_miner.gui import wording
@@ -13,15 +13,15 @@ from desktop_miner.gui.calls import Latest
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.filing.section import SuggestedFolder
 from desktop_miner.gui.plain import shortened
-from desktop_miner.gui.preview.details import Copies, Explanation, Facts
-from desktop_miner.gui.preview.glance import Glance
+from desktop_miner.gui.preferences import Preferences
+from desktop_miner.gui.preview.details import CopiesSection, ExplanationSection, FactsSection
 from desktop_miner.gui.preview.header import Header
 from desktop_miner.gui.preview.matches import Position
 from desktop_miner.gui.preview.page_view import PageView
-from desktop_miner.gui.preview.secrets_bar import SecretsBar
 from desktop_miner.gui.preview.section import Section, Subject
-from desktop_miner.gui.preview.sensitivity import Sensitivity
+from desktop_miner.gui.preview.sensitivity import SecretsBar, Sensitivity
 from desktop_miner.gui.preview.similar import Similar
+from desktop_miner.gui.preview.summaries import SummarySection
 from desktop_miner.gui.preview.text_view import TextView, reflowed
 from desktop_miner.gui.widgets.buttons import icon_button
 from desktop_miner.gui.widgets.labels import Banner, Label, Line
@@ -31,17 +31,17 @@ from desktop_miner.gui.widgets.tabs import Tabs
 from desktop_miner.model import Hit, Place, Preview, State
 
 SECTIONS: tuple[type[Section], ...] = (
-    Glance,
-    Facts,
+    SummarySection,
+    FactsSection,
     SuggestedFolder,
     Sensitivity,
-    Copies,
-    Explanation,
+    CopiesSection,
+    ExplanationSection,
     Similar,
 )
 
 _PAGE, _TEXT = "Page", "Text"
-_SETTLE_MS = 60
+_DEBOUNCE_MS = 60
 """Rows that the user only passes over are not loaded."""
 _TYPING_MS = 150
 _SLOW_MS = 300
@@ -59,7 +59,7 @@ class PreviewPane(QFrame):
         self._undrawable: str | None = None
         self._revealed: Place | None = None
         self.sections: list[Section] = []
-        """Those of the tabs that have been opened."""
+        """The sections built so far. They are built when their tab is first opened."""
         self._loaded: set[Section] = set()
 
         self.header = Header(context)
@@ -98,14 +98,14 @@ class PreviewPane(QFrame):
         self._nothing.say("kind-document", "", "The file that you select is shown here.")
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self._nothing)
-        # It joins the stack with the first file: each layout that a page wraps round it would style it all anew.
+        # `_content` gets its parent with the first file: until then, each enclosing layout would restyle all of it.
         self.destroyed.connect(self._content.deleteLater)
         self._show_controls()
         self.setProperty("role", "sheet")
         self.setAccessibleName("Preview")
 
-        self._settle = QTimer(self, singleShot=True)
-        self._settle.timeout.connect(self._load)
+        self._debounce = QTimer(self, singleShot=True)
+        self._debounce.timeout.connect(self._load)
         self._slow = QTimer(self, singleShot=True, interval=_SLOW_MS)
         self._slow.timeout.connect(self._show_wait)
         self.tabs.chosen.connect(self.open_tab)
@@ -118,14 +118,14 @@ class PreviewPane(QFrame):
             self._revealed = None
         if subject is None:
             self.position = None
-            self._settle.stop()
+            self._debounce.stop()
             self._latest.cancel()
             self._stack.setCurrentWidget(self._nothing)
         elif before is None or _identity(before) != _identity(subject):
             self.position = None
             self._latest.cancel()
             self.page_view.pause()
-            self._settle.start(_TYPING_MS if before and before.query != subject.query else _SETTLE_MS)
+            self._debounce.start(_TYPING_MS if before and before.query != subject.query else _DEBOUNCE_MS)
 
     def reload(self) -> None:
         """The index changed. The reader keeps their place unless this document's text did too."""
@@ -202,7 +202,7 @@ class PreviewPane(QFrame):
             self._fetch(position.preview.part, lambda preview: self._take_text(Position(preview, position.mark)))
 
     def _take_text(self, position: Position) -> None:
-        """The page that the reader has turned to stays."""
+        """Replace the text without leaving the PDF page that is shown."""
         self.position = position
         self._show_secrets() if self.tabs.current == _PAGE else self._show()
 
@@ -293,7 +293,7 @@ class PreviewPane(QFrame):
 
 
 def _identity(subject: Subject) -> object:
-    """A hit's score changes with every file that is indexed, which is no reason to load it again."""
+    """What decides whether to reload. The score is left out, since it changes with every indexed file."""
     hit = subject.hit
     return hit.place, hit.size, hit.date, hit.offline, hit.copies, subject.query, subject.typing, subject.ranking
 
@@ -307,7 +307,7 @@ def _match_count(position: Position) -> str:
 
 
 def _envelope(preview: Preview) -> str | None:
-    """The head of a mail."""
+    """A mail's From, To and Subject lines."""
     lines = {"From": preview.sender, "To": preview.recipients, "Subject": preview.title}
     head = "\n".join(f"{name}: {shortened(value, 120)}" for name, value in lines.items() if value)
     return head if preview.sender or preview.recipients else None
@@ -320,3 +320,15 @@ def _state_note(preview: Preview, offline: bool) -> str | None:
     if preview.state == State.INDEXED:
         return None
     return f"{wording.STATES[preview.state]}. {wording.sentence(preview.reason or '')}".strip()
+
+
+def side_by_side(files: QWidget, preview: QWidget, preferences: Preferences, key: str) -> QSplitter:
+    """A list beside its preview. The divider's position is saved under the preference `key`."""
+    splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
+    for widget in (files, preview):
+        widget.setMinimumWidth(350)
+        splitter.addWidget(widget)
+    splitter.setSizes([5100, 4900])
+    splitter.restoreState(preferences.layout(key))
+    splitter.splitterMoved.connect(lambda: preferences.set(key, splitter.saveState()))
+    return splitter

@@ -14,10 +14,10 @@ from desktop_miner.model import Hit, Preview
 class Subject:
     hit: Hit
     query: str = ""
-    """Its words are marked."""
+    """The words to highlight."""
     typing: bool = False
     ranking: object = None
-    """Whatever else the explanation depends on."""
+    """The ranking settings. When they change, the explanation is loaded again."""
     explain: Job[dict[str, float] | None] | None = field(default=None, compare=False)
     """Finds what each word gave to the hit's score, for a list that is ranked."""
 
@@ -28,7 +28,7 @@ class Section(QWidget):
     tab: ClassVar[str]
     """Sections that name the same tab are stacked. A new name makes a new tab."""
     fills_tab: ClassVar[bool] = False
-    """For a section that scrolls by itself."""
+    """True for a section that scrolls by itself."""
 
     def __init__(self, context: Context) -> None:
         super().__init__()
@@ -41,5 +41,5 @@ class Section(QWidget):
         raise NotImplementedError
 
     def cancel(self) -> None:
-        """The subject is changing."""
+        """Stop loading, because another document is about to be shown."""
         self.latest.cancel()

@@ -1,14 +1,33 @@
-"""Whether the file is sensitive, and the user's say in that."""
+"""Sensitive files in the preview: the bar that reveals masked secrets, and the section that marks a file."""
+
+from PySide6.QtWidgets import QFrame
 
 from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.preview.section import Section, Subject
-from desktop_miner.gui.widgets.buttons import Button
-from desktop_miner.gui.widgets.labels import Label
+from desktop_miner.gui.theme import Theme
+from desktop_miner.gui.widgets.buttons import Button, Handler
+from desktop_miner.gui.widgets.labels import Glyph, Label
 from desktop_miner.gui.widgets.layout import column, row
 from desktop_miner.library import Library
 from desktop_miner.model import Preview
 from desktop_miner.values.documents import SensitiveFile
+
+
+class SecretsBar(QFrame):
+    def __init__(self, theme: Theme, toggled: Handler) -> None:
+        super().__init__()
+        self.setProperty("role", "banner")
+        self._label = Label(role="warning", wrap=True)
+        self._button = Button("Reveal", toggled, "link")
+        glyph = Glyph(theme, "lock", "warning")
+        self.setLayout(row(glyph, self._label, self._button, margins=(10, 3, 4, 3), grow=self._label))
+        self.hide()
+
+    def say(self, has_secrets: bool, revealed: bool) -> None:
+        self._label.setText("Secrets are showing." if revealed else "Secrets in this file are masked.")
+        self._button.set_label("Mask again" if revealed else "Reveal")
+        self.setVisible(has_secrets)
 
 
 def verdict(file: SensitiveFile | None) -> str:

@@ -21,9 +21,9 @@ _MOST_COLUMNS = 64
 
 
 def reflowed(text: str, name: str) -> str:
-    """Lines that were broken to fit a page joined up again, since they would wrap raggedly here.
+    """Joins lines that were broken to fit a page, since they would wrap raggedly here.
 
-    In a CSV file, tabs part the cells. The length is unchanged.
+    A CSV file's separators become tabs. The length is unchanged, so the offsets of matches still hold.
     """
     format = format_of(name)
     if format == "csv":
@@ -104,7 +104,7 @@ class TextView(QPlainTextEdit):
 
 
 def _longest_cells(text: str) -> list[str]:
-    """Of each column that has another after it."""
+    """The longest cell of each column but the last."""
     longest: dict[int, str] = {}
     for line in text.split("\n"):
         for number, cell in enumerate(line.split("\t", _MOST_COLUMNS)[:-1]):

@@ -17,7 +17,7 @@ from desktop_miner.gui import wording
 from desktop_miner.gui.calls import Latest, ignore
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.plain import one_line, tooltip
-from desktop_miner.gui.preview.drawing import PIXELS, Order
+from desktop_miner.gui.preview.renderer import PIXELS, DrawRequest
 from desktop_miner.gui.preview.text_view import TextView, reflowed
 from desktop_miner.gui.reports import tables
 from desktop_miner.gui.widgets.buttons import icon_button
@@ -165,7 +165,7 @@ class Comparison(QWidget):
         for number, copy in enumerate(copies):
             if copy.kind == "picture" and copy.standing in ("here", "backup"):
                 with suppress(MinerError):
-                    drawing = self._context.renderer.draw(Order(Path(copy.path), None, _PICTURE_WIDTH))
+                    drawing = self._context.renderer.draw(DrawRequest(Path(copy.path), None, _PICTURE_WIDTH))
                     images[number] = QImage(drawing.pixels, drawing.width, drawing.height, PIXELS).copy()
         return images
 

@@ -13,10 +13,9 @@ from desktop_miner.gui.context import Context
 from desktop_miner.gui.files.list import FileList
 from desktop_miner.gui.page import Page
 from desktop_miner.gui.plain import shortened
-from desktop_miner.gui.preview.beside import side_by_side
-from desktop_miner.gui.preview.pane import PreviewPane
+from desktop_miner.gui.preview.pane import PreviewPane, side_by_side
 from desktop_miner.gui.preview.section import Subject
-from desktop_miner.gui.preview.summary_dialog import show_summary
+from desktop_miner.gui.preview.summaries import show_summary
 from desktop_miner.gui.search.chips import LONGEST, Chip, ChipBar, label
 from desktop_miner.gui.search.empty import explain_no_hits
 from desktop_miner.gui.search.request import RANKERS, SORTS, Request

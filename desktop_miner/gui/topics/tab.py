@@ -10,8 +10,7 @@ from desktop_miner.gui.calls import Latest
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.files.list import FileList
 from desktop_miner.gui.long_work import LongWork
-from desktop_miner.gui.preview.beside import side_by_side
-from desktop_miner.gui.preview.pane import PreviewPane
+from desktop_miner.gui.preview.pane import PreviewPane, side_by_side
 from desktop_miner.gui.preview.section import Subject
 from desktop_miner.gui.widgets.buttons import Handler
 from desktop_miner.gui.widgets.labels import Label, Meter
