@@ -1,4 +1,4 @@
-"""Carrying out a plan and undoing it. The journal is written first, so that any crash can be settled."""
+"""Carrying out a plan and undoing it. The journal is written first, so that a crash can be recovered from."""
 
 import os
 from collections.abc import Callable, Collection, Iterable
@@ -34,7 +34,7 @@ class Mover:
         report: Callable[[Progress], None],
         announce: Callable[[str, str], None] = lambda origin, goal: None,
     ) -> None:
-        """`announce` hears of each move before it is made."""
+        """`announce` is called with the old and the new path before each move."""
         self._journal, self._is_offline, self._report, self._announce = journal, is_offline, report, announce
         self.touched: set[str] = set()
         """Paths that files have left or reached."""
@@ -80,22 +80,22 @@ class Mover:
         )
 
     def recover(self) -> None:
-        """Settle what a crash left open. Moves on a drive that is away wait for it."""
+        """Finish or roll back the moves that a crash interrupted. Those on an offline drive wait for it."""
         entries = self._journal.open_entries()
         entries = [one for one in entries if not (self._is_offline(one.source) or self._is_offline(one.target))]
-        parted = []
+        stranded = []
         for entry in entries:
             began = entry.state
             if not self._settle(entry) and entry.leader:
-                parted.append((entry, began))
+                stranded.append((entry, began))
         self._remove_empty_folders(entries)
         self._save(entries)
         # A sidecar follows its file, if that got through.
-        for batch in {entry.batch for entry, _ in parted}:
+        for batch in {entry.batch for entry, _ in stranded}:
             states = {entry.source: entry.state for entry in self._journal.entries(batch)}
             late = [
                 replace(entry, state=began)
-                for entry, began in parted
+                for entry, began in stranded
                 if entry.batch == batch and states[entry.leader or ""] == ("moved" if began == "moving" else "undone")
             ]
             self._journal.save(late)
@@ -121,12 +121,12 @@ class Mover:
                 raise RefusedError(_AWAY)
             if later := self._journal.later_move(entry):
                 raise RefusedError(f"Batch {later.batch} has moved it on, or put another file there. Undo that first.")
-            if os.path.lexists(entry.target) and (entry.kind == "move" or self._twin_is_unchanged(entry)):
+            if os.path.lexists(entry.target) and (entry.kind == "move" or self._kept_copy_is_unchanged(entry)):
                 return
         entry.state = "lost"
         raise RefusedError("It was not found in the trash." if entry.trash else "It is no longer where it was filed.")
 
-    def _twin_is_unchanged(self, entry: Entry) -> bool:
+    def _kept_copy_is_unchanged(self, entry: Entry) -> bool:
         now = transfer.fingerprint(entry.target)
         same_size = now.split(":")[0] == entry.fingerprint.split(":")[0]
         return same_size and _modified(now) <= self._journal.time_of(entry.batch)
@@ -144,8 +144,8 @@ class Mover:
                     if _is_trashing(entry):
                         self._trash(entry, verify)
                     else:
-                        self._carry(entry, may_number=not entry.leader and entry.source not in together)
-                    self._close(entry, True)
+                        self._move(entry, may_number=not entry.leader and entry.source not in together)
+                    self._record_outcome(entry, True)
                 except OSError as error:
                     origin, goal, _ = _ends(entry)
                     untried = _is_trashing(entry) or isinstance(error, FileExistsError | FileNotFoundError)
@@ -178,11 +178,11 @@ class Mover:
             raise RefusedError(str(error)) from error
         if entry.in_trash:
             self._journal.save([entry])
-        # Some second paths, such as a share that is mounted twice, show only when both vanish together.
+        # Two paths may be one file, as on a share mounted twice. That may show only when both vanish.
         if not aliases.outlived(entry.target, entry.source) and _take_back(entry):
             raise RefusedError("The copy that should stay vanished with it, so it was put back.")
 
-    def _carry(self, entry: Entry, may_number: bool) -> None:
+    def _move(self, entry: Entry, may_number: bool) -> None:
         origin, goal, scratch = _ends(entry)
         self._require_online(goal)
         self._make_folder_of(goal, remember=entry.state == "moving")
@@ -201,7 +201,9 @@ class Mover:
                 transfer.move(origin, goal, entry.fingerprint, scratch, note_copied)
                 if self._is_offline(goal) and os.path.lexists(goal):
                     # The drive left at the last instant, and the file lies under the bare mount point.
-                    transfer.move(goal, origin, transfer.fingerprint(goal), _beside(origin, entry), lambda: None)
+                    transfer.move(
+                        goal, origin, transfer.fingerprint(goal), _scratch_beside(origin, entry), lambda: None
+                    )
                     raise RefusedError(_OFFLINE)
                 return
             except FileExistsError:
@@ -224,10 +226,10 @@ class Mover:
             arrived = (tried or entry.copied) and transfer.settle(
                 origin, goal, entry.fingerprint, scratch, entry.copied
             )
-        self._close(entry, arrived)
+        self._record_outcome(entry, arrived)
         return arrived
 
-    def _close(self, entry: Entry, arrived: bool) -> None:
+    def _record_outcome(self, entry: Entry, arrived: bool) -> None:
         if entry.state == "moving":
             entry.state = "moved" if arrived else "left"
         else:
@@ -258,11 +260,11 @@ class Mover:
         # Folders may be missing because their drive has just left.
         for folder in reversed(missing):
             self._require_online(goal)
-            with suppress(FileExistsError), transfer.naming(folder):
+            with suppress(FileExistsError), transfer.checking_name(folder):
                 os.mkdir(folder)
 
     def _remove_empty_folders(self, entries: Iterable[Entry]) -> None:
-        """Those that were made for moves which did not happen, or were undone."""
+        """Remove the folders that were made for moves which did not happen, or were undone."""
         unused = {os.path.dirname(entry.target) for entry in entries if entry.state in ("left", "undone")}
         gone = []
         for folder in self._journal.made() if unused else ():
@@ -279,10 +281,10 @@ def _ends(entry: Entry) -> tuple[str, str, str]:
     """Where the file is coming from, where it is going, and the path of its unfinished copy."""
     there = entry.in_trash or entry.target
     origin, goal = (entry.source, there) if entry.state == "moving" else (there, entry.source)
-    return origin, goal, _beside(goal, entry)
+    return origin, goal, _scratch_beside(goal, entry)
 
 
-def _beside(path: str, entry: Entry) -> str:
+def _scratch_beside(path: str, entry: Entry) -> str:
     return os.path.join(os.path.dirname(path), entry.scratch)
 
 
@@ -295,12 +297,12 @@ def _is_trashing(entry: Entry) -> bool:
 
 
 def _is_copied_back(entry: Entry) -> bool:
-    """Whether undo makes this trashed copy anew from its twin, because the trash no longer has it."""
+    """Whether undo restores this trashed copy from the file that stayed, because the trash no longer has it."""
     return entry.trash and not entry.in_trash
 
 
 def _find_in_trash(entry: Entry, trashed: trash.Contents) -> str | None:
-    """The trash may hold several files from one path, and gives a freed name to another file."""
+    """By fingerprint, since the trash may hold several files from one path, and reuses freed names."""
     alike = None
     for path in filter(None, (entry.in_trash, *trashed.find(entry.source))):
         with suppress(OSError):
@@ -317,7 +319,9 @@ def _take_back(entry: Entry) -> bool:
     """Return a file that has just been trashed. If that fails, it counts as trashed and undo can try again."""
     if found := _find_in_trash(entry, trash.Contents()):
         with suppress(OSError):
-            transfer.move(found, entry.source, transfer.fingerprint(found), _beside(entry.source, entry), lambda: None)
+            transfer.move(
+                found, entry.source, transfer.fingerprint(found), _scratch_beside(entry.source, entry), lambda: None
+            )
             trash.drop_record(found)
             entry.in_trash = None
             return True

@@ -9,22 +9,31 @@ from dataclasses import replace
 from functools import cache
 from itertools import count
 
-from desktop_miner.features.actions import transfer
-from desktop_miner.features.filing import companions
+from desktop_miner.features.actions import companions, transfer
 from desktop_miner.system import renaming
 from desktop_miner.system.files import is_inside
 from desktop_miner.values.filing import Left, Move, Plan
 
 UNFINISHED = "It is still being downloaded."
 
-_PARTS = (".part", ".crdownload", ".download", ".partial", ".opdownload", ".filepart", ".aria2", ".!qb", ".!ut")
+_DOWNLOAD_ENDINGS = (
+    ".part",
+    ".crdownload",
+    ".download",
+    ".partial",
+    ".opdownload",
+    ".filepart",
+    ".aria2",
+    ".!qb",
+    ".!ut",
+)
 _LONGEST_NAME = 255
 _SHARED_START = 4
 """Companions' names agree at least this far, as IMG_1234 and IMG_O1234 do."""
 
 
 class Listing:
-    """One folder's entries, and which of them belong together. `near` keeps only those that may go with that name."""
+    """One folder's entries, and which of them belong together. With `near`, only that name's possible companions."""
 
     def __init__(self, folder: str, near: str = "") -> None:
         start = near[:_SHARED_START].partition(".")[0].casefold()
@@ -33,13 +42,13 @@ class Listing:
         except OSError:
             self.names = []
         self.unfinished: set[str] = set()
-        """Partial downloads, and the stand-ins that browsers keep under their final names."""
+        """Partial downloads, and the empty files that browsers keep under their final names."""
         self.leader: dict[str, str] = {}
         """For each sidecar, the file that it travels with."""
         self.companions: dict[str, list[str]] = defaultdict(list)
         for name in self.names:
             stem, ending = os.path.splitext(name)
-            if ending.lower() in _PARTS:
+            if ending.lower() in _DOWNLOAD_ENDINGS:
                 # Firefox writes "report.Ab12Cd34.pdf.part" beside an empty "report.pdf".
                 self.unfinished |= {name, stem, re.sub(r"\.[\w-]{8}(?=\.)", "", stem, count=1)}
         self._owner = companions.owners(folder, self.names)
@@ -50,7 +59,7 @@ class Listing:
             self.companions[leader].append(name)
 
     def group(self, name: str, apart: Callable[[str], bool]) -> list[str]:
-        """`name` and all that travels with it, without the twins that are to go `apart` and their own sidecars."""
+        """`name` and its companions, except the pictures or clips that go `apart`, and their sidecars."""
         if name in self.leader and not companions.is_shot(name):
             return [name]
         leader = self.leader.get(name, name)
@@ -71,7 +80,7 @@ def numbered(name: str, number: int, is_folder: bool = False) -> str:
 
 
 def crossing(source_folder: str, folder: str) -> str | None:
-    """Why a move deserves a second look."""
+    """A warning if a move enters a synced folder or another volume."""
     synced = renaming.synced_top(folder)
     if synced and not is_inside(source_folder, synced[0]):
         return f"It enters a folder synced by {synced[1]}."
@@ -124,14 +133,14 @@ class Planner:
         return plan
 
     def _groups(self, pairs: Mapping[str, str], copies: Mapping[str, str]) -> dict[str, list[str]]:
-        """For each file that leads a move, the names that go. A twin that has a destination of its own goes there."""
+        """For each file, the names that move with it. A raw file or clip with a folder of its own goes there."""
 
-        def turn(source: str) -> int:
+        def priority(source: str) -> int:
             home, name = os.path.split(source)
             return 0 if name not in self._listing(home).leader else 1 if companions.is_shot(name) else 2
 
         groups, taken = {}, set[str]()
-        for source in sorted(pairs, key=turn):
+        for source in sorted(pairs, key=priority):
             if source not in taken:
                 home, name = os.path.split(source)
 
@@ -155,14 +164,17 @@ class Planner:
         if os.path.lexists(folder) and not os.path.isdir(folder):
             raise transfer.RefusedError(f"{folder} is not a folder.")
         sources = [os.path.join(home, each) for each in names]
-        prints = list(map(transfer.fingerprint, sources))
-        targets, warning = self._free(folder, names, list(map(os.path.isdir, sources))), self._crossing(home, folder)
+        fingerprints = list(map(transfer.fingerprint, sources))
+        targets, warning = (
+            self._free_targets(folder, names, list(map(os.path.isdir, sources))),
+            self._crossing(home, folder),
+        )
         return [
             Move(each, target, found, warning=warning, companion_of=None if each == source else source)
-            for each, target, found in zip(sources, targets, prints, strict=True)
+            for each, target, found in zip(sources, targets, fingerprints, strict=True)
         ]
 
-    def _free(self, folder: str, names: list[str], are_folders: list[bool]) -> list[str]:
+    def _free_targets(self, folder: str, names: list[str], are_folders: list[bool]) -> list[str]:
         stem, key = os.path.splitext(names[0])[0], (folder, names[0])
         for number in count(self._next_number.get(key, 1)):
             needed = []
@@ -174,7 +186,7 @@ class Planner:
                 first = numbered(names[0], number, are_folders[0])
                 renamed = [companions.renamed(name, names[0], first) for name in names[1:]]
                 targets = [os.path.join(folder, name) for name in (first, *renamed)]
-            # Many file systems take no heed of case, or of how an accent is encoded.
+            # Many file systems ignore case, and how an accent is encoded.
             keys = {unicodedata.normalize("NFC", path).casefold() for path in (*needed, *targets)}
             if self._reserved.isdisjoint(keys) and not any(map(os.path.lexists, (*needed, *targets))):
                 break

@@ -1,4 +1,4 @@
-"""The one function that moves a file or folder, and what settles a move that was cut short.
+"""The one function that moves a file or folder, and the recovery of a move that was interrupted.
 
 At every instant all the bytes are at the source or at the target. Nothing is removed unless its equal is at the other.
 """
@@ -14,8 +14,8 @@ from contextlib import contextmanager, suppress
 
 from desktop_miner.system import aliases, copying, files, renaming
 
-# Which of these a drive gives for a name that it cannot hold depends on its driver.
 _DEEPEST = 200  # Copying and removing a folder are recursive.
+# Which of these a drive gives for a name that it cannot hold depends on its driver.
 _BAD_NAME = (errno.EINVAL, errno.EILSEQ, errno.ENAMETOOLONG, errno.ENOENT)
 
 
@@ -84,7 +84,7 @@ def settle(source: str, target: str, expected: str, scratch: str, was_copied: bo
 
 
 def same_bytes(one: str, other: str) -> bool:
-    """Of two files, or two links."""
+    """Whether two files have the same bytes, or two links the same target."""
     try:
         if os.path.islink(one) or os.path.islink(other):
             return os.readlink(one) == os.readlink(other)
@@ -98,7 +98,7 @@ def is_twin(copy: str, kept: str) -> bool:
     """Whether `kept` is another file, here on the disk, with the bytes of `copy`."""
     try:
         fingerprint(kept)
-        # Two names of one entry, as a bind mount or a blindness to case gives, are not two files.
+        # Two names of one entry, as a bind mount or a case-insensitive drive gives, are not two files.
         alias = os.path.samefile(copy, kept) and os.stat(kept).st_nlink < 2
     except OSError:
         return False
@@ -138,8 +138,8 @@ def _entries(top: str, twin: str, depth: int = 0) -> Iterator[tuple[str, str]]:
 
 
 @contextmanager
-def naming(path: str) -> Iterator[None]:
-    """Around the making of `path`: if its drive refuses the name, the error says so."""
+def checking_name(path: str) -> Iterator[None]:
+    """Wraps the creation of `path`. If its drive refuses the name, the error says so."""
     try:
         yield
     except OSError as error:
@@ -153,7 +153,7 @@ def naming(path: str) -> Iterator[None]:
 
 def _rename(source: str, target: str) -> None:
     try:
-        with naming(target):
+        with checking_name(target):
             renaming.rename_new(source, target)
     except RefusedError as error:
         if os.path.lexists(source):
@@ -182,7 +182,7 @@ def _copy_tree(source: str, copy: str) -> None:
     if not (stat.S_ISDIR(mode) or stat.S_ISREG(mode)):
         raise RefusedError(f"It holds a special file, {source}.")
     try:
-        with naming(copy):
+        with checking_name(copy):
             os.mkdir(copy, 0o700) if stat.S_ISDIR(mode) else os.close(os.open(copy, os.O_CREAT | os.O_EXCL, 0o600))
     except FileExistsError as error:
         raise RefusedError(
@@ -208,7 +208,7 @@ def _copy(source: str, copy: str) -> None:
 
 
 def _put_back(copy: str, source: str, scratch_name: str) -> None:
-    """Make a folder whole again of which only a part could be removed."""
+    """Restore the files of a source folder that could only be removed in part."""
     if not os.path.lexists(source):
         scratch = os.path.join(os.path.dirname(source), scratch_name)
         try:
@@ -225,7 +225,7 @@ def _put_back(copy: str, source: str, scratch_name: str) -> None:
 
 def _withdraw(source: str, target: str) -> bool:
     """Remove the copy of a source that could not be removed. Returns whether the move stands all the same."""
-    # A source that has lost some of its files is no longer the whole: then the copy is.
+    # If the source has lost some of its files, the copy is the only complete one and must stay.
     if not all(os.path.lexists(original) for _, original in _entries(target, source)):
         return True
     _remove_if_equal(target, source)

@@ -11,7 +11,7 @@ from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.vectors.kmeans import closeness, sums
 from desktop_miner.engine.vectors.weighting import Weighting
 from desktop_miner.engine.workspace import Workspace
-from desktop_miner.features.actions.planning import Listing
+from desktop_miner.features.actions.api import Listing
 from desktop_miner.model import Place
 from desktop_miner.system.names import safe_file_name
 from desktop_miner.values.clusters import Cluster

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from desktop_miner.engine.settings import Settings
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.vectors.weighting import unit_rows
-from desktop_miner.features.actions import transfer
+from desktop_miner.features.actions import api as actions
 from desktop_miner.features.filing import periods, series
 from desktop_miner.features.filing.cases import Case
 from desktop_miner.features.filing.classifying.blend import Verdict
@@ -156,7 +156,7 @@ class Adviser:
         if not case.known or case.candidate.has_sidecars:
             return None
         for twin in twins.get(self._matrix["content"].item(case.known.document), [])[:_MOST_TWINS]:
-            if twin != path and transfer.is_twin(path, twin):
+            if twin != path and actions.is_twin(path, twin):
                 return twin
         return None
 

@@ -1,7 +1,7 @@
 """`library.filing`"""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 from desktop_miner.engine.settings import Settings
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
+from desktop_miner.features.actions.api import Actions
 from desktop_miner.model import Progress
 from desktop_miner.system.files import absolute
-from desktop_miner.values.filing import Advice, Batch, Evaluation, Mark, Method, Plan, Selection, Weights
+from desktop_miner.values.filing import Advice, Evaluation, Mark, Method, Plan, Selection, Weights
 
 if TYPE_CHECKING:
     from desktop_miner.features.filing.organizing import Organizer
@@ -19,14 +20,13 @@ if TYPE_CHECKING:
 _SELECTED_TERMS = 5000
 
 Watching = Callable[[Progress], None] | None
-Pairs = Iterable[tuple[str | Path, str | Path]]
 
 
-class Filing:
+class Filing(Actions):
     """Where files belong, and moves that can be undone. `progress` may raise to stop; what has moved can be undone."""
 
     def __init__(self, space: Workspace) -> None:
-        self._space = space
+        super().__init__(space)
         self._organizer: Organizer | None = None
         self._lock = threading.RLock()
 
@@ -38,18 +38,18 @@ class Filing:
         progress: Watching = None,
     ) -> list[Advice]:
         """For files, or for a folder's own files. Their own folders are neither learnt from nor suggested."""
-        from desktop_miner.features.actions.moving import located, quiet
+        from desktop_miner.features.actions.api import indexed_path, no_progress
 
-        places = [absolute(path) if Path(path).expanduser().is_dir() else located(path) for path in paths]
+        places = [absolute(path) if Path(path).expanduser().is_dir() else indexed_path(path) for path in paths]
         with self._organizing() as organizer:
-            return organizer.suggest(places, method, absolute(under) if under else None, progress or quiet)
+            return organizer.suggest(places, method, absolute(under) if under else None, progress or no_progress)
 
     def second_opinion(self, path: str | Path, progress: Watching = None) -> Advice:
         """Where an indexed file belongs, which may be where it is."""
-        from desktop_miner.features.actions.moving import located, quiet
+        from desktop_miner.features.actions.api import indexed_path, no_progress
 
         with self._organizing() as organizer:
-            return organizer.suggest([located(path)], "auto", None, progress or quiet, settled=True)[0]
+            return organizer.suggest([indexed_path(path)], "auto", None, progress or no_progress, settled=True)[0]
 
     def organize(
         self,
@@ -72,11 +72,13 @@ class Filing:
 
     def new_folders(self, advice: Iterable[Advice], progress: Watching = None) -> dict[str, str]:
         """For files that fit nowhere but resemble each other, a new folder named after what they share."""
-        from desktop_miner.features.actions import moving
+        from desktop_miner.features.actions import api as actions
         from desktop_miner.features.filing import new_folders
 
         with self._space.apart() as space:
-            return new_folders.propose(space, [one.path for one in advice if one.stray], progress or moving.quiet)
+            return new_folders.propose(
+                space, [one.path for one in advice if one.stray], progress or actions.no_progress
+            )
 
     def home_of_new_folders(self) -> str | None:
         """The indexed folder that holds most destinations."""
@@ -96,65 +98,20 @@ class Filing:
         progress: Watching = None,
     ) -> Evaluation:
         """Cross-validate on the folders that files may be filed into. `selection` chooses the `terms` to keep."""
-        from desktop_miner.features.actions.moving import quiet
+        from desktop_miner.features.actions.api import no_progress
         from desktop_miner.features.filing.classifying.blend import Recipe
         from desktop_miner.features.filing.organizing import Organizer
 
         usual = Recipe.terms if selection == "df" else _SELECTED_TERMS
         recipe = Recipe(method, weighting, selection, usual if terms is None else terms)
         with self._space.apart() as space:
-            return Organizer(space).evaluate(recipe, folds, absolute(under) if under else None, progress or quiet)
+            return Organizer(space).evaluate(recipe, folds, absolute(under) if under else None, progress or no_progress)
 
     def destinations(self) -> list[str]:
         """The folders that files may be filed into, with the folders above them."""
         from desktop_miner.features.filing import choices
 
         return choices.destinations(self._space)
-
-    def plan(self, pairs: Pairs, trash: Pairs = ()) -> Plan:
-        """What would happen if each file went to its folder. `trash` pairs a copy with its twin, which stays."""
-        from desktop_miner.features.actions import moving
-
-        return moving.plan(
-            self._space,
-            {moving.located(source): absolute(folder) for source, folder in pairs},
-            {moving.located(copy): absolute(kept) for copy, kept in trash},
-        )
-
-    def apply(self, plan: Plan, progress: Watching = None, suggested: Mapping[str, str] | None = None) -> Plan:
-        """Returns what moved, and what was left. A file that goes elsewhere than was `suggested` is a correction."""
-        from desktop_miner.features.actions import moving
-
-        with self._space.apart() as space:
-            return moving.apply(space, plan, progress or moving.quiet, suggested)
-
-    def undo(self, batch: int | None = None, paths: Iterable[str | Path] = (), progress: Watching = None) -> Plan:
-        """Put a batch back, by default the last that the user applied; or only these files of it."""
-        from desktop_miner.features.actions import moving
-
-        with self._space.apart() as space:
-            return moving.undo(space, batch, set(map(moving.located, paths)), progress or moving.quiet)
-
-    def history(self, limit: int | None = None) -> list[Batch]:
-        """Newest first."""
-        from desktop_miner.features.actions import moving
-
-        with self._space.apart() as space:
-            return moving.history(space, limit)
-
-    def erase_history(self) -> None:
-        """Forget all moves and corrections. They can then no longer be undone."""
-        from desktop_miner.features.actions import moving
-
-        with self._space.apart() as space:
-            moving.erase(space)
-
-    def news(self) -> list[Batch]:
-        """What auto-filing has moved since this was last called, in any process."""
-        from desktop_miner.engine.store.user_filing import Journal
-
-        with self._space.lock:
-            return Journal(self._space.user.database).take_news()
 
     def choices(self) -> Settings:
         """The inboxes, rules, limits on destinations and backups, as they are in settings.toml."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from desktop_miner.engine.indexing.exclusions import Rules
-from desktop_miner.features.actions.planning import UNFINISHED, Listing, why_left
+from desktop_miner.features.actions.api import UNFINISHED, Listing, why_left
 from desktop_miner.features.filing.destinations import why_managed
 from desktop_miner.system import files, trees
 

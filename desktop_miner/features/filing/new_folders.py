@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from desktop_miner.engine.workspace import Workspace
-from desktop_miner.features.actions.moving import Report
+from desktop_miner.features.actions.api import Report
 from desktop_miner.features.clusters import finding, subfolders
 from desktop_miner.features.filing import choices
 from desktop_miner.model import Place

@@ -12,9 +12,8 @@ from desktop_miner.engine.store.records import stamp_of
 from desktop_miner.engine.store.user_filing import Journal
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
-from desktop_miner.features.actions import moving
-from desktop_miner.features.actions.moving import Report
-from desktop_miner.features.actions.planning import Listing
+from desktop_miner.features.actions import api as actions
+from desktop_miner.features.actions.api import Listing, Report
 from desktop_miner.features.filing import candidates, evaluation, examples
 from desktop_miner.features.filing.advice import Adviser
 from desktop_miner.features.filing.candidates import Candidate
@@ -46,7 +45,7 @@ class Organizer:
     ) -> list[Advice]:
         """With `settled`, the files are judged as the index has them, and their own folder may be suggested."""
         _require("method", method, Method)
-        moving.recover(self._space)
+        actions.recover(self._space)
         inboxes = [path for path in paths if os.path.isdir(path)]
         found = self._candidates(paths, inboxes)
         if not settled:
@@ -143,7 +142,7 @@ class Organizer:
                 and any(not _is_current(filed.known(index.database, part), part) for part in one.parts)
             ]
         if stale:
-            moving.catch_up(self._space, stale, report)
+            actions.catch_up(self._space, stale, report)
 
 
 def plan_of(
@@ -158,7 +157,7 @@ def plan_of(
     going = [one for one in advice if one.suggestions and not one.copy_of and (one.sure or everything)]
     best = {one.path: one.suggestions[0] for one in going if one.path not in (proposed or ())}
     pairs = {path: one.folder for path, one in best.items()} | dict(proposed or {})
-    plan = moving.plan(space, pairs, copies, {path: one.confidence for path, one in best.items()})
+    plan = actions.plan_moves(space, pairs, copies, {path: one.confidence for path, one in best.items()})
     staying = (Left(one.path, one.reason or "") for one in advice if one.path not in pairs and one.path not in copies)
     return Plan(plan.moves, [*plan.left, *staying])
 

@@ -96,7 +96,7 @@ def forget(space: Workspace, path: str | Path) -> int:
 
     space.settings.update(change)
     if space.home.user.exists():
-        from desktop_miner.features.actions.moving import recover
+        from desktop_miner.features.actions.api import recover
 
         recover(space)
     space.user.forget(folder, stamps)

@@ -45,7 +45,7 @@ def _update(space: Workspace, ocr: bool, report: Report, limits: Limits | None, 
     space.home.clear_scratch()
     space.settings.restore_or_back_up()
     if space.user.database.exists():
-        from desktop_miner.features.actions.moving import recover
+        from desktop_miner.features.actions.api import recover
 
         recover(space)
     follow_links(space)

@@ -72,9 +72,8 @@ def _versions(
 
 def trash(space: Workspace, paths: Iterable[str], groups: Sequence[Duplicates], report: Report) -> Trashed:
     """As one batch of the journal. Each copy is checked right before its turn, while nothing else can move."""
-    from desktop_miner.features.actions import moving
-    from desktop_miner.features.actions.planning import why_left
-    from desktop_miner.features.actions.transfer import RefusedError, fingerprint
+    from desktop_miner.features.actions import api as actions
+    from desktop_miner.features.actions.api import RefusedError, fingerprint, why_left
     from desktop_miner.features.reports.trashing import survivor_of
 
     going, moves, left = dict.fromkeys(paths), [], {}
@@ -104,5 +103,5 @@ def trash(space: Workspace, paths: Iterable[str], groups: Sequence[Duplicates], 
             raise RefusedError(str(error)) from error
         raise RefusedError("Stopped before its turn.")
 
-    done = moving.apply(space, Plan(moves), moving.quiet, verify=verify)
+    done = actions.apply_plan(space, Plan(moves), actions.no_progress, verify=verify)
     return Trashed([move.source for move in done.moves], left | {one.path: one.reason for one in done.left}, done.batch)

@@ -10,7 +10,7 @@ from desktop_miner.engine.kinds import format_of, kind_of
 _PAGE_FOLDER = re.compile(r"(.+)[_-](?:files|Dateien|fichiers|archivos|bestanden|arquivos|pliki|filer|file)", re.DOTALL)
 _RAW = ("dng", "cr2", "cr3", "crw", "nef", "nrw", "arw", "orf", "raf", "rw2", "pef", "srw")
 _FROM_A_CAMERA = ("heic", "jpg", *_RAW)
-"""Of the files of one shot, the first in this order leads."""
+"""Of the files of one shot (a JPEG, its raw file, its clip), the first in this order is the main one."""
 _CLIPS = ("mov", "mp4")
 _EDITS = ("xmp", "aae", "pp3", "dop")
 _BESIDE_VIDEO = ("srt", "vtt", "thm", "lrv")
@@ -27,7 +27,7 @@ def is_shot(name: str) -> bool:
 
 
 def owners(folder: str, names: list[str]) -> dict[str, str]:
-    """For each companion, the file that it belongs to. That may be a companion too, as a raw twin is."""
+    """For each companion, the file that it belongs to. That may be a companion too, such as a raw file."""
     media: dict[str, list[str]] = defaultdict(list)
     pages: dict[str, str] = {}
     for name in sorted(names, key=_rank):
