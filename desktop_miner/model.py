@@ -87,6 +87,8 @@ class FileStatus:
     path: str
     state: State
     reason: str | None
+    code: str | None = None
+    """The kind of reason, such as `password`. Compare this: the wording of `reason` may change."""
 
 
 @dataclass(frozen=True)
@@ -197,6 +199,8 @@ class Preview:
     """The parts that hold a word of the query."""
     has_secrets: bool = False
     """Whether this part or the title holds a card number, a password or the like. They are masked unless revealed."""
+    code: str | None = None
+    """The kind of `reason`, as in `FileStatus`."""
 
 
 @dataclass(frozen=True)

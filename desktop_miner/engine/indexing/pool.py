@@ -14,6 +14,7 @@ from desktop_miner.engine.indexing.worker import Job, Limits
 from desktop_miner.engine.store.records import Batch, Reading
 from desktop_miner.errors import MinerError
 from desktop_miner.model import State
+from desktop_miner.reasons import because
 from desktop_miner.system import log, processes
 from desktop_miner.system.children import NO_STEP, Child, ChildDiedError
 from desktop_miner.system.files import remove_tree
@@ -96,16 +97,16 @@ class Pool:
         """What to store for the one file of a task that failed."""
         passing = False
         if isinstance(error, TimeoutError):
-            reason = f"Reading it took longer than the limit of {self._time_limit(task.jobs[0]):.0f} seconds."
+            reason = because("time-limit", seconds=self._time_limit(task.jobs[0]))
         elif isinstance(error, MemoryError):
-            reason = f"Reading it took more than the limit of {self._limits.memory >> 20} MB of memory."
+            reason = because("memory-limit", megabytes=self._limits.memory >> 20)
         elif isinstance(error, ChildDiedError):
             passing = error.was_killed
-            reason = "The reader was stopped." if passing else "The reader crashed on it; the file may be damaged."
+            reason = because("reader-stopped" if passing else "reader-crashed")
         else:
             passing = isinstance(error, OSError)
             log.write(self._home.path, "A file could not be indexed.", error)
-            reason = f"It could not be indexed, by a fault of this program ({type(error).__name__})."
+            reason = because("program-fault", error=type(error).__name__)
         analyser, job = Analyser(), task.jobs[0]
         worker.name_only(analyser, Reading(job.path, job.stamp, passing=passing), State.FAILED, reason)
         return analyser.take()

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, TypeVar
 from desktop_miner.engine.indexing.analysis import Tally, labels_of
 from desktop_miner.engine.indexing.exclusions import Rules
 from desktop_miner.engine.settings import SettingsFile
-from desktop_miner.engine.store.catalog import FileRecord
+from desktop_miner.engine.store.catalog import FileRecord, Obstacle
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.records import Stamp, name_of
 from desktop_miner.engine.store.writer import Writer
 from desktop_miner.engine.text.characters import unaccent
 from desktop_miner.engine.text.languages import ENGLISH, stems
-from desktop_miner.model import FileStatus, State
+from desktop_miner.model import State
 from desktop_miner.system.files import is_within
 
 if TYPE_CHECKING:
@@ -104,7 +104,7 @@ class Recorder:
             self.must_purge = True
         return len(files)
 
-    def _replace_obstacles(self, obstacles: Collection[FileStatus], mounts: set[str]) -> None:
+    def _replace_obstacles(self, obstacles: Collection[Obstacle], mounts: set[str]) -> None:
         with self._index.reading():
             same = (set(obstacles), mounts) == (set(self._catalog.obstacles()), self._catalog.mounts())
         if not same:

@@ -8,10 +8,11 @@ from itertools import islice
 
 from desktop_miner.engine.indexing.exclusions import MARKERS, RootRules, Rules
 from desktop_miner.engine.store import aliases
-from desktop_miner.engine.store.catalog import FileRecord
+from desktop_miner.engine.store.catalog import FileRecord, Obstacle
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.records import Stamp, stamp_of
-from desktop_miner.model import FileStatus, State
+from desktop_miner.model import State
+from desktop_miner.reasons import because
 from desktop_miner.system import files, trees
 from desktop_miner.system.files import is_inside, is_within
 from desktop_miner.system.spelling import Speller
@@ -29,7 +30,7 @@ class Survey:
     """Known files with another stamp, and those to be read again or back from the cloud."""
     gone: list[FileRecord] = field(default_factory=list)
     placeholders: list[tuple[str, Stamp, FileRecord | None]] = field(default_factory=list)
-    obstacles: list[FileStatus] = field(default_factory=list)
+    obstacles: list[Obstacle] = field(default_factory=list)
     mounts: set[str] = field(default_factory=set)
 
     @property
@@ -38,18 +39,18 @@ class Survey:
 
 
 def why_absent(folder: str) -> str | None:
-    """Says so if a folder is missing, or as empty as a mount point."""
+    """A reason code if the folder is missing, or as empty as a mount point."""
     try:
         with os.scandir(folder) as entries:
-            return None if any(not entry.name.startswith(".") for entry in entries) else "is empty"
+            return None if any(not entry.name.startswith(".") for entry in entries) else "folder-empty"
     except PermissionError:
         return None
     except OSError:
-        return "is missing"
+        return "folder-missing"
 
 
-def offline_status(folder: str, why: str) -> FileStatus:
-    return FileStatus(folder, State.OFFLINE, f"{folder} {why}; its drive may not be connected.")
+def offline_obstacle(folder: str, code: str) -> Obstacle:
+    return Obstacle(folder, State.OFFLINE, because(code, folder=folder))
 
 
 class Scanner:
@@ -96,16 +97,16 @@ class Scanner:
         survey.mounts |= {mount for mount in self._mounts if any(is_inside(mount, drive) for drive in self._offline)}
         return survey
 
-    def _find_offline(self, drives: list[str]) -> dict[str, FileStatus]:
-        offline: dict[str, FileStatus] = {}
+    def _find_offline(self, drives: list[str]) -> dict[str, Obstacle]:
+        offline: dict[str, Obstacle] = {}
         for drive in drives:
             if any(is_inside(drive, other) for other in offline) or self._rules.why_excluded(drive, True):
                 continue
             if why := why_absent(drive) or self._why_unmounted(drive):
                 with self._index.reading():
                     lost = drive in self._was_offline or self._catalog.has_files(drive)
-                if lost or (why == "is missing" and drive in self._rules.roots):
-                    offline[drive] = offline_status(drive, why)
+                if lost or (why == "folder-missing" and drive in self._rules.roots):
+                    offline[drive] = offline_obstacle(drive, why)
         return offline
 
     def _why_unmounted(self, drive: str) -> str | None:
@@ -114,7 +115,7 @@ class Scanner:
             return None
         with self._index.reading():
             sample = list(islice(self._catalog.files_under(drive), 100))
-        return None if any(os.path.lexists(file.path) for file in sample) else "is not mounted"
+        return None if any(os.path.lexists(file.path) for file in sample) else "not-mounted"
 
     def _on_disk(self, path: str) -> str:
         rules = self._rules.of(path)
@@ -249,5 +250,5 @@ class Scanner:
 
     def _cannot_list(self, path: str, error: OSError) -> None:
         self._survey.obstacles.append(
-            FileStatus(path, State.FAILED, f"{path} cannot be looked into: {error.strerror}.")
+            Obstacle(path, State.FAILED, because("cannot-list", folder=path, error=str(error.strerror)))
         )

@@ -8,6 +8,7 @@ from desktop_miner.engine.indexing.pool import Pool
 from desktop_miner.engine.indexing.worker import Job, Limits
 from desktop_miner.engine.store.records import Batch, stamp_of
 from desktop_miner.errors import MinerError
+from desktop_miner.reasons import worded
 
 
 def read_apart(home: Home, path: str) -> Batch:
@@ -18,5 +19,5 @@ def read_apart(home: Home, path: str) -> Batch:
         (batch,) = pool.read_each([Job(path, stamp_of(os.stat(path)), "counted")])
     if not any(entry.text_words.strip() for entry in batch.entries):
         reason = batch.readings[0].reason if batch.readings else None
-        raise MinerError(f"{path} has no text. {reason or ''}".strip())
+        raise MinerError(f"{path} has no text. {worded(reason) or ''}".strip())
     return batch

@@ -20,6 +20,7 @@ from desktop_miner.engine.readers import Document
 from desktop_miner.engine.store.records import Batch, Reading, Stamp, stamp_of
 from desktop_miner.errors import MinerError
 from desktop_miner.model import State
+from desktop_miner.reasons import Reason, because
 from desktop_miner.system import memory, processes
 from desktop_miner.system.children import NO_STEP, Link
 from desktop_miner.system.files import open_to_read
@@ -124,7 +125,7 @@ def spooled(spool: Path) -> Iterator[Batch]:
             yield pickle.load(file)
 
 
-def name_only(analyser: Analyser, reading: Reading, state: State, reason: str) -> None:
+def name_only(analyser: Analyser, reading: Reading, state: State, reason: Reason) -> None:
     """Add a file whose content is not to be had."""
     analyser.add(Document(state=state, reason=reason), os.path.basename(reading.path), optional_ocr=False)
     analyser.readings.append(replace(reading, entries=1, state=state.value, reason=reason))
@@ -143,7 +144,7 @@ class _FileReading:
     def run(self, fetched: tuple[Stamp, bytes] | None) -> None:
         analyser, job = self._analyser, self._job
         if job.placeholder:
-            name_only(analyser, self._reading, State.NAME_ONLY, "It has not been downloaded from the cloud.")
+            name_only(analyser, self._reading, State.NAME_ONLY, because("not-downloaded"))
             return None
         try:
             if fetched:
@@ -163,7 +164,7 @@ class _FileReading:
         except OSError as error:
             analyser.drop_last(self._reading.entries)
             failed = Reading(job.path, self._reading.stamp, opens=self._reading.opens, passing=True)
-            name_only(analyser, failed, State.FAILED, f"It could not be read: {error.strerror or error}.")
+            name_only(analyser, failed, State.FAILED, because("read-error", error=error.strerror or str(error)))
         finally:
             if "_ocr_results" in self.__dict__:
                 self._ocr_results.close()
@@ -171,7 +172,7 @@ class _FileReading:
     def _read(self) -> None:
         job, reading, stream, analyser = self._job, self._reading, self._stream, self._analyser
         if self._wants_content and _PRIVATE_KEY.match(stream.read(100)):
-            name_only(analyser, reading, State.NAME_ONLY, "It is a private key, so its content is left out.")
+            name_only(analyser, reading, State.NAME_ONLY, because("private-key"))
             return
         # Checking the seal reads all that came before, so the next slice of an unchanged mailbox does without.
         unchanged = reading.stamp == job.stamp and (job.why == "counted" or not job.seal)

@@ -14,8 +14,9 @@ from desktop_miner.engine.readers import limits
 from desktop_miner.engine.readers.dates import stated_date
 from desktop_miner.engine.readers.decoding import decode
 from desktop_miner.engine.readers.document import Document
-from desktop_miner.engine.readers.source import PARTLY_DAMAGED, Locked, Member, Source, TooLarge, Unreadable
+from desktop_miner.engine.readers.source import PARTLY_DAMAGED, PASSWORD, Locked, Member, Source, TooLarge, Unreadable
 from desktop_miner.model import State
+from desktop_miner.reasons import because
 
 _JUNK = re.compile(r"(?:^|/)(?:__MACOSX/|\.git/|node_modules/|__pycache__/|\._[^/]*$|\.DS_Store$|Thumbs\.db$)")
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
@@ -31,7 +32,7 @@ def read(source: Source, document: Document) -> Iterator[Member]:
         archive = ZipFile(source.stream)
         if {entry.flag_bits & _ENCRYPTED for entry in archive.infolist() if entry.file_size} == {_ENCRYPTED}:
             # Not raised, since its entries can still be found by name.
-            document.state, document.reason = State.LOCKED, Locked().reason
+            document.state, document.reason = State.LOCKED, PASSWORD
         return _zip_members(archive)
     is_tar = _is_tar(unpacked.read(512))
     source.stream.seek(0)
@@ -49,7 +50,7 @@ def is_junk(path: str) -> bool:
 
 def check_entry_count(count: int) -> None:
     if count >= limits.ARCHIVE_ENTRIES:
-        raise TooLarge(f"Only its first {limits.ARCHIVE_ENTRIES:,} entries were read.")
+        raise TooLarge(because("entry-limit", entries=limits.ARCHIVE_ENTRIES))
 
 
 def _is_tar(head: bytes) -> bool:
@@ -104,7 +105,7 @@ def _open_zipped(archive: ZipFile, entry: ZipInfo) -> IO[bytes]:
     try:
         return archive.open(entry)
     except NotImplementedError as error:
-        raise Unreadable("It is packed in a way that cannot be read. Unpack the archive to search it.") from error
+        raise Unreadable(because("unknown-compression")) from error
 
 
 class _TarEntry(tarfile.TarInfo):

@@ -10,6 +10,7 @@ from desktop_miner.engine.readers import limits
 from desktop_miner.engine.readers.document import Document
 from desktop_miner.engine.readers.source import Source, mark_partial
 from desktop_miner.engine.text.word_lists import word_list
+from desktop_miner.reasons import because
 
 # UnicodeDammit logs a warning when it replaces bytes, which would appear on the user's terminal.
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
@@ -58,7 +59,7 @@ def read_text(source: Source, document: Document) -> str:
     is_cut = source.size > limits.TEXT_BYTES
     text = decode(source.stream.read(limits.TEXT_BYTES if is_cut else -1).replace(_ZERO_RUN, b""))
     if is_cut:
-        mark_partial(document, f"Only the first {limits.TEXT_BYTES // limits.MB} MB of its text were read.")
+        mark_partial(document, because("text-limit", megabytes=limits.TEXT_BYTES // limits.MB))
         # Without the word that the limit cut through.
         return text[: max(text.rfind("\n"), text.rfind(" ")) + 1] or text
     return text

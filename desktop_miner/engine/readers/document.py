@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Protocol
 
 from desktop_miner.model import State
+from desktop_miner.reasons import Reason
 
 
 class OcrCache(Protocol):
@@ -51,7 +52,7 @@ class Document:
     recipients: str = ""
     date: datetime | None = None
     state: State = State.INDEXED
-    reason: str | None = None
+    reason: Reason | None = None
     awaits_ocr: bool = False
     """Whether OCR would add text. Set beside `state`, since a scan can also be cut short."""
     reader: str = ""

@@ -6,6 +6,7 @@ from desktop_miner.engine.readers.package import Package, resolve
 from desktop_miner.engine.readers.source import Locked, Source
 from desktop_miner.engine.readers.web import html_text
 from desktop_miner.engine.readers.xml_tree import read_properties
+from desktop_miner.reasons import because
 
 _ENCRYPTION = "META-INF/encryption.xml"
 
@@ -20,7 +21,7 @@ def read(source: Source, document: Document) -> None:
     # Many books without DRM list their obfuscated fonts here, so only an encrypted chapter means DRM.
     encrypted = package.xml(_ENCRYPTION).iter("{*}CipherReference") if _ENCRYPTION in package else ()
     if not {resolve("", cipher.get("URI", "")) for cipher in encrypted}.isdisjoint(spine):
-        raise Locked("The book is copy-protected, so only its title and author can be found.")
+        raise Locked(because("copy-protected"))
     texts = []
     try:
         for chapter in dict.fromkeys(spine):

@@ -4,6 +4,7 @@ import re
 
 from desktop_miner.engine.readers.document import Document
 from desktop_miner.model import State
+from desktop_miner.reasons import because
 
 # What programs fill in when nobody gave a title or a name.
 _JUNK_TITLE = (
@@ -78,4 +79,4 @@ def tidy(document: Document) -> None:
         document.sender, document.recipients = one_line(document.sender), one_line(document.recipients)
     if document.awaits_ocr and document.state is State.INDEXED:
         document.state = State.NEEDS_OCR
-        document.reason = "It holds pictures of text, which text recognition (OCR) has not read yet."
+        document.reason = because("awaits-ocr")

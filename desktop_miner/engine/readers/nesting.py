@@ -22,6 +22,7 @@ from desktop_miner.engine.readers.source import (
 )
 from desktop_miner.errors import MinerError
 from desktop_miner.model import State
+from desktop_miner.reasons import because, worded
 
 _HEAD = 32 * 1024
 _REST = "(the rest)"
@@ -51,7 +52,7 @@ def extract(stream: BinaryIO, name: str, member: str) -> tuple[str, bytes]:
     except Exception as error:
         source.job.raise_external_error(error)
         reason = error.reason if isinstance(error, Unreadable) else DAMAGED
-        raise MinerError(f"{member} cannot be taken out of {name}. {reason}") from error
+        raise MinerError(f"{member} cannot be taken out of {name}. {worded(reason)}") from error
 
 
 def _open(stream: IO[bytes], name: str, job: ReadJob) -> tuple[Source, bytes]:
@@ -79,7 +80,7 @@ def _run_reader(document: Document, source: Source, head: bytes) -> Iterable[Mem
             # A broken installation must not be recorded as damaged files.
             raise
         package = _OPTIONAL_PACKAGES[error.name]
-        reason = f"Reading this format needs the package {package}, which is not installed. Install it, then retry."
+        reason = because("missing-package", package=package)
         _record_failure(Unreadable(reason), document, source.job)
     except Exception as error:
         _record_failure(error, document, source.job)
@@ -125,7 +126,7 @@ def _read_member(member: Member, document: Document, job: ReadJob, depth: int) -
         if wants_content(document.name):
             try:
                 if depth > limits.DEPTH:
-                    raise Unreadable(f"It is nested more than {limits.DEPTH} levels deep.", State.PARTIAL)
+                    raise Unreadable(because("depth-limit", levels=limits.DEPTH), State.PARTIAL)
                 _unpack(member, copy, job)
             except Exception as error:
                 job.raise_external_error(error)
@@ -177,7 +178,7 @@ def _extract(source: Source, head: bytes, wanted: str) -> tuple[str, bytes]:
                 from desktop_miner.system.names import safe_file_name
 
                 return safe_file_name(inner.name), head + copy.read()
-    raise Unreadable("It is no longer there.")
+    raise Unreadable(because("member-gone"))
 
 
 def _file_name(member: Member) -> str:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from desktop_miner.engine.readers import limits
 from desktop_miner.engine.readers.document import Document
 from desktop_miner.engine.readers.source import Source, mark_partial
+from desktop_miner.reasons import because
 from desktop_miner.system.installation import clean_environment
 from desktop_miner.system.processes import output_of
 from desktop_miner.system.tesseract import NO_CONSOLE_WINDOW, find_tesseract, how_to_install
@@ -65,7 +66,7 @@ class Recogniser:
         self._job.report_progress()
         text = _run_tesseract(["stdin", "stdout", *self._arguments], _as_pgm(draw()))
         if text is None:
-            mark_partial(self._document, f"Text recognition (OCR) failed or took too long on page {number}.")
+            mark_partial(self._document, because("ocr-failed", page=number))
             return ""
         if cache is not None:
             with self._job.external_call():

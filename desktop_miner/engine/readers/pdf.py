@@ -21,6 +21,7 @@ from desktop_miner.engine.readers.ocr import Recogniser
 from desktop_miner.engine.readers.source import Locked, Member, Source, Unreadable, mark_partial
 from desktop_miner.engine.text.characters import LINE_HYPHEN
 from desktop_miner.model import State
+from desktop_miner.reasons import because
 
 # pdfium reads a stream through a Python callback, which is slower than holding the bytes.
 _IN_MEMORY = 64 * limits.MB
@@ -73,7 +74,7 @@ def _note_if_cut_off(source: Source, document: Document) -> None:
     source.stream.seek(max(0, source.size - 2048))
     if b"%%EOF" not in source.stream.read():
         document.state = State.FAILED
-        document.reason = "The file is cut off, as after an unfinished download. Only what is left can be found."
+        document.reason = because("cut-off")
 
 
 def _read_pages(pdf: pdfium.PdfDocument, source: Source, document: Document) -> list[int]:
@@ -97,7 +98,7 @@ def _read_pages(pdf: pdfium.PdfDocument, source: Source, document: Document) -> 
     if len(broken) == len(pdf):
         raise Unreadable
     if broken:
-        mark_partial(document, f"{len(broken)} of its {len(pdf)} pages cannot be read, first page {broken[0]}.")
+        mark_partial(document, because("damaged-pages", count=len(broken), total=len(pdf), first=broken[0]))
     return annotated
 
 

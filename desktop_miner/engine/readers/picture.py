@@ -16,6 +16,7 @@ from desktop_miner.engine.readers.fields import clean, join_lines, set_propertie
 from desktop_miner.engine.readers.none import name_only_if_empty
 from desktop_miner.engine.readers.ocr import Recogniser
 from desktop_miner.engine.readers.source import Source, TooLarge
+from desktop_miner.reasons import because
 
 # Pillow knows more, and hands some of them to other programs.
 _FORMATS = ("JPEG", "PNG", "GIF", "BMP", "TIFF", "WEBP", "AVIF", "JPEG2000")
@@ -58,7 +59,7 @@ def _open(source: Source) -> ImageFile:
     try:
         return Image.open(source.stream, formats=formats)
     except Image.DecompressionBombError as error:
-        raise TooLarge("The picture is too large to be read.") from error
+        raise TooLarge(because("picture-limit")) from error
 
 
 def _draw(image: Image.Image, frame: int) -> Image.Image:

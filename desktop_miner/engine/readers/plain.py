@@ -8,6 +8,7 @@ from desktop_miner.engine.readers.document import Document
 from desktop_miner.engine.readers.fields import set_properties
 from desktop_miner.engine.readers.source import Source, Unreadable
 from desktop_miner.model import State
+from desktop_miner.reasons import because
 
 _PROSE = frozenset({"txt", "text", "md", "rst", "adoc", "org", "doc", ""})
 _FRONT_MATTER = r"(?s)---\r?\n(.*?)\n---\s"
@@ -18,7 +19,7 @@ def read(source: Source, document: Document) -> None:
     text = read_text(source, document)
     # The exclusion rules only see files on disk, so they miss a private key inside an archive.
     if source.key and text.startswith("-----BEGIN ") and "PRIVATE KEY" in text[:60]:
-        raise Unreadable("It is a private key, which is kept out of the index.", State.NAME_ONLY)
+        raise Unreadable(because("private-key"), State.NAME_ONLY)
     document.pages = [text]
     if source.format in _PROSE:
         document.date = printed_date(text)

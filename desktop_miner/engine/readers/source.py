@@ -14,31 +14,34 @@ from typing import IO, Any
 from desktop_miner.engine.readers import limits
 from desktop_miner.engine.readers.document import Document, Options
 from desktop_miner.model import State
+from desktop_miner.reasons import Reason, because
 
-DAMAGED = "The file is damaged or incomplete."
-PARTLY_DAMAGED = "Part of the file is damaged or missing; the rest can be found."
+DAMAGED = because("damaged")
+PARTLY_DAMAGED = because("partly-damaged")
+PASSWORD = because("password")
+_UNPACK_LIMIT = because("unpack-limit")
 
 
 class Unreadable(Exception):
     """Ends the reading of one document, with a reason that is shown to the user."""
 
-    def __init__(self, reason: str = DAMAGED, state: State = State.FAILED) -> None:
+    def __init__(self, reason: Reason = DAMAGED, state: State = State.FAILED) -> None:
         super().__init__(reason)
         self.reason = reason
         self.state = state
 
 
 class Locked(Unreadable):
-    def __init__(self, reason: str = "It is protected by a password. Save a copy without one to search it.") -> None:
+    def __init__(self, reason: Reason = PASSWORD) -> None:
         super().__init__(reason, State.LOCKED)
 
 
 class TooLarge(Unreadable):
-    def __init__(self, reason: str = "It unpacks to more than the size limit, so not all of it was read.") -> None:
+    def __init__(self, reason: Reason = _UNPACK_LIMIT) -> None:
         super().__init__(reason, State.PARTIAL)
 
 
-def mark_partial(document: Document, reason: str = PARTLY_DAMAGED) -> None:
+def mark_partial(document: Document, reason: Reason = PARTLY_DAMAGED) -> None:
     document.state, document.reason = State.PARTIAL, reason
 
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from desktop_miner.engine.store.database import Database, Row, listed
 from desktop_miner.engine.store.records import Ocr, Stamp
-from desktop_miner.model import FileStatus, State
+from desktop_miner.model import State
+from desktop_miner.reasons import Reason
 
 FILES = "folders o CROSS JOIN files f ON f.folder = o.id"
 UNDER = "(o.path = ? OR (o.path >= ? AND o.path < ?))"
@@ -21,6 +22,14 @@ def under(folder: str) -> tuple[bytes, bytes, bytes]:
 
 def _joined(folder: bytes, name: bytes) -> str:
     return os.fsdecode(folder.rstrip(os.sep.encode()) + os.sep.encode() + name)
+
+
+class Obstacle(NamedTuple):
+    """A folder that the last scan could not look into."""
+
+    path: str
+    state: State
+    reason: Reason
 
 
 class FileRecord(NamedTuple):
@@ -203,7 +212,7 @@ class Catalog:
     def mounts(self) -> set[str]:
         return set(map(os.fsdecode, self._database.column("SELECT path FROM mounts")))
 
-    def obstacles(self) -> list[FileStatus]:
+    def obstacles(self) -> list[Obstacle]:
         """The folders that the last scan found offline, or could not list."""
         rows = self._database.run("SELECT path, state, reason FROM obstacles ORDER BY path")
-        return [FileStatus(os.fsdecode(path), State(state), reason) for path, state, reason in rows]
+        return [Obstacle(os.fsdecode(path), State(state), reason) for path, state, reason in rows]

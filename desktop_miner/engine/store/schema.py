@@ -1,5 +1,7 @@
 """The layout of index.db. A released migration never changes; add another."""
 
+from desktop_miner.reasons import SENTENCES
+
 _FIRST = """
 CREATE TABLE counters (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;
 -- identity: tells this index from one built in its place.
@@ -102,4 +104,19 @@ CREATE INDEX free_ids ON vectors (document) WHERE features IS NULL;
 CREATE TABLE snapshots (name TEXT PRIMARY KEY, first INTEGER NOT NULL, last INTEGER NOT NULL, size INTEGER NOT NULL)
 """
 
-MIGRATIONS = (_FIRST,)
+# Version 1 stored reasons as sentences. One with details in it is kept whole, under the code `other`.
+_CODES = " ".join(
+    "WHEN '{}' THEN '{}'".format(sentence.replace("'", "''"), code) for code, sentence in SENTENCES.items()
+)
+_CODED = f"reason = CASE reason {_CODES} ELSE 'other ' || json_object('sentence', reason) END WHERE reason NOT NULL"
+_REASON_CODES = f"""
+UPDATE files SET {_CODED};
+UPDATE documents SET {_CODED};
+UPDATE obstacles SET reason = iif(
+    reason LIKE '% is not mounted; %',
+    'not-mounted ' || json_object('folder', CAST(path AS TEXT)), 'other ' || json_object('sentence', reason)
+)
+"""
+
+_SECOND = [_REASON_CODES]
+MIGRATIONS = (_FIRST, ";".join(_SECOND))

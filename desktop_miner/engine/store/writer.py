@@ -10,12 +10,13 @@ import numpy as np
 from desktop_miner.engine.kinds import kind_of
 from desktop_miner.engine.store import vectors
 from desktop_miner.engine.store.blocks import NUMBER_BITS
-from desktop_miner.engine.store.catalog import UNDER, Catalog, FileRecord, under
+from desktop_miner.engine.store.catalog import UNDER, Catalog, FileRecord, Obstacle, under
 from desktop_miner.engine.store.database import Database, listed
 from desktop_miner.engine.store.records import UNFINISHED, Batch, Counts, Field, Name, Reading, Stamp
 from desktop_miner.engine.store.vocabulary import Vocabulary
 from desktop_miner.engine.text.tokens import without_accents
-from desktop_miner.model import FileStatus, State
+from desktop_miner.model import State
+from desktop_miner.reasons import because
 from desktop_miner.system.files import rebased
 
 _TROUBLE = "state IN ('partial', 'failed', 'locked', 'needs-ocr')"
@@ -124,7 +125,7 @@ class Writer:
         self.retry(self._database.column("SELECT DISTINCT file FROM documents WHERE reader = ?", reader))
         self._run("DELETE FROM readers WHERE name = ?", reader)
 
-    def replace_obstacles(self, obstacles: Iterable[FileStatus], mounts: Iterable[str]) -> None:
+    def replace_obstacles(self, obstacles: Iterable[Obstacle], mounts: Iterable[str]) -> None:
         self._run("DELETE FROM obstacles; DELETE FROM mounts")
         self._database.run_many(
             "INSERT OR REPLACE INTO obstacles VALUES (?, ?, ?)",
@@ -185,11 +186,10 @@ class Writer:
         )
         if troubled and troubled[0][0]:
             member, state, reason = troubled[0]
-            more = f" ({len(troubled) - 1} more inside also lack text.)" if len(troubled) > 1 else ""
+            more = {"more": len(troubled) - 1} if len(troubled) > 1 else {}
+            reason = because("members" if more else "member", member=member, cause=reason, **more)
             state = State.NEEDS_OCR if state == State.NEEDS_OCR else State.PARTIAL
-            self._run(
-                "UPDATE files SET state = ?, reason = ? WHERE id = ?", state.value, f"{member}: {reason}{more}", file
-            )
+            self._run("UPDATE files SET state = ?, reason = ? WHERE id = ?", state.value, reason, file)
 
     def _rows(self, counts: Counts) -> vectors.Rows:
         return vectors.from_counts(counts, self._vocabulary.terms_for(counts))

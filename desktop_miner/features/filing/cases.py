@@ -19,6 +19,7 @@ from desktop_miner.engine.store.segment import format_code
 from desktop_miner.features.filing.candidates import Candidate
 from desktop_miner.features.filing.examples import as_counts, counts_of
 from desktop_miner.model import Progress, State
+from desktop_miner.reasons import worded
 
 
 @dataclass
@@ -60,7 +61,7 @@ def _heed_state(candidate: Candidate, state: str, reason: str | None) -> None:
     elif state == State.UNKNOWN:
         candidate.wait = "It has not been read yet."
     elif state in (State.FAILED, State.LOCKED):
-        candidate.doubt = f"Only its name speaks for it. {reason or 'It could not be read.'}"
+        candidate.doubt = f"Only its name speaks for it. {worded(reason) or 'It could not be read.'}"
 
 
 def _read(index: Index, paths: list[str], report: Callable[[Progress], None]) -> Iterator[tuple[str, Batch]]:

@@ -9,6 +9,7 @@ from desktop_miner.engine.store.ocr_results import OcrResults
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
 from desktop_miner.model import Finding
+from desktop_miner.reasons import worded
 
 
 def examine(space: Workspace) -> list[Finding]:
@@ -32,5 +33,7 @@ def examine(space: Workspace) -> list[Finding]:
                 "agree with the catalog" if current else f"{behind} Run 'desktop-miner index'.",
             )
         )
-        findings += [Finding(found.path, found.state == "offline", found.reason or "") for found in survey.obstacles]
+        findings += [
+            Finding(found.path, found.state == "offline", worded(found.reason) or "") for found in survey.obstacles
+        ]
     return findings

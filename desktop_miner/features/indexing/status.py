@@ -5,18 +5,17 @@ from itertools import islice
 from pathlib import Path
 
 from desktop_miner.engine.indexing.exclusions import Rules
-from desktop_miner.engine.indexing.scan import offline_status, why_absent
-from desktop_miner.engine.store.catalog import FileRecord
+from desktop_miner.engine.indexing.scan import offline_obstacle, why_absent
+from desktop_miner.engine.store.catalog import FileRecord, Obstacle
 from desktop_miner.engine.store.records import UNFINISHED, stamp_of
 from desktop_miner.engine.text.languages import LANGUAGES
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.model import FileStatus, FolderStatus, State, Status
+from desktop_miner.reasons import Reason, because, code_of, worded
 from desktop_miner.system.files import absolute, is_inside
 
-_IN_CLOUD = "It is in the cloud only. It is read once it is downloaded; what was read before stays searchable."
 
-
-def obstacles(space: Workspace) -> list[FileStatus]:
+def obstacles(space: Workspace) -> list[Obstacle]:
     """As the last scan left them, with the added folders looked at now."""
     roots = [root.path for root in space.settings.load().folders]
     absent = {root: why_absent(root) for root in roots}
@@ -25,13 +24,13 @@ def obstacles(space: Workspace) -> list[FileStatus]:
         found = [
             one
             for one in noted
-            if one.path not in roots or one.state != State.OFFLINE or "not mounted" in (one.reason or "")
+            if one.path not in roots or one.state != State.OFFLINE or code_of(one.reason) == "not-mounted"
         ]
         was_offline = {one.path for one in noted}
         for root, why in absent.items():
-            if why and (why == "is missing" or root in was_offline or index.catalog.has_files(root)):
-                found.append(offline_status(root, why))
-    outermost: list[FileStatus] = []
+            if why and (why == "folder-missing" or root in was_offline or index.catalog.has_files(root)):
+                found.append(offline_obstacle(root, why))
+    outermost: list[Obstacle] = []
     for one in sorted(found, key=lambda one: one.path):
         if not any(is_inside(one.path, other.path) for other in outermost):
             outermost.append(one)
@@ -65,7 +64,7 @@ def overall(space: Workspace, under: str | None) -> Status:
         sum(states.values()),
         {state: count for state, count in states.items() if count or state == State.INDEXED},
         {LANGUAGES[code]: count for code, count in sorted(languages.items(), key=lambda item: -item[1])},
-        unreadable=[one for one in obstacles(space) if one.state == State.FAILED],
+        unreadable=[_status(*one) for one in obstacles(space) if one.state == State.FAILED],
     )
 
 
@@ -79,31 +78,25 @@ def of_path(space: Workspace, given: str | Path) -> FileStatus:
         file, inside = index.catalog.file(path), index.catalog.count_files(path)
     obstacle = next((one for one in obstacles(space) if is_inside(path, one.path)), None)
     if rules.of(path) is None:
-        return FileStatus(
-            path, State.UNKNOWN, f"It is outside every indexed folder. Add one with: desktop-miner index {folder}"
-        )
+        return _status(path, State.UNKNOWN, because("outside", folder=folder))
     if obstacle and (obstacle.state == State.OFFLINE or file is None):
-        return FileStatus(path, obstacle.state, obstacle.reason)
+        return _status(path, obstacle.state, obstacle.reason)
     if file:
-        known = _shown(file)
-        notes = [note for note in (known.reason, obstacle.reason if obstacle else _what_changed(file)) if note]
-        return FileStatus(path, known.state, " ".join(notes) or None)
+        return _shown(file, obstacle.reason if obstacle else _what_changed(file))
     if reason := rules.why_excluded(path, os.path.isdir(path), look=True):
-        return FileStatus(path, State.EXCLUDED, reason)
+        return _status(path, State.EXCLUDED, because("excluded", rule=reason))
     if inside:
-        return FileStatus(path, State.INDEXED, f"It is a folder with {inside:,} files in the index.")
+        return _status(path, State.INDEXED, because("folder", files=inside))
     with space.reading() as index:
         for parent in Path(path).parents:
             if member := index.catalog.document_id(str(parent), Path(path).relative_to(parent).as_posix()):
                 found = index.catalog.documents([member])[0]
-                return FileStatus(path, State(found.state), found.reason)
+                return _status(path, State(found.state), found.reason)
     if not os.path.lexists(path):
-        return FileStatus(path, State.UNKNOWN, "There is no such file.")
+        return _status(path, State.UNKNOWN, because("no-such-file"))
     if not os.path.isfile(path) and not os.path.isdir(path):
-        return FileStatus(path, State.EXCLUDED, "It is a pipe, a socket or a device, not an ordinary file.")
-    return FileStatus(
-        path, State.UNKNOWN, "It has not been seen yet. Run 'desktop-miner index', or leave the watcher on."
-    )
+        return _status(path, State.EXCLUDED, because("special-file"))
+    return _status(path, State.UNKNOWN, because("not-seen"))
 
 
 def problems(
@@ -113,9 +106,7 @@ def problems(
     with space.reading() as index:
         if state == State.OFFLINE:
             found = (
-                FileStatus(file.path, state, one.reason)
-                for one in offline
-                for file in index.catalog.files_under(one.path)
+                _status(file.path, state, one.reason) for one in offline for file in index.catalog.files_under(one.path)
             )
         else:
             files = index.catalog.files_in_state(state)
@@ -124,19 +115,26 @@ def problems(
         return list(islice(chosen, offset, None if limit is None else offset + limit))
 
 
-def _shown(file: FileRecord) -> FileStatus:
+def _status(path: str, state: State, *reasons: str | None) -> FileStatus:
+    """Words all the reasons. The code is that of the first."""
+    given = list(filter(None, reasons))
+    sentences = " ".join(filter(None, map(worded, given)))
+    return FileStatus(path, state, sentences or None, code_of(given[0]) if given else None)
+
+
+def _shown(file: FileRecord, note: Reason | None = None) -> FileStatus:
     if file.placeholder:
-        return FileStatus(file.path, State.ONLINE_ONLY, _IN_CLOUD)
-    return FileStatus(file.path, State(file.state), file.reason)
+        return _status(file.path, State.ONLINE_ONLY, because("in-cloud"), note)
+    return _status(file.path, State(file.state), file.reason, note)
 
 
-def _what_changed(file: FileRecord) -> str | None:
+def _what_changed(file: FileRecord) -> Reason | None:
     if file.stamp[2] == UNFINISHED:
-        return "Only part of it has been read so far."
+        return because("unfinished")
     try:
         same = file.placeholder or stamp_of(os.lstat(file.path))[:2] == file.stamp[:2]
     except FileNotFoundError:
-        return None if file.placeholder else "It has been moved or deleted since it was read."
+        return None if file.placeholder else because("gone")
     except OSError:
         return None
-    return None if same else "It has changed since it was read."
+    return None if same else because("changed")

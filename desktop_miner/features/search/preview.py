@@ -10,6 +10,7 @@ from desktop_miner.engine.text.characters import LINE_HYPHEN
 from desktop_miner.engine.text.marking import FoldedText, Marker, in_language
 from desktop_miner.features.search import snippets
 from desktop_miner.model import Place, Preview, Span, State
+from desktop_miner.reasons import code_of, worded
 
 _BLOCKS_A_PART = 2
 
@@ -40,7 +41,7 @@ def preview(texts: Texts, document: DocumentRecord, markers: list[Marker], part:
         *(
             Place(document.path, document.member),
             State(document.state),
-            document.reason,
+            worded(document.reason),
             title or shown_name(document),
         ),
         *(document.author, document.sender, document.recipients, date),
@@ -52,6 +53,7 @@ def preview(texts: Texts, document: DocumentRecord, markers: list[Marker], part:
         parts=parts,
         has_secrets=masked != (text, document.title),
         marked_parts=_marked_parts(texts, document, markers),
+        code=code_of(document.reason),
     )
 
 

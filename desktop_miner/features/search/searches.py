@@ -12,6 +12,7 @@ from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError, RestoredError
 from desktop_miner.features.search.request import Request
 from desktop_miner.model import Place, Ranker, Results
+from desktop_miner.reasons import worded
 
 if TYPE_CHECKING:
     from desktop_miner.engine.store.segment import Array
@@ -81,7 +82,7 @@ class Searches:
             if itself and (current or place.member):
                 if not searcher.matrix["length"][itself[0]]:
                     reason = searcher.index.catalog.documents(itself)[0].reason
-                    raise MinerError(f"{place.member or place.path} has no text. {reason or ''}".strip())
+                    raise MinerError(f"{place.member or place.path} has no text. {worded(reason) or ''}".strip())
                 return searcher.similar(request, vectors.read(searcher.index.database, itself), itself)
 
         from desktop_miner.engine.indexing.unindexed import read_apart

@@ -109,7 +109,7 @@ def test_expansion_is_limited(format, small_allowance):
     found = documents(f"a.{format}", ARCHIVERS[format]({"a.txt": "fine", "b.txt": "word " * 100_000}))
     assert found[1].pages == ["fine"]
     assert found[-1].state == "partial"
-    assert "size limit" in found[-1].reason
+    assert found[-1].reason == "unpack-limit"
 
 
 def test_expansion_is_limited_without_a_stated_size(small_allowance):

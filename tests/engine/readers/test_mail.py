@@ -141,4 +141,4 @@ def test_an_outlook_data_file(monkeypatch):
 
 def test_outlook_files_that_cannot_be_read_say_why():
     assert only("a.pst", b"!BDN\0\0\0\0SM" + bytes(600)).state == "failed"
-    assert "Export" in only("a.ost", b"!BDN").reason
+    assert only("a.ost", b"!BDN").reason == "outlook-file"

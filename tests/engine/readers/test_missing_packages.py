@@ -8,6 +8,7 @@ from desktop_miner.engine.readers.choice import load
 from desktop_miner.engine.readers.document import Options
 from desktop_miner.engine.readers.nesting import read
 from desktop_miner.model import State
+from desktop_miner.reasons import worded
 
 FILES = Path(__file__).parent / "files"
 
@@ -29,4 +30,4 @@ def test_a_file_names_the_package_that_it_needs(monkeypatch, module, package, na
         monkeypatch.delitem(sys.modules, f"desktop_miner.engine.readers.{reader}", raising=False)
     (document,) = read(io.BytesIO(content), name, Options())
     assert document.state is State.FAILED
-    assert f"needs the package {package}" in document.reason
+    assert f"needs the package {package}" in worded(document.reason)

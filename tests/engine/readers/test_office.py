@@ -176,5 +176,5 @@ def test_office_oxide_still_words_a_sheet_that_is_cut_short_as_expected():
     parts = parts_of(stored("accounts.xlsx"))
     sheet = parts["xl/worksheets/sheet1.xml"]
     document = only("a.xlsx", zipped(parts | {"xl/worksheets/sheet1.xml": sheet[: sheet.index(b"</row>") + 12]}))
-    assert (document.state, document.reason) == ("partial", "It is too large or damaged to be read to its end.")
+    assert (document.state, document.reason) == ("partial", "damaged-or-large")
     assert "unreadable" not in text_of(document)

@@ -89,7 +89,7 @@ def test_a_password_locks_it():
 @pytest.mark.parametrize("data", [b"", b"%PDF-1.7\n1 0 obj\n<< /Type /Catalog", b"no PDF at all"])
 def test_an_empty_or_broken_file_fails(data):
     document = only("a.pdf", data)
-    assert (document.state, document.reason) == ("failed", "The file is damaged or incomplete.")
+    assert (document.state, document.reason) == ("failed", "damaged")
 
 
 def test_a_cut_off_file_fails_but_keeps_what_is_left():

@@ -19,10 +19,10 @@ from desktop_miner.engine.readers.document import Document
 from desktop_miner.engine.readers.fields import join_lines, one_line
 from desktop_miner.engine.readers.source import Locked, Member, Source, mark_partial
 from desktop_miner.engine.readers.web import html_text
+from desktop_miner.reasons import because
 
 _LOGO_BYTES = 20_000
 _ENCODED_WORDS = re.compile(r"(?:=\?[^?\s]+\?[bBqQ]\?[^?]*\?=(?:\s+(?==\?))?)+")
-_ENCRYPTED = "The message is encrypted, so only its subject and addresses can be found."
 _NOT_FOR_READING = frozenset({
     "application/pgp-signature", "application/pkcs7-signature", "application/x-pkcs7-signature",
     "application/applefile", "message/delivery-status", "message/disposition-notification",
@@ -55,7 +55,7 @@ def read_message(data: bytes, document: Document, *, is_web_page: bool = False) 
     attached: list[Message] = []
     document.pages = [_body(message, attached)]
     if any(map(_is_cut_off, message.defects)):
-        mark_partial(document, "The end of the message is missing.")
+        mark_partial(document, because("message-cut-off"))
     return iter(()) if is_web_page else _attachments(attached)
 
 
@@ -104,7 +104,7 @@ def _body(part: Message, attached: list[Message]) -> str:
     """The text that a mail program shows for this part. Whatever it would offer as a file goes to `attached`."""
     kind = part.get_content_type()
     if kind == "multipart/encrypted" or part.get_param("smime-type") == "enveloped-data":
-        raise Locked(_ENCRYPTED)
+        raise Locked(because("encrypted-message"))
     if kind in _NOT_FOR_READING:
         return ""
     if kind.startswith("multipart/") and part.is_multipart():

@@ -11,8 +11,7 @@ from desktop_miner.engine.readers.document import Document
 from desktop_miner.engine.readers.messages.mail import message_name
 from desktop_miner.engine.readers.messages.mapi import Properties, as_mail, holds_object
 from desktop_miner.engine.readers.source import PARTLY_DAMAGED, Member, Source, Unreadable
-
-_ATTACHED_MESSAGE = "A message or object attached to it cannot be read here. Save it from Outlook to search it."
+from desktop_miner.reasons import because
 
 
 def read(source: Source, document: Document) -> Iterator[Member]:
@@ -61,7 +60,7 @@ def _open(message: Any, files: list[Properties]) -> IO[bytes]:
 
 
 def _raise_unreadable() -> IO[bytes]:
-    raise Unreadable(_ATTACHED_MESSAGE)
+    raise Unreadable(because("outlook-attachment"))
 
 
 def _properties(record_set: Any) -> Properties:

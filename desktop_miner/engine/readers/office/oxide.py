@@ -12,6 +12,7 @@ from desktop_miner.engine.readers.decoding import code_page, decode
 from desktop_miner.engine.readers.document import Document
 from desktop_miner.engine.readers.fields import join_lines, set_properties
 from desktop_miner.engine.readers.source import Locked, Source, Unreadable, mark_partial
+from desktop_miner.reasons import because
 
 # office-oxide writes a notice into the text where it truncates it or skips a sheet.
 _CUT_NOTICE = re.compile(
@@ -38,7 +39,7 @@ def plain_text(source: Source, document: Document, format: Literal["doc", "xls",
         # The library has one error class, so only the wording tells. A test pins it.
         if "password" in str(error):
             raise Locked from error
-        raise Unreadable("It is damaged, or from a version of Office that is too old to be read.") from error
+        raise Unreadable(because("damaged-or-old")) from error
     except BaseException as error:
         # A Rust panic is no Exception, and its class cannot be imported.
         if type(error).__name__ == "PanicException":
@@ -47,7 +48,7 @@ def plain_text(source: Source, document: Document, format: Literal["doc", "xls",
     if "truncated" in text or "[unreadable" in text:
         text, notices = _CUT_NOTICE.subn("", text)
         if notices:
-            mark_partial(document, "It is too large or damaged to be read to its end.")
+            mark_partial(document, because("damaged-or-large"))
     return text
 
 
