@@ -8,8 +8,20 @@ from desktop_miner.cli.window import window
 
 # Each has COMMANDS: functions, or named groups of them.
 _MODULES = (
-    *("search", "index", "status", "folders", "history", "filing", "clusters", "reports", "documents", "topics"),
-    *("trends", "profile", "crawl", "watch", "window", "doctor", "desktop"),
+    *(
+        "search",
+        "index",
+        "status",
+        "folders",
+        "history",
+        "filing",
+        "actions",
+        "clusters",
+        "reports",
+        "documents",
+        "topics",
+    ),
+    *("trends", "profile", "sites", "watch", "window", "doctor", "desktop"),
 )
 
 

@@ -8,9 +8,9 @@ from typing import Annotated
 
 import typer
 
+from desktop_miner.cli.actions import show_plan
 from desktop_miner.cli.options import Json, Under, open_library
 from desktop_miner.cli.output import counted, print_json, progress_bar, say, show, show_table
-from desktop_miner.cli.plans import show_plan
 from desktop_miner.errors import QueryError
 from desktop_miner.model import Place
 from desktop_miner.values.clusters import (

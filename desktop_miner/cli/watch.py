@@ -3,9 +3,9 @@
 import signal
 import threading
 
+from desktop_miner.cli.actions import announcement
 from desktop_miner.cli.options import Json, open_library
 from desktop_miner.cli.output import print_json, say, show
-from desktop_miner.cli.undo import announcement
 from desktop_miner.model import Activity
 
 

@@ -5,23 +5,15 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from pathlib import Path, PurePath
 
-from desktop_miner.model import Hit, Progress, State
+from desktop_miner.model import Hit, Progress
+from desktop_miner.values.phrases import STATES as STATES
+from desktop_miner.values.phrases import count as count
+from desktop_miner.values.phrases import joined as joined
+from desktop_miner.values.phrases import size as size
 
 STEP = " › "
 """Between the folders of a trail."""
 
-STATES = {
-    State.INDEXED: "Fully searchable",
-    State.FAILED: "Failed",
-    State.LOCKED: "Locked",
-    State.PARTIAL: "Partly read",
-    State.NEEDS_OCR: "Needs OCR",
-    State.ONLINE_ONLY: "Only in the cloud",
-    State.OFFLINE: "Offline",
-    State.NAME_ONLY: "Name only",
-    State.EXCLUDED: "Excluded",
-    State.UNKNOWN: "Not in the library",
-}
 
 _PHASES = {
     "idle": "Up to date",
@@ -37,21 +29,6 @@ _PHASES = {
 }
 
 
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
-def size(length: int) -> str:
-    if length < 1000:
-        return count(length, "byte")
-    value = length / 1000
-    for unit in ("kB", "MB", "GB"):
-        if value < 999.5:
-            return f"{value:.{1 if value < 10 else 0}f} {unit}"
-        value /= 1000
-    return f"{value:.1f} TB"
-
-
 def day(timestamp: float) -> str:
     try:
         moment = datetime.fromtimestamp(timestamp)
@@ -64,10 +41,6 @@ def day(timestamp: float) -> str:
 def sentence(text: str) -> str:
     text = text.strip()
     return text[:1].upper() + text[1:] + ("" if not text or text[-1] in ".!?" else ".")
-
-
-def joined(*parts: str | None) -> str:
-    return "  ·  ".join(part for part in parts if part)
 
 
 def some(lines: Sequence[str], most: int = 5) -> list[str]:

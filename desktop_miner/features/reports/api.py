@@ -1,13 +1,31 @@
-"""`library.reports`"""
+"""`library.reports`: statistics, duplicates, and trashing spare copies."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import cache, partial
+from itertools import count
 from pathlib import Path
 
+import numpy as np
+
+from desktop_miner.engine.store.copies import candidates
+from desktop_miner.engine.store.digests import Digests
+from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.workspace import Workspace
-from desktop_miner.errors import QueryError
-from desktop_miner.model import Progress
+from desktop_miner.errors import CancelledError, MinerError, QueryError
+from desktop_miner.features.actions.api import RefusedError, Report, apply_plan, fingerprint, no_progress, why_left
+from desktop_miner.features.filing.destinations import Destinations, why_managed
+from desktop_miner.features.indexing import status
+from desktop_miner.features.reports import identical, versions
+from desktop_miner.features.reports.breakdowns import count_files
+from desktop_miner.features.reports.duplicate_groups import DiskCheck, DiskFile, describe
+from desktop_miner.features.reports.selected_files import as_query, file_mask
+from desktop_miner.features.reports.trashing import survivor_of
+from desktop_miner.model import Progress, State
 from desktop_miner.system.files import absolute
+from desktop_miner.values.filing import Move, Plan
 from desktop_miner.values.reports import LEAST_SIMILARITY, USUAL_SIMILARITY, Duplicates, Selection, Stats, Trashed
 
 _EVERYTHING = Selection()
@@ -21,11 +39,14 @@ class Reports:
 
     def stats(self, selection: Selection = _EVERYTHING, *, limit: int = 20) -> Stats:
         """What the files are and where the space went. `limit` is how many of the largest and oldest are listed."""
-        from desktop_miner.features.reports import selection as reports
-
         if limit < 0:
             raise QueryError("The limit cannot be negative.")
-        return reports.stats(self._space, selection, limit)
+        selection = replace(selection, under=selection.under and absolute(selection.under))
+        roots = [root.path for root in self._space.settings.load().folders]
+        with self._space.reading() as index:
+            mask = file_mask(index, selection)
+            query = as_query(index, selection, mask)
+            return count_files(index, index.snapshots.matrix(), mask, selection.name, query, roots, limit)
 
     def duplicates(
         self,
@@ -33,28 +54,102 @@ class Reports:
         *,
         near: bool = False,
         similarity: float = USUAL_SIMILARITY,
-        progress: Callable[[Progress], object] | None = None,
+        progress: Report | None = None,
     ) -> list[Duplicates]:
         """Groups of identical files, the most wasteful first. `near` also groups versions of one document."""
-        from desktop_miner.features.reports import duplicates
-
         if not LEAST_SIMILARITY <= similarity <= 1:
             raise QueryError(f"The similarity must be from {LEAST_SIMILARITY} to 1.")
+        report = progress or no_progress
         with self._space.apart() as space:
-            return duplicates.find(space, selection, similarity if near else None, progress or (lambda _: None))
+            settings = space.settings.load()
+            offline = [one.path for one in status.obstacles(space) if one.state == State.OFFLINE]
+            with space.reading() as index:
+                places = Destinations(settings, index.catalog.folders(), offline, cache(why_managed))
+                files = file_mask(index, selection)
+                suspects = candidates(index.database, identical.suspects(index.snapshots.matrix(), files).tolist())
+            disk = DiskCheck(settings, offline, lambda folder: (places.rank(folder), places.is_managed(folder)))
+            with closing(Digests(space.home)) as digests:
+                hasher = identical.Hasher(digests, disk.is_offline, report)
+                same = [disk.look(group, hasher.still_holds) for group in hasher.identical(suspects)]
+                if selection == Selection():
+                    digests.keep_only(file.id for file in suspects)
+            groups = [] if not near else _versions(space, selection, similarity, disk, same, report)
+            taken = {path for group in groups for path in group.paths}
+            groups += filter(None, (describe(seen) for seen in same if not any(one.file.path in taken for one in seen)))
+            return sorted(groups, key=lambda group: (-group.reclaimable, group.copies[0].path))
 
     def trash(
         self,
         paths: Iterable[str | Path],
         groups: Sequence[Duplicates],
         *,
-        progress: Callable[[Progress], object] | None = None,
+        progress: Report | None = None,
     ) -> Trashed:
-        """Send these copies to the trash, each only if another of its group in `groups` stays and is still the same."""
-        from desktop_miner.features.reports import duplicates
+        """Send these copies to the trash, each only if another of its group in `groups` stays and is still the same.
 
+        They are one batch of the journal. Each is checked right before its turn, while nothing else can move.
+        """
         # The last part is not resolved: naming a link must never trash the file that it points to.
         split = (os.path.split(os.path.expanduser(path)) for path in paths)
         whole = [os.path.join(absolute(folder), name) for folder, name in split]
+        going, moves, left = dict.fromkeys(whole), [], {}
+        listed = {copy.path: (copy, group) for group in groups for copy in group.copies}
+        for path in going:
+            try:
+                if path not in listed:
+                    raise RefusedError("No other copy of it is known.")
+                group = listed[path][1]
+                moves.append(
+                    Move(path, group.staying(going) or path, fingerprint(path), trash=True, identical=group.identical)
+                )
+            except OSError as error:
+                left[path] = why_left(error)
+        turns, stopped = count(), False
+
+        def verify(path: str) -> str:
+            nonlocal stopped
+            tick = partial(progress or no_progress, Progress("tidying", next(turns), len(moves)))
+            try:
+                if not stopped:
+                    tick()
+                    return survivor_of(*listed[path], going, self._space.settings.load(), tick)
+            except CancelledError:
+                stopped = True
+            except MinerError as error:
+                raise RefusedError(str(error)) from error
+            raise RefusedError("Stopped before its turn.")
+
         with self._space.apart() as space:
-            return duplicates.trash(space, whole, groups, progress or (lambda _: None))
+            done = apply_plan(space, Plan(moves), no_progress, verify=verify)
+        return Trashed(
+            [move.source for move in done.moves], left | {one.path: one.reason for one in done.left}, done.batch
+        )
+
+
+def _versions(
+    space: Workspace,
+    selection: Selection,
+    similarity: float,
+    disk: DiskCheck,
+    same: list[list[DiskFile]],
+    report: Report,
+) -> list[Duplicates]:
+    def current() -> tuple[Array, Array]:
+        with space.reading() as index:
+            documents = np.flatnonzero(file_mask(index, selection))
+            return documents, index.snapshots.matrix()["text"][documents]
+
+    signatures = versions.signatures_of(space.index, *current(), report)
+    family = versions.families(signatures, similarity)
+    with space.reading() as index:
+        documents, texts = current()
+        labels = np.array([family.get(text, -1) for text in texts.tolist()], np.intp)
+        related = candidates(index.database, documents[identical.repeated(labels) & (labels >= 0)].tolist())
+    members: dict[int, list[DiskFile]] = {}
+    for seen in disk.look(related, lambda file: False):
+        members.setdefault(family[seen.file.text_hash], []).append(seen)
+    content = {one.file.id: number for number, group in enumerate(same) for one in group}
+    parts = (part for seen in members.values() for part in versions.by_document(space.index, seen))
+    differing = (seen for seen in parts if len({content.get(one.file.id, one.inode) for one in seen}) > 1)
+    alike, replaces = partial(versions.similarity, signatures), versions.draft_test(space.index, signatures)
+    return [group for seen in differing if (group := describe(seen, alike, replaces))]

@@ -26,7 +26,7 @@ _REPORT_SECONDS = 0.1
 
 
 def suspects(matrix: Matrix, files: Array) -> Array:
-    """Of these documents, those with another's hash, or with another's size where one of the two has no hash."""
+    """The documents that may be duplicates: they share a hash, or a size where one of them has no hash."""
     ids = np.flatnonzero(files & (matrix["size"] > 0))
     sizes, content = matrix["size"][ids], matrix["content"][ids]
     unknown = content == 0
@@ -93,7 +93,7 @@ class Hasher:
             if file.placeholder or self._is_offline(file.path):
                 continue
             stamp, digest = self._read(file.path, whole)
-            # What changed since it was indexed waits for the index to catch up.
+            # A file that changed since it was indexed is left out until it is indexed again.
             if digest and stamp == file.stamp[:2]:
                 known = self._known[file.id]
                 known = Digest(file.stamp, known.ends, digest) if whole else Digest(file.stamp, digest, known.whole)

@@ -25,11 +25,11 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 Signatures = NDArray[np.uint16]
 
 
-def signature(stretches: Iterable[list[bytes]]) -> Signatures | None:
-    """Of one text, given as its words a stretch at a time. None if it is too short."""
+def signature(blocks: Iterable[list[bytes]]) -> Signatures | None:
+    """The signature of one text, whose words come in blocks. None if the text is too short."""
     least = np.full(VALUES, 0xFFFF_FFFF, np.uint32)
     carried, count = np.zeros(0, np.uint64), 0
-    for words in stretches:
+    for words in blocks:
         count += len(words)
         hashes = np.concatenate([carried, np.fromiter(map(xxh3_64_intdigest, words), np.uint64, len(words))])
         carried, runs = hashes[1 - RUN :], np.zeros(max(len(hashes) - RUN + 1, 0), np.uint64)

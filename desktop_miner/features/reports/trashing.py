@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 from desktop_miner.engine.settings import Settings
 from desktop_miner.engine.store.records import stamp_of
 from desktop_miner.errors import MinerError
-from desktop_miner.features.reports.copies import backups
+from desktop_miner.features.reports.duplicate_groups import backups
 from desktop_miner.system.aliases import is_one_entry
 from desktop_miner.system.files import absolute, is_placeholder, open_to_read
 from desktop_miner.values.reports import Copy, Duplicates

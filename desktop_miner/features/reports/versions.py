@@ -1,4 +1,4 @@
-"""Versions of one document, told by the text in the index, whatever their formats."""
+"""Versions of one document, recognised by their text in the index, whatever their formats."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -14,7 +14,7 @@ from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.text.dates import MONTHS
 from desktop_miner.engine.text.tokens import spaced, without_accents
 from desktop_miner.features.reports import minhash
-from desktop_miner.features.reports.copies import Seen
+from desktop_miner.features.reports.duplicate_groups import DiskFile
 from desktop_miner.model import Progress
 
 _BATCH = 500
@@ -24,15 +24,17 @@ _NEIGHBOURS = 200
 """In a long series, a file is compared with this many documents before it in time."""
 
 
-def learn(index: Index, documents: Array, texts: Array, report: Callable[[Progress], object]) -> dict[int, bytes]:
-    """Signatures by text hash for these documents, worked out for the texts that have none kept yet."""
+def signatures_of(
+    index: Index, documents: Array, texts: Array, report: Callable[[Progress], object]
+) -> dict[int, bytes]:
+    """These documents' MinHash signatures by text hash. Those not cached yet are computed."""
     examples = dict(zip(texts[texts != 0].tolist(), documents[texts != 0].tolist(), strict=True))
     with closing(Kept(index.home, "minhash")) as kept:
         known = kept.get(examples)
         missing = [document for text, document in examples.items() if text not in known]
         for start in range(0, len(missing), _BATCH):
             progress, fresh = Progress("mining", start, len(missing)), {}
-            # A transaction a batch, or the log of the index would grow. Meanwhile an id may pass to another text.
+            # One transaction for each batch, or the index's log would grow. Between them, an id may be reused.
             with index.reading():
                 for record in index.catalog.documents(missing[start : start + _BATCH]):
                     if record.text_hash in examples:
@@ -60,7 +62,7 @@ def similarity(signatures: dict[int, bytes], one: int, other: int) -> float:
 
 
 def draft_test(index: Index, signatures: dict[int, bytes]) -> Callable[[Candidate, Candidate], bool]:
-    """Tells whether a file replaces another. Bills of one template are near too, but differ in their figures."""
+    """A test of whether one file supersedes another. Bills of one template are similar but differ in figures."""
 
     # The file that is kept is compared with each of its group in turn.
     words_of = lru_cache(maxsize=2)(partial(_vocabulary, index))
@@ -76,12 +78,12 @@ def draft_test(index: Index, signatures: dict[int, bytes]) -> Callable[[Candidat
     return replaces
 
 
-def by_document(index: Index, family: list[Seen]) -> list[list[Seen]]:
+def by_document(index: Index, family: list[DiskFile]) -> list[list[DiskFile]]:
     """Splits a family of near texts so that the issues of one template, such as monthly bills, are apart."""
     if len(family) < 2:
         return [family]
-    documents: list[tuple[set[bytes], list[Seen]]] = []
-    of_text: dict[int, list[Seen]] = {}
+    documents: list[tuple[set[bytes], list[DiskFile]]] = []
+    of_text: dict[int, list[DiskFile]] = {}
     for one in sorted(family, key=lambda one: (one.file.stamp[1], one.file.path)):
         if one.file.text_hash not in of_text:
             words = _vocabulary(index, one.file.path) or ()

@@ -12,7 +12,7 @@ from desktop_miner.errors import MinerError
 
 
 def first_address(typed: str) -> URL:
-    """As people paste it: `example.org/docs` stands for https."""
+    """Parse an address as people paste it: `example.org/docs` stands for https."""
     text = typed.strip()
     has_scheme = re.match(r"[a-zA-Z][\w+-]*:(?!\d)", text)
     url = follow(URL(), text if has_scheme else f"https://{text}")
@@ -22,7 +22,7 @@ def first_address(typed: str) -> URL:
 
 
 def follow(base: URL, link: str) -> URL | None:
-    """Where a link leads, or None if not to the web. Names and passwords in it are dropped."""
+    """Where a link leads, or None if not to the web. User names and passwords in it are dropped."""
     try:
         url = base.join(re.sub(r"[\t\r\n]", "", link.strip()))
         if url.scheme not in ("http", "https") or not url.host or not 0 <= (url.port or 0) < 65536:
@@ -54,7 +54,7 @@ def identity(url: URL) -> str:
 
 
 def links(html: str, page: URL) -> Iterator[URL]:
-    """Those that the page lets a robot follow."""
+    """The links that the page lets a robot follow."""
     tree = LexborHTMLParser(html)
     for node in tree.css("meta[name=robots i][content]"):
         if re.search(r"(?i)\b(nofollow|none)(?<!:none)\b", node.attrs["content"] or ""):

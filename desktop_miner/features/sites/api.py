@@ -1,10 +1,17 @@
-"""`library.sites`"""
+"""`library.sites`: saving a web site into a folder, and indexing it."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 
+from desktop_miner.engine.drives import presence_of
 from desktop_miner.engine.workspace import Workspace
+from desktop_miner.errors import MinerError
+from desktop_miner.features.folders import changes as folders
+from desktop_miner.features.indexing import runs
+from desktop_miner.features.sites.crawler import Crawler
 from desktop_miner.model import Progress
+from desktop_miner.system.files import absolute, is_inside
 from desktop_miner.values.sites import Crawl, CrawlLimits
 
 
@@ -23,7 +30,31 @@ class Sites:
 
         A second run fetches only what changed. `progress` may raise to stop; what was saved is kept.
         """
-        from desktop_miner.features.sites import saving as sites
-
+        limits, report = limits or CrawlLimits(), progress or (lambda _: None)
         with self._space.apart() as space:
-            return sites.crawl(space, url, into, limits or CrawlLimits(), progress or (lambda _: None))
+            folder = absolute(into)
+            if os.path.exists(folder):
+                folders.existing(space, folder)
+            elif is_inside(folder, str(space.home.path)):
+                raise MinerError(f"{folder} is inside Desktop Miner's own folder, which cannot be indexed.")
+            presence, inside = presence_of(space), os.path.join(folder, "page")
+            presence.remember([inside])
+
+            def check_and_report(progress: Progress) -> None:
+                """Called before each request, and as its answer arrives."""
+                if presence.is_offline(inside):
+                    raise MinerError(f"Cannot save into {folder}: its drive is offline.")
+                report(progress)
+
+            try:
+                crawler = Crawler(url, folder, limits, check_and_report)
+                try:
+                    crawler.run()
+                finally:
+                    # After an interruption too, so that the watcher or the next `index` reads what was saved.
+                    if (crawler.result.saved or crawler.result.unchanged) and not presence.is_offline(inside):
+                        folders.add(space, [folder])
+            except OSError as error:
+                raise MinerError(f"Cannot save into {folder}: {error.strerror or error}.") from error
+            runs.update(space, report, paths=[folder])
+            return crawler.result

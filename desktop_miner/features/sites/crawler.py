@@ -11,9 +11,9 @@ from httpx2 import URL, Response
 
 from desktop_miner.engine.readers.decoding import decode
 from desktop_miner.errors import MinerError
-from desktop_miner.features.sites import addresses, naming
+from desktop_miner.features.sites import addresses
 from desktop_miner.features.sites.fetching import MB, BusyError, Fetcher, NoAnswerError, SkipError, status_line
-from desktop_miner.features.sites.mirror import Entry, Mirror
+from desktop_miner.features.sites.mirror import LedgerEntry, Mirror, file_name, may_be_document
 from desktop_miner.model import Progress
 from desktop_miner.values.sites import Crawl, CrawlLimits, Saved, Skipped
 
@@ -79,12 +79,12 @@ class Crawler:
         if depth < self._limits.depth and entry.name.endswith(".html"):
             for link in addresses.links(decode(self._mirror.content(entry)), url):
                 # A site that has moved to https often still links to itself by http.
-                self._meet(link.copy_with(scheme="https") if url.scheme == "https" else link, depth + 1)
+                self._enqueue(link.copy_with(scheme="https") if url.scheme == "https" else link, depth + 1)
 
-    def _meet(self, url: URL, depth: int) -> None:
+    def _enqueue(self, url: URL, depth: int) -> None:
         if self._fetcher.is_on_site(url) and (address := addresses.identity(url)) not in self._seen:
             self._seen.add(address)
-            if naming.may_be_document(url):
+            if may_be_document(url):
                 self._queue.append((url, depth))
             else:
                 self.result.skipped.append(Skipped(str(url), _NO_DOCUMENT))
@@ -94,18 +94,18 @@ class Crawler:
         known = {"If-None-Match": entry.etag, "If-Modified-Since": entry.modified} if entry else {}
         return {name: value for name, value in known.items() if value and value.isascii()}
 
-    def _save(self, address: str, response: Response) -> tuple[Entry, bool]:
+    def _save(self, address: str, response: Response) -> tuple[LedgerEntry, bool]:
         if response.status_code not in (200, 203):
             raise SkipError(status_line(response))
         headers = Message()
         headers["Content-Type"] = response.headers.get("Content-Type", "application/octet-stream")
         headers["Content-Disposition"] = response.headers.get("Content-Disposition", "")
-        name = naming.file_name(response.url, headers.get_content_type(), headers.get_filename())
+        name = file_name(response.url, headers.get_content_type(), headers.get_filename())
         if name is None:
             raise SkipError(_NO_DOCUMENT)
         content = self._body(response)
         if name.endswith((".html", ".txt")):
-            content = _self_describing(content, headers.get_content_charset("utf-8"))
+            content = _with_bom(content, headers.get_content_charset("utf-8"))
         etag, modified = (response.headers.get(header, "") for header in ("ETag", "Last-Modified"))
         return self._mirror.save(address, name, content, etag, modified)
 
@@ -123,7 +123,7 @@ class Crawler:
         self._report(Progress("crawling", self._asked - 1, total))
 
 
-def _self_describing(text: bytes, charset: str) -> bytes:
+def _with_bom(text: bytes, charset: str) -> bytes:
     """The header that names the encoding is not saved. A byte order mark takes its place, and outranks the page."""
     if charset == "utf-8" or text.isascii() or text.startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE)):
         return text

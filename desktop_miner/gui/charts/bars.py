@@ -1,4 +1,4 @@
-"""Bars that lie and columns that stand, plain or stacked."""
+"""Horizontal bars and vertical columns, plain or stacked."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass

@@ -87,7 +87,7 @@ class Canvas:
         color: QColor | None = None,
         font: QFont | None = None,
     ) -> bool:
-        """Write a line in a box, cut short to fit. Writes nothing, and says so, if it would touch other text."""
+        """Write a line in a box, cut short to fit. If it would touch other text, skip it and return False."""
         metrics = self.metrics(font)
         whole = one_line(text)
         line = metrics.elidedText(whole, Qt.TextElideMode.ElideRight, box.width())
@@ -108,7 +108,7 @@ class Canvas:
     def label(
         self, anchor: QPointF, text: str, within: QRectF, color: QColor | None = None, font: QFont | None = None
     ) -> bool:
-        """Write on a plate at the free place nearest to a point, if there is one. Call it for the weightiest first."""
+        """Write on a backdrop at the free place nearest to a point, if there is one. Label the largest first."""
         size = QSizeF(min(self.width(text, font) + 10, within.width()), self.metrics(font).height() + 2)
         for across, down in ((0, 0), (0, -1), (0, 1), (0.6, 0), (-0.6, 0), (0, -2), (0, 2)):
             left = anchor.x() + (across - 0.5) * size.width()

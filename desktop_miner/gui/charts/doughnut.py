@@ -16,7 +16,7 @@ class Doughnut(Figure):
     data: Sequence[Datum]
     total: str = ""
     unit: str = ""
-    """These two stand in the hole."""
+    """`total` and `unit` are written in the hole."""
 
     def draw(self, canvas: Canvas, box: QRectF) -> None:
         if not self.data:

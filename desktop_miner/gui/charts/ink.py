@@ -1,4 +1,4 @@
-"""The colours and the type that charts are drawn in."""
+"""The colours and the font that charts are drawn in."""
 
 import tomllib
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ class Ink:
         return cls(font, ground, text, muted, grid, accent, {kind: QColor(value) for kind, value in kinds.items()})
 
     def color(self, shade: int | str) -> QColor:
-        """The colour of a kind of file, or of the series with that number. Past nine, series come again in tints."""
+        """The colour of a kind of file, or of the series with that number. Past nine, the colours repeat in tints."""
         if isinstance(shade, str):
             return self.kinds.get(shade, self.kinds["other"])
         series = [color for kind, color in self.kinds.items() if kind != "other"]

@@ -1,6 +1,5 @@
 """The files of one group of duplicates, side by side."""
 
-import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -10,8 +9,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QSizePolicy, QStackedWidget, QWidget
 
-from desktop_miner.engine.text.secrets import MASK
 from desktop_miner.errors import MinerError
+from desktop_miner.features.reports import tables
+from desktop_miner.features.reports.differences import MarkedText, compare
 from desktop_miner.features.reports.spreadsheet import moment
 from desktop_miner.gui import wording
 from desktop_miner.gui.calls import Latest, ignore
@@ -19,7 +19,6 @@ from desktop_miner.gui.context import Context
 from desktop_miner.gui.plain import one_line, tooltip
 from desktop_miner.gui.preview.renderer import PIXELS, DrawRequest
 from desktop_miner.gui.preview.text_view import TextView, reflowed
-from desktop_miner.gui.reports import tables
 from desktop_miner.gui.widgets.buttons import icon_button
 from desktop_miner.gui.widgets.labels import Label, Line
 from desktop_miner.gui.widgets.layout import column, row
@@ -28,11 +27,8 @@ from desktop_miner.model import Place, Span
 from desktop_miner.values.reports import Copy, Duplicates
 
 _BESIDE = 2
-"""This many stand beside the first copy; the others take turns."""
-_MOST_PARTS = 2
+"""How many copies are shown beside the first. Buttons page through the rest."""
 _PICTURE_WIDTH = 700
-
-Text = tuple[str, list[Span]]
 
 
 class _Picture(QWidget):
@@ -147,14 +143,18 @@ class Comparison(QWidget):
         self._later.setEnabled(self._start + _BESIDE < len(group.copies))
         self._place.setText(f"{self._start + len(shown) - 1:,} of {len(group.copies):,}")
         self._note.setText("These files are the same, byte for byte." if group.identical else "Comparing…")
-        self._texts.call(partial(_read, shown, group.identical), self._take_texts, self._note.setText)
+        self._texts.call(
+            lambda library: compare(shown, group.identical, library.search.preview),
+            self._take_texts,
+            self._note.setText,
+        )
         if any(copy.kind == "picture" for copy in shown):
             self._pictures.call(partial(self._draw, shown), self._take_pictures, ignore)
 
-    def _take_texts(self, found: tuple[list[Text], bool]) -> None:
+    def _take_texts(self, found: tuple[list[MarkedText], bool]) -> None:
         texts, whole = found
-        for card, text in zip(self.cards, texts, strict=False):
-            card.show_text(*text)
+        for card, (text, marks) in zip(self.cards, texts, strict=False):
+            card.show_text(reflowed(text, card.copy.path), marks)
         if self.group and not self.group.identical:
             marked = any(marks for _, marks in texts)
             note = "Words that differ are marked." if marked else "No words differ. Layout, order and pictures may."
@@ -172,42 +172,3 @@ class Comparison(QWidget):
     def _take_pictures(self, images: dict[int, QImage]) -> None:
         for number, image in images.items():
             self.cards[number].show_picture(image)
-
-
-def _read(copies: Sequence[Copy], identical: bool, library: Library) -> tuple[list[Text], bool]:
-    """Each one's text, marked against the first, and the first against them all. Also whether that is all of it."""
-    from desktop_miner.features.reports.differences import differences
-
-    masked, whole = [], True
-    for copy in copies:
-        text, complete = _text_of(copy, library, 1 if identical else _MOST_PARTS, reveal=False)
-        masked.append(text)
-        whole &= complete
-    if identical:
-        return [(reflowed(text, copies[0].path), []) for text in masked], whole
-    # Two versions may differ in nothing but a password. Masking keeps the length, so the marks fit either text.
-    bare = [
-        _text_of(copy, library, _MOST_PARTS, reveal=True)[0] if MASK in text else text
-        for copy, text in zip(copies, masked, strict=True)
-    ]
-    texts = []
-    for at, text in enumerate(bare):
-        others = bare[:1] if at else bare[1:]
-        # Unlike words, secrets differ by case and punctuation too.
-        secrets = [span for span in _masked_spans(masked[at], text) if any(text[slice(*span)] not in o for o in others)]
-        texts.append((reflowed(masked[at], copies[at].path), sorted({*differences(text, others), *secrets})))
-    return texts, whole
-
-
-def _text_of(copy: Copy, library: Library, most_parts: int, reveal: bool) -> tuple[str, bool]:
-    """Also whether that is all of it."""
-    read = partial(library.search.preview, Place(copy.path), reveal=reveal)
-    parts = [read(part=0)]
-    parts += [read(part=part) for part in range(1, min(parts[0].parts, most_parts))]
-    return "".join(part.text for part in parts), len(parts) == parts[0].parts
-
-
-def _masked_spans(masked: str, bare: str) -> list[Span]:
-    if masked == bare:
-        return []
-    return [word.span() for word in re.finditer(r"\S+", bare) if masked[slice(*word.span())] != word[0]]

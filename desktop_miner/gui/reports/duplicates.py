@@ -1,22 +1,25 @@
-"""The Duplicates tab: groups, their files side by side, and the way to the trash."""
+"""The Duplicates tab: groups, their files side by side, and trashing copies."""
 
 import time
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QStackedWidget
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
+from desktop_miner.features.reports import tables
 from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.filing import jobs as filing_jobs
 from desktop_miner.gui.filing import words
+from desktop_miner.gui.filing.tree import Row, Tree
 from desktop_miner.gui.long_work import LongWork
-from desktop_miner.gui.reports import jobs, tables
+from desktop_miner.gui.reports import jobs
 from desktop_miner.gui.reports.comparison import Comparison
 from desktop_miner.gui.reports.table import Column, Table
-from desktop_miner.gui.reports.trash_question import ask_to_trash
 from desktop_miner.gui.widgets.buttons import Button, Handler, Menu, Switch, shortcut
+from desktop_miner.gui.widgets.dialogs import confirm
 from desktop_miner.gui.widgets.labels import Banner, Label, Line
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.gui.widgets.message import Message
@@ -24,7 +27,7 @@ from desktop_miner.model import Progress
 from desktop_miner.values.filing import Plan
 from desktop_miner.values.reports import Copy, Duplicates, Selection, Trashed
 
-_LEAST_REST = 2.0
+_LEAST_PAUSE = 2.0
 
 
 class DuplicatesView(QFrame):
@@ -39,7 +42,7 @@ class DuplicatesView(QFrame):
         self._ticked: dict[tuple[str, int, float], Duplicates] = {}
         self._batches: list[int] = []
         """What was trashed from here and can be undone, oldest first."""
-        self._outdated, self._stopped, self._rested_at = True, False, 0.0
+        self._outdated, self._stopped, self._next_search_at = True, False, 0.0
         self._finding = LongWork(context.workers, self._show_finding)
         self._trashing = LongWork(context.workers, self._show_trashing, gentle=True)
         self._timer = QTimer(self, singleShot=True)
@@ -98,7 +101,7 @@ class DuplicatesView(QFrame):
 
     def _start_over(self) -> None:
         self._finding.cancel()
-        self.groups, self._ticked, self._stopped, self._rested_at = None, {}, False, 0.0
+        self.groups, self._ticked, self._stopped, self._next_search_at = None, {}, False, 0.0
         self._banner.say(None)
         self._show_finding(Progress())
         self._show_tools()
@@ -107,7 +110,7 @@ class DuplicatesView(QFrame):
 
     def _find_soon(self) -> None:
         if self._outdated and not self._timer.isActive():
-            self._timer.start(round(1000 * max(0.0, self._rested_at - time.monotonic())))
+            self._timer.start(round(1000 * max(0.0, self._next_search_at - time.monotonic())))
 
     def _find(self) -> None:
         if self.isVisible() and not (self._stopped or self._finding.busy or self._trashing.busy):
@@ -134,8 +137,8 @@ class DuplicatesView(QFrame):
         self._show_tools()
 
     def _found(self, started: float, groups: list[Duplicates]) -> None:
-        # Repeats that nobody asked for leave the processor to the watcher most of the time.
-        self._rested_at = time.monotonic() + max(_LEAST_REST, 4 * (time.monotonic() - started))
+        # Searches after an index change take at most a fifth of the time, so that indexing goes on.
+        self._next_search_at = time.monotonic() + max(_LEAST_PAUSE, 4 * (time.monotonic() - started))
         self.groups, before = groups, self._ticked
         self._ticked = {_key(c): g for g in (groups if before else ()) for c in g.copies if _key(c) in before}
         self.table.show_items(groups)
@@ -209,12 +212,12 @@ class DuplicatesView(QFrame):
         ticked = {path: group for (path, _, _), group in self._ticked.items()}
         groups = list({id(group): group for group in ticked.values()}.values())
         size, roots = sum(size for _, size, _ in self._ticked), self._context.monitor.pulse.folders
-        ask_to_trash(self, ticked, size, roots, partial(self._send, list(ticked), groups))
+        _confirm_trash(self, ticked, size, roots, partial(self._send, list(ticked), groups))
 
     def _send(self, paths: list[str], groups: list[Duplicates]) -> None:
         self._finding.cancel()
         self._banner.say(None)
-        self._trashing.start(partial(jobs.trash, paths, groups), self._sent, self._settle)
+        self._trashing.start(partial(jobs.trash, paths, groups), self._sent, self._finish_trashing)
         self._show_tools()
 
     def _show_trashing(self, progress: Progress) -> None:
@@ -226,20 +229,24 @@ class DuplicatesView(QFrame):
             self._batches.append(outcome.batch)
             self._context.notify(f"{wording.count(len(outcome.trashed), 'file')} moved to the trash")
         reasons = wording.some([f"{wording.file_name(path)}: {reason}" for path, reason in outcome.left.items()])
-        self._settle("\n".join([f"{wording.count(len(outcome.left), 'file')} stayed.", *reasons]) if reasons else None)
+        self._finish_trashing(
+            "\n".join([f"{wording.count(len(outcome.left), 'file')} stayed.", *reasons]) if reasons else None
+        )
 
     def _restore(self) -> None:
         if self._batches and not self._trashing.busy:
             self._finding.cancel()
-            self._trashing.start(partial(filing_jobs.undo, [(self._batches.pop(), ())]), self._restored, self._settle)
+            self._trashing.start(
+                partial(filing_jobs.undo, [(self._batches.pop(), ())]), self._restored, self._finish_trashing
+            )
             self._show_tools()
 
     def _restored(self, done: Plan) -> None:
         if not done.left:
             self._context.notify(words.undone(done))
-        self._settle(f"{words.undone(done)} Try again under Organize, History." if done.left else None)
+        self._finish_trashing(f"{words.undone(done)} Try again under Organize, History." if done.left else None)
 
-    def _settle(self, trouble: str | None) -> None:
+    def _finish_trashing(self, trouble: str | None) -> None:
         self._banner.say(trouble)
         self._untick()
         if self.isVisible():
@@ -260,3 +267,29 @@ def _name(group: Duplicates) -> str:
 
 def _how_many(group: Duplicates) -> str:
     return f"{len(group.copies):,}" + ("" if group.identical else " alike")
+
+
+def _confirm_trash(
+    parent: QWidget, ticked: Mapping[str, Duplicates], size: int, roots: Sequence[str], confirmed: Handler
+) -> None:
+    """Lists every ticked file beside the copy that stays."""
+    listing, rows = Tree("Files to trash", ["To the trash", "The copy that stays"]), []
+    listing.setRootIsDecorated(False)
+    for path, group in ticked.items():
+        kept = group.staying(ticked)
+        stays = _place(kept, path, roots) + " (a version)" * (not group.identical) if kept else "None: it will be left"
+        rows.append(Row(path, wording.trail(path, roots), stays))
+        rows[-1].explain(0, path)
+        rows[-1].explain(1, kept or stays)
+    listing.show_rows(rows)
+    detail = "Each is checked again first, and one copy always stays. Undo brings them back from the trash."
+    if not all(group.identical for group in ticked.values()):
+        detail += " Versions differ from the file that stays, so what only they hold goes with them."
+    question = f"Move {wording.count(len(ticked), 'file')} ({wording.size(size)}) to the trash?"
+    confirm(parent, question, detail, "Move to trash", confirmed, frame(column(listing, margins=6), "card"))
+
+
+def _place(kept: str, going: str, roots: Sequence[str]) -> str:
+    if wording.file_name(kept) == wording.file_name(going):
+        return f"In {wording.folder_trail(kept, roots)}"
+    return wording.trail(kept, roots)

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from desktop_miner.engine.kinds import KINDS
+from desktop_miner.features.reports import tables
 from desktop_miner.gui import wording
 from desktop_miner.gui.charts.bars import Bars, Columns
 from desktop_miner.gui.charts.canvas import Datum, Figure
 from desktop_miner.gui.charts.doughnut import Doughnut
 from desktop_miner.gui.charts.legend import WithLegend
 from desktop_miner.gui.charts.treemap import Treemap
-from desktop_miner.gui.reports import tables
 from desktop_miner.values.reports import Amount, Share, Stats
 
 MOST_BARS = 10

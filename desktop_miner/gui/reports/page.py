@@ -8,12 +8,13 @@ from pathlib import Path
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFileDialog, QStackedWidget
 
+from desktop_miner.features.reports import tables
 from desktop_miner.gui import wording
 from desktop_miner.gui.calls import Latest
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.page import Page
 from desktop_miner.gui.plain import one_line, shortened
-from desktop_miner.gui.reports import export, tables
+from desktop_miner.gui.reports import export
 from desktop_miner.gui.reports.duplicates import DuplicatesView
 from desktop_miner.gui.reports.views import Files, Folders, Formats, Overview, View
 from desktop_miner.gui.widgets.buttons import Button, Handler, Menu

@@ -9,11 +9,11 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QGuiApplication, QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
+from desktop_miner.features.reports import tables
 from desktop_miner.gui import wording
 from desktop_miner.gui.charts.canvas import LEFT, RIGHT, Canvas, Figure
 from desktop_miner.gui.charts.ink import Ink
 from desktop_miner.gui.plain import one_line
-from desktop_miner.gui.reports import tables
 from desktop_miner.gui.reports.figures import Figures
 from desktop_miner.system.desktop import APP_NAME
 from desktop_miner.system.display import qt_without_display
@@ -142,7 +142,7 @@ def _table_pages(stats: Stats, parts: Sequence[str]) -> Iterator[Figure]:
 
 
 def _ink() -> Ink:
-    """Light, as paper is. Text cannot be measured without an application, so this starts one if there is none."""
+    """The light colour scheme. Measuring text needs a Qt application, so this starts one if there is none."""
     if QGuiApplication.instance() is None:
         QGuiApplication([APP_NAME, *qt_without_display()])
     font = QGuiApplication.font()

@@ -1,4 +1,4 @@
-"""A table whose rows open something. Only the rows in sight are put into words, so any number shows at once."""
+"""A table whose rows open something. Only visible rows are formatted, so any number shows at once."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -119,7 +119,7 @@ class Table(QTableView, Generic[T]):
             self.verticalScrollBar().setValue(scrolled)
 
     def sort_by(self, column: int) -> None:
-        """Numbers start with the highest; a second time turns the order round."""
+        """Numbers start with the highest; a second click reverses the order."""
         again = self._sorting and self._sorting[0] == column
         falling = not self._sorting[1] if self._sorting and again else bool(self.rows.columns[column].width)
         self._sorting = (column, falling)

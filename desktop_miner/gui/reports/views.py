@@ -7,11 +7,11 @@ from typing import ClassVar
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
+from desktop_miner.features.reports import tables
 from desktop_miner.gui import wording
 from desktop_miner.gui.charts.canvas import Figure
 from desktop_miner.gui.charts.chart import Chart
 from desktop_miner.gui.context import Context
-from desktop_miner.gui.reports import tables
 from desktop_miner.gui.reports.figures import Figures
 from desktop_miner.gui.reports.table import Column, Table
 from desktop_miner.gui.widgets.buttons import Menu
@@ -24,7 +24,7 @@ from desktop_miner.values.reports import FolderShare, ListedFile, Share, Stats
 class View(QFrame):
     name: ClassVar[str]
     measured: ClassVar[bool] = True
-    """Whether it can be by number or by size."""
+    """Whether the user can switch it between number of files and size."""
     starts_by_size: ClassVar[bool] = False
 
     zoomed = Signal(object)

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import QSize
 
+from desktop_miner.features.reports import tables
 from desktop_miner.gui.charts.canvas import Figure
 from desktop_miner.gui.plain import one_line
-from desktop_miner.gui.reports import sheet, tables
+from desktop_miner.gui.reports import sheet
 from desktop_miner.values.reports import Stats
 
 _PAGE = """<!DOCTYPE html>

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from desktop_miner.errors import CancelledError
-from desktop_miner.features.reports import copies, identical, trashing
+from desktop_miner.features.reports import duplicate_groups, identical, trashing
 from desktop_miner.features.reports.differences import differences
 from desktop_miner.system import trash
 from desktop_miner.values.reports import Selection
@@ -139,7 +139,7 @@ def test_an_offline_copy_is_listed_but_does_not_survive(shelf, twins):
 def test_an_online_only_copy_is_never_opened_and_does_not_survive(twins, monkeypatch):
     reports, paths = twins
     before = reports.duplicates()
-    for module in (copies, identical, trashing):
+    for module in (duplicate_groups, identical, trashing):
         monkeypatch.setattr(module, "is_placeholder", lambda status: status.st_ino == paths[2].stat().st_ino)
     assert reports.duplicates()[0].copies[2].standing == "online-only"
     assert reports.trash(paths[:2], before).trashed == reports.trash(paths[2:], before).trashed == []

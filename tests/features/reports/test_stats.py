@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from desktop_miner.errors import MinerError, QueryError
-from desktop_miner.features.reports import folders
-from desktop_miner.features.reports.shares import percentages
+from desktop_miner.features.reports import breakdowns
+from desktop_miner.features.reports.breakdowns import percentages
 from desktop_miner.values.reports import BREAKDOWNS, Selection
 from tests.shelf import mailbox
 
@@ -104,7 +104,7 @@ def test_each_row_is_a_search_for_exactly_its_files_and_rows_add_up(shelf, choos
 
 
 def test_the_smallest_of_very_many_folders_are_one_row(shelf, monkeypatch):
-    monkeypatch.setattr(folders, "MOST_FOLDERS", 2)
+    monkeypatch.setattr(breakdowns, "MOST_FOLDERS", 2)
     stats = shelf.library.reports.stats()
     rest = next(share for share in stats.folders if share.name.endswith("smaller folders"))
     assert len(files_found(shelf, rest.query)) == rest.files

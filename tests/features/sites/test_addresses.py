@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from desktop_miner.errors import MinerError
-from desktop_miner.features.sites import addresses, naming
+from desktop_miner.features.sites import addresses, mirror
 
 PAGE = URL("https://example.org/docs/page")
 
@@ -61,7 +61,7 @@ def test_links_of_a_page():
 def test_any_link_gives_a_safe_name(pieces, offered, media_type):
     if url := addresses.follow(PAGE, "".join(pieces)):
         addresses.identity(url)
-        name = naming.file_name(url, media_type, offered)
+        name = mirror.file_name(url, media_type, offered)
         assert name.isprintable() and not set(name) & set('/\\:*?"<>|')
         assert len(name.encode()) < 220 and name[0] not in ".~-"
         assert not name.endswith(".exe") and not name.lower().startswith("con.")

@@ -1,8 +1,8 @@
-"""A report in words and tables, alike for the window, the exports and the terminal. It needs no Qt."""
+"""A report in words and tables, alike for the window, the exports and the terminal."""
 
 from desktop_miner.features.reports.spreadsheet import moment
-from desktop_miner.gui import wording
 from desktop_miner.model import State
+from desktop_miner.values import phrases
 from desktop_miner.values.reports import Copy, Duplicates, ListedFile, Share, Stats
 
 HEADINGS = {
@@ -16,19 +16,19 @@ HEADINGS = {
     "oldest": "Oldest files",
 }
 
-_KINDS_IN_BULK = ("mail", "audio", "video", "code", "other")
+_UNCOUNTABLE_KINDS = ("mail", "audio", "video", "code", "other")
 
 
 def name(part: str, share: Share) -> str:
     if part == "kind":
         return kind_name(share.name)
     if part == "state":
-        return wording.STATES[State(share.name)]
+        return phrases.STATES[State(share.name)]
     return share.name or "No extension"
 
 
 def kind_name(kind: str) -> str:
-    return kind.capitalize() + ("" if kind in _KINDS_IN_BULK else "s")
+    return kind.capitalize() + ("" if kind in _UNCOUNTABLE_KINDS else "s")
 
 
 def percent(value: float) -> str:
@@ -36,10 +36,10 @@ def percent(value: float) -> str:
 
 
 def summary(stats: Stats) -> str:
-    return wording.joined(
-        wording.count(stats.files, "file"),
-        wording.size(stats.bytes),
-        wording.count(len(stats.formats), "format"),
+    return phrases.joined(
+        phrases.count(stats.files, "file"),
+        phrases.size(stats.bytes),
+        phrases.count(len(stats.formats), "format"),
         f"{stats.searchable:,} with searchable text",
     )
 
@@ -52,16 +52,16 @@ def columns(part: str) -> tuple[str, ...]:
 
 def cells(part: str, row: Share | ListedFile) -> tuple[str, ...]:
     if isinstance(row, ListedFile):
-        return row.path, wording.size(row.size), moment(row.date)[:10]
+        return row.path, phrases.size(row.size), moment(row.date)[:10]
     return (
         *(name(part, row), f"{row.files:,}", percent(row.files_percent)),
-        *(wording.size(row.bytes), percent(row.bytes_percent)),
+        *(phrases.size(row.bytes), percent(row.bytes_percent)),
     )
 
 
 def waste(groups: list[Duplicates]) -> str:
     freed = sum(group.reclaimable for group in groups)
-    return f"{wording.count(len(groups), 'group')}. Trashing the spare copies would free {wording.size(freed)}."
+    return f"{phrases.count(len(groups), 'group')}. Trashing the spare copies would free {phrases.size(freed)}."
 
 
 def remark(copy: Copy, group: Duplicates) -> str:

@@ -1,7 +1,6 @@
-"""Turning a selection into files, and files into a report."""
+"""The files of a `Selection`, as a mask over the documents and as a search query."""
 
 import os
-from dataclasses import replace
 
 import numpy as np
 
@@ -9,27 +8,17 @@ from desktop_miner.engine.store import folder_masks as folders
 from desktop_miner.engine.store import subsets
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.segment import Array
-from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError, QueryError
-from desktop_miner.features.reports import stats as counting
-from desktop_miner.features.reports.shares import path_filter
+from desktop_miner.features.reports.breakdowns import path_filter
 from desktop_miner.features.search.api import Request, Searcher
 from desktop_miner.system.files import absolute
-from desktop_miner.values.reports import Selection, Stats
+from desktop_miner.values.reports import Selection
 
 _ROOM_FOR_FILTERS = " " * 5000
+"""A query's length is limited, and each row of a report adds a filter to it."""
 
 
-def stats(space: Workspace, selection: Selection, limit: int) -> Stats:
-    selection = replace(selection, under=selection.under and absolute(selection.under))
-    roots = [root.path for root in space.settings.load().folders]
-    with space.reading() as index:
-        mask = chosen(index, selection)
-        scope = _as_search(index, selection, mask)
-        return counting.stats(index, index.snapshots.matrix(), mask, selection.name, scope, roots, limit)
-
-
-def chosen(index: Index, selection: Selection) -> Array:
+def file_mask(index: Index, selection: Selection) -> Array:
     """A mask with one document for each file of the selection."""
     matrix = index.snapshots.matrix()
     mask = subsets.files(matrix)
@@ -47,8 +36,8 @@ def chosen(index: Index, selection: Selection) -> Array:
     return mask
 
 
-def _as_search(index: Index, selection: Selection, mask: Array) -> str:
-    """In words that a person can read and change, where those find just these files."""
+def as_query(index: Index, selection: Selection, mask: Array) -> str:
+    """A query that finds exactly the files in `mask`: a readable one if possible, else that of a saved set."""
     query = selection.query.strip()
     scope = " ".join(
         filter(None, (query and f"+({query})", selection.under and path_filter("folder", selection.under)))

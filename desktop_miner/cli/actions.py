@@ -1,4 +1,4 @@
-"""`undo` and `history`."""
+"""`undo` and `history`, and printing a plan or its outcome."""
 
 import os
 from datetime import datetime
@@ -9,9 +9,8 @@ import typer
 
 from desktop_miner.cli.options import Json, open_library
 from desktop_miner.cli.output import counted, print_json, progress_bar, say, show, show_table
-from desktop_miner.cli.plans import show_left
 from desktop_miner.errors import MinerError
-from desktop_miner.values.filing import Batch, PastMove
+from desktop_miner.values.filing import Batch, Move, PastMove, Plan
 
 Number = Annotated[int | None, typer.Argument(metavar="[BATCH]", min=1, max=2**62)]
 
@@ -29,7 +28,7 @@ def undo(
     if as_json:
         print_json({"restored": [{"from": move.source, "to": move.target} for move in done.moves], "left": done.left})
     else:
-        show_left(done)
+        _show_left(done)
         show(f"Put back {counted(len(done.moves), 'file')}." if done.batch else "There is nothing to undo.")
     if done.left:
         say(f"{counted(len(done.left), 'file')} had to be left.")
@@ -59,7 +58,7 @@ def history(
 
 
 def announcement(batch: Batch) -> str:
-    """For `watch`."""
+    """What `watch` prints when auto-filing has moved files."""
     return f"Filed {counted(len(batch.moves), 'file')} into {_into(batch)}. Undo: desktop-miner undo {batch.batch}"
 
 
@@ -90,3 +89,42 @@ def _row(batch: Batch) -> tuple[str | int, ...]:
     state = "undone" if batch.undone else f"{undone:,} undone" if undone else ""
     when, who = f"{datetime.fromtimestamp(batch.time):%Y-%m-%d %H:%M}", "auto-filing" if batch.automatic else "you"
     return str(batch.batch), when, len(batch.moves), who, _into(batch), state
+
+
+def _move_json(move: Move) -> dict[str, object]:
+    return {
+        "from": move.source,
+        "to": None if move.trash else move.target,
+        "confidence": move.confidence,
+        "warning": move.warning,
+        "copy_of": move.target if move.trash else None,
+    }
+
+
+def show_plan(plan: Plan, as_json: bool) -> None:
+    if as_json:
+        print_json({"batch": plan.batch, "moves": list(map(_move_json, plan.moves)), "left": plan.left})
+        return
+    if plan.moves:
+        show_table(["File", "Confidence", "Goes to"], map(_move_row, plan.moves))
+    _show_left(plan)
+    if plan.batch:
+        show(f"Moved {counted(len(plan.moves), 'file')}. To take that back: desktop-miner undo {plan.batch}")
+    elif plan.moves:
+        show(f"Nothing has moved. Add --apply to move {counted(len(plan.moves), 'file')}.")
+    else:
+        show("Nothing to move.")
+
+
+def _show_left(plan: Plan) -> None:
+    if plan.left:
+        show_table(["Stays", "Because"], [(os.path.basename(one.path), one.reason) for one in plan.left])
+
+
+def _move_row(move: Move) -> tuple[str, str, str]:
+    where = f"the trash (a copy of {move.target})" if move.trash else move.target
+    confidence = "" if move.confidence is None else f"{move.confidence:.0%}"
+    return os.path.basename(move.source), confidence, f"{where}  ({move.warning})" if move.warning else where
+
+
+COMMANDS = (undo, history)

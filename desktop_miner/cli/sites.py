@@ -1,6 +1,5 @@
 """`crawl`."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -45,4 +44,4 @@ def _show(result: Crawl) -> None:
     show(f"{result.summary} The folder is {result.folder}")
 
 
-COMMANDS: tuple[Callable[..., None], ...] = (crawl,)
+COMMANDS = (crawl,)

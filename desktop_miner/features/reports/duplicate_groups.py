@@ -19,14 +19,14 @@ from desktop_miner.values.reports import Copy, Duplicates
 _COPY_NAME = re.compile(r"\bcop(?:y|ie|ia)\b|\bkopie\b|\(\d+\)|\.(?:bak|old|orig)$|~$", re.IGNORECASE)
 
 
-class Seen(NamedTuple):
+class DiskFile(NamedTuple):
     file: Candidate
     standing: Literal["here", "backup", "offline", "online-only"]
-    data: object
-    """Equal for the names of one file."""
-    names: int = 1
+    inode: object
+    """Equal for the hard links of one file."""
+    links: int = 1
     rank: int = 0
-    """Of its folder: the lower, the better filed."""
+    """Its folder's `Destinations.rank`: the lower, the better filed."""
     managed: bool = False
     """An app or a source tree needs it where it is."""
 
@@ -36,31 +36,31 @@ def backups(settings: Settings) -> tuple[str, ...]:
     return tuple(os.path.join(root.path, "") for root in settings.folders if root.backup)
 
 
-class Disk:
-    def __init__(self, settings: Settings, offline: Sequence[str], judge: Callable[[str], tuple[int, bool]]) -> None:
-        """`judge` gives a folder's `Seen.rank` and `Seen.managed`."""
-        self._judge = cache(judge)
+class DiskCheck:
+    def __init__(self, settings: Settings, offline: Sequence[str], assess: Callable[[str], tuple[int, bool]]) -> None:
+        """`assess` gives a folder's `DiskFile.rank` and `DiskFile.managed`."""
+        self._assess = cache(assess)
         self._backups, self._offline = backups(settings), tuple(os.path.join(folder, "") for folder in offline)
 
     def is_offline(self, path: str) -> bool:
         return path.startswith(self._offline)
 
-    def look(self, files: list[Candidate], still_holds: Callable[[Candidate], bool]) -> list[Seen]:
-        """Without the files that are gone or changed since they were indexed, and with each under one spelling."""
-        spellings: dict[str, list[Seen]] = {}
+    def look(self, files: list[Candidate], still_holds: Callable[[Candidate], bool]) -> list[DiskFile]:
+        """Look at the files on the disk. Those gone or changed since indexing are dropped, as are second spellings."""
+        spellings: dict[str, list[DiskFile]] = {}
         for seen in filter(None, (self._look(file, still_holds) for file in files)):
             spellings.setdefault(aliases.folded(seen.file.path), []).append(seen)
         return [seen for alike in spellings.values() for seen in _without_aliases(alike)]
 
-    def _look(self, file: Candidate, still_holds: Callable[[Candidate], bool]) -> Seen | None:
+    def _look(self, file: Candidate, still_holds: Callable[[Candidate], bool]) -> DiskFile | None:
         if self.is_offline(file.path):
-            return Seen(file, "offline", file.id)
+            return DiskFile(file, "offline", file.id)
         try:
             status = os.lstat(file.path)
         except OSError:
-            return Seen(file, "online-only", file.id) if file.placeholder else None
+            return DiskFile(file, "online-only", file.id) if file.placeholder else None
         if is_placeholder(status):
-            return Seen(file, "online-only", file.id)
+            return DiskFile(file, "online-only", file.id)
         if not stat.S_ISREG(status.st_mode):
             return None
         if (stamp := stamp_of(status))[:2] != file.stamp[:2]:
@@ -68,14 +68,14 @@ class Disk:
                 return None
             file = file._replace(stamp=stamp)
         standing: Literal["here", "backup"] = "backup" if file.path.startswith(self._backups) else "here"
-        data = (status.st_dev, status.st_ino) if status.st_ino else file.id
-        return Seen(file, standing, data, status.st_nlink, *self._judge(os.path.dirname(file.path)))
+        inode = (status.st_dev, status.st_ino) if status.st_ino else file.id
+        return DiskFile(file, standing, inode, status.st_nlink, *self._assess(os.path.dirname(file.path)))
 
 
-def _without_aliases(alike: list[Seen]) -> list[Seen]:
+def _without_aliases(alike: list[DiskFile]) -> list[DiskFile]:
     if len(alike) == 1:
         return alike
-    distinct: list[Seen] = []
+    distinct: list[DiskFile] = []
     for one in sorted(alike, key=lambda one: not aliases.is_spelt_as_listed(one.file.path)):
         if not any(aliases.is_one_entry(one.file.path, other.file.path) for other in distinct):
             distinct.append(one)
@@ -83,20 +83,20 @@ def _without_aliases(alike: list[Seen]) -> list[Seen]:
 
 
 def describe(
-    seen: list[Seen],
+    seen: list[DiskFile],
     similarity: Callable[[int, int], float] | None = None,
     replaces: Callable[[Candidate, Candidate], bool] = lambda kept, other: True,
 ) -> Duplicates | None:
     """`similarity` compares two text hashes, for a group of versions. None if there is only one file, by any name."""
-    if len({one.data for one in seen}) < 2:
+    if len({one.inode for one in seen}) < 2:
         return None
-    names = Counter(one.data for one in seen if one.standing == "here")
-    # Data with a name that is outside the group, or in a backup, stays on the disk whatever is trashed.
-    lasting = {one.data for one in seen if one.names > names[one.data] or one.managed}
+    names = Counter(one.inode for one in seen if one.standing == "here")
+    # A file with a hard link outside the group, or in a backup, stays on the disk whatever is trashed.
+    lasting = {one.inode for one in seen if one.links > names[one.inode] or one.managed}
     # Copies of one version are equally new, so that the filed one comes first.
     newest = {one.file.text_hash: one.file.stamp[1] for one in sorted(seen, key=lambda one: one.file.stamp[1])}
 
-    def original(one: Seen) -> tuple[object, ...]:
+    def keep_order(one: DiskFile) -> tuple[object, ...]:
         path = one.file.path
         marked = bool(_COPY_NAME.search(path, path.rfind(os.sep) + 1))
         age = -newest[one.file.text_hash] if similarity else 0
@@ -104,29 +104,29 @@ def describe(
             one.standing != "here",
             age,
             one.rank,
-            one.data not in lasting,
+            one.inode not in lasting,
             marked,
             one.file.stamp[1],
             len(path),
             path,
         )
 
-    seen = sorted(seen, key=original)
+    seen = sorted(seen, key=keep_order)
     first = seen[0]
     spare = {
-        one.data: one.file.stamp[0]
+        one.inode: one.file.stamp[0]
         for one in seen
         if one.standing == "here"
-        and one.data != first.data
-        and one.data not in lasting
+        and one.inode != first.inode
+        and one.inode not in lasting
         and one.rank >= first.rank
         and replaces(first.file, one.file)
     }
     copies = [
         Copy(
-            *(file.path, file.kind, file.stamp[0], file.stamp[1] / 1e6, standing, links > 1, data in spare),
+            *(file.path, file.kind, file.stamp[0], file.stamp[1] / 1e6, standing, links > 1, inode in spare),
             similarity(first.file.text_hash, file.text_hash) if similarity else 1.0,
         )
-        for file, standing, data, links, *_ in seen
+        for file, standing, inode, links, *_ in seen
     ]
     return Duplicates(copies, similarity is None, sum(spare.values()))
