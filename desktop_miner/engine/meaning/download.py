@@ -1,4 +1,4 @@
-"""Turning search by meaning on and off. The model download is the only use of the network here."""
+"""Whether search by meaning can run, and installing its model. The download is the only use of the network here."""
 
 import hashlib
 import logging
@@ -11,7 +11,7 @@ from pathlib import Path
 from desktop_miner.engine.meaning.encoder import DIMENSIONS, MODEL_FILE, TOKENIZER_FILE, Encoder
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
-from desktop_miner.model import MeaningStatus, Progress
+from desktop_miner.model import Progress
 from desktop_miner.system.files import remove_tree
 
 _REPOSITORY = "Xenova/all-MiniLM-L6-v2"
@@ -21,7 +21,7 @@ _SHA256 = {
     TOKENIZER_FILE: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
     _QUANTISED: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
 }
-_NOT_INSTALLED = (
+NOT_INSTALLED = (
     "Search by meaning needs an extra. In the project's folder, run 'python3 packaging/run.py meaning', "
     "or, if you installed with pip, 'pip install \".[meaning]\"'. Its ONNX Runtime does not exist for Intel Macs."
 )
@@ -40,30 +40,16 @@ def require(space: Workspace) -> None:
         off = (
             "Search by meaning is off. Turn it on in the window's Library page, or with: desktop-miner index --meaning"
         )
-        raise MinerError(off if is_available() else _NOT_INSTALLED)
-
-
-def status(space: Workspace) -> MeaningStatus:
-    from desktop_miner.engine.meaning.embedding import waiting
-
-    if not is_on(space):
-        return MeaningStatus(is_available(), False, 0, 0, None if is_available() else _NOT_INSTALLED)
-    documents, _, total = waiting(space)
-    return MeaningStatus(True, True, total - len(documents), total, None)
+        raise MinerError(off if is_available() else NOT_INSTALLED)
 
 
 def enable(space: Workspace, folder: Path | None, report: Callable[[Progress], None]) -> None:
     if not is_available():
-        raise MinerError(_NOT_INSTALLED)
+        raise MinerError(NOT_INSTALLED)
     if folder or not (space.home.model / MODEL_FILE).exists():
         report(Progress("meaning"))
         _install(space, folder)
     space.settings.update(lambda settings: replace(settings, meaning=True))
-
-
-def disable(space: Workspace) -> None:
-    """The embeddings stay, since they cost hours; the purge still drops those of deleted files."""
-    space.settings.update(lambda settings: replace(settings, meaning=False))
 
 
 def _install(space: Workspace, folder: Path | None) -> None:

@@ -1,4 +1,4 @@
-"""Embedding the documents for search by meaning. It is a chore, and each text's result is kept as it is made."""
+"""Embedding the documents for search by meaning. It runs in the background, and stores results as it goes."""
 
 import time
 from collections.abc import Callable
@@ -7,17 +7,26 @@ from contextlib import closing
 
 import numpy as np
 
-from desktop_miner.engine.meaning import download as meaning
+from desktop_miner.engine.meaning import download
 from desktop_miner.engine.meaning.encoder import STORE, Encoder
-from desktop_miner.engine.meaning.passages import passages
+from desktop_miner.engine.store.catalog import DocumentRecord
 from desktop_miner.engine.store.kept import Kept
 from desktop_miner.engine.store.segment import Array
+from desktop_miner.engine.store.texts import Texts
+from desktop_miner.engine.text.characters import LINE_HYPHEN
 from desktop_miner.engine.vectors import points
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.model import Progress
 from desktop_miner.system import processes
 
 _DOCUMENTS_AT_ONCE = 16
+_MOST_PASSAGES = 48
+"""A longer document gets its start and an even spread of the rest, so that one book does not cost an hour."""
+
+# About 256 tokens, the most that the model reads.
+_PASSAGE_LENGTH = 1100
+_SHORTEST = 250
+_FROM_THE_START = 16
 
 
 def waiting(space: Workspace) -> tuple[Array, Array, int]:
@@ -31,7 +40,7 @@ def waiting(space: Workspace) -> tuple[Array, Array, int]:
 
 
 def is_due(space: Workspace) -> bool:
-    return meaning.is_on(space) and len(waiting(space)[0]) > 0
+    return download.is_on(space) and len(waiting(space)[0]) > 0
 
 
 def run(space: Workspace, report: Callable[[Progress], None], threads: int | None = None) -> None:
@@ -54,7 +63,7 @@ def run(space: Workspace, report: Callable[[Progress], None], threads: int | Non
             wanted = dict(zip(documents[chosen].tolist(), texts[chosen].tolist(), strict=True))
             with space.reading() as index:
                 found = {
-                    wanted[one.id]: passages(index.texts, one)
+                    wanted[one.id]: _passages(index.texts, one)
                     for one in index.catalog.documents(wanted)
                     if one.text_hash == wanted[one.id]
                 }
@@ -66,3 +75,23 @@ def run(space: Workspace, report: Callable[[Progress], None], threads: int | Non
                     return
                 still = {one.text_hash for one in space.index.catalog.documents(wanted)}
                 kept.put((text, value) for text, value in results.items() if text in still)
+
+
+def _passages(texts: Texts, document: DocumentRecord) -> list[str]:
+    """The pieces of a document that are embedded."""
+    found = []
+    for number in _spread(document.blocks, _MOST_PASSAGES, 1):
+        text = " ".join(texts.text(document.id, number, 1)[1].replace(LINE_HYPHEN, "").split())
+        start = 0
+        while start < len(text):
+            end = text.rfind(". ", start + _PASSAGE_LENGTH // 2, start + _PASSAGE_LENGTH) + 1 or start + _PASSAGE_LENGTH
+            end = len(text) if len(text) - start < _PASSAGE_LENGTH + _SHORTEST else end
+            found.append(text[start:end])
+            start = end
+    return [found[place] for place in _spread(len(found), _MOST_PASSAGES, _FROM_THE_START)]
+
+
+def _spread(count: int, most: int, first: int) -> list[int]:
+    if count <= most:
+        return list(range(count))
+    return [*range(first), *(first + step * (count - first - 1) // (most - first - 1) for step in range(most - first))]

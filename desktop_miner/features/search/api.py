@@ -1,29 +1,56 @@
-"""`library.search`"""
+"""`library.search`, and what other features get from search: `Searcher`, filing rules and a few helpers."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import os
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING, Final
 
+import numpy as np
+
+from desktop_miner.engine.store import folder_masks, vectors
+from desktop_miner.engine.store.aliases import as_indexed
+from desktop_miner.engine.store.index import Index
+from desktop_miner.engine.store.records import name_of, stamp_of
+from desktop_miner.engine.store.segment import Array
+from desktop_miner.engine.store.vectors import Rows
+from desktop_miner.engine.text.characters import legible
+from desktop_miner.engine.text.marking import Marker
+from desktop_miner.engine.vectors import likeness
 from desktop_miner.engine.workspace import Workspace
+from desktop_miner.errors import MinerError, RestoredError
+from desktop_miner.features.search import facets, preview, word_suggestions
 from desktop_miner.features.search.filters import period
+from desktop_miner.features.search.hits import MOST_COPIES, first_matches, page_of_hits
+from desktop_miner.features.search.matcher import Matcher, Matches
 from desktop_miner.features.search.members import MemberCopies
-from desktop_miner.features.search.request import Request
-from desktop_miner.features.search.rules import parse_rule, rule_matches
-from desktop_miner.features.search.searcher import Searcher
-from desktop_miner.features.search.searches import Searches
-from desktop_miner.features.search.spelling import is_secret
-from desktop_miner.model import Facets, Place, Preview, Ranker, Results, Sort
-from desktop_miner.system.files import absolute
+from desktop_miner.features.search.parser import parse, parse_rule
+from desktop_miner.features.search.query import Clauses, PlainWord, Quoted, Request
+from desktop_miner.features.search.rankers import Ranking
+from desktop_miner.features.search.scorer import Scorer
+from desktop_miner.features.search.word_suggestions import is_secret
+from desktop_miner.model import Facets, Hit, Place, Preview, Ranker, Results, Sort
+from desktop_miner.reasons import worded
+from desktop_miner.system.files import absolute, pasted_path
+
+if TYPE_CHECKING:
+    from desktop_miner.engine.meaning.embedding_index import EmbeddingIndex
 
 __all__ = ["Request", "Search", "Searcher", "is_secret", "parse_rule", "period", "rule_matches"]
+
+_SIMILAR_TERMS = 100
+_LEAST_LIKENESS = 0.02
 
 
 class Search:
     """Queries are in the language of docs/searching.md. `under` limits any of them to one folder."""
 
     def __init__(self, space: Workspace) -> None:
-        self._searches, self._home = Searches(space), space.home.path
+        self._space = space
         self._copies = MemberCopies(space.home)
+        self._embeddings: EmbeddingIndex | None = None
 
     def find(
         self,
@@ -39,15 +66,32 @@ class Search:
         unlike: Sequence[Place] = (),
         explain: bool = False,
         among: Sequence[Place] = (),
+        cancelled: Callable[[], bool] | None = None,
     ) -> Results:
         """Ranked hits with snippets. An empty query lists the newest documents.
 
         `typing` takes the last word as a prefix. `like` and `unlike` reorder the matches toward and away from
         those documents. `explain` fills `Hit.explanation`. `among` keeps the search to some documents.
+        `cancelled` is asked between the steps of the search; once it is true, `CancelledError` is raised.
         Raises `QueryError` for a filter that cannot be read.
         """
-        request = Request(query, limit, offset, ranker, sort, _folder(under), typing, like, unlike, explain, among)
-        return self._searches.find(request)
+        folder = _folder(under)
+        request = Request(query, limit, offset, ranker, sort, folder, typing, like, unlike, explain, among, cancelled)
+        try:
+            return self._find(request)
+        except RestoredError:
+            return self._find(request)
+
+    def _find(self, request: Request) -> Results:
+        user = self._space.user
+        with self._searcher() as searcher:
+            index, matrix = searcher.index, searcher.matrix
+            under = request.under and as_indexed(index, request.under)
+            if under and not (os.path.isdir(under) or index.catalog.has_files(under)):
+                raise MinerError(f"There is no folder {request.under}.")
+            opened = matrix.derived(("opened", user.opened_version()), lambda: searcher.ids(user.opened()))
+            embeddings = self._embedding_index() if request.ranker == "meaning" else None
+            return searcher.find(request, opened, embeddings)
 
     def find_all(
         self,
@@ -61,34 +105,68 @@ class Search:
         explain: bool = False,
     ) -> Iterator[Results]:
         """`find` for each query, in order. Hundreds of them are shared out among the cores."""
-        from desktop_miner.features.search.query_lists import find_all
+        from desktop_miner.features.search.batch import find_all
 
-        request = Request("", limit, offset, ranker, sort, _folder(under), explain=explain)
-        return find_all(self._searches, self._home, [replace(request, query=query) for query in queries])
+        # Made for its checks, so that a wrong argument is refused now and not at the first result.
+        folder = Request("", limit, offset, ranker, sort, _folder(under)).under
+        options = {
+            "limit": limit,
+            "offset": offset,
+            "ranker": ranker,
+            "sort": sort,
+            "under": folder,
+            "explain": explain,
+        }
+        return find_all(self, self._space.home.path, list(queries), options)
 
     def similar(
         self, path: str | Path, member: str | None = None, *, limit: int = 20, under: str | Path | None = None
     ) -> Results:
         """The documents most like this one, which need not be indexed."""
         place = Place(absolute(path), member)
-        return self._searches.similar(place, Request(place.path, limit, under=_folder(under)))
+        request = Request(place.path, limit, under=_folder(under))
+        with self._searcher() as searcher:
+            file, itself = searcher.index.catalog.file(place.path), searcher.ids([place])
+            if member and not itself:
+                raise MinerError(f"The index has no '{member}' in {place.path}.")
+            try:
+                current = file is not None and (file.placeholder or stamp_of(os.stat(place.path)) == file.stamp)
+            except OSError:
+                current = True
+            if itself and (current or member):
+                if not searcher.matrix["length"][itself[0]]:
+                    reason = searcher.index.catalog.documents(itself)[0].reason
+                    raise MinerError(f"{member or place.path} has no text. {worded(reason) or ''}".strip())
+                return searcher.similar(request, vectors.read(searcher.index.database, itself), itself)
+
+        from desktop_miner.engine.indexing.unindexed import read_apart
+
+        counts = read_apart(self._space.home, place.path).counts
+        with self._searcher() as searcher:
+            example = vectors.from_counts(counts, searcher.index.vocabulary.known_terms(counts))
+            return searcher.similar(request, example, searcher.ids([place]))
 
     def facets(self, query: str, *, under: str | Path | None = None, typing: bool = False) -> Facets:
         """The matches counted by kind, folder and date. Append a `Facet.filter` to the query to narrow it."""
-        with self._searches.searcher() as searcher:
-            return searcher.facets(Request(query, under=_folder(under), typing=typing))
+        with self._searcher() as searcher:
+            mask = searcher.matching(Request(query, under=_folder(under), typing=typing))
+            return facets.facets(searcher.index.catalog, searcher.matrix, mask)
 
     def complete(self, text: str, limit: int = 8) -> list[str]:
         """`text` with its last word completed from the library's own words."""
-        with self._searches.searcher() as searcher:
-            return searcher.complete(text, limit)
+        with self._searcher() as searcher:
+            return word_suggestions.complete(searcher.index, searcher.matrix, text, limit)
 
     def preview(
         self, place: Place, query: str = "", *, typing: bool = False, part: int | None = None, reveal: bool = False
     ) -> Preview:
         """The stored text with the query's words marked: the part with the best match, unless `part` says which."""
-        with self._searches.searcher() as searcher:
-            return searcher.preview(place, Request(query, typing=typing), part, reveal)
+        with self._searcher() as searcher:
+            documents = searcher.index.catalog.documents(searcher.ids([place]))
+            if not documents:
+                raise MinerError(f"{place.path} is no longer in the index.")
+            markers = searcher.markers(Request(query, typing=typing))
+            return preview.preview(searcher.index.texts, documents[0], markers, part, reveal)
 
     def file_for(self, place: Place) -> Path:
         """A path to open: the file itself, or a private, read-only copy of a member, until the library is closed."""
@@ -96,7 +174,139 @@ class Search:
 
     def close(self) -> None:
         self._copies.close()
-        self._searches.close()
+        if self._embeddings:
+            with self._space.lock:
+                self._embeddings.close()
+
+    @contextmanager
+    def _searcher(self) -> Iterator["Searcher"]:
+        if not self._space.settings.load().folders and not self._space.home.index.exists():
+            raise MinerError("No folder is indexed yet. Add one with: desktop-miner index FOLDER")
+        with self._space.reading() as index:
+            yield Searcher(index)
+
+    def _embedding_index(self) -> "EmbeddingIndex":
+        from desktop_miner.engine.meaning import download
+        from desktop_miner.engine.meaning.embedding_index import EmbeddingIndex
+
+        if self._embeddings is None or not self._space.settings.load().meaning:
+            download.require(self._space)
+            self._embeddings = EmbeddingIndex(self._space.home)
+        return self._embeddings
+
+
+class Searcher:
+    """Search inside one read transaction of the index. Masks and scores are arrays by document id."""
+
+    def __init__(self, index: Index) -> None:
+        self._started = time.perf_counter()
+        self.index, self.matrix = index, index.snapshots.matrix()
+
+    def find(self, request: Request, opened: list[int], embeddings: "EmbeddingIndex | None") -> Results:
+        """One query from start to end: parse and match, rank, then make the hits."""
+        index, matrix = self.index, self.matrix
+        tree, scorer, matches = self._match(request)
+        named = self._exact_names(request, tree, matches)
+        matches.mask[named] = True
+        liked, unliked = self.ids(request.like), self.ids(request.unlike)
+        ranking = Ranking(scorer, matches, named, opened, liked, unliked, embeddings)
+        ranking.run(request.ranker)
+        correction = word_suggestions.did_you_mean(index, matrix, request.query, matches.possible_typos)
+        page = page_of_hits(index, matrix, request, matches, ranking.scores, scorer.markers, ranking.shares)
+        return self._results(request, matches.mask, correction, *page)
+
+    def matching(self, request: Request) -> Array:
+        """A mask of the documents that match."""
+        return self._match(request)[2].mask
+
+    def best(self, request: Request, limit: int) -> list[int]:
+        """The ids of the best matches by their words alone, without the cost of snippets."""
+        ranking = Ranking(*self._match(request)[1:])
+        ranking.run("best")
+        return first_matches(self.index.catalog, self.matrix, ranking.matches.mask, ranking.scores, "relevance", limit)
+
+    def hits(self, places: Sequence[Place], request: Request) -> list[Hit]:
+        """These documents in this order, with snippets for the request's query."""
+        documents, scores = self.ids(places), np.zeros(self.matrix.size)
+        scores[documents] = np.linspace(1, 0.5, len(documents))
+        markers = self.markers(request) if request.query else []
+        matches = Matches(scores > 0, scores > 0)
+        return page_of_hits(self.index, self.matrix, replace(request, limit=len(places)), matches, scores, markers)[0]
+
+    def ranked(self, request: Request, mask: Array, scores: Array) -> Results:
+        """Results for documents that were chosen and scored elsewhere."""
+        page = page_of_hits(self.index, self.matrix, request, Matches(mask, mask), scores, [])
+        return self._results(request, mask, None, *page)
+
+    def similar(self, request: Request, example: Rows, itself: list[int]) -> Results:
+        scores = likeness.to_centroid(self.matrix, example, _SIMILAR_TERMS)
+        mask = self._scope(request) & (scores >= _LEAST_LIKENESS)
+        mask[itself] = False
+        return self.ranked(request, mask, scores)
+
+    def markers(self, request: Request) -> list[Marker]:
+        """What finds the query's words in a text."""
+        return self._match(request)[1].markers
+
+    def ids(self, places: Sequence[Place]) -> list[int]:
+        return [found for place in places if (found := self.index.catalog.document_id(place.path, place.member))]
+
+    def _scope(self, request: Request) -> Array:
+        scope = folder_masks.under(self.index, self.matrix, request.under) if request.under else self.matrix.live
+        return scope & np.isin(np.arange(len(scope)), self.ids(request.among)) if request.among else scope
+
+    def _match(self, request: Request) -> tuple[Clauses, Scorer, Matches]:
+        tree = parse(request.query, request.typing)
+        mode: Final = "bm25" if request.ranker == "bm25" else "best"
+        scorer = Scorer(self.index, self.matrix, mode, request.explain, request.stop_if_cancelled)
+        matches = Matcher(scorer).match(tree)
+        # Only an empty query lists everything; one of nothing but punctuation finds nothing.
+        scope = self._scope(request) if tree.children or not request.query.strip() else scorer.mask([])
+        matches.mask, matches.allowed = matches.mask & scope, matches.allowed & scope
+        return tree, scorer, matches
+
+    def _exact_names(self, request: Request, tree: Clauses, matches: Matches) -> list[int]:
+        """The documents whose name or whole path is what was typed."""
+        typed = legible(request.query).strip()
+        pasted = pasted_path(request.query.strip().strip("\"'"))
+        if os.path.isabs(pasted) and (file := self.ids([Place(os.path.normpath(pasted))])):
+            return file if self._scope(request)[file[0]] else []
+        if all(isinstance(child, PlainWord) for child in tree.children) and tree.children:
+            return [document for document in self._named(typed) if matches.allowed[document]]
+        words = (
+            c.typed if isinstance(c, PlainWord) else " ".join(c.words)
+            for c in tree.children
+            if isinstance(c, PlainWord | Quoted)
+        )
+        found = [document for document in self._named(" ".join(words)) if matches.mask[document]]
+        # A name such as "DO NOT DELETE.txt" reads as syntax, but typed to the letter it is a name.
+        scope = self._scope(request)
+        for record in self.index.catalog.documents(self._named(typed)[:MOST_COPIES]):
+            if scope[record.id] and typed.casefold() in (
+                record.name.casefold(),
+                record.name.rpartition(".")[0].casefold(),
+            ):
+                found.append(record.id)
+        return found
+
+    def _named(self, typed: str) -> list[int]:
+        """Documents of this name, with or without its extension."""
+        bare, whole = name_of(typed + ".txt"), name_of(typed)
+        found = self.index.catalog.named(bare.key) if bare.key else []
+        return found + self.index.catalog.named(whole.key, whole.format) if whole.format else found
+
+    def _results(self, request: Request, mask: Array, correction: str | None, hits: list[Hit], more: bool) -> Results:
+        took_ms = round((time.perf_counter() - self._started) * 1000, 2)
+        return Results(request.query, int(np.count_nonzero(mask)), took_ms, correction, hits, more)
+
+
+def rule_matches(index: Index, rule: str) -> Array:
+    """A mask of the documents that have all of a rule's words, as they are spelt, in the file itself.
+
+    A member's match is its own, and not its container's.
+    """
+    matrix = index.snapshots.matrix()
+    return matrix.derived(("rule", rule), lambda: Matcher(Scorer(index, matrix, "strict")).match(parse_rule(rule)).mask)
 
 
 def _folder(under: str | Path | None) -> str | None:

@@ -1,51 +1,78 @@
-"""Reading the values of filters, as people type them."""
+"""The filters of the query language: how each value is read, and which documents it selects."""
 
 import math
 import os
 import re
 from collections.abc import Callable
 from datetime import date, datetime
+from functools import partial
+
+import numpy as np
 
 from desktop_miner.engine.kinds import KINDS, format_of
-from desktop_miner.engine.store.subsets import STATES
+from desktop_miner.engine.store import folder_masks, subsets
+from desktop_miner.engine.store.index import Index
+from desktop_miner.engine.store.matrix import Matrix
+from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.text.dates import parse_period
 from desktop_miner.errors import QueryError
-from desktop_miner.features.search.query import InFolder, OneOf, Range, Subset
+from desktop_miner.features.search.query import Filter, OneOf
+from desktop_miner.model import State
 from desktop_miner.system.files import pasted_path
 
-KEYS = ("ext", "filetype", "kind", "folder", "size", "modified", "date")
-SUBSET_KEYS = ("is", "in", "path", "state", "set")
-"""These are also everyday words, so with any other value than their own they are text."""
-
-_OTHER_NAMES = {"email": "mail", "image": "picture", "photo": "picture", "music": "audio"}
+_KIND_ALIASES = {"email": "mail", "image": "picture", "photo": "picture", "music": "audio"}
 
 Bounds = tuple[float, float]
+"""From the first, up to but without the second."""
 
 
-def parse(key: str, value: str) -> OneOf | Range | InFolder:
-    plain = value.strip().lower()
+def parse_filter(key: str, value: str) -> Filter | OneOf:
     try:
-        if key == "folder" and plain:
-            return InFolder(pasted_path(value))
-        if key in ("ext", "filetype"):
-            return OneOf("format", frozenset(map(_format, plain.split(",")) if value else [""]))
-        if key == "kind":
-            return OneOf("kind", frozenset(map(_kind, plain.split(","))))
-        if key == "size":
-            return Range(key, *_range(plain, _size))
-        if key == "folder":
-            raise ValueError("Give a folder's name or its whole path.")
-        return Range(key, *_range(plain, period))
+        return FILTERS[key](value)
     except ValueError as error:
         raise QueryError(f"Cannot understand {key}:{value}. {error}") from None
 
 
-def subset(key: str, value: str) -> Subset | None:
-    if key in ("in", "path"):
-        path = pasted_path(value)
-        return Subset(key, os.path.normpath(path)) if os.path.isabs(path) else None
-    pattern = {"is": "file", "state": "|".join(STATES), "set": "[0-9a-f]{8}"}[key]
-    return Subset(key, value.lower()) if re.fullmatch(pattern, value.lower()) else None
+def _formats(value: str) -> OneOf:
+    return OneOf("format", frozenset(map(_format, value.strip().lower().split(",")) if value else [""]))
+
+
+def _folder(value: str) -> Filter:
+    if not value.strip():
+        raise ValueError("Give a folder's name or its whole path.")
+    return Filter(folder_masks.named, pasted_path(value))
+
+
+def _column_range(column: str, read: Callable[[str, bool], Bounds], value: str) -> Filter:
+    return Filter(_in_range, (column, *_range(value.strip().lower(), read)))
+
+
+def _whole_path(select: Callable[[Index, Matrix, str], Array], value: str) -> Filter | None:
+    path = pasted_path(value)
+    return Filter(select, os.path.normpath(path)) if os.path.isabs(path) else None
+
+
+def _keyword(pattern: str, select: Callable[[Index, Matrix, str], Array], value: str) -> Filter | None:
+    return Filter(select, value.lower()) if re.fullmatch(pattern, value.lower()) else None
+
+
+def _in_range(_index: Index, matrix: Matrix, bounds: tuple[str, float, float]) -> Array:
+    column, low, high = bounds
+    return (matrix[column] >= int(max(low, -(2**62)))) & (matrix[column] < int(min(high, 2**62)))
+
+
+def _at_path(index: Index, matrix: Matrix, path: str) -> Array:
+    """A folder's path means what `folder:` does."""
+    file = index.catalog.file(path)
+    return subsets.holding(matrix, [file.id]) if file else folder_masks.named(index, matrix, path)
+
+
+def _in_state(index: Index, matrix: Matrix, state: str) -> Array:
+    return np.asarray(subsets.state_codes(index, matrix) == subsets.STATES.index(State(state)))
+
+
+def _files(_index: Index, matrix: Matrix, _value: str) -> Array:
+    return subsets.files(matrix)
 
 
 def _format(value: str) -> str:
@@ -56,13 +83,13 @@ def _format(value: str) -> str:
 
 def _kind(value: str) -> str:
     singular = value.removesuffix("s")
-    if (kind := _OTHER_NAMES.get(singular, singular)) in KINDS:
+    if (kind := _KIND_ALIASES.get(singular, singular)) in KINDS:
         return kind
     raise ValueError(f"The kinds are {', '.join(KINDS)}. For an extension, use ext:.")
 
 
 def _range(value: str, one: Callable[[str, bool], Bounds]) -> Bounds:
-    """`one` gives the stretch that a single value stands for; its second argument says whether it is a limit."""
+    """`one` gives the bounds of a single value; its second argument says whether that is one end of a range."""
     if both := re.fullmatch(r"\[\s*(.*?)\s*\bto\b\s*(.*?)\s*\]", value) or re.fullmatch(r"(.*?)\.\.(.*)", value):
         low = one(both[1], True)[0] if both[1] else -math.inf
         high = one(both[2], True)[1] if both[2] else math.inf
@@ -101,3 +128,24 @@ def _start_of(day: date) -> float:
         return midnight.timestamp()
     except (OSError, ValueError, OverflowError):
         return (midnight - datetime(1970, 1, 1)).total_seconds()
+
+
+FILTERS: dict[str, Callable[[str], Filter | OneOf]] = {
+    "ext": _formats,
+    "filetype": _formats,
+    "kind": lambda value: OneOf("kind", frozenset(map(_kind, value.strip().lower().split(",")))),
+    "folder": _folder,
+    "size": partial(_column_range, "size", _size),
+    "modified": partial(_column_range, "modified", period),
+    "date": partial(_column_range, "date", period),
+}
+"""The reader of each key's value. It raises `ValueError` with advice for the user."""
+
+EVERYDAY_FILTERS: dict[str, Callable[[str], Filter | None]] = {
+    "is": partial(_keyword, "file", _files),
+    "in": partial(_whole_path, folder_masks.directly_in),
+    "path": partial(_whole_path, _at_path),
+    "state": partial(_keyword, "|".join(subsets.STATES), _in_state),
+    "set": partial(_keyword, "[0-9a-f]{8}", subsets.saved),
+}
+"""Keys that are also everyday words. Where the reader gives None, `key:value` is text to look for."""

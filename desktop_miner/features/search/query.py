@@ -1,10 +1,47 @@
-"""A parsed query. Words are in lower case, with their accents."""
+"""A search request, and the nodes of a parsed query. The nodes' words are in lower case, with their accents."""
 
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from typing import Any
+
+from desktop_miner.engine.arguments import require_one_of
+from desktop_miner.engine.store.index import Index
+from desktop_miner.engine.store.matrix import Matrix
+from desktop_miner.engine.store.segment import Array
+from desktop_miner.errors import CancelledError, QueryError
+from desktop_miner.model import Place, Ranker, Sort
 
 
 @dataclass(frozen=True)
-class Text:
+class Request:
+    """The arguments of `Search.find`. `under` is an absolute path."""
+
+    query: str
+    limit: int = 20
+    offset: int = 0
+    ranker: Ranker = "best"
+    sort: Sort = "relevance"
+    under: str | None = None
+    typing: bool = False
+    like: Sequence[Place] = ()
+    unlike: Sequence[Place] = ()
+    explain: bool = False
+    among: Sequence[Place] = ()
+    cancelled: Callable[[], bool] | None = None
+
+    def __post_init__(self) -> None:
+        require_one_of(self.ranker, Ranker)
+        require_one_of(self.sort, Sort)
+        if self.limit < 0 or self.offset < 0:
+            raise QueryError("The limit and the offset cannot be negative.")
+
+    def stop_if_cancelled(self) -> None:
+        if self.cancelled and self.cancelled():
+            raise CancelledError("The search was stopped.")
+
+
+@dataclass(frozen=True)
+class PlainWord:
     """What was typed between spaces. `AB-4471` is two words."""
 
     typed: str
@@ -27,7 +64,7 @@ class Fuzzy:
 
 
 @dataclass(frozen=True)
-class Phrase:
+class Quoted:
     words: tuple[str, ...]
     distance: int | None = None
 
@@ -35,37 +72,23 @@ class Phrase:
 @dataclass(frozen=True)
 class InField:
     field: str
-    value: Text | Prefix | Phrase
+    value: PlainWord | Prefix | Quoted
 
 
 @dataclass(frozen=True)
 class OneOf:
-    """A filter on `format` or `kind`."""
+    """A filter on `format` or `kind`. A file has only one of each, so two such filters side by side mean either."""
 
     attribute: str
     values: frozenset[str]
 
 
 @dataclass(frozen=True)
-class Range:
-    """A filter on `size`, `modified` or `date`: from `low`, up to but without `high`."""
+class Filter:
+    """Any other filter: `select(index, matrix, value)` gives the mask of the documents that pass."""
 
-    attribute: str
-    low: float
-    high: float
-
-
-@dataclass(frozen=True)
-class InFolder:
-    name_or_path: str
-
-
-@dataclass(frozen=True)
-class Subset:
-    """A filter that names files exactly, as reports do: `is`, `in`, `path`, `state` or `set`."""
-
-    key: str
-    value: str
+    select: Callable[[Index, Matrix, Any], Array]
+    value: Hashable
 
 
 @dataclass(frozen=True)
@@ -92,4 +115,4 @@ class Clauses:
     children: tuple["Node", ...]
 
 
-Node = Text | Prefix | Fuzzy | Phrase | InField | OneOf | Range | InFolder | Subset | Not | AllOf | AnyOf | Clauses
+Node = PlainWord | Prefix | Fuzzy | Quoted | InField | OneOf | Filter | Not | AllOf | AnyOf | Clauses

@@ -27,7 +27,8 @@ class Snippet(NamedTuple):
 
 
 class _Passage(NamedTuple):
-    worth: int
+    marker_count: int
+    """How many different markers it has."""
     marks: list[Span]
     """In the block's own offsets."""
 
@@ -58,7 +59,7 @@ def snippets(texts: Texts, documents: list[DocumentRecord], markers: list[Marker
             if document.pages and passage.marks
             else None
         )
-        # The heading of a table of passwords speaks for all its rows.
+        # Masking needs the first block: a table of passwords is known by its heading.
         head = texts.text(document.id, 0, 1)[1] if number else ""
         found.append(Snippet(*_cut(text, passage.marks, head), page, number))
     return found
@@ -68,18 +69,18 @@ def _best_block(texts: Texts, document: DocumentRecord, markers: list[Marker]) -
     likely, best, tried = likely_markers(texts, document, markers), None, 0
     exact = sum(isinstance(marker, Phrase) or bool(marker.prefix) for marker in markers)
     for number in sorted(range(document.blocks), key=lambda number: -likely[number])[:_MOST_BLOCKS]:
-        # Sketches know words, not their order or their starts, so phrases and prefixes may take many tries.
-        if likely[number] <= (best[3].worth if best else 0) or (best and tried >= 3 and not exact):
+        # A block's sketch records whole words without their order, so phrases and prefixes may take many tries.
+        if likely[number] <= (best[3].marker_count if best else 0) or (best and tried >= 3 and not exact):
             break
         start, text = texts.text(document.id, number, 1)
         passage, tried = _best_passage(text, markers), tried + 1
-        if passage.worth > (best[3].worth if best else 0):
+        if passage.marker_count > (best[3].marker_count if best else 0):
             best = (number, start, text, passage)
     return best or (0, *texts.text(document.id, 0, 1), _Passage(0, []))
 
 
 def _best_passage(text: str, markers: list[Marker]) -> _Passage:
-    """The first stretch of a snippet's length that has the most different markers."""
+    """The first passage of a snippet's length that has the most different markers."""
     folded, found = FoldedText(text), []
     for number, marker in enumerate(markers):
         found += [(start, end, number) for start, end in islice(marker.find(folded), _MOST_MARKS)]
@@ -88,8 +89,8 @@ def _best_passage(text: str, markers: list[Marker]) -> _Passage:
     for first, (start, _, _) in enumerate(found):
         while end < len(found) and found[end][0] < start + _LENGTH - _LEAD:
             end += 1
-        if (worth := len({number for _, _, number in found[first:end]})) > most:
-            most, chosen = worth, first
+        if (count := len({number for _, _, number in found[first:end]})) > most:
+            most, chosen = count, first
             if most == possible:
                 break
     marks = [

@@ -14,16 +14,17 @@ from desktop_miner.engine.text.characters import fold, unaccent
 from desktop_miner.engine.text.marking import Words
 from desktop_miner.engine.text.secrets import MASK, mask
 from desktop_miner.engine.text.tokens import is_unspaced
-from desktop_miner.features.search.query import Text
+from desktop_miner.features.search.query import PlainWord
 from desktop_miner.features.search.snippets import snippets
 
-_MOST_CORRECTIONS = _LOOKED_AT = 5
+_MOST_CORRECTIONS = _SAMPLED_DOCUMENTS = 5
 _FAR_COMMONER = 20
 
-Candidates = list[tuple[int, int, str]]
+_Forms = list[tuple[int, int, str]]
+"""Term, language and word."""
 
 
-def near(vocabulary: Vocabulary, word: str, edits: int) -> Candidates:
+def near_spellings(vocabulary: Vocabulary, word: str, edits: int) -> _Forms:
     """Known words within `edits` edits; a swap of two letters is one. Two edits must spare the first two letters."""
     if len(word) > LONGEST_WORD:
         return []
@@ -49,15 +50,17 @@ def _one_edit_away(word: str) -> set[str]:
     return edited | {word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(len(word) - 1)}
 
 
-def did_you_mean(index: Index, matrix: Matrix, query: str, doubtful: dict[Text, int]) -> str | None:
-    """`doubtful` has the number of documents with each word: others make the same typos."""
+def did_you_mean(index: Index, matrix: Matrix, query: str, typos: dict[PlainWord, int]) -> str | None:
+    """`typos` has each word's number of documents. Documents have typos too, so a correction must be far commoner."""
     corrected = query
-    for node, holding in sorted(doubtful.items(), key=lambda item: item[1])[:_MOST_CORRECTIONS]:
+    for node, holding in sorted(typos.items(), key=lambda item: item[1])[:_MOST_CORRECTIONS]:
         word = unaccent(node.words[0])
         if len(node.words) > 1 or len(word) < 4 or not word.isalpha():
             continue
         for edits in (1, 2) if len(word) > 5 else (1,):
-            best = _commonest(index, matrix, [row for row in near(index.vocabulary, word, edits) if row[2] != word], 1)
+            best = _commonest(
+                index, matrix, [row for row in near_spellings(index.vocabulary, word, edits) if row[2] != word], 1
+            )
             if best and index.inverted.frequency(fold(best[0])) >= _FAR_COMMONER * holding:
                 replacement = re.sub(r"[^\W_]+", best[0], node.typed, count=1)
                 typed = re.compile(rf"(?<![^\s(]){re.escape(node.typed)}(?![^\s)])")
@@ -76,9 +79,9 @@ def complete(index: Index, matrix: Matrix, text: str, limit: int) -> list[str]:
     return [text[: -len(last[0])] + word for word in _commonest(index, matrix, candidates, limit)]
 
 
-def _commonest(index: Index, matrix: Matrix, candidates: Candidates, limit: int) -> list[str]:
+def _commonest(index: Index, matrix: Matrix, candidates: _Forms, limit: int) -> list[str]:
     """The commonest form of each of the commonest terms, as documents spell it."""
-    forms: dict[int, Candidates] = {}
+    forms: dict[int, _Forms] = {}
     for candidate in candidates:
         forms.setdefault(candidate[0], []).append(candidate)
     terms = np.array(sorted(forms), np.int64)
@@ -92,11 +95,11 @@ def _commonest(index: Index, matrix: Matrix, candidates: Candidates, limit: int)
 
 
 def is_secret(index: Index, word: str) -> bool:
-    """Whether the word is masked wherever it is looked at, as a password or part of a card number is."""
+    """Whether the word is masked in all of a sample of its documents, as a password or part of a card number is."""
     folded = fold(word)
-    documents = index.catalog.documents(index.inverted.some_texts_with(folded, _LOOKED_AT))
+    documents = index.catalog.documents(index.inverted.some_texts_with(folded, _SAMPLED_DOCUMENTS))
     shown = (snippets(index.texts, [document], [Words([folded])])[0] for document in documents)
     if not all(any(MASK in one.text[start:end] for start, end in one.marks) for one in shown):
         return False
-    titled = index.catalog.documents(index.inverted.in_field("title", phrase([folded]))[:_LOOKED_AT].tolist())
+    titled = index.catalog.documents(index.inverted.in_field("title", phrase([folded]))[:_SAMPLED_DOCUMENTS].tolist())
     return bool(documents or titled) and all(folded not in fold(mask(one.title)).split() for one in titled)

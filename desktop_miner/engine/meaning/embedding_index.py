@@ -1,4 +1,4 @@
-"""The `meaning` ranker's part: how near each document's best passage is to the query."""
+"""Exact nearest-neighbour search over the stored embeddings."""
 
 from itertools import islice
 
@@ -7,12 +7,12 @@ import numpy as np
 from desktop_miner.engine.home import Home
 from desktop_miner.engine.meaning.encoder import DIMENSIONS, STORE, Encoder
 from desktop_miner.engine.store.kept import Kept
+from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.vectors import points
-from desktop_miner.features.search.scoring import Scorer
 
 
-class Semantic:
+class EmbeddingIndex:
     """Holds the embeddings in memory, and takes in new ones as they are made."""
 
     def __init__(self, home: Home) -> None:
@@ -21,15 +21,14 @@ class Semantic:
         self._pieces: list[Array] = []
         self._keys, self._sizes, self._last = np.zeros(0, np.int64), np.zeros(0, np.intp), 0
 
-    def nearness(self, scorer: Scorer) -> Array:
+    def cosines(self, matrix: Matrix, text: str) -> Array:
+        """By document id, the cosine of its best passage with `text`. Negative ones are 0."""
         self._refresh()
-        found = np.zeros(scorer.matrix.size, np.float32)
+        found = np.zeros(matrix.size, np.float32)
         if len(self._keys):
-            asked = self._encoder.encode(" ".join(scorer.typed))
+            asked = self._encoder.encode(text)
             cosines = np.concatenate([points.cosines(piece, asked) for piece in self._pieces])
-            documents, entries = scorer.matrix.derived(
-                ("embedded", id(self), self._last), lambda: self._join(scorer.matrix["text"])
-            )
+            documents, entries = matrix.derived(("embedded", id(self), self._last), lambda: self._join(matrix["text"]))
             found[documents] = np.maximum.reduceat(cosines, np.cumsum(self._sizes) - self._sizes)[entries]
         return np.maximum(found, 0)
 

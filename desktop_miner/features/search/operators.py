@@ -6,7 +6,7 @@ from typing import Any
 from whoosh.qparser import QueryParser, plugins, syntax
 from whoosh.qparser.taggers import FnTagger
 
-from desktop_miner.features.search import leaves
+from desktop_miner.features.search.parser import FIELD, QUOTED, parse_field, parse_words
 from desktop_miner.features.search.query import AllOf, AnyOf, Clauses, Node, Not
 
 _START = r"(?<![^\s(])"
@@ -26,10 +26,10 @@ class _Required(syntax.Wrapper):  # type: ignore[misc]
 
 
 class _Leaves(plugins.Plugin):  # type: ignore[misc]
-    """Each takes a whole word, so that a dash or a quote inside one is never an operator."""
+    """Each tagger takes a whole word, so that a dash or a quote inside one is never an operator."""
 
     def taggers(self, parser: QueryParser) -> list[tuple[FnTagger, int]]:
-        patterns = (leaves.FIELD, rf"(?P<value>{leaves.QUOTED})(?:~(?P<distance>\d{{1,6}}))?", r"(?P<value>[^\s()]+)")
+        patterns = (FIELD, rf"(?P<value>{QUOTED})(?:~(?P<distance>\d{{1,6}}))?", r"(?P<value>[^\s()]+)")
         return [(FnTagger(pattern, _Leaf), 10 + order) for order, pattern in enumerate(patterns)]
 
 
@@ -47,7 +47,7 @@ def _parser() -> QueryParser:
 
 
 def tree(text: str, open_end: int) -> Node | None:
-    """A word that ends at `open_end` may go on."""
+    """A word that ends at the offset `open_end` is still being typed."""
     return _convert(_parser().process(text), open_end)
 
 
@@ -55,8 +55,8 @@ def _convert(node: Any, open_end: int) -> Node | None:
     if isinstance(node, _Leaf):
         value, distance, key = node.parts["value"] or "", node.parts.get("distance"), node.parts.get("key")
         if key:
-            return leaves.field(key.lower(), value, node.endchar == open_end)
-        return leaves.words(value, node.endchar == open_end, int(distance) if distance else None)
+            return parse_field(key.lower(), value, node.endchar == open_end)
+        return parse_words(value, node.endchar == open_end, int(distance) if distance else None)
     if not isinstance(node, syntax.GroupNode):
         return None  # an operator with nothing to work on
     negated = isinstance(node, syntax.NotGroup)

@@ -1,0 +1,128 @@
+"""From matches and scores to hits. Matches are sorted only as far as they are shown; identical copies make one hit."""
+
+from functools import partial
+
+import numpy as np
+
+from desktop_miner.engine.store.catalog import Catalog
+from desktop_miner.engine.store.index import Index
+from desktop_miner.engine.store.matrix import Matrix
+from desktop_miner.engine.store.segment import Array
+from desktop_miner.engine.text import secrets
+from desktop_miner.engine.text.marking import Marker
+from desktop_miner.engine.vectors.retrieval import highest
+from desktop_miner.features.search.matcher import Matches
+from desktop_miner.features.search.preview import shown_name
+from desktop_miner.features.search.query import Request
+from desktop_miner.features.search.snippets import snippets
+from desktop_miner.model import Hit, Sort, State
+from desktop_miner.system.files import is_inside
+
+MOST_COPIES = 100
+_FEW_TO_SORT = 20_000
+
+
+def page_of_hits(
+    index: Index,
+    matrix: Matrix,
+    request: Request,
+    matches: Matches,
+    scores: Array,
+    markers: list[Marker],
+    shares: dict[str, Array] | None = None,
+) -> tuple[list[Hit], bool]:
+    """The hits from `request.offset` on, and whether more follow. `shares` are the parts of the scores, by label."""
+    catalog, end = index.catalog, request.offset + request.limit
+    # A newer or larger document that lacks a word must not bury those that have them all.
+    full = None if request.sort == "relevance" else matches.complete
+    ordered: list[int] = []
+    for mask in (matches.mask,) if full is None else (matches.mask & full, matches.mask & ~full):
+        if (wanted := end + 1 - len(ordered)) > 0:
+            ordered += first_matches(catalog, matrix, mask, scores, request.sort, wanted)
+    request.stop_if_cancelled()
+    shown = ordered[request.offset : end]
+    offline = [found.path for found in catalog.obstacles() if found.state == State.OFFLINE]
+
+    def is_offline(path: str) -> bool:
+        return any(is_inside(path, folder) for folder in offline)
+
+    copies, documents, places = _copies(matrix, matches.mask, shown), catalog.documents(shown), {}
+    for at, document in enumerate(documents):
+        if document.id in copies:
+            # The copy that is shown should be one that opens.
+            group = [document, *catalog.documents(copies[document.id][:MOST_COPIES])]
+            documents[at], *others = sorted(group, key=lambda copy: is_offline(copy.path))
+            places[document.id] = sorted(copy.path for copy in others)
+    facts = zip(*(values[shown].tolist() for values in (matrix["size"], matrix["date"], scores)), strict=True)
+    hits = [
+        Hit(
+            path=document.path,
+            member=document.member,
+            name=shown_name(document),
+            title=secrets.mask(document.title) if document.title else shown_name(document),
+            kind=document.kind,
+            size=size,
+            date=date,
+            score=score,
+            page=snippet.page,
+            snippet=snippet.text,
+            marks=snippet.marks,
+            missing=matches.missing(key),
+            offline=bool(offline) and is_offline(document.path),
+            copies=places.get(key, []),
+            explanation=None if shares is None else {label: float(of[key]) for label, of in shares.items() if of[key]},
+        )
+        for key, (size, date, score), document, snippet in zip(
+            shown, facts, documents, snippets(index.texts, documents, markers), strict=True
+        )
+    ]
+    return hits, len(ordered) > end
+
+
+def first_matches(catalog: Catalog, matrix: Matrix, mask: Array, scores: Array, sort: Sort, count: int) -> list[int]:
+    """The first `count` matches. Of identical copies, only the first stays."""
+    ids = np.flatnonzero(mask)
+    if sort == "name":
+        take = partial(_by_name, catalog, mask, ids)
+    else:
+        # The date is scaled far below what a score can tell apart, so it only breaks ties.
+        take = partial(
+            highest, ids, scores[ids] + matrix["date"][ids] * 1e-18 if sort == "relevance" else matrix[sort][ids]
+        )
+    fetched = count + count // 4
+    while True:
+        found = take(fetched)
+        distinct: dict[int, int] = {}
+        for document, content in zip(found.tolist(), matrix["content"][found].tolist(), strict=True):
+            distinct.setdefault(content or -document, document)
+        if len(distinct) >= count or fetched >= len(ids):
+            return list(distinct.values())[:count]
+        fetched *= 4
+
+
+def _copies(matrix: Matrix, mask: Array, shown: list[int]) -> dict[int, list[int]]:
+    """For the shown documents that have any: the other matches with the same bytes."""
+    content = matrix["content"]
+    repeated = matrix.derived("repeated content", lambda: _repeated(content))
+    found = {}
+    for document in shown:
+        if int(content[document]) in repeated:
+            found[document] = [
+                other for other in np.flatnonzero(mask & (content == content[document])).tolist() if other != document
+            ]
+    return found
+
+
+def _repeated(content: Array) -> set[int]:
+    ordered = np.sort(content)
+    return set(ordered[1:][(ordered[1:] == ordered[:-1]) & (ordered[1:] > 0)].tolist())
+
+
+def _by_name(catalog: Catalog, mask: Array, ids: Array, count: int) -> Array:
+    found: list[int] = []
+    # With many matches, walking the index of all names reaches enough of them sooner than sorting them would.
+    for batch in catalog.by_name(ids.tolist() if len(ids) < _FEW_TO_SORT else None):
+        found += np.array(batch)[mask[batch]].tolist()
+        if len(found) >= count:
+            break
+    return np.array(found[:count], np.intp)

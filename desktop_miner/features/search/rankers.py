@@ -1,0 +1,204 @@
+"""The rankers. Each is a list of stages, which add matches or add to the scores."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from desktop_miner.engine.store import vectors
+from desktop_miner.engine.store.matrix import Matrix
+from desktop_miner.engine.store.records import Field
+from desktop_miner.engine.store.segment import Array
+from desktop_miner.engine.vectors import likeness
+from desktop_miner.engine.vectors.retrieval import highest
+from desktop_miner.features.search.matcher import Matches
+from desktop_miner.features.search.scorer import Scorer
+from desktop_miner.model import Ranker
+
+if TYPE_CHECKING:
+    from desktop_miner.engine.meaning.embedding_index import EmbeddingIndex
+
+_RERANKED = 50
+_FEEDBACK_DOCUMENTS = 10
+_FEEDBACK_TERMS = 50
+# As in relevance models, a top result counts steeply less the further it trails the first.
+_FEEDBACK_STEEPNESS = 4
+# LSI and embeddings add up to this many documents that have none of the words, from this cosine on.
+_MOST_ADDED = 100
+_LEAST_COSINE = 0.22
+
+# `best` scales its word scores to at most 1. These weights are on that scale.
+_FEEDBACK = 1.5
+_OPENED = 0.08
+_LIKED = 4.0
+# Good and poor matches differ by about a third in their cosine, so this puts meaning on a par with the words.
+_MEANING = 3.0
+# Each of these is more than all that comes before it can add up to.
+_ALL_WORDS = 10.0
+_EXACT_NAME = 20.0
+
+
+@dataclass
+class Ranking:
+    """What the stages work on. Arrays are by document id, and lists hold ids."""
+
+    scorer: Scorer
+    matches: Matches
+    exact_names: list[int] = field(default_factory=list)
+    opened: list[int] = field(default_factory=list)
+    liked: list[int] = field(default_factory=list)
+    unliked: list[int] = field(default_factory=list)
+    embeddings: "EmbeddingIndex | None" = None
+    cosines: Array | None = None
+    """With the whole query, from 0 to 1. Set by the stage that matches by LSI or by embeddings."""
+
+    def __post_init__(self) -> None:
+        self.scores = self.scorer.scores
+        self.shares = self.scorer.shares
+        """By word or bonus, if an explanation was asked for; they add up to `scores`."""
+
+    def run(self, ranker: Ranker) -> None:
+        for stage in STAGES[ranker]:
+            self.scorer.checkpoint()
+            stage(self)
+
+    def add(self, label: str, values: Array | float, documents: Array | list[int] | slice = slice(None)) -> None:
+        self.scores[documents] += values
+        if self.shares is not None:
+            self.shares.setdefault(label, np.zeros(len(self.scores), np.float32))[documents] += values
+
+
+def _match_by_lsi(ranking: Ranking) -> None:
+    from desktop_miner.engine.vectors import latent
+
+    scorer, counts = ranking.scorer, Counter[int]()
+    for word, times in scorer.words.items():
+        for term in scorer.terms.exact(word).exact:
+            counts[term * len(Field)] += times
+    if scorer.words:
+        _add_nearest(ranking, latent.cosines(scorer.index, scorer.matrix, counts))
+
+
+def _match_by_embeddings(ranking: Ranking) -> None:
+    scorer = ranking.scorer
+    if scorer.words and ranking.embeddings:
+        _add_nearest(ranking, ranking.embeddings.cosines(scorer.matrix, " ".join(scorer.typed)))
+
+
+def _add_nearest(ranking: Ranking, cosines: Array) -> None:
+    ranking.cosines = cosines
+    near = np.flatnonzero(ranking.matches.allowed & (cosines >= _LEAST_COSINE))
+    ranking.matches.mask[highest(near, cosines[near], _MOST_ADDED)] = True
+
+
+def _drop_word_scores(ranking: Ranking) -> None:
+    ranking.scores = np.zeros_like(ranking.scores)
+    ranking.shares = None if ranking.shares is None else {}
+
+
+def _scale_word_scores(ranking: Ranking) -> None:
+    if top := float(ranking.scores[ranking.matches.mask].max(initial=0)):
+        for values in (ranking.scores, *(ranking.shares or {}).values()):
+            values /= top
+
+
+def _score_lsi(ranking: Ranking) -> None:
+    if ranking.cosines is not None:
+        ranking.add("(all words together)", ranking.cosines)
+
+
+def _score_meaning(ranking: Ranking) -> None:
+    if ranking.cosines is not None:
+        ranking.add("(meaning)", _MEANING * ranking.cosines)
+
+
+def _pseudo_feedback(ranking: Ranking) -> None:
+    """Pseudo-relevance feedback: among the top results, lift those that resemble the very first."""
+    matrix, complete, ids = ranking.scorer.matrix, ranking.matches.complete, np.flatnonzero(ranking.matches.mask)
+    keys = ranking.scores[ids]
+    if len(ids) > 2 and keys.any():
+        top = highest(ids, keys if complete is None else keys + complete[ids] * np.float32(_ALL_WORDS), _RERANKED)
+        rows = vectors.read(ranking.scorer.index.database, top.tolist())
+        weights = ranking.scores[top[:_FEEDBACK_DOCUMENTS]] ** _FEEDBACK_STEEPNESS
+        centre = likeness.centroid(matrix, rows.first(len(weights)), _FEEDBACK_TERMS, weights)
+        ranking.add("(like the top results)", _FEEDBACK * likeness.of_some(matrix, centre, top, rows), top)
+
+
+def _bonuses(ranking: Ranking) -> None:
+    """For documents opened before, with all the words, or named as typed. A query of only filters gives none."""
+    complete, has_words = ranking.matches.complete, ranking.scorer.markers or ranking.scorer.words
+    ranking.add("(opened before)", _OPENED, ranking.opened if has_words else [])
+    if complete is not None and (ranking.matches.mask & ~complete).any():
+        ranking.add("(has all words)", complete * np.float32(_ALL_WORDS))
+    ranking.add("(exact name)", _EXACT_NAME, ranking.exact_names if has_words else [])
+
+
+def _user_feedback(ranking: Ranking) -> None:
+    """The user's own "more like this" and "not this". It reorders the matches, and adds none."""
+    for label, weight, examples in (
+        ("(more like this)", _LIKED, ranking.liked),
+        ("(not this)", -_LIKED, ranking.unliked),
+    ):
+        if examples:
+            rows = vectors.read(ranking.scorer.index.database, examples)
+            ranking.add(label, weight * likeness.to_centroid(ranking.scorer.matrix, rows, _FEEDBACK_TERMS))
+    if ranking.unliked:
+        ranking.add("(not this)", -2 * (_ALL_WORDS + _EXACT_NAME) - float(ranking.scores.max()), ranking.unliked)
+
+
+def _score_tf_idf(ranking: Ranking) -> None:
+    """The cosine of augmented tf-idf vectors (Salton and Buckley 1988), over the terms of the text.
+
+    Each document is compared with the query as analysed in the document's language.
+    """
+    scorer, matrix, words = ranking.scorer, ranking.scorer.matrix, ranking.scorer.words
+    idf, lengths = matrix.derived("cosine", lambda: _idf_and_lengths(matrix))
+    expansion = {word: scorer.terms.exact(word).exact for word in words}
+    for language in scorer.terms.languages:
+        counts, spelt = Counter[int](), {}
+        for word, times in words.items():
+            for feature in (term * len(Field) for term, languages in expansion[word].items() if language in languages):
+                if feature < len(idf):
+                    counts[feature] += times
+                    spelt[feature] = word
+        features = np.array(list(counts), np.int64)
+        times_asked = np.array(list(counts.values()))
+        asked = _augmented(times_asked, times_asked.max(initial=1)) * idf[features]
+        if not asked.any():
+            continue
+        for feature, weight in zip(counts, asked / np.linalg.norm(asked), strict=True):
+            _, documents, held = matrix.postings(np.array([feature]))
+            own = (matrix["language"][documents] == language) & (lengths[documents] > 0)
+            documents = documents[own]
+            weights = _augmented(held[own], matrix["peak"][documents]) * idf[feature] / lengths[documents]
+            ranking.add(spelt[feature], np.bincount(documents, weight * weights, matrix.size).astype(np.float32))
+
+
+def _augmented(counts: Array, peak: Array) -> Array:
+    return 0.5 + 0.5 * counts / peak
+
+
+def _idf_and_lengths(matrix: Matrix) -> tuple[Array, Array]:
+    """Every change to the library changes every length, so they are not stored."""
+    holding = matrix.exact_frequencies()
+    idf = np.log(np.divide(max(matrix.with_text, 1), holding, out=np.ones(len(holding)), where=holding > 0))
+    for label in Field:
+        if label != Field.TEXT:
+            idf[label :: len(Field)] = 0
+    squares = np.zeros(matrix.size)
+    for features, documents, counts in matrix.everything():
+        weights = _augmented(counts, np.maximum(matrix["peak"][documents], 1)) * idf[features]
+        squares += np.bincount(documents, weights * weights, matrix.size)
+    return idf, np.sqrt(squares)
+
+
+STAGES: dict[Ranker, tuple[Callable[[Ranking], None], ...]] = {
+    "best": (_scale_word_scores, _pseudo_feedback, _bonuses, _user_feedback),
+    "meaning": (_match_by_embeddings, _scale_word_scores, _score_meaning, _pseudo_feedback, _bonuses, _user_feedback),
+    "bm25": (_user_feedback,),
+    "cosine": (_drop_word_scores, _score_tf_idf, _user_feedback),
+    "lsi": (_match_by_lsi, _drop_word_scores, _score_lsi, _user_feedback),
+}
+"""The scores start as the BM25 word scores that matching left in the scorer."""

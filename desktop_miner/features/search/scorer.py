@@ -1,0 +1,243 @@
+"""Finding a query's words in texts, names and folders, and adding up what each gives to a document's score."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal
+
+import numpy as np
+
+from desktop_miner.engine.store import folder_masks as folders
+from desktop_miner.engine.store import inverted
+from desktop_miner.engine.store.index import Index
+from desktop_miner.engine.store.matrix import Matrix
+from desktop_miner.engine.store.records import Field
+from desktop_miner.engine.store.segment import Array
+from desktop_miner.engine.store.vocabulary import LONGEST_WORD
+from desktop_miner.engine.text import marking
+from desktop_miner.engine.text.characters import fold, unaccent
+from desktop_miner.engine.text.languages import ENGLISH, LANGUAGES, stems
+from desktop_miner.engine.text.tokens import is_unspaced
+from desktop_miner.engine.vectors.retrieval import K1, B
+from desktop_miner.features.search.query import Fuzzy, PlainWord, Prefix
+from desktop_miner.features.search.terms import Expansion, TermLookup, other_spacings
+from desktop_miner.features.search.word_suggestions import near_spellings
+
+# In the text, one mention is worth 1 in a document of average length, and endless mentions K1 + 1.
+# Labels (name, title and people) are scored apart from the text, so that its length cannot dilute them.
+_LABEL_WEIGHTS = np.array([0, 2.0, 1.3, 0.9], np.float32)
+# However long the document, a mention is worth this much (after Lv and Zhai 2011).
+_FLOOR = 0.25
+# Weights of the other ways in which a word can match, on the same scale.
+_FOLDER = 0.7
+_PART_OF_NAME = 0.45
+_COMPLETION = 0.7
+_NEAR_SPELLING = 0.7
+_OTHER_SPACING = 0.8
+_LITERAL = 0.2
+_IN_A_ROW = 1.5
+
+
+class Scorer:
+    """Each method that finds a word returns its mask, and adds to `scores` and `markers`.
+
+    `mode`: `best` scores all that a word matches; `bm25` only its exact terms in the text; `strict` is for rules and
+    exclusions, which must not hit a file for a variant of a word or for the name of a folder above it.
+    `checkpoint` is called for each word, and may raise to stop the search.
+    """
+
+    def __init__(
+        self,
+        index: Index,
+        matrix: Matrix,
+        mode: Literal["best", "bm25", "strict"],
+        explain: bool = False,
+        checkpoint: Callable[[], None] = lambda: None,
+    ) -> None:
+        self.index, self.matrix = index, matrix
+        self.terms = TermLookup(index.vocabulary, matrix)
+        self.scores = np.zeros(matrix.size, np.float32)
+        self.shares: dict[str, Array] | None = {} if explain else None
+        """What each word added to `scores`."""
+        self.words = Counter[str]()
+        """The words that the query asks for."""
+        self.typed: list[str] = []
+        """The same in their order, as they were typed."""
+        self.markers: list[marking.Marker] = []
+        self._mode, self.checkpoint = mode, checkpoint
+
+    def mask(self, documents: Array | list[int]) -> Array:
+        mask = np.zeros(self.matrix.size, bool)
+        mask[documents] = True
+        return mask
+
+    def stop_languages(self, node: PlainWord) -> list[int]:
+        """The library's languages in which `node` is nothing but stop words."""
+        languages = [self.terms.stop_in(word) for word in node.words]
+        return [code for code in languages[0] if all(code in others for others in languages[1:])]
+
+    def text(self, node: PlainWord, times: int = 1, expand: bool = True, literal: bool = False) -> Array:
+        """`expand`: also find variants of the word, which pays in a short query. `literal`: stop words count too."""
+        words, masks = node.words, []
+        expand = expand and self._mode != "strict"
+        self.typed.append(node.typed)
+        # A name from source code, such as getUser, is often the start of a longer one.
+        open_end = node.unfinished or (expand and re.search("[a-z][A-Z]", node.typed) is not None)
+        for place, word in enumerate(words):
+            counts = literal or not self.terms.is_stop(word)
+            mask = self._word(word, times, expand, open_end and place == len(words) - 1, literal)
+            if counts or len(words) == 1:
+                masks.append(mask)
+        # Nobody can tell where the words of a Chinese sentence end, so any pair of its characters will do.
+        unspaced = any(map(is_unspaced, words))
+        combine = np.logical_or if unspaced and self._mode != "strict" else np.logical_and
+        mask = combine.reduce(masks) if len(masks) > 1 else masks[0] if masks else self.mask([])
+        too_long = any(len(word.encode()) > LONGEST_WORD for word in words)
+        if literal or too_long or (len(words) > 1 and masks and expand):
+            in_a_row = self.in_a_row(node.typed, words, node.unfinished and len(words) > 1)
+            # The pieces of a number or an address mean nothing apart, once some document has them together.
+            is_code = not unspaced and re.search(r"\d|\w[.@]\w", node.typed) and "/" not in node.typed
+            mask = in_a_row if is_code and len(words) > 1 and in_a_row.any() else mask | in_a_row
+        if expand and (literal or not all(map(self.terms.is_stop, words))):
+            mask = self._add_variants(node, mask, not unspaced)
+        return mask
+
+    def in_a_row(self, label: str, words: Sequence[str], open_end: bool = False) -> Array:
+        """The documents that have these very words in this order, which earns them a bonus."""
+        folded = list(map(unaccent, words))
+        mask = self.mask(self.index.inverted.anywhere(inverted.phrase(folded, open_end)))
+        self._add_bonus(label, mask, _IN_A_ROW if len(words) > 1 else _LITERAL)
+        if len(words) > 1:
+            self.markers.append(marking.Phrase(folded))
+        return mask
+
+    def _add_variants(self, node: PlainWord, mask: Array, respace: bool) -> Array:
+        found = [(self.name_holds(node.typed), _PART_OF_NAME)]
+        for row in other_spacings(self.index, list(map(unaccent, node.words)), bool(mask.any())) if respace else ():
+            if len(documents := self.index.inverted.anywhere(inverted.phrase(row))):
+                found.insert(0, (documents, _OTHER_SPACING))
+                self.markers.append(marking.Phrase(row))
+        for documents, weight in found:
+            if len(documents):
+                added = self.mask(documents) & ~mask
+                mask = mask | added
+                self._add_bonus(node.typed, added, weight, int(np.count_nonzero(mask)))
+        return mask
+
+    def prefix(self, node: Prefix) -> Array:
+        self.score_words(node.words[:-1])
+        expansion = Expansion()
+        self.terms.add_completions(expansion, node.words[-1], 1.0)
+        self._add(node.typed, expansion, 1, folder_expression=None)
+        self.markers.append(marking.Words([], expansion.prefix))
+        expression = inverted.phrase(list(map(unaccent, node.words)), prefix=True)
+        mask = self.mask(self.index.inverted.anywhere(expression))
+        if self._mode != "strict":
+            mask |= folders.in_folders(self.matrix, self.index.inverted.folders(expression))
+        return mask
+
+    def fuzzy(self, node: Fuzzy) -> Array:
+        expansion = self.terms.exact(node.word)
+        near = near_spellings(self.index.vocabulary, unaccent(node.word), node.edits)
+        expansion.related = {term: _NEAR_SPELLING for term, _, _ in near}
+        forms = {form for _, _, form in self.index.vocabulary.forms(expansion.related)}
+        self.markers.append(marking.Words(expansion.forms | forms))
+        return self._add(node.typed, expansion, 1, folder_expression=None)
+
+    def score_words(self, words: Iterable[str]) -> None:
+        """For words whose matches are decided elsewhere."""
+        if self._mode != "strict":
+            for word, times in Counter(words).items():
+                self.words[word] += times
+                self.typed.append(word)
+                self._add(word, self.terms.exact(word), times, folder_expression=None)
+
+    def name_holds(self, typed: str) -> Array:
+        part = " ".join(fold(typed).split())
+        return self.index.inverted.name_holds(part) if len(part) >= 3 else np.zeros(0, np.intp)
+
+    def _word(self, word: str, times: int, expand: bool, unfinished: bool, literal: bool) -> Array:
+        expansion, is_stop = self.terms.exact(word), self.terms.is_stop(word)
+        self.words[word] += times
+        if expand and not is_stop:
+            self.terms.add_related(expansion, word)
+        if unfinished and len(word) > 1:
+            self.terms.add_completions(expansion, word, _COMPLETION)
+        if literal or not is_stop or expansion.exact or expansion.related:
+            stop_in = () if literal or expansion.prefix else self.terms.stop_in(word)
+            self.markers.append(marking.Words(expansion.forms | expansion.related_forms, expansion.prefix, stop_in))
+        expression = None
+        if self._mode != "strict" and not is_stop:
+            forms = expansion.forms | {stems([word], ENGLISH)[0]}
+            expression = inverted.any_of(inverted.phrase([form], form == expansion.prefix) for form in forms)
+        return self._add(word, expansion, times, expression)
+
+    def _add(self, label: str, expansion: Expansion, times: int, folder_expression: str | None) -> Array:
+        self.checkpoint()
+        text, labels = _bm25(self.matrix, expansion)
+        if folder_expression and len(found := self.index.inverted.folders(folder_expression)):
+            np.maximum(labels, folders.in_folders(self.matrix, found) * np.float32(_FOLDER), out=labels)
+        gains = np.add(text, labels, out=text)
+        mask: Array = gains > 0
+        if self._mode == "bm25":
+            gains = _bm25(self.matrix, Expansion(expansion.exact) if expansion.exact else expansion, plain=True)[0]
+        holding = int(np.count_nonzero(gains > 0 if self._mode == "bm25" else mask))
+        # Where it is a stop word it was not counted, but it is surely there.
+        holding += sum(self.matrix.languages[code] for code in self.terms.stop_in(label))
+        gains *= times * _idf(self.matrix, holding)
+        self._credit(label, gains)
+        return mask
+
+    def _add_bonus(self, label: str, mask: Array, weight: float, holding: int | None = None) -> None:
+        if self._mode == "best":
+            holding = int(np.count_nonzero(mask)) if holding is None else holding
+            self._credit(label, mask * np.float32(weight * _idf(self.matrix, holding)))
+
+    def _credit(self, label: str, gains: Array) -> None:
+        self.scores += gains
+        if self.shares is not None:
+            self.shares[label] = self.shares.get(label, 0) + gains
+
+
+def _idf(matrix: Matrix, holding: int) -> float:
+    return math.log(1 + (max(matrix.count - holding, 0) + 0.5) / (holding + 0.5))
+
+
+def _bm25(matrix: Matrix, expansion: Expansion, plain: bool = False) -> tuple[Array, Array]:
+    """One word's BM25 term weight (Robertson and Zaragoza 2009) in each text, and its weight in each one's labels.
+
+    Of several terms, a document's best counts. `plain` is textbook BM25, with no floor.
+    """
+    text, labels = np.zeros(matrix.size, np.float32), np.zeros(matrix.size, np.float32)
+    terms = [*expansion.exact, *expansion.related]
+    if not terms:
+        return text, labels
+    which, documents, counts = matrix.postings((np.array(terms)[:, None] * len(Field) + np.arange(len(Field))).ravel())
+    label_weights = _LABEL_WEIGHTS[which & 3]
+    in_text = label_weights == 0
+    counts = counts.astype(np.float32, copy=False)
+    gains = counts * (K1 + 1) / (counts + matrix.derived("saturation", lambda: _saturation(matrix))[documents])
+    if not plain:
+        np.maximum(gains, _FLOOR, out=gains)
+    if expansion.related or len(matrix.languages) > 1:
+        weight = np.zeros((len(terms), len(LANGUAGES)), np.float32)
+        weight[len(expansion.exact) :] = np.array(list(expansion.related.values()))[:, None]
+        for row, languages in enumerate(expansion.exact.values()):
+            weight[row, list(languages)] = 1
+        factors = weight[which >> 2, matrix["language"][documents]]
+        gains *= factors
+        label_weights *= factors
+    np.maximum.at(text, documents, gains * in_text)
+    np.maximum.at(labels, documents, label_weights)
+    return text, labels
+
+
+def _saturation(matrix: Matrix) -> Array:
+    lengths = matrix["length"]
+    sample = np.sort(lengths[lengths > 0][:: 1 + matrix.size // 50_000])
+    # A few huge files would otherwise make every book count as short.
+    average = (
+        float(np.minimum(sample, sample[len(sample) * 95 // 100 - (len(sample) > 2)]).mean()) if len(sample) else 1
+    )
+    return K1 * (1 - B + B / average * lengths.astype(np.float32))
