@@ -13,7 +13,6 @@ _MODULES = (
         "index",
         "status",
         "folders",
-        "history",
         "filing",
         "actions",
         "clusters",

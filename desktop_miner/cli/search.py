@@ -1,4 +1,4 @@
-"""`search` and `similar`."""
+"""`search`, `similar` and `searches`."""
 
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from desktop_miner.cli.options import Json, Limit, Under, open_library
-from desktop_miner.cli.output import console, counted, plain, print_json
+from desktop_miner.cli.output import console, counted, plain, print_json, show, show_table
 from desktop_miner.errors import MinerError, QueryError
 from desktop_miner.model import Hit, Ranker, Results, Sort
 
@@ -65,6 +65,33 @@ def similar(
     with open_library() as library:
         results = library.search.similar(path, member, limit=limit, under=under)
     print_json(results) if as_json else show_results(results)
+
+
+def searches(
+    save: Annotated[tuple[str, str] | None, typer.Option(metavar="NAME QUERY", help="Save a search.")] = None,
+    delete: Annotated[str | None, typer.Option(metavar="NAME", help="Delete a saved search.")] = None,
+    erase: Annotated[
+        bool, typer.Option("--erase", help="Erase recent searches, and the boost of opened files.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """List saved and recent searches."""
+    with open_library() as library:
+        if save:
+            library.history.save(*save)
+        if delete:
+            library.history.unsave(delete)
+        if erase:
+            library.history.erase()
+        saved, recent = library.history.saved(), library.history.recent()
+    if as_json:
+        print_json({"saved": saved, "recent": recent})
+    elif saved or recent:
+        show_table(
+            ["Name", "Query"], [(one.name, one.query) for one in saved] + [("(recent)", query) for query in recent]
+        )
+    else:
+        show("No saved or recent searches.")
 
 
 def _answer_lines(listing: Path, find_all: Callable[[Iterable[str]], Iterator[Results]]) -> list[Results]:
@@ -134,4 +161,4 @@ def _notes(hit: Hit) -> list[str]:
     return notes
 
 
-COMMANDS = (search, similar)
+COMMANDS = (search, similar, searches)

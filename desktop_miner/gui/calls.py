@@ -56,7 +56,7 @@ class Worker:
 
 
 class Workers(QObject):
-    """The window's threads. They are apart so that a slow call never holds up a keystroke."""
+    """The window's threads. They are separate so that a slow call never holds up a keystroke."""
 
     failed = Signal(object)
     _posted = Signal(object)
@@ -68,7 +68,7 @@ class Workers(QObject):
         self._all: list[Worker] = []
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self.search = self.new()
-        """Hits only."""
+        """Runs nothing but the searches for hits."""
         self.preview = self.new()
         self.extras = self.new()
         """What may follow the hits: counts, similar files, explanations."""
@@ -112,12 +112,12 @@ class Latest:
 
     def __init__(self, worker: Worker) -> None:
         self._worker = worker
-        self._ticket: object | None = None
+        self._current: object | None = None
         self._rested_at = 0.0
 
     @property
     def busy(self) -> bool:
-        return self._ticket is not None
+        return self._current is not None
 
     @property
     def rest_left(self) -> float:
@@ -125,10 +125,10 @@ class Latest:
         return max(0.0, self._rested_at - time.monotonic())
 
     def call(self, job: Job[T], done: Callable[[T], object], failed: Failed) -> None:
-        ticket = self._ticket = object()
+        token = self._current = object()
 
         def run(library: Library) -> Callable[[], object] | None:
-            if self._ticket is not ticket:
+            if self._current is not token:
                 return None
             start = time.monotonic()
             result = job(library)
@@ -136,14 +136,14 @@ class Latest:
             return partial(done, result)
 
         def settle(action: Callable[[], object] | None) -> None:
-            if action and self._ticket is ticket:
-                self._ticket = None
+            if action and self._current is token:
+                self._current = None
                 action()
 
         self._worker.call(run, settle, lambda message: settle(partial(failed, message)))
 
     def cancel(self) -> None:
-        self._ticket = None
+        self._current = None
 
 
 def ignore(_message: str) -> None:

@@ -1,4 +1,4 @@
-"""Follows the index and the watcher, which live in other processes."""
+"""Polls the state of the index and of the watcher, which runs in another process."""
 
 import time
 from collections.abc import Callable
@@ -22,7 +22,7 @@ _NOTICE_SECONDS = 3
 
 @dataclass(frozen=True)
 class Pulse:
-    """What is cheap enough to ask for again and again."""
+    """The state of the index and the watcher, as far as it is cheap enough to poll."""
 
     generation: int | None = None
     activity: Activity = field(default_factory=Activity)
@@ -65,7 +65,7 @@ class Monitor(QObject):
         self._status_is_old = True
         self._expected_by = self._noticed_by = 0.0
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.CoarseTimer)
-        self._timer.timeout.connect(self._ask)
+        self._timer.timeout.connect(self._poll_now)
 
     @property
     def by_meaning(self) -> bool:
@@ -108,16 +108,16 @@ class Monitor(QObject):
         )
 
     def refresh(self, _result: object = None) -> None:
-        """Look now. It fits as the `done` of a call that changes the library."""
+        """Poll now. It can serve as the `done` of a call that changes the library."""
         self._status_is_old = True
-        self._ask()
+        self._poll_now()
 
-    def _ask(self) -> None:
+    def _poll_now(self) -> None:
         if self._visible:
-            self._workers.quick.call(Library.take_notices, self._tell)
+            self._workers.quick.call(Library.take_notices, self._emit_notices)
         self._poll.call(_read, self._take, lambda message: self._take(replace(self.pulse, error=message)))
 
-    def _tell(self, notices: list[str]) -> None:
+    def _emit_notices(self, notices: list[str]) -> None:
         if notices:
             self.noticed.emit("\n\n".join(notices))
 

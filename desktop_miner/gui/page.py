@@ -1,5 +1,7 @@
-"""What the shell expects of a page."""
+"""The base class of pages, and their list. Each is imported when it is first shown, so that starting pays for one."""
 
+from dataclasses import dataclass
+from importlib import import_module
 from typing import ClassVar
 
 from PySide6.QtCore import Qt
@@ -11,7 +13,7 @@ from desktop_miner.gui.plain import dropped_paths
 
 
 class Page(QFrame):
-    """Built when it is first shown. List its title in `pages.PAGES` to give it a place in the sidebar."""
+    """Built when it is first shown. List its title in `PAGES` to give it a place in the sidebar."""
 
     title: ClassVar[str]
 
@@ -49,3 +51,39 @@ class Page(QFrame):
         self._missed_a_change = not self.isVisible()
         if self.isVisible():
             self.index_changed()
+
+
+@dataclass(frozen=True)
+class PageEntry:
+    """The page titled Search is `SearchPage` in its package's page.py; its icon is resources/icons/search.svg."""
+
+    title: str
+    package: str
+
+    @property
+    def icon(self) -> str:
+        return self.title.lower()
+
+    def load(self) -> type[Page]:
+        module = import_module(f"{__package__}.{self.package}.page")
+        page: type[Page] = getattr(module, f"{self.title}Page")
+        return page
+
+
+WELCOME = PageEntry("Welcome", "welcome")
+SEARCH = PageEntry("Search", "search")
+REPORTS = PageEntry("Reports", "reports")
+TOPICS = PageEntry("Topics", "topics")
+PAGES = (
+    SEARCH,
+    PageEntry("Clusters", "clusters"),
+    PageEntry("Organize", "filing"),
+    REPORTS,
+    TOPICS,
+    PageEntry("Library", "library"),
+)
+"""In the order of the sidebar, and of Ctrl+1 and up."""
+
+
+def entry_titled(title: str) -> PageEntry:
+    return next(entry for entry in (WELCOME, *PAGES) if entry.title == title)

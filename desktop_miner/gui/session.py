@@ -1,4 +1,4 @@
-"""The life of the window: from building it to leaving nothing behind."""
+"""Builds the window, runs the event loop, and stops all threads and child processes at the end."""
 
 import gc
 import signal
@@ -29,7 +29,7 @@ class Session:
 
     def run(self, hidden: bool = False) -> bool:
         """Handle events until the user or a signal ends it. Returns what `close` does."""
-        # Painting takes the interpreter's lock many times; at the default, each would wait 5 ms behind a busy thread.
+        # Painting takes the GIL many times; at the default interval, each would wait 5 ms behind a busy thread.
         sys.setswitchinterval(0.0005)
         self.window.quit_requested.connect(self._quit)
         with self._quitting_on_signals(), _short_collections():
@@ -41,7 +41,7 @@ class Session:
             return self.close()
 
     def answer(self, request: str) -> None:
-        """Do what a later start asks."""
+        """Handle the request of a second start of the app: "toggle", "show" or "stay"."""
         if request == "toggle":
             self.window.toggle()
         elif request == "show":

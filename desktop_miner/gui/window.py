@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QSystemTrayIcon
 
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.filing.notice import FiledNotice
-from desktop_miner.gui.page import Page
-from desktop_miner.gui.pages import PAGES, REPORTS, SEARCH, TOPICS, WELCOME, Entry, entry_titled
+from desktop_miner.gui.page import PAGES, REPORTS, SEARCH, TOPICS, WELCOME, Page, PageEntry, entry_titled
 from desktop_miner.gui.shell.sidebar import Sidebar
 from desktop_miner.gui.shell.status_line import StatusLine
 from desktop_miner.gui.shell.toast import Toast
@@ -136,7 +135,7 @@ class Window(QMainWindow):
             self._pages[title] = entry_titled(title).load()(self.context)
             self._stack.addWidget(self._pages[title])
 
-    def _shows(self, entry: Entry) -> bool:
+    def _shows(self, entry: PageEntry) -> bool:
         return self.page is not None and self.page.title == entry.title
 
     def _show_search(self) -> None:

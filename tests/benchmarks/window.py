@@ -19,7 +19,7 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 
 from desktop_miner.gui.app import application
-from desktop_miner.gui.pages import PAGES
+from desktop_miner.gui.page import PAGES
 from desktop_miner.gui.search.page import SearchPage
 from desktop_miner.gui.session import Session
 

@@ -1,13 +1,16 @@
 import os
 import sys
+import threading
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QLabel
 
-from desktop_miner.gui.files.model import badges
-from desktop_miner.gui.shell.help import EXAMPLES
+from desktop_miner.errors import CancelledError
+from desktop_miner.features.search.api import Search
+from desktop_miner.gui.files.hit_model import badges
+from desktop_miner.gui.shell.top_bar import EXAMPLES
 from desktop_miner.model import SavedSearch
 from tests.gui.documents import DIARY_DAYS
 
@@ -200,3 +203,30 @@ def test_the_line_of_topics_takes_no_room_with_nothing_to_group(user, query):
     user.search("drizzle")
     user.search(query)
     assert not user.page.topics.isVisible()
+
+
+def test_a_superseded_search_is_stopped_and_shows_no_failure(user, monkeypatch):
+    user.search("boiler")
+    find, started, release, stopped = Search.find, threading.Event(), threading.Event(), []
+
+    def held(self, query, **options):
+        if query == "boiler s":
+            started.set()
+            release.wait(60)
+        try:
+            return find(self, query, **options)
+        except CancelledError:
+            stopped.append(query)
+            raise
+
+    monkeypatch.setattr(Search, "find", held)
+    failures = []
+    user.page.searcher.failed.connect(failures.append)
+    user.context.search("boiler s")
+    user.wait(started.is_set)
+    user.context.search("thermostat")
+    release.set()
+    user.wait(lambda: user.page.searcher.settled)
+    assert "boiler s" in stopped
+    assert [hit.name for hit in user.page.files.rows.hits] == ["manual.pdf"]
+    assert failures == []

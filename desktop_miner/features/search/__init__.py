@@ -1,1 +1,1 @@
-"""The query language, matching, ranking, snippets and spelling."""
+"""Search. A query goes from `api` through `parser`, `matcher` (with `scorer`) and `rankers` to `hits`."""

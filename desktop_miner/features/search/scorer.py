@@ -183,7 +183,7 @@ class Scorer:
         if self._mode == "bm25":
             gains = _bm25(self.matrix, Expansion(expansion.exact) if expansion.exact else expansion, plain=True)[0]
         holding = int(np.count_nonzero(gains > 0 if self._mode == "bm25" else mask))
-        # Where it is a stop word it was not counted, but it is surely there.
+        # Stop words are not indexed, so count every document of a language in which this is one.
         holding += sum(self.matrix.languages[code] for code in self.terms.stop_in(label))
         gains *= times * _idf(self.matrix, holding)
         self._credit(label, gains)
@@ -217,7 +217,7 @@ def _bm25(matrix: Matrix, expansion: Expansion, plain: bool = False) -> tuple[Ar
     label_weights = _LABEL_WEIGHTS[which & 3]
     in_text = label_weights == 0
     counts = counts.astype(np.float32, copy=False)
-    gains = counts * (K1 + 1) / (counts + matrix.derived("saturation", lambda: _saturation(matrix))[documents])
+    gains = counts * (K1 + 1) / (counts + matrix.derived("length norms", lambda: _length_norms(matrix))[documents])
     if not plain:
         np.maximum(gains, _FLOOR, out=gains)
     if expansion.related or len(matrix.languages) > 1:
@@ -233,7 +233,8 @@ def _bm25(matrix: Matrix, expansion: Expansion, plain: bool = False) -> tuple[Ar
     return text, labels
 
 
-def _saturation(matrix: Matrix) -> Array:
+def _length_norms(matrix: Matrix) -> Array:
+    """BM25's K1 (1 - B + B length / average length), by document."""
     lengths = matrix["length"]
     sample = np.sort(lengths[lengths > 0][:: 1 + matrix.size // 50_000])
     # A few huge files would otherwise make every book count as short.

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 
 from desktop_miner.engine.kinds import format_of
 from desktop_miner.gui import wording
-from desktop_miner.gui.files.model import HitModel, Index, badges
+from desktop_miner.gui.files.hit_model import HitModel, Index, badges
 from desktop_miner.gui.plain import one_line, qt_spans
 from desktop_miner.gui.theme import Theme
 from desktop_miner.model import Hit, Span

@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from desktop_miner.gui.charts.ink import Ink
-from desktop_miner.gui.files.model import Index
+from desktop_miner.gui.files.hit_model import Index
 from desktop_miner.gui.plain import one_line, tooltip
 from desktop_miner.gui.theme import Theme
 

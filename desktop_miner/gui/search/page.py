@@ -4,7 +4,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from desktop_miner.gui import wording
 from desktop_miner.gui.calls import ignore
@@ -16,20 +17,21 @@ from desktop_miner.gui.plain import shortened
 from desktop_miner.gui.preview.pane import PreviewPane, side_by_side
 from desktop_miner.gui.preview.section import Subject
 from desktop_miner.gui.preview.summaries import show_summary
-from desktop_miner.gui.search.chips import LONGEST, Chip, ChipBar, label
-from desktop_miner.gui.search.empty import explain_no_hits
-from desktop_miner.gui.search.request import RANKERS, SORTS, Request
-from desktop_miner.gui.search.searcher import Searcher
-from desktop_miner.gui.search.toolbar import Toolbar
+from desktop_miner.gui.search.filter_bar import LONGEST, FilterBar, FilterChip, label
+from desktop_miner.gui.search.runner import SearchRunner, SearchState
 from desktop_miner.gui.topics.keep import keep_as_profile
-from desktop_miner.gui.widgets.buttons import Button, Choice, Menu, icon_button, key_names, shortcut
+from desktop_miner.gui.widgets.buttons import Button, Choice, Handler, Menu, icon_button, key_names, shortcut
 from desktop_miner.gui.widgets.dialogs import ask_text
 from desktop_miner.gui.widgets.labels import Line
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.gui.widgets.message import Message
-from desktop_miner.model import Facet, Facets, Hit, Place, Results
+from desktop_miner.model import Facet, Facets, Hit, Place, Ranker, Results, Sort
 from desktop_miner.values.reports import Selection
 
+RANKERS: dict[Ranker, str] = {"best": "Best", "cosine": "Cosine (tf-idf)", "bm25": "BM25", "lsi": "LSI"}
+SORTS: dict[Sort, str] = {"relevance": "Relevance", "date": "Date", "name": "Name", "size": "Size"}
+_FULL_WIDTH = 68
+"""In average characters. In less room, the menus drop their names so that the count stays whole."""
 _LIKE_KEYS, _UNLIKE_KEYS = "Ctrl+M", "Ctrl+Shift+M"
 
 
@@ -38,20 +40,20 @@ class SearchPage(Page):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.searcher = Searcher(self, context.workers, lambda: self.files.screenful())
+        self.searcher = SearchRunner(self, context.workers, lambda: self.files.screenful())
         self._names: dict[Place, str] = {}
-        """Of the files given as feedback."""
+        """The names of the files marked "more like this" or "not this"."""
         self._correction = ""
         self._failure: str | None = None
         self._enter: bool | None = None
-        """Enter came before the results did; True with Ctrl."""
+        """Set when Enter was pressed before the results came: True with Ctrl, else False."""
         self._build()
         self._connect()
         self._ask(text=context.search_box.text(), ranker=self.ranking.value, by_meaning=context.monitor.by_meaning)
 
     def _build(self) -> None:
         context, theme = self.context, self.context.theme
-        self.chips = ChipBar(theme)
+        self.chips = FilterBar(theme)
         self.topics = TopicChips(context)
         self.summary = Line(role="muted")
         self.sorting = Choice(theme, "Sort", SORTS, "relevance")
@@ -71,8 +73,10 @@ class SearchPage(Page):
             ("like", "More like this", True, _LIKE_KEYS),
             ("unlike", "Not this", False, _UNLIKE_KEYS),
         ):
-            self.preview.header.tools.addWidget(icon_button(theme, icon, name, partial(self._judge, liked), keys))
-        tools = Toolbar(self.summary, self.sorting, self.ranking, self.save, self._more)
+            self.preview.header.tools.addWidget(
+                icon_button(theme, icon, name, partial(self._rate_current, liked), keys)
+            )
+        tools = _ResultsBar(self.summary, self.sorting, self.ranking, self.save, self._more)
         correction = row(self.did_you_mean, None, margins=(8, 0, 8, 0))
         left = frame(column(tools, correction, self._results, spacing=0), "sheet")
         panes = side_by_side(left, self.preview, context.preferences, "search_panes")
@@ -98,8 +102,8 @@ class SearchPage(Page):
         self.ranking.changed.connect(self._on_ranking)
         self.files.current_changed.connect(self._show_preview)
         self.files.more_wanted.connect(searcher.fetch_more)
-        self.files.clicked.connect(self._remember)
-        context.opener.used.connect(self._remember)
+        self.files.clicked.connect(self._add_to_recent)
+        context.opener.used.connect(self._add_to_recent)
         context.saved_searches_changed.connect(self._show_saved)
         context.monitor.changed.connect(self._follow_library)
         shortcut(self, "Ctrl+Shift+C", self.files.copy_path)
@@ -148,20 +152,20 @@ class SearchPage(Page):
         others = tuple(each for each in filters if each.filter != facet.filter)
         self._ask(filters=(*filters, facet) if others == filters else others)
 
-    def _judge(self, liked: bool) -> None:
+    def _rate_current(self, liked: bool) -> None:
         if hit := self.files.current:
             self._names[hit.place] = hit.name
             self._give_feedback(hit.place, liked)
 
     def _give_feedback(self, place: Place, liked: bool | None) -> None:
-        """None takes it back."""
+        """`liked` of None withdraws the feedback."""
         request = self.searcher.request
         like, unlike = (tuple(each for each in places if each != place) for places in (request.like, request.unlike))
         self._ask(like=(*like, place) if liked else like, unlike=(*unlike, place) if liked is False else unlike)
 
     def _extend_menu(self, menu: Menu, _hit: Hit) -> None:
-        menu.add("More like this", partial(self._judge, True), key_names(_LIKE_KEYS))
-        menu.add("Not this", partial(self._judge, False), key_names(_UNLIKE_KEYS))
+        menu.add("More like this", partial(self._rate_current, True), key_names(_LIKE_KEYS))
+        menu.add("Not this", partial(self._rate_current, False), key_names(_UNLIKE_KEYS))
         menu.add("Why this result?", partial(self.preview.open_tab, "Details"))
 
     def _offer_more(self) -> None:
@@ -187,7 +191,7 @@ class SearchPage(Page):
             proposal = request.text.strip() or ", ".join(map(label, request.filters))
             ask_text(self, "Name this search", proposal, "Save", partial(self.context.save_search, query=request.query))
 
-    def _remember(self) -> None:
+    def _add_to_recent(self) -> None:
         request = self.searcher.request
         if self.isVisible() and request.text.strip():
             self.context.workers.quick.call(lambda library: library.history.searched(request.query), failed=ignore)
@@ -196,13 +200,13 @@ class SearchPage(Page):
         self.save.setEnabled(bool(self.searcher.request.query.strip()))
         self.save.setChecked(self._saved_name() is not None)
 
-    def _show_active(self, request: Request) -> None:
+    def _show_active(self, request: SearchState) -> None:
         active = [(label(facet), partial(self._toggle_filter, facet)) for facet in request.filters]
         for word, places in (("Like", request.like), ("Not", request.unlike)):
             active += [(f"{word} {self._names[place]}", partial(self._give_feedback, place, None)) for place in places]
-        chips = [Chip(shortened(text, LONGEST), "close", undo) for text, undo in active]
+        chips = [FilterChip(shortened(text, LONGEST), "close", undo) for text, undo in active]
         if request.like:
-            chips.append(Chip("Keep as a profile", "bookmark", self._keep_as_profile, "Feedback"))
+            chips.append(FilterChip("Keep as a profile", "bookmark", self._keep_as_profile, "Feedback"))
         self.chips.show_active(chips)
 
     def _keep_as_profile(self) -> None:
@@ -227,7 +231,7 @@ class SearchPage(Page):
             self.files.activate(in_folder)
 
     def _show_no_hits(self) -> None:
-        explain_no_hits(
+        _explain_no_hits(
             self.message, self.context, self.searcher.request, self._failure, partial(self._ask, filters=())
         )
         self._results.setCurrentWidget(self.message)
@@ -248,3 +252,49 @@ class SearchPage(Page):
             return
         explain = partial(request.explain, hit.place, self.files.currentIndex().row()) if request.text.strip() else None
         self.preview.show_subject(Subject(hit, request.query, request.typing, request, explain))
+
+
+class _ResultsBar(QWidget):
+    """The line above the results: how many there are, and their order."""
+
+    def __init__(self, summary: Line, *buttons: Button) -> None:
+        super().__init__()
+        self._choices = [button for button in buttons if isinstance(button, Choice)]
+        self.setLayout(row(summary, *buttons, spacing=2, margins=(16, 6, 8, 4), grow=summary))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for choice in self._choices:
+            choice.show_name(self.width() >= _FULL_WIDTH * self.fontMetrics().averageCharWidth())
+
+
+def _explain_no_hits(
+    message: Message, context: Context, request: SearchState, failure: str | None, drop_filters: Handler
+) -> None:
+    """Say why the result list is empty, and what to do next."""
+    pulse = context.monitor.pulse
+    library = ("Open Library", partial(context.go_to, "Library"))
+    heading = f"Nothing found for “{shortened(request.text.strip(), 40)}”" if request.text.strip() else "No files"
+    if not (pulse.folders or pulse.error):
+        welcome = ("Choose folders", partial(context.go_to, "Welcome"))
+        message.say("folder", "No folders yet", "Choose the folders that you want to search.", welcome)
+    elif failure:
+        message.say("warning", "That search could not be run", failure)
+    elif pulse.error:
+        message.say("warning", heading, f"Indexing is held up, so files may be missing. {pulse.error}")
+    elif request.filters:
+        message.say("filter", heading, "The filters above leave nothing.", ("Remove the filters", drop_filters))
+    elif pulse.paused:
+        resume = ("Resume indexing", context.monitor.toggle_pause)
+        message.say("pause", heading, "Indexing is paused, so some files may not have been read yet.", resume)
+    elif pulse.reading:
+        message.say("refresh", f"{heading} yet", "Your files are still being read. Results appear here as they come.")
+    elif request.text.strip():
+        advice = "Try fewer or other words. If the file should be here, Library lists what could not be read."
+        if pulse.working and pulse.activity.progress.phase == "ocr":
+            advice = (
+                "Try fewer or other words. Scans and pictures are still being read, so one of those may match later."
+            )
+        message.say("search", heading, advice, ("See what was not read", partial(context.go_to, "Library", "Not read")))
+    else:
+        message.say("folder", heading, "Your folders are empty, or everything in them is excluded.", library)

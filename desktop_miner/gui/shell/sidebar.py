@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from desktop_miner.gui.context import Context
-from desktop_miner.gui.pages import Entry
+from desktop_miner.gui.page import PageEntry
 from desktop_miner.gui.plain import tooltip
 from desktop_miner.gui.widgets.buttons import Button, Handler, Menu
 from desktop_miner.gui.widgets.labels import Glyph, Label
@@ -18,7 +18,7 @@ _COMPACT_WIDTH = 60
 
 
 class Sidebar(QFrame):
-    def __init__(self, context: Context, pages: Sequence[Entry]) -> None:
+    def __init__(self, context: Context, pages: Sequence[PageEntry]) -> None:
         super().__init__()
         self._context = context
         self.setProperty("role", "sidebar")

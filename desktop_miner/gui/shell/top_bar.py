@@ -1,13 +1,88 @@
 """The search box, with recent searches and help beside it."""
 
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QFrame
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
 from desktop_miner.gui.context import Context
-from desktop_miner.gui.shell.help import Help
-from desktop_miner.gui.widgets.buttons import Menu, icon_button
-from desktop_miner.gui.widgets.layout import row
+from desktop_miner.gui.widgets.buttons import Button, Menu, below, icon_button, key_names
+from desktop_miner.gui.widgets.labels import Label
+from desktop_miner.gui.widgets.layout import column, row
+
+EXAMPLES = {
+    "boiler invoice": "Any form of the words, in text or name",
+    '"boiler service"': "Exactly these words, in this order",
+    '"boiler invoice"~5': "At most five words apart",
+    "boiler -draft": "Without a word",
+    "+boiler invoice": "One word is required",
+    "(gas OR oil) AND bill": "AND, OR and NOT, in capitals",
+    "inv*": "Words that start like this",
+    "recieve~": "Near spellings",
+    "name:budget": "Also title: and author:",
+    "from:anna": "A mail’s sender; also to:",
+    "ext:pdf": "By file ending",
+    "kind:spreadsheet": "Or document, mail, picture, code…",
+    "folder:Taxes": "A folder’s name or whole path",
+    "is:file": "Not attachments or what is in archives",
+    "size:>10mb": "By size",
+    'modified:"last month"': "Or a year, a day, yesterday",
+    "date:[2020 to 2021]": "The document’s own date",
+}
+_KEYS = {
+    "Ctrl+F": "Go to the search box",
+    "Down": "Next result",
+    "Return": "Open",
+    "Ctrl+Return": "Show in folder",
+    "Ctrl+Shift+C": "Copy path",
+    "Tab": "Take the completion",
+    "Ctrl+Space": "All completions",
+    "F3": "Next match",
+    "Shift+F3": "Previous match",
+    "Ctrl+M": "More like this",
+    "Ctrl+Shift+M": "Not this",
+    "Ctrl+D": "Save this search",
+    "Alt+Down": "Recent searches",
+    "Esc": "Clear the search",
+    "Ctrl+1": "First page, and so on",
+    "Ctrl+Q": "Quit",
+}
+
+
+class Help(QFrame):
+    """The query language and the keys, on one card."""
+
+    def __init__(self, parent: QWidget, search: Callable[[str], object]) -> None:
+        super().__init__(parent, Qt.WindowType.Popup)
+        self._search = search
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setProperty("role", "popup")
+        self.setAccessibleName("Search syntax and keys")
+        examples = [(Button(query, partial(self._try, query), "link"), text) for query, text in EXAMPLES.items()]
+        keys = [(Label(key_names(keys)), text) for keys, text in _KEYS.items()]
+        left = column(Label("Click an example to try it", "strong"), _table(examples))
+        right = column(Label("Keys", "strong"), _table(keys))
+        self.setLayout(row(left, right, spacing=36, margins=18))
+
+    def show_below(self, widget: QWidget) -> None:
+        self.move(below(widget, self))
+        self.show()
+
+    def _try(self, query: str) -> None:
+        self.close()
+        self._search(query)
+
+
+def _table(rows: list[tuple[Button, str]] | list[tuple[Label, str]]) -> QGridLayout:
+    grid = QGridLayout()
+    grid.setHorizontalSpacing(14)
+    grid.setVerticalSpacing(0)
+    for number, (first, text) in enumerate(rows):
+        grid.addWidget(first, number, 0)
+        grid.addWidget(Label(text, "muted"), number, 1)
+        grid.setRowMinimumHeight(number, 28)
+    return grid
 
 
 class TopBar(QFrame):

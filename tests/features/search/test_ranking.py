@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from desktop_miner.errors import MinerError
+from desktop_miner.errors import CancelledError, MinerError
 from desktop_miner.model import Place
 from tests.shelf import Shelf
 
@@ -196,3 +196,15 @@ def test_a_member_opens_as_a_read_only_copy_that_is_removed(shelf):
     assert (copy.name, copy.read_text()[:13], copy.stat().st_mode & closed) == ("lease.txt", "The allotment", 0)
     shelf.library.close()
     assert not copy.exists()
+
+
+@pytest.mark.parametrize("ranker", ["best", "bm25", "cosine", "lsi"])
+def test_a_search_can_be_stopped_at_every_step_and_the_next_is_unharmed(shelf, ranker):
+    steps = []
+    expected = shelf.hits("pecan butter", ranker=ranker, cancelled=lambda: steps.append(False))
+    assert expected
+    assert len(steps) > 3
+    for step in range(len(steps)):
+        with pytest.raises(CancelledError):
+            shelf.hits("pecan butter", ranker=ranker, cancelled=iter([*steps[:step], True]).__next__)
+        assert shelf.hits("pecan butter", ranker=ranker) == expected

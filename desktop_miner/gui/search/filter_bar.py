@@ -22,28 +22,28 @@ _CHIP_EXTRA = 52
 
 
 @dataclass(frozen=True)
-class Chip:
+class FilterChip:
     text: str
     icon: str
     clicked: Handler
     group: str = ""
-    """What a screen reader says in place of the icon. Empty for a chip that is in force."""
+    """What a screen reader says in place of the icon. Empty for a chip that is active."""
 
     @property
     def active(self) -> bool:
         return not self.group
 
 
-class ChipBar(QFrame):
+class FilterBar(QFrame):
     picked = Signal(object)
     """A `Facet` to narrow by."""
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self._theme = theme
-        self._active: list[Chip] = []
+        self._active: list[FilterChip] = []
         self._groups: dict[str, list[Facet]] = {}
-        self._chips: list[Chip] = []
+        self._chips: list[FilterChip] = []
         # The buttons are kept and relabelled, since styling new ones at each keystroke is slow.
         self.buttons = [Button("", partial(self._click, number), "chip") for number in range(_MOST_CHIPS)]
         self._all = Button("Filters", self._offer_all, "quiet").with_icon(theme, "filter")
@@ -55,8 +55,8 @@ class ChipBar(QFrame):
             button.setCheckable(True)
         self._arrange()
 
-    def show_active(self, chips: list[Chip]) -> None:
-        """What narrows or steers the search now. A click takes it away."""
+    def show_active(self, chips: list[FilterChip]) -> None:
+        """The active filters and feedback. A click removes one."""
         self._active = chips
         self._arrange()
 
@@ -90,12 +90,12 @@ class ChipBar(QFrame):
         for number, button in enumerate(self.buttons):
             button.setVisible(number < len(self._chips))
 
-    def _chip(self, group: str, facet: Facet) -> Chip:
+    def _chip(self, group: str, facet: Facet) -> FilterChip:
         kind = facet.filter.removeprefix("kind:")
         icon = {"Folder": "folder", "Date": "calendar"}.get(group, f"kind-{kind if kind in KINDS else 'other'}")
         # "In" tells the folder Documents from the kind Document.
         text = "In " * (group == "Folder") + f"{shortened(label(facet), LONGEST)} ({facet.count:,})"
-        return Chip(text, icon, partial(self.picked.emit, facet), group)
+        return FilterChip(text, icon, partial(self.picked.emit, facet), group)
 
     def _click(self, number: int) -> None:
         chip = self._chips[number]
