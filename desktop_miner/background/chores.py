@@ -16,7 +16,7 @@ from desktop_miner.system.children import Child, Link
 
 _MODULES = (
     "features.filing.auto_filing",
-    "features.documents.sensitive.sensitive_pass",
+    "features.documents.sensitive_pass",
     "features.profiles.profile_alerts",
     "engine.meaning.embedding",
 )

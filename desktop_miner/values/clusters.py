@@ -17,7 +17,7 @@ MOST_CLUSTERS = 200
 class Cluster:
     label: str
     terms: list[str]
-    """The phrases and words that tell it from its siblings, best first. None for files with nothing in common."""
+    """The phrases and words that tell it from its siblings, best first. Empty for unrelated files."""
     places: list[Place]
     """Its documents, the most typical first."""
 
@@ -37,7 +37,7 @@ def _unpickled(label: str, terms: list[str], paths: list[str], members: list[str
 
 @dataclass(frozen=True)
 class Link:
-    """Two clusters, by their place in the list, and what they have in common."""
+    """Two clusters, by their index in the list, and what they have in common."""
 
     first: int
     second: int
@@ -82,7 +82,7 @@ class Clustering:
     outliers: list[Place] = field(default_factory=list)
     """Documents far from every cluster, the farthest first."""
     no_text: list[Place] = field(default_factory=list)
-    """Files with no words to go by."""
+    """Files that have no text."""
     message: str | None = None
     """Why there are no clusters, or fewer than were asked for."""
     sensitive: int = 0
@@ -117,7 +117,7 @@ class Clustering:
 
 
 def most_typical_first(clusters: Sequence[Cluster]) -> list[Place]:
-    """The documents of several clusters, which take turns."""
+    """The documents of several clusters, interleaved."""
     return list(dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*(each.places for each in clusters))))))
 
 

@@ -24,9 +24,9 @@ class Pattern:
     words: list[str]
     """They come in this order within a paragraph."""
     documents: int
-    """The liked documents that hold it. In at least one it is a closed pattern."""
+    """How many liked documents hold it. In at least one it is a closed pattern."""
     support: int
-    """Their paragraphs that hold it."""
+    """How many of their paragraphs hold it."""
 
 
 @dataclass(frozen=True)

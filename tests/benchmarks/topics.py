@@ -18,10 +18,10 @@ import numpy as np
 from sklearn.decomposition import LatentDirichletAllocation
 
 from desktop_miner import Library
+from desktop_miner.engine import corpus
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.features.profiles.patterns import closed_patterns
-from desktop_miner.features.topics import corpus
-from desktop_miner.features.topics import finding as topics
+from desktop_miner.features.topics import topic_model as topics
 from desktop_miner.values.profiles import Method
 from tests.benchmarks.corpus import generate
 from tests.benchmarks.measure import print_table

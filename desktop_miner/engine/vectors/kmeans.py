@@ -11,7 +11,7 @@ from desktop_miner.engine.vectors.lsi import Dense, Lsi
 
 Labels = NDArray[np.intp]
 Step = Callable[[float], object]
-"""Told the share of the work that is done. It may raise to stop the work."""
+"""A progress callback, given the fraction that is done. It may raise to stop the work."""
 
 _MOST_FITTED = 20_000
 _MOST_TRIED = 4_000
@@ -19,10 +19,10 @@ _COMMON_TERMS = 20_000
 _CHOOSING_DIMENSIONS = 32
 _AS_GOOD = 0.04
 _SAME = 0.3
-"""Documents as near as this, such as forms of one kind, gain nothing by being split."""
+"""Documents within this cosine distance, such as forms of one kind, gain nothing by being split."""
 _MANY = 100
 _NO_STRUCTURE = 0.1
-_SETTLED = 0.002
+_CONVERGED = 0.002
 
 
 class KMeans:
@@ -43,18 +43,18 @@ class KMeans:
         points = latent(weighted, 2 * k, self.seed)
         step(0.45)
         centres = best_centres(sample(points, max(_MOST_TRIED, 20 * k)), k, self.starts, random)
-        labels = settle(points, centres)[0]
+        labels = lloyd(points, centres)[0]
         for turn in range(self.rounds):
             step(0.6 + 0.4 * turn / self.rounds)
             before, labels = labels, _reassign(weighted, labels, k)
-            if np.mean(before != labels) <= _SETTLED:
+            if np.mean(before != labels) <= _CONVERGED:
                 break
         self.labels_: Labels = labels
         return self
 
 
 def latent(weighted: csr_array, dimensions: int, seed: int = 0) -> Dense:
-    """Each document on the main axes of a sample, over the commonest terms."""
+    """LSI coordinates of each document. The axes are fitted on a sample, over the commonest terms."""
     if weighted.shape[1] > _COMMON_TERMS:
         holding = np.bincount(weighted.indices, minlength=weighted.shape[1])
         # Equally common terms stay or go together, so that the order of the columns does not matter.
@@ -63,7 +63,7 @@ def latent(weighted: csr_array, dimensions: int, seed: int = 0) -> Dense:
 
 
 def centred(points: Dense) -> Dense:
-    """Without what all points share, which else draws nearly everything into one group."""
+    """Subtracts the mean, which would draw nearly everything into one group, and normalises again."""
     moved: Dense = points - points.mean(0)
     moved /= np.maximum(np.linalg.norm(moved, axis=1, keepdims=True), 1e-6)
     return moved
@@ -77,7 +77,7 @@ def choose_k(weighted: csr_array, seed: int = 0, most: int = 16) -> int:
     # Three groups of ten thousand files may be the clearest split, but are of no use to browse.
     tried = range(min(int(np.clip(count**0.5 / 9, 2, 10)), most), most + 1)
     splits = [(points @ best_centres(points, k, 2, random).T).argmax(1) for k in tried]
-    # A few near-duplicates beside all the rest have a fine silhouette, but say little about the pile.
+    # A few near-duplicates beside all the rest have a fine silhouette, but say little about the collection.
     scores = [
         silhouette(points, each, _SAME) * min(1, 2.5 * (1 - np.bincount(each).max() / len(each))) for each in splits
     ]
@@ -102,19 +102,19 @@ def silhouette(points: Dense, labels: Labels, least: float = 0.0) -> float:
 
 
 def best_centres(points: Dense, k: int, starts: int, random: np.random.Generator) -> Dense:
-    runs = (settle(points, _spread(points, k, random)) for _ in range(starts))
+    runs = (lloyd(points, _initial_centres(points, k, random)) for _ in range(starts))
     return max(runs, key=lambda run: run[2])[1]
 
 
-def settle(points: Dense, centres: Dense, rounds: int = 25) -> tuple[Labels, Dense, float]:
-    """Lloyd's rounds: the labels, the centres, and the sum of each point's cosine to its centre."""
+def lloyd(points: Dense, centres: Dense, rounds: int = 25) -> tuple[Labels, Dense, float]:
+    """Lloyd's algorithm. Returns the labels, the centres, and the sum of each point's cosine to its centre."""
     labels, fit = np.full(len(points), -1), 0.0
     for _ in range(rounds):
         before, labels = labels, (points @ centres.T).argmax(1)
         totals = sums(points, labels, len(centres))
         lengths = np.linalg.norm(totals, axis=1, keepdims=True)
         centres, fit = np.where(lengths > 0, totals / np.maximum(lengths, 1e-12), centres), float(lengths.sum())
-        if np.count_nonzero(before != labels) <= _SETTLED * len(points):
+        if np.count_nonzero(before != labels) <= _CONVERGED * len(points):
             break
     return labels, centres, fit
 
@@ -142,11 +142,11 @@ def closeness(weighted: csr_array, labels: Labels, k: int) -> Dense:
 
 
 def micro_clusters(points: Dense, most: int, count: int) -> Labels:
-    """Each point by itself or, past `most` points, its place in about `count` small clusters."""
+    """A label for each point: its own or, past `most` points, that of one of about `count` small clusters."""
     if len(points) <= most:
         return np.arange(len(points))
     tried = sample(points, _MOST_FITTED)
-    centres = settle(tried, sample(tried, count), rounds=8)[1]
+    centres = lloyd(tried, sample(tried, count), rounds=8)[1]
     pieces = np.array_split(points, 1 + len(points) // _MOST_FITTED)
     return np.unique(np.concatenate([(piece @ centres.T).argmax(1) for piece in pieces]), return_inverse=True)[1]
 
@@ -156,7 +156,7 @@ def sample(rows: Any, most: int) -> Any:
     return rows if count <= most else rows[np.sort(np.random.default_rng(0).choice(count, most, replace=False))]
 
 
-def _spread(points: Dense, k: int, random: np.random.Generator) -> Dense:
+def _initial_centres(points: Dense, k: int, random: np.random.Generator) -> Dense:
     """Greedy k-means++ (Arthur and Vassilvitskii 2007)."""
     chosen = [int(random.integers(len(points)))]
     distances = np.maximum(1 - points @ points[chosen[0]], 1e-9)
@@ -174,7 +174,7 @@ def _reassign(weighted: csr_array, labels: Labels, k: int) -> Labels:
     near, rows = closeness(weighted, labels, k), np.arange(len(labels))
     own = near[rows, labels]
     moved: Labels = np.where(near.max(1) > own, near.argmax(1), labels)
-    # No cluster may die out: one that all would leave keeps them.
+    # No cluster may become empty: if all its documents would leave, they stay.
     while (deserted := np.bincount(moved, minlength=k)[labels] == 0).any():
         moved[deserted] = labels[deserted]
     return moved

@@ -17,7 +17,7 @@ from desktop_miner.engine.vectors.retrieval import highest
 
 class Centroid(NamedTuple):
     features: Array
-    """In rising order."""
+    """Sorted ascending."""
     weights: Array
     """Of unit length."""
 
@@ -50,7 +50,7 @@ def to_centroid(matrix: Matrix, rows: Rows, terms: int) -> Array:
 
 
 def of_some(matrix: Matrix, centre: Centroid, documents: Array, rows: Rows) -> Array:
-    """For these documents, given their rows. The size of the library does not matter."""
+    """The cosine of each of these documents to `centre`. The time does not depend on the library's size."""
     if not len(centre.features):
         return np.zeros(len(documents))
     # A table of the features' low bits rules out nearly all the others at once.

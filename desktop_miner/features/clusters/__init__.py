@@ -1,1 +1,1 @@
-"""Grouping documents that have no classes."""
+"""Clustering documents into labelled groups."""

@@ -1,4 +1,4 @@
-"""Labels for clusters: the terms that tell each from its siblings, grown into the phrases that its texts use."""
+"""Labels for clusters: the terms that set each apart from its siblings, grown into the phrases that its texts use."""
 
 import re
 from collections import Counter, defaultdict
@@ -8,30 +8,99 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.sparse import csr_array
 
+from desktop_miner.engine.store.index import Index
+from desktop_miner.engine.store.records import Field
+from desktop_miner.engine.store.segment import Array
+from desktop_miner.engine.text import secrets
 from desktop_miner.engine.text.characters import unaccent
-from desktop_miner.engine.text.languages import ENGLISH, stop_words
+from desktop_miner.engine.text.languages import ENGLISH, LANGUAGES, stop_words
 from desktop_miner.engine.text.tagging import are_nouns, guess, lexicon
+from desktop_miner.engine.text.tokens import is_unspaced
 from desktop_miner.engine.text.tokens import words as words_of
-from desktop_miner.engine.vectors.kmeans import Labels
+from desktop_miner.engine.vectors.kmeans import Labels, sums
+from desktop_miner.features.clusters.scope import ScopeMatrix
+from desktop_miner.features.documents.api import safe_words
+from desktop_miner.values.clusters import Link
 
+# For each cluster: the number of candidate terms, of texts to read, and of characters to read in all.
+_THOROUGH = 20, 30, 50_000
+_QUICK = 12, 10, 10_000
+_LEAST_LINK = 0.15
+_LINKS_A_CLUSTER = 3
 _TERMS = 8
 _USES_A_TEXT = 300
 _LABEL_LENGTH = 34
 # An address, a path or `snake_case` stays in one piece, which is no word. Punctuation and line ends break a phrase.
 _TOKEN = re.compile(r"[^\s,;:!?()\[\]{}<>\"“”«»|*]*\w|\S|\n| {3,}")
 _SHAPES = ((0, 0), (1, 0), (0, 1), (1, 1), (2, 0), (0, 2))
-_EMPTY_NOUNS = frozenset(
+_VAGUE_NOUNS = frozenset(
     words_of(
         "anyone anybody anything someone something everyone thing things people thanks regards hi hello dear re fw fwd "
         "cc subject use way lot years today mr mrs ms http https www mailto etc et al january february march april "
         "june july august september october november december"
     )
 )
-Phrase = tuple[str, ...]
+Words = tuple[str, ...]
 
 
-def telling_terms(weighted: csr_array, groups: Sequence[Labels], rivals: int, most: int) -> list[dict[int, float]]:
-    """For each group of rows, its best columns and their scores. The first `rivals` groups are siblings.
+class Labeller:
+    def __init__(self, index: Index, data: ScopeMatrix, usable: Array, quick: bool) -> None:
+        """Labels use only the words of rows marked in `usable`. `quick` reads less text."""
+        self._index, self._data, self._usable = index, data, usable
+        self._candidates, self._texts, self._characters = _QUICK if quick else _THOROUGH
+        self._terms = data.features // len(Field)
+
+    def name(self, groups: Sequence[Array], siblings: int | None = None) -> list[tuple[str, list[str]]]:
+        """A label and terms for each group of rows. Those after the first `siblings` are unions of these."""
+        groups = [rows[self._usable[rows]] for rows in groups]
+        distinctive = distinctive_terms(self._data.weighted, groups, siblings or len(groups), self._candidates)
+        terms = [self._phrases(rows, columns) for rows, columns in zip(groups, distinctive, strict=True)]
+        # A union may share its label with one of its parts.
+        sets = [terms[:siblings], *([each] for each in terms[siblings or len(terms) :])]
+        labels = [label for each in sets for label in distinct_labels(each, "Sensitive files")]
+        return list(zip(labels, terms, strict=True))
+
+    def links(self, labels: Array, count: int) -> list[Link]:
+        """Each cluster's nearest few, with the terms that give most to the cosine of their centroids."""
+        centroids = sums(self._data.weighted, np.where(self._usable, labels, -1), count)
+        centroids /= np.maximum(np.linalg.norm(centroids, axis=1, keepdims=True), 1e-12)
+        # Terms that all clusters have do not link any two of them.
+        special = np.maximum(centroids - np.median(centroids, axis=0) * (count > 3), 0)
+        cosines = centroids @ centroids.T - np.eye(count)
+        nearest = np.argsort(-cosines, axis=1, kind="stable")[:, :_LINKS_A_CLUSTER].tolist()
+        links = []
+        for first, second in sorted({(min(at, to), max(at, to)) for at in range(count) for to in nearest[at]}):
+            shared = special[first] * special[second]
+            best = np.argsort(-shared, kind="stable")[:5]
+            if cosines[first, second] >= _LEAST_LINK and (words := self._spelt(best[shared[best] > 0])):
+                links.append(Link(first, second, round(float(cosines[first, second]), 3), words))
+        return sorted(links, key=lambda link: -link.strength)
+
+    def _phrases(self, rows: Array, columns: dict[int, float]) -> list[str]:
+        index, scores = self._index, {int(self._terms[column]): score for column, score in columns.items()}
+        words = {word: term for term, _, word in index.vocabulary.forms(scores)}
+        # Rows are in order of hash, so the first are a fair sample, and the same one next time.
+        documents = self._data.representatives[rows[: self._texts]].tolist()
+        share, languages = self._characters // max(len(documents), 1), index.snapshots.matrix()["language"]
+        texts = [
+            (secrets.mask(text[:share].rpartition(" ")[0] if len(text) > share else text), LANGUAGES[languages[key]])
+            for (key, _), (_, text) in index.texts.blocks((document, 0) for document in documents).items()
+        ]
+        found = list(phrases(scores, words, texts))
+        # Unspaced scripts have no words to find, and a long text may use its terms only further on.
+        unspaced = sum(map(is_unspaced, words)) > len(words) / 2
+        if found and not unspaced:
+            return found
+        return sorted(self._spelt(list(columns)[:8]), key=lambda word: len(word) < 2)
+
+    def _spelt(self, columns: Array | list[int]) -> list[str]:
+        return list(filter(None, safe_words(self._index, self._data.features[columns])))
+
+
+def distinctive_terms(
+    weighted: csr_array, groups: Sequence[Labels], siblings: int, most: int
+) -> list[dict[int, float]]:
+    """For each group of rows, its best columns and their scores. The first `siblings` groups are siblings.
 
     A term scores by its mean weight in the group, the share of the group that holds it, and how little the other
     documents and the nearest sibling use it.
@@ -42,15 +111,15 @@ def telling_terms(weighted: csr_array, groups: Sequence[Labels], rivals: int, mo
         part = weighted[rows]
         totals[number], holding[number] = (np.bincount(part.indices, data, width) for data in (part.data, None))
     sizes = np.array([max(len(rows), 1) for rows in groups], np.float32)
-    everything, count = totals[:rivals].sum(0), sizes[:rivals].sum()
+    everything, count = totals[:siblings].sum(0), sizes[:siblings].sum()
     # A tiny sibling's means are mostly chance.
-    means = totals[:rivals] / (sizes[:rivals, None] + 5)
+    means = totals[:siblings] / (sizes[:siblings, None] + 5)
     found = []
     for number, size in enumerate(sizes):
         terms = np.flatnonzero(holding[number] >= min(2, holding[number].max(initial=1)))
         inside = totals[number, terms] / size
         outside = np.maximum(everything[terms] - totals[number, terms], 0) / max(count - size, 1)
-        if number < rivals:
+        if number < siblings:
             outside = outside + np.delete(means[:, terms], number, 0).max(0, initial=0) / 3
         scores = inside * np.sqrt(holding[number, terms] / size) * (inside / (inside + outside + 1e-12)) ** 2
         best = np.argsort(-scores, kind="stable")[:most]
@@ -63,9 +132,9 @@ class _Use:
     """How the texts use one term."""
 
     documents: dict[int, int] = field(default_factory=dict)
-    """Where in each it first stands."""
-    contexts: set[Phrase] = field(default_factory=set)
-    phrases: defaultdict[Phrase, set[int]] = field(default_factory=lambda: defaultdict(set))
+    """The position of its first use in each text."""
+    contexts: set[Words] = field(default_factory=set)
+    phrases: defaultdict[Words, set[int]] = field(default_factory=lambda: defaultdict(set))
 
 
 def phrases(scores: Mapping[int, float], words: Mapping[str, int], texts: Sequence[tuple[str, str]]) -> dict[str, int]:
@@ -74,8 +143,8 @@ def phrases(scores: Mapping[int, float], words: Mapping[str, int], texts: Sequen
     `texts` are a sample of the cluster, each with its language.
     """
     uses: defaultdict[int, _Use] = defaultdict(_Use)
-    spellings: defaultdict[Phrase, Counter[str]] = defaultdict(Counter)
-    english: set[Phrase] = set()
+    spellings: defaultdict[Words, Counter[str]] = defaultdict(Counter)
+    english: set[Words] = set()
     for number, (text, language) in enumerate(texts):
         tokens, stops = _TOKEN.findall(text), stop_words(language)
         lowered = list(map(str.lower, tokens))
@@ -94,7 +163,7 @@ def phrases(scores: Mapping[int, float], words: Mapping[str, int], texts: Sequen
     ranked = []
     for term, use in uses.items():
         if best := _best_phrase(use, english):
-            # A subject is spoken of in many ways, or heads every text; a signature is the same in a few.
+            # A subject occurs in varied contexts, or at the top of every text; a signature repeats in one context.
             count = len(use.documents)
             heading = 1.5 + 8 / (4 + max(use.documents.values()))
             variety = max(min(len(use.contexts) / count, 2), heading * (count / len(texts)) ** 2) * count**0.3
@@ -124,13 +193,13 @@ def distinct_labels(terms: Sequence[Sequence[str]], blank: str) -> list[str]:
     return list(labels.values())
 
 
-def _best_phrase(use: _Use, english: set[Phrase]) -> Phrase | None:
+def _best_phrase(use: _Use, english: set[Words]) -> Words | None:
     """The longest noun phrase that accounts for a good part of the term's uses, else its commonest form."""
     best, most = None, 0.0
     for phrase, documents in use.phrases.items():
         worth = len(documents) * (1.0, 2.5, 3.0)[len(phrase) - 1]
         if len(phrase) == 1:
-            # The term's forms count together, and a noun among them speaks for it.
+            # The term's forms count together, and a noun among them is preferred.
             worth = len(use.documents) + 1e-3 * len(documents) * (1 + 3 * (phrase in english and are_nouns(phrase)[0]))
         elif len(documents) < 2 or len(set(phrase)) < len(phrase):
             continue
@@ -140,36 +209,36 @@ def _best_phrase(use: _Use, english: set[Phrase]) -> Phrase | None:
 
 
 def _worth(phrase: str, english: bool) -> float:
-    """How well a phrase names a subject, beside a plain noun."""
+    """How well a phrase names a subject. A plain noun scores 1."""
     first, *rest = phrase.split()
     if rest:
         # Someone's name mostly tells who wrote the texts, and not what about.
         person = phrase.istitle() and first.lower() not in lexicon()
         return 0.4 if english and person else 1.3
-    if english and first.lower() in _EMPTY_NOUNS:
+    if english and first.lower() in _VAGUE_NOUNS:
         return 0.02
     if english and not are_nouns([first.lower()])[0]:
         return 0.2
     return 1.0 if len(first) > 2 else 0.4
 
 
-def _is_wording(phrase: Phrase) -> bool:
+def _is_wording(phrase: Words) -> bool:
     if len(phrase) == 1:
         return not any(map(str.isdigit, phrase[0]))
     return "".join(phrase).isalpha() and min(map(len, phrase)) > 1
 
 
-def _reads_well(phrase: Phrase, english: bool) -> bool:
+def _reads_well(phrase: Words, english: bool) -> bool:
     if len(phrase) == 1:
         return True
     known = lexicon() if english else {}
     tags = [known.get(word) or known.get(word.title()) or guess(word) for word in phrase]
     modifiers = all(tag.startswith(("NN", "JJ")) or word == "of" for word, tag in zip(phrase, tags, strict=True))
-    modifiers = modifiers and not _EMPTY_NOUNS.intersection(phrase)
+    modifiers = modifiers and not _VAGUE_NOUNS.intersection(phrase)
     return not english or (modifiers and tags[-1].startswith("NN"))
 
 
 def _spelling(seen: Counter[str]) -> str:
-    """Small letters unless the texts nearly always use capitals, and no shouting."""
+    """Lower case unless the texts nearly always capitalise it. Long words in all capitals keep only the first."""
     commonest = max(seen, key=lambda form: seen[form] * (2 if form.islower() else 1))
     return commonest.capitalize() if commonest.isupper() and len(commonest) > 5 else commonest

@@ -12,29 +12,29 @@ _ROUNDS = 200
 def lay_out(weighted: csr_array, features: Labels, labels: Labels) -> Dense:
     """A point from 0 to 1 for each row. Every label from 0 up is in use.
 
-    Clusters lie by the likeness of their centroids (classical scaling, Torgerson 1952), each with room for its size.
+    Clusters are placed by centroid similarity (classical scaling, Torgerson 1952), each with room for its size.
     Within one, a document leans toward the other clusters that it resembles, and toward documents with its words.
     Nothing depends on the order of the rows, so a few new documents hardly move the others.
     """
     sizes = np.bincount(labels)
     radii = np.sqrt(sizes / sizes.sum()) + 0.03
-    anchors = _anchors(sums(weighted, labels, len(sizes)), radii)
+    centres = _centres(sums(weighted, labels, len(sizes)), radii)
     near = closeness(weighted, labels, len(sizes))
-    turns = (features * ((5**0.5 - 1) / 2)) % 1 * 2 * np.pi
-    by_words = weighted @ np.column_stack([np.cos(turns), np.sin(turns)]).astype(np.float32)
+    angles = (features * ((5**0.5 - 1) / 2)) % 1 * 2 * np.pi
+    by_words = weighted @ np.column_stack([np.cos(angles), np.sin(angles)]).astype(np.float32)
     points = np.empty((len(labels), 2), np.float32)
-    for number, anchor in enumerate(anchors):
-        rows, ways = labels == number, anchors - anchor
-        ways /= np.maximum(np.linalg.norm(ways, axis=1, keepdims=True), 1e-9)
-        offsets = _standard(_standard(near[rows] @ ways) + 0.7 * _standard(by_words[rows]))
+    for number, centre in enumerate(centres):
+        rows, directions = labels == number, centres - centre
+        directions /= np.maximum(np.linalg.norm(directions, axis=1, keepdims=True), 1e-9)
+        offsets = _standardised(_standardised(near[rows] @ directions) + 0.7 * _standardised(by_words[rows]))
         lengths = np.maximum(np.linalg.norm(offsets, axis=1, keepdims=True), 1e-9)
-        points[rows] = anchor + radii[number] * offsets / lengths * np.tanh(lengths / 2)
+        points[rows] = centre + radii[number] * offsets / lengths * np.tanh(lengths / 2)
     points -= points.min(0)
     spans = points.max(0)
     return np.where(spans > 0, points / np.maximum(spans, 1e-9), 0.5).astype(np.float32)
 
 
-def _anchors(totals: Dense, radii: np.ndarray) -> np.ndarray:
+def _centres(totals: Dense, radii: np.ndarray) -> np.ndarray:
     count = len(totals)
     if count == 1:
         return np.zeros((1, 2))
@@ -54,5 +54,5 @@ def _anchors(totals: Dense, radii: np.ndarray) -> np.ndarray:
     return np.asarray(places)
 
 
-def _standard(values: np.ndarray) -> np.ndarray:
+def _standardised(values: np.ndarray) -> np.ndarray:
     return np.asarray((values - values.mean(0)) / np.maximum(values.std(0), 1e-6))

@@ -17,7 +17,7 @@ _LEAST_SHARE = 0.005
 class Relational:
     """Two documents agree by their cosine in a latent space, less a threshold.
 
-    Each document in turn joins the group that it agrees with most in all, or founds one if it agrees with none. Then
+    Each document in turn joins the group that it agrees with most in all, or starts one if it agrees with none. Then
     groups that agree merge, until nothing moves. The default threshold is half a standard deviation above the mean
     cosine. Past 5,000 documents, micro-clusters move as one. Documents of very small groups get the label -1.
     """

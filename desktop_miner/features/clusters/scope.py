@@ -1,11 +1,11 @@
 """The documents of a scope, as the matrix that is clustered."""
 
-import os
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from desktop_miner.engine import corpus
 from desktop_miner.engine.store import clusters as store
 from desktop_miner.engine.store import folder_masks as folders
 from desktop_miner.engine.store import table
@@ -16,7 +16,6 @@ from desktop_miner.engine.text.characters import unaccent
 from desktop_miner.engine.text.dates import MONTHS
 from desktop_miner.engine.text.languages import ENGLISH, LANGUAGES
 from desktop_miner.engine.text.tagging import are_nouns
-from desktop_miner.errors import MinerError
 from desktop_miner.features.clusters.subject_weights import subject_weights
 from desktop_miner.features.search.api import Request, Searcher
 from desktop_miner.model import Place
@@ -24,27 +23,26 @@ from desktop_miner.values.clusters import Scope, Terms
 
 
 @dataclass
-class Pile:
+class ScopeMatrix:
     """Documents with the same text share a row, so that copies do not make a cluster. Rows are in order of hash."""
 
     documents: Array
-    """The ids of those with text."""
+    """The ids of the documents with text."""
     rows: Array
     """The row of each of `documents`."""
-    examples: Array
-    """A document of each row."""
+    representatives: Array
+    """The id of one document for each row."""
     features: Array
     weighted: csr_array
     no_text: list[Place]
     members_left_out: int
 
 
-def gather(index: Index, scope: Scope, terms: Terms = "all") -> Pile:
+def gather(index: Index, scope: Scope, terms: Terms = "all") -> ScopeMatrix:
     searcher = Searcher(index)
     matrix, chosen, unknown = searcher.matrix, searcher.matrix.live.copy(), []
     if scope.under:
-        if not (os.path.isdir(scope.under) or index.catalog.has_files(scope.under)):
-            raise MinerError(f"There is no folder {scope.under}.")
+        corpus.require_folder(index, scope.under)
         known = index.catalog.folders(scope.under)
         chosen &= folders.in_folders(
             matrix, [key for at, key in known.items() if scope.subfolders or at == scope.under]
@@ -62,24 +60,26 @@ def gather(index: Index, scope: Scope, terms: Terms = "all") -> Pile:
         chosen &= ~matrix["member"]
     documents = np.flatnonzero(chosen & has_text)
     _, firsts, rows = np.unique(matrix["text"][documents], return_index=True, return_inverse=True)
-    examples = documents[firsts]
-    found = table.table(index, examples)
-    useful = ~np.isin(found.features // len(Field), _useless(index, found.features // len(Field), terms))
-    weighted = subject_weights(found.counts[:, useful], matrix["language"][examples], matrix["format"][examples])
+    representatives = documents[firsts]
+    found = table.table(index, representatives)
+    useful = ~np.isin(found.features // len(Field), _ignored_terms(index, found.features // len(Field), terms))
+    weighted = subject_weights(
+        found.counts[:, useful], matrix["language"][representatives], matrix["format"][representatives]
+    )
     no_text = sorted(store.places(index, np.flatnonzero(chosen & ~has_text)), key=lambda place: place.path)
-    return Pile(documents, rows, examples, found.features[useful], weighted, no_text + unknown, left_out)
+    return ScopeMatrix(documents, rows, representatives, found.features[useful], weighted, no_text + unknown, left_out)
 
 
-def _useless(index: Index, terms: Array, wanted: Terms) -> list[int]:
+def _ignored_terms(index: Index, terms: Array, wanted: Terms) -> list[int]:
     # Statements and bills of one kind differ by little but their dates.
-    useless = store.mere_signs(index, terms) + [term for term, _, _ in index.vocabulary.among(map(unaccent, MONTHS))]
+    ignored = store.mere_signs(index, terms) + [term for term, _, _ in index.vocabulary.among(map(unaccent, MONTHS))]
     if wanted == "nouns":
         forms = [form for form in index.vocabulary.forms(terms.tolist()) if LANGUAGES[form[1]] == ENGLISH]
         votes: dict[int, int] = {}
         for (term, _, _), noun in zip(forms, are_nouns(word for _, _, word in forms), strict=True):
             votes[term] = votes.get(term, 0) + (2 if noun else -1)
-        useless += [term for term, vote in votes.items() if vote < 0]
-    return useless
+        ignored += [term for term, vote in votes.items() if vote < 0]
+    return ignored
 
 
 def _mask(documents: list[int], size: int) -> Array:

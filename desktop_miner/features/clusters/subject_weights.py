@@ -28,7 +28,7 @@ def subject_weights(counts: csr_array, languages: Labels, formats: Labels) -> cs
                 entries = np.repeat(strata == values[at], np.diff(counts.indptr))
                 terms = counts.indices[entries]
                 within = np.log((sizes[at] + 1) / np.maximum(np.bincount(terms, minlength=counts.shape[1]), 1))
-                # Only what most of the stratum holds is its mark; a rarer word keeps the library's weight.
+                # Only words in most of the stratum's documents are discounted; a rarer word keeps the library's idf.
                 ratio = np.where(within < np.log(2), np.minimum(within / weighting.term_weights_, 1), 1)
                 weighted.data[entries] *= (1 - share + share * ratio).astype(np.float32)[terms]
     for block in boilerplate(counts):
@@ -42,7 +42,7 @@ def subject_weights(counts: csr_array, languages: Labels, formats: Labels) -> cs
 
 
 def _shortened(counts: csr_array) -> csr_array:
-    """As if no text were longer than a page or two. Else the words that long texts use in passing make them alike."""
+    """Scales counts down to a page or two. Otherwise words that long texts use in passing make them look alike."""
     shares = _LONGEST / np.maximum(by_row(np.add, counts.data, counts), _LONGEST)
     values = np.repeat(shares, np.diff(counts.indptr))
     values *= counts.data
@@ -75,6 +75,6 @@ def boilerplate(counts: csr_array) -> list[Labels]:
 
 
 def _varied(few: csr_array, carriers: Labels, own: Labels, holding: Labels) -> bool:
-    """Whether the carriers have, beside what they all share, several words each that other documents use too."""
+    """Whether the documents with a block also have several words each that other documents use too."""
     rest = (own < 0.9 * len(carriers)) & (holding > own) if len(carriers) < few.shape[0] else own < 0.9 * len(carriers)
     return bool(own[rest].sum() >= 5 * len(carriers))

@@ -1,1 +1,1 @@
-"""Mining one document."""
+"""Summaries, key phrases and entities of documents, and sensitive files."""

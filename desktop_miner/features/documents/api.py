@@ -1,15 +1,28 @@
-"""`library.documents`"""
+"""`library.documents`: summaries, key phrases and entities, worked out on request; and sensitive files."""
 
-from collections.abc import Callable, Iterable, Sequence
+import os
+import re
+from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 
+import numpy as np
+
+from desktop_miner.engine.store import documents as stored
+from desktop_miner.engine.text.prose import prose, without_references
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
-from desktop_miner.model import Place, Progress
+from desktop_miner.features.documents import document_texts
+from desktop_miner.features.documents.sensitive import Sensitive, kept_out, not_sensitive, safe_words
+from desktop_miner.model import Place
 from desktop_miner.system.files import absolute
-from desktop_miner.values.documents import Entities, Event, Keywords, SensitiveFile, Summary
+from desktop_miner.values.documents import Entities, Event, Keywords, Sentence, Summary
 
-Named = Place | str | Path
+__all__ = ["Documents", "kept_out", "not_sensitive", "safe_words"]
+
+PathOrPlace = Place | str | Path
+MOST_OF_A_SET = 50
+_BLOCKS_OF_EACH = 1
 
 
 class Documents:
@@ -21,31 +34,46 @@ class Documents:
 
     def places(self, *paths: str | Path) -> list[Place]:
         """The documents that these paths stand for: a folder for its files, a file for itself and its members."""
-        from desktop_miner.features.documents.document_texts import places_of
+        return list(dict.fromkeys(place for path in paths for place in _places_of(self._space, absolute(path))))
 
-        return list(dict.fromkeys(place for path in paths for place in places_of(self._space, absolute(path))))
-
-    def summarize(self, document: Named, sentences: int = 3, query: str = "") -> Summary:
+    def summarize(self, document: PathOrPlace, sentences: int = 3, query: str = "") -> Summary:
         """At most so many of its own sentences, leaning toward the words of `query`."""
-        from desktop_miner.features.documents import insights
+        _require_positive(sentences)
+        return _summary(self._space, [document_texts.read(self._space, _place(document))], sentences, query)
 
-        return insights.summary(self._space, _place(document), _positive(sentences), query)
-
-    def summarize_all(self, documents: Iterable[Named], sentences: int = 5, query: str = "") -> Summary:
+    def summarize_all(self, documents: Iterable[PathOrPlace], sentences: int = 5, query: str = "") -> Summary:
         """What a cluster or a set of results is about. It reads the first 50, and leaves sensitive ones out."""
-        from desktop_miner.features.documents.insights import summary_of_set
+        _require_positive(sentences)
+        texts: list[document_texts.DocumentText] = []
+        left_out, rest = 0, list(dict.fromkeys(map(_place, documents)))
+        while rest and len(texts) < MOST_OF_A_SET:
+            some, rest = rest[: MOST_OF_A_SET - len(texts)], rest[MOST_OF_A_SET - len(texts) :]
+            allowed = _allowed_places(self._space, some)
+            left_out += len(some) - len(allowed)
+            read = (document_texts.read(self._space, place, _BLOCKS_OF_EACH) for place in allowed)
+            texts += [text for text in read if text.text.strip()]
+        found = _summary(self._space, texts, sentences, query)
+        return Summary(found.sentences, len(texts), left_out, whole=not rest)
 
-        return summary_of_set(self._space, list(map(_place, documents)), _positive(sentences), query)
+    def keywords(self, document: PathOrPlace, limit: int = 10) -> Keywords:
+        from desktop_miner.features.documents.keyphrases import key_phrases
 
-    def keywords(self, document: Named, limit: int = 10) -> Keywords:
-        from desktop_miner.features.documents import insights
+        _require_positive(limit)
+        text = document_texts.read(self._space, place := _place(document))
+        own = prose(text.pages)
+        # A mail's subject is not in its text.
+        if text.title and text.title not in own[:1000] and " " in text.title:
+            own = f"{text.title}\n\n{own}"
+        phrases = key_phrases(own, text.language, limit, partial(document_texts.idf, self._space))
+        return Keywords(place.path, place.member, phrases, text.whole)
 
-        return insights.keywords(self._space, _place(document), _positive(limit))
+    def entities(self, document: PathOrPlace) -> Entities:
+        from desktop_miner.features.documents.entities.extraction import extract
 
-    def entities(self, document: Named) -> Entities:
-        from desktop_miner.features.documents import insights
-
-        return insights.entities(self._space, _place(document))
+        text = document_texts.read(self._space, place := _place(document))
+        # The authors that a paper cites would bury the people that it is about.
+        found = extract(without_references(text.text), text.language, text.written, text.title)
+        return Entities(place.path, place.member, *found, text.whole)
 
     def save_events(self, events: Sequence[Event], path: str | Path, overwrite: bool = False) -> None:
         """As an .ics file. Each event needs its day: see `Event.has_day`."""
@@ -54,65 +82,47 @@ class Documents:
         calendar_file.save(events, absolute(path), overwrite)
 
 
-class Sensitive:
-    """`library.documents.sensitive`: the files that hold secrets or the user's own words."""
-
-    def __init__(self, space: Workspace) -> None:
-        self._space = space
-
-    def files(
-        self,
-        under: str | Path | None = None,
-        cleared: bool = False,
-        progress: Callable[[Progress], None] | None = None,
-    ) -> list[SensitiveFile]:
-        """It first finishes the background pass. `cleared` also lists the files that the user cleared."""
-        from desktop_miner.features.documents.sensitive import sensitive
-
-        with self._space.apart() as space:
-            found = sensitive.files(space, absolute(under) if under else None, report=progress or (lambda _: None))
-        return [file for file in found if cleared or not file.cleared]
-
-    def of(self, path: str | Path) -> SensitiveFile | None:
-        """None for a file in which nothing was found, and of which the user said nothing."""
-        from desktop_miner.features.documents.sensitive import sensitive
-
-        return next(iter(sensitive.files(self._space, None, absolute(path))), None)
-
-    def count_on_page(self, place: Place, page: int | None) -> int:
-        """How many secrets the stored text has on this page, counted from 1; or, for None, on its only page."""
-        from desktop_miner.features.documents.sensitive import sensitive
-
-        return sensitive.count_on_page(self._space, place, page or 1)
-
-    def mark(self, *paths: str | Path, sensitive: bool | None = True) -> None:
-        """False clears the files, until they change. None takes back a mark or a clearing."""
-        from desktop_miner.features.documents.sensitive import sensitive_marks
-
-        sensitive_marks.put(self._space, list(map(absolute, paths)), sensitive)
-
-    def words(self) -> list[str]:
-        from desktop_miner.features.documents.sensitive import sensitive
-
-        return sensitive.words(self._space)
-
-    def add_word(self, word: str) -> None:
-        """A word or phrase that makes a file sensitive. A closing `*` stands for any ending."""
-        from desktop_miner.features.documents.sensitive import sensitive
-
-        sensitive.add_word(self._space, word)
-
-    def remove_word(self, word: str) -> None:
-        from desktop_miner.features.documents.sensitive import sensitive
-
-        sensitive.remove_word(self._space, word)
-
-
-def _place(document: Named) -> Place:
+def _place(document: PathOrPlace) -> Place:
     return Place(absolute(document.path), document.member) if isinstance(document, Place) else Place(absolute(document))
 
 
-def _positive(number: int) -> int:
+def _require_positive(number: int) -> None:
     if number < 1:
         raise MinerError(f"Ask for at least one, not {number}.")
-    return number
+
+
+def _places_of(space: Workspace, path: str) -> list[Place]:
+    """A folder stands for its files, and a file for itself and its members."""
+    if space.home.index.exists():
+        with space.reading() as index:
+            file = index.catalog.file(path)
+            ids = stored.of_file(index.database, file.id) if file else stored.of_folder(index.database, path)
+            if ids:
+                return [Place(record.path, record.member) for record in index.catalog.documents(ids)]
+    if os.path.isdir(path):
+        raise MinerError(f"No file in {path} is indexed. Add the folder with: desktop-miner index FOLDER")
+    if not os.path.isfile(path):
+        raise MinerError(f"There is no file {path}.")
+    return [Place(path)]
+
+
+def _summary(space: Workspace, texts: list[document_texts.DocumentText], sentences: int, query: str) -> Summary:
+    from desktop_miner.features.documents.summary import summarize
+
+    own = [(prose(text.pages), text.language) for text in texts]
+    chosen = summarize(own, sentences, partial(document_texts.idf, space), _plain_words(query))
+    return Summary([Sentence(text, texts[number].place) for number, text in chosen], whole=all(t.whole for t in texts))
+
+
+def _plain_words(query: str) -> str:
+    """Filters and excluded words say nothing of what the reader is after."""
+    return re.sub(r'(?<!\S)(?:-|NOT\s+|\w+:)(?:"[^"]*"|\[[^\]]*\]|\S+)', " ", query)
+
+
+def _allowed_places(space: Workspace, places: list[Place]) -> list[Place]:
+    if not space.home.index.exists():
+        return places
+    with space.reading() as index:
+        ids = [index.catalog.document_id(place.path, place.member) or 0 for place in places]
+        out = kept_out(space, np.array(ids))
+        return [place for place, document in zip(places, ids, strict=True) if not out[document]]

@@ -18,7 +18,7 @@ def save(events: Sequence[Event], path: str, overwrite: bool) -> None:
     calendar.add("prodid", "-//Desktop Miner//EN")
     calendar.add("version", "2.0")
     for event in dict.fromkeys(events):
-        calendar.add_component(_entry(event))
+        calendar.add_component(_component(event))
     if os.path.lexists(path) and not overwrite:
         raise MinerError(f"{path} already exists. Choose another name.")
     try:
@@ -27,7 +27,7 @@ def save(events: Sequence[Event], path: str, overwrite: bool) -> None:
         raise MinerError(f"Cannot write {path}: {error.strerror}.") from error
 
 
-def _entry(event: Event) -> icalendar.Event:
+def _component(event: Event) -> icalendar.Event:
     """A text seldom names its time zone, so times are floating: the same on the clock wherever the calendar is."""
     if not event.has_day:
         raise MinerError("The text does not say for certain on which day the event is, so it cannot go in a calendar.")

@@ -1,4 +1,4 @@
-"""The text behind a path, with its secrets masked: from the index, or read now if the index lacks or lags it."""
+"""The text behind a path, with its secrets masked: from the index, or from the file if that is newer."""
 
 import os
 from array import array
@@ -13,7 +13,6 @@ from typing import Any, cast
 import numpy as np
 import zstandard
 
-from desktop_miner.engine.store import documents
 from desktop_miner.engine.store.catalog import FileRecord
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.records import Field, stamp_of
@@ -42,21 +41,6 @@ class DocumentText:
         return "\n".join(self.pages)
 
 
-def places_of(space: Workspace, path: str) -> list[Place]:
-    """A folder stands for its files, and a file for itself and its members."""
-    if space.home.index.exists():
-        with space.reading() as index:
-            file = index.catalog.file(path)
-            ids = documents.of_file(index.database, file.id) if file else documents.of_folder(index.database, path)
-            if ids:
-                return [Place(record.path, record.member) for record in index.catalog.documents(ids)]
-    if os.path.isdir(path):
-        raise MinerError(f"No file in {path} is indexed. Add the folder with: desktop-miner index FOLDER")
-    if not os.path.isfile(path):
-        raise MinerError(f"There is no file {path}.")
-    return [Place(path)]
-
-
 def read(space: Workspace, place: Place, most_blocks: int = MOST_BLOCKS) -> DocumentText:
     if space.home.index.exists():
         with space.reading() as index:
@@ -68,8 +52,8 @@ def read(space: Workspace, place: Place, most_blocks: int = MOST_BLOCKS) -> Docu
     return _read_now(space, place, most_blocks)
 
 
-def rarity(space: Workspace, stems: Collection[str]) -> dict[str, float]:
-    """Idf, smoothed so that it is positive, and the same for all terms in a library of one document or none."""
+def idf(space: Workspace, stems: Collection[str]) -> dict[str, float]:
+    """The idf of each stem, smoothed to stay positive. In a library of one document or none, all are equal."""
     holding, size = {}, 0
     if space.home.index.exists():
         with space.reading() as index:

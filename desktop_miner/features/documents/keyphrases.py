@@ -14,7 +14,7 @@ from desktop_miner.engine.text.sentences import sentences
 from desktop_miner.engine.text.tokens import is_unspaced, words
 from desktop_miner.engine.text.word_lists import word_list
 from desktop_miner.features.documents.entities.abbreviations import abbreviations
-from desktop_miner.features.documents.summary import Rarity
+from desktop_miner.features.documents.summary import IdfLookup
 
 _LONGEST = 5
 _CANDIDATES = 20
@@ -23,7 +23,7 @@ _LONE_WORD = 0.7
 _CHUNK = re.compile(r"(?<![JNP])P{1,2}oP{1,2}(?![JNP])|[JNP]*[NP]")
 _MEASURE = re.compile(r"\d[\d.,:-]*[a-z]{0,2}")
 _WORD_OR_MARK = re.compile(r"[^\s!-,./:-@\[-`{-~\u2010-\u205e\u3000-\u303f\uff01-\uff20«»]+|\S")
-# Words that fit any subject. A large library would tell by their idf; a small one cannot.
+# Words that fit any subject. In a large library their idf would rule them out; in a small one it cannot.
 _VAGUE_ADJECTIVES = word_list(
     "dear able above additional appropriate available certain corresponding current different due entire existing few "
     "first following former further given good important interesting last latter least less likely little main many "
@@ -53,7 +53,7 @@ class _Phrase:
     forms: Counter[tuple[str, ...]] = field(default_factory=Counter)
 
 
-def key_phrases(text: str, language: str, limit: int, rarity: Rarity) -> list[str]:
+def key_phrases(text: str, language: str, limit: int, idf_of: IdfLookup) -> list[str]:
     """The best first.
 
     Candidates are runs of adjectives and nouns (Hulth 2003); in other languages than English, short runs of words
@@ -64,7 +64,7 @@ def key_phrases(text: str, language: str, limit: int, rarity: Rarity) -> list[st
     chunks = list(_noun_phrases(split) if language == ENGLISH else _word_runs(split, language))
     stem_of = _stems({word for chunk in chunks for word in chunk.words}, language)
     counts = Counter(term for chunk in chunks for word in chunk.words for term in stem_of[word])
-    idf = rarity(counts)
+    idf = idf_of(counts)
     phrases = _merged(chunks, stem_of)
     for short, long in abbreviations("\n".join(split)).items():
         _merge_abbreviation(phrases, *(tuple(stems(words(form), language)) for form in (short, long)))
@@ -175,7 +175,7 @@ def _word_runs(split: list[str], language: str) -> Iterator[_Chunk]:
 
 
 def _stems(distinct: set[str], language: str) -> dict[str, tuple[str, ...]]:
-    """`Tax-free` and `tax free` have the same."""
+    """The stems of each word. `Tax-free` and `tax free` get the same."""
     parts = {word: words(word)[:1] if is_unspaced(word) else words(word) for word in distinct}
     lowered = list({part for each in parts.values() for part in each})
     stemmed = dict(zip(lowered, stems(lowered, language), strict=True))
@@ -183,7 +183,7 @@ def _stems(distinct: set[str], language: str) -> dict[str, tuple[str, ...]]:
 
 
 def _merged(chunks: list[_Chunk], stem_of: dict[str, tuple[str, ...]]) -> dict[tuple[str, ...], _Phrase]:
-    """By stems. A phrase also counts, by half, where it ends a longer one."""
+    """Phrases grouped by their stems. A phrase also counts by half where it ends a longer one."""
     phrases: dict[tuple[str, ...], _Phrase] = {}
     for found, sentence in chunks:
         if terms := tuple(term for word in found for term in stem_of[word]):

@@ -12,7 +12,7 @@ from desktop_miner.engine.text.secrets import MASK
 from desktop_miner.engine.text.sentences import sentences
 from desktop_miner.engine.text.tokens import words
 
-Rarity = Callable[[Collection[str]], Mapping[str, float]]
+IdfLookup = Callable[[Collection[str]], Mapping[str, float]]
 """Gives the idf of these stems in the library."""
 
 _ENDS = re.compile(r"[.!?。！？؟।][\"'”’»)\]]*$")
@@ -21,12 +21,12 @@ _NOT_PROSE = re.compile(
     r"|\bpp\. ?\d|\bdoi\b|\bIS[BS]N\b|(?:\. ?){4}|[{}=<>≤≥]|\.\.\.$|intended recipient|unsubscribe|https?://|\w@\w",
     re.IGNORECASE,
 )
-_LEANS_ON_ANOTHER = re.compile(
+_NEEDS_CONTEXT = re.compile(
     r"(?:He|She|It|They|These|Those|That|But|And|However|Thus|Hence|Therefore|Then|Also|So|For (?:example|instance))\b"
 )
 _BULLET = re.compile(r"^(?:[-*•–▪◦●#]{1,4} )")
 _REPEAT = 0.6
-"""The cosine from which a sentence says what another has said."""
+"""From this cosine on, a sentence counts as a repeat of another."""
 _USUAL_LENGTH = 12
 _LONGEST = 600
 _CANDIDATES = 30
@@ -39,7 +39,9 @@ class _Sentence(NamedTuple):
     terms: frozenset[str]
 
 
-def summarize(texts: Sequence[tuple[str, str]], length: int, rarity: Rarity, query: str = "") -> list[tuple[int, str]]:
+def summarize(
+    texts: Sequence[tuple[str, str]], length: int, idf_of: IdfLookup, query: str = ""
+) -> list[tuple[int, str]]:
     """At most `length` sentences of these (text, language), in their own order, each with its text's number.
 
     A sentence scores by its terms' weight in the whole and by its position (centroid summaries: Radev, Jing, Styś
@@ -50,10 +52,10 @@ def summarize(texts: Sequence[tuple[str, str]], length: int, rarity: Rarity, que
     for number, (text, language) in enumerate(texts):
         found = _sentences(number, text, language)
         own = Counter(term for sentence in found for term in sentence.terms)
-        # What a set is about is what its documents share, however long one of them is.
+        # In a set, count a term once per document, so that a long document does not dominate.
         counts.update(own if len(texts) == 1 else own.keys())
-        candidates += _presentable(found, length)
-    idf = rarity(counts)
+        candidates += _candidates(found, length)
+    idf = idf_of(counts)
     weights = {term: log(count + 0.1) * idf[term] for term, count in counts.items()}
     top = max(weights.values(), default=0)
     asked = {term for language in {language for _, language in texts} for term in terms_of(query, language)}
@@ -73,7 +75,7 @@ def _sentences(number: int, text: str, language: str) -> list[_Sentence]:
     ]
 
 
-def _presentable(found: list[_Sentence], length: int) -> list[_Sentence]:
+def _candidates(found: list[_Sentence], length: int) -> list[_Sentence]:
     """Whole sentences; or, where a text has hardly any, as on slides, its lines."""
     lines = [
         sentence for sentence in found if sentence.terms and len(sentence.text) <= _LONGEST and _is_words(sentence.text)
@@ -98,9 +100,9 @@ def _choose(candidates: list[_Sentence], weights: dict[str, float], length: int,
     def fitness(sentence: _Sentence) -> float:
         size = len(sentence.terms)
         early = 1 + 0.6 / sqrt(1 + sentence.position)
-        alone = 0.8 if _LEANS_ON_ANOTHER.match(sentence.text) or sentence.text.endswith("?") else 1
+        alone = 0.8 if _NEEDS_CONTEXT.match(sentence.text) or sentence.text.endswith("?") else 1
         wanted = 1 + 4 * len(asked & sentence.terms) / max(1, len(asked))
-        # Neither a fragment nor a sentence that wins by its bulk.
+        # Penalise fragments, and keep long sentences from winning by length alone.
         bulk = sqrt(size) if size <= _USUAL_LENGTH else size / sqrt(_USUAL_LENGTH)
         return early * alone * wanted * min(1, size / 6) / bulk
 

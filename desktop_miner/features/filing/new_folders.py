@@ -6,10 +6,9 @@ from collections.abc import Sequence
 
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.features.actions.api import Report
-from desktop_miner.features.clusters import finding, subfolders
+from desktop_miner.features.clusters.api import Clusters
 from desktop_miner.features.filing import choices
 from desktop_miner.model import Place
-from desktop_miner.values.clusters import Recipe, Scope
 
 _FEWEST_FILES = 3
 
@@ -19,7 +18,8 @@ def propose(space: Workspace, paths: Sequence[str], report: Report) -> dict[str,
     if len(paths) < _FEWEST_FILES:
         return {}
     inbox = os.path.dirname(paths[0])
-    found = finding.find(space, Scope(places=tuple(map(Place, paths))), Recipe(), report).clusters
-    pairs, base = subfolders.destinations(space, inbox, found, {}), choices.main_folder(space) or inbox
+    clusters = Clusters(space)
+    found = clusters.find(paths=map(Place, paths), progress=report).clusters
+    pairs, base = clusters.folders(inbox, found), choices.main_folder(space) or inbox
     sizes = Counter(folder for _, folder in pairs)
     return {path: os.path.join(base, os.path.basename(to)) for path, to in pairs if sizes[to] >= _FEWEST_FILES}

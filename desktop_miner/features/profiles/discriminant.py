@@ -33,7 +33,7 @@ class Discriminant:
 
 
 def smoothed(points: Dense, scores: Dense) -> Dense:
-    """Each score moved toward those of its nearest neighbours, since like documents are liked alike (Diaz 2005)."""
+    """Each score moved toward those of its nearest neighbours, since similar documents are liked alike (Diaz 2005)."""
     count, around = min(_NEIGHBOURS, len(points) // 10), scores.copy()
     for start in range(0, len(points) if count > 1 else 0, _AT_ONCE):
         cosines = points[start : start + _AT_ONCE] @ points.T

@@ -29,23 +29,23 @@ def closed_patterns(transactions: Transactions, least_share: float = 0.2) -> dic
     least = min(max(2, ceil(least_share * len(transactions))), _MOST_SUPPORT)
     holding = Counter(term for terms in transactions for term in dict.fromkeys(terms))
     frequent = [term for term, count in holding.most_common(_MOST_TERMS) if count >= least]
-    after, starts = _next_places(transactions, frequent)
+    after, starts = _next_positions(transactions, frequent)
     found: dict[Pattern, int] = {}
-    # For each pattern, the place after its earliest match in each paragraph that holds it.
+    # For each pattern, the position after its earliest match in each paragraph that holds it.
     level: dict[Pattern, NDArray[np.int32]] = {(): starts}
     for _ in range(_LONGEST):
         grown = [
             (support, pattern, column)
-            for pattern, places in level.items()
-            for column, support in enumerate(np.count_nonzero(after[places], axis=0).tolist())
+            for pattern, positions in level.items()
+            for column, support in enumerate(np.count_nonzero(after[positions], axis=0).tolist())
             if support >= least and frequent[column] not in pattern
         ]
         longer = {
             (*pattern, frequent[column]): after[level[pattern], column]
             for _, pattern, column in sorted(grown, key=lambda each: -each[0])[: _MOST_PATTERNS // _LONGEST]
         }
-        level = {pattern: places[places > 0] for pattern, places in longer.items()}
-        found |= {pattern: len(places) for pattern, places in level.items()}
+        level = {pattern: positions[positions > 0] for pattern, positions in longer.items()}
+        found |= {pattern: len(positions) for pattern, positions in level.items()}
     absorbed = {
         shorter
         for pattern, support in found.items()
@@ -55,17 +55,17 @@ def closed_patterns(transactions: Transactions, least_share: float = 0.2) -> dic
     return {pattern: support for pattern, support in found.items() if pattern not in absorbed}
 
 
-def _next_places(transactions: Transactions, frequent: list[int]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    """Places by terms: the place after the term's next use in the same paragraph, or 0. And where paragraphs start."""
+def _next_positions(transactions: Transactions, frequent: list[int]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """Positions by terms: the position after the term's next use in that paragraph, or 0. Also paragraph starts."""
     columns = {term: column for column, term in enumerate(frequent)}
     rows = [row for terms in transactions if (row := [columns[term] for term in terms if term in columns])]
     bounds = np.cumsum([0, *(len(row) + 1 for row in rows)], dtype=np.int32)
     after = np.zeros((bounds[-1], len(frequent)), np.int32)
     for start, row in zip(bounds.tolist(), rows, strict=False):
         last: dict[int, int] = {}
-        for place, column in enumerate(row, start + 1):
-            after[last.get(column, start) : place, column] = place
-            last[column] = place
+        for position, column in enumerate(row, start + 1):
+            after[last.get(column, start) : position, column] = position
+            last[column] = position
     return after, bounds[:-1]
 
 

@@ -13,10 +13,11 @@ def is_due(space: Workspace) -> bool:
 
 
 def run(space: Workspace, report: Callable[[Progress], None]) -> float | None:
-    from desktop_miner.features.profiles import profiles
+    from desktop_miner.features.profiles import scores
 
     waiting = ProfileStore(space.user.database).profiles()
     for done, stored in enumerate(waiting):
         report(Progress("mining", done, len(waiting)))
-        profiles.review(space, stored)
+        with space.reading() as index:
+            scores.flag_new_matches(ProfileStore(space.user.database), index, stored)
     return None

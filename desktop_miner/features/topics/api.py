@@ -5,6 +5,8 @@ from pathlib import Path
 
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import QueryError
+from desktop_miner.features.topics import topic_model, trends
+from desktop_miner.features.topics.series_csv import read_series
 from desktop_miner.model import Progress
 from desktop_miner.system.files import absolute
 from desktop_miner.values.topics import MOST_TOPICS, TopicModel
@@ -26,15 +28,13 @@ class Topics:
         progress: Callable[[Progress], None] | None = None,
     ) -> TopicModel:
         """`k` topics, or as many as suit the documents. `compare` is a second folder, to set against `under`."""
-        from desktop_miner.features.topics import finding as topics
-
         if k is not None and not 1 <= k <= MOST_TOPICS:
             raise QueryError(f"The number of topics must be between 1 and {MOST_TOPICS}.")
         if compare and not under:
             raise QueryError("Comparing takes two folders.")
         folders = [absolute(folder) for folder in (under, compare) if folder]
         with self._space.apart() as space:
-            return topics.find(space, k, folders, progress or (lambda _: None))
+            return topic_model.find(space, k, folders, progress or (lambda _: None))
 
     def trends(
         self,
@@ -52,9 +52,6 @@ class Topics:
         `every_step` makes a segment of each change from one value to the next. The files in `classify`, which need
         not be indexed, get a forecast; without any, the documents from the end of the series on do.
         """
-        from desktop_miner.features.topics import trends
-        from desktop_miner.features.topics.series.table import read_series
-
         if days is not None and not 0 <= days <= 36_500:
             raise QueryError("The number of days must be between 0 and 36,500.")
         values, folder = read_series(absolute(series), reading or Reading()), absolute(under) if under else None

@@ -9,17 +9,17 @@ from scipy.special import softmax, xlogy
 from desktop_miner.engine.vectors.kmeans import Labels, sums
 from desktop_miner.engine.vectors.lsi import Dense
 
-_OWN_WORDS = 0.5
+_TREND_WEIGHT = 0.5
 _STAGES = 5
 _SHUFFLES = 2000
-# Of chi-square with one degree of freedom, at 1%.
-_TELLING = 6.63
+# The critical value of chi-square with one degree of freedom, at 1%.
+_SIGNIFICANT = 6.63
 
 
 class TrendModel:
     """Each trend's word frequencies, smoothed with those of all documents (Jelinek and Mercer 1980).
 
-    A word counts once in a document, so that no single document speaks for a trend.
+    A word counts once in a document, so that no single document dominates a trend.
     """
 
     def fit(self, counts: csr_array, labels: Labels) -> Self:
@@ -28,24 +28,24 @@ class TrendModel:
         overall = held.sum(0) / max(held.sum(), 1)
         own = held / np.maximum(held.sum(1, keepdims=True), 1)
         # A word that no document had is equally likely under every trend.
-        self._log_chances = np.log(_OWN_WORDS * own + (1 - _OWN_WORDS) * overall + (overall == 0)).T
+        self._log_likelihoods = np.log(_TREND_WEIGHT * own + (1 - _TREND_WEIGHT) * overall + (overall == 0)).T
         self._log_priors = np.log(np.bincount(classes) / len(classes))
         return self
 
     def predict_proba(self, counts: csr_array) -> Dense:
         """Documents by `classes_`."""
-        return np.asarray(softmax(counts.sign() @ self._log_chances + self._log_priors, axis=1))
+        return np.asarray(softmax(counts.sign() @ self._log_likelihoods + self._log_priors, axis=1))
 
 
-class Trial(NamedTuple):
+class Backtest(NamedTuple):
     accuracy: float
     baseline: float
     tested: int
     chance: float
-    """How often shuffling the segments' trends does as well."""
+    """The p-value: how often shuffling the segments' trends does as well."""
 
 
-def trial(counts: csr_array, segments: Labels, trends: Labels) -> Trial | None:
+def backtest(counts: csr_array, segments: Labels, trends: Labels) -> Backtest | None:
     """Tests on the later half of the segments in stages, each learning from all before it. None with under four.
 
     `segments` has each document's segment, and `trends` each segment's trend. The documents of one segment are
@@ -63,13 +63,13 @@ def trial(counts: csr_array, segments: Labels, trends: Labels) -> Trial | None:
     right, truth = guesses[later, trends[later]].sum(), labels[segments >= later[0]]
     random = np.random.default_rng(0)
     chance = np.mean([guesses[later, random.permutation(trends[later])].sum() >= right for _ in range(_SHUFFLES)])
-    return Trial(float(right / len(truth)), float(np.bincount(truth).max() / len(truth)), len(truth), float(chance))
+    return Backtest(float(right / len(truth)), float(np.bincount(truth).max() / len(truth)), len(truth), float(chance))
 
 
-def telling_terms(counts: csr_array, segments: Labels, chosen: np.ndarray, most: int) -> Labels:
+def predictive_terms(counts: csr_array, segments: Labels, chosen: np.ndarray, most: int) -> Labels:
     """The columns that the `chosen` documents hold more often than the others, by G² (Dunning 1993).
 
-    A term must come before two segments where there are two: else it tells of one time, and not of a trend.
+    A term must precede two segments, if there are two. Otherwise it marks one period and not a trend.
     """
     inside, outside = counts[chosen].sign(), counts[~chosen].sign()
     if not (inside.shape[0] and outside.shape[0]):
@@ -86,4 +86,4 @@ def telling_terms(counts: csr_array, segments: Labels, chosen: np.ndarray, most:
     recurring = by_segment.sign().sum(0) >= min(2, len(np.unique(segments[chosen])))
     scores = scores * (recurring & (held[0] / sizes[0] > held[1] / sizes[1]))
     best = np.argsort(-scores, kind="stable")[:most]
-    return np.asarray(best[scores[best] >= _TELLING])
+    return np.asarray(best[scores[best] >= _SIGNIFICANT])

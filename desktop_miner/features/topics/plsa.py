@@ -9,7 +9,7 @@ from desktop_miner.engine.vectors import kmeans
 from desktop_miner.engine.vectors.lsi import Dense
 from desktop_miner.engine.vectors.weighting import Weighting
 
-# So many gathered numbers stay in the processor's cache.
+# The E step works on this many numbers at once, so that they fit the processor's cache.
 _AT_ONCE = 200_000
 _FOLDING_ROUNDS = 15
 # Far above the subnormal floats, which are many times as slow.
@@ -53,7 +53,7 @@ class Plsa:
         return self
 
     def transform(self, counts: csr_array) -> Dense:
-        """Folds documents in: their mixes of the topics as they stand."""
+        """Folds documents in: their topic mixes, with the topics held fixed."""
         mixes = np.full((counts.shape[0], self.words_.shape[1]), 1 / self.words_.shape[1], np.float32)
         for _ in range(_FOLDING_ROUNDS):
             mixes = _shares(mixes * (self._expect(counts, mixes)[0] @ self.words_), 1)
@@ -63,7 +63,7 @@ class Plsa:
         k = min(self.k, counts.shape[0])
         clustering = kmeans.KMeans(k, starts=5, rounds=2, seed=self.seed)
         labels = clustering.fit(Weighting().fit_transform(counts), lambda share: step(0.3 * share)).labels_
-        # EM never revives a zero, and never parts two topics that start equal.
+        # EM never revives a zero, and never separates two topics that start equal.
         noise = np.random.default_rng(self.seed).uniform(0.05, 0.15, (len(frequencies), k)).astype(np.float32)
         words = _shares(kmeans.sums(counts, labels, k).T, 0) + noise * frequencies[:, None]
         mixes = (labels[:, None] == np.arange(k)) + 1 / k

@@ -19,7 +19,7 @@ _FLAT, _STEEP = 0.25, 2.0
 class Piece(NamedTuple):
     start: int
     end: int
-    """Places in the series. The next piece starts where this one ends."""
+    """Indices into the series. The next piece starts where this one ends."""
     first: float
     slope: float
     confidence: float
@@ -37,7 +37,7 @@ def segment(times: Floats, values: Floats, every_step: bool = False) -> list[Pie
     noise = _noise(times, scaled)
     ends = list(range(len(times))) if every_step else _sharpened(times, scaled, _partition(times, scaled, noise))
     pieces = _pieces(times, scaled, ends, 0 if every_step else noise)
-    # A change of pace within one trend is no turn.
+    # Merge neighbouring pieces that have the same trend.
     while not every_step and any(one.trend == after.trend for one, after in pairwise(pieces)):
         turns = [after.start for one, after in pairwise(pieces) if one.trend != after.trend]
         pieces = _pieces(times, scaled, [0, *turns, ends[-1]], noise)
@@ -65,7 +65,7 @@ def _bin(relative: float) -> Trend:
 
 
 def _noise(times: Floats, values: Floats) -> float:
-    """From how far each point lies off the line through its neighbours (Gasser and others 1986)."""
+    """The noise level, from each point's distance to the line through its neighbours (Gasser and others 1986)."""
     floor = 1e-3 * float(np.ptp(values)) + 1e-12
     if len(times) < 3:
         return floor
@@ -94,7 +94,7 @@ def _partition(times: Floats, values: Floats, noise: float) -> list[int]:
 
 
 def _sharpened(times: Floats, values: Floats, ends: list[int]) -> list[int]:
-    """Lines that must meet place a turn more exactly than lines fitted apart."""
+    """Refines each breakpoint with a hinge fit, which places it more exactly than two separate lines do."""
     for at in range(1, len(ends) - 1):
         x, y = (array[ends[at - 1] : ends[at + 1] + 1] for array in (times, values))
         turns = range(max(ends[at - 1] + 1, ends[at] - _REACH), min(ends[at + 1], ends[at] + _REACH + 1))
@@ -108,7 +108,7 @@ def _hinge_error(x: Floats, y: Floats) -> float:
 
 
 def _line(times: Floats, values: Floats) -> tuple[float, float, float, float]:
-    """Its first value, its slope, its R², and the slope's standard error under noise of 1."""
+    """The least-squares line: its first value, slope and R², and the slope's standard error under noise of 1."""
     x, y = times - times.mean(), values - values.mean()
     slope = float(x @ y / (x @ x)) if np.ptp(values) else 0.0
     explained = min(1.0, slope * (x @ y) / (y @ y)) if slope else float(not np.ptp(values))

@@ -1,18 +1,20 @@
-"""A user's time series, set against the documents that are dated just before its turns."""
+"""A user's time series, compared with the documents dated just before each of its segments."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from typing import get_args
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
+from desktop_miner.engine import corpus
 from desktop_miner.engine.indexing.unindexed import read_apart
 from desktop_miner.engine.store import table, vectors
 from desktop_miner.engine.store.clusters import places
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.workspace import Workspace, mining
-from desktop_miner.features.topics import corpus, forecasting
+from desktop_miner.features.documents.api import not_sensitive, safe_words
+from desktop_miner.features.topics import forecasting
 from desktop_miner.features.topics.segments import segment
 from desktop_miner.model import Place, Progress
 from desktop_miner.values.trends import Forecast, Segment, Series, Trend, Trends
@@ -32,7 +34,7 @@ def study(
     days: int | None,
     every_step: bool,
     asked: Sequence[str],
-    report: corpus.Report,
+    report: Callable[[Progress], None],
 ) -> Trends:
     corpus.require_index(space)
     times = np.array(series.dates, "datetime64[D]").astype(np.int64)
@@ -42,7 +44,7 @@ def study(
     if days is None:
         days = int(max(np.median(np.diff(times)), np.median(np.diff([*starts, times[-1]])) // 2))
     with space.reading() as index:
-        documents, left_out = corpus.not_sensitive(space, corpus.within(index, under), report)
+        documents, left_out = not_sensitive(space, corpus.within(index, under), report)
         documents, dated = _by_date(documents, corpus.days_of(index, documents), index.snapshots.matrix()["text"])
         following = starts.searchsorted(dated)
         before = (following < len(starts)) & (starts[np.minimum(following, len(starts) - 1)] - dated <= days)
@@ -50,15 +52,15 @@ def study(
         report(Progress("mining", 1, 3))
         found = corpus.meaningful_table(index, aligned, 2)
         report(Progress("mining", 2, 3))
-        words, forecasts, trial = {}, [], None
+        words, forecasts, backtest = {}, [], None
         if len(present := np.unique(trends[segments])) > 1 and found.counts.nnz:
             for trend in present:
-                columns = forecasting.telling_terms(found.counts, segments, trends[segments] == trend, _WORDS)
-                words[TRENDS[trend]] = list(filter(None, corpus.words_of(index, found.features[columns])))
+                columns = forecasting.predictive_terms(found.counts, segments, trends[segments] == trend, _WORDS)
+                words[TRENDS[trend]] = list(filter(None, safe_words(index, found.features[columns])))
             with index.released(documents):
-                trial = forecasting.trial(found.counts, segments, trends)
+                backtest = forecasting.backtest(found.counts, segments, trends)
                 model = forecasting.TrendModel().fit(found.counts, trends[segments])
-            # What follows these is not in the series yet.
+            # The documents whose following segment is not in the series yet.
             new = documents[~before & (dated >= times[-1] - days)][::-1][:_MOST_NEW]
             if asked:
                 rows = vstack([_row_of(space, path, found.features) for path in asked], format="csr")
@@ -70,14 +72,14 @@ def study(
         Segment(series.dates[start], series.dates[end], first, slope, fit, trend, where[bounds[at] : bounds[at + 1]])
         for at, (start, end, first, slope, fit, trend) in enumerate(pieces)
     ]
-    accuracy, baseline, tested = trial[:3] if trial else (None, None, 0)
-    predictive = bool(trial and trial.accuracy > trial.baseline and trial.chance <= _CHANCE)
-    verdict = _verdict(trial, predictive) if trial else _why_untested(parts, len(aligned), series.dates)
+    accuracy, baseline, tested = backtest[:3] if backtest else (None, None, 0)
+    predictive = bool(backtest and backtest.accuracy > backtest.baseline and backtest.chance <= _CHANCE)
+    verdict = _verdict(backtest, predictive) if backtest else _why_untested(parts, len(aligned), series.dates)
     return Trends(series, parts, days, words, accuracy, baseline, tested, predictive, verdict, forecasts, left_out)
 
 
 def _by_date(documents: Array, days: Array, texts: Array) -> tuple[Array, Array]:
-    """The dated ones in order, each text only the first time: a later copy would be tested on what it taught."""
+    """The dated documents in order, without later copies of a text, which would leak training data into the test."""
     order = np.argsort(days, kind="stable")[: np.count_nonzero(~np.isnat(days))]
     order = order[np.sort(np.unique(texts[documents[order]], return_index=True)[1])]
     return documents[order], days[order].astype(np.int64)
@@ -97,14 +99,14 @@ def _forecasts(model: forecasting.TrendModel, counts: csr_array, where: list[Pla
     ]
 
 
-def _verdict(trial: forecasting.Trial, predictive: bool) -> str:
+def _verdict(backtest: forecasting.Backtest, predictive: bool) -> str:
     figures = (
-        f"{trial.accuracy:.0%} of {trial.tested:,} later documents were classified rightly, "
-        f"against {trial.baseline:.0%} for always naming the commonest trend."
+        f"{backtest.accuracy:.0%} of {backtest.tested:,} later documents were classified rightly, "
+        f"against {backtest.baseline:.0%} for always naming the commonest trend."
     )
     if predictive:
         return f"The words do better than the baseline: {figures}"
-    if trial.accuracy > trial.baseline:
+    if backtest.accuracy > backtest.baseline:
         return f"The words do no better than the baseline, beyond what chance explains: {figures}"
     return f"The words do no better than the baseline: {figures}"
 

@@ -8,7 +8,7 @@ from desktop_miner.engine.home import Home
 from desktop_miner.engine.store.kept import Kept
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
-from desktop_miner.features.documents.sensitive import sensitive, sensitive_pass
+from desktop_miner.features.documents import sensitive, sensitive_pass
 from desktop_miner.model import Place
 from tests.gui.documents import pdf
 from tests.shelf import mailbox

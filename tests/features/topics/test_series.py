@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from desktop_miner.errors import MinerError
-from desktop_miner.features.topics.series.table import parse_series, read_series
+from desktop_miner.features.topics.series_csv import parse_series, read_series
 from desktop_miner.values.trends import Reading
 
 DAYS = [date(2023, 12, 28), date(2024, 1, 2), date(2024, 2, 13)]

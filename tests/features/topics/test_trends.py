@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from desktop_miner.features.topics.forecasting import trial
+from desktop_miner.features.topics.forecasting import backtest
 from desktop_miner.features.topics.segments import segment
 
 
@@ -34,7 +34,7 @@ def test_words_that_only_mark_their_own_time_are_seldom_taken_for_a_signal():
     chance, segments, fooled = np.random.default_rng(0), np.repeat(np.arange(20), 8), 0
     for _ in range(40):
         counts = csr_array(chance.poisson(chance.gamma(0.3, 1, (20, 60))[segments]).astype(np.float32))
-        found = trial(counts, segments, chance.integers(0, 3, 20))
+        found = backtest(counts, segments, chance.integers(0, 3, 20))
         fooled += found.accuracy > found.baseline and found.chance <= 0.05
     assert fooled <= 3
 

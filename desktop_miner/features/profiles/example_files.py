@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import zstandard
 
+from desktop_miner.engine import corpus
 from desktop_miner.engine.indexing.unindexed import read_apart
 from desktop_miner.engine.store import vectors
 from desktop_miner.engine.store.clusters import places
@@ -18,7 +19,6 @@ from desktop_miner.engine.text import secrets, sentences, tokens
 from desktop_miner.engine.text.languages import LANGUAGES, stems, stop_words
 from desktop_miner.errors import MinerError
 from desktop_miner.features.profiles.patterns import Transactions
-from desktop_miner.features.topics import corpus
 from desktop_miner.model import Place
 
 MOST_EXAMPLES = 500
@@ -28,8 +28,8 @@ _FEW_PARAGRAPHS = 10
 _LONG_PARAGRAPH = 2000
 
 
-class Sample(NamedTuple):
-    """An example as it is now."""
+class LoadedExample(NamedTuple):
+    """An example with its present term counts."""
 
     example: Example
     document: int
@@ -37,10 +37,10 @@ class Sample(NamedTuple):
     row: Rows
     language: int
     text: str | None
-    """Of a file outside the library."""
+    """Only for a file outside the library; the others have theirs in the index."""
 
 
-def chosen(index: Index, given: Iterable[Place], liked: bool) -> Iterator[Example]:
+def expand(index: Index, given: Iterable[Place], liked: bool) -> Iterator[Example]:
     """A folder stands for its documents, and a mailbox or archive without text of its own for its members."""
     matrix = index.snapshots.matrix()
     for place in given:
@@ -78,20 +78,20 @@ def locate(index: Index, example: Example) -> tuple[Example, int] | None:
     return (example._replace(place=places(index, same)[0]), int(same[0])) if len(same) else None
 
 
-def sample(index: Index, example: Example, document: int) -> Sample:
+def load(index: Index, example: Example, document: int) -> LoadedExample:
     if document:
         language = int(index.snapshots.matrix()["language"][document])
-        return Sample(example, document, vectors.read(index.database, [document]), language, None)
+        return LoadedExample(example, document, vectors.read(index.database, [document]), language, None)
     batch = read_apart(index.home, example.place.path)
     rows = vectors.from_counts(batch.counts, index.vocabulary.known_terms(batch.counts))
     at = max(range(len(batch.entries)), key=lambda entry: len(batch.entries[entry].text_words))
     own = rows.owners() == at
     text = b"".join(zstandard.decompress(data) for _, _, data in batch.entries[at].blocks[:_MOST_BLOCKS]).decode()
     row = Rows(rows.sizes[at : at + 1], rows.features[own], rows.counts[own])
-    return Sample(example, 0, row, batch.counts.languages[at], text)
+    return LoadedExample(example, 0, row, batch.counts.languages[at], text)
 
 
-def stacked(samples: Sequence[Sample]) -> Rows:
+def stacked(samples: Sequence[LoadedExample]) -> Rows:
     return joined([vectors.unpack([]), *(each.row for each in samples)])
 
 
@@ -100,7 +100,7 @@ def joined(parts: Sequence[Rows]) -> Rows:
     return Rows(np.concatenate(sizes), np.concatenate(features), np.concatenate(counts))
 
 
-def transactions(index: Index, each: Sample) -> Transactions:
+def transactions(index: Index, each: LoadedExample) -> Transactions:
     """Its paragraphs, or in a short text its sentences, as features. Secrets and numbers are left out."""
     text = index.texts.text(each.document, 0, _MOST_BLOCKS)[1] if each.text is None else each.text
     language, parts = LANGUAGES[each.language], sentences.paragraphs(secrets.mask(text))
@@ -115,3 +115,8 @@ def transactions(index: Index, each: Sample) -> Transactions:
     ids = index.vocabulary.term_ids(stemmed := stems(words, language))
     features = {word: ids[stem] * len(Field) for word, stem in zip(words, stemmed, strict=True) if stem in ids}
     return [[features[word] for word in unit if word in features] for unit in units]
+
+
+def relocated(index: Index, given: list[Example]) -> list[Example]:
+    """The examples at their present places. Missing ones are kept unchanged, since their drive may come back."""
+    return [found[0] if (found := locate(index, example)) else example for example in given]

@@ -1,4 +1,4 @@
-"""The chore that looks through new text for secrets."""
+"""The chore that scans new text for secrets."""
 
 from collections.abc import Callable, Iterable
 from contextlib import closing
@@ -14,7 +14,7 @@ _TEXTS_AT_ONCE = 2000
 _BLOCKS_AT_ONCE = 256
 # So that a secret is seen whole where two blocks meet.
 _OVERLAP = 200
-# Only the whole pass is stored. It is finished at once unless that costs over so many times what was asked for.
+# Only the results of the full pass are stored, so finish it unless over this many times the requested texts remain.
 _CATCH_UP_FACTOR = 4
 
 
@@ -36,11 +36,11 @@ def kinds_by_text(
     with space.reading() as index, closing(_findings(index)) as findings:
         # In this order, since the chore may move on in between.
         change, known = findings.last_change(), findings.kinds()
-        return known | _look_through(index, texts_after(index.database, change, -1, among))
+        return known | _scan(index, texts_after(index.database, change, -1, among))
 
 
 def _is_nearly_done(space: Workspace, most: int) -> bool:
-    """Whether at most so many texts are left to look through."""
+    """Whether at most `most` texts are left to scan."""
     with space.reading() as index, closing(_findings(index)) as findings:
         return len(texts_after(index.database, findings.last_change(), most + 1)) <= most
 
@@ -59,10 +59,10 @@ def catch_up(space: Workspace, report: Callable[[Progress], None]) -> None:
             if first is None:
                 first = change
             report(Progress("mining", max(0, change - first), index.catalog.last_change() - first))
-            findings.add(_look_through(index, texts), change, texts[-1].change)
+            findings.add(_scan(index, texts), change, texts[-1].change)
 
 
-def _look_through(index: Index, texts: Iterable[ChangedText]) -> dict[int, list[str]]:
+def _scan(index: Index, texts: Iterable[ChangedText]) -> dict[int, list[str]]:
     found: dict[int, set[str]] = {}
     blocks = ((text, number) for text in texts if text.hash for number in range(text.blocks))
     tail = ""

@@ -1,10 +1,12 @@
 """The library's topics: their words, their documents, and their shares over time and of two folders."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from desktop_miner.engine import corpus
 from desktop_miner.engine.store import table
 from desktop_miner.engine.store.clusters import places
 from desktop_miner.engine.store.index import Index
@@ -14,7 +16,7 @@ from desktop_miner.engine.vectors import kmeans
 from desktop_miner.engine.vectors.weighting import Weighting
 from desktop_miner.engine.workspace import Workspace, mining
 from desktop_miner.errors import MinerError
-from desktop_miner.features.topics import corpus
+from desktop_miner.features.documents.api import not_sensitive, safe_words
 from desktop_miner.features.topics.plsa import Plsa
 from desktop_miner.model import Progress
 from desktop_miner.system.files import is_inside
@@ -26,20 +28,20 @@ _BACKGROUND = 0.75
 _MOST_CHOSEN = 20
 _WORDS, _LABEL_WORDS = 15, 3
 _MOST_MONTHS = 36
-_ABOUT = 0.25
-# A topic is common where its share of each folder is at least this much of an even share, and of the other's.
+_LEAST_SHARE = 0.25
+# A topic is common to two folders if its smaller share is at least this fraction of both its larger share and 1/k.
 _COMMON = 0.25
 
 
 @mining
-def find(space: Workspace, k: int | None, folders: list[str], report: corpus.Report) -> TopicModel:
-    """Of the library, of one folder, or of two that are compared."""
+def find(space: Workspace, k: int | None, folders: list[str], report: Callable[[Progress], None]) -> TopicModel:
+    """The topics of the library, of one folder, or of two folders that are compared."""
     corpus.require_index(space)
     with space.reading() as index:
-        sides = _sides(index, folders)
-        documents, left_out = corpus.not_sensitive(space, np.logical_or.reduce(sides), report)
+        folder_masks = _folder_masks(index, folders)
+        documents, left_out = not_sensitive(space, np.logical_or.reduce(folder_masks), report)
         nothing = TopicModel([], {}, [], folders, len(documents), left_out)
-        fitted = _fitted(index, [documents[side[documents]] for side in sides])
+        fitted = _training_sample(index, [documents[mask[documents]] for mask in folder_masks])
         found = corpus.meaningful_table(index, fitted, 2 if len(fitted) >= _LARGE else 1)
         counts = found.counts[np.flatnonzero(np.diff(found.counts.indptr))]
         if counts.shape[0] < 2:
@@ -52,24 +54,24 @@ def find(space: Workspace, k: int | None, folders: list[str], report: corpus.Rep
         periods, labels = _periods(corpus.days_of(index, documents))
         dated = np.bincount(periods[periods >= 0], minlength=len(labels))
         timelines = kmeans.sums(mixes, periods, len(labels)) / dated[:, None]
-        by_side = np.array([mixes[side[documents]].sum(0) / max(side[documents].sum(), 1) for side in sides])
-        common = by_side.min(0) >= _COMMON * np.maximum(by_side.max(0), 1 / mixes.shape[1])
+        by_folder = np.array([mixes[mask[documents]].sum(0) / max(mask[documents].sum(), 1) for mask in folder_masks])
+        common = by_folder.min(0) >= _COMMON * np.maximum(by_folder.max(0), 1 / mixes.shape[1])
         where, strongest = places(index, documents), mixes.argmax(1)
-        # A short text fits a topic by luck.
-        sureness = 1 - 20 / (20 + index.snapshots.matrix()["length"][documents])
+        # A short text may fit a topic by luck, so it ranks lower.
+        confidence = 1 - 20 / (20 + index.snapshots.matrix()["length"][documents])
         topics: list[Topic] = []
-        for topic in np.argsort(-(by_side.min(0) + common if len(sides) > 1 else by_side[0]), kind="stable"):
-            shares, (words, telling) = mixes[:, topic], _words(index, found.features, model, topic)
-            rows = np.flatnonzero((strongest == topic) | (shares >= _ABOUT))
-            rows = rows[np.argsort(-shares[rows] * sureness[rows], kind="stable")]
+        for topic in np.argsort(-(by_folder.min(0) + common if len(folder_masks) > 1 else by_folder[0]), kind="stable"):
+            shares, (words, label_words) = mixes[:, topic], _words(index, found.features, model, topic)
+            rows = np.flatnonzero((strongest == topic) | (shares >= _LEAST_SHARE))
+            rows = rows[np.argsort(-shares[rows] * confidence[rows], kind="stable")]
             mentions = Mentions(
                 [where[row] for row in rows.tolist()],
                 shares[rows].astype(float).round(4).tolist(),
                 [labels[period] if period >= 0 else None for period in periods[rows].tolist()],
             )
             timeline = [Moment(label, round(timelines.item(at, topic), 5)) for at, label in enumerate(labels)]
-            compared = by_side[:, topic].tolist() if len(sides) > 1 else []
-            label = _label(telling, {other.label for other in topics})
+            compared = by_folder[:, topic].tolist() if len(folder_masks) > 1 else []
+            label = _label(label_words, {other.label for other in topics})
             share = float(shares.mean())
             topics.append(Topic(label, words, share, timeline, mentions, compared, bool(compared and common[topic])))
     by_period = dict(zip(labels, dated.tolist(), strict=True))
@@ -89,29 +91,29 @@ def damped(counts: csr_array) -> csr_array:
     return csr_array((1 + np.log(counts.data), counts.indices, counts.indptr), shape=counts.shape)
 
 
-def _sides(index: Index, folders: list[str]) -> list[Array]:
-    sides = [corpus.within(index, folder) for folder in folders] or [corpus.within(index, None)]
+def _folder_masks(index: Index, folders: list[str]) -> list[Array]:
+    folder_masks = [corpus.within(index, folder) for folder in folders] or [corpus.within(index, None)]
     if len(folders) == 2:
         if folders[0] == folders[1]:
             raise MinerError("Name two different folders to compare.")
         outer = 0 if is_inside(folders[1], folders[0]) else 1
-        sides[outer] = sides[outer] & ~sides[1 - outer]
-        for folder, side in zip(folders, sides, strict=True):
-            if not side.any():
+        folder_masks[outer] = folder_masks[outer] & ~folder_masks[1 - outer]
+        for folder, mask in zip(folders, folder_masks, strict=True):
+            if not mask.any():
                 raise MinerError(f"{folder} has no indexed text of its own to compare.")
-    return sides
+    return folder_masks
 
 
-def _fitted(index: Index, sides: list[Array]) -> Array:
-    """Each text once, and a sample of a large folder, so that it cannot drown the one that it is compared with."""
+def _training_sample(index: Index, folder_masks: list[Array]) -> Array:
+    """The documents to fit on: each text once, and only a sample of a large folder, lest it outweigh the other."""
     texts = index.snapshots.matrix()["text"]
-    distinct = [side[np.unique(texts[side], return_index=True)[1]] for side in sides]
-    most = min(_MOST_FITTED // len(sides), max(_LARGE, 3 * min(map(len, distinct))))
-    return np.concatenate([kmeans.sample(side, most) for side in distinct])
+    distinct = [mask[np.unique(texts[mask], return_index=True)[1]] for mask in folder_masks]
+    most = min(_MOST_FITTED // len(folder_masks), max(_LARGE, 3 * min(map(len, distinct))))
+    return np.concatenate([kmeans.sample(mask, most) for mask in distinct])
 
 
 def _mixes(
-    index: Index, model: Plsa, fitted: table.Table, documents: Array, report: corpus.Report
+    index: Index, model: Plsa, fitted: table.Table, documents: Array, report: Callable[[Progress], None]
 ) -> tuple[Array, Array]:
     """The documents that have any of the model's words, and their mixes of topics."""
     found, mixes = [fitted.documents[np.diff(fitted.counts.indptr) > 0]], [model.mixes_]
@@ -138,19 +140,19 @@ def _periods(days: Array) -> tuple[Array, list[str]]:
 
 
 def _words(index: Index, features: Array, model: Plsa, topic: int) -> tuple[list[TopicWord], list[str]]:
-    """Its likeliest words; and the same for a label, where nouns come first."""
-    chances = model.words_[:, topic]
-    best = np.argsort(-chances, kind="stable")[:_WORDS]
-    best = best[chances[best] >= 0.01 * chances[best[0]]]
-    spelt = corpus.words_of(index, features[best])
+    """A topic's likeliest words, and the same words ordered for a label, nouns first."""
+    probabilities = model.words_[:, topic]
+    best = np.argsort(-probabilities, kind="stable")[:_WORDS]
+    best = best[probabilities[best] >= 0.01 * probabilities[best[0]]]
+    spelt = safe_words(index, features[best])
     # Two languages, or two stems, may spell a word alike.
     spelt = ["" if word in spelt[:at] else word for at, word in enumerate(spelt)]
-    worth = chances[best] * (1 + np.array(are_nouns(spelt)))
+    worth = probabilities[best] * (1 + np.array(are_nouns(spelt)))
     if not model.background:
-        # Nothing has taken out the words that every topic has.
-        worth *= chances[best] / model.words_[best].sum(1)
+        # Without a background topic, demote the words that every topic has.
+        worth *= probabilities[best] / model.words_[best].sum(1)
     return (
-        [TopicWord(word, chance) for word, chance in zip(spelt, chances[best].tolist(), strict=True) if word[1:]],
+        [TopicWord(word, p) for word, p in zip(spelt, probabilities[best].tolist(), strict=True) if word[1:]],
         [spelt[at] for at in np.argsort(-worth, kind="stable") if spelt[at][1:]],
     )
 

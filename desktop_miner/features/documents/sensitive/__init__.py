@@ -1,1 +1,0 @@
-"""Sensitive files: found by a chore, or marked by the user."""
