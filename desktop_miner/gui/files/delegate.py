@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 
 from desktop_miner.engine.kinds import format_of
 from desktop_miner.gui import wording
-from desktop_miner.gui.files.hit_model import HitModel, Index, badges
+from desktop_miner.gui.files.hit_model import HitModel, ModelIndex, badges
 from desktop_miner.gui.plain import one_line, qt_spans
 from desktop_miner.gui.theme import Theme
 from desktop_miner.model import Hit, Span
@@ -49,10 +49,10 @@ class HitDelegate(QStyledItemDelegate):
         self._line_height = QFontMetrics(self._small).height() + 1
         self.row_height = self._height(snippet_lines) + 2 * _PADDING
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: ModelIndex) -> QSize:
         return QSize(200, self.row_height)
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         hit = self._model.hits[index.row()]
         painter.save()
         self._draw_ground(painter, option)

@@ -8,7 +8,7 @@ from desktop_miner.gui import wording
 from desktop_miner.gui.plain import one_line, tooltip
 from desktop_miner.model import Hit, Place
 
-Index = QModelIndex | QPersistentModelIndex
+ModelIndex = QModelIndex | QPersistentModelIndex
 
 
 class HitModel(QAbstractListModel):
@@ -34,14 +34,14 @@ class HitModel(QAbstractListModel):
     def row_of(self, place: Place) -> int | None:
         return next((row for row, hit in enumerate(self.hits) if hit.place == place), None)
 
-    def rowCount(self, parent: Index | None = None) -> int:
+    def rowCount(self, parent: ModelIndex | None = None) -> int:
         return 0 if parent is not None and parent.isValid() else len(self.hits)
 
-    def flags(self, index: Index) -> Qt.ItemFlag:
+    def flags(self, index: ModelIndex) -> Qt.ItemFlag:
         flags = super().flags(index)
         return flags | Qt.ItemFlag.ItemIsDragEnabled if index.isValid() else flags
 
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+    def data(self, index: ModelIndex, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         if not index.isValid():
             return None
         hit = self.hits[index.row()]

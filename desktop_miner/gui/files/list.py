@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QListView
 from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.files.delegate import HitDelegate
-from desktop_miner.gui.files.hit_model import HitModel, Index
+from desktop_miner.gui.files.hit_model import HitModel, ModelIndex
 from desktop_miner.gui.plain import file_data
 from desktop_miner.gui.widgets.buttons import Menu, key_names
 from desktop_miner.model import Hit
@@ -89,7 +89,7 @@ class FileList(QListView):
         if hit := self.current:
             self._context.opener.copy_path(hit.path)
 
-    def currentChanged(self, current: Index, previous: Index) -> None:
+    def currentChanged(self, current: ModelIndex, previous: ModelIndex) -> None:
         super().currentChanged(current, previous)
         self.current_changed.emit()
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from desktop_miner.gui.charts.ink import Ink
-from desktop_miner.gui.files.hit_model import Index
+from desktop_miner.gui.files.hit_model import ModelIndex
 from desktop_miner.gui.plain import one_line, tooltip
 from desktop_miner.gui.theme import Theme
 
@@ -36,13 +36,13 @@ class _Rows(QAbstractTableModel, Generic[T]):
         self.columns = columns
         self.items: list[T] = []
 
-    def rowCount(self, parent: Index = _NO_PARENT) -> int:
+    def rowCount(self, parent: ModelIndex = _NO_PARENT) -> int:
         return 0 if parent.isValid() else len(self.items)
 
-    def columnCount(self, parent: Index = _NO_PARENT) -> int:
+    def columnCount(self, parent: ModelIndex = _NO_PARENT) -> int:
         return 0 if parent.isValid() else len(self.columns)
 
-    def data(self, index: Index, role: int = _ROLE.DisplayRole) -> object:
+    def data(self, index: ModelIndex, role: int = _ROLE.DisplayRole) -> object:
         if role not in (_ROLE.DisplayRole, _ROLE.AccessibleTextRole, _ROLE.ToolTipRole):
             return None
         column = self.columns[index.column()]
@@ -143,7 +143,7 @@ class _Painter(QStyledItemDelegate, Generic[T]):
         self._table, self._theme, self._kind = table, theme, kind
         self._inks: dict[str, Ink] = {}
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         theme, rows = self._theme, self._table.rows
         if theme.scheme not in self._inks:
             self._inks[theme.scheme] = Ink.load(theme.scheme, theme.font())
