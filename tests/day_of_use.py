@@ -26,7 +26,7 @@ LINKED = {
 
 def furnish(folder):
     write_documents(folder / "Papers")
-    shutil.copytree(Path(__file__).parent / "readers/files", folder / "Office")
+    shutil.copytree(Path(__file__).parent / "engine/readers/files", folder / "Office")
     (folder / "Inbox").mkdir()
     for name, content in LINKED.items():
         (folder / "Inbox" / name).write_text(content)

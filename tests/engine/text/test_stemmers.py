@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 PRINT_STEMS = """
-from desktop_miner.text.languages import LANGUAGES, stems, stop_words
+from desktop_miner.engine.text.languages import LANGUAGES, stems, stop_words
 print(ascii([stems([*sorted(stop_words(code)), "invoices", "rechnungen", "impôts"], code) for code in LANGUAGES]))
 """
 
