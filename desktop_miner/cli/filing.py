@@ -8,11 +8,9 @@ import typer
 from desktop_miner.cli.actions import show_plan
 from desktop_miner.cli.options import Json, Under, open_library
 from desktop_miner.cli.output import print_json, progress_bar, say, show, show_table
-from desktop_miner.values.filing import MARKS, Advice, Mark, Method, Selection, Weights
+from desktop_miner.values.filing import MARKS, Advice, FolderMark, Method, TermSelection, Weights
 
 MethodOption = Annotated[Method, typer.Option(help="How to choose folders.")]
-
-_WORTH_SHOWING = 0.02
 
 
 def suggest(
@@ -32,10 +30,9 @@ def suggest(
 
 def _lines(advice: Advice) -> list[str]:
     lines = [f"{advice.path}: {'Sure.' if advice.sure else advice.reason}"]
-    for place, one in enumerate(advice.suggestions):
-        if not place or one.confidence >= _WORTH_SHOWING:
-            why = f"rule: {one.rule}" if one.rule else "like " + ", ".join(Path(path).name for path in one.because)
-            lines.append(f"  {one.confidence:4.0%}  {one.folder}{' (new)' * one.new}  ({why})")
+    for one in advice.plausible:
+        why = f"rule: {one.rule}" if one.rule else "like " + ", ".join(Path(path).name for path in one.because)
+        lines.append(f"  {one.confidence:4.0%}  {one.folder}{' (new)' * one.new}  ({why})")
     return lines
 
 
@@ -77,7 +74,7 @@ def evaluate(
     method: MethodOption = "auto",
     folds: Annotated[int, typer.Option(min=2, help="Each file is tested once, in one of this many rounds.")] = 5,
     weighting: Annotated[Weights, typer.Option(help="How terms are weighted.")] = "tf-idf",
-    selection: Annotated[Selection, typer.Option(help="How the terms to keep are chosen.")] = "df",
+    selection: Annotated[TermSelection, typer.Option(help="How the terms to keep are chosen.")] = "df",
     terms: Annotated[int | None, typer.Option(min=1, help="How many to keep: 100,000 by df, else 5,000.")] = None,
     under: Under = None,
     as_json: Json = False,
@@ -165,7 +162,7 @@ def destinations(
     as_json: Json = False,
 ) -> None:
     """List the folders that files may be filed into, or limit them."""
-    asked: dict[Mark, list[Path] | None] = {"barred": bar, "only": only, "allowed": allow, "backup": backup}
+    asked: dict[FolderMark, list[Path] | None] = {"barred": bar, "only": only, "allowed": allow, "backup": backup}
     with open_library() as library:
         for folder in clear or ():
             library.filing.unmark(folder)

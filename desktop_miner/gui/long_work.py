@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from desktop_miner.errors import CancelledError, MinerError
 from desktop_miner.library import Library
@@ -16,12 +16,26 @@ if TYPE_CHECKING:
     from desktop_miner.gui.calls import Failed, Workers
 
 T = TypeVar("T")
+P = ParamSpec("P")
 Report = Callable[[Progress], None]
 LongJob = Callable[[Library, Report], T]
 """Sent to the child, so a module-level function or a `partial` of one; best from a module that imports no Qt."""
 
 _TICK = 0.1
 _WARM_SECONDS = 90
+
+
+def feature_job(
+    feature: str, method: Callable[Concatenate[Any, P], T], *args: P.args, **kwargs: P.kwargs
+) -> LongJob[T]:
+    """A job that calls a method of `library.<feature>` with these arguments and `progress`."""
+    return partial(_call_feature, feature, method.__name__, args, kwargs)
+
+
+def _call_feature(
+    feature: str, method: str, args: tuple[object, ...], kwargs: dict[str, object], library: Library, progress: Report
+) -> Any:
+    return getattr(getattr(library, feature), method)(*args, **kwargs, progress=progress)
 
 
 class LongWork:

@@ -5,13 +5,13 @@ from typing import Literal
 
 Method = Literal["auto", "knn", "centroid", "bayes", "svm"]
 Weights = Literal["tf", "tf-idf", "augmented", "log-entropy", "lsi"]
-Selection = Literal["df", "chi-square", "information-gain", "entropy"]
-Mark = Literal["barred", "only", "allowed", "backup"]
+TermSelection = Literal["df", "chi-square", "information-gain", "entropy"]
+FolderMark = Literal["barred", "only", "allowed", "backup"]
 StepKind = Literal["move", "trash", "trash-copy"]
 """What a step of the journal does. `trash-copy` trashes a file only if its target has the same bytes."""
 
 TRASH_KINDS: tuple[StepKind, ...] = ("trash", "trash-copy")
-MARKS: dict[Mark, str] = {
+MARKS: dict[FolderMark, str] = {
     "barred": "Never suggested",
     "only": "Suggestions stay inside",
     "allowed": "Auto-filing may enter",
@@ -50,6 +50,22 @@ class Advice:
     stray: bool = False
     """It is not much like the files of any folder."""
 
+    @property
+    def plausible(self) -> list[Suggestion]:
+        """The first suggestion, and the others that are likely enough to show."""
+        return self.suggestions[:1] + [one for one in self.suggestions[1:] if one.confidence >= 0.02]
+
+
+@dataclass(frozen=True)
+class Survey:
+    """The advice for a whole inbox."""
+
+    advice: list[Advice] = field(default_factory=list)
+    proposed: dict[str, str] = field(default_factory=dict)
+    """New folders for files that fit nowhere."""
+    base: str | None = None
+    """Where new folders are made."""
+
 
 @dataclass(frozen=True)
 class Move:
@@ -57,10 +73,10 @@ class Move:
     target: str
     """The new path. With `trash`, the file that stays."""
     fingerprint: str = ""
-    """Of the source when it was planned. It is left if that has changed."""
+    """The source's size, time and inode when the move was planned. If they have changed, it is not moved."""
     confidence: float | None = None
     warning: str | None = None
-    """That it enters another volume or a synced folder."""
+    """Says that it enters another volume or a synced folder."""
     companion_of: str | None = None
     """For a sidecar, the source of the file that it travels with."""
     trash: bool = False

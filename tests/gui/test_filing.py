@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.features.filing import auto_filing
 from desktop_miner.gui.filing.plan_dialog import review_plan
-from desktop_miner.gui.filing.section import SuggestedFolder
+from desktop_miner.gui.filing.suggestions import SuggestedFolder
 from desktop_miner.gui.filing.tree import MOST_OPEN
 from tests.features.filing.household import STRANGER, household, paper, tree
 from tests.shelf import allowed

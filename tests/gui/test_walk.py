@@ -91,7 +91,7 @@ def clear_downloads(user, base):
     user.wait_to_see("Moved 70 files")
     user.click("Close")
     assert names_in(base / "Downloads") == ["ferry.txt", "film.mkv.part"]
-    user.wait(lambda: len(user.page.inbox.sorting.survey.advice) == 2)
+    user.wait(lambda: len(user.page.inbox.review.survey.advice) == 2)
 
 
 def undo(user):

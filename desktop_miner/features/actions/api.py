@@ -1,7 +1,7 @@
 """Planning, applying and undoing moves. One process moves files at a time, and the index is updated at once."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
@@ -64,6 +64,11 @@ class Actions:
             if only or len(files) == 1 or journal.is_automatic(batch):
                 _note_corrections(space, ((move.target, os.path.dirname(move.source)) for move in files))
         return done
+
+    def undo_batches(self, batches: Iterable[tuple[int, Sequence[str]]], progress: Report | None = None) -> Plan:
+        """Undo several batches, newest first. Each comes with the files to put back, or with none for all of it."""
+        done = [self.undo(batch, paths, progress) for batch, paths in sorted(batches, reverse=True)]
+        return Plan([move for one in done for move in one.moves], [left for one in done for left in one.left])
 
     def history(self, limit: int | None = None) -> list[Batch]:
         """The batches of moves, newest first."""

@@ -30,14 +30,15 @@ def is_due(space: Workspace) -> bool:
 
 def run(space: Workspace, report: Callable[[Progress], None]) -> float | None:
     from desktop_miner.features.actions import api as actions
-    from desktop_miner.features.filing import organizing
+    from desktop_miner.features.filing.api import plan_of
+    from desktop_miner.features.filing.suggester import Suggester
 
     actions.recover(space)
     state, inboxes = _state(space), _inboxes(space)
     if not inboxes:
         return None
-    advice = organizing.Organizer(space).suggest(inboxes, "auto", None, report)
-    plan = organizing.plan_of(space, [one for one in advice if not one.is_folder])
+    advice = Suggester(space).suggest(inboxes, "auto", None, report)
+    plan = plan_of(space, [one for one in advice if not one.is_folder])
     # A file is timed after its plan is made, and the move fails if it has changed since the plan.
     restless = {move.companion_of or move.source for move in plan.moves if not _at_rest(move.source)}
     held = restless | {move.source for move in plan.moves if not move.companion_of and not _may_take(space, move)}
@@ -57,7 +58,7 @@ def _inboxes(space: Workspace) -> list[str]:
 
 
 def _state(space: Workspace) -> bytes:
-    """Changes with the inboxes' files and the settings; and daily, since the folders learnt from change too."""
+    """A hash of the inboxes' files, the settings and the day, since the folders learnt from change too."""
     seen: list[object] = [space.settings.load(), time.localtime().tm_yday]
     with space.reading() as index:
         for inbox in _inboxes(space):

@@ -25,7 +25,7 @@ _LIBRARY_ENDINGS = (
 
 
 def is_inbox(folder: str, settings: Settings) -> bool:
-    """By the user's word, by its name, or as the desktop's download folder in any language."""
+    """Whether it is set as an inbox, is named like one, or is the system's download folder in any language."""
     named = os.path.basename(folder).casefold() in _INBOX_NAMES
     return named or folder == _usual("downloads") or any(folder == one.path for one in settings.inboxes)
 
@@ -84,19 +84,19 @@ class Destinations:
         """Of two copies, the one whose folder ranks lower stays: 0 is filed, 2 waits in an inbox, 1 is neither."""
         if self.allows(folder):
             return int(os.path.basename(folder).casefold() == "desktop" or folder == _usual("desktop"))
-        waits = is_inbox(folder, self._settings) or any(self.has_units(str(top)) for top in Path(folder).parents)
+        waits = is_inbox(folder, self._settings) or any(self.files_subfolders(str(top)) for top in Path(folder).parents)
         return 2 if waits else 1
 
     def is_managed(self, folder: str) -> bool:
         """Whether it lies in an app's library or a source tree, which would miss a file that is taken away."""
         return any(self._why_managed(str(step)) for step in (Path(folder), *Path(folder).parents))
 
-    def has_units(self, folder: str) -> bool:
+    def files_subfolders(self, folder: str) -> bool:
         """Whether this folder's subfolders wait to be filed, too."""
         return self._whole_inboxes and is_inbox(folder, self._settings)
 
     def _above(self, folder: str) -> str | None:
-        """What speaks against this folder or the nearest one above it."""
+        """Why this folder, or the nearest one above it, is closed to filing."""
         passed, why = [], None
         while folder not in self._reasons:
             passed.append(folder)
@@ -115,7 +115,7 @@ class Destinations:
     def _against(self, folder: str) -> str | None:
         why = self._closed.get(folder)
         if not why and self._is_indexed(folder):
-            why = "is an inbox" if self.has_units(folder) else self._why_managed(folder)
+            why = "is an inbox" if self.files_subfolders(folder) else self._why_managed(folder)
         return f"{folder} {why}." if why else None
 
     def _is_indexed(self, folder: str) -> bool:

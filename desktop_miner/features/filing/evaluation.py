@@ -10,8 +10,8 @@ from scipy.sparse import csr_array
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.errors import MinerError
-from desktop_miner.features.filing.classifying.blend import Blend, Recipe
-from desktop_miner.features.filing.examples import SHARES, Examples, counts_of
+from desktop_miner.features.filing.classifying.blend import Blend, BlendOptions
+from desktop_miner.features.filing.training_set import FIELD_WEIGHTS, TrainingSet, counts_of
 from desktop_miner.model import Progress
 from desktop_miner.values.filing import Confusion, Evaluation, FolderScore
 
@@ -25,7 +25,7 @@ class Sample(NamedTuple):
     times: Array
 
 
-def sample(index: Index, examples: Examples, report: Callable[[Progress], None]) -> Sample:
+def sample(index: Index, examples: TrainingSet, report: Callable[[Progress], None]) -> Sample:
     matrix = index.snapshots.matrix()
     chosen = _testable(examples, matrix["text"][examples.documents])
     documents, (classes, labels) = examples.documents[chosen], np.unique(examples.keys[chosen], return_inverse=True)
@@ -35,7 +35,7 @@ def sample(index: Index, examples: Examples, report: Callable[[Progress], None])
     return Sample([examples.subjects[key] for key in classes.tolist()], labels, counts, matrix["date"][documents])
 
 
-def evaluate(sample: Sample, recipe: Recipe, folds: int, report: Callable[[Progress], None]) -> Evaluation:
+def evaluate(sample: Sample, options: BlendOptions, folds: int, report: Callable[[Progress], None]) -> Evaluation:
     """Folds are stratified and seeded. An abstention counts as wrong."""
     folders, labels, counts, times = sample
     folds = min(folds, len(labels))
@@ -48,15 +48,17 @@ def evaluate(sample: Sample, recipe: Recipe, folds: int, report: Callable[[Progr
             report(Progress("mining", int((fold + done) / folds * len(labels)), len(labels)))
 
         test, rest = np.flatnonzero(fold_of == fold), np.flatnonzero(fold_of != fold)
-        blend = Blend(SHARES, recipe).fit(counts[rest], labels[rest], times[rest], np.ones(len(rest), np.float32), tick)
-        for row, verdict in zip(test, blend.judge(blend.vectors(counts[test])), strict=True):
-            if verdict.choices:
-                guesses[row], sure[row] = verdict.choices[0].label, verdict.sure
-    return _scored(folders, labels, guesses, sure, recipe, folds)
+        blend = Blend(FIELD_WEIGHTS, options).fit(
+            counts[rest], labels[rest], times[rest], np.ones(len(rest), np.float32), tick
+        )
+        for row, prediction in zip(test, blend.predict(blend.vectors(counts[test])), strict=True):
+            if prediction.choices:
+                guesses[row], sure[row] = prediction.choices[0].label, prediction.sure
+    return _scored(folders, labels, guesses, sure, options, folds)
 
 
-def _testable(examples: Examples, texts: Array) -> Array:
-    """In random order. A text counts once, or its copy would give the answer away; a folder needs two files."""
+def _testable(examples: TrainingSet, texts: Array) -> Array:
+    """A shuffled sample. A text counts once, or its copy would give the answer away. A folder needs two files."""
     order = np.random.default_rng(0).permutation(len(texts))
     _, firsts = np.unique(np.where(texts != 0, texts, -examples.documents)[order], return_index=True)
     chosen = order[np.sort(firsts)][:_MOST_FILES]
@@ -64,7 +66,9 @@ def _testable(examples: Examples, texts: Array) -> Array:
     return np.asarray(chosen[sizes[labels] > 1])
 
 
-def _scored(folders: list[str], labels: Array, guesses: Array, sure: Array, recipe: Recipe, folds: int) -> Evaluation:
+def _scored(
+    folders: list[str], labels: Array, guesses: Array, sure: Array, options: BlendOptions, folds: int
+) -> Evaluation:
     from sklearn.metrics import precision_recall_fscore_support
 
     right = guesses == labels
@@ -75,7 +79,7 @@ def _scored(folders: list[str], labels: Array, guesses: Array, sure: Array, reci
     mistaken = ~right & (guesses >= 0)
     mistakes = Counter(zip(labels[mistaken].tolist(), guesses[mistaken].tolist(), strict=True))
     return Evaluation(
-        method=recipe.method,
+        method=options.method,
         folds=folds,
         files=len(labels),
         accuracy=float(right.mean()),

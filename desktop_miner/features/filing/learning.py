@@ -10,8 +10,8 @@ import numpy as np
 
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.segment import Array
-from desktop_miner.features.filing.classifying.blend import Blend, Recipe
-from desktop_miner.features.filing.examples import SHARES, Examples, counts_of
+from desktop_miner.features.filing.classifying.blend import Blend, BlendOptions
+from desktop_miner.features.filing.training_set import FIELD_WEIGHTS, TrainingSet, counts_of
 from desktop_miner.model import Progress
 from desktop_miner.system.files import write_atomically
 from desktop_miner.values.filing import Method
@@ -23,7 +23,7 @@ _CORRECTED_WEIGHT = 3
 
 
 @dataclass
-class Model:
+class FilingModel:
     blend: Blend
     documents: Array
     """The document of each of the blend's rows."""
@@ -37,28 +37,28 @@ class Learner:
     """Models are kept in memory and in the cache folder, as numbers only."""
 
     def __init__(self, index: Index, method: Method) -> None:
-        self._index, self._recipe = index, Recipe(method)
+        self._index, self._options = index, BlendOptions(method)
         self._path = index.home.cache / f"filing-{method}.npz"
         self._identity = 0
-        self._learnt: Model | None = None
-        self._current: Model | None = None
+        self._learnt: FilingModel | None = None
+        self._current: FilingModel | None = None
 
-    def model(self, examples: Examples, unwanted: list[int], report: Callable[[Progress], None]) -> Model:
-        """`unwanted` are subjects that must have had no part in it. There must be some examples."""
+    def model(self, examples: TrainingSet, unwanted: list[int], report: Callable[[Progress], None]) -> FilingModel:
+        """A model of `examples`, which must not be empty, that was not trained on the `unwanted` subjects."""
         if (identity := self._index.counter("identity")) != self._identity:
             self._identity, self._learnt, self._current = identity, None, None
         if self._current and _same(self._current, examples) and not np.isin(self._current.classes, unwanted).any():
             return self._current
         learnt = self._learnt
-        if not (learnt and _will_do(learnt, examples, unwanted)):
+        if not (learnt and _is_current_enough(learnt, examples, unwanted)):
             learnt = self._load()
-        if not (learnt and _will_do(learnt, examples, unwanted)):
+        if not (learnt and _is_current_enough(learnt, examples, unwanted)):
             learnt = self._learn(examples, report)
         self._learnt, self._current = learnt, self._updated(learnt, examples)
         return self._current
 
-    def _learn(self, examples: Examples, report: Callable[[Progress], None]) -> Model:
-        # Ids follow the chance order of reading. In order of their texts, the same files hold out the same sample.
+    def _learn(self, examples: TrainingSet, report: Callable[[Progress], None]) -> FilingModel:
+        # Ids depend on the order of indexing. Sorting by text hash gives the same files the same held-out sample.
         matrix = self._index.snapshots.matrix()
         order = np.argsort(matrix["text"][examples.documents], kind="stable")
         documents, keys, marks = examples.documents[order], examples.keys[order], examples.marks[order]
@@ -67,14 +67,14 @@ class Learner:
         corrected = np.isin(documents, [document for document, _ in examples.corrections])
         dates = matrix["date"][documents]
         with self._index.released(documents):
-            blend = Blend(SHARES, self._recipe).fit(
+            blend = Blend(FIELD_WEIGHTS, self._options).fit(
                 counts,
                 labels,
                 dates,
                 np.where(corrected, _CORRECTED_WEIGHT, 1).astype(np.float32),
                 lambda done: report(Progress("mining", int(done * len(documents)), len(documents))),
             )
-            model, saved = Model(blend, documents, keys, marks, classes), io.BytesIO()
+            model, saved = FilingModel(blend, documents, keys, marks, classes), io.BytesIO()
             own = {name: value for name, value in vars(model).items() if name != "blend"}
             np.savez(saved, stamp=[_FORMAT, self._identity], allow_pickle=False, **own, **blend.arrays())
             with suppress(OSError):
@@ -82,7 +82,7 @@ class Learner:
                 write_atomically(self._path, saved.getbuffer(), durable=False)
         return model
 
-    def _load(self) -> Model | None:
+    def _load(self) -> FilingModel | None:
         with (
             suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile),
             self._path.open("rb") as file,
@@ -90,11 +90,11 @@ class Learner:
         ):
             if arrays["stamp"].tolist() == [_FORMAT, self._identity]:
                 own = (arrays[name] for name in ("documents", "keys", "marks", "classes"))
-                return Model(Blend(SHARES, self._recipe).restore(arrays), *own)
+                return FilingModel(Blend(FIELD_WEIGHTS, self._options).restore(arrays), *own)
         return None
 
-    def _updated(self, model: Model, examples: Examples) -> Model:
-        """With the neighbours as they are now: gone, moved and new."""
+    def _updated(self, model: FilingModel, examples: TrainingSet) -> FilingModel:
+        """The model with its nearest neighbours updated for removed, moved and new files, without training."""
         places, kept = _places(model, examples)
         fresh = np.delete(np.arange(len(examples.documents)), places[kept])
         keys = np.concatenate([np.where(kept, examples.keys[places], 0), examples.keys[fresh]])
@@ -103,10 +103,10 @@ class Learner:
         labels = np.where(keys > 0, order[classes[order].searchsorted(keys)], -1)
         blend = model.blend.updated(labels, counts_of(self._index, examples.documents[fresh]), len(classes))
         documents = np.concatenate([np.where(kept, model.documents, 0), examples.documents[fresh]])
-        return Model(blend, documents, keys, np.concatenate([model.marks, examples.marks[fresh]]), classes)
+        return FilingModel(blend, documents, keys, np.concatenate([model.marks, examples.marks[fresh]]), classes)
 
 
-def _places(model: Model, examples: Examples) -> tuple[Array, Array]:
+def _places(model: FilingModel, examples: TrainingSet) -> tuple[Array, Array]:
     """Where each of the model's rows is among the examples, and whether it is there, unchanged."""
     by_document = np.zeros(1 + max(examples.documents[-1], model.documents.max()), np.intp)
     by_document[examples.documents] = np.arange(len(examples.documents))
@@ -114,16 +114,16 @@ def _places(model: Model, examples: Examples) -> tuple[Array, Array]:
     return places, (examples.documents[places] == model.documents) & (examples.marks[places] == model.marks)
 
 
-def _unchanged(model: Model, examples: Examples) -> int:
+def _unchanged(model: FilingModel, examples: TrainingSet) -> int:
     places, kept = _places(model, examples)
     return int(np.count_nonzero(kept & (examples.keys[places] == model.keys)))
 
 
-def _same(model: Model, examples: Examples) -> bool:
+def _same(model: FilingModel, examples: TrainingSet) -> bool:
     return _unchanged(model, examples) == len(examples.documents) == np.count_nonzero(model.documents)
 
 
-def _will_do(model: Model, examples: Examples, unwanted: list[int]) -> bool:
+def _is_current_enough(model: FilingModel, examples: TrainingSet, unwanted: list[int]) -> bool:
     size = max(len(model.documents), len(examples.documents))
     if size - _unchanged(model, examples) > _DRIFT * size or np.isin(model.classes, unwanted).any():
         return False

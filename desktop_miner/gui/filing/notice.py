@@ -1,16 +1,16 @@
 """Tells the user what auto-filing has moved, with a way to undo it."""
 
 import os
-from functools import partial
 
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QSystemTrayIcon
 
+from desktop_miner.features.filing.api import Filing
 from desktop_miner.gui import wording
 from desktop_miner.gui.calls import ignore
 from desktop_miner.gui.context import Context
-from desktop_miner.gui.filing import jobs, words
-from desktop_miner.gui.long_work import LongWork
+from desktop_miner.gui.filing import words
+from desktop_miner.gui.long_work import LongWork, feature_job
 from desktop_miner.gui.widgets.buttons import Button, Handler, icon_button
 from desktop_miner.gui.widgets.labels import Glyph, Line
 from desktop_miner.gui.widgets.layout import row
@@ -19,7 +19,7 @@ from desktop_miner.values.filing import Batch
 
 
 class FiledNotice(QFrame):
-    """A bar that stays until it is answered. While the window is not in front, the tray tells of it too."""
+    """A bar that stays until it is answered. While the window is not in front, the tray shows a message too."""
 
     def __init__(self, context: Context, bring_up: Handler) -> None:
         super().__init__()
@@ -66,6 +66,9 @@ class FiledNotice(QFrame):
 
     def _undo_all(self) -> None:
         if not self._work.busy:
-            job, notify = partial(jobs.undo, [(batch.batch, ()) for batch in self._batches]), self._context.notify
+            job, notify = (
+                feature_job("filing", Filing.undo_batches, [(batch.batch, ()) for batch in self._batches]),
+                self._context.notify,
+            )
             self._work.start(job, lambda done: notify(words.undone(done)), notify)
             self._dismiss()

@@ -3,17 +3,17 @@
 from PySide6.QtGui import QShowEvent
 
 from desktop_miner.gui.context import Context
-from desktop_miner.gui.filing.accuracy import AccuracyTab
-from desktop_miner.gui.filing.choices import ChoicesTab
-from desktop_miner.gui.filing.history import HistoryTab
-from desktop_miner.gui.filing.inbox import InboxTab
+from desktop_miner.gui.filing.accuracy_tab import AccuracyTab
+from desktop_miner.gui.filing.history_tab import HistoryTab
+from desktop_miner.gui.filing.inbox_tab import InboxTab
+from desktop_miner.gui.filing.settings_tab import SettingsTab
 from desktop_miner.gui.page import Page
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.gui.widgets.tabs import Tabs, TabViews
 
-Tab = InboxTab | HistoryTab | ChoicesTab | AccuracyTab
+Tab = InboxTab | HistoryTab | SettingsTab | AccuracyTab
 _INBOX = "To file"
-_OTHERS: dict[str, type[Tab]] = {"History": HistoryTab, "Auto-filing and rules": ChoicesTab, "Accuracy": AccuracyTab}
+_OTHERS: dict[str, type[Tab]] = {"History": HistoryTab, "Auto-filing and rules": SettingsTab, "Accuracy": AccuracyTab}
 
 
 class OrganizePage(Page):

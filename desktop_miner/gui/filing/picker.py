@@ -1,13 +1,12 @@
 """Choosing a folder, or naming a new one, by typing."""
 
-import os
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
-from desktop_miner.engine.text.characters import fold, legible
+from desktop_miner.features.filing.review import FolderFinder
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.filing.tree import Row, Tree
 from desktop_miner.gui.filing.words import trail_of
@@ -16,21 +15,16 @@ from desktop_miner.gui.widgets.dialogs import pick_folder
 from desktop_miner.gui.widgets.labels import Label
 from desktop_miner.gui.widgets.layout import column, row
 
-_MOST_SHOWN = 50
-
 
 class FolderPicker(QFrame):
-    """A new folder is offered inside `base`, or inside the folder typed before a slash.
-
-    It is a popup, which has the keys at once: a dialog would lose those typed while it opens.
-    """
+    """A popup, which gets the keyboard at once: a dialog would lose the keys typed while it opens."""
 
     def __init__(self, parent: QWidget, context: Context, base: str, picked: Callable[[str], object]) -> None:
         super().__init__(parent.window(), Qt.WindowType.Popup)
         self._window = parent.window()
         self.setProperty("role", "popup")
         self._context, self._base, self._picked = context, base, picked
-        self._known: list[tuple[str, str]] | None = None
+        self._finder: FolderFinder | None = None
         self._entered_early = False
         self.field = QLineEdit(placeholderText="A folder's name, a new name, or Taxes/2025")
         self.field.setAccessibleName("Folder")
@@ -73,38 +67,20 @@ class FolderPicker(QFrame):
 
     def _take(self, folders: Sequence[str]) -> None:
         if self._open:
-            self._known = [(folder, fold(legible(trail_of(folder, self._context)))) for folder in folders]
+            self._finder = FolderFinder({folder: trail_of(folder, self._context) for folder in folders}, self._base)
             self._offer()
             if self._entered_early:
                 self._choose()
 
-    def _matching(self, typed: str) -> list[str]:
-        """Folders whose own name fits come first."""
-        words = fold(typed).split()
-        found = [folder for folder, trail in self._known or () if all(word in trail for word in words)]
-
-        def rank(folder: str) -> tuple[bool, ...]:
-            name, last = fold(legible(os.path.basename(folder))).strip(), words[-1] if words else ""
-            return name.split() != words[-len(name.split()) :], f" {last}" not in f" {name}", last not in name
-
-        return sorted(found, key=rank)[:_MOST_SHOWN]
-
     def _offer(self) -> None:
-        typed = os.path.expanduser(self.field.text().strip())
-        found = [] if os.path.isabs(typed) else self._matching(typed)
-        rows = [Row(folder, trail_of(folder, self._context)) for folder in found]
-        above, name = os.path.split(typed.rstrip("/" + os.sep))
-        if name not in ("", ".", ".."):
-            inside = next(iter(self._matching(above)), None) if above and not os.path.isabs(typed) else None
-            new = os.path.normpath(os.path.join(inside, name) if inside else os.path.join(self._base, typed))
-            if new not in found:
-                rows.append(Row(new, trail_of(new, self._context), "" if os.path.isabs(typed) else "New folder"))
+        offers = (self._finder or FolderFinder({}, self._base)).offers(self.field.text())
+        rows = [Row(folder, trail_of(folder, self._context), "New folder" * new) for folder, new in offers.items()]
         self.choices.show_rows(rows)
         if rows:
             self.choices.setCurrentItem(rows[0])
 
     def _choose(self) -> None:
-        self._entered_early = self._known is None
+        self._entered_early = self._finder is None
         if not self._entered_early and isinstance(current := self.choices.currentItem(), Row):
             self.close()
             self._picked(current.value)

@@ -8,12 +8,13 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QDialog, QTreeWidgetItem, QWidget
 
+from desktop_miner.features.filing.api import Filing
 from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
-from desktop_miner.gui.filing import jobs, words
+from desktop_miner.gui.filing import words
 from desktop_miner.gui.filing.picker import FolderPicker
 from desktop_miner.gui.filing.tree import MOST_OPEN, Row, Tree
-from desktop_miner.gui.long_work import LongWork
+from desktop_miner.gui.long_work import LongWork, feature_job
 from desktop_miner.gui.plain import one_line
 from desktop_miner.gui.widgets.buttons import Button, Handler, shortcut
 from desktop_miner.gui.widgets.dialogs import ask_text
@@ -23,7 +24,7 @@ from desktop_miner.model import Progress
 from desktop_miner.values.filing import Left, Move, Plan
 
 Pairs = Iterable[tuple[str, str]]
-Line = Row[list[str]]
+PlanRow = Row[list[str]]
 
 
 def review_plan(
@@ -41,12 +42,12 @@ def review_plan(
     return dialog
 
 
-def left_rows(left: list[Left]) -> list[Line]:
+def left_rows(left: list[Left]) -> list[PlanRow]:
     if not left:
         return []
-    heading = Line([], f"Left in place ({len(left):,})", heading=True)
+    heading = PlanRow([], f"Left in place ({len(left):,})", heading=True)
     for one in left:
-        heading.addChild(line := Line([], wording.file_name(one.path), one.reason))
+        heading.addChild(line := PlanRow([], wording.file_name(one.path), one.reason))
         line.explain(1, one.reason)
     return [heading]
 
@@ -141,19 +142,19 @@ class PlanDialog(QDialog):
         self._enable_edits()
         (self.move_button if self.move_button.isEnabled() else self.close_button).setFocus()
 
-    def _group(self, name: str, moves: list[Move]) -> Line:
+    def _group(self, name: str, moves: list[Move]) -> PlanRow:
         note = wording.joined(wording.count(len(moves), "file"), moves[0].warning)
         group = Row([move.source for move in moves if move.source in self._pairs], name, note, heading=True)
         group.explain(0, name)
         group.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
         return group
 
-    def _fill(self, group: Line) -> None:
+    def _fill(self, group: PlanRow) -> None:
         """A group gets its lines when it is opened: thousands at once would stall the window."""
         if not group.childCount():
             group.addChildren([self._line(move) for move in self._moves_under(group)])
 
-    def _line(self, move: Move) -> Line:
+    def _line(self, move: Move) -> PlanRow:
         old, new = wording.file_name(move.source), wording.file_name(move.target)
         note = "" if old == new else f"The name is taken, so it becomes {new}"
         if move.trash:
@@ -165,10 +166,10 @@ class PlanDialog(QDialog):
             line.tick(move.source not in self._unticked)
         return line
 
-    def _moves_under(self, group: Line) -> list[Move]:
+    def _moves_under(self, group: PlanRow) -> list[Move]:
         return self._groups[self.tree.indexOfTopLevelItem(group)]
 
-    def _show_ticks(self, group: Line) -> None:
+    def _show_ticks(self, group: PlanRow) -> None:
         moves = self._moves_under(group)
         ticks = [(move.companion_of or move.source) not in self._unticked for move in moves]
         with QSignalBlocker(self.tree):
@@ -180,7 +181,7 @@ class PlanDialog(QDialog):
     def _chosen(self) -> list[Move]:
         return [move for move in self._plan.moves if (move.companion_of or move.source) not in self._unticked]
 
-    def _on_ticked(self, line: Line) -> None:
+    def _on_ticked(self, line: PlanRow) -> None:
         group = line.parent() or line
         assert isinstance(group, Row)
         sources = [move.source for move in self._moves_under(group)] if line is group else line.value
@@ -232,7 +233,7 @@ class PlanDialog(QDialog):
             button.hide()
         self.tree.setEnabled(False)
         self.close_button.set_label("Stop")
-        job = partial(jobs.apply, Plan(self._chosen()), self._suggested)
+        job = feature_job("filing", Filing.apply, Plan(self._chosen()), suggested=self._suggested)
         self._work.start(job, self._applied, self._failed)
 
     def _applied(self, done: Plan) -> None:
@@ -242,7 +243,7 @@ class PlanDialog(QDialog):
     def _undo(self) -> None:
         self._set_busy("Putting the files back…")
         self.close_button.set_label("Stop")
-        self._work.start(partial(jobs.undo, [(self._batch, ())]), self._undone, self._failed)
+        self._work.start(feature_job("filing", Filing.undo_batches, [(self._batch, ())]), self._undone, self._failed)
 
     def _undone(self, done: Plan) -> None:
         self._tell(f"Put back {wording.count(len(done.moves), 'file')}.", done, can_undo=bool(done.left))
@@ -256,7 +257,7 @@ class PlanDialog(QDialog):
         for move in done.moves:
             trashed = move.trash and move.source in self._trash
             folders["Trash" if trashed else words.trail_of(os.path.dirname(move.target), self._context)] += 1
-        rows = [Line([], name, wording.count(files, "file")) for name, files in sorted(folders.items())]
+        rows = [PlanRow([], name, wording.count(files, "file")) for name, files in sorted(folders.items())]
         self.tree.setHeaderLabels(["Now in", "Note"])
         left = left_rows(done.left)
         self.tree.show_rows(left + rows, left)

@@ -1,4 +1,4 @@
-"""The words that the parts of the Organize page share."""
+"""Labels and messages that several parts of the Organize page use."""
 
 import os
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ def trail_of(folder: str, context: Context) -> str:
 
 
 def under_one_parent(folders: Sequence[str], context: Context) -> tuple[str, dict[str, str]]:
-    """The trail that all the folders share, and the rest of each one's, which is the part worth reading."""
+    """The start of the path that all the folders share, and the rest of each one's path, as they are shown."""
     trails = {folder: trail_of(folder, context).split(wording.STEP) for folder in folders}
     shared = os.path.commonprefix([steps[:-1] for steps in trails.values()]) if len(trails) > 1 else []
     return wording.STEP.join(shared), {

@@ -11,7 +11,7 @@ from desktop_miner.engine.kinds import format_of
 from desktop_miner.gui import wording
 from desktop_miner.gui.calls import Latest
 from desktop_miner.gui.context import Context
-from desktop_miner.gui.filing.section import SuggestedFolder
+from desktop_miner.gui.filing.suggestions import SuggestedFolder
 from desktop_miner.gui.plain import shortened
 from desktop_miner.gui.preferences import Preferences
 from desktop_miner.gui.preview.details import CopiesSection, ExplanationSection, FactsSection

@@ -8,14 +8,14 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
+from desktop_miner.features.filing.api import Filing
 from desktop_miner.features.reports import tables
+from desktop_miner.features.reports.api import Reports
 from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
-from desktop_miner.gui.filing import jobs as filing_jobs
 from desktop_miner.gui.filing import words
 from desktop_miner.gui.filing.tree import Row, Tree
-from desktop_miner.gui.long_work import LongWork
-from desktop_miner.gui.reports import jobs
+from desktop_miner.gui.long_work import LongWork, feature_job
 from desktop_miner.gui.reports.comparison import Comparison
 from desktop_miner.gui.reports.table import Column, Table
 from desktop_miner.gui.widgets.buttons import Button, Handler, Menu, Switch, shortcut
@@ -115,7 +115,7 @@ class DuplicatesView(QFrame):
     def _find(self) -> None:
         if self.isVisible() and not (self._stopped or self._finding.busy or self._trashing.busy):
             self._outdated = False
-            job = partial(jobs.find, self._selection, self._near.isChecked())
+            job = feature_job("reports", Reports.duplicates, self._selection, near=self._near.isChecked())
             self._finding.start(job, partial(self._found, time.monotonic()), self._failed)
 
     def _show_finding(self, progress: Progress) -> None:
@@ -217,7 +217,7 @@ class DuplicatesView(QFrame):
     def _send(self, paths: list[str], groups: list[Duplicates]) -> None:
         self._finding.cancel()
         self._banner.say(None)
-        self._trashing.start(partial(jobs.trash, paths, groups), self._sent, self._finish_trashing)
+        self._trashing.start(feature_job("reports", Reports.trash, paths, groups), self._sent, self._finish_trashing)
         self._show_tools()
 
     def _show_trashing(self, progress: Progress) -> None:
@@ -237,7 +237,9 @@ class DuplicatesView(QFrame):
         if self._batches and not self._trashing.busy:
             self._finding.cancel()
             self._trashing.start(
-                partial(filing_jobs.undo, [(self._batches.pop(), ())]), self._restored, self._finish_trashing
+                feature_job("filing", Filing.undo_batches, [(self._batches.pop(), ())]),
+                self._restored,
+                self._finish_trashing,
             )
             self._show_tools()
 

@@ -2,15 +2,18 @@ import io
 import json
 import os
 import zipfile
+from contextlib import closing
 from pathlib import Path
 
+import apsw
 import pytest
 from PIL import Image
 
 from desktop_miner import Library
+from desktop_miner.engine.indexing.pool import Pool
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError, QueryError, SettingsError
-from desktop_miner.features.filing import auto_filing, learning, periods, series
+from desktop_miner.features.filing import auto_filing, learning, periods
 from tests.features.filing.household import STRANGER, WORDS, household, paper, papers
 
 METHODS = ["auto", "knn", "centroid", "bayes", "svm"]
@@ -276,7 +279,7 @@ def test_a_typo_in_the_settings_names_its_line(shelf, text, complaint):
 
 def test_only_a_series_of_years_is_one_subject():
     names = ["T/2023", "T/2024/Bills", "Trip 2019", "Trip 2021", "Rome 2020", "2019-2020", "Order 20231234"]
-    subjects = series.subjects([os.sep + os.path.normpath(name) for name in names])
+    subjects = periods.subjects([os.sep + os.path.normpath(name) for name in names])
     assert [Path(subject).as_posix()[1:] for subject in subjects.values()] == [
         *("T/{year}", "T/{year}/Bills", "Trip {year}", "Trip {year}", *names[4:])
     ]
@@ -315,3 +318,17 @@ def test_months_and_tax_years_pick_the_folder(shelf, filed, name, extra, expecte
     shelf.fill(household() | series_of | {f"Inbox/{name}": paper("Choir", 1, extra)})
     found = advice(shelf)[name]
     assert (folders(shelf, found)[0], found.sure) == (f"Club/{expected}", sure)
+
+
+def test_a_file_outside_the_index_is_read_without_an_open_transaction(home, tmp_path, monkeypatch):
+    (outside := tmp_path / "outside.txt").write_text(" ".join(map(str, WORDS.values())))
+    read_each, blocked = Pool.read_each, []
+
+    def check_and_read(*arguments):
+        with closing(apsw.Connection(str(home.home / "index.db"))) as connection:
+            connection.execute("UPDATE counters SET value = value + 1 WHERE name = 'generation'")
+            blocked.append(connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()[0][0])
+        return read_each(*arguments)
+
+    monkeypatch.setattr(Pool, "read_each", check_and_read)
+    assert home.library.filing.suggest(outside)[0].suggestions and blocked == [0]

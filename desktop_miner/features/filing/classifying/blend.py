@@ -1,4 +1,4 @@
-"""Which class a document belongs to, how probably, and which known documents are the reason."""
+"""Which class a document belongs to, how probably, and which training documents explain that."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
@@ -18,14 +18,13 @@ from desktop_miner.features.filing.classifying.classifiers import (
     Dense,
     Knn,
     Linear,
+    OnProgress,
     Svm,
-    Tick,
+    ignore_progress,
     strongest,
-    unheard,
 )
-from desktop_miner.features.filing.classifying.fields import FieldVectors
-from desktop_miner.features.filing.classifying.selection import Indices
-from desktop_miner.values.filing import Method, Selection, Weights
+from desktop_miner.features.filing.classifying.field_vectors import FieldVectors, Indices
+from desktop_miner.values.filing import Method, TermSelection, Weights
 
 SURE = 0.93
 
@@ -44,19 +43,19 @@ _CHOICES, _REASONS = 5, 3
 # Cosines: below the first a document resembles nothing; below the second it is never sure.
 _STRANGE, _FAINT = 0.05, 0.08
 _REFUSAL = 10
-"""What a refusal takes from a class's log odds, for a document just like the refused one."""
+"""What a correction subtracts from a class's log odds, for a document identical to the corrected one."""
 _DAY = 86_400
 
 
-class Choice(NamedTuple):
+class ClassScore(NamedTuple):
     label: int
     probability: float
     neighbours: list[int]
-    """Rows of the documents that were learnt, nearest first."""
+    """Rows of training documents, nearest first."""
 
 
-class Verdict(NamedTuple):
-    choices: list[Choice]
+class Prediction(NamedTuple):
+    choices: list[ClassScore]
     """Best first; none for a document that resembles nothing."""
     familiar: bool
     """Whether it is about as near to the first class as that class's own documents are."""
@@ -69,37 +68,40 @@ class Verdict(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Recipe:
+class BlendOptions:
     method: Method = "auto"
     weights: Weights = "tf-idf"
-    selection: Selection = "df"
+    selection: TermSelection = "df"
     terms: int = 100_000
 
 
 class Blend:
     """One classifier or several, mixed and calibrated on the newest fifth of the documents, then fitted on all.
 
-    Recent documents weigh more, and those of small classes. The nearest neighbours are always kept, as the reason.
+    Recent documents weigh more, and those of small classes. The nearest neighbours are always kept, to explain
+    each prediction.
     """
 
-    def __init__(self, shares: Sequence[float], recipe: Recipe) -> None:
-        self.shares, self.recipe = shares, recipe
+    def __init__(self, field_weights: Sequence[float], options: BlendOptions) -> None:
+        self.field_weights, self.options = field_weights, options
         # Naive Bayes needs counts, and LSI's coordinates can be negative.
-        self._prior = {k: v for k, v in _PRIORS[recipe.method].items() if (k, recipe.weights) != ("bayes", "lsi")}
-        scheme = "tf-idf" if recipe.weights == "lsi" else recipe.weights
-        self.fields = FieldVectors(shares, scheme, recipe.selection, recipe.terms)
-        self._lsi = Lsi(100) if recipe.weights == "lsi" else None
+        self._prior = {k: v for k, v in _PRIORS[options.method].items() if (k, options.weights) != ("bayes", "lsi")}
+        scheme = "tf-idf" if options.weights == "lsi" else options.weights
+        self.fields = FieldVectors(field_weights, scheme, options.selection, options.terms)
+        self._lsi = Lsi(100) if options.weights == "lsi" else None
         self._knn = Knn(dense=self._lsi is not None)
         self._linear = {name: _LINEAR[name]() for name in self._prior if name in _LINEAR}
         self.mix_, self.trust_ = np.array(list(self._prior.values())), _TRUST
         self.least_margin_ = np.array(-np.inf)
 
-    def fit(self, counts: csr_array, labels: Indices, times: Indices, emphasis: Dense, tick: Tick = unheard) -> Self:
+    def fit(
+        self, counts: csr_array, labels: Indices, times: Indices, emphasis: Dense, tick: OnProgress = ignore_progress
+    ) -> Self:
         """`times` are in seconds. `emphasis` multiplies a document's weight."""
         days = times // _DAY
         held = _held_out(labels, days)
         if len(held):
-            rest, trial = np.delete(np.arange(len(labels)), held), Blend(self.shares, self.recipe)
+            rest, trial = np.delete(np.arange(len(labels)), held), Blend(self.field_weights, self.options)
             trial._learn(counts[rest], labels[rest], days[rest], emphasis[rest], lambda done: tick(done / 2))
             self._calibrate(trial, counts[held], labels[held])
         self._learn(counts, labels, days, emphasis, lambda done: tick((1 + done) / 2))
@@ -109,9 +111,11 @@ class Blend:
         vectors = self.fields.transform(counts)
         return csr_array(self._lsi.transform(vectors)) if self._lsi else vectors
 
-    def judge(self, vectors: csr_array, refused: Dense | None = None, skip: Indices | None = None) -> Iterator[Verdict]:
-        """`refused`, documents by classes, is the cosine to the nearest document that was taken out of that class.
-        `skip` is a row that each must not cite, or -1."""
+    def predict(
+        self, vectors: csr_array, refused: Dense | None = None, skip: Indices | None = None
+    ) -> Iterator[Prediction]:
+        """`refused`, of shape (documents, classes), is the cosine to the nearest document that the user took out of
+        that class. `skip` is, for each document, a training row that must not count as its neighbour, or -1."""
         for start in range(0, vectors.shape[0], _AT_ONCE):
             part = slice(start, start + _AT_ONCE)
             evidence, cosines = self._evidence(vectors[part], None if skip is None else skip[part])
@@ -120,7 +124,7 @@ class Blend:
             claimed = self._margins(evidence) >= self.least_margin_
             for row, chances in enumerate(softmax(logits)):
                 own = slice(*cosines.indptr[row : row + 2])
-                yield self._verdict(chances, cosines.indices[own], cosines.data[own], claimed[row], against[row])
+                yield self._prediction(chances, cosines.indices[own], cosines.data[own], claimed[row], against[row])
 
     def updated(self, labels: Indices, counts: csr_array, classes: int) -> "Blend":
         """A copy whose neighbours are current, without learning again. `labels` are those of the old rows, -1 where
@@ -167,7 +171,7 @@ class Blend:
         }
         return ((f"{key}.{name}", owner, name) for key, (owner, names) in parts.items() for name in names.split())
 
-    def _learn(self, counts: csr_array, labels: Indices, days: Indices, emphasis: Dense, tick: Tick) -> None:
+    def _learn(self, counts: csr_array, labels: Indices, days: Indices, emphasis: Dense, tick: OnProgress) -> None:
         tick(0)
         vectors = self.fields.fit(counts, labels).transform(counts)
         if self._lsi:
@@ -184,7 +188,7 @@ class Blend:
         self.typical_ = self._typical(vectors, labels)
 
     def _typical(self, vectors: csr_array, labels: Indices) -> Dense:
-        """For each class, how near the more unusual of a few of its documents are to their nearest fellow."""
+        """For each class, the 20th percentile of a sample's cosines to their nearest neighbour in the class."""
         order, sizes = np.lexsort((np.random.default_rng(0).random(len(labels)), labels)), np.bincount(labels)
         typical, each = np.zeros(len(sizes), np.float32), int(np.clip(3000 // len(sizes), 3, 20))
         for label, start in enumerate(np.cumsum(sizes) - sizes):
@@ -192,7 +196,7 @@ class Blend:
             cosines = (vectors[order[start : start + sizes[label]]] @ vectors[rows].T).toarray()
             np.fill_diagonal(cosines, 0)
             typical[label] = np.quantile(cosines.max(axis=0), 0.2)
-        # Of one document, nothing is known but that a twin of it would fit.
+        # In a class of one document, only a copy of it is known to fit.
         return np.where(sizes > 1, typical, np.float32(1))
 
     def _calibrate(self, trial: "Blend", counts: csr_array, labels: Indices) -> None:
@@ -211,13 +215,13 @@ class Blend:
             self.least_margin_ = np.minimum(np.quantile(self._margins(evidence)[right > 0], 0.05), 0)
 
     def _margins(self, evidence: Dense) -> Dense:
-        """Odds only compare classes. A margin says whether any class claims the document at all."""
+        """The best SVM margin. Probabilities only compare classes; this says whether any class fits at all."""
         if "svm" not in self._prior:
             return np.zeros(len(evidence), np.float32)
         return np.asarray(evidence[..., list(self._prior).index("svm")].max(axis=1))
 
     def _evidence(self, vectors: csr_array, skip: Indices | None) -> tuple[Dense, csr_array]:
-        """Documents by classes by sources, and the cosines to the learnt documents."""
+        """Scores of shape (documents, classes, sources), and the cosines to the training documents."""
         cosines = self._knn.cosines(vectors)
         if (gone := self._knn.labels_ < 0).any():
             cosines.data[gone[cosines.indices]] = 0
@@ -232,16 +236,16 @@ class Blend:
             sources[name] = np.hstack([scores, low + (high - low) * sources["knn"][:, scores.shape[1] :]])
         return np.stack([sources[name] for name in self._prior], axis=-1), cosines
 
-    def _verdict(self, chances: Floats, rows: Indices, cosines: Dense, claimed: bool, against: Dense) -> Verdict:
+    def _prediction(self, chances: Floats, rows: Indices, cosines: Dense, claimed: bool, against: Dense) -> Prediction:
         nearest = cosines.max(initial=0, keepdims=True)
         if nearest[0] < _STRANGE:
-            return Verdict([], False, False)
+            return Prediction([], False, False)
         trusted = softmax(trust_evidence(chances.max(keepdims=True), nearest) @ self.trust_)[0, 1]
         best, labels, choices = int(chances.argmax()), self._knn.labels_[rows], []
         closest = float(cosines[labels == best].max(initial=0))
         familiarity = closest / max(_FAINT, float(self.typical_[best]) / 3)
         if against[best] > closest:
-            # However plain the odds were, they have been wrong about its closest relative.
+            # The user has corrected this very prediction for a closer neighbour.
             trusted = min(trusted, 0.5)
         ranked = np.argsort(-chances)[: 2 * _CHOICES].tolist()
         chances = np.minimum(chances * (1 - trusted) / max(1 - chances[best], 1e-4), trusted)
@@ -250,14 +254,14 @@ class Blend:
             own = np.flatnonzero(labels == label)
             own = own[np.argsort(-cosines[own])[:_REASONS]]
             if len(own := own[cosines[own] > 0]):
-                choices.append(Choice(label, float(chances[label]), rows[own].tolist()))
+                choices.append(ClassScore(label, float(chances[label]), rows[own].tolist()))
             if len(choices) == _CHOICES:
                 break
         if familiarity < 1 and choices:
             # The odds only say which class fits best, and not that any does.
             scale = min(1, max(0.5 * familiarity**2, 0.05) / choices[0].probability)
             choices = [choice._replace(probability=choice.probability * scale) for choice in choices]
-        return Verdict(choices, familiarity >= 1, bool(choices and claimed and trusted >= SURE))
+        return Prediction(choices, familiarity >= 1, bool(choices and claimed and trusted >= SURE))
 
 
 def _owners(matrix: csr_array, values: Indices) -> Indices:

@@ -1,10 +1,10 @@
-"""Scores to probabilities, fitted on held-out documents. Priors hold where there are few."""
+"""Scores to probabilities, fitted on held-out documents. With few of those, the priors dominate."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from desktop_miner.features.filing.classifying.classifiers import Dense
-from desktop_miner.features.filing.classifying.selection import Indices
+from desktop_miner.features.filing.classifying.field_vectors import Indices
 
 Floats = NDArray[np.float64]
 
@@ -21,7 +21,7 @@ def softmax(logits: Floats) -> Floats:
 def fit_mix(evidence: Dense | Floats, labels: Indices, prior: Floats, spread: Floats) -> Floats:
     """The weights under which `softmax(evidence @ weights)` best predicts `labels` (McFadden's conditional logit).
 
-    `evidence` is documents by classes by sources. The prior is normal. Newton's method, with halved steps.
+    `evidence` has shape (documents, classes, sources). The prior is normal. Newton's method, with halved steps.
     """
     rows, weights = np.arange(len(labels)), prior.copy()
 
@@ -44,7 +44,7 @@ def fit_mix(evidence: Dense | Floats, labels: Indices, prior: Floats, spread: Fl
 
 
 def trust_evidence(best: Floats, nearest: Dense) -> Floats:
-    """For a second fit, of whether the first choice is right (Platt 1999): documents by (wrong, right) by sources."""
+    """Features for fitting whether the first choice is right (Platt 1999), of shape (documents, 2, sources)."""
     # People misfile. Unbounded, the odds of a few such documents would flatten the curve for all the others.
     best = np.clip(best, _MISFILED, 1 - _MISFILED)
     right = np.column_stack([np.log(best / (1 - best)), np.log(np.maximum(nearest, 0.01) / 0.3), np.ones(len(best))])

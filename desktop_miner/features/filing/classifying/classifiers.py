@@ -1,35 +1,31 @@
-"""Four text classifiers behind one interface. Documents are rows of unit length; classes are numbered from 0."""
+"""Four text classifiers, each with `fit` and `decision_function`.
+
+Documents are rows of unit length, and `weights` say how much each counts. Classes are numbered from 0, and each has a
+document. `decision_function` gives scores of shape (documents, classes); higher is likelier.
+"""
 
 import warnings
 from collections.abc import Callable
-from typing import Protocol, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from desktop_miner.engine.vectors.weighting import unit_rows
-from desktop_miner.features.filing.classifying.selection import Indices
+from desktop_miner.features.filing.classifying.field_vectors import Indices
 
 Dense = NDArray[np.float32]
-Tick = Callable[[float], None]
-"""Told the share of the work that is done. It may raise to stop."""
+OnProgress = Callable[[float], None]
+"""Called with the share of the work that is done. It may raise to stop."""
 
 _MOST_COEFFICIENTS = 3_000_000
 _MOST_POSTINGS = 2000
 _MOST_CELLS, _MOST_RIVALS, _RIVAL_TERMS = 1_000_000, 1200, 50
 
 
-class Classifier(Protocol):
-    def fit(self, vectors: csr_array, labels: Indices, weights: Dense, tick: Tick = ...) -> Self:
-        """`weights` say how much each document counts. Every class has a document."""
-
-    def decision_function(self, vectors: csr_array) -> Dense:
-        """Documents by classes; higher is likelier."""
-
-
-def unheard(done: float) -> None:
-    """The tick of work that nobody watches."""
+def ignore_progress(done: float) -> None:
+    """A progress callback that does nothing."""
 
 
 class Knn:
@@ -42,7 +38,7 @@ class Knn:
     def __init__(self, k: int = 30, dense: bool = False) -> None:
         self.k, self.dense = k, dense
 
-    def fit(self, vectors: csr_array, labels: Indices, weights: Dense, tick: Tick = unheard) -> Self:
+    def fit(self, vectors: csr_array, labels: Indices, weights: Dense, tick: OnProgress = ignore_progress) -> Self:
         self.by_term_ = vectors.T.tocsr() if self.dense else strongest(vectors.T.tocsr(), _MOST_POSTINGS)
         self.labels_, self.weights_, self.classes_ = labels, weights, int(labels.max(initial=-1)) + 1
         return self
@@ -70,7 +66,7 @@ class Linear:
     slopes_: Dense
     intercepts_: Dense
 
-    def fit(self, vectors: csr_array, labels: Indices, weights: Dense, tick: Tick = unheard) -> Self:
+    def fit(self, vectors: csr_array, labels: Indices, weights: Dense, tick: OnProgress = ignore_progress) -> Self:
         self.slopes_, self.intercepts_ = np.zeros((2, labels.max() + 1), np.float32)
         by_class = self._learn(vectors, labels, weights, tick)
         self.coefficients_ = strongest(by_class, _MOST_COEFFICIENTS // by_class.shape[0]).T.tocsr()
@@ -80,15 +76,15 @@ class Linear:
         products = (vectors @ self.coefficients_).toarray()
         return np.asarray(products + np.outer(vectors.sum(axis=1), self.slopes_) + self.intercepts_)
 
-    def _learn(self, vectors: csr_array, labels: Indices, weights: Dense, tick: Tick) -> csr_array:
-        """Classes by terms."""
+    def _learn(self, vectors: csr_array, labels: Indices, weights: Dense, tick: OnProgress) -> csr_array:
+        """The coefficients, of shape (classes, terms)."""
         raise NotImplementedError
 
 
 class Centroid(Linear):
     """The cosine to each class's mean (Han and Karypis 2000)."""
 
-    def _learn(self, vectors: csr_array, labels: Indices, weights: Dense, tick: Tick) -> csr_array:
+    def _learn(self, vectors: csr_array, labels: Indices, weights: Dense, tick: OnProgress) -> csr_array:
         return unit_rows(_sums(vectors, labels, weights))
 
 
@@ -98,7 +94,7 @@ class Bayes(Linear):
     def __init__(self, smoothing: float = 0.01) -> None:
         self.smoothing = smoothing
 
-    def _learn(self, vectors: csr_array, labels: Indices, weights: Dense, tick: Tick) -> csr_array:
+    def _learn(self, vectors: csr_array, labels: Indices, weights: Dense, tick: OnProgress) -> csr_array:
         sums = _sums(vectors, labels, weights)
         self.slopes_[:] = -np.log1p(sums.sum(axis=1) / (self.smoothing * max(vectors.shape[1], 1)))
         sums.data = np.log1p(sums.data / self.smoothing)
@@ -115,7 +111,7 @@ class Svm(Linear):
     def __init__(self, cost: float = 1.5) -> None:
         self.cost = cost
 
-    def _learn(self, vectors: csr_array, labels: Indices, weights: Dense, tick: Tick) -> csr_array:
+    def _learn(self, vectors: csr_array, labels: Indices, weights: Dense, tick: OnProgress) -> csr_array:
         from sklearn import config_context
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.svm import LinearSVC

@@ -8,16 +8,17 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from desktop_miner.features.filing.api import Filing
+from desktop_miner.features.filing.review import InboxReview
 from desktop_miner.gui import wording
 from desktop_miner.gui.calls import Latest, ignore
 from desktop_miner.gui.context import Context
-from desktop_miner.gui.filing import jobs, words
-from desktop_miner.gui.filing.files import InboxFiles
+from desktop_miner.gui.filing import words
+from desktop_miner.gui.filing.inbox_files import InboxFiles
 from desktop_miner.gui.filing.picker import FolderPicker
 from desktop_miner.gui.filing.plan_dialog import review_plan
-from desktop_miner.gui.filing.reasons import MOST_SHOWN, Reasons, worth_showing
-from desktop_miner.gui.filing.sorting import Sorting
-from desktop_miner.gui.long_work import LongWork
+from desktop_miner.gui.filing.suggestions import MOST_SHOWN, SuggestionList
+from desktop_miner.gui.long_work import LongWork, feature_job
 from desktop_miner.gui.preview.pane import PreviewPane, side_by_side
 from desktop_miner.gui.preview.section import Subject
 from desktop_miner.gui.widgets.buttons import Button, Choice, Handler, Menu, key_names, shortcut
@@ -27,10 +28,10 @@ from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.gui.widgets.message import Message
 from desktop_miner.library import Library
 from desktop_miner.model import Hit, Place, Progress
-from desktop_miner.system.files import absolute, is_inside
+from desktop_miner.values.filing import Survey
 
 _CALM_MS, _BUSY_MS = 1000, 20_000
-"""How long after a change the advice is renewed; while the index is being built, seldom."""
+"""How long after a change the advice is renewed: when idle, and while the index is being built."""
 
 
 class InboxTab(QWidget):
@@ -38,7 +39,7 @@ class InboxTab(QWidget):
         super().__init__()
         self._context, theme = context, context.theme
         self.inbox: str | None = None
-        self.sorting = Sorting()
+        self.review = InboxReview()
         self._offers: list[str] = []
         self._work, self._hit = LongWork(context.workers, self._show_progress), Latest(context.workers.extras)
         self._renewal = QTimer(self, singleShot=True)
@@ -47,12 +48,12 @@ class InboxTab(QWidget):
         self._chooser = Button("Choose an inbox", self._offer_inboxes).with_icon(theme, "folder")
         self.method = Choice(theme, "Method", words.METHODS, context.preferences.choice("filing", words.METHODS))
         self._all_sure = Button("Accept all sure", self._accept_sure)
-        self._review = Button("Review plan", self._review_plan, "primary")
-        self._review.setToolTip(key_names("Ctrl+Return"))
+        self._plan_button = Button("Review plan", self._review_plan, "primary")
+        self._plan_button.setToolTip(key_names("Ctrl+Return"))
         self._all_sure.setToolTip(key_names("Ctrl+Shift+A"))
         self._meter, self.message = Meter("Progress"), Message(theme)
-        self.files = InboxFiles(context, self.sorting)
-        self._name, self.reasons = Line(role="caption"), Reasons(context, "File here", self._send, keys=True)
+        self.files = InboxFiles(context, self.review)
+        self._name, self.reasons = Line(role="caption"), SuggestionList(context, "File here", self._send, keys=True)
         self.preview = PreviewPane(context)
         keys = "Enter accepts a file or a group. Type to pick or make another folder."
         hint = frame(row(Label(keys, "muted", wrap=True), margins=(14, 6, 14, 6)), "footer")
@@ -66,7 +67,9 @@ class InboxTab(QWidget):
         self._body = QStackedWidget()
         self._body.addWidget(self.message)
         self._body.addWidget(self._sides)
-        bar = frame(row(self._chooser, self.method, None, self._all_sure, self._review, margins=(14, 7, 14, 8)), "bar")
+        bar = frame(
+            row(self._chooser, self.method, None, self._all_sure, self._plan_button, margins=(14, 7, 14, 8)), "bar"
+        )
         self.setLayout(column(bar, self._meter, self._body, spacing=0, grow=self._body))
 
         self.method.changed.connect(self._on_method)
@@ -74,7 +77,7 @@ class InboxTab(QWidget):
         self.files.typed.connect(self._pick)
         self.files.currentItemChanged.connect(self._show_current)
         self.files.itemDoubleClicked.connect(self._open)
-        shortcut(self, "Ctrl+Return", self._review.click)
+        shortcut(self, "Ctrl+Return", self._plan_button.click)
         shortcut(self, "Ctrl+Shift+A", self._all_sure.click)
         shortcut(self, "Ctrl+O", self._open)
         for number in range(MOST_SHOWN):
@@ -89,7 +92,7 @@ class InboxTab(QWidget):
             self._renewal.start(_BUSY_MS if self._context.monitor.pulse.working else _CALM_MS)
 
     def choose(self, folder: str) -> None:
-        self._context.workers.slow(partial(_adopt, folder), self._show_inbox)
+        self._context.workers.slow(lambda library: library.filing.adopt_inbox(folder), self._show_inbox)
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._body.currentWidget() is self._sides:
@@ -120,7 +123,7 @@ class InboxTab(QWidget):
     def _show_inbox(self, folder: str) -> None:
         if folder != self.inbox:
             self.inbox = folder
-            self.sorting.update(jobs.Survey())
+            self.review.update(Survey())
             self.files.refill()
         self._chooser.set_label(f"Inbox: {wording.file_name(folder)}", 36)
         self._ask()
@@ -142,11 +145,13 @@ class InboxTab(QWidget):
             if not quietly:
                 self._meter.show()
                 self._show_progress(Progress("reading"))
-            self._work.start(partial(jobs.survey, self.inbox, self.method.value), self._take, self._failed)
+            self._work.start(
+                feature_job("filing", Filing.survey, self.inbox, self.method.value), self._take, self._failed
+            )
 
     def _show_progress(self, progress: Progress) -> None:
         self._meter.set(progress.done, progress.total)
-        if not self.sorting.survey.advice and not self._meter.isHidden():
+        if not self.review.survey.advice and not self._meter.isHidden():
             doing = "Learning from your folders…" if progress.phase == "mining" else "Reading the inbox…"
             self._say("organize", doing, "You can use the other pages meanwhile.", ("Stop", self._stop))
 
@@ -163,11 +168,11 @@ class InboxTab(QWidget):
         self.message.say(icon, heading, detail, action)
         self._body.setCurrentWidget(self.message)
 
-    def _take(self, survey: jobs.Survey) -> None:
+    def _take(self, survey: Survey) -> None:
         self._meter.hide()
-        first = not self.sorting.survey.advice
-        if survey != self.sorting.survey:
-            self.sorting.update(survey)
+        first = not self.review.survey.advice
+        if survey != self.review.survey:
+            self.review.update(survey)
             self.files.refill()
         if survey.advice:
             self._body.setCurrentWidget(self._sides)
@@ -178,20 +183,20 @@ class InboxTab(QWidget):
 
     def _count(self) -> None:
         for button, text, count in (
-            (self._all_sure, "Accept all sure", len(self.sorting.sure())),
-            (self._review, "Review plan", len(self.sorting.accepted)),
+            (self._all_sure, "Accept all sure", len(self.review.sure())),
+            (self._plan_button, "Review plan", len(self.review.accepted)),
         ):
             button.set_label(f"{text} ({count:,})" if count else text)
             button.setEnabled(count > 0)
 
     def _accept_sure(self) -> None:
-        self.sorting.accept(self.sorting.sure())
+        self.review.accept(self.review.sure())
         self.files.show_ticks()
 
     def _show_current(self) -> None:
         if advice := self.files.current_file():
             self._name.setText(f"Where {wording.file_name(advice.path)} belongs")
-            self.reasons.tell(advice.reason or "", worth_showing(advice))
+            self.reasons.tell(advice.reason or "", advice.plausible[:MOST_SHOWN])
             self._hit.call(lambda library: library.clusters.hits([Place(advice.path)]), self._show_hit, ignore)
         else:
             self._name.setText("")
@@ -212,40 +217,40 @@ class InboxTab(QWidget):
         files, following = self.files.selected(), self.files.after_selection()
 
         def send(folder: str) -> None:
-            self.sorting.send(files, folder)
+            self.review.send(files, folder)
             self.files.refill(following)
 
-        FolderPicker(self, self._context, self.sorting.survey.base or self.inbox or "", send).ask(typed)
+        FolderPicker(self, self._context, self.review.survey.base or self.inbox or "", send).ask(typed)
 
     def _send(self, folder: str) -> None:
-        """The reasons are one file's, so under a heading only that file goes."""
+        """The suggestions shown are one file's, so with a heading selected only that file is sent."""
         if advice := self.files.current_file():
             following = self.files.after_selection()
-            self.sorting.send([advice], folder)
+            self.review.send([advice], folder)
             self.files.refill(following)
 
     def _send_to_choice(self, number: int) -> None:
         advice = self.files.current_file()
-        for one in worth_showing(advice)[number : number + 1] if advice else ():
+        for one in advice.plausible[:MOST_SHOWN][number : number + 1] if advice else ():
             self._send(one.folder)
 
     def _review_plan(self) -> None:
-        sorting, title = self.sorting, f"Organize {wording.file_name(self.inbox or '')}"
-        review_plan(self, self._context, sorting.pairs(), title, self._on_moved, sorting.copies(), sorting.suggested())
+        review, title = self.review, f"Organize {wording.file_name(self.inbox or '')}"
+        review_plan(self, self._context, review.pairs(), title, self._on_moved, review.copies(), review.suggested())
 
     def _on_moved(self) -> None:
-        self.sorting.accepted.clear()
+        self.review.accepted.clear()
         self.files.show_ticks()
         # New advice can take a while, and what has left must not be offered meanwhile.
-        paths = [one.path for one in self.sorting.survey.advice]
+        paths = [one.path for one in self.review.survey.advice]
         self._context.workers.quick.call(lambda _: {path for path in paths if not os.path.lexists(path)}, self._drop)
         self._ask()
 
     def _drop(self, gone: set[str]) -> None:
-        survey = self.sorting.survey
+        survey = self.review.survey
         staying = [one for one in survey.advice if one.path not in gone]
         if len(staying) < len(survey.advice):
-            self.sorting.update(replace(survey, advice=staying))
+            self.review.update(replace(survey, advice=staying))
             self.files.refill()
             self.files.go_to_top()
 
@@ -253,11 +258,3 @@ class InboxTab(QWidget):
 def _inboxes(library: Library) -> tuple[list[str], list[str]]:
     usual = [path for name in ("Downloads", "Desktop") for path in library.folders.suggested() if path.endswith(name)]
     return [one.path for one in library.filing.choices().inboxes if os.path.isdir(one.path)], usual
-
-
-def _adopt(folder: str, library: Library) -> str:
-    """It is remembered as an inbox, unless files are filed into its subfolders."""
-    folder = absolute(folder)
-    if not any(path != folder and is_inside(path, folder) for path in library.filing.destinations()):
-        library.filing.set_inbox(folder)
-    return folder

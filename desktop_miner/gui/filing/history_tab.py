@@ -2,16 +2,16 @@
 
 import os
 from datetime import datetime
-from functools import partial
 
 from PySide6.QtWidgets import QAbstractItemView, QStackedWidget, QTreeWidgetItem, QWidget
 
+from desktop_miner.features.filing.api import Filing
 from desktop_miner.gui import wording
 from desktop_miner.gui.calls import Latest
 from desktop_miner.gui.context import Context
-from desktop_miner.gui.filing import jobs, words
+from desktop_miner.gui.filing import words
 from desktop_miner.gui.filing.tree import Row, Tree
-from desktop_miner.gui.long_work import LongWork
+from desktop_miner.gui.long_work import LongWork, feature_job
 from desktop_miner.gui.widgets.buttons import Button, shortcut
 from desktop_miner.gui.widgets.dialogs import confirm
 from desktop_miner.gui.widgets.labels import Banner, Label, Meter
@@ -20,7 +20,7 @@ from desktop_miner.gui.widgets.message import Message
 from desktop_miner.values.filing import Batch, PastMove, Plan
 
 _BATCHES_AT_ONCE = 100
-Line = Row[tuple[Batch, PastMove | None]]
+HistoryRow = Row[tuple[Batch, PastMove | None]]
 
 
 class HistoryTab(QWidget):
@@ -71,7 +71,7 @@ class HistoryTab(QWidget):
             self.tree.setCurrentItem(lines[0])
         self.batches = batches
 
-    def _heading(self, batch: Batch) -> Line:
+    def _heading(self, batch: Batch) -> HistoryRow:
         when = f"{wording.day(batch.time)}, {datetime.fromtimestamp(batch.time):%H:%M}"
         sources = {os.path.dirname(move.source) for move in batch.moves}
         origin = f" from {wording.file_name(min(sources))}" if len(sources) == 1 else ""
@@ -79,20 +79,22 @@ class HistoryTab(QWidget):
         folders = {os.path.dirname(move.target) if not move.trash else "": move for move in batch.moves}
         where = self._where(batch.moves[0]) if len(folders) == 1 else wording.count(len(folders), "folder")
         undone = sum(move.undone for move in batch.moves)
-        line = Line((batch, None), what, where, "Undone" if batch.undone else f"{undone:,} undone" * bool(undone))
+        line = HistoryRow((batch, None), what, where, "Undone" if batch.undone else f"{undone:,} undone" * bool(undone))
         line.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
         return line
 
     def _where(self, move: PastMove) -> str:
         return "Trash" if move.trash else words.trail_of(os.path.dirname(move.target), self._context)
 
-    def _fill(self, line: Line) -> None:
+    def _fill(self, line: HistoryRow) -> None:
         batch, roots = line.value[0], self._context.monitor.pulse.folders
         self._opened.add(batch.batch)
         if not line.childCount():
             line.addChildren(
                 [
-                    Line((batch, move), wording.trail(move.source, roots), self._where(move), "Undone" * move.undone)
+                    HistoryRow(
+                        (batch, move), wording.trail(move.source, roots), self._where(move), "Undone" * move.undone
+                    )
                     for move in batch.moves
                 ]
             )
@@ -114,7 +116,7 @@ class HistoryTab(QWidget):
     def _undo_selected(self) -> None:
         self._meter.set(0, 0)
         self._meter.show()
-        self._work.start(partial(jobs.undo, self._selected()), self._undone, self._finish)
+        self._work.start(feature_job("filing", Filing.undo_batches, self._selected()), self._undone, self._finish)
         self._enable()
 
     def _undone(self, done: Plan) -> None:

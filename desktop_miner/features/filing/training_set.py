@@ -1,4 +1,4 @@
-"""The filed documents that suggestions are learnt from, and their counts."""
+"""The filed documents that suggestions are learnt from, and their term counts."""
 
 import os
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -13,11 +13,11 @@ from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.records import Field
 from desktop_miner.engine.store.segment import Array
-from desktop_miner.features.filing import series
+from desktop_miner.features.filing import periods
 from desktop_miner.features.filing.classifying.classifiers import strongest
 
-SHARES = (1.0, 0.3, 0.7, 0.6, 0.1)
-"""The say of text, name, title, people and format."""
+FIELD_WEIGHTS = (1.0, 0.3, 0.7, 0.6, 0.1)
+"""Weights of the text, name, title, people and format features."""
 
 _MOST_A_FOLDER, _MOST_TERMS = 5000, 500
 _ROWS_AT_ONCE = 5000
@@ -25,13 +25,13 @@ _FORMAT_CODES = 1 << 20
 
 
 @dataclass
-class Examples:
+class TrainingSet:
     documents: Array
-    """Rising."""
+    """Document ids, in ascending order."""
     keys: Array
-    """Each one's subject, as a number."""
+    """Each document's subject (see `periods`), as `key_of` hashes it."""
     marks: Array
-    """Differs once a document's content does, or its id is used again."""
+    """A checksum of each document, which changes with its content or when its id is reused."""
     subjects: dict[int, str]
     """By key: a folder, in which `{year}` may stand for several."""
     folders: dict[int, str]
@@ -49,9 +49,9 @@ def gather(
     folders: dict[int, str],
     unproven: Iterable[str],
     corrections: Sequence[tuple[str, str]],
-) -> Examples:
-    """The files in `folders`, less the `unproven`. Members of mailboxes and archives have no say."""
-    matrix, subjects = index.snapshots.matrix(), series.subjects(folders.values())
+) -> TrainingSet:
+    """The files in `folders`, except the `unproven` (recently auto-filed) and members of mailboxes and archives."""
+    matrix, subjects = index.snapshots.matrix(), periods.subjects(folders.values())
     by_folder = np.zeros(1 + max(int(matrix["folder"].max()), max(folders, default=0)), np.int64)
     by_folder[list(folders)] = [key_of(subjects[folder]) for folder in folders.values()]
     keys = np.where(matrix.live & ~matrix["member"], by_folder[matrix["folder"]], 0)
@@ -59,10 +59,10 @@ def gather(
     documents = _newest(np.flatnonzero(keys), keys, matrix)
     marks = (matrix["text"] ^ matrix["size"] ^ (matrix["modified"] << 20))[documents]
     # A corrected folder may have been emptied since.
-    wrong = series.subjects({*folders.values(), *(folder for _, folder in corrections)}) if corrections else {}
+    wrong = periods.subjects({*folders.values(), *(folder for _, folder in corrections)}) if corrections else {}
     corrected = [(document, key_of(wrong[folder])) for document, folder in _corrected(index, corrections)]
     named = {key_of(subject): subject for subject in subjects.values()}
-    return Examples(documents, keys[documents], marks, named, folders, corrected)
+    return TrainingSet(documents, keys[documents], marks, named, folders, corrected)
 
 
 def counts_of(index: Index, documents: Array, tick: Callable[[], None] = lambda: None) -> csr_array:
@@ -78,8 +78,10 @@ def as_counts(rows: vectors.Rows, formats: Array | Collection[int]) -> csr_array
     """In the columns of `FieldVectors`, with the format as a fifth field. A long text keeps its commonest terms."""
     terms, fields = np.divmod(rows.features.astype(np.int64), len(Field))
     ends = np.cumsum(rows.sizes)
-    columns = np.insert(terms * len(SHARES) + fields, ends, np.asarray(formats) % _FORMAT_CODES * len(SHARES) + 4)
-    # The other fields must survive the cut, so for its length they count as infinitely common.
+    columns = np.insert(
+        terms * len(FIELD_WEIGHTS) + fields, ends, np.asarray(formats) % _FORMAT_CODES * len(FIELD_WEIGHTS) + 4
+    )
+    # Only text terms may be cut, so the other fields count as infinite until the cut is made.
     values = np.insert(np.where(fields == Field.TEXT, rows.counts, np.inf), ends, np.inf).astype(np.float32)
     starts = np.concatenate([[0], ends + np.arange(1, len(ends) + 1)])
     parts = (values, columns.astype(np.int32), starts.astype(np.int32))

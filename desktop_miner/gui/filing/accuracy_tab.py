@@ -4,15 +4,16 @@ from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from desktop_miner.features.filing.api import Filing
 from desktop_miner.gui.context import Context
-from desktop_miner.gui.filing import jobs, words
+from desktop_miner.gui.filing import words
 from desktop_miner.gui.filing.tree import Row, Tree
-from desktop_miner.gui.long_work import LongWork
+from desktop_miner.gui.long_work import LongWork, feature_job
 from desktop_miner.gui.widgets.buttons import Choice
 from desktop_miner.gui.widgets.labels import Label, Meter
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.gui.widgets.message import Message
-from desktop_miner.values.filing import Evaluation, Selection, Weights
+from desktop_miner.values.filing import Evaluation, TermSelection, Weights
 
 _WEIGHTS: dict[Weights, str] = {
     "tf-idf": "tf-idf",
@@ -21,7 +22,7 @@ _WEIGHTS: dict[Weights, str] = {
     "log-entropy": "Log-entropy",
     "lsi": "LSI",
 }
-_SELECTIONS: dict[Selection, str] = {
+_SELECTIONS: dict[TermSelection, str] = {
     "df": "Document frequency",
     "chi-square": "Chi-square",
     "information-gain": "Information gain",
@@ -72,7 +73,13 @@ class AccuracyTab(QWidget):
         self._meter.show()
         self._message.say("organize", "Measuring…", _HOW, ("Stop", self._offer))
         self._stack.setCurrentWidget(self._message)
-        job = partial(jobs.evaluate, self._method.value, self._weights.value, self._selection.value)
+        job = feature_job(
+            "filing",
+            Filing.evaluate,
+            self._method.value,
+            weighting=self._weights.value,
+            selection=self._selection.value,
+        )
         self._work.start(job, self._show, self._failed)
 
     def _failed(self, message: str) -> None:

@@ -1,10 +1,9 @@
-"""Suggestions, joined to the settings, the journal and the files on the disk."""
+"""Suggests folders: gathers the inbox and the training set, keeps the models current, and asks the `Adviser`."""
 
 import os
 import time
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
-from typing import get_args
 
 from desktop_miner.engine.indexing.exclusions import Rules
 from desktop_miner.engine.store import filed
@@ -14,23 +13,22 @@ from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
 from desktop_miner.features.actions import api as actions
 from desktop_miner.features.actions.api import Listing, Report
-from desktop_miner.features.filing import candidates, evaluation, examples
+from desktop_miner.features.filing import inbox_items, training_set
 from desktop_miner.features.filing.advice import Adviser
-from desktop_miner.features.filing.candidates import Candidate
-from desktop_miner.features.filing.cases import cases_of
-from desktop_miner.features.filing.classifying.blend import Recipe
 from desktop_miner.features.filing.destinations import Destinations, why_managed
-from desktop_miner.features.filing.examples import Examples
+from desktop_miner.features.filing.inbox_items import InboxItem
 from desktop_miner.features.filing.learning import Learner
+from desktop_miner.features.filing.training_set import TrainingSet
 from desktop_miner.system.files import is_inside
-from desktop_miner.values.filing import Advice, Evaluation, Left, Method, Plan, Selection, Weights
+from desktop_miner.values.filing import Advice, Method
 
 _PROBATION = 7 * 86_400
+"""Seconds for which an auto-filed file is not learnt from."""
 _LOOK_AGAIN = 300
-"""Seconds for which it is taken as known which folders are source trees."""
+"""Seconds for which the test for source trees and apps' folders is cached."""
 
 
-class Organizer:
+class Suggester:
     """Keeps the models between calls. One thread may use it at a time."""
 
     def __init__(self, space: Workspace) -> None:
@@ -38,28 +36,28 @@ class Organizer:
         self._learners: dict[Method, Learner] = {}
         self._managed, self._looked = cache(why_managed), time.monotonic()
         self._destinations: tuple[object, Destinations, dict[int, str]] | None = None
-        self._examples: tuple[object, Examples] | None = None
+        self._examples: tuple[object, TrainingSet] | None = None
 
     def suggest(
-        self, paths: Sequence[str], method: Method, under: str | None, report: Report, settled: bool = False
+        self, paths: Sequence[str], method: Method, under: str | None, report: Report, as_indexed: bool = False
     ) -> list[Advice]:
-        """With `settled`, the files are judged as the index has them, and their own folder may be suggested."""
-        _require("method", method, Method)
+        """With `as_indexed`, the files are judged as the index has them, and their own folder may be suggested."""
         actions.recover(self._space)
         inboxes = [path for path in paths if os.path.isdir(path)]
         found = self._candidates(paths, inboxes)
-        if not settled:
+        if not as_indexed:
             self._read_changed(found, report)
-        homes = () if settled else [path if path in inboxes else os.path.dirname(path) for path in paths]
+        unindexed = inbox_items.read_unindexed(self._space, found, report)
+        homes = () if as_indexed else [path if path in inboxes else os.path.dirname(path) for path in paths]
 
         def advise() -> dict[str, Advice]:
             with self._space.reading() as index:
                 known, model = self.examples(homes, under), None
-                # Learning comes first: it gives up the view of the index, and the cases must be from the new one.
+                # Training ends the read transaction and starts a new one, so the items are looked up after it.
                 if len(known.documents) and not all(one.wait for one in found):
                     learner = self._learners.setdefault(method, Learner(index, method))
-                    model = learner.model(known, [examples.key_of(folder) for folder in inboxes], report)
-                cases, counts = cases_of(index, self._space.settings.load(), found, report)
+                    model = learner.model(known, [training_set.key_of(folder) for folder in inboxes], report)
+                cases, counts = inbox_items.cases_of(index, found, unindexed)
                 adviser = Adviser(index, self._space.settings.load(), self.destinations()[0], known)
                 return {one.path: one for one in adviser.advise(cases, counts, model if cases else None)}
 
@@ -69,18 +67,6 @@ class Organizer:
             advice.get(one.path) or Advice(one.path, reason=one.wait, is_folder=one.is_folder, waiting=True)
             for one in found
         ]
-
-    def evaluate(self, recipe: Recipe, folds: int, under: str | None, report: Report) -> Evaluation:
-        _require("method", recipe.method, Method)
-        _require("weighting", recipe.weights, Weights)
-        _require("term selection", recipe.selection, Selection)
-        if folds < 2 or recipe.terms < 1:
-            raise MinerError("Measuring needs at least two folds and one term.")
-        if (recipe.method, recipe.weights) == ("bayes", "lsi"):
-            raise MinerError("Naive Bayes needs counts, so it cannot use LSI. Choose another method or weighting.")
-        with self._space.reading() as index:
-            sample = evaluation.sample(index, self.examples((), under), report)
-        return evaluation.evaluate(sample, recipe, folds, report)
 
     def destinations(self) -> tuple[Destinations, dict[int, str]]:
         """The test for any folder, and the indexed folders that pass it, by id."""
@@ -97,7 +83,7 @@ class Organizer:
             self._destinations = state, test, {number: path for path, number in folders.items() if test.allows(path)}
         return self._destinations[1:]
 
-    def examples(self, without: Collection[str], under: str | None) -> Examples:
+    def examples(self, without: Collection[str], under: str | None) -> TrainingSet:
         if under and not os.path.isdir(under):
             raise MinerError(f"There is no folder {under}.")
         without, index = set(without), self._space.index
@@ -109,29 +95,29 @@ class Organizer:
         asked = (folders, self._journal.filed_automatically(time.time() - _PROBATION), self._journal.corrections())
         state = (index.snapshots.matrix(), *asked)
         if self._examples is None or self._examples[0] != state:
-            self._examples = state, examples.gather(index, *asked)
+            self._examples = state, training_set.gather(index, *asked)
         return self._examples[1]
 
     def close(self) -> None:
         self._space.close()
 
-    def _candidates(self, paths: Sequence[str], inboxes: list[str]) -> list[Candidate]:
+    def _candidates(self, paths: Sequence[str], inboxes: list[str]) -> list[InboxItem]:
         rules, listing = Rules(self._space.settings.load(), str(self._space.home.path)), cache(Listing)
-        found: list[Candidate] = []
+        found: list[InboxItem] = []
         for path in paths:
             if path in inboxes:
                 if not os.access(path, os.R_OK | os.X_OK):
                     raise MinerError(f"You may not look into {path}.")
-                found += candidates.in_folder(path, self.destinations()[0].has_units(path), rules)
+                found += inbox_items.in_folder(path, self.destinations()[0].files_subfolders(path), rules)
             elif os.path.lexists(path):
                 folder, name = os.path.split(path)
-                found.append(candidates.candidate(path, listing(folder, name if len(paths) == 1 else ""), rules))
+                found.append(inbox_items.candidate(path, listing(folder, name if len(paths) == 1 else ""), rules))
             else:
                 raise MinerError(f"There is no file or folder {path}.")
         return list({one.path: one for one in found}.values())
 
-    def _read_changed(self, found: list[Candidate], report: Report) -> None:
-        """Files that the index does not have as they are now are read first."""
+    def _read_changed(self, found: list[InboxItem], report: Report) -> None:
+        """Index the files that are new or have changed."""
         settings = self._space.settings.load()
         with self._space.reading() as index:
             stale = [
@@ -145,30 +131,8 @@ class Organizer:
             actions.catch_up(self._space, stale, report)
 
 
-def plan_of(
-    space: Workspace,
-    advice: Sequence[Advice],
-    everything: bool = False,
-    trash: bool = False,
-    proposed: Mapping[str, str] | None = None,
-) -> Plan:
-    """`proposed` gives new folders to files that fit nowhere."""
-    copies = {one.path: one.copy_of for one in advice if one.copy_of and trash}
-    going = [one for one in advice if one.suggestions and not one.copy_of and (one.sure or everything)]
-    best = {one.path: one.suggestions[0] for one in going if one.path not in (proposed or ())}
-    pairs = {path: one.folder for path, one in best.items()} | dict(proposed or {})
-    plan = actions.plan_moves(space, pairs, copies, {path: one.confidence for path, one in best.items()})
-    staying = (Left(one.path, one.reason or "") for one in advice if one.path not in pairs and one.path not in copies)
-    return Plan(plan.moves, [*plan.left, *staying])
-
-
 def _is_current(known: filed.Known | None, path: str) -> bool:
     try:
         return known is not None and known.stamp == stamp_of(os.lstat(path))
     except OSError:
         return False
-
-
-def _require(what: str, value: str, allowed: object) -> None:
-    if value not in get_args(allowed):
-        raise MinerError(f"There is no {what} '{value}', only {', '.join(get_args(allowed))}.")

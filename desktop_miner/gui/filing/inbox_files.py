@@ -6,15 +6,15 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QTreeWidgetItem
 
+from desktop_miner.features.filing.review import InboxReview, SpecialGroup
 from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.filing import words
-from desktop_miner.gui.filing.sorting import Heap, Sorting
 from desktop_miner.gui.filing.tree import MOST_OPEN, Row, Tree
 from desktop_miner.values.filing import Advice
 
 _COMMANDS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
-Line = Row[list[Advice]]
+FileRow = Row[list[Advice]]
 
 
 class InboxFiles(Tree):
@@ -22,13 +22,13 @@ class InboxFiles(Tree):
     typed = Signal(str)
     """The user began to type a folder's name."""
 
-    def __init__(self, context: Context, sorting: Sorting) -> None:
+    def __init__(self, context: Context, review: InboxReview) -> None:
         super().__init__("Files to file", ["File", "Confidence"], (0, 130))
-        self._context, self._sorting = context, sorting
-        self._lines: dict[str, Line] = {}
-        self._places: dict[str, str | Heap] = {}
+        self._context, self._review = context, review
+        self._lines: dict[str, FileRow] = {}
+        self._places: dict[str, str | SpecialGroup] = {}
         """Each file's group, in the order of the list."""
-        self._headings: dict[str | Heap, Line] = {}
+        self._headings: dict[str | SpecialGroup, FileRow] = {}
         self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.itemChanged.connect(self._on_ticked)
         self.itemExpanded.connect(self._fill)
@@ -54,7 +54,7 @@ class InboxFiles(Tree):
         heading = next((key for key, line in self._headings.items() if line is before and not go_to), None)
         was_open = {key: line.isExpanded() for key, line in self._headings.items()}
         selected = [path for path, line in self._lines.items() if line.isSelected() and not go_to]
-        groups = self._sorting.groups()
+        groups = self._review.groups()
         self._places = {one.path: place for place, files in groups.items() for one in files}
         few = len(self._places) <= MOST_OPEN or len(groups) == 1
         with QSignalBlocker(self):
@@ -85,8 +85,8 @@ class InboxFiles(Tree):
         text, plain = event.text(), not event.modifiers() & _COMMANDS
         if plain and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
             files = self.selected()
-            taken = all(one.path in self._sorting.accepted for one in files)
-            self._sorting.accept(files, event.key() != Qt.Key.Key_Space or not taken)
+            taken = all(one.path in self._review.accepted for one in files)
+            self._review.accept(files, event.key() != Qt.Key.Key_Space or not taken)
             self.show_ticks()
             if event.key() != Qt.Key.Key_Space:
                 self._advance()
@@ -106,13 +106,13 @@ class InboxFiles(Tree):
 
     def _on_ticked(self, line: QTreeWidgetItem) -> None:
         if isinstance(line, Row):
-            self._sorting.accept(line.value, line.ticked)
+            self._review.accept(line.value, line.ticked)
             self.show_ticks()
 
-    def _group(self, place: str | Heap, files: list[Advice]) -> Line:
-        name = place.value if isinstance(place, Heap) else words.trail_of(place, self._context)
+    def _group(self, place: str | SpecialGroup, files: list[Advice]) -> FileRow:
+        name = place.value if isinstance(place, SpecialGroup) else words.trail_of(place, self._context)
         new = any(one.new and one.folder == place for one in files[0].suggestions)
-        new |= self._sorting.survey.proposed.get(files[0].path) == place
+        new |= self._review.survey.proposed.get(files[0].path) == place
         sure = sum(one.sure for one in files)
         note = f"{sure:,} of {len(files):,} sure" if sure else wording.count(len(files), "file")
         group = Row(files, f"{name}  (new folder)" if new else name, note, heading=True)
@@ -120,7 +120,7 @@ class InboxFiles(Tree):
         group.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
         return group
 
-    def _fill(self, group: Line) -> None:
+    def _fill(self, group: FileRow) -> None:
         """A group gets its lines when it is opened: thousands at once would stall the window."""
         if group.childCount():
             return
@@ -133,11 +133,11 @@ class InboxFiles(Tree):
             self._show_tick(line)
         group.addChildren([self._lines[one.path] for one in group.value])
 
-    def _line_of(self, path: str) -> Line | None:
+    def _line_of(self, path: str) -> FileRow | None:
         """For a file in a closed group, its heading."""
         group = self._headings.get(self._places.get(path, ""))
         return self._lines[path] if group and group.isExpanded() else group
 
-    def _show_tick(self, line: Line) -> None:
-        if self._sorting.can_accept(line.value[0]):
-            line.tick_share(sum(one.path in self._sorting.accepted for one in line.value), len(line.value))
+    def _show_tick(self, line: FileRow) -> None:
+        if self._review.can_accept(line.value[0]):
+            line.tick_share(sum(one.path in self._review.accepted for one in line.value), len(line.value))

@@ -18,7 +18,7 @@ from desktop_miner.gui.widgets.dialogs import confirm, pick_folder
 from desktop_miner.gui.widgets.labels import Label, Line
 from desktop_miner.gui.widgets.layout import Item, centred, clear, column, frame, row, scrolling
 from desktop_miner.library import Library
-from desktop_miner.values.filing import MARKS, Mark
+from desktop_miner.values.filing import MARKS, FolderMark
 
 _INBOXES = (
     "With auto-filing on, sure files are moved once they are complete, and you are told, with a way to undo. "
@@ -32,16 +32,16 @@ _LIMITS = (
     "Source trees, apps' own libraries and inboxes are never suggested. "
     "Auto-filing enters a synced folder or another volume only where you allow it."
 )
-_MARK_VERBS: dict[Mark, str] = {
+_MARK_VERBS: dict[FolderMark, str] = {
     "barred": "Never suggest a folder…",
     "only": "Suggest only inside a folder…",
     "allowed": "Let auto-filing enter a synced folder or volume…",
-    "backup": "Mark a folder as a backup…",
+    "backup": "FolderMark a folder as a backup…",
 }
-Choices = tuple[Settings, list[tuple[str, Mark]], str | None]
+Choices = tuple[Settings, list[tuple[str, FolderMark]], str | None]
 
 
-class ChoicesTab(QWidget):
+class SettingsTab(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context, self._worker = context, context.workers.new()
@@ -125,7 +125,7 @@ class ChoicesTab(QWidget):
             menu.add(verb, partial(pick_folder, self, verb.rstrip("…"), partial(self._add_mark, mark)))
         menu.show_below(self._mark)
 
-    def _add_mark(self, mark: Mark, folder: str) -> None:
+    def _add_mark(self, mark: FolderMark, folder: str) -> None:
         self._change(partial(_mark, folder, mark, True))
 
 
@@ -145,5 +145,5 @@ def _remove_rule(number: int, library: Library) -> None:
     library.filing.remove_rule(number)
 
 
-def _mark(folder: str, mark: Mark, on: bool, library: Library) -> None:
+def _mark(folder: str, mark: FolderMark, on: bool, library: Library) -> None:
     library.filing.mark(folder, mark, on)
