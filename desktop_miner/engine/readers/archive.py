@@ -5,22 +5,27 @@ import re
 import tarfile
 from collections.abc import Iterator
 from contextlib import suppress
+from copy import copy
 from datetime import UTC, datetime
 from functools import partial
-from typing import IO, Self, cast
-from zipfile import ZipFile, ZipInfo
+from typing import IO, Any, Self, cast
+from zipfile import ZIP_STORED, ZipFile, ZipInfo
+from zlib import crc32
 
 from desktop_miner.engine.readers import limits
 from desktop_miner.engine.readers.dates import stated_date
 from desktop_miner.engine.readers.decoding import decode
 from desktop_miner.engine.readers.document import Document
 from desktop_miner.engine.readers.source import PARTLY_DAMAGED, PASSWORD, Locked, Member, Source, TooLarge, Unreadable
+from desktop_miner.engine.text.word_lists import word_list
 from desktop_miner.model import State
 from desktop_miner.reasons import because
 
 _JUNK = re.compile(r"(?:^|/)(?:__MACOSX/|\.git/|node_modules/|__pycache__/|\._[^/]*$|\.DS_Store$|Thumbs\.db$)")
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
-_MADE_ON_UNIX = 3
+_DEFLATE64 = 9
+# Windows writes names in its language's DOS code page. macOS and Linux write UTF-8, and do not always mark it.
+_NAME_ENCODINGS = word_list("utf-8 cp850 cp852 cp857 cp866 cp737 cp862 cp720 cp874 cp932 cp949 gb18030 big5hkscs")
 
 
 def read(source: Source, document: Document) -> Iterator[Member]:
@@ -81,31 +86,88 @@ def _decompressed(stream: IO[bytes], head: bytes) -> IO[bytes] | None:
     return None
 
 
+def entry_date(fields: tuple[int, int, int, int, int, int] | None) -> datetime | None:
+    try:
+        return stated_date(datetime(*fields)) if fields else None
+    except ValueError:
+        return None
+
+
+def names_encoding(names: list[bytes]) -> str | None:
+    """The encoding of an archive's entry names. One name is too short to tell, so all are looked at together."""
+    # Extensions and ASCII names would only make every language look like English.
+    stems = (name.rpartition(b".")[0] or name for name in names if not name.isascii())
+    if not (
+        sample := b"\n".join(dict.fromkeys(part for stem in stems for part in stem.split(b"/") if not part.isascii()))
+    ):
+        return None
+    import chardet
+
+    return chardet.detect(sample, include_encodings=_NAME_ENCODINGS, no_match_encoding="cp850")["encoding"]
+
+
 def _zip_members(archive: ZipFile) -> Iterator[Member]:
-    for count, entry in enumerate(archive.infolist()):
+    names = list(map(_unmarked_name, archive.infolist()))
+    encoding = names_encoding(names)
+    for count, (entry, name) in enumerate(zip(archive.infolist(), names, strict=True)):
         check_entry_count(count)
-        path = _zip_path(entry).replace("\\", "/")
-        if not path.endswith("/") and not is_junk(path):
-            date = None
-            with suppress(ValueError):
-                date = stated_date(datetime(*entry.date_time))
-            yield Member(path, partial(_open_zipped, archive, entry), entry.file_size, date=date)
+        path = entry.filename if name.isascii() else _unicode_name(entry) or decode(name, encoding)
+        if not (path := path.replace("\\", "/")).endswith("/") and not is_junk(path):
+            yield Member(path, partial(_open_zipped, archive, entry), entry.file_size, date=entry_date(entry.date_time))
 
 
-def _zip_path(entry: ZipInfo) -> str:
-    """zipfile takes an unmarked name for DOS text, as Western Windows writes it. macOS and Linux write UTF-8."""
-    if entry.flag_bits & _UTF8_NAME or entry.create_system != _MADE_ON_UNIX:
-        return entry.filename
-    return decode(entry.orig_filename.encode("cp437"))
+def _unmarked_name(entry: ZipInfo) -> bytes:
+    """The bytes of a name that is not marked as UTF-8. zipfile has decoded them as cp437, whatever they are."""
+    return b"" if entry.flag_bits & _UTF8_NAME else entry.orig_filename.encode("cp437")
+
+
+def _unicode_name(entry: ZipInfo) -> str:
+    """Many archivers add the name in UTF-8 as an extra field, with a checksum of the name that it stands for."""
+    checksum = re.escape(crc32(_unmarked_name(entry)).to_bytes(4, "little"))
+    field = re.search(rb"(?s)up(..)\x01" + checksum, entry.extra)
+    return (
+        decode(entry.extra[field.end() : field.end(1) + int.from_bytes(field[1], "little")], "utf-8") if field else ""
+    )
 
 
 def _open_zipped(archive: ZipFile, entry: ZipInfo) -> IO[bytes]:
     if entry.flag_bits & _ENCRYPTED:
         raise Locked
     try:
-        return archive.open(entry)
-    except NotImplementedError as error:
+        return (
+            io.BufferedReader(_Deflate64(archive, entry)) if entry.compress_type == _DEFLATE64 else archive.open(entry)
+        )
+    except (NotImplementedError, ImportError) as error:
         raise Unreadable(because("unknown-compression")) from error
+
+
+class _Deflate64(io.RawIOBase):
+    """An entry in the compression that Windows uses for large zips, and that zipfile lacks."""
+
+    def __init__(self, archive: ZipFile, entry: ZipInfo) -> None:
+        from inflate64 import Inflater
+
+        # Told that the entry is stored and has no checksum, zipfile hands over its compressed bytes.
+        stored = copy(entry)
+        stored.compress_type, stored.file_size = ZIP_STORED, entry.compress_size
+        del stored.CRC
+        self._packed, self._inflater = archive.open(stored), Inflater()
+        self._unpacked = io.BytesIO()
+        self._checksum, self._expected = 0, entry.CRC
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        while not (size := self._unpacked.readinto(buffer)):
+            # In small pieces, since a byte can unpack to 20 KB.
+            if not (piece := self._packed.read(4096)):
+                if self._checksum != self._expected:
+                    raise Unreadable
+                break
+            data = self._inflater.inflate(piece)
+            self._unpacked, self._checksum = io.BytesIO(data), crc32(data, self._checksum)
+        return size
 
 
 class _TarEntry(tarfile.TarInfo):

@@ -18,14 +18,18 @@ _SIGNATURE = re.compile(
     b"|".join(b"(?P<%s>%s)" % (name.encode(), spec.signature) for name, spec in READERS.items() if spec.signature),
     re.DOTALL,
 )
-# Office, OpenDocument and EPUB files list their parts in one of these. An ordinary zip has none.
-_MANIFESTS = frozenset({"[Content_Types].xml", "mimetype", "META-INF/manifest.xml", "META-INF/container.xml"})
+# Office, OpenDocument, EPUB and iWork files list their parts in one of these. An ordinary zip has none.
+_MANIFESTS = frozenset(
+    {"[Content_Types].xml", "mimetype", "META-INF/manifest.xml", "META-INF/container.xml", "Index/Document.iwa"}
+)
 _ZEROS = re.compile(rb"\0{8,}")
 # These are compiled on first use: most files never need them.
 _MARKUP = (
     rb"(?is)(?:\xef\xbb\xbf)?\s*(?:(?P<web>(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?"
     rb"<(?:!doctype html|html|head|body|table|meta)\b)|(?P<xml_text><\?xml\b)|(?P<cards>BEGIN:V(?:CARD|CALENDAR)))"
 )
+# An object with a quoted key, perhaps in a list. X's (Twitter's) export assigns it to a variable in a .js file.
+_JSON = rb'(?:\xef\xbb\xbf)?(?:window\.[\w.]+ *=)?[\s\[]*\{\s*"[^"\n]*"\s*:'
 _HEADER_BLOCK = rb"(From [^\n]*\n)?((?:[!-9;-~]+:[^\n]*\n(?:[ \t][^\n]*\n)*){2,})"
 _MAIL_HEADER = rb"(?im)^(from|date|received|message-id|mime-version|return-path|subject|content-type):"
 _CONTROLS = bytes([*range(1, 8), *range(14, 26), *range(28, 32)])
@@ -39,8 +43,9 @@ def is_current(reader: str) -> bool:
 
 
 def wants_content(name: str) -> bool:
-    """False where the extension alone says that there is nothing to read."""
-    return _BY_FORMAT.get(format_of(name)) != "none"
+    """False where the extension alone says that at most a header is read."""
+    named = _BY_FORMAT.get(format_of(name))
+    return not (named and READERS[named].tags_only)
 
 
 @cache
@@ -53,8 +58,11 @@ def load(name: str) -> tuple[Reader, str]:
 def choose(source: Source, head: bytes) -> str:
     """The name of the reader for a file that starts with `head`."""
     named = _BY_FORMAT.get(source.format)
-    if named == "none":
+    if named and READERS[named].tags_only:
         return named
+    # Keynote shares its extension with secret keys of all kinds, which must stay out of the index.
+    if source.format == "key" and not head.startswith(_ZIP):
+        return "none"
     binary = named if named and not READERS[named].is_text else None
     if head.startswith((_ZIP, _OLE)):
         return (_zip_reader(source, binary) if head.startswith(_ZIP) else _ole_reader(source)) or binary or "none"
@@ -68,6 +76,8 @@ def choose(source: Source, head: bytes) -> str:
         return "none" if b"\0" in head and not _is_text(head) else named
     if not _is_text(head):
         return "none"
+    if re.match(_JSON, head):
+        return "json_text"
     return "plain" if kind_of(source.format) == "code" else _text_reader(head) or "plain"
 
 
@@ -78,11 +88,14 @@ def _zip_reader(source: Source, by_extension: str | None) -> str | None:
         entries = ZipFile(source.stream).namelist()
     except BadZipFile:
         return None
-    if _MANIFESTS.isdisjoint(entries):
-        return "archive"
+    is_package = not _MANIFESTS.isdisjoint(entries)
     listing = "\n".join(entries).replace("\\", "/")
     for name, spec in READERS.items():
-        if spec.zip_entry and re.search(f"(?im)^(?:{spec.zip_entry})$", listing):
+        if (
+            spec.zip_entry
+            and (is_package or name == by_extension)
+            and re.search(f"(?im)^(?:{spec.zip_entry})$", listing)
+        ):
             return name
     # An Office file may name its main part freely.
     return by_extension if "[Content_Types].xml" in entries else "archive"

@@ -2,9 +2,10 @@
 
 import codecs
 import logging
+import re
 
 import webencodings
-from bs4.dammit import UnicodeDammit
+from bs4.dammit import EncodingDetector, UnicodeDammit
 
 from desktop_miner.engine.readers import limits
 from desktop_miner.engine.readers.document import Document
@@ -22,6 +23,8 @@ _RARE = word_list(
 )
 # A power cut leaves a run of zeros in a log. A multiple of four, so that UTF-16 and UTF-32 stay aligned without it.
 _ZERO_RUN = bytes(8)
+_JIS_RUN = re.compile(rb"\x1b(\$[B@]|\([BJI])([^\x1b]*)")
+_HIGH_BIT = bytes.maketrans(bytes(range(0x21, 0x7F)), bytes(range(0xA1, 0xFF)))
 
 
 def decode(data: bytes, declared: str | None = None) -> str:
@@ -30,14 +33,41 @@ def decode(data: bytes, declared: str | None = None) -> str:
     A byte that is invalid in the encoding becomes one replacement character.
     """
     encoding = _named(declared) or _named(encoding_of(data)) or webencodings.UTF8
+    if encoding.name == "iso-2022-jp" and not data.isascii():
+        # A wrong label, since it has only seven bits.
+        encoding = _named(encoding_of(data)) or encoding
+    # Python's codecs for these two lack the circled numbers, company signs and narrow kana that Windows adds.
+    if encoding.name == "iso-2022-jp":
+        return _JIS_RUN.sub(_as_euc, data).decode("euc_jis_2004", "replace")
+    if encoding.name == "euc-jp":
+        return data.decode("euc_jis_2004", "replace")
     return str(webencodings.decode(data, encoding)[0])
 
 
 def encoding_of(data: bytes) -> str | None:
     """UnicodeDammit asks chardet only about bytes that are not UTF-8, which is far quicker on the whole."""
+    if b"\x1b" in data and data.isascii() and re.search(rb"\x1b\$[B@]", data):
+        return "iso-2022-jp"
     found = UnicodeDammit(data, user_encodings=["utf-8"], exclude_encodings=_RARE)
     # chardet knows UTF-8 that is cut inside its last character, which UnicodeDammit then refuses.
-    return "utf-8" if found.detector.chardet_encoding == "utf-8" else found.original_encoding
+    if "utf-8" in (found.original_encoding, found.detector.chardet_encoding):
+        return "utf-8"
+    # Both ignore the charset that HTML or XML declares if a single byte is invalid in it.
+    if stated := _named(EncodingDetector.find_declared_encoding(data, is_html=True)):
+        text = webencodings.decode(data, stated)[0]
+        if not stated.name.startswith("utf-16") and 2 * text.count("\ufffd") < len(text) - len(
+            text.encode("ascii", "ignore")
+        ):
+            return str(stated.name)
+    return found.original_encoding
+
+
+def _as_euc(run: re.Match[bytes]) -> bytes:
+    """EUC-JP has the same codes as ISO-2022-JP, with the high bit set where the latter switches by escapes."""
+    if run[1] in (b"(B", b"(J"):
+        return run[2]
+    shifted = run[2].translate(_HIGH_BIT)
+    return re.sub(rb"[\xa1-\xfe]", b"\x8e\\g<0>", shifted) if run[1] == b"(I" else shifted
 
 
 def _named(label: str | None) -> webencodings.Encoding | None:

@@ -7,22 +7,41 @@ from typing import Any
 
 from desktop_miner.engine.readers.decoding import read_text
 from desktop_miner.engine.readers.document import Document
+from desktop_miner.engine.readers.exports import read_export
 from desktop_miner.engine.readers.fields import without_encoded_data
 from desktop_miner.engine.readers.source import Source
 
 _ESCAPE = re.compile(r'\\(?:u[0-9a-fA-F]{4}|["\\/nrt])')
+_WIDE_ESCAPE = re.compile(r"(?<!\\)\\u(?!00)")
+_BYTE_ESCAPES = re.compile(r"\\\\|((?:\\u00[89a-fA-F][0-9a-fA-F])+)")
 
 
 def read(source: Source, document: Document) -> None:
-    text = read_text(source, document)
+    text = _mend_byte_escapes(read_text(source, document))
     if source.format == "ipynb":
         try:
             document.pages = ["\n\n".join(filter(None, _cell_texts(json.loads(text))))]
             return
         except (ValueError, KeyError, TypeError, AttributeError):
             pass  # Such as a notebook with a merge conflict, which is still text.
+    if read_export(text, document):
+        return
     # No parser: JSON with comments, a value to a line or a missing end is read just as well.
-    document.pages = [without_encoded_data(_ESCAPE.sub(lambda escape: json.loads(f'"{escape[0]}"'), text))]
+    unescaped = _ESCAPE.sub(lambda escape: json.loads(f'"{escape[0]}"'), text)
+    document.pages = [without_encoded_data(unescaped)]
+
+
+def _mend_byte_escapes(text: str) -> str:
+    """Facebook and Instagram escape each byte of UTF-8 as if it were a character: "é" is \\u00c3\\u00a9."""
+    if "\\u00" not in text or not text.isascii() or _WIDE_ESCAPE.search(text):
+        return text
+    try:
+        return _BYTE_ESCAPES.sub(
+            lambda run: bytes.fromhex(run[1].replace("\\u00", "")).decode() if run[1] else run[0], text
+        )
+    except UnicodeDecodeError:
+        # Real accented letters, which in a whole file are never valid UTF-8 by chance.
+        return text
 
 
 def _cell_texts(notebook: Any) -> Iterator[str]:

@@ -14,6 +14,9 @@ MEMBER_BYTES = 2048 * MB
 PART_BYTES = 512 * MB
 """Of one XML part of an Office file or e-book, which is parsed in memory."""
 
+WHOLE_FILE_BYTES = 1024 * MB
+"""Of a RAR, DjVu, OneNote or signed file, which its library holds in memory."""
+
 ARCHIVE_ENTRIES = 200_000
 
 EXPANSION_FLOOR = 256 * MB

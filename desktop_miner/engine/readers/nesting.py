@@ -27,7 +27,11 @@ from desktop_miner.reasons import because, worded
 _HEAD = 32 * 1024
 _REST = "(the rest)"
 # Package names by module name. The set-up skips any of these that has no wheel for the machine.
-_OPTIONAL_PACKAGES = {"pi_heif": "pi-heif", "pypff": "libpff-python", "py7zr": "py7zr", "office_oxide": "office-oxide"}
+_OPTIONAL_PACKAGES = {
+    "pi_heif": "pi-heif", "pypff": "libpff-python", "py7zr": "py7zr", "office_oxide": "office-oxide",
+    "cramjam": "cramjam", "djvu_rs": "djvu-rs", "onenote": "onenote-converter",
+    "pymediainfo": "pymediainfo", "rars": "rars",
+}  # fmt: skip
 
 
 def read(stream: BinaryIO, name: str, options: Options) -> Iterator[Document]:

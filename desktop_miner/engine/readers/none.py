@@ -7,9 +7,8 @@ from desktop_miner.reasons import because
 
 _REASON_CODES = {
     "ost olm": "outlook-file",
-    "rar cbr": "rar",
-    "pages numbers key": "export-as-office",
-    "mobi azw3 djvu wpd wps xps one": "export-as-pdf",
+    "wpd wps": "export-as-pdf",
+    "mobi azw azw3 kfx": "kindle-variant",
 }
 
 

@@ -41,6 +41,17 @@ class TooLarge(Unreadable):
         super().__init__(reason, State.PARTIAL)
 
 
+@contextmanager
+def catch_rust_panic() -> Iterator[None]:
+    """Wraps a library written in Rust. Its panic on bad input is not an `Exception`, and has no importable class."""
+    try:
+        yield
+    except BaseException as error:
+        if type(error).__name__ == "PanicException":
+            raise Unreadable from error
+        raise
+
+
 def mark_partial(document: Document, reason: Reason = PARTLY_DAMAGED) -> None:
     document.state, document.reason = State.PARTIAL, reason
 
@@ -131,6 +142,12 @@ class Source:
     """Its `Document.member`."""
     wanted: str | None = None
     """While extracting: the key of the only member that is needed, relative to this source."""
+
+    def read_whole(self) -> bytes:
+        """For a library that takes bytes and no stream."""
+        if self.size > limits.WHOLE_FILE_BYTES:
+            raise Unreadable(because("file-limit", megabytes=limits.WHOLE_FILE_BYTES // limits.MB), State.NAME_ONLY)
+        return self.stream.read()
 
 
 @dataclass(slots=True)

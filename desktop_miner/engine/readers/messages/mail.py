@@ -23,6 +23,7 @@ from desktop_miner.reasons import because
 
 _LOGO_BYTES = 20_000
 _ENCODED_WORDS = re.compile(r"(?:=\?[^?\s]+\?[bBqQ]\?[^?]*\?=(?:\s+(?==\?))?)+")
+_SIGNED = ("application/pkcs7-mime", "application/x-pkcs7-mime")
 _NOT_FOR_READING = frozenset({
     "application/pgp-signature", "application/pkcs7-signature", "application/x-pkcs7-signature",
     "application/applefile", "message/delivery-status", "message/disposition-notification",
@@ -33,7 +34,8 @@ class _RawHeaders(Compat32):
     """Leaves headers unparsed. The default policy's header objects cost more than all the rest of a mail."""
 
     def header_fetch_parse(self, name: str, value: str) -> str:
-        return value if value.isascii() else decode(value.encode("utf-8", "surrogateescape"))
+        # Japanese mail may have raw ISO-2022-JP here, which is ASCII with escapes.
+        return value if value.isascii() and "\x1b" not in value else decode(value.encode("utf-8", "surrogateescape"))
 
 
 def read(source: Source, document: Document) -> Iterator[Member]:
@@ -45,7 +47,7 @@ def read(source: Source, document: Document) -> Iterator[Member]:
 
 
 def read_message(data: bytes, document: Document, *, is_web_page: bool = False) -> Iterator[Member]:
-    message = message_from_bytes(data, policy=_RawHeaders(max_line_length=0))
+    message = _parse(data)
     document.title = header_text(message.get("subject", ""))
     document.date = _date(message)
     if not is_web_page:
@@ -57,6 +59,10 @@ def read_message(data: bytes, document: Document, *, is_web_page: bool = False) 
     if any(map(_is_cut_off, message.defects)):
         mark_partial(document, because("message-cut-off"))
     return iter(()) if is_web_page else _attachments(attached)
+
+
+def _parse(data: bytes) -> Message:
+    return message_from_bytes(data, policy=_RawHeaders(max_line_length=0))
 
 
 def header_text(value: str) -> str:
@@ -105,6 +111,12 @@ def _body(part: Message, attached: list[Message]) -> str:
     kind = part.get_content_type()
     if kind == "multipart/encrypted" or part.get_param("smime-type") == "enveloped-data":
         raise Locked(because("encrypted-message"))
+    if kind in _SIGNED and (part.get_filename() or "smime.p7m") == "smime.p7m":
+        from desktop_miner.engine.readers.messages.signed import signed_content
+
+        # Outlook also gives this type and name to a signed message that is not wrapped.
+        data = _content(part)
+        return _body(_parse(signed_content(data) if data.startswith(b"0") else data), attached)
     if kind in _NOT_FOR_READING:
         return ""
     if kind.startswith("multipart/") and part.is_multipart():

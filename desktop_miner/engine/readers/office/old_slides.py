@@ -9,7 +9,8 @@ from olefile import OleFileIO
 from desktop_miner.engine.readers.document import Document
 from desktop_miner.engine.readers.fields import join_lines
 from desktop_miner.engine.readers.office.oxide import read_summary
-from desktop_miner.engine.readers.source import Locked, Source
+from desktop_miner.engine.readers.source import Locked, Source, Unreadable
+from desktop_miner.reasons import because
 
 # Record types.
 _SLIDE_LIST, _SLIDE_ENTRY, _NOTES_ATOM = 0x0FF0, 0x03F3, 0x03F1
@@ -58,11 +59,15 @@ class _Slide:
 
 def read(source: Source, document: Document) -> None:
     ole = OleFileIO(source.stream)
-    token, last_edit = struct.unpack_from("<II", ole.openstream("Current User").read(), 12)
+    # A file saved for both PowerPoint 95 and 97 has the newer form in a folder.
+    folder = "PP97_DUALSTORAGE/" if ole.exists("PP97_DUALSTORAGE") else ""
+    if not folder and ole.exists("PersistentStorage Directory"):
+        raise Unreadable(because("damaged-or-old"))
+    token, last_edit = struct.unpack_from("<II", ole.openstream(folder + "Current User").read(), 12)
     if token == _ENCRYPTED:
         raise Locked
     about = read_summary(ole, document)
-    stream = memoryview(ole.openstream("PowerPoint Document").read())
+    stream = memoryview(ole.openstream(folder + "PowerPoint Document").read())
     offsets = _offsets(stream, last_edit)
     root = _record_at(stream, offsets[_record_at(stream, last_edit).number(16)])
 

@@ -66,7 +66,9 @@ def _headers_and_footers(root: Element) -> list[str]:
     shown = (
         part
         for part in root.iterfind("{*}master-styles/{*}master-page/*")
-        if attribute(part, "display") != "false" and not attribute(part, "class") and local_name(part) != "notes"
+        if attribute(part, "display") != "false"
+        and attribute(part, "class") in ("", "header", "footer")
+        and local_name(part) != "notes"
     )
     return [_text(part) for part in list(shown)]
 

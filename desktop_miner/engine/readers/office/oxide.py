@@ -11,7 +11,7 @@ from desktop_miner.engine.readers.dates import printed_date, stated_date
 from desktop_miner.engine.readers.decoding import code_page, decode
 from desktop_miner.engine.readers.document import Document
 from desktop_miner.engine.readers.fields import join_lines, set_properties
-from desktop_miner.engine.readers.source import Locked, Source, Unreadable, mark_partial
+from desktop_miner.engine.readers.source import Locked, Source, Unreadable, catch_rust_panic, mark_partial
 from desktop_miner.reasons import because
 
 # office-oxide writes a notice into the text where it truncates it or skips a sheet.
@@ -31,6 +31,7 @@ def read(source: Source, document: Document) -> None:
     document.date = printed_date(text) or document.date
 
 
+@catch_rust_panic()
 def plain_text(source: Source, document: Document, format: Literal["doc", "xls", "xlsx"]) -> str:
     source.stream.seek(0)
     try:
@@ -40,11 +41,6 @@ def plain_text(source: Source, document: Document, format: Literal["doc", "xls",
         if "password" in str(error):
             raise Locked from error
         raise Unreadable(because("damaged-or-old")) from error
-    except BaseException as error:
-        # A Rust panic is no Exception, and its class cannot be imported.
-        if type(error).__name__ == "PanicException":
-            raise Unreadable from error
-        raise
     if "truncated" in text or "[unreadable" in text:
         text, notices = _CUT_NOTICE.subn("", text)
         if notices:

@@ -105,16 +105,17 @@ def _numbers(type: int, data: bytes) -> Iterator[tuple[int, float]]:
 def _xlsb_records(part: bytes, wanted: int) -> Iterator[bytes]:
     position = 0
     while position < len(part):
-        type, position = _varint(part, position)
-        size, position = _varint(part, position)
+        type, position = varint(part, position)
+        size, position = varint(part, position)
         if type == wanted:
             yield part[position : position + size]
         position += size
 
 
-def _varint(data: bytes, position: int) -> tuple[int, int]:
+def varint(data: bytes, position: int) -> tuple[int, int]:
+    """A number stored seven bits to a byte, and the position after it."""
     value = 0
-    for count, byte in enumerate(data[position : position + 4]):
+    for count, byte in enumerate(data[position : position + 10]):
         value |= (byte & 0x7F) << 7 * count
         if byte < 0x80:
             return value, position + count + 1
