@@ -14,7 +14,7 @@ from desktop_miner.gui.shell.status_line import StatusLine
 from desktop_miner.gui.shell.toast import Toast
 from desktop_miner.gui.shell.top_bar import TopBar
 from desktop_miner.gui.theme import app_icon
-from desktop_miner.gui.topics.alerts import Alerts
+from desktop_miner.gui.topics.interests import Alerts
 from desktop_miner.gui.widgets.buttons import shortcut
 from desktop_miner.gui.widgets.dialogs import inform
 from desktop_miner.gui.widgets.focus import next_in_reading_order

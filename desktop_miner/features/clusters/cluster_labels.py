@@ -100,7 +100,7 @@ class Labeller:
 def distinctive_terms(
     weighted: csr_array, groups: Sequence[Labels], siblings: int, most: int
 ) -> list[dict[int, float]]:
-    """For each group of rows, its best columns and their scores. The first `siblings` groups are siblings.
+    """For each group of rows, its best columns and their scores. The first `siblings` groups are disjoint.
 
     A term scores by its mean weight in the group, the share of the group that holds it, and how little the other
     documents and the nearest sibling use it.

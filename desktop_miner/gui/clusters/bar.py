@@ -1,4 +1,4 @@
-"""The line at the top of the Clusters page: where one is, and what is asked for."""
+"""The Clusters page's top bar: the trail of opened clusters, and the clustering options."""
 
 from functools import partial
 from typing import Any
@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from desktop_miner.gui import wording
-from desktop_miner.gui.clusters.level import Level, Question
+from desktop_miner.gui.clusters.level import ClusterRequest, Level
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.widgets.buttons import Button, Menu, icon_button
 from desktop_miner.gui.widgets.dialogs import ask_text, pick_file, pick_folder
@@ -18,16 +18,16 @@ from desktop_miner.values.clusters import MOST_CLUSTERS
 _COUNTS = (2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 30)
 
 
-def scope_title(question: Question) -> str:
-    if question.folder is None:
+def scope_title(request: ClusterRequest) -> str:
+    if request.folder is None:
         return "All files"
-    name = wording.file_name(question.folder)
-    return name if question.subfolders else f"Loose files of “{name}”"
+    name = wording.file_name(request.folder)
+    return name if request.subfolders else f"Loose files of “{name}”"
 
 
-class Bar(QFrame):
+class ScopeBar(QFrame):
     changed = Signal(object)
-    """New values for fields of the `Question`."""
+    """New values for fields of the `ClusterRequest`."""
     back = Signal()
     folders_wanted = Signal()
     match_wanted = Signal(object)
@@ -35,7 +35,7 @@ class Bar(QFrame):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self._root = self._here = Question()
+        self._root = self._here = ClusterRequest()
         theme = context.theme
         self._back = icon_button(theme, "left", "Back", self.back.emit, "Alt+Left")
         self._scope = Button("", self._offer_scopes, "quiet").with_icon(theme, "folder")
@@ -48,7 +48,7 @@ class Bar(QFrame):
         self.setLayout(row(*items, spacing=4, margins=(8, 5, 10, 6), grow=self.trail))
 
     def show_trail(self, trail: list[Level]) -> None:
-        self._root, self._here = trail[0].question, trail[-1].question
+        self._root, self._here = trail[0].request, trail[-1].request
         self._back.setEnabled(len(trail) > 1)
         self._scope.set_label(scope_title(self._root), 36)
         self.trail.setText("".join(f"›  {level.title}  " for level in trail[1:]))

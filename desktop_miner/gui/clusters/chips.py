@@ -23,7 +23,7 @@ _CHIP_EXTRA = 32
 
 
 class TopicChips(QFrame):
-    """It takes its room along with the results, so that they do not jump when the topics come."""
+    """Its space is reserved when the results appear, so that they do not jump when the topics arrive."""
 
     picked = Signal(object)
     """A `Cluster` to narrow the results to, or None for all of them again."""
@@ -59,7 +59,7 @@ class TopicChips(QFrame):
         self._arrange()
 
     def follow(self, query: str, typing: bool) -> None:
-        """Find the topics, once typing has paused. They stay as they are while one is chosen."""
+        """Find the topics, once typing has paused. They do not change while one is chosen."""
         if self._enough and not self.chosen and not (self._latest.busy and self._asked == (query, typing)):
             self._asked = query, typing
             self._latest.call(

@@ -18,7 +18,7 @@ from desktop_miner.values.reports import Selection
 _BATCH = 40
 
 
-class Contents(QWidget):
+class ClusterFiles(QWidget):
     split_wanted = Signal()
     tick_wanted = Signal()
 

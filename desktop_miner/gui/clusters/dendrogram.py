@@ -25,7 +25,7 @@ class Branches(Figure):
         self._owners = [homes[leaf.places[0]] for leaf in self.tree.leaves]
         self.count = len(set(self._owners))
         self.joins: list[float] = []
-        """Where each was drawn, from left to right."""
+        """The x positions at which the joins were drawn, from left to right."""
         self.edge = 0.0
 
     def draw(self, canvas: Canvas, box: QRectF) -> None:

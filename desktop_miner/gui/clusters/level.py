@@ -1,4 +1,4 @@
-"""What the Clusters page asks for, and one step of walking into the answer. The child process imports this."""
+"""A request for clusters, and one level of the drill-down into them. The child process imports this."""
 
 from dataclasses import dataclass, field
 
@@ -9,7 +9,7 @@ from desktop_miner.values.clusters import Cluster, Clustering, Method
 
 
 @dataclass(frozen=True)
-class Question:
+class ClusterRequest:
     folder: str | None = None
     subfolders: bool = True
     members: bool = False
@@ -41,9 +41,9 @@ def match(path: str, among: Clustering, library: Library, _progress: Report) -> 
 @dataclass
 class Level:
     title: str
-    question: Question
+    request: ClusterRequest
     found: Clustering | None = None
-    """None until it is answered."""
+    """None until the clusters have been found."""
     chosen: int | None = None
     ticked: set[int] = field(default_factory=set)
     splits: dict[int, "Level"] = field(default_factory=dict)
@@ -54,14 +54,14 @@ class Level:
         return self.found.clusters if self.found else []
 
     def take(self, found: Clustering) -> None:
-        """The chosen cluster stays so, if its label does."""
+        """Store new clusters. The chosen cluster stays chosen if its label is among them."""
         label = self.clusters[self.chosen].label if self.chosen is not None else None
         labels = [cluster.label for cluster in found.clusters]
         self.found, self.ticked, self.splits = found, set(), {}
         self.chosen = labels.index(label) if label in labels else 0 if labels else None
 
     def within(self, title: str, places: list[Place]) -> "Level":
-        return Level(title, Question(nouns=self.question.nouns, method=self.question.method, places=tuple(places)))
+        return Level(title, ClusterRequest(nouns=self.request.nouns, method=self.request.method, places=tuple(places)))
 
     def split(self, number: int) -> "Level":
         if number not in self.splits:
@@ -69,6 +69,6 @@ class Level:
         return self.splits[number]
 
     def all_ticked(self) -> list[Cluster]:
-        """Also those of the clusters that were split."""
+        """The ticked clusters of this level and of the levels below it."""
         own = [self.clusters[number] for number in sorted(self.ticked)]
         return own + [cluster for split in self.splits.values() for cluster in split.all_ticked()]

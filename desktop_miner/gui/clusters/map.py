@@ -47,7 +47,7 @@ class Dots(Figure):
         return int(distances.argmin()) if distances.min() <= _REACH else None
 
     def inside(self, outline: list[QPointF]) -> list[int]:
-        """By the even-odd rule."""
+        """The dots inside the lasso, by the even-odd rule."""
         box = QPolygonF(outline).boundingRect()
         rows = np.flatnonzero(
             ((self.drawn >= (box.left(), box.top())) & (self.drawn <= (box.right(), box.bottom()))).all(1)

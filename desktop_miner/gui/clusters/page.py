@@ -1,4 +1,4 @@
-"""The Clusters page: groups to walk into, their files, and the preview."""
+"""The Clusters page: groups to drill into, their files, and the preview."""
 
 import os
 from dataclasses import replace
@@ -9,11 +9,11 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSplitter
 
 from desktop_miner.gui import wording
-from desktop_miner.gui.clusters.bar import Bar, scope_title
-from desktop_miner.gui.clusters.contents import Contents
-from desktop_miner.gui.clusters.level import Level, Question, match
+from desktop_miner.gui.clusters.bar import ScopeBar, scope_title
+from desktop_miner.gui.clusters.contents import ClusterFiles
+from desktop_miner.gui.clusters.level import ClusterRequest, Level, match
 from desktop_miner.gui.clusters.tiles import short_label
-from desktop_miner.gui.clusters.views import DENDROGRAM, Views
+from desktop_miner.gui.clusters.views import DENDROGRAM, ClusterViews
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.filing.plan_dialog import review_plan
 from desktop_miner.gui.long_work import LongWork
@@ -35,10 +35,10 @@ class ClustersPage(Page):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.trail = [Level("", Question())]
+        self.trail = [Level("", ClusterRequest())]
         self._picked: tuple[Level, int] | None = None
         self._stale = False
-        self.bar, self.views, self.contents = Bar(context), Views(context.theme), Contents(context)
+        self.bar, self.views, self.contents = ScopeBar(context), ClusterViews(context.theme), ClusterFiles(context)
         self.preview = PreviewPane(context)
         self.work = LongWork(context.workers, lambda now: self.views.meter.set(now.done, now.total))
         self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
@@ -98,7 +98,7 @@ class ClustersPage(Page):
         )
 
     def _follow_index(self) -> None:
-        """Group again unasked only where that takes nothing from under the user's hands."""
+        """Cluster again automatically only if that does not disturb what the user is doing."""
         level = self.level
         idle = self.isVisible() and len(self.trail) == 1 and level.found is not None and not self.work.busy
         in_use = level.ticked or level.splits or not self._picked or self.contents.files.currentIndex().row() > 0
@@ -113,13 +113,13 @@ class ClustersPage(Page):
     def _change(self, then: Handler | None = None, **changes: Any) -> None:
         if _SCOPE & changes.keys():
             del self.trail[1:]
-        self.trail[-1] = Level(self.level.title, replace(self.level.question, **changes))
-        if self.level.question.method != "hac" and self.views.tabs.current == DENDROGRAM:
+        self.trail[-1] = Level(self.level.title, replace(self.level.request, **changes))
+        if self.level.request.method != "hac" and self.views.tabs.current == DENDROGRAM:
             self.views.tabs.mark("Tiles")
         self._arrive(then)
 
     def _on_tab(self, name: str) -> None:
-        if name == DENDROGRAM and self.level.question.method != "hac":
+        if name == DENDROGRAM and self.level.request.method != "hac":
             self._change(method="hac")
         else:
             self._show_views()
@@ -131,7 +131,7 @@ class ClustersPage(Page):
     def _back(self) -> None:
         if len(self.trail) > 1:
             self.trail.pop()
-            if self.level.question.method != "hac" and self.views.tabs.current == DENDROGRAM:
+            if self.level.request.method != "hac" and self.views.tabs.current == DENDROGRAM:
                 self.views.tabs.mark("Tiles")
             self._arrive()
 
@@ -148,7 +148,7 @@ class ClustersPage(Page):
 
     def _cut(self, count: int) -> None:
         if found := self.level.found:
-            self.level.question = replace(self.level.question, k=count)
+            self.level.request = replace(self.level.request, k=count)
             self.level.take(found.cut(count))
             self._show()
 
@@ -163,7 +163,7 @@ class ClustersPage(Page):
     def _answer(self, level: Level, then: Handler | None = None) -> None:
         def take(found: Clustering) -> None:
             self.views.show_busy(False)
-            level.question = replace(level.question, fresh=False)
+            level.request = replace(level.request, fresh=False)
             level.take(found)
             if level is self.level:
                 self._show()
@@ -174,7 +174,7 @@ class ClustersPage(Page):
             self._stale = False
             self.views.refresh.hide()
         self.views.show_busy(True)
-        self.work.start(level.question.answer, take, partial(self._stop, "warning", "The files could not be grouped"))
+        self.work.start(level.request.answer, take, partial(self._stop, "warning", "The files could not be grouped"))
 
     def _cancel(self) -> None:
         self.work.cancel()
@@ -201,7 +201,7 @@ class ClustersPage(Page):
             self._say_why_no_groups(level.found.message or "")
 
     def _say_why_no_groups(self, reason: str) -> None:
-        root, heading = self.trail[0].question, "No groups"
+        root, heading = self.trail[0].request, "No groups"
         way_out: tuple[str, Handler] = ("Add a folder", partial(self.context.go_to, "Library"))
         if len(self.trail) > 1:
             way_out = ("Back", self._back)
@@ -255,8 +255,8 @@ class ClustersPage(Page):
             self.context.notify("There are no groups yet to place the file in.")
 
     def _turn_into_folders(self) -> None:
-        """The plan is of what is on show, once that is the loose files of one folder."""
-        root = self.trail[0].question
+        """Plan folders for the clusters shown, which must be of the loose files of one folder."""
+        root = self.trail[0].request
         if root.folder is None:
             pick_folder(self, "Folder whose loose files to sort", self._sort_folder)
         elif root.subfolders and not self._all_loose(root.folder) or self.level.found is None:
@@ -278,6 +278,6 @@ class ClustersPage(Page):
             if pairs:
                 review_plan(self, self.context, pairs, "Turn into folders", self._start_again)
             else:
-                self.context.notify(f"{scope_title(self.trail[0].question)}: no group of them would make a folder.")
+                self.context.notify(f"{scope_title(self.trail[0].request)}: no group of them would make a folder.")
 
         self.context.workers.quick.call(lambda library: library.clusters.folders(folder, clusters, parts), review)

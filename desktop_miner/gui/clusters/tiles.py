@@ -25,7 +25,7 @@ def short_label(cluster: Cluster, longest: int) -> str:
 
 
 def other_terms(cluster: Cluster) -> str:
-    """Those that the label does not have."""
+    """The cluster's terms that are not in its label."""
     return ", ".join(cluster.terms[cluster.label.count(", ") + 1 :])
 
 

@@ -24,12 +24,12 @@ class Branch(QTreeWidgetItem):
             self.setChildIndicatorPolicy(_POLICY.ShowIndicator)
 
 
-class Tree(QTreeWidget):
+class ClusterTree(QTreeWidget):
     picked = Signal(object, int)
     """A level, and the number of one of its clusters."""
     ticked = Signal(object, int)
     wanted = Signal(object)
-    """A level that has yet to be answered. Call `fill` once it is."""
+    """A level whose clusters are needed. Call `fill` once they are found."""
     back = Signal()
 
     def __init__(self) -> None:
@@ -64,7 +64,7 @@ class Tree(QTreeWidget):
             self.blockSignals(False)
 
     def fill(self) -> None:
-        """Give the expanded branches their parts, and ask for the first that are missing."""
+        """Add the children of expanded branches, and request the first that are missing."""
         for branch in [each for each in self._branches if each.isExpanded() and not each.childCount()]:
             split = branch.level.split(branch.number)
             if split.found is None:
@@ -76,13 +76,13 @@ class Tree(QTreeWidget):
             branch.setChildIndicatorPolicy(_POLICY.DontShowIndicatorWhenChildless)
 
     def give_up(self) -> None:
-        """Close the branches that still wait for their parts."""
+        """Close the branches that still wait for their children."""
         for branch in self._branches:
             if not branch.childCount():
                 branch.setExpanded(False)
 
     def expanded_parts(self) -> dict[str, list[Cluster]]:
-        """By label, the parts of the top branches that are open."""
+        """The children of each expanded top-level branch, by its label."""
         tops = (each for each in self._branches if each.parent() is None and each.isExpanded() and each.childCount())
         return {top.cluster.label: top.level.split(top.number).clusters for top in tops}
 

@@ -1,4 +1,4 @@
-"""The four ways to look at one level, and what stands in for them while there is nothing to see."""
+"""The four views of one level, and the message that replaces them while there are no clusters."""
 
 from functools import partial
 
@@ -10,7 +10,7 @@ from desktop_miner.gui.clusters.dendrogram import DendrogramChart
 from desktop_miner.gui.clusters.level import Level
 from desktop_miner.gui.clusters.map import Map
 from desktop_miner.gui.clusters.tiles import Tiles
-from desktop_miner.gui.clusters.tree import Tree
+from desktop_miner.gui.clusters.tree import ClusterTree
 from desktop_miner.gui.theme import Theme
 from desktop_miner.gui.widgets.buttons import Button, Handler
 from desktop_miner.gui.widgets.labels import Line, Meter
@@ -22,14 +22,14 @@ from desktop_miner.values.clusters import Cluster, Clustering
 DENDROGRAM = "Dendrogram"
 
 
-class Views(QWidget):
+class ClusterViews(QWidget):
     aside_picked = Signal(object, bool)
     """Files that are in no group, as a `Cluster`, and whether they have text."""
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self._found = Clustering()
-        self.tiles, self.tree, self.map = Tiles(theme, "Groups"), Tree(), Map(theme)
+        self.tiles, self.tree, self.map = Tiles(theme, "Groups"), ClusterTree(), Map(theme)
         self.dendrogram = DendrogramChart(theme)
         self.charts = (self.tiles, self.map, self.dendrogram)
         tall = scrolling(column(self.dendrogram), "sheet")

@@ -40,7 +40,7 @@ class Chip(NamedTuple):
 
 
 class Chips(QWidget):
-    """A click searches. Of a long list, the rest comes on request."""
+    """Buttons that search when clicked, wrapped into rows. A long list is revealed in batches."""
 
     def __init__(self, context: Context, chips: Iterable[Chip], at_first: int = _AT_FIRST) -> None:
         super().__init__()

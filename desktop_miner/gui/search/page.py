@@ -19,7 +19,7 @@ from desktop_miner.gui.preview.section import Subject
 from desktop_miner.gui.preview.summaries import show_summary
 from desktop_miner.gui.search.filter_bar import LONGEST, FilterBar, FilterChip, label
 from desktop_miner.gui.search.runner import SearchRunner, SearchState
-from desktop_miner.gui.topics.keep import keep_as_profile
+from desktop_miner.gui.topics.interests import keep_as_profile
 from desktop_miner.gui.widgets.buttons import Button, Choice, Handler, Menu, icon_button, key_names, shortcut
 from desktop_miner.gui.widgets.dialogs import ask_text
 from desktop_miner.gui.widgets.labels import Line

@@ -12,7 +12,7 @@ from desktop_miner.gui.charts.chart import Chart
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.long_work import LongJob
 from desktop_miner.gui.reports.table import Column, Table
-from desktop_miner.gui.topics import jobs
+from desktop_miner.gui.topics import topic_jobs
 from desktop_miner.gui.topics.tab import Tab
 from desktop_miner.gui.widgets.buttons import Button, Choice, Menu, icon_button
 from desktop_miner.gui.widgets.dialogs import ask_text, confirm, pick_files
@@ -36,8 +36,8 @@ class ProfilesTab(Tab):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "profile", gentle=True)
         theme = context.theme
-        self.overview = jobs.Overview([])
-        self._wanted = ""
+        self.overview = topic_jobs.ProfileOverview([])
+        self._profile_name = ""
         self._changes: deque[LongJob[None]] = deque()
         self._stale = False
         columns: list[Column[Profile]] = [
@@ -50,7 +50,9 @@ class ProfilesTab(Tab):
         self.chart = Chart(theme, "Patterns of the liked files")
         self.lists = Tabs(["Ranked", "New", "Liked", "Not liked"])
         self._method = Choice(theme, "Ranking", _METHODS, "best")
-        self._seen = Button("Mark as seen", lambda: self._change(partial(jobs.mark_seen, self._wanted)), "link")
+        self._seen = Button(
+            "Mark as seen", lambda: self._change(partial(topic_jobs.mark_seen, self._profile_name)), "link"
+        )
         tools = (
             Button("Add liked…", partial(self._pick, True), "quiet"),
             Button("Add not liked…", partial(self._pick, False), "quiet"),
@@ -58,7 +60,9 @@ class ProfilesTab(Tab):
             Button("Delete…", self._delete, "quiet"),
         )
         for icon, name, liked in (("like", "More like this", True), ("unlike", "Not this", False)):
-            self.preview.header.tools.addWidget(icon_button(theme, icon, name, partial(self._judge, liked)))
+            self.preview.header.tools.addWidget(
+                icon_button(theme, icon, name, partial(self._add_current_as_example, liked))
+            )
         new = row(Button("New interest…", self._pick_new).with_icon(theme, "plus"), None, margins=(4, 2, 0, 4))
         self.arrange(
             column(new, self.table, spacing=2, margins=(6, 6, 6, 8), grow=self.table),
@@ -100,33 +104,34 @@ class ProfilesTab(Tab):
 
     def _pick(self, liked: bool) -> None:
         title = "Files that you like" if liked else "Files that you do not like"
-        pick_files(self, title, partial(self._learn, self._wanted, liked))
+        pick_files(self, title, partial(self._learn, self._profile_name, liked))
 
-    def _judge(self, liked: bool) -> None:
+    def _add_current_as_example(self, liked: bool) -> None:
         if hit := self.files.current:
-            self._learn(self._wanted, liked, [hit.path], hit.member)
+            self._learn(self._profile_name, liked, [hit.path], hit.member)
 
     def _learn(self, name: str, liked: bool, paths: list[str], member: str | None = None) -> None:
         places = [Place(path, member) for path in paths]
-        self._wanted = name
-        self._change(partial(jobs.learn, name, places if liked else [], [] if liked else places, True))
+        self._profile_name = name
+        self._change(partial(topic_jobs.learn, name, places if liked else [], [] if liked else places, True))
 
     def _delete(self) -> None:
         detail = "Its examples and flags are forgotten. No file is touched."
-        delete = partial(self._change, partial(jobs.delete, self._wanted))
-        confirm(self, f"Delete “{self._wanted}”?", detail, "Delete interest", delete)
+        delete = partial(self._change, partial(topic_jobs.delete, self._profile_name))
+        confirm(self, f"Delete “{self._profile_name}”?", detail, "Delete interest", delete)
 
     def _extend_menu(self, menu: Menu, hit: Hit) -> None:
-        menu.add("More like this", partial(self._judge, True))
-        menu.add("Not this", partial(self._judge, False))
+        menu.add("More like this", partial(self._add_current_as_example, True))
+        menu.add("Not this", partial(self._add_current_as_example, False))
         if self.lists.current in ("Liked", "Not liked"):
             menu.add(
-                "Stop using as an example", partial(self._change, partial(jobs.drop_example, self._wanted, hit.place))
+                "Stop using as an example",
+                partial(self._change, partial(topic_jobs.remove_example, self._profile_name, hit.place)),
             )
 
     def _on_moved(self) -> None:
-        if (profile := self.table.current) and profile.name != self._wanted:
-            self._wanted = profile.name
+        if (profile := self.table.current) and profile.name != self._profile_name:
+            self._profile_name = profile.name
             self._refresh()
 
     def _change(self, job: LongJob[None]) -> None:
@@ -140,21 +145,23 @@ class ProfilesTab(Tab):
             return
         self.show_progress()
         if self._changes:
-            self.work.start(self._changes.popleft(), lambda _: self._refresh(), self._refused)
+            self.work.start(self._changes.popleft(), lambda _: self._refresh(), self._on_change_failed)
         else:
             self._stale = False
-            self.work.start(partial(jobs.overview, self._wanted, self._method.value), self._take, self._fail)
+            self.work.start(
+                partial(topic_jobs.overview, self._profile_name, self._method.value), self._take, self._fail
+            )
 
-    def _refused(self, message: str) -> None:
+    def _on_change_failed(self, message: str) -> None:
         self.context.notify(message)
         self._refresh()
 
     def _fail(self, message: str) -> None:
         self.say("warning", "Your interests cannot be shown", message, ("Try again", self._refresh))
 
-    def _take(self, overview: jobs.Overview) -> None:
+    def _take(self, overview: topic_jobs.ProfileOverview) -> None:
         self.context.profiles_changed.emit()
-        if self._changes or (self._stale and (not overview.current or overview.current.name != self._wanted)):
+        if self._changes or (self._stale and (not overview.current or overview.current.name != self._profile_name)):
             self._refresh()
             return
         before, self.overview, profile = self.overview.current, overview, overview.current
@@ -164,7 +171,7 @@ class ProfilesTab(Tab):
             self.table.selectRow(self.table.rows.items.index(profile))
         self.table.blockSignals(False)
         if profile:
-            self._wanted = profile.name
+            self._profile_name = profile.name
             self._show_profile(profile, same=before is not None and before.name == profile.name)
         else:
             detail = (

@@ -1,4 +1,4 @@
-"""Topics as bands that swell and thin over time."""
+"""A streamgraph: each topic is a band whose thickness is its share over time."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -44,12 +44,12 @@ class Stream(Figure):
             color = blend(canvas.ink.color(shade), canvas.ink.ground, _FADED * (self.chosen not in (None, number)))
             canvas.fill(band, color)
             canvas.mark(band, (number, None), f"{topic.label}\n{topic.share:.0%} of all documents")
-            room = _room(xs, step, top, bottom)
+            room = _label_area(xs, step, top, bottom)
             if number == self.chosen or room.height() >= canvas.line / 2:
-                # The steepest first: it has the least room to give way.
+                # Label the tallest, narrowest bands first: their labels have the least room to move.
                 labels.append((number != self.chosen, -room.height() / room.width(), number, room, color))
         for faded, _, number, room, color in sorted(labels, key=lambda label: label[:3]):
-            _name(canvas, topics[number].label, room, plot, color, canvas.ink.sized(0.9, bold=not faded))
+            _draw_label(canvas, topics[number].label, room, plot, color, canvas.ink.sized(0.9, bold=not faded))
         if self.chosen is not None:
             topic, (top, bottom) = topics[self.chosen], bands[self.chosen]
             peak = max(moment.share for moment in topic.timeline)
@@ -73,7 +73,7 @@ class Stream(Figure):
 
 
 def in_order_of_time(model: TopicModel) -> list[int]:
-    """The topics' numbers, early ones first. A topic's place here is also its colour, so that neighbours differ."""
+    """The topics' numbers, early ones first. A topic's position also picks its colour, so that neighbours differ."""
 
     def centre(number: int) -> float:
         shares = [moment.share for moment in model.topics[number].timeline]
@@ -82,7 +82,7 @@ def in_order_of_time(model: TopicModel) -> list[int]:
     return sorted(range(len(model.topics)), key=centre)
 
 
-def _room(xs: list[float], step: float, top: list[float], bottom: list[float]) -> QRectF:
+def _label_area(xs: list[float], step: float, top: list[float], bottom: list[float]) -> QRectF:
     """The largest stretch over which a band keeps half its greatest thickness."""
     thickness = [low - high for high, low in zip(top, bottom, strict=True)]
     half = max(thickness) / 2
@@ -92,8 +92,8 @@ def _room(xs: list[float], step: float, top: list[float], bottom: list[float]) -
     return QRectF(xs[run[0]] - step / 2, top[middle], len(run) * step, thickness[middle])
 
 
-def _name(canvas: Canvas, text: str, room: QRectF, plot: QRectF, fill: QColor, font: QFont) -> None:
-    """Upright in a band that is tall and narrow, where a level label would lie across its neighbours."""
+def _draw_label(canvas: Canvas, text: str, room: QRectF, plot: QRectF, fill: QColor, font: QFont) -> None:
+    """Draws a band's label, rotated if the band is tall and narrow, so that it does not cover its neighbours."""
     width = canvas.width(text, font)
     if room.width() >= width or room.height() < 0.7 * width:
         canvas.label(room.center(), text, plot, font=font)
@@ -121,15 +121,15 @@ def _name(canvas: Canvas, text: str, room: QRectF, plot: QRectF, fill: QColor, f
 def _band(plot: QRectF, xs: list[float], top: list[float], bottom: list[float]) -> QPainterPath:
     across = [plot.left(), *xs, plot.right()]
     path = QPainterPath(QPointF(plot.left(), top[0]))
-    _flow(path, across, [top[0], *top, top[-1]])
+    _curve(path, across, [top[0], *top, top[-1]])
     path.lineTo(plot.right(), bottom[-1])
-    _flow(path, across[::-1], [bottom[0], *bottom, bottom[-1]][::-1])
+    _curve(path, across[::-1], [bottom[0], *bottom, bottom[-1]][::-1])
     path.closeSubpath()
     return path
 
 
-def _flow(path: QPainterPath, xs: Sequence[float], ys: Sequence[float]) -> None:
-    """Level at every point, so that a curve never overshoots into the next band."""
+def _curve(path: QPainterPath, xs: Sequence[float], ys: Sequence[float]) -> None:
+    """Adds a curve that is horizontal at every point, so that it never overshoots into the next band."""
     for (x, y), (next_x, next_y) in pairwise(zip(xs, ys, strict=True)):
         middle = (x + next_x) / 2
         path.cubicTo(middle, y, middle, next_y, next_x, next_y)

@@ -1,6 +1,7 @@
-"""What the page's tabs share: a side panel, a chart, and below it files with their preview."""
+"""What the page's tabs share: a side panel with a folder choice, a chart, and files with their preview."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QSplitter, QStackedWidget, QWidget
@@ -12,7 +13,8 @@ from desktop_miner.gui.files.list import FileList
 from desktop_miner.gui.long_work import LongWork
 from desktop_miner.gui.preview.pane import PreviewPane, side_by_side
 from desktop_miner.gui.preview.section import Subject
-from desktop_miner.gui.widgets.buttons import Handler
+from desktop_miner.gui.widgets.buttons import Button, Handler, Menu
+from desktop_miner.gui.widgets.dialogs import pick_folder
 from desktop_miner.gui.widgets.labels import Label, Meter
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.gui.widgets.message import Message
@@ -116,3 +118,28 @@ class Tab(QWidget):
 
 def left_out(count: int) -> str | None:
     return f"{wording.count(count, 'sensitive document')} left out" if count else None
+
+
+class FolderChoice(Button):
+    def __init__(self, context: Context, name: str, none: str, changed: Handler) -> None:
+        """`none` is the label for no folder."""
+        super().__init__("", self._offer, "quiet")
+        self._context, self._name, self._none, self._changed = context, name, none, changed
+        self.with_icon(context.theme, "folder")
+        self.take(None)
+
+    def take(self, path: str | None) -> None:
+        self.path = path
+        self.set_label(f"{self._name}: {wording.file_name(path) if path else self._none}", 34)
+
+    def _choose(self, path: str | None) -> None:
+        self.take(path)
+        self._changed()
+
+    def _offer(self) -> None:
+        menu = Menu(self.window(), self._name)
+        menu.add(self._none, partial(self._choose, None))
+        for folder in self._context.monitor.pulse.folders:
+            menu.add(wording.short_path(folder), partial(self._choose, folder))
+        menu.add("Another folder…", lambda: pick_folder(self, "Choose a folder", self._choose))
+        menu.show_below(self)

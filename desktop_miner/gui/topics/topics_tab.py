@@ -9,10 +9,9 @@ from desktop_miner.gui import wording
 from desktop_miner.gui.charts.chart import Chart
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.reports.table import Column, Table
-from desktop_miner.gui.topics import jobs
-from desktop_miner.gui.topics.folder_choice import FolderChoice
+from desktop_miner.gui.topics import topic_jobs
 from desktop_miner.gui.topics.stream import Stream, in_order_of_time
-from desktop_miner.gui.topics.tab import Tab, left_out
+from desktop_miner.gui.topics.tab import FolderChoice, Tab, left_out
 from desktop_miner.gui.widgets.buttons import Button, Choice
 from desktop_miner.gui.widgets.labels import Label, Line
 from desktop_miner.gui.widgets.layout import column, row
@@ -66,7 +65,7 @@ class TopicsTab(Tab):
         self._take(TopicModel([], {}, [], [], 0, 0))
         self.say_busy("Finding topics…", self._find)
         k = int(self._count.value) if self._count.value else None
-        self.work.start(partial(jobs.topics, k, under, self._other.path), self._take, self._fail)
+        self.work.start(partial(topic_jobs.topics, k, under, self._other.path), self._take, self._fail)
 
     def index_changed(self) -> None:
         super().index_changed()

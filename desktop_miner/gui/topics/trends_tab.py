@@ -2,26 +2,38 @@
 
 import re
 from dataclasses import dataclass
+from datetime import date, timedelta
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPen, QPolygonF
+
 from desktop_miner.gui import wording
-from desktop_miner.gui.charts.canvas import Datum
+from desktop_miner.gui.charts.axes import label_axis, value_axis
+from desktop_miner.gui.charts.canvas import Canvas, Datum, Figure
 from desktop_miner.gui.charts.chart import Chart
+from desktop_miner.gui.charts.ink import blend
 from desktop_miner.gui.charts.legend import WithLegend
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.reports.table import Column, Table
-from desktop_miner.gui.topics import jobs
-from desktop_miner.gui.topics.folder_choice import FolderChoice
-from desktop_miner.gui.topics.series import SHADES, SeriesFigure
-from desktop_miner.gui.topics.tab import Tab, left_out
+from desktop_miner.gui.topics import topic_jobs
+from desktop_miner.gui.topics.tab import FolderChoice, Tab, left_out
 from desktop_miner.gui.widgets.buttons import Button, Choice, Menu
 from desktop_miner.gui.widgets.dialogs import pick_file, pick_files
 from desktop_miner.gui.widgets.labels import Banner, Label, Line
 from desktop_miner.gui.widgets.layout import column, row
 from desktop_miner.model import Place
-from desktop_miner.values.trends import Reading, Trend, Trends
+from desktop_miner.values.trends import Reading, Segment, Trend, Trends
 
+SHADES: dict[Trend, str] = {
+    "surge": "video",
+    "rise": "document",
+    "flat": "other",
+    "fall": "presentation",
+    "plunge": "picture",
+}
+_LABELS = 6
 _OPTIONS = {
     "Dates": {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"},
     "Decimal mark": {"point": "Point", "comma": "Comma"},
@@ -32,7 +44,50 @@ _OPTIONS = {
 
 
 @dataclass(frozen=True)
-class Group:
+class SeriesFigure(Figure):
+    """A mark's key is a segment's number."""
+
+    trends: Trends
+    chosen: frozenset[int] = frozenset()
+
+    def draw(self, canvas: Canvas, box: QRectF) -> None:
+        series, segments = self.trends.series, self.trends.segments
+        heights = [*series.values, *(value for each in segments for value in (each.first, each.last))]
+        plot = value_axis(canvas, box, min(heights), max(heights), lambda value: f"{value:,.10g}")
+        first, span = series.dates[0], (series.dates[-1] - series.dates[0]).days
+
+        def point(day: date, value: float) -> QPointF:
+            return QPointF(plot.box.left() + (day - first).days / span * plot.box.width(), plot.y(value))
+
+        lines = [(point(each.start, each.first), point(each.end, each.last)) for each in segments]
+        for number, (segment, (start, end)) in enumerate(zip(segments, lines, strict=True)):
+            stretch = QRectF(start.x(), plot.box.top(), end.x() - start.x(), plot.box.height())
+            canvas.mark(stretch, number, describe(segment))
+            if number in self.chosen:
+                tint = canvas.ink.color(SHADES[segment.trend]).toRgb()
+                tint.setAlphaF(0.16)
+                canvas.fill(stretch, tint)
+        canvas.painter.setPen(QPen(blend(canvas.ink.muted, canvas.ink.ground, 0.3), 1))
+        canvas.painter.drawPolyline(QPolygonF(list(map(point, series.dates, series.values))))
+        for segment, (start, end) in zip(segments, lines, strict=True):
+            canvas.painter.setPen(QPen(canvas.ink.color(SHADES[segment.trend]), 2.5))
+            canvas.painter.drawLine(start, end)
+        days = [first + timedelta(round(span * (at + 0.5) / _LABELS)) for at in range(_LABELS)]
+        label_axis(
+            canvas, plot.box, [(point(day, 0).x(), str(day)[: 7 if span > 730 else 10]) for day in sorted(set(days))]
+        )
+
+
+def describe(segment: Segment) -> str:
+    return (
+        f"{segment.trend.capitalize()}, {segment.start} to {segment.end}\n"
+        f"{segment.slope:+.4g} a day, R² {segment.confidence:.2f}\n"
+        f"{wording.count(len(segment.documents), 'document')} just before"
+    )
+
+
+@dataclass(frozen=True)
+class TrendGroup:
     """The documents that came before a trend, or the new ones that read like those."""
 
     name: str
@@ -48,13 +103,13 @@ class TrendsTab(Tab):
         self.found: Trends | None = None
         self._path = ""
         self._column: str | None = None
-        self._asked: list[str] = []
+        self._to_classify: list[str] = []
         self._options = [Choice(theme, name, {"": "Auto"} | choices, "") for name, choices in _OPTIONS.items()]
-        self._folder = FolderChoice(context, "In", "Whole library", self._study)
+        self._folder = FolderChoice(context, "In", "Whole library", self._analyse)
         self._columns = Button("", self._offer_columns, "quiet").with_icon(theme, "kind-spreadsheet")
-        self._classify = Button("Classify files…", lambda: pick_files(self, "Files to classify", self._ask_about))
+        self._classify = Button("Classify files…", lambda: pick_files(self, "Files to classify", self._classify_files))
         self._notes = Label(role="caption", wrap=True)
-        columns: list[Column[Group]] = [
+        columns: list[Column[TrendGroup]] = [
             Column("Documents", lambda group: group.name, lambda group: group.name),
             Column("", lambda group: f"{len(group.places):,}", lambda group: len(group.places), 6),
         ]
@@ -71,7 +126,7 @@ class TrendsTab(Tab):
             column(self.heading, self.words, spacing=2, margins=(16, 6, 8, 4)),
         )
         for option in self._options:
-            option.changed.connect(self._study)
+            option.changed.connect(self._analyse)
         self.table.moved.connect(self._show_group)
         self.table.opened.connect(self._show_group)
         self.chart.activated.connect(self._show_segment)
@@ -84,7 +139,7 @@ class TrendsTab(Tab):
 
     def dropped(self, paths: list[str]) -> None:
         if self.found and not paths[0].lower().endswith((".csv", ".tsv")):
-            self._ask_about(paths)
+            self._classify_files(paths)
         else:
             self._open(paths[0])
 
@@ -93,20 +148,20 @@ class TrendsTab(Tab):
 
     def _open(self, path: str) -> None:
         # What was chosen for one file could misread the next.
-        self._path, self._column, self._asked = "", None, []
+        self._path, self._column, self._to_classify = "", None, []
         for option in self._options:
             option.choose("")
         self._path = path
-        self._study()
+        self._analyse()
 
-    def _ask_about(self, paths: list[str]) -> None:
-        self._asked = paths
-        self._study()
+    def _classify_files(self, paths: list[str]) -> None:
+        self._to_classify = paths
+        self._analyse()
 
     def _offer_columns(self) -> None:
         def choose(name: str) -> None:
             self._column = name
-            self._study()
+            self._analyse()
 
         if self.found:
             menu = Menu(self, "Column")
@@ -123,31 +178,31 @@ class TrendsTab(Tab):
         for option in self._options:
             option.setEnabled(bool(self._path))
 
-    def _study(self) -> None:
+    def _analyse(self) -> None:
         if not self._path:
             return
         values: list[Any] = [option.value or None for option in self._options]
         *how, steps, days = values
         self._clear()
-        self.say_busy(f"Studying {wording.file_name(self._path)}…", self._study)
+        self.say_busy(f"Studying {wording.file_name(self._path)}…", self._analyse)
         job = partial(
-            jobs.trends,
+            topic_jobs.trends,
             self._path,
             self._folder.path,
             Reading(self._column, *how),
             days and int(days),
             bool(steps),
-            self._asked,
+            self._to_classify,
         )
         self.work.start(job, self._take, self._fail)
 
     def _fail(self, message: str) -> None:
-        if self._asked:
+        if self._to_classify:
             self.context.notify(message)
-            self._ask_about([])
+            self._classify_files([])
         else:
             detail = re.sub(r"Give (the [\w ]+): --.*", r"Choose \1 on the left.", message)
-            self.say("warning", "This series cannot be used yet", detail, ("Read it again", self._study))
+            self.say("warning", "This series cannot be used yet", detail, ("Read it again", self._analyse))
 
     def _take(self, found: Trends) -> None:
         self.found = found
@@ -163,11 +218,11 @@ class TrendsTab(Tab):
             stretch = trend.replace("flat", "flat stretch")
             if numbers := [at for at, each in enumerate(found.segments) if each.trend == trend]:
                 places = [place for at in reversed(numbers) for place in found.segments[at].documents]
-                past.append(Group(f"Before a {stretch}", trend, places, frozenset(numbers)))
+                past.append(TrendGroup(f"Before a {stretch}", trend, places, frozenset(numbers)))
             if places := [each.place for each in found.forecasts if each.trend == trend]:
-                new.append(Group(f"New, pointing to a {stretch}", trend, places, frozenset()))
+                new.append(TrendGroup(f"New, pointing to a {stretch}", trend, places, frozenset()))
         self.table.show_items(past + new)
-        self.table.selectRow(len(past) if self._asked and new else 0)
+        self.table.selectRow(len(past) if self._to_classify and new else 0)
         self.show_content()
 
     def _show_group(self, _opened: object = None) -> None:
@@ -178,9 +233,9 @@ class TrendsTab(Tab):
         if self.found:
             each = self.found.segments[number]
             name = f"Before the {each.trend.replace('flat', 'flat stretch')} from {each.start} to {each.end}"
-            self._show(self.found, Group(name, each.trend, each.documents[::-1], frozenset([number])))
+            self._show(self.found, TrendGroup(name, each.trend, each.documents[::-1], frozenset([number])))
 
-    def _show(self, found: Trends, group: Group) -> None:
+    def _show(self, found: Trends, group: TrendGroup) -> None:
         present = {each.trend for each in found.segments}
         legend = [Datum(trend, trend.capitalize(), 0, shade) for trend, shade in SHADES.items() if trend in present]
         self.chart.show_figure(WithLegend(SeriesFigure(found, group.segments), legend))

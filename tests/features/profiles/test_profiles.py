@@ -91,3 +91,12 @@ def test_the_commands(club):
     assert [hit["name"][:6] for hit in hits] == ["garden"] * 9
     assert club.run("profile", "learn", "Beds", *like)[0] == 2
     assert club.run("profile", "rank", "Bed")[2].startswith("There is no profile 'Bed'. There are: Beds")
+
+
+def test_removing_an_example_keeps_the_others(club):
+    learn(club)
+    profiles = club.library.profiles
+    before = next(each for each in profiles.all() if each.name == "Boats")
+    profiles.remove_example("Boats", before.like[0])
+    after = next(each for each in profiles.all() if each.name == "Boats")
+    assert (after.like, after.unlike) == (before.like[1:], before.unlike)

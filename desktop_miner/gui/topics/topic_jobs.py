@@ -1,4 +1,4 @@
-"""What the page runs in its child processes."""
+"""The page's library calls, as functions that can be sent to a child process."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -37,12 +37,8 @@ def learn(name: str, like: Sequence[Place], unlike: Sequence[Place], add: bool, 
     library.profiles.learn(name, like, unlike, add=add)
 
 
-def drop_example(name: str, place: Place, library: Library, _: Report) -> None:
-    for profile in library.profiles.all():
-        if profile.name == name:
-            gone = (place, *profile.missing)
-            like, unlike = ([each for each in side if each not in gone] for side in (profile.like, profile.unlike))
-            library.profiles.learn(name, like, unlike)
+def remove_example(name: str, place: Place, library: Library, _: Report) -> None:
+    library.profiles.remove_example(name, place)
 
 
 def mark_seen(name: str, library: Library, _: Report) -> None:
@@ -54,7 +50,7 @@ def delete(name: str, library: Library, _: Report) -> None:
 
 
 @dataclass(frozen=True)
-class Overview:
+class ProfileOverview:
     profiles: list[Profile]
     current: Profile | None = None
     interest: Interest | None = None
@@ -64,17 +60,17 @@ class Overview:
     """Why the current profile cannot be shown."""
 
 
-def overview(name: str, method: Method, library: Library, _: Report) -> Overview:
-    """All profiles, and the one of this name, else the first, in full."""
+def overview(name: str, method: Method, library: Library, _: Report) -> ProfileOverview:
+    """All profiles, with the patterns and ranking of the named one, or else of the first."""
     profiles = library.profiles.all()
     if not profiles:
-        return Overview([])
+        return ProfileOverview([])
     current = next((each for each in profiles if each.name.casefold() == name.casefold()), profiles[0])
     try:
         ranked, new = (
             library.profiles.rank(current.name, limit=_MOST_RANKED, method=method, new=new).hits
             for new in (False, True)
         )
-        return Overview(profiles, current, library.profiles.interest(current.name), ranked, new)
+        return ProfileOverview(profiles, current, library.profiles.interest(current.name), ranked, new)
     except MinerError as error:
-        return Overview(profiles, current, failure=str(error))
+        return ProfileOverview(profiles, current, failure=str(error))
