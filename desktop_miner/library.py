@@ -158,7 +158,7 @@ class Library:
         self.background.rescan()
 
     def ocr_status(self) -> OcrStatus:
-        from desktop_miner.engine.indexing import ocr_languages as ocr
+        from desktop_miner.engine.indexing import ocr_queue as ocr
 
         with self._space.apart() as space:
             return ocr.status(space.index)

@@ -10,7 +10,7 @@ import filelock
 
 from desktop_miner.background import activity
 from desktop_miner.background.chores import Chores
-from desktop_miner.engine.indexing import ocr_languages as ocr
+from desktop_miner.engine.indexing import ocr_queue as ocr
 from desktop_miner.engine.indexing.indexer import Indexer
 from desktop_miner.engine.indexing.watcher import Watcher
 from desktop_miner.engine.settings import Settings
@@ -177,7 +177,7 @@ class WatchService:
             folders = watcher.follow(indexer.rules)
             timers.set("drives", _IDLE_TURN - _SHORT_TURN)
         if timers.is_due("deaf"):
-            folders += watcher.deaf()
+            folders += watcher.needs_polling()
         if timers.is_due("retry") and not indexer.busy:
             folders += self._to_retry()
         heard, everything = watcher.pending.take(time.monotonic()), timers.is_due("scan")
@@ -212,8 +212,8 @@ class WatchService:
             space.index.snapshots.save()
             runs.tidy(space, indexer, self._progress)
             self._chores.note_change()
-            if indexer.had_passing_failure:
-                indexer.had_passing_failure = False
+            if indexer.had_transient_failure:
+                indexer.had_transient_failure = False
                 timers.set("retry", self._retry_after)
             timers.set("upkeep", _UPKEEP)
             timers.set("rest", _WORKERS_STAY)
@@ -238,7 +238,7 @@ class WatchService:
             self._show(progress)
 
     def _show(self, progress: Progress) -> None:
-        deaf = self._watcher.deaf() if self._watcher else {}
+        deaf = self._watcher.needs_polling() if self._watcher else {}
         notes = tuple(f"{root} {why}, so it is scanned about once a minute." for root, why in deaf.items())
         if (now := Activity(True, progress, (*notes[:10], *self._chores.errors.values()), self._error)) != self._shown:
             activity.publish(self._space.home, now)

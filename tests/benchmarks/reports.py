@@ -19,7 +19,7 @@ from pathlib import Path
 from desktop_miner import Library
 from desktop_miner.engine.indexing.analysis import Analyser
 from desktop_miner.engine.indexing.worker import name_only
-from desktop_miner.engine.store.records import Reading
+from desktop_miner.engine.store.records import FileResult, Stamp
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.model import State
 from tests.benchmarks.measure import command, median_time, print_table, timed
@@ -37,8 +37,8 @@ def make_index(home, root, start, end):
         for number, format in zip(numbers, chance.choices(_FORMATS, weights, k=len(numbers)), strict=True):
             folder = number // 10
             path = os.path.join(root, f"a{folder % 40}", f"b{folder % 1000}", f"c{folder}", f"f{number % 10}.{format}")
-            stamp = (int(chance.lognormvariate(11, 2.5)), int((time.time() - chance.random() * 1e9) * 1e6), number)
-            name_only(analyser, Reading(path, stamp), State.NAME_ONLY if number % 2 else State.INDEXED, "")
+            stamp = Stamp(int(chance.lognormvariate(11, 2.5)), int((time.time() - chance.random() * 1e9) * 1e6), number)
+            name_only(analyser, FileResult(path, stamp), State.NAME_ONLY if number % 2 else State.INDEXED, "")
         with space.index.writing() as writer:
             writer.store(analyser.take(), lambda reading, known: True)
     space.index.snapshots.save()

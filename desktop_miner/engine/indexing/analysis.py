@@ -1,4 +1,4 @@
-"""Documents to what the stores hold. Text is split into words once, here, for all of them."""
+"""Turns documents into the rows that the stores hold. Text is split into words once, here, for all of them."""
 
 import unicodedata
 from array import array
@@ -12,9 +12,21 @@ import zstandard
 from xxhash import xxh3_64_intdigest
 
 from desktop_miner.engine.kinds import kind_of
+from desktop_miner.engine.metadata import FROM_MAIL, Metadata
 from desktop_miner.engine.readers import Document
 from desktop_miner.engine.store import blocks
-from desktop_miner.engine.store.records import Batch, Counts, Entry, Name, Ocr, Reading, name_of
+from desktop_miner.engine.store.blocks import Block
+from desktop_miner.engine.store.records import (
+    AnalysedDocument,
+    DocumentRow,
+    FileResult,
+    Labels,
+    Name,
+    OcrNeed,
+    ReadBatch,
+    WordCounts,
+    name_of,
+)
 from desktop_miner.engine.text.languages import LANGUAGES, detect
 from desktop_miner.engine.text.tokens import BARRIER, hyphenated_readings, spaced, without_accents
 
@@ -34,7 +46,7 @@ class Analyser:
     """Collects documents, and makes a batch of them."""
 
     def __init__(self) -> None:
-        self.readings: list[Reading] = []
+        self.files: list[FileResult] = []
         self.size = 0
         self._added: list[_Added] = []
 
@@ -46,45 +58,46 @@ class Analyser:
         optional_ocr: bool = True,
         mail: Document | None = None,
     ) -> None:
-        """An attachment is also found by the sender, the recipients and, lacking its own, the date of its `mail`."""
+        """An attachment takes the `FROM_MAIL` fields of its `mail` and, lacking its own, the date."""
         self._added.append(_Added(document, file_name, position, optional_ocr, mail or document))
         self.size += sum(map(len, document.pages)) + 500
 
-    def drop_last(self, entries: int) -> None:
-        del self._added[len(self._added) - entries :]
+    def drop_last(self, documents: int) -> None:
+        del self._added[len(self._added) - documents :]
 
-    def take(self) -> Batch:
+    def take(self) -> ReadBatch:
         """Each step runs over all documents before the next: the processor's caches make that far quicker."""
-        added, readings, tally = self._added, self.readings, Tally()
-        self._added, self.readings, self.size = [], [], 0
+        added, files, counter = self._added, self.files, WordCounter()
+        self._added, self.files, self.size = [], [], 0
         pages = [[_composed(page) for page in one.document.pages] for one in added]
         split = [list(blocks.split(_PAGE_BREAK.join(each))) for each in pages]
         compress = zstandard.ZstdCompressor(level=1).compress
         packed = [[compress(block.encode()) for _, block in each] for each in split]
-        names = [name_of(one.document.name or one.file_name) for one in added]
-        people = [(one.document.author, one.mail.sender, one.mail.recipients) for one in added]
-        labels = [labels_of(one.document.title, each) for one, each in zip(added, people, strict=True)]
-        texts = [_words(*each, tally) for each in zip(split, names, labels, strict=True)]
-        entries = []
-        for at, (one, name, text) in enumerate(zip(added, names, texts, strict=True)):
-            stored = list(zip((start for start, _ in split[at]), text.sketches, packed[at], strict=True))
-            row = _row(one, name, people[at], pages[at], text)
-            entries.append(Entry(row, name, labels[at], text.words, stored))
-        return Batch(readings, entries, tally.finished())
+        metadata = list(map(_metadata, added))
+        labels = list(map(labels_of, [one.document.name or one.file_name for one in added], metadata))
+        texts = [_analyse(*each, counter) for each in zip(split, labels, strict=True)]
+        documents = []
+        for at, (one, text) in enumerate(zip(added, texts, strict=True)):
+            row = _row(one, metadata[at], labels[at].name, pages[at], text)
+            stored = list(map(Block, [start for start, _ in split[at]], text.sketches, packed[at]))
+            documents.append(AnalysedDocument(row, labels[at], text.words, stored))
+        return ReadBatch(files, documents, counter.finished())
 
 
-class Tally:
-    """The words of several documents."""
+class WordCounter:
+    """Builds the `WordCounts` of several documents."""
 
     def __init__(self) -> None:
-        self._counts = Counts()
+        self._counts = WordCounts()
         # By language, each new word gets the next number.
         self._places: dict[int, dict[bytes, int]] = defaultdict(lambda: defaultdict(count().__next__))
 
-    def add(self, language: int, text: Mapping[bytes, int], name: Name, labels: list[bytes]) -> None:
+    def add(self, language: int, text: Mapping[bytes, int], labels: Labels) -> None:
         words, totals = list(text), self._counts
         totals.sizes.append(len(words))
-        for label in (name.spaced, labels[0], b" ".join(labels[1:])):
+        title, *people = labels.metadata
+        # In the order of `Field`.
+        for label in (labels.name.spaced, title, b" ".join(people)):
             distinct = set(label.split())
             words += distinct
             totals.sizes.append(len(distinct))
@@ -92,16 +105,21 @@ class Tally:
         totals.counts.fromlist([*text.values(), *[1] * (len(words) - len(text))])
         totals.languages.append(language)
 
-    def finished(self) -> Counts:
+    def finished(self) -> WordCounts:
         for code, places in self._places.items():
             self._counts.words[code] = b" ".join([*places, b""])
             self._counts.keys[code] = array("Q", list(map(xxh3_64_intdigest, places, repeat(code))))
         return self._counts
 
 
-def labels_of(title: str, people: tuple[str, str, str]) -> list[bytes]:
-    """The words of title, author, sender and recipients."""
-    return [spaced(text) if text else b"" for text in (title, *people)]
+def labels_of(name: str, metadata: Metadata) -> Labels:
+    return Labels(name_of(name), [spaced(text) if text else b"" for text in metadata.search_texts()])
+
+
+def _metadata(added: _Added) -> Metadata:
+    if added.mail is added.document:
+        return added.document
+    return Metadata(**added.document.metadata() | {name: getattr(added.mail, name) for name in FROM_MAIL})
 
 
 class _Text(NamedTuple):
@@ -116,7 +134,7 @@ def _composed(page: str) -> str:
     return page if page.isascii() else unicodedata.normalize("NFC", page)
 
 
-def _words(split: list[tuple[int, str]], name: Name, labels: list[bytes], tally: Tally) -> _Text:
+def _analyse(split: list[tuple[int, str]], labels: Labels, counter: WordCounter) -> _Text:
     counts: Counter[bytes] = Counter()
     folded, sketches, hyphenated = [], list[bytes | None](), []
     for _, block in split:
@@ -131,26 +149,38 @@ def _words(split: list[tuple[int, str]], name: Name, labels: list[bytes], tally:
         hyphenated += hyphenated_readings(block)
     for halves, context in hyphenated:
         folded.append(_APART + without_accents(context))
-        # Where the document has the whole word more often than this, the hyphen was only the printer's.
+        # If the joined word occurs again in the document, the hyphen only broke the line: its halves are no words.
         if counts[halves.replace(b" ", b"")] < 2:
             counts.update([half for half in halves.split() if half not in counts])
     language, whole = LANGUAGES.index(detect(counts)), b" ".join(folded)
-    tally.add(language, counts, name, labels)
+    counter.add(language, counts, labels)
     return _Text(whole, sketches, language, xxh3_64_intdigest(whole) >> 1 if counts else 0)
 
 
-def _row(added: _Added, name: Name, people: tuple[str, str, str], pages: list[str], text: _Text) -> tuple[object, ...]:
-    document, _, position, optional_ocr, mail = added
+def _row(added: _Added, metadata: Metadata, name: Name, pages: list[str], text: _Text) -> DocumentRow:
+    document, starts = added.document, None
     kind = "mail" if document.sender else kind_of(name.format)
-    ocr = Ocr.AWAITED if document.awaits_ocr else Ocr.OPTIONAL if kind == "picture" and optional_ocr else Ocr.NONE
-    starts = None
+    optional = kind == "picture" and added.optional_ocr
     if document.paged:
         starts = array("I", accumulate((len(page) + len(_PAGE_BREAK) for page in pages[:-1]), initial=0)).tobytes()
-    return (
-        *(document.member or "", position, document.name if document.member else "", name.key, name.format, kind),
-        *(document.size if document.member else None, document.title, *people, _seconds(document.date or mail.date)),
-        *(text.language, starts, len(text.sketches), text.hash),
-        *(document.state.value, document.reason, document.reader, int(ocr)),
+    return DocumentRow(
+        member=document.member or "",
+        position=added.position,
+        name=document.name if document.member else "",
+        name_key=name.key,
+        format=name.format,
+        kind=kind,
+        size=document.size if document.member else None,
+        date=_seconds(document.date or added.mail.date),
+        language=text.language,
+        pages=starts,
+        blocks=len(text.sketches),
+        text_hash=text.hash,
+        state=document.state.value,
+        reason=document.reason,
+        reader=document.reader,
+        ocr=int(OcrNeed.AWAITED if document.awaits_ocr else OcrNeed.OPTIONAL if optional else OcrNeed.NONE),
+        **metadata.metadata(),
     )
 
 

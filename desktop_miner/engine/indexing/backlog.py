@@ -21,7 +21,7 @@ _HUGE = 32 << 20
 
 
 def _work(job: Job) -> int:
-    size = job.stamp[0]
+    size = job.stamp.size
     return _FILE + (size if size < _FILE * 16 or readers.wants_content(os.path.basename(job.path)) else 0)
 
 
@@ -47,7 +47,7 @@ class Backlog:
         return bool(self._waiting or self._alone)
 
     def add(self, jobs: list[Job], first: bool = False) -> None:
-        # A second scan sees as new what the first one queued.
+        # Skip what is queued already: a second scan reports those files as new again.
         jobs = [job for job in jobs if job.ocr_languages or self._stamps.get(job.path) != job.stamp]
         self._stamps.update((job.path, job.stamp) for job in jobs if not job.ocr_languages)
         self._total += len(jobs)

@@ -11,12 +11,12 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from desktop_miner.engine.indexing import hashing
-from desktop_miner.engine.indexing.reconcile import Plan
+from desktop_miner.engine.indexing.reconcile import ScanPlan
 from desktop_miner.engine.indexing.scan import Survey
 from desktop_miner.engine.store.catalog import FileRecord
 from desktop_miner.engine.store.identities import Identities, Identity
 from desktop_miner.engine.store.index import Index
-from desktop_miner.engine.store.records import Reading, Stamp, stamp_of
+from desktop_miner.engine.store.records import FileResult, Stamp, stamp_of
 from desktop_miner.system.birth import birth_time
 from desktop_miner.system.files import is_within
 
@@ -28,40 +28,40 @@ class Follower:
     def __init__(self, identities: Identities, index: Index) -> None:
         self._identities, self._index = identities, index
         self._orphans: dict[str, list[tuple[Identity, set[str]]]] = {}
-        """By the path of a new file that is still to be read: the files that went as it came, with their words."""
+        """For each new file still to be read: the files that vanished in the same scan, with their words."""
 
-    def scanned(self, survey: Survey, plan: Plan, tick: Callable[[], None]) -> None:
+    def scanned(self, survey: Survey, plan: ScanPlan, on_progress: Callable[[], None]) -> None:
         identities = self._identities
         _complete_fresh(identities, self._index)
         if not (survey.new or survey.differing or survey.gone or survey.placeholders) or not identities.has_files():
             return
-        changes = _Search(identities, self._index, survey, plan, tick).changes()
+        changes = _Search(identities, self._index, survey, plan, on_progress).changes()
         identities.save(changes)
         if added := [job.path for job in plan.jobs if job.why == "added"]:
             went = [one for one in changes if one.lost or one.former][:_MOST_ORPHANS]
             orphans = [(one, self._words(one.former or one.path)) for one in went]
             self._orphans |= dict.fromkeys(added if orphans else (), orphans)
 
-    def stored(self, readings: Sequence[Reading]) -> None:
+    def stored(self, files: Sequence[FileResult]) -> None:
         """Keep the hashes of files that were read, to know them on another volume."""
-        for reading in readings if self._orphans else ():
-            self._adopt_orphan(reading)
-        hashes = {reading.path: reading.hash for reading in readings if reading.hash}
+        for result in files if self._orphans else ():
+            self._adopt_orphan(result)
+        hashes = {result.path: result.hash for result in files if result.hash}
         if hashes and self._identities.has_files():
             changed = (one for one in self._identities.at(hashes) if one.hash != hashes[one.path])
             self._identities.set_hashes({one.id: hashes[one.path] for one in changed})
 
-    def _adopt_orphan(self, reading: Reading) -> None:
+    def _adopt_orphan(self, result: FileResult) -> None:
         """Saved by rename and then renamed: only the text is left to go by.
 
         No word may be missing, since next month's bill is much like the one that was deleted.
         """
-        path, ending = reading.path, os.path.splitext(reading.path)[1]
+        path, ending = result.path, os.path.splitext(result.path)[1]
         orphans = [(one, old) for one, old in self._orphans.pop(path, ()) if (one.former or one.path).endswith(ending)]
         words = self._words(path) if orphans else set()
         fitting = [one for one, old in orphans if old <= words and 2 * len(old) > len(words) and _is_younger(path, one)]
         if len(fitting) == 1 and self._identities.at([fitting[0].path, path]) == fitting:
-            self._identities.save([fitting[0].seen_at(path, reading.stamp)._replace(former=None)])
+            self._identities.save([fitting[0].seen_at(path, result.stamp)._replace(former=None)])
 
     def _words(self, path: str) -> set[str]:
         with self._index.reading():
@@ -84,7 +84,9 @@ def _complete_fresh(identities: Identities, index: Index) -> None:
                 if file and _stamp_at(file.path) == file.stamp:
                     one = one.seen_at(file.path, file.stamp)
                 elif file:
-                    one = one._replace(path=file.path, size=file.stamp[0], mtime=file.stamp[1], inode=file.stamp[2])
+                    one = one._replace(
+                        path=file.path, size=file.stamp.size, mtime=file.stamp.mtime, inode=file.stamp.inode
+                    )
             completed.append(one._replace(hash=file.hash if file else one.hash, fresh=False))
     identities.save(completed)
 
@@ -101,9 +103,9 @@ class _Search:
     """Where the files with an identity are after one scan. The surest evidence is tried first."""
 
     def __init__(
-        self, identities: Identities, index: Index, survey: Survey, plan: Plan, tick: Callable[[], None]
+        self, identities: Identities, index: Index, survey: Survey, plan: ScanPlan, on_progress: Callable[[], None]
     ) -> None:
-        self._identities, self._index, self._tick = identities, index, tick
+        self._identities, self._index, self._on_progress = identities, index, on_progress
         self._new = dict(survey.new)
         self._arrivals = self._new | {file.path: stamp for file, stamp in survey.differing}
         self._in_cloud = {path: stamp for path, stamp, known in survey.placeholders if not known}
@@ -127,11 +129,11 @@ class _Search:
             concerned = self._identities.at([*self._arrivals, *self._gone])
             concerned += self._identities.resembling(list(self._arrivals.items()))
         before = {one.id: one for one in concerned}
-        left = self._place(before.values(), self._by_inode, lambda path, stamp: stamp[2])
+        left = self._place(before.values(), self._by_inode, lambda path, stamp: stamp.inode)
         left = self._place(left, self._at_its_path)
         left = self._missing(left)
-        left = self._place(left, self._by_size_and_time, lambda path, stamp: stamp[:2])
-        left = self._place(left, self._by_content, lambda path, stamp: stamp[0])
+        left = self._place(left, self._by_size_and_time, lambda path, stamp: stamp.size_and_time)
+        left = self._place(left, self._by_content, lambda path, stamp: stamp.size)
         left = [one for one in left if not one.lost or one.id in self._backups]
         self._look_up_twins([one for one in left if one.path in self._gone])
         left = self._place(left, self._copied_earlier)
@@ -150,14 +152,14 @@ class _Search:
         find: Callable[[Identity], Identity | None],
         key: Callable[[str, Stamp], object] | None = None,
     ) -> list[Identity]:
-        """Returns those that `find` did not place. It can look up the arrivals by `key`."""
+        """Returns the identities that `find` could not locate. `find` can look up the new files by `key`."""
         left, identities = [], list(identities)
         self._groups = defaultdict(list)
         if key and identities:
             for path, stamp in self._arrivals.items():
                 self._groups[key(path, stamp)].append(path)
         for one in identities:
-            self._tick()
+            self._on_progress()
             if now := find(one):
                 self._found[one.id] = now
                 self._taken.add(now.path)
@@ -220,7 +222,7 @@ class _Search:
     def _by_size_and_time(self, one: Identity) -> Identity | None:
         """Moved to another volume. A time in whole seconds, as from an archive, proves little."""
         exact_time = bool((one.mtime or 0) % 1_000_000)
-        for path in self._nearest_first(one, one.stamp[:2]):
+        for path in self._nearest_first(one, (one.size, one.mtime)):
             same_name = os.path.basename(path) == os.path.basename(one.path)
             if (same_name and exact_time) or (one.hash == self._hash(path) if one.hash else same_name or exact_time):
                 return self._unless_backup(one, path)
@@ -246,7 +248,7 @@ class _Search:
         if one.path not in self._gone or not one.size:
             return None
         for file in self._twins.get(os.path.basename(one.path), ()):
-            same = (file.stamp[0], file.stamp[1] // 2_000_000) == (one.size, (one.mtime or 0) // 2_000_000)
+            same = (file.stamp.size, file.stamp.mtime // 2_000_000) == (one.size, (one.mtime or 0) // 2_000_000)
             free = file.path not in self._gone and file.path not in self._taken and not self._identities.at([file.path])
             # A copy that is older than the file's inode is where the file came from, not where it went.
             if same and free and file.hash == one.hash and _is_younger(file.path, one):

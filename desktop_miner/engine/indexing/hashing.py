@@ -1,4 +1,4 @@
-"""Telling by its bytes whether a file is the one that was read."""
+"""Content hashes, which tell whether a file is still the one that was read."""
 
 from io import BytesIO
 from typing import BinaryIO
@@ -31,12 +31,12 @@ def of_path(path: str) -> bytes | None:
 
 
 def mailbox_key(stream: BinaryIO) -> bytes:
-    """Stays the same as mail is added."""
+    """The hash of a mailbox's start, which stays the same as mail is added."""
     return whole(stream, 4096)
 
 
-def seal(stream: BinaryIO, end: int, start: int = 0, before: bytes | None = None) -> bytes:
-    """Stays the same while every byte before `end` does. Given the seal up to `start`, it reads on from there.
+def prefix_hash(stream: BinaryIO, end: int, start: int = 0, before: bytes | None = None) -> bytes:
+    """A hash of the bytes before `end`. Given the one up to `start` as `before`, it reads only from there.
 
     It is the XOR of the hashes of numbered pieces, so the last piece can be taken out again and replaced.
     """

@@ -8,20 +8,22 @@ from desktop_miner.engine.indexing.backlog import Backlog
 from desktop_miner.engine.indexing.exclusions import Rules
 from desktop_miner.engine.indexing.following import Follower
 from desktop_miner.engine.indexing.left_out import LeftOut
-from desktop_miner.engine.indexing.ocr_jobs import ocr_jobs
+from desktop_miner.engine.indexing.ocr_queue import ocr_jobs
 from desktop_miner.engine.indexing.pool import Pool, Task
 from desktop_miner.engine.indexing.reconcile import reconcile
 from desktop_miner.engine.indexing.recorder import Recorder
 from desktop_miner.engine.indexing.scan import Scanner, Survey, why_absent
-from desktop_miner.engine.indexing.verdicts import Verdicts
 from desktop_miner.engine.indexing.worker import Job, Limits
 from desktop_miner.engine.settings import SettingsFile
+from desktop_miner.engine.store.catalog import FileRecord
 from desktop_miner.engine.store.index import Index
-from desktop_miner.engine.store.records import Batch, Reading
+from desktop_miner.engine.store.records import FileResult, ReadBatch, stamp_of
 from desktop_miner.engine.store.user import UserData
+from desktop_miner.engine.store.writer import Writer
 from desktop_miner.errors import MinerError
 from desktop_miner.model import Changes, Progress
 from desktop_miner.system.files import is_inside, is_within
+from desktop_miner.system.trees import long_form
 
 _MANY_FILES = 200
 
@@ -36,7 +38,7 @@ class Indexer:
         self.recorder = Recorder(index, settings)
         self.rereads = 2
         """How often a file that changed while it was read is read again. A watcher will hear of the change anyway."""
-        self.had_passing_failure = False
+        self.had_transient_failure = False
         self._index, self._report = index, report
         self._pool = Pool(index.home, limits or Limits())
         self._user = UserData(index.home)
@@ -66,11 +68,11 @@ class Indexer:
         tops = self._tops(set(self.rules.roots if paths is None else paths))
         survey = self._survey(tops, emptied)
 
-        def tick() -> None:
+        def on_progress() -> None:
             self._report(Progress("scanning", survey.seen))
 
-        plan = reconcile(survey, tick)
-        self._follower.scanned(survey, plan, tick)
+        plan = reconcile(survey, on_progress)
+        self._follower.scanned(survey, plan, on_progress)
         self.recorder.apply(plan)
         plan.changes.removed += self.recorder.note_obstacles(tops, survey)
         if paths is None:
@@ -94,7 +96,7 @@ class Indexer:
         try:
             self._feed(spare_a_core)
             while finished:
-                self._take_in(finished[0])
+                self._store_task(finished[0])
                 finished.pop(0).spool.unlink(missing_ok=True)
         finally:
             self._pool.tasks += finished
@@ -102,7 +104,7 @@ class Indexer:
             self._index.snapshots.save(only_full=True)
 
     def rest(self, drop_ocr: bool = False) -> None:
-        """End the workers. What they had in hand waits for the next step."""
+        """End the workers. Their unfinished jobs wait for the next step."""
         self._backlog.put_back(self._pool.close(), first=True)
         self._user.close()
         if drop_ocr:
@@ -137,7 +139,7 @@ class Indexer:
         """The outermost of `paths`, and the added folders inside them, which are scanned by their own rules."""
         with self._index.reading():
             obstacles = [found.path for found in self._index.catalog.obstacles()]
-        # Life inside a folder that was offline means that all of it may be back.
+        # An event under an offline folder: its drive may be back, so scan all of it.
         paths |= {top for top in obstacles if any(is_inside(path, top) for path in paths)}
         tops = {path for path in paths if os.path.dirname(path) == path or not is_within(os.path.dirname(path), paths)}
         return tops | {root for root in self.rules.roots if is_within(root, tops)}
@@ -160,32 +162,103 @@ class Indexer:
                 self._backlog.put_back(chunk, first=True)
                 raise
 
-    def _take_in(self, task: Task) -> None:
+    def _store_task(self, task: Task) -> None:
         try:
             self._store(task.jobs, self._pool.batches(task))
         except MinerError:
             raise
         except Exception as error:
-            # Whether it struck while reading or while storing, one odd file must not hold up all the others.
+            # Whether it failed while being read or stored, one odd file must not hold up all the others.
             if len(task.jobs) > 1:
                 self._backlog.retry_singly([task.suspect] if task.suspect else task.jobs)
                 self._backlog.put_back([job for job in task.jobs if task.suspect not in (None, job)], first=True)
             else:
                 self._store(task.jobs, [self._pool.failure(task, error)])
 
-    def _store(self, jobs: list[Job], batches: Iterable[Batch]) -> None:
-        readings: list[Reading] = []
+    def _store(self, jobs: list[Job], batches: Iterable[ReadBatch]) -> None:
+        files: list[FileResult] = []
         with self.recorder.writing() as writer:
-            verdicts = Verdicts(writer, self.rules, jobs, self.rereads)
+            checked = _ResultFilter(writer, self.rules, jobs, self.rereads)
             for batch in batches:
-                writer.store(batch, verdicts.wanted)
-                readings += batch.readings
-        self._follower.stored(readings)
+                writer.store(batch, checked.wanted)
+                files += batch.files
+        self._follower.stored(files)
         if len(jobs) > _MANY_FILES:
             self._index.database.flush_in_background()
-        self.had_passing_failure |= verdicts.passing_failure
-        for name in verdicts.counted:
+        self.had_transient_failure |= checked.transient_failure
+        for name in checked.counted:
             vars(self.changes)[name] += 1
-        self._backlog.put_back(verdicts.follow_ups)
-        again = {job.path for job in verdicts.follow_ups}
+        self._backlog.put_back(checked.follow_ups)
+        again = {job.path for job in checked.follow_ups}
         self._backlog.note_done(job for job in jobs if job.path not in again)
+
+
+class _ResultFilter:
+    """Decides which results of one task are still to be stored: disk, settings and index may have changed meanwhile."""
+
+    def __init__(self, writer: Writer, rules: Rules, jobs: list[Job], rereads: int) -> None:
+        self.counted: list[str] = []
+        """For each finished file, the field of `Changes` that counts it."""
+        self.follow_ups: list[Job] = []
+        self.transient_failure = False
+        self._writer, self._rules, self._rereads = writer, rules, rereads
+        self._jobs = {job.path: job for job in jobs}
+        self._folders: dict[str, bool] = {}
+        self._storing = False
+
+    def wanted(self, result: FileResult, known: FileRecord | None) -> bool:
+        job = self._jobs[result.path]
+        if result.is_first:
+            self._storing = self._may_store(job, result, known)
+        if not self._storing:
+            return False
+        self.transient_failure |= result.transient
+        if result.transient and known:
+            self._writer.keep_text(known, result.reason)
+            self._count(job, result)
+            return False
+        if result.is_last:
+            self._count(job, result)
+        if result.unfinished:
+            self.follow_ups.append(
+                job._replace(
+                    stamp=result.stamp,
+                    why="counted",
+                    start=result.resume,
+                    prefix_hash=result.prefix_hash,
+                    attempt=self._rereads,
+                )
+            )
+        return True
+
+    def _may_store(self, job: Job, result: FileResult, known: FileRecord | None) -> bool:
+        if not self._belongs(job.path):
+            return False
+        try:
+            changed = not job.placeholder and stamp_of(os.lstat(long_form(job.path))) != result.stamp
+        except (FileNotFoundError, NotADirectoryError):
+            # Deleted, moved or unplugged. The next scan decides which.
+            return False
+        except OSError:
+            changed = False
+        if result.postponed or (changed and job.attempt < self._rereads):
+            self.follow_ups.append(job._replace(attempt=job.attempt + changed))
+            return False
+        # A file that keeps changing is now stored as it was read. Its outdated stamp makes the next scan read it.
+        if result.start and (known is None or known.resume < result.start):
+            self.follow_ups.append(job._replace(start=0, prefix_hash=None))
+            return False
+        if known and known.stamp == result.stamp and not known.retry and not job.ocr_languages:
+            self._count(job, result)
+            return False
+        return True
+
+    def _belongs(self, path: str) -> bool:
+        folder = os.path.dirname(path)
+        if folder not in self._folders:
+            self._folders[folder] = not self._rules.why_excluded(folder, is_folder=True)
+        return self._folders[folder] and not (self._rules.settings.exclusions and self._rules.why_excluded(path))
+
+    def _count(self, job: Job, result: FileResult) -> None:
+        if job.why != "counted":
+            self.counted.append({"again": "unchanged" if result.transient else "updated"}.get(job.why, job.why))

@@ -17,7 +17,7 @@ from desktop_miner.engine.indexing.exclusions import line_for
 from desktop_miner.engine.settings import Settings, SettingsFile
 from desktop_miner.engine.store.identities import Identities, Identity
 from desktop_miner.engine.store.index import Index
-from desktop_miner.engine.store.records import stamp_of
+from desktop_miner.engine.store.records import Stamp, stamp_of
 from desktop_miner.system import files
 from desktop_miner.system.birth import birth_time
 
@@ -112,7 +112,7 @@ def _with_parents(folders: Iterable[str], settings: Settings) -> list[tuple[str,
 
 def _inode(folder: str) -> int | None:
     try:
-        return stamp_of(os.lstat(folder))[2]
+        return stamp_of(os.lstat(folder)).inode
     except OSError:
         return None
 
@@ -147,7 +147,7 @@ def _looked_at(one: Identity, folder: str) -> Identity:
         return one
     sample = b"".join(sorted(_entries(folder))[:_SAMPLE])
     when = one.mtime if one.mtime and (sample, inode) == (one.hash, one.inode) else time.time_ns() // 1000
-    return one.seen_at(folder, (0, when, inode))._replace(hash=sample)
+    return one.seen_at(folder, Stamp(0, when, inode))._replace(hash=sample)
 
 
 def _entries(folder: str) -> set[bytes]:

@@ -1,7 +1,9 @@
 """Worker processes. A crash, a hang or a runaway allocation costs only the file that caused it."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent import futures
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
@@ -11,15 +13,15 @@ from desktop_miner.engine.home import Home
 from desktop_miner.engine.indexing import worker
 from desktop_miner.engine.indexing.analysis import Analyser
 from desktop_miner.engine.indexing.worker import Job, Limits
-from desktop_miner.engine.store.records import Batch, Reading
+from desktop_miner.engine.store.records import FileResult, ReadBatch, stamp_of
 from desktop_miner.errors import MinerError
 from desktop_miner.model import State
-from desktop_miner.reasons import because
+from desktop_miner.reasons import because, worded
 from desktop_miner.system import log, processes
 from desktop_miner.system.children import NO_STEP, Child, ChildDiedError
 from desktop_miner.system.files import remove_tree
 
-_PATIENCE = 4.0
+_SHARED_TASK_SECONDS = 4.0
 """Seconds, and two more per megabyte, for which one file may hold back the others of its task."""
 
 
@@ -29,7 +31,7 @@ class Task:
     spool: Path
     future: futures.Future[None] = field(init=False)
     suspect: Job | None = None
-    """The file in hand when the task failed."""
+    """The file being read when the task failed."""
 
     @property
     def is_ocr(self) -> bool:
@@ -48,7 +50,7 @@ class Pool:
         self._workers: list[Child] = []
         self._idle: list[Child] = []
         self._numbers = count()
-        self._patience = _PATIENCE
+        self._shared_seconds = _SHARED_TASK_SECONDS
 
     def warm_up(self) -> None:
         """Start all workers now, for a caller who knows that much work will come."""
@@ -62,7 +64,7 @@ class Pool:
         task.future = threads.submit(self._run, task)
         self.tasks.append(task)
 
-    def read_each(self, jobs: list[Job], waiting: Callable[[int], None] = lambda left: None) -> Iterator[Batch]:
+    def read_each(self, jobs: list[Job], waiting: Callable[[int], None] = lambda left: None) -> Iterator[ReadBatch]:
         """The first batch of each file, as it comes. A file whose reader fails gives its name and the reason."""
         left = jobs[::-1]
         while left or self.tasks:
@@ -85,7 +87,7 @@ class Pool:
         self.tasks = [task for task in self.tasks if task.future not in done]
         return finished
 
-    def batches(self, task: Task) -> Iterable[Batch]:
+    def batches(self, task: Task) -> Iterable[ReadBatch]:
         """What a finished task read. Raises what ended it, if it failed."""
         try:
             task.future.result()
@@ -93,26 +95,26 @@ class Pool:
             raise MinerError(f"Desktop Miner is not installed whole: {error}") from error
         return worker.spooled(task.spool)
 
-    def failure(self, task: Task, error: Exception) -> Batch:
+    def failure(self, task: Task, error: Exception) -> ReadBatch:
         """What to store for the one file of a task that failed."""
-        passing = False
+        transient = False
         if isinstance(error, TimeoutError):
             reason = because("time-limit", seconds=self._time_limit(task.jobs[0]))
         elif isinstance(error, MemoryError):
             reason = because("memory-limit", megabytes=self._limits.memory >> 20)
         elif isinstance(error, ChildDiedError):
-            passing = error.was_killed
-            reason = because("reader-stopped" if passing else "reader-crashed")
+            transient = error.was_killed
+            reason = because("reader-stopped" if transient else "reader-crashed")
         else:
-            passing = isinstance(error, OSError)
+            transient = isinstance(error, OSError)
             log.write(self._home.path, "A file could not be indexed.", error)
             reason = because("program-fault", error=type(error).__name__)
         analyser, job = Analyser(), task.jobs[0]
-        worker.name_only(analyser, Reading(job.path, job.stamp, passing=passing), State.FAILED, reason)
+        worker.name_only(analyser, FileResult(job.path, job.stamp, transient=transient), State.FAILED, reason)
         return analyser.take()
 
     def close(self) -> list[Job]:
-        """End the workers at once. Returns the jobs that they had in hand."""
+        """End the workers at once. Returns their unfinished jobs."""
         left = [job for task in self.tasks for job in task.jobs]
         if self._running is not None:
             (threads, scratch), self._running = self._running, None
@@ -121,7 +123,7 @@ class Pool:
                 child.close()
             threads.shutdown()
             remove_tree(scratch)
-        self.tasks, self._workers, self._idle, self._patience = [], [], [], _PATIENCE
+        self.tasks, self._workers, self._idle, self._shared_seconds = [], [], [], _SHARED_TASK_SECONDS
         return left
 
     def _open(self) -> tuple[futures.ThreadPoolExecutor, Path]:
@@ -145,13 +147,13 @@ class Pool:
             task.suspect = None if child.step == NO_STEP else task.jobs[child.step]
             if isinstance(error, TimeoutError) and len(task.jobs) > 1:
                 # Where many files are slow, setting each aside would read them all twice.
-                self._patience *= 1.5
+                self._shared_seconds *= 1.5
             raise
         finally:
             self._idle.append(child)
 
     def _time_limit(self, job: Job) -> float:
-        seconds = self._limits.seconds + self._limits.seconds_per_megabyte * job.stamp[0] / 1e6
+        seconds = self._limits.seconds + self._limits.seconds_per_megabyte * job.stamp.size / 1e6
         return seconds + 5 * worker.OCR_TURN if job.ocr_languages else seconds
 
     def _step_limit(self, jobs: list[Job], step: int) -> float:
@@ -159,4 +161,16 @@ class Pool:
             # Starting up, or writing out what was read: no file's own time.
             return max(Limits.seconds, self._time_limit(jobs[0]))
         limit = self._time_limit(jobs[step])
-        return limit if len(jobs) == 1 else min(limit, self._patience + 2 * jobs[step].stamp[0] / 1e6)
+        return limit if len(jobs) == 1 else min(limit, self._shared_seconds + 2 * jobs[step].stamp.size / 1e6)
+
+
+def read_unindexed(home: Home, path: str) -> ReadBatch:
+    """Read a file without storing it, in a worker and under the usual limits. Of a large container, only the start."""
+    if not os.path.isfile(path):
+        raise MinerError(f"{path} is a folder, not a file." if os.path.isdir(path) else f"There is no file {path}.")
+    with closing(Pool(home, Limits())) as pool:
+        (batch,) = pool.read_each([Job(path, stamp_of(os.stat(path)), "counted")])
+    if not any(one.text_words.strip() for one in batch.documents):
+        reason = batch.files[0].reason if batch.files else None
+        raise MinerError(f"{path} has no text. {worded(reason) or ''}".strip())
+    return batch

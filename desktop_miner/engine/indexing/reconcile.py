@@ -1,4 +1,4 @@
-"""Telling moved, changed and merely copied-back files apart, so that nothing is read that need not be."""
+"""Tells moved, changed and restored files apart, so that nothing is read that need not be."""
 
 import os
 from collections import defaultdict
@@ -9,17 +9,17 @@ from desktop_miner.engine.indexing import hashing
 from desktop_miner.engine.indexing.scan import Survey
 from desktop_miner.engine.indexing.worker import Job
 from desktop_miner.engine.kinds import format_of
-from desktop_miner.engine.store.catalog import FileRecord
+from desktop_miner.engine.store.catalog import FileMove, FileRecord
 from desktop_miner.engine.store.records import UNFINISHED, Stamp
 from desktop_miner.model import Changes
 
 
 @dataclass
-class Plan:
+class ScanPlan:
     changes: Changes
     """All counts but those of `jobs`, which are known when they are done."""
     removals: list[FileRecord] = field(default_factory=list)
-    moves: list[tuple[FileRecord, str, Stamp]] = field(default_factory=list)
+    moves: list[FileMove] = field(default_factory=list)
     placeholders: list[tuple[bool, int]] = field(default_factory=list)
     retries: list[int] = field(default_factory=list)
     jobs: list[Job] = field(default_factory=list)
@@ -28,23 +28,23 @@ class Plan:
 class _Gone:
     """The files that are no longer where they were, each to be claimed at most once."""
 
-    def __init__(self, files: list[FileRecord], tick: Callable[[], None]) -> None:
+    def __init__(self, files: list[FileRecord], on_progress: Callable[[], None]) -> None:
         self.left = {file.id: file for file in files}
-        self._tick = tick
-        self._sizes = {file.stamp[0] for file in files if file.hash}
+        self._on_progress = on_progress
+        self._sizes = {file.stamp.size for file in files if file.hash}
         self._by_key: dict[object, list[FileRecord]] = defaultdict(list)
         for file in files:
             self._by_key[file.stamp].append(file)
-            self._by_key[file.hash or (os.path.basename(file.path), file.stamp[:2])].append(file)
+            self._by_key[file.hash or (os.path.basename(file.path), file.stamp.size_and_time)].append(file)
 
     def claim_by_stamp(self, path: str, stamp: Stamp) -> FileRecord | None:
         # A new file can get a deleted one's inode, and a time in whole seconds, as from an archive, proves little.
         return self._claim(
             stamp,
             lambda file: (
-                bool(stamp[1] % 1_000_000 and os.path.basename(file.path) == os.path.basename(path))
+                bool(stamp.mtime % 1_000_000 and os.path.basename(file.path) == os.path.basename(path))
                 or not file.hash
-                or bool(file.seal)
+                or bool(file.prefix_hash)
                 or file.hash == self._hash(path)
             ),
         )
@@ -53,8 +53,8 @@ class _Gone:
         return self._claim(stamp, lambda file: file.placeholder)
 
     def claim_by_content(self, path: str, stamp: Stamp) -> FileRecord | None:
-        found = self._claim((os.path.basename(path), stamp[:2]), lambda file: True)
-        if not found and stamp[0] and stamp[0] in self._sizes:
+        found = self._claim((os.path.basename(path), stamp.size_and_time), lambda file: True)
+        if not found and stamp.size and stamp.size in self._sizes:
             found = self._claim(self._hash(path), lambda file: True)
         return found
 
@@ -65,20 +65,24 @@ class _Gone:
         return self.left.pop(candidates[-1].id) if candidates and confirm(candidates[-1]) else None
 
     def _hash(self, path: str) -> bytes | None:
-        self._tick()
+        self._on_progress()
         return hashing.of_path(path)
 
 
-def reconcile(survey: Survey, tick: Callable[[], None]) -> Plan:
-    plan, gone = Plan(Changes(unchanged=survey.unchanged)), _Gone(survey.gone, tick)
+def reconcile(survey: Survey, on_progress: Callable[[], None]) -> ScanPlan:
+    plan, gone = ScanPlan(Changes(unchanged=survey.unchanged)), _Gone(survey.gone, on_progress)
     arrivals: list[tuple[str, Stamp, FileRecord | None]] = [(path, stamp, None) for path, stamp in survey.new]
     for file, stamp in survey.differing:
-        tick()
+        on_progress()
         # Another inode alone is what a remounted stick, a restored backup or a download from the cloud gives.
         same = stamp == file.stamp or (
-            stamp[0] == file.stamp[0]
-            and file.stamp[2] not in (UNFINISHED, stamp[2])
-            and (file.hash == hashing.of_path(file.path) if file.hash and not file.seal else stamp[1] == file.stamp[1])
+            stamp.size == file.stamp.size
+            and file.stamp.inode not in (UNFINISHED, stamp.inode)
+            and (
+                file.hash == hashing.of_path(file.path)
+                if file.hash and not file.prefix_hash
+                else stamp.mtime == file.stamp.mtime
+            )
         )
         if file.placeholder:
             plan.placeholders.append((False, file.id))
@@ -89,13 +93,15 @@ def reconcile(survey: Survey, tick: Callable[[], None]) -> Plan:
         else:
             plan.changes.unchanged += 1
             if stamp != file.stamp:
-                plan.moves.append((file, file.path, stamp))
+                plan.moves.append(FileMove(file, file.path, stamp))
     # By stamp first, so that a copy does not take the place of the moved file itself.
     for claim in (gone.claim_by_stamp, gone.claim_by_content):
         if gone.left:
             arrivals = [arrival for arrival in arrivals if not _move(plan, claim(*arrival[:2]), *arrival)]
     for path, stamp, known in arrivals:
-        plan.jobs.append(Job(path, stamp, "updated", known.resume, known.seal) if known else Job(path, stamp, "added"))
+        plan.jobs.append(
+            Job(path, stamp, "updated", known.resume, known.prefix_hash) if known else Job(path, stamp, "added")
+        )
     for path, stamp, known in survey.placeholders:
         if known is None and not _move(plan, gone.claim_unopened(stamp), path, stamp, None):
             plan.jobs.append(Job(path, stamp, "added", placeholder=True))
@@ -108,11 +114,11 @@ def reconcile(survey: Survey, tick: Callable[[], None]) -> Plan:
     return plan
 
 
-def _move(plan: Plan, source: FileRecord | None, path: str, stamp: Stamp, replaced: FileRecord | None) -> bool:
+def _move(plan: ScanPlan, source: FileRecord | None, path: str, stamp: Stamp, replaced: FileRecord | None) -> bool:
     if source is None:
         return False
     plan.changes.moved += 1
-    plan.moves.append((source, path, stamp))
+    plan.moves.append(FileMove(source, path, stamp))
     if replaced:
         plan.removals.append(replaced)
     # Another extension may mean another reader, as when a download gets its real name.

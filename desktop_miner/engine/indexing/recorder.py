@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, TypeVar
 
-from desktop_miner.engine.indexing.analysis import Tally, labels_of
+from desktop_miner.engine.indexing.analysis import WordCounter, labels_of
 from desktop_miner.engine.indexing.exclusions import Rules
 from desktop_miner.engine.settings import SettingsFile
-from desktop_miner.engine.store.catalog import FileRecord, Obstacle
+from desktop_miner.engine.store.catalog import FileMove, FileRecord, Obstacle
 from desktop_miner.engine.store.index import Index
-from desktop_miner.engine.store.records import Stamp, name_of
+from desktop_miner.engine.store.records import name_of
 from desktop_miner.engine.store.writer import Writer
 from desktop_miner.engine.text.characters import unaccent
 from desktop_miner.engine.text.languages import ENGLISH, stems
@@ -18,7 +18,7 @@ from desktop_miner.model import State
 from desktop_miner.system.files import is_within
 
 if TYPE_CHECKING:
-    from desktop_miner.engine.indexing.reconcile import Plan
+    from desktop_miner.engine.indexing.reconcile import ScanPlan
     from desktop_miner.engine.indexing.scan import Survey
 
 T = TypeVar("T")
@@ -44,7 +44,7 @@ class Recorder:
     def writing(self) -> AbstractContextManager[Writer]:
         return self._index.writing(self._folder_words)
 
-    def apply(self, plan: "Plan") -> None:
+    def apply(self, plan: "ScanPlan") -> None:
         if plan.placeholders or plan.retries:
             with self.writing() as writer:
                 writer.set_placeholders(plan.placeholders)
@@ -116,22 +116,20 @@ class Recorder:
         now = self._catalog.file(file.path)
         return now is not None and (now.id, now.stamp) == (file.id, file.stamp)
 
-    def _move(self, writer: Writer, moves: Sequence[tuple[FileRecord, str, Stamp]]) -> None:
+    def _move(self, writer: Writer, moves: Sequence[FileMove]) -> None:
         moves = [
-            (file, path, stamp)
-            for file, path, stamp in moves
-            if self._still_known(file) and (file.path == path or not self._catalog.file(path))
+            move
+            for move in moves
+            if self._still_known(move.file) and (move.file.path == move.path or not self._catalog.file(move.path))
         ]
         writer.move(moves)
-        renamed = {
-            file.id: name for file, path, _ in moves if (name := os.path.basename(path)) != os.path.basename(file.path)
-        }
-        if documents := writer.own_documents(list(renamed)):
-            tally, names = Tally(), [name_of(renamed[row[1]]) for row in documents]
-            labels = [labels_of(row[3], row[4:]) for row in documents]
-            for row, new_name, words in zip(documents, names, labels, strict=True):
-                tally.add(row[2], {}, new_name, words)
-            writer.rename([row[0] for row in documents], names, labels, tally.finished())
+        renamed = [file.id for file, path, _ in moves if os.path.basename(path) != os.path.basename(file.path)]
+        if ids := self._catalog.own_document_ids(renamed):
+            counter, documents = WordCounter(), self._catalog.documents(ids)
+            labels = [labels_of(document.name, document) for document in documents]
+            for document, each in zip(documents, labels, strict=True):
+                counter.add(document.language, {}, each)
+            writer.rename(ids, labels, counter.finished())
 
     def _folder_words(self, folder: str) -> bytes:
         root = self.rules.settings.root_of(folder)

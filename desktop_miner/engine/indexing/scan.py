@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from desktop_miner.engine.indexing.exclusions import MARKERS, RootRules, Rules
-from desktop_miner.engine.store import aliases
 from desktop_miner.engine.store.catalog import FileRecord, Obstacle
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.records import Stamp, stamp_of
@@ -54,11 +53,13 @@ def offline_obstacle(folder: str, code: str) -> Obstacle:
 
 
 class Scanner:
-    """`tick` is called for each folder. `emptied` are folders whose files were seen being deleted."""
+    """`on_progress` is called for each folder. `emptied` are folders whose files were seen being deleted."""
 
-    def __init__(self, index: Index, rules: Rules, tick: Callable[[int], None], emptied: Collection[str] = ()) -> None:
+    def __init__(
+        self, index: Index, rules: Rules, on_progress: Callable[[int], None], emptied: Collection[str] = ()
+    ) -> None:
         self._index, self._catalog = index, index.catalog
-        self._rules, self._tick = rules, tick
+        self._rules, self._on_progress = rules, on_progress
         self._survey = Survey()
         self._speller = Speller()
         self._linked: set[int] = set()
@@ -85,10 +86,10 @@ class Scanner:
                 self._visit(top)
         # An event names only the hard link through which a file was written.
         with self._index.reading():
-            other_names = aliases.paths_with_inodes(self._index, self._linked) if self._linked else []
-        for path in other_names:
-            if not is_within(path, visited):
-                self._visit(path)
+            other_names = self._catalog.files_with_inodes(self._linked) if self._linked else []
+        for file in other_names:
+            if not is_within(file.path, visited):
+                self._visit(file.path)
         if survey.gone:
             # A drive can go while it is being scanned.
             self._offline |= self._find_offline(drives)
@@ -145,8 +146,8 @@ class Scanner:
         with self._index.reading():
             known_file, known_folders = self._catalog.file(top), self._catalog.folders(top)
         if rules is not None and (known_file or not is_folder):
-            # With no stamp to go by, the file gets the closer look that also sees a retry or a download.
-            known: dict[str, Stamp | None] = {name: None} if known_file else {}
+            # Without a stamp its record is fetched, which also shows a pending retry or a finished download.
+            known: dict[str, tuple[int, ...] | None] = {name: None} if known_file else {}
             self._compare(folder, {} if is_folder else listing, known, rules)
         kept = [root for root in self._rules.roots if root != top and is_inside(root, top)] + list(self._offline)
         if is_folder and rules is not None:
@@ -164,7 +165,7 @@ class Scanner:
         waiting: list[tuple[str, int | None]] = [(top, None)]
         while waiting:
             folder, device = waiting.pop()
-            self._tick(self._survey.seen)
+            self._on_progress(self._survey.seen)
             try:
                 device = os.stat(trees.long_form(folder)).st_dev if device is None else device
                 listing = files.list_folder(folder)
@@ -188,7 +189,9 @@ class Scanner:
                         self._survey.mounts.add(path)
                     waiting.append((path, status.st_dev))
 
-    def _compare(self, folder: str, listing: Listing, known: dict[str, Stamp | None], rules: RootRules) -> list[str]:
+    def _compare(
+        self, folder: str, listing: Listing, known: dict[str, tuple[int, ...] | None], rules: RootRules
+    ) -> list[str]:
         """Sorts one folder's files into the survey. Returns the names of its subfolders and of unreadable entries."""
         survey, prefix = self._survey, os.path.join(folder, "")
         in_cloud = self._leave_out(prefix, listing, rules)
@@ -211,7 +214,7 @@ class Scanner:
                 continue
             record = self._record(prefix + name) if name in known else None
             if getattr(listing[name], "st_nlink", 1) > 1:
-                self._linked.add(stamp[2])
+                self._linked.add(stamp.inode)
             if name in in_cloud:
                 survey.placeholders.append((prefix + name, stamp, record))
             elif record:

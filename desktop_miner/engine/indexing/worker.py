@@ -17,7 +17,7 @@ from desktop_miner.engine.home import Home
 from desktop_miner.engine.indexing import hashing
 from desktop_miner.engine.indexing.analysis import Analyser
 from desktop_miner.engine.readers import Document
-from desktop_miner.engine.store.records import Batch, Reading, Stamp, stamp_of
+from desktop_miner.engine.store.records import FileResult, ReadBatch, Stamp, stamp_of
 from desktop_miner.errors import MinerError
 from desktop_miner.model import State
 from desktop_miner.reasons import Reason, because
@@ -42,10 +42,10 @@ class Job(NamedTuple):
     path: str
     stamp: Stamp
     why: Literal["added", "updated", "again", "counted"]
-    """Which of a run's counts it goes to. `again`: the file is as it was; `counted`: it already went to one."""
+    """How it counts in the run's `Changes`. `again`: a retry of an unchanged file; `counted`: not at all."""
     start: int = 0
-    seal: bytes | None = None
-    """Reading begins at `start` if the bytes before it have this seal or, without one, the file has this stamp."""
+    prefix_hash: bytes | None = None
+    """Reading begins at `start` if the bytes before it have this hash or, without one, the file has this stamp."""
     placeholder: bool = False
     ocr_languages: tuple[str, ...] = ()
     all_pictures: bool = False
@@ -54,14 +54,14 @@ class Job(NamedTuple):
 
 @dataclass(frozen=True)
 class Limits:
-    """For one file."""
+    """What reading one file may take."""
 
     seconds: float = 120
     seconds_per_megabyte: float = 1
     memory: int = 4 << 30
 
 
-class _TurnOverError(Exception):
+class _OcrTurnOverError(Exception):
     pass
 
 
@@ -98,14 +98,14 @@ def read_files(jobs: list[Job], home_path: Path, spool: Path, link: Link) -> Non
         link.begin_step(number)
         if analyser.size > _BATCH_SIZE:
             flush()
-        _FileReading(job, home, spool.parent, analyser, flush).run(fetched[number])
+        _FileReader(job, home, spool.parent, analyser, flush).run(fetched[number])
     link.begin_step(NO_STEP)
     flush()
 
 
 def _fetch(job: Job) -> tuple[Stamp, bytes] | None:
-    """A small file's stamp and bytes. None for any other, and where there is trouble: that is met again, and told."""
-    if job.placeholder or job.stamp[0] > _SMALL:
+    """A small file's stamp and bytes. None for other files and on errors, which the later read reports."""
+    if job.placeholder or job.stamp.size > _SMALL:
         return None
     try:
         file = open_to_read(job.path)
@@ -119,95 +119,97 @@ def _fetch(job: Job) -> tuple[Stamp, bytes] | None:
     return (stamp_of(status), data) if data is not None and len(data) == status.st_size else None
 
 
-def spooled(spool: Path) -> Iterator[Batch]:
+def spooled(spool: Path) -> Iterator[ReadBatch]:
     with open(spool, "rb") as file:
         while file.peek(1):
             yield pickle.load(file)
 
 
-def name_only(analyser: Analyser, reading: Reading, state: State, reason: Reason) -> None:
-    """Add a file whose content is not to be had."""
-    analyser.add(Document(state=state, reason=reason), os.path.basename(reading.path), optional_ocr=False)
-    analyser.readings.append(replace(reading, entries=1, state=state.value, reason=reason))
+def name_only(analyser: Analyser, result: FileResult, state: State, reason: Reason) -> None:
+    """Add a file whose content cannot be read, so that its name is found."""
+    analyser.add(Document(state=state, reason=reason), os.path.basename(result.path), optional_ocr=False)
+    analyser.files.append(replace(result, document_count=1, state=state.value, reason=reason))
 
 
-class _FileReading:
+class _FileReader:
     def __init__(self, job: Job, home: Home, scratch: Path, analyser: Analyser, flush: Callable[[], None]) -> None:
         self._job, self._home, self._scratch = job, home, scratch
         self._analyser, self._flush = analyser, flush
         self._name = os.path.basename(job.path)
         self._wants_content = readers.wants_content(self._name)
-        self._reading = Reading(job.path, job.stamp, placeholder=job.placeholder)
+        self._result = FileResult(job.path, job.stamp, placeholder=job.placeholder)
         self._is_mailbox = False
         self._turn_ends: float | None = None
 
     def run(self, fetched: tuple[Stamp, bytes] | None) -> None:
         analyser, job = self._analyser, self._job
         if job.placeholder:
-            name_only(analyser, self._reading, State.NAME_ONLY, because("not-downloaded"))
+            name_only(analyser, self._result, State.NAME_ONLY, because("not-downloaded"))
             return None
         try:
             if fetched:
-                self._reading.stamp = fetched[0]
+                self._result.stamp = fetched[0]
                 self._stream: BinaryIO = io.BytesIO(fetched[1])
                 return self._read()
             with io.FileIO(open_to_read(job.path)) as file:
                 status = os.fstat(file.fileno())
                 if stat.S_ISREG(status.st_mode):
-                    self._reading.stamp = stamp_of(status)
+                    self._result.stamp = stamp_of(status)
                     small = status.st_size <= _READ_AT_ONCE and self._wants_content
                     self._stream = io.BytesIO(file.readall()) if small else io.BufferedReader(file)
                     self._read()
-        except _TurnOverError:
-            analyser.drop_last(self._reading.entries)
-            analyser.readings.append(replace(self._reading, entries=0, postponed=True))
+        except _OcrTurnOverError:
+            analyser.drop_last(self._result.document_count)
+            analyser.files.append(replace(self._result, document_count=0, postponed=True))
         except OSError as error:
-            analyser.drop_last(self._reading.entries)
-            failed = Reading(job.path, self._reading.stamp, opens=self._reading.opens, passing=True)
+            analyser.drop_last(self._result.document_count)
+            failed = FileResult(job.path, self._result.stamp, is_first=self._result.is_first, transient=True)
             name_only(analyser, failed, State.FAILED, because("read-error", error=error.strerror or str(error)))
         finally:
             if "_ocr_results" in self.__dict__:
                 self._ocr_results.close()
 
     def _read(self) -> None:
-        job, reading, stream, analyser = self._job, self._reading, self._stream, self._analyser
+        job, result, stream, analyser = self._job, self._result, self._stream, self._analyser
         if self._wants_content and _PRIVATE_KEY.match(stream.read(100)):
-            name_only(analyser, reading, State.NAME_ONLY, because("private-key"))
+            name_only(analyser, result, State.NAME_ONLY, because("private-key"))
             return
-        # Checking the seal reads all that came before, so the next slice of an unchanged mailbox does without.
-        unchanged = reading.stamp == job.stamp and (job.why == "counted" or not job.seal)
-        if job.start and (unchanged or (job.seal and hashing.seal(stream, job.start) == job.seal)):
-            reading.start, self._is_mailbox = job.start, True
+        # Checking the prefix hash reads all earlier bytes, so it is skipped for the next slice of an unchanged mailbox.
+        unchanged = result.stamp == job.stamp and (job.why == "counted" or not job.prefix_hash)
+        if job.start and (unchanged or (job.prefix_hash and hashing.prefix_hash(stream, job.start) == job.prefix_hash)):
+            result.start, self._is_mailbox = job.start, True
         stream.seek(0)
-        options = readers.Options(self._scratch, self, job.ocr_languages, job.all_pictures, self._tick, reading.start)
-        position = reading.start
+        options = readers.Options(
+            self._scratch, self, job.ocr_languages, job.all_pictures, self._check_ocr_turn, result.start
+        )
+        position = result.start
         mails: list[Document] = []
         for document in readers.read(stream, self._name, options):
             if document.resume is not None:
                 position, self._is_mailbox = document.resume, True
-                if position - reading.start > _MAILBOX_SLICE:
-                    reading.unfinished = True
+                if position - result.start > _MAILBOX_SLICE:
+                    result.unfinished = True
                     break
             if document.member is None:
-                reading.state, reading.reason = document.state.value, document.reason
+                result.state, result.reason = document.state.value, document.reason
                 # No reader knows its format. Hashing all of a backup or a disk image would take minutes.
-                if document.reader.startswith("none:") and reading.stamp[0] > _READ_AT_ONCE:
+                if document.reader.startswith("none:") and result.stamp.size > _READ_AT_ONCE:
                     self._wants_content = False
             elif analyser.size > _BATCH_SIZE:
-                analyser.readings.append(replace(reading, closes=False))
-                reading.opens, reading.entries = False, 0
+                analyser.files.append(replace(result, is_last=False))
+                result.is_first, result.document_count = False, 0
                 self._flush()
             mails = [mail for mail in mails if not mail.member or (document.member or "").startswith(mail.member + "/")]
             mails += [document] if document.sender else []
             mail = mails[-1] if mails else None
             analyser.add(document, self._name, position if document.member else 0, not job.all_pictures, mail)
-            reading.entries += 1
+            result.document_count += 1
         if self._is_mailbox:
-            before = job.seal if reading.start else None
-            reading.resume, reading.seal = position, hashing.seal(stream, position, reading.start, before)
+            before = job.prefix_hash if result.start else None
+            result.resume, result.prefix_hash = position, hashing.prefix_hash(stream, position, result.start, before)
         if self._wants_content:
-            reading.hash = self._hash
-        analyser.readings.append(reading)
+            result.hash = self._hash
+        analyser.files.append(result)
 
     @cached_property
     def _hash(self) -> bytes:
@@ -230,6 +232,6 @@ class _FileReading:
         self._ocr_results.put(self._hash, page, text)
         self._turn_ends = self._turn_ends or time.monotonic() + OCR_TURN
 
-    def _tick(self) -> None:
-        if self._turn_ends and time.monotonic() > self._turn_ends and self._reading.opens:
-            raise _TurnOverError
+    def _check_ocr_turn(self) -> None:
+        if self._turn_ends and time.monotonic() > self._turn_ends and self._result.is_first:
+            raise _OcrTurnOverError

@@ -6,6 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Protocol
 
+from desktop_miner.engine.metadata import Metadata
 from desktop_miner.model import State
 from desktop_miner.reasons import Reason
 
@@ -34,7 +35,7 @@ class Options:
 
 
 @dataclass
-class Document:
+class Document(Metadata):
     """A file's own text, or that of a message, attachment or archive entry in it."""
 
     pages: list[str] = field(default_factory=list)
@@ -46,10 +47,6 @@ class Document:
     """A member's file name, with the extension of its format."""
     size: int = 0
     """A member's size in bytes."""
-    title: str = ""
-    author: str = ""
-    sender: str = ""
-    recipients: str = ""
     date: datetime | None = None
     state: State = State.INDEXED
     reason: Reason | None = None

@@ -2,6 +2,7 @@
 
 import re
 
+from desktop_miner.engine import metadata
 from desktop_miner.engine.readers.document import Document
 from desktop_miner.model import State
 from desktop_miner.reasons import because
@@ -74,9 +75,9 @@ def set_properties(document: Document, title: str | None, author: str | None) ->
 def tidy(document: Document) -> None:
     """Cleans a finished document's text and fields, and sets its state if it awaits OCR."""
     document.pages = list(map(clean, document.pages))
-    if document.title or document.author or document.sender or document.recipients:
-        document.title, document.author = one_line(document.title), one_line(document.author)
-        document.sender, document.recipients = one_line(document.sender), one_line(document.recipients)
+    for name in metadata.NAMES:
+        if value := getattr(document, name):
+            setattr(document, name, one_line(value))
     if document.awaits_ocr and document.state is State.INDEXED:
         document.state = State.NEEDS_OCR
         document.reason = because("awaits-ocr")

@@ -91,7 +91,7 @@ class BackedUpDatabase(Database):
         try:
             return super()._connect_to_read()
         except _CannotRestoreError:
-            # On a full or read-only disk, searching goes on with a stand-in. Writers report the fault.
+            # On a full or read-only disk, searching goes on with a copy in memory. Writers report the fault.
             self._connection, self._inode = apsw.Connection(":memory:"), -1
             if found := self._newest_sound():
                 # Bytes 18 and 19 ask for a write-ahead log, which a database in memory cannot have.

@@ -5,12 +5,22 @@ from array import array
 from binascii import crc_hqx
 from collections.abc import Iterable, Iterator
 from itertools import repeat
+from typing import NamedTuple
 
 BLOCK_SIZE = 32_768
 NUMBER_BITS = 24
+"""A block's id is its document's id, shifted by these bits, plus its number."""
 
 # The best place to cut is a space: a line break may be inside a Chinese word, and a full stop inside a number.
 _BREAKS = (re.compile(r"[ \t。、，]"), re.compile(r"[\s,;.]"))
+
+
+class Block(NamedTuple):
+    start: int
+    """Its offset in the whole text, in characters."""
+    sketch: bytes | None
+    """None if it is the document's only block."""
+    compressed: bytes
 
 
 def split(text: str) -> Iterator[tuple[int, str]]:
@@ -27,5 +37,5 @@ def split(text: str) -> Iterator[tuple[int, str]]:
 
 
 def sketch(words: Iterable[bytes]) -> bytes:
-    """Two bytes a word. A block whose sketch lacks those of a word does not hold it."""
+    """A two-byte hash of each word. A block does not hold a word whose hash is missing from its sketch."""
     return array("H", map(crc_hqx, words, repeat(0))).tobytes()

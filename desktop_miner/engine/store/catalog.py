@@ -2,16 +2,24 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
+from desktop_miner.engine import metadata
+from desktop_miner.engine.metadata import Metadata
 from desktop_miner.engine.store.database import Database, Row, listed
-from desktop_miner.engine.store.records import Ocr, Stamp
+from desktop_miner.engine.store.records import OcrNeed, Stamp
 from desktop_miner.model import State
 from desktop_miner.reasons import Reason
+from desktop_miner.system.spelling import composed
 
 FILES = "folders o CROSS JOIN files f ON f.folder = o.id"
 UNDER = "(o.path = ? OR (o.path >= ? AND o.path < ?))"
+# A file is listed even without text, so that every file gets its answer. A member without text is not.
+_FILE_OR_HAS_TEXT = "(member = '' OR text_hash != 0)"
+_GIVEN_DOCUMENTS = """json_each(?) CROSS JOIN documents d ON d.id = value CROSS JOIN files f ON f.id = d.file
+    CROSS JOIN folders o ON o.id = f.folder"""
 
 
 def under(folder: str) -> tuple[bytes, bytes, bytes]:
@@ -42,19 +50,47 @@ class FileRecord(NamedTuple):
     placeholder: bool
     retry: bool
     resume: int
-    seal: bytes | None
+    prefix_hash: bytes | None
 
 
-class DocumentRecord(NamedTuple):
+class FileMove(NamedTuple):
+    file: FileRecord
+    path: str
+    stamp: Stamp
+
+
+class FileSummary(NamedTuple):
+    """A file with a few columns of its own document. Lighter than the two records, for very many files at once."""
+
+    id: int
+    path: str
+    stamp: Stamp
+    hash: bytes | None
+    """The hash of all its bytes, if they were read for the index."""
+    placeholder: bool
+    kind: str
+    text_hash: int
+
+
+class OwnDocument(NamedTuple):
+    """The document that stands for a file itself, not for one of its members."""
+
+    document: int
+    stamp: Stamp
+    state: str
+    reason: str | None
+    awaits_ocr: bool
+    date: int | None
+    """The date stated in the file, not its modified time."""
+
+
+@dataclass
+class DocumentRecord(Metadata):
     id: int
     path: str
     member: str | None
     name: str
     kind: str
-    title: str
-    author: str
-    sender: str
-    recipients: str
     date: int | None
     pages: bytes | None
     blocks: int
@@ -64,11 +100,17 @@ class DocumentRecord(NamedTuple):
     reason: str | None
 
 
-_FILE = "f.id, o.path, f.name, f.size, mtime, inode, hash, f.state, f.reason, placeholder, retry, resume, seal"
+_FILE = "f.id, o.path, f.name, f.size, mtime, inode, hash, f.state, f.reason, placeholder, retry, resume, prefix_hash"
 
 
 def _file(row: Row) -> FileRecord:
-    return FileRecord(row[0], _joined(row[1], row[2]), row[3:6], *row[6:])
+    return FileRecord(row[0], _joined(row[1], row[2]), Stamp(*row[3:6]), *row[6:])
+
+
+def _document(row: Row) -> DocumentRecord:
+    key, folder, file, member, name, *rest = row[: -len(metadata.NAMES)]
+    stated = dict(zip(metadata.NAMES, row[-len(metadata.NAMES) :], strict=True))
+    return DocumentRecord(key, _joined(folder, file), member or None, name or os.fsdecode(file), *rest, **stated)
 
 
 class Catalog:
@@ -85,8 +127,16 @@ class Catalog:
         rows = self._database.run("SELECT o.id, o.path FROM json_each(?) JOIN folders o ON o.id = value", listed(ids))
         return {folder: os.fsdecode(path) for folder, path in rows}
 
-    def stamps(self, folder: int) -> dict[str, Stamp | None]:
-        """By name. None for a file that needs a closer look whatever its stamp."""
+    def as_indexed(self, folder: str) -> str:
+        """The folder with its accents in the Unicode form that was indexed. An offline drive cannot be asked."""
+        if folder.isascii() or self.has_files(folder):
+            return folder
+        wanted, depth = composed(folder), folder.count(os.sep) + 1
+        starts = (os.sep.join(path.split(os.sep)[:depth]) for path in self.folders())
+        return next((start for start in starts if composed(start) == wanted), folder)
+
+    def stamps(self, folder: int) -> dict[str, Row | None]:
+        """By name, as plain tuples to compare with a `Stamp`. None for a file to check again whatever its stamp."""
         rows = self._database.run(
             "SELECT name, size, mtime, inode, retry OR placeholder FROM files WHERE folder = ?", folder
         )
@@ -148,10 +198,14 @@ class Catalog:
         source = "files f CROSS JOIN folders o ON o.id = f.folder"
         return list(map(_file, self._database.run(f"SELECT {_FILE} FROM {source} WHERE {where}", *parameters)))
 
+    def files_with_inodes(self, inodes: Iterable[int]) -> list[FileRecord]:
+        """This reads every row, since hard links are too rare to be worth an index."""
+        return self._files_where("inode IN (SELECT value FROM json_each(?))", listed(inodes))
+
     def files_to_retry(self) -> list[FileRecord]:
         return self._files_where("retry")
 
-    def files_for_ocr(self, need: Ocr) -> list[tuple[FileRecord, int]]:
+    def files_for_ocr(self, need: OcrNeed) -> list[tuple[FileRecord, int]]:
         """Files with documents in this need, and where in a mailbox the first of them is."""
         rows = self._database.run(
             f"""SELECT {_FILE}, min(position) FROM documents d CROSS JOIN files f ON f.id = d.file
@@ -164,17 +218,47 @@ class Catalog:
     def documents(self, ids: Iterable[int]) -> list[DocumentRecord]:
         """In the order of `ids`."""
         rows = self._database.run(
-            """SELECT o.path, f.name, d.id, member, d.name, kind, title, author, sender, recipients, date, pages,
-                      blocks, text_hash, language, iif(member = '', f.state, d.state),
-                      iif(member = '', f.reason, d.reason)
-               FROM json_each(?) CROSS JOIN documents d ON d.id = value CROSS JOIN files f ON f.id = d.file
-               CROSS JOIN folders o ON o.id = f.folder""",
+            f"""SELECT d.id, o.path, f.name, member, d.name, kind, date, pages, blocks, text_hash, language,
+                       iif(member = '', f.state, d.state), iif(member = '', f.reason, d.reason),
+                       d.{", d.".join(metadata.NAMES)}
+                FROM {_GIVEN_DOCUMENTS}""",
             listed(ids),
         )
-        return [
-            DocumentRecord(document, _joined(folder, file), member or None, name or os.fsdecode(file), *rest)
-            for folder, file, document, member, name, *rest in rows
-        ]
+        return list(map(_document, rows))
+
+    def summaries(self, documents: list[int]) -> list[FileSummary]:
+        """The files that these documents stand for."""
+        rows = self._database.run(
+            f"""SELECT f.id, o.path, f.name, f.size, mtime, inode, iif(prefix_hash IS NULL, hash, NULL),
+                       placeholder, kind, text_hash FROM {_GIVEN_DOCUMENTS}""",
+            listed(documents),
+        )
+        folders = {folder: os.path.join(os.fsdecode(folder), "") for folder in {row[1] for row in rows}}
+        return [FileSummary(row[0], folders[row[1]] + os.fsdecode(row[2]), Stamp(*row[3:6]), *row[6:]) for row in rows]
+
+    def own_document(self, path: str) -> OwnDocument | None:
+        rows = self._database.run(
+            f"""SELECT d.id, f.size, mtime, inode, f.state, f.reason, ocr = {OcrNeed.AWAITED:d}, date FROM {FILES}
+                CROSS JOIN documents d ON d.file = f.id AND member = '' WHERE o.path = ? AND f.name = ?""",
+            *os.path.split(os.fsencode(path)),
+        )
+        return next((OwnDocument(row[0], Stamp(*row[1:4]), *row[4:]) for row in rows), None)
+
+    def own_document_ids(self, files: list[int]) -> list[int]:
+        return self._database.column(
+            "SELECT d.id FROM json_each(?) CROSS JOIN documents d ON file = value AND member = '' ORDER BY d.id",
+            listed(files),
+        )
+
+    def documents_at(self, path: str) -> list[int]:
+        """A file and its members; or those of all files below a folder, in the order of their paths."""
+        file = self.file(path)
+        where, parameters = ("f.id = ?", (file.id,)) if file else (UNDER, under(path))
+        return self._database.column(
+            f"""SELECT d.id FROM files f JOIN folders o ON o.id = f.folder CROSS JOIN documents d ON d.file = f.id
+                WHERE {where} AND {_FILE_OR_HAS_TEXT} ORDER BY o.path, f.name, member != '', d.id""",
+            *parameters,
+        )
 
     def document_id(self, path: str, member: str | None) -> int | None:
         file = self.file(path)
@@ -190,13 +274,13 @@ class Catalog:
         )
 
     def by_name(self, ids: list[int] | None) -> Iterator[list[int]]:
-        """These documents, or all, in the order of their names, a stretch at a time."""
+        """These documents, or all, in the order of their names, a thousand at a time."""
         source, parameters = ("documents d", ())
         if ids is not None:
             source, parameters = "json_each(?) CROSS JOIN documents d ON d.id = value", (listed(ids),)  # type: ignore[assignment]
         rows = self._database.stream(f"SELECT d.id FROM {source} ORDER BY name_key, d.id", *parameters)
-        while stretch := [row[0] for row in islice(rows, 1000)]:
-            yield stretch
+        while chunk := [row[0] for row in islice(rows, 1000)]:
+            yield chunk
 
     def changed_since(self, change: int) -> tuple[list[int], int]:
         """The documents that were added, changed or moved after this change, and the number of the last one."""

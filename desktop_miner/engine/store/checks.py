@@ -31,8 +31,8 @@ _AGREEMENTS = {
 def check_file(database: Database) -> Finding:
     try:
         with database.reading():
-            if (verdict := database.value("PRAGMA integrity_check(1)")) != "ok":
-                raise database.damaged(MinerError(" ".join(verdict.split())))
+            if (outcome := database.value("PRAGMA integrity_check(1)")) != "ok":
+                raise database.damaged(MinerError(" ".join(outcome.split())))
     except MinerError as error:
         return Finding(database.path.name, False, str(error))
     return Finding(database.path.name, True, "is whole")
@@ -51,23 +51,23 @@ def check_index(index: Index) -> Iterator[Finding]:
             )
             problem = f"{wrong} entries disagree. {database.damaged(MinerError(name))}" if wrong else ""
             yield Finding(name, not wrong, problem or "agrees with the catalog")
-        wrong = sum(not _is_true(index, *row) for row in database.run("SELECT name, first, last FROM snapshots"))
+        wrong = sum(not _is_correct(index, *row) for row in database.run("SELECT name, first, last FROM snapshots"))
     detail = f"{wrong} differ from the tf-idf store. The next indexing run makes them again."
     yield Finding("Snapshots", not wrong, detail if wrong else "agree with the tf-idf store")
 
 
-def _is_true(index: Index, name: str, first: int, last: int) -> bool:
-    """Whether a saved segment, less its outdated rows, holds what the database does."""
+def _is_correct(index: Index, name: str, first: int, last: int) -> bool:
+    """Whether a saved segment agrees with the database, apart from its outdated rows."""
     path = index.home.snapshots / name
     saved, fresh = Segment.load(path, first, last), Segment.build(index.database, first, last)
     try:
-        true = saved is not None and all(map(np.array_equal, _contents(saved, fresh), _contents(fresh, fresh)))
+        correct = saved is not None and all(map(np.array_equal, _contents(saved, fresh), _contents(fresh, fresh)))
     except (ValueError, IndexError):
-        true = False
-    if not true:
+        correct = False
+    if not correct:
         del saved
         path.unlink(missing_ok=True)
-    return true
+    return correct
 
 
 def _contents(segment: Segment, current: Segment) -> list[np.ndarray]:

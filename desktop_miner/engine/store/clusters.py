@@ -32,7 +32,7 @@ def places(index: Index, documents: Array) -> list[Place]:
 
 
 def mere_signs(index: Index, terms: Array) -> list[int]:
-    """Those of these terms that are numbers or single Latin letters, and so say nothing of a subject."""
+    """The given terms that are numbers or single Latin letters, and so say nothing of a subject."""
     return index.database.column(
         """SELECT value FROM json_each(?) WHERE
            (SELECT word < 'a' OR (length(word) = 1 AND word <= 'z') FROM words WHERE term = value LIMIT 1)""",
@@ -41,10 +41,10 @@ def mere_signs(index: Index, terms: Array) -> list[int]:
 
 
 class Remembered:
-    """The cluster of each text, by its hash, as one question was last answered afresh. It is only a cache."""
+    """A cache of the cluster of each text, by text hash, from the last full run with the same scope and options."""
 
-    def __init__(self, index: Index, question: object) -> None:
-        self._path = index.home.cache / f"clusters-{hashlib.sha256(ascii(question).encode()).hexdigest()[:16]}.npz"
+    def __init__(self, index: Index, options: object) -> None:
+        self._path = index.home.cache / f"clusters-{hashlib.sha256(ascii(options).encode()).hexdigest()[:16]}.npz"
 
     def load(self) -> tuple[Array, Array] | None:
         try:

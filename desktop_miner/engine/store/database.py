@@ -35,7 +35,7 @@ class Database:
         self.home = home
         self.path = path
         self.stopping: Callable[[], bool] = lambda: False
-        """Asked during long statements and while waiting for another writer."""
+        """Whether to cancel. Polled during long statements and while waiting for another writer."""
         self.openings = 0
         """Goes up whenever the file is opened anew, so that caches know to start over."""
         self._migrations = migrations
@@ -85,7 +85,7 @@ class Database:
 
     @contextmanager
     def released(self) -> Iterator[None]:
-        """Inside `reading()`: give up the view for a while, and go on with a new one. A nested reader keeps it."""
+        """Inside `reading()`: end the transaction for a while, then begin another. Does nothing when nested."""
         if self._depth > 1 or self.connection.txn_state() == apsw.SQLITE_TXN_WRITE:
             yield
             return

@@ -20,7 +20,7 @@ _MIGRATIONS = (
 class Digest(NamedTuple):
     stamp: Stamp
     ends: bytes | None = None
-    """Of the first and last few thousand bytes."""
+    """The hash of the first and last few thousand bytes."""
     whole: bytes | None = None
 
 
@@ -50,7 +50,7 @@ class Digests:
     def get(self, files: Iterable[int]) -> dict[int, Digest]:
         with suppress(_DamagedError), self._database.reading():
             rows = self._database.run("SELECT d.* FROM json_each(?) JOIN digests d ON file = value", listed(files))
-            return {row[0]: Digest(row[1:4], *row[4:]) for row in rows}
+            return {row[0]: Digest(Stamp(*row[1:4]), *row[4:]) for row in rows}
         return {}
 
     def put(self, digests: dict[int, Digest]) -> None:

@@ -4,7 +4,6 @@ import os
 
 import numpy as np
 
-from desktop_miner.engine.store.aliases import as_indexed
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.segment import Array
@@ -22,12 +21,12 @@ def in_folders(matrix: Matrix, folders: Array | list[int]) -> Array:
 
 
 def under(index: Index, matrix: Matrix, folder: str) -> Array:
-    return in_folders(matrix, list(index.catalog.folders(as_indexed(index, folder)).values()))
+    return in_folders(matrix, list(index.catalog.folders(index.catalog.as_indexed(folder)).values()))
 
 
 def directly_in(index: Index, matrix: Matrix, folder: str) -> Array:
     """Without its subfolders."""
-    folder = folder if index.catalog.has_files(folder) else as_indexed(index, absolute(folder))
+    folder = folder if index.catalog.has_files(folder) else index.catalog.as_indexed(absolute(folder))
     return in_folders(matrix, [key for path, key in index.catalog.folders(folder).items() if path == folder])
 
 

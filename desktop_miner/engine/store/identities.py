@@ -72,8 +72,8 @@ class Identity(NamedTuple):
         from desktop_miner.system.birth import birth_time
 
         # If the file has moved on already, the same inode still has the same birth.
-        birth = birth_time(path) or (self.birth if stamp[2] == self.inode else None)
-        return self._replace(path=path, size=stamp[0], mtime=stamp[1], inode=stamp[2], birth=birth, lost=False)
+        birth = birth_time(path) or (self.birth if stamp.inode == self.inode else None)
+        return self._replace(path=path, size=stamp.size, mtime=stamp.mtime, inode=stamp.inode, birth=birth, lost=False)
 
 
 def _identity(row: Row) -> Identity:
@@ -84,13 +84,13 @@ def _identity(row: Row) -> Identity:
 
 
 class Identities:
-    """Only files that something hangs on have one. Every method joins the caller's transaction, if there is one."""
+    """Only files that another table refers to have one. Every method joins the caller's transaction, if any."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def assign(self, paths: Sequence[str], folder: bool = False) -> list[int]:
-        """The identity of each path, made if need be. Store what hangs on it in the same transaction."""
+        """The identity of each path, made if need be. Store what refers to it in the same transaction."""
         with self._database.writing():
             known = {one.path: one.id for one in self.at(paths)}
             for path in dict.fromkeys(path for path in paths if path not in known):
@@ -117,7 +117,7 @@ class Identities:
     def resembling(self, files: Sequence[tuple[str, Stamp]]) -> list[Identity]:
         """Those that share an inode or a size with one of these files, or were renamed from one's path."""
         among = "IN (SELECT value FROM json_each(?))"
-        keys = listed(stamp[2] for _, stamp in files), listed({stamp[0] for _, stamp in files})
+        keys = listed(stamp.inode for _, stamp in files), listed({stamp.size for _, stamp in files})
         found = self._read(f"NOT folder AND (inode {among} OR size {among})", [keys])
         paths = {path for path, _ in files}
         return found + [one for one in self._read("former NOT NULL") if one.former in paths]
@@ -148,7 +148,7 @@ class Identities:
             self._database.run("INSERT OR REPLACE INTO left_out VALUES (?, ?)", *self.assign([folder], True), forgotten)
 
     def save(self, identities: Sequence[Identity]) -> None:
-        """One that comes to the path of another takes over what hung on that: one file has replaced the other."""
+        """An identity that moves to another's path takes over that one's rows: its file replaced the other."""
         if not identities:
             return
         database = self._database
@@ -179,7 +179,7 @@ class Identities:
         return self._read(UNDER, [under(folder)])
 
     def erase(self, ids: Sequence[int]) -> None:
-        """These identities, and all that hangs on them."""
+        """These identities, and all rows that refer to them."""
         if ids:
             with self._database.writing():
                 for table, column in (*((table, "file") for table in self._dependents()), ("identities", "id")):
@@ -188,7 +188,7 @@ class Identities:
                     )
 
     def prune(self) -> None:
-        """Drop the identities on which nothing hangs any longer, and with them their paths."""
+        """Drop the identities that no row refers to any longer, and with them their paths."""
         with self._database.writing():
             unused = " AND ".join(f"id NOT IN (SELECT file FROM {table})" for table in self._dependents())
             self._database.run(f"DELETE FROM identities WHERE {unused}")

@@ -27,7 +27,7 @@ class _ChangedError(Exception):
 
 class _IndexDatabase(Database):
     def damaged(self, error: Exception) -> MinerError:
-        # Whoever meets the damage may only be searching. The mark tells the next indexer.
+        # The process that finds the damage may only be searching, so leave a mark for the next indexing run.
         with suppress(OSError):
             self.home.damage_mark.write_text(str(error))
         return DamagedIndexError(
@@ -60,7 +60,7 @@ class Index:
             raise
 
     def mine(self, work: Callable[[], T]) -> T:
-        """Run `work`, which may use `released`. If its documents change meanwhile, it runs again in one view."""
+        """Run `work`, which may use `released`. If its documents change meanwhile, it reruns in one transaction."""
         self._may_release = True
         try:
             with suppress(_ChangedError):
@@ -71,7 +71,7 @@ class Index:
 
     @contextmanager
     def released(self, documents: Array) -> Iterator[None]:
-        """For long arithmetic on these documents, within `mine`. A reader keeps the log from being emptied."""
+        """Within `mine`, leave the read transaction during long arithmetic: it keeps SQLite from emptying its log."""
         if not self._may_release:
             yield
             return
@@ -95,7 +95,7 @@ class Index:
         return self.commonest_forms(self.vocabulary.forms(terms))
 
     def commonest_forms(self, candidates: Iterable[tuple[int, int, str]]) -> dict[int, str]:
-        """Of these words, as `Vocabulary.forms` gives them, each term's commonest that is still in some document."""
+        """For each term among these rows of `Vocabulary.forms`, its commonest word that is still in a document."""
         forms: dict[int, set[str]] = {}
         for term, _, word in candidates:
             forms.setdefault(term, set()).add(word)

@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 class Postings(NamedTuple):
     which: Array
-    """The place of each posting's feature among those asked for."""
+    """For each posting, the index of its feature among those asked for."""
     documents: Array
     counts: Array
 
@@ -79,7 +79,7 @@ class Matrix:
             yield self._current(number, Postings(*segment.everything()))
 
     def frequencies(self, features: Array) -> Array:
-        """How many documents have each feature, at once but roughly: outdated rows of a snapshot count too."""
+        """How many documents have each feature, quickly but roughly: outdated rows of a segment count too."""
         features = features.astype(np.uint32, copy=False)
         total = np.zeros(len(features), np.intp)
         for segment in self.segments:

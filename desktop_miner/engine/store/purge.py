@@ -1,4 +1,4 @@
-"""Making dropped text leave the disk. FTS5, the vocabulary, snapshots and the log all keep traces until then."""
+"""Erases deleted text from the disk. FTS5, the vocabulary, snapshots and the log all keep traces until then."""
 
 import time
 from contextlib import closing
@@ -65,7 +65,7 @@ def purge(index: Index) -> None:
 
 
 def compact(index: Index) -> None:
-    """After much was added: every query consults these small tables, and each of their pieces costs a look."""
+    """After much was added: merge the small FTS5 tables that every query reads, since each segment costs a lookup."""
     for table in ("folder_index", "stem_parts", "name_parts"):
         _optimize(index, table)
 

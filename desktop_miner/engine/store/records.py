@@ -1,29 +1,50 @@
-"""What the workers hand to the writer. Light to import, and cheap to pickle."""
+"""The rows that workers hand to the writer. Light to import, and cheap to pickle."""
 
 import os
 from array import array
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 from desktop_miner.engine.kinds import format_of
+from desktop_miner.engine.metadata import Metadata
+from desktop_miner.engine.store.blocks import Block
 from desktop_miner.engine.text.characters import fold, legible
 from desktop_miner.engine.text.tokens import name_words
 
-Stamp = tuple[int, int, int]
-"""Size, modified time in microseconds, and inode. A file is unchanged while these are."""
+_Ids = TypeVar("_Ids", bound=Any)
+"""One number, or a NumPy array of them."""
+
+
+class Stamp(NamedTuple):
+    """A file counts as unchanged while these are."""
+
+    size: int
+    mtime: int
+    """In microseconds."""
+    inode: int
+
+    @property
+    def size_and_time(self) -> tuple[int, int]:
+        return self[:2]
+
 
 UNFINISHED = -1
-"""In the place of the inode, while only part of a file is in the index."""
+"""Stored as the inode while only part of a file is in the index, so that a scan after a kill reads the rest."""
 
 
 def stamp_of(status: os.stat_result) -> Stamp:
     # SQLite's integers are signed and 64 bits wide; inodes and nanoseconds can be wider.
-    return status.st_size, status.st_mtime_ns // 1000, status.st_ino & 0x7FFF_FFFF_FFFF_FFFF
+    # A scan makes a stamp for every file, and `tuple.__new__` takes half the time of `Stamp(...)`.
+    return tuple.__new__(Stamp, (status.st_size, status.st_mtime_ns // 1000, status.st_ino & 0x7FFF_FFFF_FFFF_FFFF))
 
 
 class Field(IntEnum):
-    """Where in a document a term stands. A feature of the tf-idf store is `term * 4 + field`."""
+    """The part of a document that a term is in. A *feature* of the tf-idf store is a term in a field.
+
+    Stored features keep the field in their lowest `FIELD_BITS`, and every value is taken. So a new `Metadata` field
+    ranks as one of these.
+    """
 
     TEXT = 0
     NAME = 1
@@ -31,7 +52,22 @@ class Field(IntEnum):
     PEOPLE = 3
 
 
-class Ocr(IntEnum):
+FIELD_BITS = 2
+
+
+def feature_of(term: _Ids, field: Any = Field.TEXT.value) -> _Ids:
+    return cast(_Ids, term << FIELD_BITS | field)
+
+
+def term_of(feature: _Ids) -> _Ids:
+    return cast(_Ids, feature >> FIELD_BITS)
+
+
+def field_of(feature: _Ids) -> _Ids:
+    return cast(_Ids, feature & (1 << FIELD_BITS) - 1)
+
+
+class OcrNeed(IntEnum):
     NONE = 0
     AWAITED = 1
     """A scan, or a picture that looks like a page."""
@@ -55,63 +91,91 @@ def name_of(name: str) -> Name:
     return Name("".join(words[:-1] if format else words), format, name_words(name), " ".join(words))
 
 
-class Entry(NamedTuple):
-    """An analysed document."""
+@dataclass(kw_only=True)
+class DocumentRow(Metadata):
+    """A row of the table `documents`, without its id and file. The columns are explained in `schema.py`."""
 
-    row: tuple[object, ...]
-    """The columns of `documents` from `member` on."""
+    member: str
+    position: int
+    name: str
+    name_key: str
+    format: str
+    kind: str
+    size: int | None
+    date: int | None
+    language: int
+    pages: bytes | None
+    blocks: int
+    text_hash: int
+    state: str
+    reason: str | None
+    reader: str
+    ocr: int
+
+
+class Labels(NamedTuple):
+    """The words by which a document is found, apart from its text."""
+
     name: Name
-    fields: list[bytes]
-    """The words of title, author, sender and recipients."""
+    metadata: list[bytes]
+    """The words of each of `metadata.SEARCH_COLUMNS`."""
+
+
+class AnalysedDocument(NamedTuple):
+    row: DocumentRow
+    labels: Labels
     text_words: bytes
-    blocks: list[tuple[int, bytes | None, bytes]]
+    """The folded words of the text, for the inverted index."""
+    blocks: list[Block]
 
 
 @dataclass
-class Counts:
+class WordCounts:
     """The distinct words of several documents, with their counts, one document after the other."""
 
     words: dict[int, bytes] = field(default_factory=dict)
-    """By language: every word once, however many documents have it, and followed by a space."""
+    """The word list of each language: every word once, followed by a space."""
     keys: dict[int, "array[int]"] = field(default_factory=dict)
-    """A 64-bit hash of each of those and its language. The writer looks words up by these, an array at a time."""
+    """A 64-bit hash of each listed word and its language. The writer looks words up by these, an array at a time."""
     places: "array[int]" = field(default_factory=lambda: array("I"))
-    """Of each document's words, among those of its language."""
+    """For each word of each document, its index in that language's word list."""
     counts: "array[int]" = field(default_factory=lambda: array("I"))
     sizes: list[int] = field(default_factory=list)
-    """The number of words in each `Field`: four a document."""
+    """For each document, the number of its words in each `Field`."""
     languages: list[int] = field(default_factory=list)
-    """One a document."""
+    """The language of each document."""
 
 
 @dataclass
-class Reading:
-    """One file as it was read, or the share of it that is in one batch."""
+class FileResult:
+    """The outcome of reading one file. A large container's documents span several batches, with a result in each."""
 
     path: str
     stamp: Stamp
     start: int = 0
-    """What the index holds from this position of a mailbox on is replaced."""
-    opens: bool = True
-    """False when earlier entries of this reading came in an earlier batch."""
-    closes: bool = True
-    entries: int = 0
+    """In a mailbox: the stored messages from this offset on are replaced."""
+    is_first: bool = True
+    is_last: bool = True
+    """Whether this batch holds the file's first documents, and its last."""
+    document_count: int = 0
     state: str = ""
     reason: str | None = None
     hash: bytes | None = None
     resume: int = 0
-    seal: bytes | None = None
+    """In a mailbox: the offset of the last message that was read."""
+    prefix_hash: bytes | None = None
+    """In a mailbox: the hash of the bytes before `resume`."""
     unfinished: bool = False
     """The worker stopped at the end of a slice; the rest is still to be read."""
     postponed: bool = False
-    """OCR ran out of its turn. There is nothing to store yet."""
-    passing: bool = False
-    """It could not be read, for a cause that may go away."""
+    """OCR used up its time and gives way to other files. There is nothing to store yet."""
+    transient: bool = False
+    """It could not be read, for a cause that may go away, such as a lock."""
     placeholder: bool = False
 
 
 @dataclass
-class Batch:
-    readings: list[Reading] = field(default_factory=list)
-    entries: list[Entry] = field(default_factory=list)
-    counts: Counts = field(default_factory=Counts)
+class ReadBatch:
+    files: list[FileResult] = field(default_factory=list)
+    documents: list[AnalysedDocument] = field(default_factory=list)
+    counts: WordCounts = field(default_factory=WordCounts)

@@ -118,5 +118,5 @@ UPDATE obstacles SET reason = iif(
 )
 """
 
-_SECOND = [_REASON_CODES]
+_SECOND = [_REASON_CODES, "ALTER TABLE files RENAME COLUMN seal TO prefix_hash"]
 MIGRATIONS = (_FIRST, ";".join(_SECOND))

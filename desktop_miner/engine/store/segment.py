@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from desktop_miner.engine.kinds import KINDS
 from desktop_miner.engine.store import vectors
 from desktop_miner.engine.store.database import Database
+from desktop_miner.engine.store.records import Field, field_of
 from desktop_miner.system.files import write_atomically
 
 Array = NDArray[Any]
@@ -33,7 +34,7 @@ ATTRIBUTES = {
     "peak": "<u4",  # the count of its commonest term
     "norm": "<f4",  # the length of its vector under 1 + log f
 }
-# Counts are bytes. From this value on, they are listed apart.
+# Counts are stored as bytes. From this value on, the real count is in `large_counts`.
 _LARGE = 255
 _PIECE = 500
 _FORMAT = 1
@@ -45,7 +46,7 @@ def format_code(format: str) -> int:
 
 
 class Segment:
-    """`ids` are its documents, and `dropped` those that it says are gone; both outdate earlier segments."""
+    """`ids` are its documents, and `dropped` those deleted in its range. Both override earlier segments."""
 
     def __init__(self, first: int, last: int, arrays: dict[str, Array]) -> None:
         self.first, self.last = first, last
@@ -59,7 +60,7 @@ class Segment:
         rows = database.run(
             """SELECT d.id, d.file, folder, language, coalesce(d.size, f.size), mtime / 1000000,
                       coalesce(date, mtime / 1000000), member != '', text_hash, kind, format,
-                      iif(member = '' AND f.size AND seal IS NULL, hash, NULL),
+                      iif(member = '' AND f.size AND prefix_hash IS NULL, hash, NULL),
                       features, counts, large
                FROM vectors CROSS JOIN documents d ON d.id = document CROSS JOIN files f ON f.id = d.file
                WHERE change BETWEEN ? AND ?""",
@@ -116,7 +117,7 @@ class Segment:
         write_atomically(path, header.ljust(_HEADER_SIZE), *parts)
 
     def postings(self, starts: Array, sizes: Array) -> tuple[Array, Array]:
-        """The documents and counts of these stretches, one after the other."""
+        """The documents and counts of these ranges of postings, one after the other."""
         if len(starts) < 100 or sizes.sum() > 100 * len(starts):
             slices = [
                 slice(start, start + size) for start, size in zip(starts.tolist(), sizes.tolist(), strict=True) if size
@@ -149,7 +150,7 @@ class Segment:
 
 
 def _measure(table: vectors.Rows) -> tuple[Array, Array, Array]:
-    counts, filled = table.counts * (table.features & 3 == 0), table.sizes > 0
+    counts, filled = table.counts * (field_of(table.features) == Field.TEXT), table.sizes > 0
     starts = (table.sizes.cumsum() - table.sizes)[filled]
     weights = np.log(np.maximum(counts, 1), dtype=np.float32) + (counts > 0)
     length, peak, squares = np.zeros((3, len(filled)))

@@ -1,4 +1,4 @@
-"""Which texts hold secrets, and how far the index has been looked through. Never the secrets themselves."""
+"""Which texts hold secrets, and how far the index has been checked. Never the secrets themselves."""
 
 import json
 from typing import NamedTuple
@@ -31,13 +31,13 @@ def texts_after(database: Database, change: int, limit: int, among: list[int] | 
 
 
 class Findings:
-    """`basis` names the index and the rules; findings on another basis count for nothing."""
+    """`basis` identifies the index and the rules. Findings stored with another basis are ignored."""
 
     def __init__(self, home: Home, basis: list[int]) -> None:
         self._kept, self._basis = Kept(home, "sensitive"), basis
 
     def last_change(self) -> int:
-        """The change up to which every text has been looked through."""
+        """The change up to which every text has been checked."""
         *basis, change = json.loads(self._kept.get([_PROGRESS]).get(_PROGRESS, b"[0]"))
         return int(change) if basis == self._basis else 0
 
@@ -48,7 +48,7 @@ class Findings:
         return {key: json.loads(value) for _, key, value in self._kept.since(0) if key != _PROGRESS}
 
     def add(self, kinds: dict[int, list[str]], after: int, last: int) -> None:
-        """What was found between two changes. If another process got there first, it is dropped."""
+        """Store what was found between two changes, unless another process already has."""
         with self._kept.database.writing():
             if self.last_change() != after:
                 return

@@ -58,7 +58,7 @@ class Snapshots:
             size = database.value(f"SELECT total({_SIZE}) FROM vectors WHERE change >= ?", first)
             if size < (_LARGEST * 3 // 4 if only_full else _WORTH_SAVING):
                 return
-            # Taking in neighbours of like size keeps the segments few, and rewrites each row only a few times.
+            # Merging neighbours of similar size keeps the segments few, and rewrites each row only a few times.
             while not only_full and rows and rows[-1][2] <= 2 * size and rows[-1][2] + size <= _LARGEST:
                 first, _, more = rows.pop()
                 size += more

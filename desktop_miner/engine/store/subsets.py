@@ -29,7 +29,7 @@ def holding(matrix: Matrix, file_ids: Array | list[int]) -> Array:
 
 
 def state_codes(index: Index, matrix: Matrix) -> Array:
-    """The state of each document's file as the last scan left it, as a place in `STATES`."""
+    """The state of each document's file as the last scan left it, as an index into `STATES`."""
     database = index.database
     by_file = np.zeros(1 + database.value("SELECT coalesce(max(id), 0) FROM files"), np.uint8)
     query = "SELECT coalesce(group_concat(id), '') FROM files WHERE state = ? AND placeholder = ?"

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array, vstack
 
 from desktop_miner.engine.store import vectors
 from desktop_miner.engine.store.index import Index
-from desktop_miner.engine.store.records import Field
+from desktop_miner.engine.store.records import Field, feature_of, field_of
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.store.vectors import Rows
 
@@ -21,7 +21,7 @@ class Table:
     documents: Array
     """The document id of each row."""
     features: Array
-    """The feature of each column, rising: `term * 4 + field`. A term's id is never used for another term."""
+    """The feature of each column, in rising order. A term's id is never used for another term."""
     counts: csr_array
 
 
@@ -32,13 +32,12 @@ def table(
     least_documents: int = 2,
     most_features: int = MOST_FEATURES,
 ) -> Table:
-    """These documents over the features that most of them hold."""
-    pieces, holding = list(_pieces(index, documents)), np.zeros(len(Field) * (index.counter("terms") + 1), np.int32)
+    """The counts of these documents, for the features that most of them hold."""
+    pieces, holding = list(_pieces(index, documents)), np.zeros(feature_of(index.counter("terms") + 1), np.int32)
     for rows in pieces:
         holding += np.bincount(rows.features, minlength=len(holding))
-    for field in set(Field).difference(fields):
-        holding[field :: len(Field)] = 0
     features = np.flatnonzero(holding >= max(least_documents, 1))
+    features = features[np.isin(field_of(features), list(fields))]
     features = np.sort(features[np.argsort(-holding[features], kind="stable")[:most_features]])
     return Table(documents, features, _stacked([over(rows, features) for rows in pieces], features))
 

@@ -38,9 +38,9 @@ class Texts:
         return found[0][0] if found else 0, "".join(text for _, text in found)
 
     def likely(self, document: int, wanted: list[list[list[str]]]) -> list[int]:
-        """For each block of a document that has several: how many of `wanted` it may satisfy.
+        """For each block of a long document, how many of the conditions in `wanted` its sketch meets.
 
-        One is satisfied by a folded word from each of its lists.
+        A condition is several lists of folded words, and needs one word from each list.
         """
         marks = [[[sketch([word.encode()]) for word in words] for words in lists] for lists in wanted]
         sketches = self._database.column(

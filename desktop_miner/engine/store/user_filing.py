@@ -129,7 +129,7 @@ class Journal:
         return list(map(_entry, self._read(f"{_ENTRY} WHERE state IN ('moving', 'returning') ORDER BY id")))
 
     def later_move(self, entry: Entry) -> Entry | None:
-        """The first standing move that took a file from this one's target, or put another there."""
+        """The first move, not undone, that took a file from this one's target, or put another there."""
         target = os.fsencode(entry.target)
         where = "(source = ? OR target = ? AND kind = 'move') AND id > ? AND state = 'moved'"
         return next(map(_entry, self._read(f"{_ENTRY} WHERE {where} ORDER BY id", target, target, entry.id)), None)

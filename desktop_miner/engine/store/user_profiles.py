@@ -78,7 +78,7 @@ class ProfileStore:
         )
 
     def save(self, profile: Stored, examples: list[Example], matches: Iterable[int]) -> None:
-        """`matches` are there already, and so will never be new."""
+        """`matches` exist already, so they are never flagged as new."""
         with self._database.writing():
             self._database.run("INSERT OR REPLACE INTO profiles VALUES (?, ?, ?)", profile.name, *profile.reviewed)
             self._put_examples(profile.name, examples)

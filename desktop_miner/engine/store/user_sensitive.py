@@ -18,7 +18,7 @@ ON_IDENTITIES = rehung(
 class Mark(NamedTuple):
     path: str
     hash: bytes | None
-    """Of a marked file, its bytes as they were last read; of a cleared one, those that the user saw."""
+    """The hash of a marked file as it was last read, or of a cleared one as the user saw it."""
     sensitive: bool
 
 

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from desktop_miner.engine.store.database import Database, Row, listed
-from desktop_miner.engine.store.records import Counts
+from desktop_miner.engine.store.records import WordCounts, feature_of, field_of, term_of
 
-# A row is its features as 16-bit steps, and its counts as bytes. The highest value of either says that the
-# true one is the next in `large`, where a step comes before its count.
+# A row stores the differences between its features in 16 bits each, and its counts in 8. The highest value of either
+# is an escape: the real one is the next in `large`, where a difference comes before its count.
 _LIMITS = np.array([0xFFFF, 0xFF], np.uint32)
 
 Packed = tuple[bytes, bytes, bytes]
@@ -33,12 +33,12 @@ class Rows(NamedTuple):
         return np.repeat(np.arange(len(self.sizes)), self.sizes)
 
 
-def from_counts(counts: Counts, terms: NDArray[np.uint32]) -> Rows:
+def from_counts(counts: WordCounts, terms: NDArray[np.uint32]) -> Rows:
     """Words become terms: stop words go, and the forms of one stem add up."""
     kept = np.flatnonzero(terms)
     slots = np.repeat(np.arange(len(counts.sizes), dtype=np.uint32), counts.sizes)[kept]
-    keys = (slots >> 2).astype(np.int64) << 32
-    keys |= terms[kept] << 2 | slots & 3
+    # A slot numbers a document's field as a feature numbers a term's, so `term_of` gives the document.
+    keys = term_of(slots).astype(np.int64) << 32 | feature_of(terms[kept], field_of(slots))
     order = np.argsort(keys)
     keys = keys[order]
     firsts = np.flatnonzero(np.diff(keys, prepend=-1))
@@ -71,9 +71,9 @@ def unpack(packed: Sequence[Row]) -> Rows:
     ]
     if escaped := b"".join(large):
         places = [np.flatnonzero(column == limit) for column, limit in zip(values, _LIMITS, strict=True)]
-        true = np.empty(len(escaped) // 4, np.uint32)
-        true[np.concatenate([2 * places[0], 2 * places[1] + 1]).argsort()] = np.frombuffer(escaped, "<u4")
-        values[0][places[0]], values[1][places[1]] = true[: len(places[0])], true[len(places[0]) :]
+        actual = np.empty(len(escaped) // 4, np.uint32)
+        actual[np.concatenate([2 * places[0], 2 * places[1] + 1]).argsort()] = np.frombuffer(escaped, "<u4")
+        values[0][places[0]], values[1][places[1]] = actual[: len(places[0])], actual[len(places[0]) :]
     # The running sum may wrap around; taking off its value at the row's start wraps it back.
     running = np.zeros(len(values[0]) + 1, np.uint32)
     values[0].cumsum(out=running[1:])

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from desktop_miner.engine.store.database import Database, listed
 from desktop_miner.engine.store.inverted import any_of, phrase
-from desktop_miner.engine.store.records import Counts, Field
+from desktop_miner.engine.store.records import Field, WordCounts
 from desktop_miner.engine.text.characters import unaccent
 from desktop_miner.engine.text.languages import COMPOUNDING, LANGUAGES, stems, stop_words
 from desktop_miner.engine.text.tokens import BARRIER
@@ -22,20 +22,20 @@ _CACHED_WORDS = 2_000_000
 _LAST_CHARACTER = "\U0010ffff"
 
 
-def _spelt(words: bytes, wanted: NDArray[np.bool_], language: str) -> tuple[NDArray[np.intp], list[str]]:
-    """Of the wanted words, those that can be terms: their places, and the words."""
+def _possible_terms(words: bytes, wanted: NDArray[np.bool_], language: str) -> tuple[NDArray[np.intp], list[str]]:
+    """The wanted words that are neither stop words nor too long: their indexes in the list, and the words."""
     letters = np.frombuffer(words, np.uint8)
     sizes = np.diff(np.flatnonzero(letters == ord(" ")), prepend=-1)
     wanted = wanted & (sizes <= LONGEST_WORD + 1)
     chosen = letters[wanted.repeat(sizes)].tobytes().decode().split(" ")[:-1]
-    # In order, since SQLite finds and inserts neighbours faster.
+    # Sorted, since SQLite finds and inserts neighbours faster.
     order = sorted(range(len(chosen)), key=chosen.__getitem__)
     ordered = list(map(chosen.__getitem__, order))
     kept = list(map(not_, map((stop_words(language) | {BARRIER}).__contains__, ordered)))
     return np.flatnonzero(wanted)[list(compress(order, kept))], list(compress(ordered, kept))
 
 
-def _by_language(counts: Counts) -> Iterator[tuple[int, NDArray[np.bool_], NDArray[np.uint32]]]:
+def _by_language(counts: WordCounts) -> Iterator[tuple[int, NDArray[np.bool_], NDArray[np.uint32]]]:
     """Each language, which entries of `counts` are in it, and their places among its words."""
     languages = np.repeat(np.repeat(np.array(counts.languages, np.uint8), len(Field)), counts.sizes)
     for code in set(counts.languages):
@@ -49,11 +49,11 @@ class Vocabulary:
         self.forget_cache()
 
     def forget_cache(self) -> None:
-        """After a rollback, which takes new ids back; and to free memory."""
-        # The last key is there so that a search always lands on one.
+        """Call this after a rollback, which undoes new term ids, or to free memory."""
+        # A sentinel key, so that `searchsorted` never points past the end.
         self._keys, self._terms = np.array([2**64 - 1], np.uint64), np.zeros(1, np.uint32)
 
-    def terms_for(self, counts: Counts) -> NDArray[np.uint32]:
+    def terms_for(self, counts: WordCounts) -> NDArray[np.uint32]:
         """The term id of each word, 0 for stop words. New words are added."""
         as_of = (self._database.openings, self._database.value("SELECT value FROM counters WHERE name = 'purges'"))
         if as_of != self._cached_as_of or len(self._keys) > _CACHED_WORDS:
@@ -63,12 +63,12 @@ class Vocabulary:
         for code, own, places in _by_language(counts):
             keys = np.frombuffer(counts.keys[code], np.uint64)
             order = keys.argsort()
-            # In order, neighbours are found faster.
+            # Searching for sorted keys is faster.
             slots = np.empty_like(order)
             slots[order] = self._keys.searchsorted(keys[order])
             new = self._keys[slots] != keys
             terms = np.where(new, np.uint32(0), self._terms[slots])
-            chosen, words = _spelt(counts.words[code], new, LANGUAGES[code])
+            chosen, words = _possible_terms(counts.words[code], new, LANGUAGES[code])
             terms[chosen] = self._add(words, LANGUAGES[code])
             added = order[new[order]]
             self._keys = np.insert(self._keys, slots[added], keys[added])
@@ -76,12 +76,12 @@ class Vocabulary:
             found[own] = terms[places]
         return found
 
-    def known_terms(self, counts: Counts) -> NDArray[np.uint32]:
+    def known_terms(self, counts: WordCounts) -> NDArray[np.uint32]:
         """As `terms_for`, but it only reads: new words get 0."""
         found = np.zeros(len(counts.places), np.uint32)
         for code, own, places in _by_language(counts):
             terms = np.zeros(len(counts.keys[code]), np.uint32)
-            chosen, words = _spelt(counts.words[code], np.ones(len(terms), bool), LANGUAGES[code])
+            chosen, words = _possible_terms(counts.words[code], np.ones(len(terms), bool), LANGUAGES[code])
             ids = self.term_ids(stemmed := stems(words, LANGUAGES[code]))
             terms[chosen] = [ids.get(stem, 0) for stem in stemmed]
             found[own] = terms[places]

@@ -3,16 +3,29 @@
 import os
 import time
 from collections.abc import Callable, Iterable
+from dataclasses import fields
 from itertools import compress
+from operator import attrgetter
 
 import numpy as np
 
 from desktop_miner.engine.kinds import kind_of
+from desktop_miner.engine.metadata import SEARCH_COLUMNS
 from desktop_miner.engine.store import vectors
 from desktop_miner.engine.store.blocks import NUMBER_BITS
-from desktop_miner.engine.store.catalog import UNDER, Catalog, FileRecord, Obstacle, under
+from desktop_miner.engine.store.catalog import UNDER, Catalog, FileMove, FileRecord, Obstacle, under
 from desktop_miner.engine.store.database import Database, listed
-from desktop_miner.engine.store.records import UNFINISHED, Batch, Counts, Field, Name, Reading, Stamp
+from desktop_miner.engine.store.records import (
+    UNFINISHED,
+    DocumentRow,
+    Field,
+    FileResult,
+    Labels,
+    ReadBatch,
+    Stamp,
+    WordCounts,
+    field_of,
+)
 from desktop_miner.engine.store.vocabulary import Vocabulary
 from desktop_miner.engine.text.tokens import without_accents
 from desktop_miner.model import State
@@ -21,6 +34,18 @@ from desktop_miner.system.files import rebased
 
 _TROUBLE = "state IN ('partial', 'failed', 'locked', 'needs-ocr')"
 _EACH = "IN (SELECT value FROM json_each(?))"
+
+
+def _insert(table: str, *columns: str) -> str:
+    return f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
+
+
+_DOCUMENT_COLUMNS = [column.name for column in fields(DocumentRow)]
+_RESULT_COLUMNS = ("hash", "state", "reason", "placeholder", "resume", "prefix_hash")
+_FILE_COLUMNS = (*Stamp._fields, "retry", *_RESULT_COLUMNS)
+_row_values, _result_values = attrgetter(*_DOCUMENT_COLUMNS), attrgetter(*_RESULT_COLUMNS)
+_INSERT_FILE = _insert("files", "folder", "name", *_FILE_COLUMNS)
+_UPDATE_FILE = f"UPDATE files SET {' = ?, '.join(_FILE_COLUMNS)} = ? WHERE id = ?"
 
 
 class Writer:
@@ -34,27 +59,27 @@ class Writer:
         self._folder_words = folder_words
         self._folders: dict[str, int] = {}
 
-    def store(self, batch: Batch, wanted: Callable[[Reading, FileRecord | None], bool]) -> None:
-        """Put the wanted readings of a batch in the place of what the index had for those files."""
+    def store(self, batch: ReadBatch, wanted: Callable[[FileResult, FileRecord | None], bool]) -> None:
+        """Replace what the index holds of the batch's files, for those that are `wanted`."""
         files: list[int | None] = []
         replaced: list[int] = []
         containers = []
-        # A mailbox comes in several readings, but never twice in one batch.
-        records = self._catalog.files([reading.path for reading in batch.readings])
-        for reading, known in zip(batch.readings, records, strict=True):
+        # A mailbox can span several batches, but is never twice in one.
+        records = self._catalog.files([result.path for result in batch.files])
+        for result, known in zip(batch.files, records, strict=True):
             file = None
-            if wanted(reading, known):
-                file = self._save_file(reading, known, replaced)
-                if reading.closes and (reading.entries > 1 or reading.start or not reading.opens):
+            if wanted(result, known):
+                file = self._save_file(result, known, replaced)
+                if result.is_last and (result.document_count > 1 or result.start or not result.is_first):
                     containers.append(file)
-            files += [file] * reading.entries
+            files += [file] * result.document_count
         self._drop_documents(replaced)
         self._add_documents(batch, files)
         for file in containers:
-            self._sum_up_members(file)
+            self._inherit_member_state(file)
 
     def keep_text(self, file: FileRecord, reason: str | None) -> None:
-        """A file cannot be read just now. What it held is better than nothing until it can."""
+        """Mark a file that cannot be read just now for a retry. Its stored text stays searchable until then."""
         self._run("UPDATE files SET state = 'failed', reason = ?, retry = 1 WHERE id = ?", reason, file.id)
 
     def remove(self, files: list[int]) -> None:
@@ -65,7 +90,7 @@ class Writer:
         )
         self._drop_empty(self._database.column(f"DELETE FROM files WHERE id {_EACH} RETURNING folder", ids))
 
-    def move(self, moves: list[tuple[FileRecord, str, Stamp]]) -> None:
+    def move(self, moves: list[FileMove]) -> None:
         """Give files their new path and stamp. Their text is not indexed again."""
         left = self._database.column(
             f"SELECT folder FROM files WHERE id {_EACH}", listed(file.id for file, _, _ in moves)
@@ -74,20 +99,25 @@ class Writer:
         self._database.run_many(
             "UPDATE files SET folder = ?, name = ?, size = ?, mtime = ?, inode = ? WHERE id = ?", rows
         )
-        changed = [file.id for file, path, stamp in moves if path != file.path or stamp[:2] != file.stamp[:2]]
+        changed = [
+            file.id
+            for file, path, stamp in moves
+            if path != file.path or stamp.size_and_time != file.stamp.size_and_time
+        ]
         vectors.touch(self._database, changed)
         self._drop_empty(left)
 
-    def rename(self, documents: list[int], names: list[Name], fields: list[list[bytes]], counts: Counts) -> None:
-        """Index these documents under new names. `counts` holds their words but for those of the text."""
+    def rename(self, documents: list[int], labels: list[Labels], counts: WordCounts) -> None:
+        """Index these documents under new names. `counts` holds the words of `labels` only."""
         self._unindex_fields(listed(documents))
-        self._index_fields(documents, names, fields)
+        self._index_fields(documents, labels)
+        names = [each.name for each in labels]
         self._database.run_many(
             "UPDATE documents SET name_key = ?1, kind = iif(format = ?2, kind, ?3), format = ?2 WHERE id = ?4",
             [(name.key, name.format, kind_of(name.format), key) for name, key in zip(names, documents, strict=True)],
         )
         old, new = vectors.read(self._database, documents), self._rows(counts)
-        kept = old.features & 3 == Field.TEXT
+        kept = field_of(old.features) == Field.TEXT
         owners = np.concatenate([old.owners()[kept], new.owners()])
         features = np.concatenate([old.features[kept], new.features])
         order = np.lexsort((features, owners))
@@ -95,20 +125,12 @@ class Writer:
         sizes = np.bincount(owners, minlength=len(documents))
         vectors.write(self._database, documents, vectors.Rows(sizes, features[order], summed))
 
-    def own_documents(self, files: list[int]) -> list[tuple[int, int, int, str, str, str, str]]:
-        """Document, file, language, title, author, sender and recipients of the files themselves."""
-        return self._run(
-            f"""SELECT id, file, language, title, author, sender, recipients FROM documents
-                WHERE member = '' AND file {_EACH} ORDER BY id""",
-            listed(files),
-        )
-
     def relocate(self, old: str, new: str) -> None:
         """Everything at or below `old` is now at or below `new`."""
         for folder, path in self._run(f"SELECT id, path FROM folders o WHERE {UNDER}", *under(old)):
             moved = rebased(os.fsdecode(path), old, new)
             self._run("UPDATE folders SET path = ? WHERE id = ?", os.fsencode(moved), folder)
-            # What a reader has worked out from the old paths goes with the matrix.
+            # Changing one document makes a new `Matrix`, which drops what searches have cached about the old paths.
             vectors.touch(
                 self._database, self._database.column("SELECT id FROM files WHERE folder = ? LIMIT 1", folder)
             )
@@ -152,33 +174,28 @@ class Writer:
         self._run(f"DELETE FROM folder_index WHERE rowid {_EACH}", listed(empty))
         self._folders.clear()
 
-    def _save_file(self, reading: Reading, known: FileRecord | None, replaced: list[int]) -> int:
-        # A file that is not whole in the index yet has an impossible inode, so that a kill cannot hide its rest.
-        whole = reading.closes and not reading.unfinished
-        values = (
-            *(reading.stamp if whole else (*reading.stamp[:2], UNFINISHED)),
-            *(reading.hash, reading.state, reading.reason, reading.placeholder, reading.passing or reading.placeholder),
-            *(reading.resume, reading.seal),
-        )
-        columns = "size, mtime, inode, hash, state, reason, placeholder, retry, resume, seal"
+    def _save_file(self, result: FileResult, known: FileRecord | None, replaced: list[int]) -> int:
+        whole = result.is_last and not result.unfinished
+        stamp = result.stamp if whole else result.stamp._replace(inode=UNFINISHED)
+        retry = result.transient or result.placeholder
+        values = (*stamp, retry, *_result_values(result))
         if not known:
-            place = self._place(reading.path)
-            self._run(f"INSERT INTO files (folder, name, {columns}) VALUES ({'?, ' * 11}?)", *place, *values)
+            self._run(_INSERT_FILE, *self._place(result.path), *values)
             return self._database.connection.last_insert_rowid()
         file, old_hash = known.id, known.hash
-        self._run(f"UPDATE files SET ({columns}) = ({'?, ' * 9}?) WHERE id = ?", *values, file)
-        if old_hash and old_hash != reading.hash:
+        self._run(_UPDATE_FILE, *values, file)
+        if old_hash and old_hash != result.hash:
             self._run("INSERT OR IGNORE INTO dropped_hashes VALUES (?)", old_hash)
-        if reading.start and reading.stamp[:2] != known.stamp[:2]:
-            vectors.touch_undated(self._database, file, reading.start)
-        if reading.opens:
+        if result.start and result.stamp.size_and_time != known.stamp.size_and_time:
+            vectors.touch_undated(self._database, file, result.start)
+        if result.is_first:
             replaced += self._database.column(
-                "SELECT id FROM documents WHERE file = ? AND (position >= ? OR member = '')", file, reading.start
+                "SELECT id FROM documents WHERE file = ? AND (position >= ? OR member = '')", file, result.start
             )
         return file
 
-    def _sum_up_members(self, file: int) -> None:
-        """A container that was itself read well is only as whole as its members."""
+    def _inherit_member_state(self, file: int) -> None:
+        """Mark a container as partial, or as needing OCR, if some of its members lack text."""
         troubled = self._run(
             f"""SELECT member, state, reason FROM documents INDEXED BY documents_in_trouble
                 WHERE file = ? AND {_TROUBLE} ORDER BY member != '', state = 'needs-ocr'""",
@@ -191,51 +208,54 @@ class Writer:
             state = State.NEEDS_OCR if state == State.NEEDS_OCR else State.PARTIAL
             self._run("UPDATE files SET state = ?, reason = ? WHERE id = ?", state.value, reason, file)
 
-    def _rows(self, counts: Counts) -> vectors.Rows:
+    def _rows(self, counts: WordCounts) -> vectors.Rows:
         return vectors.from_counts(counts, self._vocabulary.terms_for(counts))
 
-    def _add_documents(self, batch: Batch, files: list[int | None]) -> None:
+    def _add_documents(self, batch: ReadBatch, files: list[int | None]) -> None:
         kept = np.array([file is not None for file in files], bool)
         if not kept.any():
             return
-        entries, rows = list(compress(batch.entries, kept)), self._rows(batch.counts)
+        documents, rows = list(compress(batch.documents, kept)), self._rows(batch.counts)
         if not kept.all():
             postings = np.repeat(kept, rows.sizes)
             rows = vectors.Rows(rows.sizes[kept], rows.features[postings], rows.counts[postings])
             self._count_dropped(1)
-        ids = vectors.new_ids(self._database, len(entries))
+        ids = vectors.new_ids(self._database, len(documents))
         run_many = self._database.run_many
         run_many(
-            f"INSERT INTO documents VALUES ({'?, ' * 21}?)",
-            [(key, file, *entry.row) for key, file, entry in zip(ids, compress(files, kept), entries, strict=True)],
+            _insert("documents", "id", "file", *_DOCUMENT_COLUMNS),
+            [
+                (key, file, *_row_values(one.row))
+                for key, file, one in zip(ids, compress(files, kept), documents, strict=True)
+            ],
         )
-        run_many("INSERT OR IGNORE INTO readers VALUES (?)", {entry.row[-2:-1] for entry in entries})
+        run_many("INSERT OR IGNORE INTO readers VALUES (?)", {(one.row.reader,) for one in documents})
         run_many(
             "INSERT INTO blocks VALUES (?, ?, ?, ?)",
             [
                 ((key << NUMBER_BITS) + number, *block)
-                for key, entry in zip(ids, entries, strict=True)
-                for number, block in enumerate(entry.blocks)
+                for key, one in zip(ids, documents, strict=True)
+                for number, block in enumerate(one.blocks)
             ],
         )
         vectors.write(self._database, ids, rows)
-        self._index_fields(ids, [entry.name for entry in entries], [entry.fields for entry in entries])
+        self._index_fields(ids, [one.labels for one in documents])
         run_many(
             "INSERT INTO text_index (rowid, words) VALUES (?, ?)",
-            [(key, entry.text_words) for key, entry in zip(ids, entries, strict=True)],
+            [(key, one.text_words) for key, one in zip(ids, documents, strict=True)],
         )
 
-    def _index_fields(self, ids: list[int], names: list[Name], fields: list[list[bytes]]) -> None:
+    def _index_fields(self, ids: list[int], labels: list[Labels]) -> None:
         self._database.run_many(
-            "INSERT INTO field_index (rowid, name, title, author, sender, recipients) VALUES (?, ?, ?, ?, ?, ?)",
+            _insert("field_index", "rowid", "name", *SEARCH_COLUMNS),
             [
                 (key, *without_accents(b"\n".join([name.spaced, *words])).split(b"\n"))
-                for key, name, words in zip(ids, names, fields, strict=True)
+                for key, (name, words) in zip(ids, labels, strict=True)
             ],
         )
         self._database.run_many(
             "INSERT INTO name_parts (rowid, name) VALUES (?, ?)",
-            [(key, name.folded) for key, name in zip(ids, names, strict=True)],
+            [(key, each.name.folded) for key, each in zip(ids, labels, strict=True)],
         )
 
     def _unindex_fields(self, ids: str) -> None:

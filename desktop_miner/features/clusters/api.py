@@ -67,13 +67,13 @@ class Clusters:
 
     def match(self, path: str | Path, among: Clustering | None = None) -> Cluster:
         """The cluster that a file belongs to, of `among` or else of the library. It need not be indexed."""
-        from desktop_miner.engine.indexing.unindexed import read_apart
+        from desktop_miner.engine.indexing.pool import read_unindexed
 
         path, among = absolute(path), among or self.find()
         cluster_of = {place: number for number, cluster in enumerate(among.clusters) for place in cluster.places}
         if Place(path) in cluster_of:
             return among.clusters[cluster_of[Place(path)]]
-        counts = read_apart(self._space.home, path).counts
+        counts = read_unindexed(self._space.home, path).counts
         if not cluster_of:
             raise MinerError(among.message or "There are no clusters to match it with.")
         # Its nearest neighbours in the clusters vote, each with its cosine.

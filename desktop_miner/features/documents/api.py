@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 
-from desktop_miner.engine.store import documents as stored
 from desktop_miner.engine.text.prose import prose, without_references
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
@@ -95,8 +94,7 @@ def _places_of(space: Workspace, path: str) -> list[Place]:
     """A folder stands for its files, and a file for itself and its members."""
     if space.home.index.exists():
         with space.reading() as index:
-            file = index.catalog.file(path)
-            ids = stored.of_file(index.database, file.id) if file else stored.of_folder(index.database, path)
+            ids = index.catalog.documents_at(path)
             if ids:
                 return [Place(record.path, record.member) for record in index.catalog.documents(ids)]
     if os.path.isdir(path):

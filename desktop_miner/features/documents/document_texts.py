@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 from math import log
-from typing import Any, cast
 
 import numpy as np
 import zstandard
@@ -85,17 +84,17 @@ def _stored(index: Index, place: Place, document: int, most_blocks: int) -> Docu
 
 
 def _read_now(space: Workspace, place: Place, most_blocks: int) -> DocumentText:
-    from desktop_miner.engine.indexing.unindexed import read_apart
+    from desktop_miner.engine.indexing.pool import read_unindexed
 
-    entry = next(entry for entry in read_apart(space.home, place.path).entries if entry.text_words.strip())
-    title, _author, _sender, _recipients, seconds, language, starts = cast(tuple[Any, ...], entry.row[7:14])
-    text = "".join(zstandard.decompress(data).decode() for _, _, data in entry.blocks[:most_blocks])
+    entry = next(entry for entry in read_unindexed(space.home, place.path).documents if entry.text_words.strip())
+    row = entry.row
+    text = "".join(zstandard.decompress(block.compressed).decode() for block in entry.blocks[:most_blocks])
     return DocumentText(
         place,
-        list(_pages(text, list(array("I", starts or b"")))),
-        LANGUAGES[language],
-        secrets.mask(title),
-        _day(os.stat(place.path).st_mtime if seconds is None else seconds),
+        list(_pages(text, list(array("I", row.pages or b"")))),
+        LANGUAGES[row.language],
+        secrets.mask(row.title),
+        _day(os.stat(place.path).st_mtime if row.date is None else row.date),
         len(entry.blocks) <= most_blocks,
     )
 

@@ -15,7 +15,8 @@ from desktop_miner.engine.indexing.exclusions import Rules
 from desktop_miner.engine.indexing.pool import Pool
 from desktop_miner.engine.indexing.worker import Job, Limits
 from desktop_miner.engine.kinds import format_of
-from desktop_miner.engine.store import filed, vectors
+from desktop_miner.engine.store import vectors
+from desktop_miner.engine.store.catalog import OwnDocument
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.records import stamp_of
 from desktop_miner.engine.store.segment import format_code
@@ -93,7 +94,7 @@ def _look_inside(folder: InboxItem) -> None:
 @dataclass
 class JudgedItem:
     candidate: InboxItem
-    known: filed.Known | None
+    known: OwnDocument | None
     """None for a folder, and for a file outside the index."""
 
 
@@ -118,12 +119,12 @@ def read_unindexed(space: Workspace, found: Sequence[InboxItem], report: Report)
                 jobs.append(Job(path, stamp_of(os.lstat(path)), "counted"))
     with closing(Pool(space.home, Limits())) as pool:
         for batch in pool.read_each(jobs, lambda left: report(Progress("reading", len(paths) - left, len(paths)))):
-            if batch.entries:
+            if batch.documents:
                 with space.reading() as index:
                     counted = vectors.from_counts(batch.counts, index.vocabulary.known_terms(batch.counts))
-                own = next((row for row, entry in enumerate(batch.entries) if not entry.row[0]), 0)
-                reading = batch.readings[-1]
-                formats = [format_code(format_of(os.path.basename(reading.path)))] * len(batch.entries)
+                own = next((row for row, entry in enumerate(batch.documents) if not entry.row.member), 0)
+                reading = batch.files[-1]
+                formats = [format_code(format_of(os.path.basename(reading.path)))] * len(batch.documents)
                 read[reading.path] = UnindexedFile(as_counts(counted, formats)[[own]], reading.state, reading.reason)
     return read
 
@@ -133,7 +134,7 @@ def cases_of(
 ) -> tuple[list[JudgedItem], csr_array]:
     """The items that can be classified, and a row of term counts for each. The others get their `wait` reason."""
     parts = [part for one in found if not one.wait for part in one.parts]
-    known = {part: record for part in parts if (record := filed.known(index.database, part))}
+    known = {part: record for part in parts if (record := index.catalog.own_document(part))}
     pieces = [counts_of(index, np.array([record.document for record in known.values()], np.intp))]
     rows = {part: row for row, part in enumerate(known)}
     states = {part: (State.NEEDS_OCR if one.awaits_ocr else one.state, one.reason) for part, one in known.items()}

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from functools import cache
 
 from desktop_miner.engine.indexing.exclusions import Rules
-from desktop_miner.engine.store import filed
+from desktop_miner.engine.store.catalog import OwnDocument
 from desktop_miner.engine.store.records import stamp_of
 from desktop_miner.engine.store.user_filing import Journal
 from desktop_miner.engine.workspace import Workspace
@@ -125,13 +125,13 @@ class Suggester:
                 for one in found
                 if not one.wait
                 and settings.root_of(one.path)
-                and any(not _is_current(filed.known(index.database, part), part) for part in one.parts)
+                and any(not _is_current(index.catalog.own_document(part), part) for part in one.parts)
             ]
         if stale:
             actions.catch_up(self._space, stale, report)
 
 
-def _is_current(known: filed.Known | None, path: str) -> bool:
+def _is_current(known: OwnDocument | None, path: str) -> bool:
     try:
         return known is not None and known.stamp == stamp_of(os.lstat(path))
     except OSError:

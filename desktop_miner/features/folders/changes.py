@@ -9,7 +9,6 @@ from desktop_miner.engine.indexing.exclusions import Rules, compile_lines, line_
 from desktop_miner.engine.indexing.left_out import LeftOut
 from desktop_miner.engine.settings import Root, Settings
 from desktop_miner.engine.store import purge
-from desktop_miner.engine.store.aliases import as_indexed
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
 from desktop_miner.features.folders.typed_exclusions import as_line
@@ -81,7 +80,7 @@ def forget(space: Workspace, path: str | Path) -> int:
     folder = typed if any(root.path == typed for root in space.settings.load().folders) else absolute(path)
     space.index.set_aside_if_damaged()
     with space.reading() as index:
-        folder = as_indexed(index, folder)
+        folder = index.catalog.as_indexed(folder)
         stamps = [file.stamp for file in index.catalog.files_under(folder)]
     count = len(stamps)
 

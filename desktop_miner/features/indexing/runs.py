@@ -54,7 +54,7 @@ def _update(space: Workspace, ocr: bool, report: Report, limits: Limits | None, 
         indexer.scan(paths)
         _finish(indexer)
         if ocr:
-            from desktop_miner.engine.indexing.ocr_languages import status
+            from desktop_miner.engine.indexing.ocr_queue import status
 
             tesseract = status(space.index)
             if not tesseract.languages:

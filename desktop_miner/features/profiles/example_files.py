@@ -8,7 +8,7 @@ import numpy as np
 import zstandard
 
 from desktop_miner.engine import corpus
-from desktop_miner.engine.indexing.unindexed import read_apart
+from desktop_miner.engine.indexing.pool import read_unindexed
 from desktop_miner.engine.store import vectors
 from desktop_miner.engine.store.clusters import places
 from desktop_miner.engine.store.index import Index
@@ -82,11 +82,13 @@ def load(index: Index, example: Example, document: int) -> LoadedExample:
     if document:
         language = int(index.snapshots.matrix()["language"][document])
         return LoadedExample(example, document, vectors.read(index.database, [document]), language, None)
-    batch = read_apart(index.home, example.place.path)
+    batch = read_unindexed(index.home, example.place.path)
     rows = vectors.from_counts(batch.counts, index.vocabulary.known_terms(batch.counts))
-    at = max(range(len(batch.entries)), key=lambda entry: len(batch.entries[entry].text_words))
+    at = max(range(len(batch.documents)), key=lambda entry: len(batch.documents[entry].text_words))
     own = rows.owners() == at
-    text = b"".join(zstandard.decompress(data) for _, _, data in batch.entries[at].blocks[:_MOST_BLOCKS]).decode()
+    text = b"".join(
+        zstandard.decompress(block.compressed) for block in batch.documents[at].blocks[:_MOST_BLOCKS]
+    ).decode()
     row = Rows(rows.sizes[at : at + 1], rows.features[own], rows.counts[own])
     return LoadedExample(example, 0, row, batch.counts.languages[at], text)
 

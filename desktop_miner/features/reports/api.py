@@ -10,7 +10,6 @@ from pathlib import Path
 
 import numpy as np
 
-from desktop_miner.engine.store.copies import candidates
 from desktop_miner.engine.store.digests import Digests
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.workspace import Workspace
@@ -66,7 +65,7 @@ class Reports:
             with space.reading() as index:
                 places = Destinations(settings, index.catalog.folders(), offline, cache(why_managed))
                 files = file_mask(index, selection)
-                suspects = candidates(index.database, identical.suspects(index.snapshots.matrix(), files).tolist())
+                suspects = index.catalog.summaries(identical.suspects(index.snapshots.matrix(), files).tolist())
             disk = DiskCheck(settings, offline, lambda folder: (places.rank(folder), places.is_managed(folder)))
             with closing(Digests(space.home)) as digests:
                 hasher = identical.Hasher(digests, disk.is_offline, report)
@@ -144,7 +143,7 @@ def _versions(
     with space.reading() as index:
         documents, texts = current()
         labels = np.array([family.get(text, -1) for text in texts.tolist()], np.intp)
-        related = candidates(index.database, documents[identical.repeated(labels) & (labels >= 0)].tolist())
+        related = index.catalog.summaries(documents[identical.repeated(labels) & (labels >= 0)].tolist())
     members: dict[int, list[DiskFile]] = {}
     for seen in disk.look(related, lambda file: False):
         members.setdefault(family[seen.file.text_hash], []).append(seen)

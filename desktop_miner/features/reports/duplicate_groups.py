@@ -9,7 +9,7 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from desktop_miner.engine.settings import Settings
-from desktop_miner.engine.store.copies import Candidate
+from desktop_miner.engine.store.catalog import FileSummary
 from desktop_miner.engine.store.records import stamp_of
 from desktop_miner.system import aliases
 from desktop_miner.system.files import is_placeholder
@@ -20,7 +20,7 @@ _COPY_NAME = re.compile(r"\bcop(?:y|ie|ia)\b|\bkopie\b|\(\d+\)|\.(?:bak|old|orig
 
 
 class DiskFile(NamedTuple):
-    file: Candidate
+    file: FileSummary
     standing: Literal["here", "backup", "offline", "online-only"]
     inode: object
     """Equal for the hard links of one file."""
@@ -45,14 +45,14 @@ class DiskCheck:
     def is_offline(self, path: str) -> bool:
         return path.startswith(self._offline)
 
-    def look(self, files: list[Candidate], still_holds: Callable[[Candidate], bool]) -> list[DiskFile]:
+    def look(self, files: list[FileSummary], still_holds: Callable[[FileSummary], bool]) -> list[DiskFile]:
         """Look at the files on the disk. Those gone or changed since indexing are dropped, as are second spellings."""
         spellings: dict[str, list[DiskFile]] = {}
         for seen in filter(None, (self._look(file, still_holds) for file in files)):
             spellings.setdefault(aliases.folded(seen.file.path), []).append(seen)
         return [seen for alike in spellings.values() for seen in _without_aliases(alike)]
 
-    def _look(self, file: Candidate, still_holds: Callable[[Candidate], bool]) -> DiskFile | None:
+    def _look(self, file: FileSummary, still_holds: Callable[[FileSummary], bool]) -> DiskFile | None:
         if self.is_offline(file.path):
             return DiskFile(file, "offline", file.id)
         try:
@@ -85,7 +85,7 @@ def _without_aliases(alike: list[DiskFile]) -> list[DiskFile]:
 def describe(
     seen: list[DiskFile],
     similarity: Callable[[int, int], float] | None = None,
-    replaces: Callable[[Candidate, Candidate], bool] = lambda kept, other: True,
+    replaces: Callable[[FileSummary, FileSummary], bool] = lambda kept, other: True,
 ) -> Duplicates | None:
     """`similarity` compares two text hashes, for a group of versions. None if there is only one file, by any name."""
     if len({one.inode for one in seen}) < 2:

@@ -9,7 +9,7 @@ from io import FileIO
 import numpy as np
 import xxhash
 
-from desktop_miner.engine.store.copies import Candidate
+from desktop_miner.engine.store.catalog import FileSummary
 from desktop_miner.engine.store.digests import Digest, Digests
 from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.records import stamp_of
@@ -38,8 +38,8 @@ def repeated(values: Array) -> Array:
     return counts[places] > 1
 
 
-def _groups(files: Iterable[Candidate], key: Callable[[Candidate], Hashable | None]) -> list[list[Candidate]]:
-    groups: dict[Hashable | None, list[Candidate]] = {}
+def _groups(files: Iterable[FileSummary], key: Callable[[FileSummary], Hashable | None]) -> list[list[FileSummary]]:
+    groups: dict[Hashable | None, list[FileSummary]] = {}
     for file in files:
         groups.setdefault(key(file), []).append(file)
     return [group for value, group in groups.items() if value is not None and len(group) > 1]
@@ -57,7 +57,7 @@ class Hasher:
         self._progress = (0, 0)
         self._saved_at = self._reported_at = time.monotonic()
 
-    def identical(self, files: list[Candidate]) -> list[list[Candidate]]:
+    def identical(self, files: list[FileSummary]) -> list[list[FileSummary]]:
         kept = self._store.get(file.id for file in files)
         for file in files:
             digest = kept.get(file.id)
@@ -73,20 +73,20 @@ class Hasher:
             self._save()
         return _groups(files, self._whole)
 
-    def still_holds(self, file: Candidate) -> bool:
+    def still_holds(self, file: FileSummary) -> bool:
         """Whether a file with a new modified time has the bytes that it had."""
         return self._read(file.path, whole=True)[1] == self._whole(file)
 
-    def _whole(self, file: Candidate) -> bytes | None:
+    def _whole(self, file: FileSummary) -> bytes | None:
         return file.hash or self._known[file.id].whole
 
-    def _worth_reading(self, group: list[Candidate]) -> list[Candidate]:
+    def _worth_reading(self, group: list[FileSummary]) -> list[FileSummary]:
         # A file that is hashed but offline has no ends to compare, so any of its size may be its copy.
         if all(self._known[file.id].ends or not self._whole(file) for file in group) and group[0].stamp[0] > _SMALL:
             group = [file for alike in _groups(group, lambda file: self._known[file.id].ends) for file in alike]
         return [file for file in group if not self._whole(file)]
 
-    def _read_all(self, files: list[Candidate], whole: bool) -> None:
+    def _read_all(self, files: list[FileSummary], whole: bool) -> None:
         # In the order of their inodes, a spinning disk seeks least.
         for done, file in enumerate(sorted(files, key=lambda file: file.stamp[2])):
             self._progress = (done, len(files))

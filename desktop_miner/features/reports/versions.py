@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from desktop_miner.engine.store.copies import Candidate
+from desktop_miner.engine.store.catalog import FileSummary
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.kept import Kept
 from desktop_miner.engine.store.segment import Array
@@ -61,13 +61,13 @@ def similarity(signatures: dict[int, bytes], one: int, other: int) -> float:
     return min(round(float(estimate), 2), 0.99)
 
 
-def draft_test(index: Index, signatures: dict[int, bytes]) -> Callable[[Candidate, Candidate], bool]:
+def draft_test(index: Index, signatures: dict[int, bytes]) -> Callable[[FileSummary, FileSummary], bool]:
     """A test of whether one file supersedes another. Bills of one template are similar but differ in figures."""
 
     # The file that is kept is compared with each of its group in turn.
     words_of = lru_cache(maxsize=2)(partial(_vocabulary, index))
 
-    def replaces(kept: Candidate, other: Candidate) -> bool:
+    def replaces(kept: FileSummary, other: FileSummary) -> bool:
         if (alike := similarity(signatures, kept.text_hash, other.text_hash)) == 1 or alike < _DRAFT:
             return alike == 1
         staying, going = words_of(kept.path), words_of(other.path)

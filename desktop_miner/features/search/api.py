@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Final
 import numpy as np
 
 from desktop_miner.engine.store import folder_masks, vectors
-from desktop_miner.engine.store.aliases import as_indexed
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.records import name_of, stamp_of
 from desktop_miner.engine.store.segment import Array
@@ -86,7 +85,7 @@ class Search:
         user = self._space.user
         with self._searcher() as searcher:
             index, matrix = searcher.index, searcher.matrix
-            under = request.under and as_indexed(index, request.under)
+            under = request.under and index.catalog.as_indexed(request.under)
             if under and not (os.path.isdir(under) or index.catalog.has_files(under)):
                 raise MinerError(f"There is no folder {request.under}.")
             opened = matrix.derived(("opened", user.opened_version()), lambda: searcher.ids(user.opened()))
@@ -139,9 +138,9 @@ class Search:
                     raise MinerError(f"{member or place.path} has no text. {worded(reason) or ''}".strip())
                 return searcher.similar(request, vectors.read(searcher.index.database, itself), itself)
 
-        from desktop_miner.engine.indexing.unindexed import read_apart
+        from desktop_miner.engine.indexing.pool import read_unindexed
 
-        counts = read_apart(self._space.home, place.path).counts
+        counts = read_unindexed(self._space.home, place.path).counts
         with self._searcher() as searcher:
             example = vectors.from_counts(counts, searcher.index.vocabulary.known_terms(counts))
             return searcher.similar(request, example, searcher.ids([place]))

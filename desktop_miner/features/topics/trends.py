@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from desktop_miner.engine import corpus
-from desktop_miner.engine.indexing.unindexed import read_apart
+from desktop_miner.engine.indexing.pool import read_unindexed
 from desktop_miner.engine.store import table, vectors
 from desktop_miner.engine.store.clusters import places
 from desktop_miner.engine.store.segment import Array
@@ -87,7 +87,7 @@ def _by_date(documents: Array, days: Array, texts: Array) -> tuple[Array, Array]
 
 def _row_of(space: Workspace, path: str, features: Array) -> csr_array:
     """A file's words, with those of its attachments."""
-    counts = read_apart(space.home, path).counts
+    counts = read_unindexed(space.home, path).counts
     rows = table.over(vectors.from_counts(counts, space.index.vocabulary.known_terms(counts)), features)
     return csr_array(rows.sum(0)[None, :])
 

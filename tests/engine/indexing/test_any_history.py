@@ -20,12 +20,13 @@ FOLDERS = st.sampled_from(["", "Red", "Red/Deep", "Blue", ".hidden"])
 PATHS = st.builds(os.path.join, FOLDERS, st.sampled_from(["one.txt", "two.txt", "cedar.md", "box.mbox"]))
 TEXTS = st.lists(st.sampled_from(WORDS), max_size=6).map(" ".join)
 QUERIES = [*WORDS, "", "red", "deep one", '"birch cedar"', "bir*", "ext:md", "haus -almond", "name:two", "title:note"]
+QUERIES += ["date:2020", "birch date:>2020"]
 
 
 def answers(library):
     found = {}
     for query in QUERIES:
-        for ranker in ("cosine", "bm25"):
+        for ranker in ("best", "cosine", "bm25"):
             results = library.search.find(query, ranker=ranker, limit=1000)
             hits = {(frozenset([hit.path, *hit.copies]), hit.member): round(hit.score, 4) for hit in results.hits}
             found[query, ranker] = (results.total, hits)
@@ -52,7 +53,7 @@ class Tree(RuleBasedStateMachine):
 
     @rule(name=PATHS, text=TEXTS)
     def write(self, name, text):
-        self.clock += 1
+        self.clock += 20 * 86_400
         if name.endswith(".mbox"):
             path = self.shelf.root / name
             text = (path.read_text("utf-8") if path.exists() else "") + mailbox([text])

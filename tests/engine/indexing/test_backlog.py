@@ -4,12 +4,13 @@ import pytest
 
 from desktop_miner.engine.indexing import backlog
 from desktop_miner.engine.indexing.worker import Job
+from desktop_miner.engine.store.records import Stamp
 
 
 def test_the_time_left_never_grows_during_one_long_file(monkeypatch):
     clock = SimpleNamespace(monotonic=lambda: 100)
     monkeypatch.setattr(backlog, "time", clock)
-    jobs, waiting = [Job(f"{number}.pdf", (5000, 0, number), "counted") for number in range(3)], backlog.Backlog()
+    jobs, waiting = [Job(f"{number}.pdf", Stamp(5000, 0, number), "counted") for number in range(3)], backlog.Backlog()
 
     def left_at(now):
         clock.monotonic = lambda: now

@@ -99,7 +99,7 @@ def test_the_pool_grows_while_its_workers_are_busy(shelf, sabotage, monkeypatch)
 def test_files_read_outside_the_index_fail_alone(shelf, sabotage):
     jobs = jobs_for(shelf, "crash.txt", "hang.txt", "fine.txt")
     with closing(Pool(Home(shelf.home), Limits(3, 0))) as workers:
-        states = {shelf.name(batch.readings[0].path): batch.readings[0].state for batch in workers.read_each(jobs)}
+        states = {shelf.name(batch.files[0].path): batch.files[0].state for batch in workers.read_each(jobs)}
     assert states == {"crash.txt": "failed", "hang.txt": "failed", "fine.txt": "indexed"}
 
 

@@ -17,14 +17,16 @@ PLACES = st.integers(0, len(CONTENT)) | st.sampled_from([1 << 20, 2 << 20])
 @given(PLACES, PLACES)
 def test_a_seal_can_be_carried_on(one, other):
     stream, (start, end) = io.BytesIO(CONTENT), sorted((one, other))
-    assert hashing.seal(stream, end, start, hashing.seal(stream, start)) == hashing.seal(stream, end)
+    assert hashing.prefix_hash(stream, end, start, hashing.prefix_hash(stream, start)) == hashing.prefix_hash(
+        stream, end
+    )
 
 
 def test_a_seal_sees_one_byte_of_a_large_mailbox():
     stream = io.BytesIO(bytes(70 << 20))
-    before = hashing.seal(stream, 70 << 20)
+    before = hashing.prefix_hash(stream, 70 << 20)
     stream.getbuffer()[30_040_001] = 9
-    assert hashing.seal(stream, 70 << 20) != before
+    assert hashing.prefix_hash(stream, 70 << 20) != before
 
 
 def test_new_mail_leaves_the_snapshots_true(shelf):

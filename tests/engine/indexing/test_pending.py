@@ -1,6 +1,6 @@
 import os
 
-from desktop_miner.engine.indexing.pending import Pending
+from desktop_miner.engine.indexing.watcher import Pending
 
 
 def taken_at(pending, events, until):

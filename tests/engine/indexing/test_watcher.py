@@ -145,13 +145,13 @@ def test_an_unplugged_drive_is_watched_again_when_it_is_back(shelf, elsewhere, w
 def test_a_drive_that_does_not_answer_is_scanned_instead(elsewhere, watched, monkeypatch):
     monkeypatch.setattr(StandIn, "answers", False)
     watched.follow()
-    assert list(watched.watcher.deaf()) == [watched.root]
+    assert list(watched.watcher.needs_polling()) == [watched.root]
 
 
 def test_a_windows_share_is_scanned_from_time_to_time(elsewhere, watched):
     watched.root = r"\\nas.invalid\family"
     watched.follow()
-    assert "share" in watched.watcher.deaf()[watched.root]
+    assert "share" in watched.watcher.needs_polling()[watched.root]
 
 
 def test_a_watch_that_has_ended_is_renewed(elsewhere, watched):
