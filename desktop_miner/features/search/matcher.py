@@ -134,7 +134,8 @@ class Matcher:
                 return self._in_field(node)
             case OneOf():
                 code = KINDS.index if node.attribute == "kind" else format_code
-                return reduce(np.logical_or, [matrix[node.attribute] == code(value) for value in node.values])
+                masks: list[Array] = [matrix[node.attribute] == code(value) for value in node.values]
+                return reduce(np.logical_or, masks)
             case Filter():
                 return node.select(self._index, matrix, node.value)
             case Not():
