@@ -13,7 +13,7 @@ from desktop_miner.gui.clusters.tiles import Tiles
 from desktop_miner.gui.clusters.tree import ClusterTree
 from desktop_miner.gui.theme import Theme
 from desktop_miner.gui.widgets.buttons import Button, Handler
-from desktop_miner.gui.widgets.labels import Line, Meter
+from desktop_miner.gui.widgets.labels import Line, ProgressBar
 from desktop_miner.gui.widgets.layout import column, row, scrolling
 from desktop_miner.gui.widgets.message import Message
 from desktop_miner.gui.widgets.tabs import Tabs
@@ -42,7 +42,7 @@ class ClusterViews(QWidget):
         self.gather = Button("", role="primary")
         self.refresh = Button("Update", role="link")
         self.refresh.setToolTip("Files have changed since they were grouped")
-        self.meter = Meter("Grouping")
+        self.meter = ProgressBar("Grouping")
         self.meter.setFixedWidth(110)
         self.cancel = Button("Cancel", role="quiet")
         self._outliers = Button("", partial(self._pick_aside, True), "link")

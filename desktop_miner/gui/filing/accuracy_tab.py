@@ -10,7 +10,7 @@ from desktop_miner.gui.filing import words
 from desktop_miner.gui.filing.tree import Row, Tree
 from desktop_miner.gui.long_work import LongWork, feature_job
 from desktop_miner.gui.widgets.buttons import Choice
-from desktop_miner.gui.widgets.labels import Label, Meter
+from desktop_miner.gui.widgets.labels import Label, ProgressBar
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.gui.widgets.message import Message
 from desktop_miner.values.filing import Evaluation, TermSelection, Weights
@@ -35,7 +35,7 @@ class AccuracyTab(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context, theme = context, context.theme
-        self._meter, self._message = Meter("Progress"), Message(theme)
+        self._meter, self._message = ProgressBar("Progress"), Message(theme)
         self._work = LongWork(context.workers, lambda now: self._meter.set(now.done, now.total))
         self._method = Choice(theme, "Method", words.METHODS, "auto")
         self._weights = Choice(theme, "Weighting", _WEIGHTS, "tf-idf")

@@ -14,7 +14,7 @@ from desktop_miner.gui.filing.tree import Row, Tree
 from desktop_miner.gui.long_work import LongWork, feature_job
 from desktop_miner.gui.widgets.buttons import Button, shortcut
 from desktop_miner.gui.widgets.dialogs import confirm
-from desktop_miner.gui.widgets.labels import Banner, Label, Meter
+from desktop_miner.gui.widgets.labels import Banner, Label, ProgressBar
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.gui.widgets.message import Message
 from desktop_miner.values.filing import Batch, PastMove, Plan
@@ -29,7 +29,7 @@ class HistoryTab(QWidget):
         self._context = context
         self.batches: list[Batch] = []
         self._limit, self._opened = _BATCHES_AT_ONCE, set[int]()
-        self._latest, self._meter = Latest(context.workers.new()), Meter("Progress")
+        self._latest, self._meter = Latest(context.workers.new()), ProgressBar("Progress")
         self._work = LongWork(context.workers, lambda now: self._meter.set(now.done, now.total), gentle=True)
         self.tree = Tree("Past moves", ["Moved", "To", ""], (0, 0, 120))
         self.tree.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)

@@ -23,7 +23,7 @@ from desktop_miner.gui.preview.pane import PreviewPane, side_by_side
 from desktop_miner.gui.preview.section import Subject
 from desktop_miner.gui.widgets.buttons import Button, Choice, Handler, Menu, key_names, shortcut
 from desktop_miner.gui.widgets.dialogs import pick_folder
-from desktop_miner.gui.widgets.labels import Label, Line, Meter
+from desktop_miner.gui.widgets.labels import Label, Line, ProgressBar
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.gui.widgets.message import Message
 from desktop_miner.library import Library
@@ -51,7 +51,7 @@ class InboxTab(QWidget):
         self._plan_button = Button("Review plan", self._review_plan, "primary")
         self._plan_button.setToolTip(key_names("Ctrl+Return"))
         self._all_sure.setToolTip(key_names("Ctrl+Shift+A"))
-        self._meter, self.message = Meter("Progress"), Message(theme)
+        self._meter, self.message = ProgressBar("Progress"), Message(theme)
         self.files = InboxFiles(context, self.review)
         self._name, self.reasons = Line(role="caption"), SuggestionList(context, "File here", self._send, keys=True)
         self.preview = PreviewPane(context)

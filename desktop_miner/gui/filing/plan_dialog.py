@@ -18,7 +18,7 @@ from desktop_miner.gui.long_work import LongWork, feature_job
 from desktop_miner.gui.plain import one_line
 from desktop_miner.gui.widgets.buttons import Button, Handler, shortcut
 from desktop_miner.gui.widgets.dialogs import ask_text
-from desktop_miner.gui.widgets.labels import Banner, Label, Meter
+from desktop_miner.gui.widgets.labels import Banner, Label, ProgressBar
 from desktop_miner.gui.widgets.layout import column, row
 from desktop_miner.model import Progress
 from desktop_miner.values.filing import Left, Move, Plan
@@ -76,7 +76,7 @@ class PlanDialog(QDialog):
         self.summary = Label(role="muted", wrap=True)
         self.warning = Banner(context.theme)
         self.tree = Tree("Planned moves", ["Into", "Note"], (430, 0))
-        self._meter = Meter("Progress")
+        self._meter = ProgressBar("Progress")
         self._rename = Button("Rename folder…", self._ask_name)
         self._change = Button("Other folder…", self._ask_folder)
         self.undo_button = Button("Undo", self._undo)

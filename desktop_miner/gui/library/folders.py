@@ -12,7 +12,7 @@ from desktop_miner.gui.library.card import Card, setting
 from desktop_miner.gui.shell.status_line import summary
 from desktop_miner.gui.widgets.buttons import Button, Menu, icon_button
 from desktop_miner.gui.widgets.dialogs import confirm, pick_folder
-from desktop_miner.gui.widgets.labels import Banner, Glyph, Label, Line, Meter
+from desktop_miner.gui.widgets.labels import Banner, Glyph, Label, Line, ProgressBar
 from desktop_miner.gui.widgets.layout import clear, column, frame, row
 from desktop_miner.model import FolderStatus
 
@@ -25,7 +25,7 @@ class Indexing(Card):
         self._state = Label(role="muted", wrap=True, selectable=True)
         self._pause = Button("Pause", context.monitor.toggle_pause)
         self._rescan = Button("Check for changes", self._check)
-        self._meter = Meter("Indexing progress")
+        self._meter = ProgressBar("Indexing progress")
         self._notes = Banner(context.theme)
         self.fill(setting("Indexing", self._state, self._rescan, self._pause), self._meter, self._notes)
 

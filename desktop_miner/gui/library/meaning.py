@@ -7,7 +7,7 @@ from desktop_miner.gui.context import Context
 from desktop_miner.gui.library.card import Card, setting
 from desktop_miner.gui.widgets.buttons import Button
 from desktop_miner.gui.widgets.dialogs import pick_folder
-from desktop_miner.gui.widgets.labels import Banner, Label, Meter
+from desktop_miner.gui.widgets.labels import Banner, Label, ProgressBar
 from desktop_miner.gui.widgets.layout import frame, row
 from desktop_miner.model import Progress
 
@@ -20,7 +20,7 @@ class Meaning(Card):
         self._busy = ""
         self._failure: str | None = None
         self.state = Label(role="muted", wrap=True)
-        self._meter = Meter("Progress of search by meaning")
+        self._meter = ProgressBar("Progress of search by meaning")
         self.advice = Banner(context.theme)
         self._off = Button("Turn off", partial(self._run, "Turning off…", lambda library: library.meaning.disable()))
         download = Button("Download and turn on", partial(self.enable, None), "primary")

@@ -12,7 +12,7 @@ from desktop_miner.gui.long_work import LongWork
 from desktop_miner.gui.plain import shown
 from desktop_miner.gui.widgets.buttons import Button, Choice
 from desktop_miner.gui.widgets.dialogs import pick_folder
-from desktop_miner.gui.widgets.labels import Banner, Label, Meter
+from desktop_miner.gui.widgets.labels import Banner, Label, ProgressBar
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.model import Progress
 from desktop_miner.values.sites import Crawl, CrawlLimits
@@ -34,7 +34,7 @@ class Sites(Card):
         choose = Button("Choose folder…", lambda: pick_folder(self, "Save the site into", self.folder.setText))
         save = Button("Save site", self._start, "primary")
         self._form = frame(column(self.address, row(self.folder, choose), row(self.reach, None, save)))
-        self._meter = Meter("Progress of saving the site")
+        self._meter = ProgressBar("Progress of saving the site")
         self._stop_button = Button("Stop", self._stop)
         self._running = frame(row(self._meter, self._stop_button, grow=self._meter))
         self.state = Label(wrap=True)

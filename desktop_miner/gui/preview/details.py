@@ -10,7 +10,7 @@ from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.preview.section import Section, Subject
 from desktop_miner.gui.widgets.buttons import icon_button
-from desktop_miner.gui.widgets.labels import Label, Line, Meter
+from desktop_miner.gui.widgets.labels import Label, Line, ProgressBar
 from desktop_miner.gui.widgets.layout import clear, column, row
 from desktop_miner.model import Preview
 
@@ -90,7 +90,7 @@ class ExplanationSection(Section):
             "What each word or bonus gave to its score." if shares else "It fits the search; no word adds to a score."
         )
         for number, (name, value) in enumerate(shares):
-            meter = Meter(f"Share of {name}")
+            meter = ProgressBar(f"Share of {name}")
             meter.set(abs(value), abs(shares[0][1]) or 1)
             self._grid.addWidget(Label(name[:32]), number, 0)
             self._grid.addWidget(meter, number, 1)

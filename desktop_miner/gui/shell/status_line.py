@@ -7,7 +7,7 @@ from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.monitor import Monitor
 from desktop_miner.gui.widgets.buttons import Button
-from desktop_miner.gui.widgets.labels import Glyph, Line, Meter
+from desktop_miner.gui.widgets.labels import Glyph, Line, ProgressBar
 from desktop_miner.gui.widgets.layout import row
 
 
@@ -40,7 +40,7 @@ class StatusLine(QFrame):
         self.setProperty("role", "footer")
         self._glyph = Glyph(context.theme, "info", size=16)
         self.text = Line(role="muted", elide=Qt.TextElideMode.ElideRight)
-        self._meter = Meter("Indexing progress")
+        self._meter = ProgressBar("Indexing progress")
         self._meter.setFixedWidth(160)
         self._pause = Button("Pause", monitor.toggle_pause, "link")
         self._restart = Button("Start again", monitor.start_watcher, "link")

@@ -15,7 +15,7 @@ from desktop_miner.gui.preview.pane import PreviewPane, side_by_side
 from desktop_miner.gui.preview.section import Subject
 from desktop_miner.gui.widgets.buttons import Button, Handler, Menu
 from desktop_miner.gui.widgets.dialogs import pick_folder
-from desktop_miner.gui.widgets.labels import Label, Meter
+from desktop_miner.gui.widgets.labels import Label, ProgressBar
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.gui.widgets.message import Message
 from desktop_miner.model import Hit, Place, Progress
@@ -34,7 +34,7 @@ class Tab(QWidget):
         self.files = FileList(context, f"Files of the {name}", snippet_lines=1)
         self.preview = PreviewPane(context)
         self._name = name
-        self._meter = Meter("Progress")
+        self._meter = ProgressBar("Progress")
         self._meter.hide()
         self._no_files = Label(role="muted", wrap=True)
         self._no_files.setContentsMargins(16, 10, 16, 10)

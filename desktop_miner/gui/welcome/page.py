@@ -10,7 +10,7 @@ from desktop_miner.gui.plain import caption, one_line
 from desktop_miner.gui.shell.status_line import summary
 from desktop_miner.gui.widgets.buttons import Button
 from desktop_miner.gui.widgets.dialogs import pick_folder
-from desktop_miner.gui.widgets.labels import Glyph, Label, Line, Meter
+from desktop_miner.gui.widgets.labels import Glyph, Label, Line, ProgressBar
 from desktop_miner.gui.widgets.layout import centred, column, frame, row, scrolling
 
 
@@ -54,7 +54,7 @@ class WelcomePage(Page):
 
     def _build_progress(self) -> QWidget:
         self._stage = Label(role="heading")
-        self._meter = Meter("Indexing progress")
+        self._meter = ProgressBar("Indexing progress")
         self.progress = Label(role="muted", wrap=True)
         self._advice = Label(wrap=True)
         search = Button("Search now", lambda: self.context.search(""), "primary")

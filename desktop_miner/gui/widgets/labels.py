@@ -82,7 +82,7 @@ class Banner(QFrame):
         self.setVisible(bool(text))
 
 
-class Meter(QProgressBar):
+class ProgressBar(QProgressBar):
     def __init__(self, name: str) -> None:
         super().__init__(textVisible=False)
         self.setAccessibleName(name)
