@@ -21,7 +21,7 @@ _NOTICE_SECONDS = 3
 
 
 @dataclass(frozen=True)
-class Pulse:
+class IndexingState:
     """The state of the index and the watcher, as far as it is cheap enough to poll."""
 
     generation: int | None = None
@@ -45,18 +45,18 @@ class Pulse:
 
 class Monitor(QObject):
     changed = Signal()
-    """`pulse`, `status` or `meaning` is new."""
+    """`indexing`, `status` or `meaning` is new."""
     index_changed = Signal()
     noticed = Signal(str)
     """Something that the user must not miss, such as a restored backup."""
 
     def __init__(self, workers: Workers) -> None:
         super().__init__()
-        self.pulse = Pulse()
+        self.indexing = IndexingState()
         self.status: Status | None = None
         self.meaning: MeaningStatus | None = None
         self.ready = False
-        """Whether `pulse` has been read yet."""
+        """Whether `indexing` has been read yet."""
         self._workers = workers
         self._watcher = workers.new()
         self._poll = Latest(workers.quick)
@@ -102,7 +102,7 @@ class Monitor(QObject):
             self.refresh()
 
     def toggle_pause(self) -> None:
-        paused = self.pulse.paused
+        paused = self.indexing.paused
         self._workers.quick.call(
             lambda library: library.background.resume() if paused else library.background.pause(), self.refresh
         )
@@ -115,32 +115,32 @@ class Monitor(QObject):
     def _poll_now(self) -> None:
         if self._visible:
             self._workers.quick.call(Library.take_notices, self._emit_notices)
-        self._poll.call(_read, self._take, lambda message: self._take(replace(self.pulse, error=message)))
+        self._poll.call(_read, self._take, lambda message: self._take(replace(self.indexing, error=message)))
 
     def _emit_notices(self, notices: list[str]) -> None:
         if notices:
             self.noticed.emit("\n\n".join(notices))
 
-    def _take(self, pulse: Pulse) -> None:
-        before, now = self.pulse, time.monotonic()
+    def _take(self, indexing: IndexingState) -> None:
+        before, now = self.indexing, time.monotonic()
         first, self.ready = not self.ready, True
-        if not first and set(pulse.folders) - set(before.folders):
+        if not first and set(indexing.folders) - set(before.folders):
             self._noticed_by = now + _NOTICE_SECONDS
-        elif pulse.working or pulse.generation != before.generation:
+        elif indexing.working or indexing.generation != before.generation:
             self._noticed_by = 0.0
-        watching = pulse.activity.watching
+        watching = indexing.activity.watching
         starting = now < (self._noticed_by if watching else self._expected_by)
-        self.pulse = pulse = replace(pulse, starting=starting, stopped=not (watching or starting))
-        if pulse != before:
+        self.indexing = indexing = replace(indexing, starting=starting, stopped=not (watching or starting))
+        if indexing != before:
             self._status_is_old = True
-        resting = self._count.busy or (pulse.working and self._count.rest_left)
+        resting = self._count.busy or (indexing.working and self._count.rest_left)
         if self._status_is_old and self._visible and not resting:
             self._status_is_old = False
             self._count.call(_count, lambda counts: self._take_counts(*counts), self._count_failed)
         self._timer.start(self._interval())
-        if first or pulse != before:
+        if first or indexing != before:
             self.changed.emit()
-        if not first and (pulse.generation, pulse.folders, pulse.error) != (
+        if not first and (indexing.generation, indexing.folders, indexing.error) != (
             before.generation,
             before.folders,
             before.error,
@@ -150,7 +150,7 @@ class Monitor(QObject):
     def _interval(self) -> int:
         if not self._visible:
             return _HIDDEN_MS
-        if self.pulse.working or self.pulse.starting or self._status_is_old:
+        if self.indexing.working or self.indexing.starting or self._status_is_old:
             return _BUSY_MS
         return _IDLE_MS if QGuiApplication.focusWindow() else _BEHIND_MS
 
@@ -160,7 +160,7 @@ class Monitor(QObject):
             self.changed.emit()
 
     def _count_failed(self, message: str) -> None:
-        if message != self.pulse.error:
+        if message != self.indexing.error:
             self._workers.failed.emit(message)
 
 
@@ -168,7 +168,7 @@ def _count(library: Library) -> tuple[Status, MeaningStatus]:
     return library.status(), library.meaning.status()
 
 
-def _read(library: Library) -> Pulse:
+def _read(library: Library) -> IndexingState:
     activity = library.background.activity()
     folders = tuple(library.folders.paths())
-    return Pulse(library.generation(), activity, library.background.paused(), folders, activity.error)
+    return IndexingState(library.generation(), activity, library.background.paused(), folders, activity.error)

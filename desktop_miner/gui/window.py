@@ -150,14 +150,14 @@ class Window(QMainWindow):
         self.page.report_on(selection)
 
     def _follow_library(self) -> None:
-        pulse = self.context.monitor.pulse
+        indexing = self.context.monitor.indexing
         if self.page is None:
-            self.go_to(SEARCH.title if pulse.folders or pulse.error else WELCOME.title)
+            self.go_to(SEARCH.title if indexing.folders or indexing.error else WELCOME.title)
             # While Welcome is being read, so that the first keystroke does not wait for it.
             QTimer.singleShot(_PREPARE_MS, self, partial(self._build, SEARCH.title))
         self._offer_welcome()
 
     def _offer_welcome(self) -> None:
-        pulse = self.context.monitor.pulse
-        wanted = self._shows(WELCOME) or not (pulse.folders or pulse.error)
+        indexing = self.context.monitor.indexing
+        wanted = self._shows(WELCOME) or not (indexing.folders or indexing.error)
         self._sidebar.buttons[WELCOME.title].setVisible(wanted)

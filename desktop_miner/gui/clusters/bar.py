@@ -60,7 +60,7 @@ class ScopeBar(QFrame):
     def _offer_scopes(self) -> None:
         menu, root = Menu(self.window(), "Files to group"), self._root
         menu.add("All files", partial(self._ask, folder=None, subfolders=True), checked=root.folder is None)
-        for folder in dict.fromkeys(filter(None, (*self._context.monitor.pulse.folders, root.folder))):
+        for folder in dict.fromkeys(filter(None, (*self._context.monitor.indexing.folders, root.folder))):
             menu.add(wording.short_path(folder), partial(self._ask, folder=folder), checked=root.folder == folder)
         menu.add("Another folder…", lambda: pick_folder(self, "Folder to group", lambda path: self._ask(folder=path)))
         menu.addSeparator()

@@ -102,7 +102,7 @@ class ClustersPage(Page):
         level = self.level
         idle = self.isVisible() and len(self.trail) == 1 and level.found is not None and not self.work.busy
         in_use = level.ticked or level.splits or not self._picked or self.contents.files.currentIndex().row() > 0
-        if self._stale and idle and not (level.clusters and (in_use or self.context.monitor.pulse.working)):
+        if self._stale and idle and not (level.clusters and (in_use or self.context.monitor.indexing.working)):
             self._answer(level)
         self.views.refresh.setVisible(self._stale)
 

@@ -31,7 +31,7 @@ class FileList(QListView):
         """A page may add its own entries to a row's menu."""
         self.setModel(self.rows)
         self._delegate = HitDelegate(
-            self, self.rows, context.theme, lambda: context.monitor.pulse.folders, snippet_lines
+            self, self.rows, context.theme, lambda: context.monitor.indexing.folders, snippet_lines
         )
         self.setItemDelegate(self._delegate)
         self.setAccessibleName(name)
@@ -119,7 +119,9 @@ class FileList(QListView):
             menu.addSeparator()
             menu.add("Show a copy in its folder")
             for path in hit.copies[:8]:
-                menu.add(wording.trail(path, self._context.monitor.pulse.folders), partial(opener.show_in_folder, path))
+                menu.add(
+                    wording.trail(path, self._context.monitor.indexing.folders), partial(opener.show_in_folder, path)
+                )
         by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
         centre = self.viewport().mapToGlobal(self.visualRect(self.currentIndex()).center())
         menu.popup(event.globalPos() if by_mouse else centre)

@@ -87,7 +87,7 @@ class HistoryTab(QWidget):
         return "Trash" if move.trash else words.trail_of(os.path.dirname(move.target), self._context)
 
     def _fill(self, line: HistoryRow) -> None:
-        batch, roots = line.value[0], self._context.monitor.pulse.folders
+        batch, roots = line.value[0], self._context.monitor.indexing.folders
         self._opened.add(batch.batch)
         if not line.childCount():
             line.addChildren(

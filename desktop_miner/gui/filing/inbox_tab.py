@@ -89,7 +89,7 @@ class InboxTab(QWidget):
         """The index or the settings have changed."""
         self._context.workers.quick.call(_inboxes, self._take_inboxes)
         if self.inbox and not self._renewal.isActive():
-            self._renewal.start(_BUSY_MS if self._context.monitor.pulse.working else _CALM_MS)
+            self._renewal.start(_BUSY_MS if self._context.monitor.indexing.working else _CALM_MS)
 
     def choose(self, folder: str) -> None:
         self._context.workers.slow(lambda library: library.filing.adopt_inbox(folder), self._show_inbox)

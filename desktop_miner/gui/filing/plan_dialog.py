@@ -158,7 +158,7 @@ class PlanDialog(QDialog):
         old, new = wording.file_name(move.source), wording.file_name(move.target)
         note = "" if old == new else f"The name is taken, so it becomes {new}"
         if move.trash:
-            note = f"A copy of {wording.trail(move.target, self._context.monitor.pulse.folders)}"
+            note = f"A copy of {wording.trail(move.target, self._context.monitor.indexing.folders)}"
         elif move.companion_of:
             note = f"Goes with {wording.file_name(move.companion_of)}"
         line = Row([move.companion_of or move.source], old, note)

@@ -17,7 +17,7 @@ METHODS: dict[Method, str] = {
 
 
 def trail_of(folder: str, context: Context) -> str:
-    return wording.folder_trail(os.path.join(folder, "file"), context.monitor.pulse.folders)
+    return wording.folder_trail(os.path.join(folder, "file"), context.monitor.indexing.folders)
 
 
 def under_one_parent(folders: Sequence[str], context: Context) -> tuple[str, dict[str, str]]:

@@ -30,13 +30,13 @@ class Indexing(Card):
         self.fill(setting("Indexing", self._state, self._rescan, self._pause), self._meter, self._notes)
 
     def refresh(self) -> None:
-        pulse = self.context.monitor.pulse
+        indexing = self.context.monitor.indexing
         self._state.setText(summary(self.context.monitor)[2])
-        self._pause.set_label("Resume" if pulse.paused else "Pause")
-        self._rescan.setEnabled(bool(pulse.folders) and not pulse.paused)
-        self._meter.setVisible(pulse.working)
-        self._meter.set(pulse.activity.progress.done, pulse.activity.progress.total)
-        self._notes.say("\n".join(pulse.activity.notes))
+        self._pause.set_label("Resume" if indexing.paused else "Pause")
+        self._rescan.setEnabled(bool(indexing.folders) and not indexing.paused)
+        self._meter.setVisible(indexing.working)
+        self._meter.set(indexing.activity.progress.done, indexing.activity.progress.total)
+        self._notes.say("\n".join(indexing.activity.notes))
 
     def _check(self) -> None:
         self.context.workers.quick.call(lambda library: library.background.rescan(), self.context.monitor.refresh)

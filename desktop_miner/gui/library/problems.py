@@ -100,7 +100,10 @@ class Problems(Card):
             self.table.clear()
         self.files = files
         for file in files[kept:]:
-            texts = (wording.trail(file.path, self.context.monitor.pulse.folders), wording.sentence(file.reason or ""))
+            texts = (
+                wording.trail(file.path, self.context.monitor.indexing.folders),
+                wording.sentence(file.reason or ""),
+            )
             item = QTreeWidgetItem(self.table, [one_line(text) for text in texts])
             item.setToolTip(0, tooltip(wording.short_path(file.path)))
             item.setToolTip(1, tooltip(texts[1]))
@@ -129,7 +132,7 @@ class Problems(Card):
         self.context.workers.slow(lambda library: library.retry(state=state), partial(self._retried, "These files"))
 
     def _retried(self, what: str, _result: None) -> None:
-        when = " once indexing is resumed" if self.context.monitor.pulse.paused else ""
+        when = " once indexing is resumed" if self.context.monitor.indexing.paused else ""
         self.context.notify(f"{what} will be read again{when}.")
         self.context.monitor.refresh()
 

@@ -53,9 +53,9 @@ class SensitiveFiles(Card):
 
     def refresh(self) -> None:
         self.words.refresh()
-        if not self.context.monitor.pulse.folders:
+        if not self.context.monitor.indexing.folders:
             self._note.setText("No folder is indexed yet. Add one under Folders.")
-        elif not self._work.busy and self._asked != self.context.monitor.pulse.generation:
+        elif not self._work.busy and self._asked != self.context.monitor.indexing.generation:
             self._ask()
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -63,13 +63,13 @@ class SensitiveFiles(Card):
         self._asked = None
 
     def _ask(self) -> None:
-        self._asked = self.context.monitor.pulse.generation
+        self._asked = self.context.monitor.indexing.generation
         self._work.start(sensitive_files, self._show, self._note.setText)
 
     def _change(self, change: Job[None]) -> None:
         def changed(_result: None) -> None:
             self.words.refresh()
-            if self.context.monitor.pulse.folders:
+            if self.context.monitor.indexing.folders:
                 self._ask()
 
         self.context.workers.quick.call(change, changed)
@@ -97,7 +97,10 @@ class SensitiveFiles(Card):
 
     def _fill(self, count: int) -> None:
         for file in (self.files or [])[self.table.topLevelItemCount() : count]:
-            texts = (wording.trail(file.path, self.context.monitor.pulse.folders), file.why[:1].upper() + file.why[1:])
+            texts = (
+                wording.trail(file.path, self.context.monitor.indexing.folders),
+                file.why[:1].upper() + file.why[1:],
+            )
             item = QTreeWidgetItem(self.table, [one_line(text) for text in texts])
             item.setToolTip(0, tooltip(wording.short_path(file.path)))
             item.setToolTip(1, tooltip(texts[1]))

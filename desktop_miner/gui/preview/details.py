@@ -58,7 +58,7 @@ class CopiesSection(Section):
         self.setVisible(bool(copies))
         clear(self._rows)
         for path in copies[:_MOST_ROWS]:
-            name = wording.trail(path, context.monitor.pulse.folders)
+            name = wording.trail(path, context.monitor.indexing.folders)
             show = icon_button(context.theme, "folder", f"Show {name}", partial(context.opener.show_in_folder, path))
             line = Line(name)
             self._rows.addLayout(row(line, show, grow=line))

@@ -33,7 +33,7 @@ class Header(QWidget):
     def show_hit(self, hit: Hit) -> None:
         self._hit = hit
         self.name.setText(hit.name)
-        self._place.setText(wording.whereabouts(hit, self._context.monitor.pulse.folders))
+        self._place.setText(wording.whereabouts(hit, self._context.monitor.indexing.folders))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

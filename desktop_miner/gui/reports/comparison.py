@@ -73,7 +73,7 @@ class CopyCard(QFrame):
     def show_copy(self, copy: Copy, group: Duplicates) -> None:
         self.copy = copy
         self._name.setText(wording.file_name(copy.path))
-        self._folder.setText(wording.folder_trail(copy.path, self._context.monitor.pulse.folders))
+        self._folder.setText(wording.folder_trail(copy.path, self._context.monitor.indexing.folders))
         self._folder.setToolTip(tooltip(copy.path))
         self._facts.setText(wording.joined(wording.size(copy.size), moment(copy.modified)[:16]))
         remark = tables.remark(copy, group)

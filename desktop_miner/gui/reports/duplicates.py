@@ -211,7 +211,7 @@ class DuplicatesView(QFrame):
     def _ask(self) -> None:
         ticked = {path: group for (path, _, _), group in self._ticked.items()}
         groups = list({id(group): group for group in ticked.values()}.values())
-        size, roots = sum(size for _, size, _ in self._ticked), self._context.monitor.pulse.folders
+        size, roots = sum(size for _, size, _ in self._ticked), self._context.monitor.indexing.folders
         _confirm_trash(self, ticked, size, roots, partial(self._send, list(ticked), groups))
 
     def _send(self, paths: list[str], groups: list[Duplicates]) -> None:

@@ -162,7 +162,7 @@ class ReportsPage(Page):
     def _say_why_empty(self) -> None:
         if back := self._way_back():
             self._say("reports", "No files here", "None of these are in the library.", back)
-        elif self.context.monitor.pulse.folders:
+        elif self.context.monitor.indexing.folders:
             detail = "The charts appear as soon as files are found in your folders."
             self._say("reports", "No files yet", detail, ("See the folders", partial(self.context.go_to, "Library")))
         else:

@@ -174,7 +174,7 @@ class Files(View):
             return wording.file_name(file.path)
 
         def folder(file: ListedFile) -> str:
-            return wording.folder_trail(file.path, context.monitor.pulse.folders)
+            return wording.folder_trail(file.path, context.monitor.indexing.folders)
 
         columns = [Column("File", name, name), Column("Folder", folder, folder), measure]
         table = Table(context.theme, tables.HEADINGS[part], columns, lambda file: file.kind, lambda file: file.path)

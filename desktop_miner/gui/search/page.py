@@ -272,26 +272,26 @@ def _explain_no_hits(
     message: Message, context: Context, request: SearchState, failure: str | None, drop_filters: Handler
 ) -> None:
     """Say why the result list is empty, and what to do next."""
-    pulse = context.monitor.pulse
+    indexing = context.monitor.indexing
     library = ("Open Library", partial(context.go_to, "Library"))
     heading = f"Nothing found for “{shortened(request.text.strip(), 40)}”" if request.text.strip() else "No files"
-    if not (pulse.folders or pulse.error):
+    if not (indexing.folders or indexing.error):
         welcome = ("Choose folders", partial(context.go_to, "Welcome"))
         message.say("folder", "No folders yet", "Choose the folders that you want to search.", welcome)
     elif failure:
         message.say("warning", "That search could not be run", failure)
-    elif pulse.error:
-        message.say("warning", heading, f"Indexing is held up, so files may be missing. {pulse.error}")
+    elif indexing.error:
+        message.say("warning", heading, f"Indexing is held up, so files may be missing. {indexing.error}")
     elif request.filters:
         message.say("filter", heading, "The filters above leave nothing.", ("Remove the filters", drop_filters))
-    elif pulse.paused:
+    elif indexing.paused:
         resume = ("Resume indexing", context.monitor.toggle_pause)
         message.say("pause", heading, "Indexing is paused, so some files may not have been read yet.", resume)
-    elif pulse.reading:
+    elif indexing.reading:
         message.say("refresh", f"{heading} yet", "Your files are still being read. Results appear here as they come.")
     elif request.text.strip():
         advice = "Try fewer or other words. If the file should be here, Library lists what could not be read."
-        if pulse.working and pulse.activity.progress.phase == "ocr":
+        if indexing.working and indexing.activity.progress.phase == "ocr":
             advice = (
                 "Try fewer or other words. Scans and pictures are still being read, so one of those may match later."
             )

@@ -13,19 +13,19 @@ from desktop_miner.gui.widgets.layout import row
 
 def summary(monitor: Monitor) -> tuple[str, str, str]:
     """The state of indexing: an icon, its colour, and a line of text."""
-    pulse, status = monitor.pulse, monitor.status
+    indexing, status = monitor.indexing, monitor.status
     files = wording.count(status.files, "file") if status else None
-    if pulse.error:
-        return "warning", "danger", pulse.error
-    if not pulse.folders:
+    if indexing.error:
+        return "warning", "danger", indexing.error
+    if not indexing.folders:
         return "info", "muted", "No folders yet" if monitor.ready else "Starting…"
-    if pulse.paused:
+    if indexing.paused:
         return "pause", "warning", wording.joined("Indexing is paused", files)
-    if pulse.stopped:
+    if indexing.stopped:
         return "warning", "warning", "Indexing has stopped, so changes to your files are not seen"
-    if pulse.working:
-        return "refresh", "accent", wording.progress(pulse.activity.progress)
-    if pulse.starting:
+    if indexing.working:
+        return "refresh", "accent", wording.progress(indexing.activity.progress)
+    if indexing.starting:
         return "refresh", "muted", wording.joined("Checking for changes…", files)
     offline = sum(not folder.online for folder in status.folders) if status else 0
     away = f"{wording.count(offline, 'folder')} offline" if offline else None
@@ -52,13 +52,13 @@ class StatusLine(QFrame):
         self._show()
 
     def _show(self) -> None:
-        pulse = self._monitor.pulse
+        indexing = self._monitor.indexing
         icon, color, text = summary(self._monitor)
         self._glyph.set("info" if (icon, color) == ("done", "warning") else icon, color)
         self._why.setVisible(icon == "done" and bool(self._monitor.unread))
-        self.text.setText(wording.joined(text, *pulse.activity.notes))
-        self._meter.setVisible(pulse.working)
-        self._meter.set(pulse.activity.progress.done, pulse.activity.progress.total)
-        self._pause.setVisible(pulse.working or pulse.paused)
-        self._pause.set_label("Resume" if pulse.paused else "Pause")
-        self._restart.setVisible(pulse.stopped and bool(pulse.folders) and not pulse.paused)
+        self.text.setText(wording.joined(text, *indexing.activity.notes))
+        self._meter.setVisible(indexing.working)
+        self._meter.set(indexing.activity.progress.done, indexing.activity.progress.total)
+        self._pause.setVisible(indexing.working or indexing.paused)
+        self._pause.set_label("Resume" if indexing.paused else "Pause")
+        self._restart.setVisible(indexing.stopped and bool(indexing.folders) and not indexing.paused)

@@ -29,8 +29,8 @@ class Tray(QSystemTrayIcon):
             self._window.toggle()
 
     def _show_state(self) -> None:
-        pulse = self._monitor.pulse
-        self._pause.setText("Resume indexing" if pulse.paused else "Pause indexing")
+        indexing = self._monitor.indexing
+        self._pause.setText("Resume indexing" if indexing.paused else "Pause indexing")
         # An error may quote a file name, and some trays read markup.
-        state = "Indexing is held up; open the window to see why" if pulse.error else summary(self._monitor)[2]
+        state = "Indexing is held up; open the window to see why" if indexing.error else summary(self._monitor)[2]
         self.setToolTip(f"{APP_NAME}\n{state}")

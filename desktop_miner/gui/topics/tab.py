@@ -139,7 +139,7 @@ class FolderChoice(Button):
     def _offer(self) -> None:
         menu = Menu(self.window(), self._name)
         menu.add(self._none, partial(self._choose, None))
-        for folder in self._context.monitor.pulse.folders:
+        for folder in self._context.monitor.indexing.folders:
             menu.add(wording.short_path(folder), partial(self._choose, folder))
         menu.add("Another folder…", lambda: pick_folder(self, "Choose a folder", self._choose))
         menu.show_below(self)

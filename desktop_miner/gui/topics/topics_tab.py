@@ -81,7 +81,7 @@ class TopicsTab(Tab):
             self._find()
 
     def _fail(self, message: str) -> None:
-        if self.context.monitor.pulse.folders:
+        if self.context.monitor.indexing.folders:
             self.say("topics", "No topics", message, ("Try again", self._find))
         else:
             add = ("Add a folder", partial(self.context.go_to, "Library"))

@@ -38,7 +38,7 @@ class WelcomePage(Page):
         self._show()
 
     def dropped(self, paths: list[str]) -> None:
-        if self.context.monitor.pulse.folders:
+        if self.context.monitor.indexing.folders:
             self.context.add_folders(paths)
         else:
             self._offer(paths)
@@ -77,22 +77,24 @@ class WelcomePage(Page):
 
     def _show(self) -> None:
         monitor = self.context.monitor
-        pulse = monitor.pulse
-        self._choosing.setVisible(not pulse.folders)
-        self._reading.setVisible(bool(pulse.folders))
+        indexing = monitor.indexing
+        self._choosing.setVisible(not indexing.folders)
+        self._reading.setVisible(bool(indexing.folders))
         self.start.setEnabled(any(tick.isChecked() for tick in self.ticks.values()))
         icon, _color, text = summary(monitor)
-        read = icon == "done" or (icon == "refresh" and not pulse.reading)
+        read = icon == "done" or (icon == "refresh" and not indexing.reading)
         ready = read and bool(monitor.status and monitor.status.files)
         stages = {"refresh": "Reading your files", "done": "No files were found"}
         self._stage.setText("Your files are searchable" if ready else stages.get(icon, "Indexing is on hold"))
         later = (
-            "Scans and pictures are being read in the background." if pulse.activity.progress.phase == "ocr" else None
+            "Scans and pictures are being read in the background."
+            if indexing.activity.progress.phase == "ocr"
+            else None
         )
         files = wording.count(monitor.status.files if monitor.status else 0, "file")
-        self.progress.setText(wording.joined(files, later) if ready and pulse.working else text)
+        self.progress.setText(wording.joined(files, later) if ready and indexing.working else text)
         self._meter.setVisible(icon == "refresh" and not ready)
-        self._meter.set(pulse.activity.progress.done, pulse.activity.progress.total)
+        self._meter.set(indexing.activity.progress.done, indexing.activity.progress.total)
         self._advice.setText(
             "Type in the box above. New and changed files are picked up by themselves."
             if ready
