@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from contextlib import closing
 from datetime import datetime
 from functools import partial
-from itertools import groupby
 
 import pypdfium2 as pdfium  # type: ignore[import-untyped]
 import pypdfium2.raw as raw  # type: ignore[import-untyped]
@@ -18,8 +17,8 @@ from desktop_miner.engine.readers.dates import printed_date, stated_date
 from desktop_miner.engine.readers.document import Document
 from desktop_miner.engine.readers.fields import add_missing, set_properties
 from desktop_miner.engine.readers.ocr import Recogniser
+from desktop_miner.engine.readers.pdf_text import ligatures, page_text
 from desktop_miner.engine.readers.source import Locked, Member, Source, Unreadable, mark_partial
-from desktop_miner.engine.text.characters import LINE_HYPHEN
 from desktop_miner.model import State
 from desktop_miner.reasons import because
 
@@ -27,16 +26,19 @@ from desktop_miner.reasons import because
 _IN_MEMORY = 64 * limits.MB
 _EMPTY_STRING_BYTES = 2
 
-# pdfium's state belongs to the process, and two threads inside it crash it, even on different files.
+# pdfium is not thread-safe, even for different files.
 # Every pdfium object is made, used and closed under this lock, so none is left for the garbage collector.
 _PDFIUM = threading.RLock()
-# This runs before pypdfium2 unloads the library, which a daemon thread may still be in.
+# At exit, wait for a daemon thread to leave pdfium before pypdfium2 unloads the library.
 atexit.register(_PDFIUM.acquire, timeout=5)
 
 
 def read(source: Source, document: Document) -> Iterator[Member] | None:
     with _PDFIUM:
-        return _read(source, document)
+        members = _read(source, document)
+    if document.state is State.INDEXED and not document.awaits_ocr and not any(map(str.strip, document.pages)):
+        document.state, document.reason = State.NAME_ONLY, because("no-text")
+    return members
 
 
 def _read(source: Source, document: Document) -> Iterator[Member] | None:
@@ -61,7 +63,7 @@ def _read(source: Source, document: Document) -> Iterator[Member] | None:
         if not (annotated or is_xfa or pdf.count_attachments()):
             return None
         stream = source.stream
-        # Official forms often forbid changes, and so are encrypted. pypdf would need another library for that.
+        # pypdf gets a decrypted copy, in memory. Forms that only forbid changes are encrypted too.
         if raw.FPDF_GetSecurityHandlerRevision(pdf) >= 0:
             stream = io.BytesIO()
             pdf.save(stream, flags=raw.FPDF_REMOVE_SECURITY)
@@ -71,25 +73,29 @@ def _read(source: Source, document: Document) -> Iterator[Member] | None:
 
 
 def _note_if_cut_off(source: Source, document: Document) -> None:
-    source.stream.seek(max(0, source.size - 2048))
-    if b"%%EOF" not in source.stream.read():
+    """Some programs leave other data after the end mark. More PDF objects there mean an unfinished file."""
+    source.stream.seek(max(0, source.size - limits.MB))
+    _, end_mark, rest = source.stream.read().rpartition(b"%%EOF")
+    if not end_mark or b" 0 obj" in rest:
         document.state = State.FAILED
         document.reason = because("cut-off")
 
 
 def _read_pages(pdf: pdfium.PdfDocument, source: Source, document: Document) -> list[int]:
     """Returns the indexes of the pages with comments, form values or attachments."""
-    recogniser = Recogniser(source, document)
     annotated, broken = [], []
+    garbled, lacking, with_stand_ins = set(), set(), {}
     for index in range(len(pdf)):
         try:
             with closing(pdf[index]) as page:
-                text = _page_text(page)
-                if pdf_scans.is_garbled(text):
-                    text = recogniser.page(index + 1, partial(pdf_scans.draw, page)) or text
-                elif pdf_scans.lacks_text(page, text):
-                    text = add_missing(text, recogniser.page(index + 1, partial(pdf_scans.draw, page)))
-                if any(_says_something(page, number) for number in range(raw.FPDFPage_GetAnnotCount(page))):
+                text, has_stand_ins, is_garbled, is_misspelt = page_text(page)
+                if is_garbled:
+                    garbled.add(index)
+                elif is_misspelt or pdf_scans.lacks_text(page, text):
+                    lacking.add(index)
+                elif has_stand_ins:
+                    with_stand_ins[index] = text
+                if any(_has_content(page, number) for number in range(raw.FPDFPage_GetAnnotCount(page))):
                     annotated.append(index)
         except pdfium.PdfiumError:
             text = ""
@@ -97,38 +103,24 @@ def _read_pages(pdf: pdfium.PdfDocument, source: Source, document: Document) -> 
         document.pages.append(text)
     if len(broken) == len(pdf):
         raise Unreadable
+    for index, text in ligatures.restore(with_stand_ins).items():
+        document.pages[index] = text
+        if ligatures.has_gaps(text):
+            lacking.add(index)
+    recogniser = Recogniser(source, document)
+    for index in sorted(garbled | lacking):
+        try:
+            with closing(pdf[index]) as page:
+                text, seen = document.pages[index], recogniser.page(index + 1, partial(pdf_scans.draw, page))
+            document.pages[index] = (seen or text) if index in garbled else add_missing(text, seen)
+        except pdfium.PdfiumError:
+            broken.append(index + 1)
     if broken:
-        mark_partial(document, because("damaged-pages", count=len(broken), total=len(pdf), first=broken[0]))
+        mark_partial(document, because("damaged-pages", count=len(broken), total=len(pdf), first=min(broken)))
     return annotated
 
 
-def _page_text(page: pdfium.PdfPage) -> str:
-    with closing(page.get_textpage()) as text_page:
-        text: str = text_page.get_text_range()
-        if not text.isascii():
-            text = _order_ligatures(text, text_page)
-    # pdfium marks most hyphens at a line's end itself, with the same character.
-    text = text.replace("\r\n", "\n")
-    return re.sub(r"-(?<=[^\W\d]-) ?\n(?=[^\W\d])", LINE_HYPHEN, text)
-
-
-def _order_ligatures(text: str, text_page: pdfium.PdfTextPage) -> str:
-    """pdfium turns right-to-left text around letter by letter, and so reverses the letters within one glyph."""
-    if "\u0644" not in text:
-        return text
-
-    def box(position: int) -> object:
-        index = raw.FPDFText_GetCharIndexFromTextIndex(text_page, position)
-        return text_page.get_charbox(index) if index >= 0 else position
-
-    def in_order(word: re.Match[str]) -> str:
-        glyphs = groupby(range(*word.span()), key=box)
-        return "".join(text[position] for _, positions in glyphs for position in reversed(list(positions)))
-
-    return re.sub("[\u0621-\u064a]{2,}", in_order, text)
-
-
-def _says_something(page: pdfium.PdfPage, number: int) -> bool:
+def _has_content(page: pdfium.PdfPage, number: int) -> bool:
     """Whether an annotation is worth opening pypdf for. Most are links or empty form fields."""
     annotation = raw.FPDFPage_GetAnnot(page, number)
     try:

@@ -101,12 +101,3 @@ def test_a_cut_off_file_fails_but_keeps_what_is_left():
 
 def test_words_run_together_await_ocr():
     assert only("a.pdf", pdf("theferryleaveswhenthetideallows\n" * 20)).state == "needs-ocr"
-
-
-def test_arabic_ligatures_keep_their_order():
-    # Drawn from left to right: meem, the one glyph for lam and alef, seen.
-    mapping = "3 beginbfchar <61> <0645> <62> <06440627> <63> <0633> endbfchar"
-    writer = pdf_writer("abc")
-    font = writer.pages[0]["/Resources"]["/Font"]["/F1"]
-    font[NameObject("/ToUnicode")] = writer._add_object(pdf_stream(f"begincmap {mapping} endcmap"))
-    assert only("a.pdf", written(writer)).pages == ["سلام"]
