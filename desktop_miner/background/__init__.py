@@ -1,1 +1,1 @@
-"""The watcher as a process: its loop, its chores, and what it tells others."""
+"""The watcher process: its loop, the chores that it runs, and its activity report."""

@@ -4,14 +4,13 @@ from importlib import import_module
 
 import typer
 
-from desktop_miner.cli.window import window
+from desktop_miner.cli.desktop import window
 
 # Each has COMMANDS: functions, or named groups of them.
 _MODULES = (
     *(
         "search",
-        "index",
-        "status",
+        "indexing",
         "folders",
         "filing",
         "actions",
@@ -20,7 +19,7 @@ _MODULES = (
         "documents",
         "topics",
     ),
-    *("trends", "profile", "sites", "watch", "window", "doctor", "desktop"),
+    *("trends", "profile", "sites", "background", "desktop"),
 )
 
 

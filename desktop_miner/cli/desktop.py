@@ -1,4 +1,4 @@
-"""`install-desktop`."""
+"""Opening the window, `toggle` and `install-desktop`."""
 
 from typing import Annotated
 
@@ -6,6 +6,30 @@ import typer
 
 from desktop_miner.cli.options import Json
 from desktop_miner.cli.output import print_json, show
+
+
+def window(
+    context: typer.Context,
+    hidden: Annotated[bool, typer.Option("--hidden", help="Start in the tray, as at login.")] = False,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Index your documents in place and offline, and find them again. With no command, opens the window."""
+    if version:
+        from importlib import metadata
+
+        print("desktop-miner", metadata.version("desktop-miner"))
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        from desktop_miner.gui import app
+
+        raise typer.Exit(app.run(hidden=hidden))
+
+
+def toggle() -> None:
+    """Show or hide the window; meant for a desktop shortcut."""
+    from desktop_miner.gui import app
+
+    raise typer.Exit(app.toggle())
 
 
 def install_desktop(
@@ -33,4 +57,4 @@ def install_desktop(
         show("There was nothing to remove.")
 
 
-COMMANDS = (install_desktop,)
+COMMANDS = (toggle, install_desktop)

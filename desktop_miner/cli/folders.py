@@ -7,8 +7,6 @@ import typer
 
 from desktop_miner.cli.options import Json, open_library
 from desktop_miner.cli.output import counted, print_json, show
-from desktop_miner.errors import MinerError
-from desktop_miner.system.spelling import folded
 
 Folder = Annotated[Path, typer.Argument(metavar="FOLDER", readable=False)]
 
@@ -27,24 +25,14 @@ def exclude(
 ) -> None:
     """Leave out what matches these .gitignore-style patterns; without any, list them."""
     with open_library() as library:
-        lines, removed = library.folders.exclusions(), 0
-        if patterns:
-            patterns = [one if one in lines else library.folders.exclusion_for(one) for one in patterns]
-            spelt = {folded(line).rstrip("/"): line for line in lines} if remove else {}
-            patterns = [one if one in lines else spelt.get(folded(one).rstrip("/"), one) for one in patterns]
-            if remove and (unknown := [pattern for pattern in patterns if pattern not in lines]):
-                raise MinerError(
-                    f"'{unknown[0]}' is not one of your exclusions. To undo a default, add '!{unknown[0]}'."
-                )
-            others = [line for line in lines if line not in patterns]
-            removed = library.folders.set_exclusions(others if remove else others + patterns)
+        removed = library.folders.exclude(patterns, remove) if patterns else 0
         lines, defaults = library.folders.exclusions(), library.folders.default_exclusions()
     if as_json:
         print_json({"exclusions": lines, "defaults": defaults, "removed": removed})
     elif removed:
         show(f"Saved; {counted(removed, 'file')} dropped from the index.")
     elif patterns:
-        back = remove or patterns[0].startswith("!")
+        back = remove or patterns[0].strip().startswith("!")
         show(
             "Saved. The watcher, or the next 'index', reads the files."
             if back
@@ -68,10 +56,7 @@ def folder(
             path = moved_to
         if (ocr_pictures, forget_offline) != (None, None):
             library.folders.configure(path, ocr_pictures=ocr_pictures, forget_offline=forget_offline)
-        holding = [one for one in library.status(under=path).folders if path.resolve().is_relative_to(one.path)]
-    if not holding:
-        raise MinerError(f"{path} is not indexed.")
-    now = max(holding, key=lambda one: len(one.path))
+        now = library.folder_status(path)
     if as_json:
         print_json(now)
         return

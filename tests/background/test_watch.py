@@ -8,7 +8,7 @@ import psutil
 import pytest
 from watchdog.observers.api import BaseObserver
 
-from desktop_miner.background import watch
+from desktop_miner.background import loop
 from desktop_miner.engine.readers import ocr
 from tests.shelf import wait_until
 
@@ -16,8 +16,8 @@ from tests.shelf import wait_until
 @pytest.fixture
 def watching(shelf, monkeypatch):
     """Starts the watcher in a thread, with its slow clocks sped up."""
-    monkeypatch.setattr(watch, "_IDLE_TURN", 0.6)
-    monkeypatch.setattr(watch, "_DEAF_SCAN", 0.5)
+    monkeypatch.setattr(loop, "_IDLE_TURN", 0.6)
+    monkeypatch.setattr(loop, "_POLL_INTERVAL", 0.5)
     stop = threading.Event()
     thread = threading.Thread(target=shelf.library.background.run, args=[stop])
 

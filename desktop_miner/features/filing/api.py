@@ -15,7 +15,7 @@ from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
 from desktop_miner.features.actions.api import Actions, Report, indexed_path, no_progress, plan_moves
 from desktop_miner.features.filing.destinations import Destinations, why_managed
-from desktop_miner.features.folders import changes as folders
+from desktop_miner.features.folders.api import Folders, existing
 from desktop_miner.features.search.api import parse_rule
 from desktop_miner.model import Place
 from desktop_miner.system.files import absolute, is_inside
@@ -79,7 +79,7 @@ class Filing(Actions):
         progress: Report | None = None,
     ) -> Plan:
         """A plan for the folder's sure files, or for `everything` that has a suggestion. Nothing moves."""
-        advice = self.suggest(folders.existing(self._space, folder), method=method, under=under, progress=progress)
+        advice = self.suggest(existing(self._space, folder), method=method, under=under, progress=progress)
         proposed = self.new_folders(advice, progress) if new_folders else {}
         return plan_of(self._space, advice, everything, trash_copies, proposed)
 
@@ -161,7 +161,7 @@ class Filing(Actions):
         """Make a folder an inbox, and have it indexed. With `auto`, the watcher files its sure files."""
         path = absolute(folder)
         if auto or all(inbox.path != path for inbox in self._space.settings.load().inboxes):
-            folders.add(self._space, [folders.existing(self._space, path)])
+            Folders(self._space).add(existing(self._space, path))
 
         def change(settings: Settings) -> Settings:
             inboxes = {inbox.path: inbox.auto for inbox in settings.inboxes}
@@ -215,10 +215,10 @@ class Filing(Actions):
         """
         folder = absolute(folder)
         if mark == "backup":
-            folders.configure(self._space, folder, backup=on)
+            Folders(self._space).configure(folder, backup=on)
             return
         if on:
-            folders.existing(self._space, folder)
+            existing(self._space, folder)
 
         def change(settings: Settings) -> Settings:
             key = f"{mark}_destinations"

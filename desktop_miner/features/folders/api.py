@@ -1,13 +1,19 @@
-"""`library.folders`"""
+"""`library.folders`. Settings and index change together."""
 
+import os
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
-from desktop_miner.engine.indexing import exclusions
+from desktop_miner.engine.indexing.exclusions import DEFAULTS, Rules, compile_lines, line_for
+from desktop_miner.engine.indexing.left_out import LeftOut
+from desktop_miner.engine.settings import Root, Settings
+from desktop_miner.engine.store import purge
 from desktop_miner.engine.workspace import Workspace
-from desktop_miner.features.folders import changes as folders
-from desktop_miner.features.folders import typed_exclusions
-from desktop_miner.system import files
+from desktop_miner.errors import MinerError
+from desktop_miner.features.folders.typed_exclusions import as_line, from_command
+from desktop_miner.system.files import absolute, is_inside, rebased, remove_tree, usual_folders
+from desktop_miner.system.spelling import folded
 
 
 class Folders:
@@ -21,41 +27,218 @@ class Folders:
 
     def suggested(self) -> list[str]:
         """Documents, Desktop, Downloads, Dropbox and OneDrive, as far as they exist here."""
-        return files.usual_folders()
+        return usual_folders()
 
     def add(self, *paths: str | Path) -> None:
         """Only saves the choice. The watcher, or the next `index`, reads the files."""
-        folders.add(self._space, paths)
+        space = self._space
+        known = {root.path for root in space.settings.load().folders}
+        folders = [existing(space, path) for path in paths if absolute(path) not in known]
+
+        # A forgotten folder may have moved since the last scan, and must be known by its new path.
+        _left_out(space).follow(folders)
+
+        def covered(settings: Settings, folder: str) -> bool:
+            return not Rules(settings, str(space.home.path)).why_excluded(folder, is_folder=True, look=True)
+
+        def change(settings: Settings) -> Settings:
+            for folder in folders:
+                settings = replace(
+                    settings,
+                    exclusions=tuple(line for line in settings.exclusions if folded(line) != folded(line_for(folder))),
+                )
+                if not covered(settings, folder):
+                    # An added folder inside it is merged into it, unless it has options, is offline or is excluded.
+                    alone = replace(settings, folders=(Root(folder),))
+                    kept = (
+                        r
+                        for r in settings.folders
+                        if r != Root(r.path) or not os.path.isdir(r.path) or not covered(alone, r.path)
+                    )
+                    settings = replace(settings, folders=(*kept, Root(folder)))
+            return settings
+
+        if folders:
+            space.settings.update(change)
 
     def forget(self, path: str | Path) -> int:
         """Drop a folder and its text from the index, leaving no trace. The files stay. Returns their number."""
         with self._space.apart() as space:
-            return folders.forget(space, path)
+            follow_links(space)
+            typed = os.path.abspath(os.path.expanduser(path))
+            folder = typed if any(root.path == typed for root in space.settings.load().folders) else absolute(path)
+            space.index.set_aside_if_damaged()
+            with space.reading() as index:
+                folder = index.catalog.as_indexed(folder)
+                stamps = [file.stamp for file in index.catalog.files_under(folder)]
+            count = len(stamps)
+
+            def change(settings: Settings) -> Settings:
+                rest = replace(
+                    settings, folders=tuple(root for root in settings.folders if not is_inside(root.path, folder))
+                )
+                if rest == settings and not count and not (settings.root_of(folder) and os.path.isdir(folder)):
+                    raise MinerError(f"{folder} is not an indexed folder.")
+                # Inside a folder that stays, it would come back with the next scan.
+                if rest.root_of(folder) and line_for(folder) not in rest.exclusions:
+                    return replace(rest, exclusions=(*rest.exclusions, line_for(folder)))
+                return rest
+
+            space.settings.update(change)
+            if space.home.user.exists():
+                from desktop_miner.features.actions.api import recover
+
+                recover(space)
+            space.user.forget(folder, stamps)
+            if space.settings.load().root_of(folder) and os.path.isdir(folder):
+                space.user.identities.leave_out(folder, forgotten=True)
+            _left_out(space).refresh()
+            _drop_unwanted(space)
+            return count
 
     def relocate(self, old: str | Path, new: str | Path) -> None:
         """Point an added folder at its new place or drive letter. Its files are not indexed again."""
         with self._space.apart() as space:
-            folders.relocate(space, old, new)
+            _relocate(space, old, new)
 
     def configure(
-        self, path: str | Path, *, ocr_pictures: bool | None = None, forget_offline: bool | None = None
+        self,
+        path: str | Path,
+        *,
+        ocr_pictures: bool | None = None,
+        forget_offline: bool | None = None,
+        backup: bool | None = None,
     ) -> None:
-        """`ocr_pictures`: read every picture, not only pages. `forget_offline`: drop the text while it is offline."""
-        choices = {"ocr_pictures": ocr_pictures, "forget_offline": forget_offline}
-        folders.configure(self._space, path, **{name: value for name, value in choices.items() if value is not None})
+        """Change a folder's options. A folder inside an added one gets an entry of its own.
+
+        `ocr_pictures`: read every picture, not only pages. `forget_offline`: drop the text while it is offline.
+        `backup`: it holds copies, so nothing is filed into it.
+        """
+        given = {"ocr_pictures": ocr_pictures, "forget_offline": forget_offline, "backup": backup}
+        choices = {name: value for name, value in given.items() if value is not None}
+        folder = absolute(path)
+
+        def change(settings: Settings) -> Settings:
+            root = settings.root_of(folder)
+            if root is None:
+                raise MinerError(f"{folder} is not indexed.")
+            changed = replace(root, path=folder if root.path == folder else existing(self._space, folder), **choices)
+            folders = tuple(changed if other.path == folder else other for other in settings.folders)
+            return replace(settings, folders=folders if changed in folders else (*folders, changed))
+
+        self._space.settings.update(change)
 
     def exclusions(self) -> list[str]:
         """The user's own lines, in the style of .gitignore. They come after the defaults, so `!x` brings one back."""
         return list(self._space.settings.load().exclusions)
 
     def default_exclusions(self) -> list[str]:
-        return list(exclusions.DEFAULTS)
+        return list(DEFAULTS)
 
     def exclusion_for(self, typed: str) -> str:
         """A pattern as it is; for the path of something in an indexed folder, the line that leaves just that out."""
-        return typed_exclusions.from_command(self._space.settings.load(), typed)
+        return from_command(self._space.settings.load(), typed)
 
     def set_exclusions(self, lines: Iterable[str]) -> int:
         """Replace the user's lines. Newly excluded files are dropped without a trace; returns their number."""
         with self._space.apart() as space:
-            return folders.set_exclusions(space, lines)
+            settings = space.settings.load()
+            cleaned = tuple(as_line(settings, line) for line in lines if line.strip())
+            compile_lines(list(cleaned))
+            with space.reading() as index:
+                before = sum(index.catalog.count_states().values())
+            space.settings.update(lambda settings: replace(settings, exclusions=cleaned))
+            # A running watcher may be quicker to drop some of them.
+            dropped = _drop_unwanted(space)
+            with space.reading() as index:
+                return max(dropped, before - sum(index.catalog.count_states().values()))
+
+    def exclude(self, patterns: Iterable[str], remove: bool = False) -> int:
+        """Add patterns or paths to the user's lines, or remove them. Returns as `set_exclusions` does."""
+        lines = self.exclusions()
+        wanted = [one if one in lines else self.exclusion_for(one) for one in patterns]
+        if remove:
+            spelt = {folded(line).rstrip("/"): line for line in lines}
+            wanted = [one if one in lines else spelt.get(folded(one).rstrip("/"), one) for one in wanted]
+            if unknown := [one for one in wanted if one not in lines]:
+                raise MinerError(
+                    f"'{unknown[0]}' is not one of your exclusions. To undo a default, add '!{unknown[0]}'."
+                )
+        others = [line for line in lines if line not in wanted]
+        return self.set_exclusions(others if remove else others + wanted)
+
+
+def existing(space: Workspace, path: str | Path) -> str:
+    """The resolved path of a folder that can be indexed. Raises for any other."""
+    folder = absolute(path)
+    if not os.path.isdir(folder):
+        raise MinerError(
+            f"{folder} is a file, not a folder." if os.path.exists(folder) else f"There is no folder {folder}."
+        )
+    if is_inside(folder, str(space.home.path)):
+        raise MinerError(f"{folder} is Desktop Miner's own folder, which cannot be indexed.")
+    return folder
+
+
+def _relocate(space: Workspace, old_path: str | Path, new_path: str | Path) -> None:
+    from desktop_miner.engine.indexing.recorder import Recorder
+
+    old, new = os.path.abspath(os.path.expanduser(old_path)), existing(space, new_path)
+    roots = [root.path for root in space.settings.load().folders]
+    old = old if old in roots else absolute(old)
+    if old not in roots:
+        raise MinerError(f"{old} is not one of the indexed folders.")
+    if is_inside(new, old):
+        raise MinerError(f"{new} is the same folder, or inside it.")
+
+    def add_new(settings: Settings) -> Settings:
+        moved = [replace(r, path=rebased(r.path, old, new)) for r in settings.folders if is_inside(r.path, old)]
+        others = [root for root in settings.folders if root.path not in {root.path for root in moved}]
+        before, after = line_for(old), line_for(new)
+        lines = [after + line.removeprefix(before) if line.startswith(before) else line for line in settings.exclusions]
+        return replace(settings.with_filing_moved(old, new), folders=(*others, *moved), exclusions=tuple(lines))
+
+    # Both places are in the settings while the index changes, so no crash and no watcher can drop the files.
+    with Recorder(space.index, space.settings).writing() as writer:
+        space.settings.update(add_new)
+        space.user.relocate(old, new)
+        catalog = space.index.catalog
+        writer.remove(list(set(catalog.file_ids(new)) - set(catalog.file_ids(old))))
+        writer.relocate(old, new)
+        writer.replace_obstacles(
+            [found for found in catalog.obstacles() if not is_inside(found.path, old)],
+            {mount for mount in catalog.mounts() if not is_inside(mount, old)},
+        )
+    space.settings.update(
+        lambda settings: replace(
+            settings, folders=tuple(root for root in settings.folders if not is_inside(root.path, old))
+        )
+    )
+
+
+def follow_links(space: Workspace) -> None:
+    """Move each added folder to its real path, if it has become a link, lies behind one, or is spelt differently now.
+
+    Otherwise it could be added a second time, and `forget` would find only one of the two.
+    """
+    for old in sorted(root.path for root in space.settings.load().folders):
+        new = absolute(old)
+        if new != old and any(root.path == old for root in space.settings.load().folders):
+            space.index.set_aside_if_damaged()
+            # A link that leads nowhere is an offline drive.
+            if os.path.isdir(new) and not is_inside(new, str(space.home.path)):
+                _relocate(space, old, new)
+
+
+def _left_out(space: Workspace) -> LeftOut:
+    return LeftOut(space.user.identities, space.index, space.settings)
+
+
+def _drop_unwanted(space: Workspace) -> int:
+    from desktop_miner.engine.indexing.recorder import Recorder
+
+    _left_out(space).refresh()
+    dropped = Recorder(space.index, space.settings).drop_unwanted()
+    remove_tree(space.home.cache)
+    purge.purge(space.index)
+    return dropped

@@ -1,1 +1,1 @@
-"""Indexing runs, the state of each file, and checking the index."""
+"""Bringing the index up to date, and telling what is in it."""

@@ -1,1 +1,9 @@
 """Turning search by meaning on and off."""
+
+from desktop_miner.features import Chore
+
+
+def chores() -> list[Chore]:
+    from desktop_miner.engine.meaning.embedding import is_due, run
+
+    return [Chore("embedding", is_due, run)]

@@ -16,7 +16,7 @@ from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import CancelledError, MinerError, QueryError
 from desktop_miner.features.actions.api import RefusedError, Report, apply_plan, fingerprint, no_progress, why_left
 from desktop_miner.features.filing.destinations import Destinations, why_managed
-from desktop_miner.features.indexing import status
+from desktop_miner.features.indexing.api import obstacles
 from desktop_miner.features.reports import identical, versions
 from desktop_miner.features.reports.breakdowns import count_files
 from desktop_miner.features.reports.duplicate_groups import DiskCheck, DiskFile, describe
@@ -61,7 +61,7 @@ class Reports:
         report = progress or no_progress
         with self._space.apart() as space:
             settings = space.settings.load()
-            offline = [one.path for one in status.obstacles(space) if one.state == State.OFFLINE]
+            offline = [one.path for one in obstacles(space) if one.state == State.OFFLINE]
             with space.reading() as index:
                 places = Destinations(settings, index.catalog.folders(), offline, cache(why_managed))
                 files = file_mask(index, selection)

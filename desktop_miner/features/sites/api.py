@@ -7,8 +7,8 @@ from pathlib import Path
 from desktop_miner.engine.drives import presence_of
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
-from desktop_miner.features.folders import changes as folders
-from desktop_miner.features.indexing import runs
+from desktop_miner.features.folders.api import Folders, existing
+from desktop_miner.features.indexing.api import update
 from desktop_miner.features.sites.crawler import Crawler
 from desktop_miner.model import Progress
 from desktop_miner.system.files import absolute, is_inside
@@ -34,7 +34,7 @@ class Sites:
         with self._space.apart() as space:
             folder = absolute(into)
             if os.path.exists(folder):
-                folders.existing(space, folder)
+                existing(space, folder)
             elif is_inside(folder, str(space.home.path)):
                 raise MinerError(f"{folder} is inside Desktop Miner's own folder, which cannot be indexed.")
             presence, inside = presence_of(space), os.path.join(folder, "page")
@@ -53,8 +53,8 @@ class Sites:
                 finally:
                     # After an interruption too, so that the watcher or the next `index` reads what was saved.
                     if (crawler.result.saved or crawler.result.unchanged) and not presence.is_offline(inside):
-                        folders.add(space, [folder])
+                        Folders(space).add(folder)
             except OSError as error:
                 raise MinerError(f"Cannot save into {folder}: {error.strerror or error}.") from error
-            runs.update(space, report, paths=[folder])
+            update(space, report, paths=[folder])
             return crawler.result

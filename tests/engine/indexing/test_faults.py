@@ -13,7 +13,7 @@ from desktop_miner.engine.indexing.worker import Job, Limits
 from desktop_miner.engine.store.records import stamp_of
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import CancelledError, DamagedIndexError, MinerError
-from desktop_miner.features.indexing import runs
+from desktop_miner.features.indexing.api import update
 from desktop_miner.model import State
 from tests.shelf import LONG_AGO, wait_until
 
@@ -58,7 +58,7 @@ def test_a_crash_a_hang_and_a_memory_hog_fail_alone(shelf, sabotage):
     for name in ("crash.txt", "hang.txt", "greedy.txt", "fine.txt"):
         shelf.write(name, f"almond {name}")
     shelf.library.folders.add(shelf.root)
-    assert runs.update(Workspace(shelf.home), lambda _: None, limits=Limits(4, 0, 1 << 30)).added == 4
+    assert update(Workspace(shelf.home), lambda _: None, limits=Limits(4, 0, 1 << 30)).added == 4
     assert shelf.found("almond") == ["fine.txt"]
     reasons = {shelf.name(one.path): one.reason for one in shelf.library.problems(State.FAILED)}
     assert (

@@ -7,7 +7,7 @@ import unicodedata
 import pytest
 
 from desktop_miner.features.actions import transfer
-from desktop_miner.features.indexing import runs
+from desktop_miner.features.indexing.api import update
 from desktop_miner.system import trees
 
 FORMS = pytest.mark.parametrize(("stored", "typed"), [("NFD", "NFC"), ("NFC", "NFD")])
@@ -16,7 +16,7 @@ spelt = unicodedata.normalize
 
 def scan(shelf, *names):
     """As the watcher does when it hears of these."""
-    runs.update(shelf.library._space, lambda _: None, paths=[str(shelf.root / name) for name in names])
+    update(shelf.library._space, lambda _: None, paths=[str(shelf.root / name) for name in names])
 
 
 @FORMS

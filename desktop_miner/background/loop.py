@@ -1,4 +1,4 @@
-"""The watcher's loop. Any number may run on one home; a lock elects the one that works."""
+"""The watcher's loop. Any number may run on one home; the one that holds the lock works."""
 
 import os
 import threading
@@ -9,15 +9,15 @@ from contextlib import suppress
 import filelock
 
 from desktop_miner.background import activity
-from desktop_miner.background.chores import Chores
+from desktop_miner.background.chores import ChoreRunner
 from desktop_miner.engine.indexing import ocr_queue as ocr
 from desktop_miner.engine.indexing.indexer import Indexer
 from desktop_miner.engine.indexing.watcher import Watcher
 from desktop_miner.engine.settings import Settings
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import CancelledError, DamagedIndexError, MinerError
-from desktop_miner.features.folders.changes import follow_links
-from desktop_miner.features.indexing import runs
+from desktop_miner.features.folders.api import follow_links
+from desktop_miner.features.indexing.api import tidy
 from desktop_miner.model import Activity, Progress
 from desktop_miner.system import log, memory
 
@@ -25,51 +25,51 @@ from desktop_miner.system import log, memory
 _IDLE_TURN = 5
 _SHORT_TURN = 0.5
 _BUSY_TURN = 0.05
-_DEAF_SCAN = 60
+_POLL_INTERVAL = 60
 _FULL_SCAN = 12 * 3600
 _UPKEEP = 600
 _FIRST_RETRY, _LAST_RETRY = 20, 3600
-_WORKERS_STAY = 20
+_WORKER_IDLE_TIME = 20
 _AFTER_ERROR = 15
 _PROGRESS = 0.2
 
 
 class _Timers:
-    """When each chore is next due."""
+    """When each of the loop's tasks is next due. One that was never set is due."""
 
     def __init__(self) -> None:
         self._due: dict[str, float] = {}
 
-    def set(self, chore: str, seconds: float = 0) -> None:
-        self._due[chore] = time.monotonic() + seconds
+    def set(self, task: str, seconds: float = 0) -> None:
+        self._due[task] = time.monotonic() + seconds
 
-    def is_due(self, chore: str) -> bool:
-        return time.monotonic() >= self._due.get(chore, 0)
+    def is_due(self, task: str) -> bool:
+        return time.monotonic() >= self._due.get(task, 0)
 
 
-class WatchService:
+class WatcherLoop:
     def __init__(
         self, space: Workspace, stop: threading.Event, report: Callable[[Activity], None] | None = None
     ) -> None:
         self._space, self._stop, self._report = space, stop, report
-        self._bell = threading.Event()
+        self._wakeup = threading.Event()
         self._timers = _Timers()
         self._indexer = Indexer(space.index, space.settings, self._progress)
         self._indexer.rereads = 0
-        self._chores = Chores(space)
+        self._chores = ChoreRunner(space)
         self._watcher: Watcher | None = None
         self._settings: Settings | None = None
-        self._woken = 0
+        self._wake_time = 0
         self._retry_after = _FIRST_RETRY
         self._error: str | None = None
-        self._shown = Activity()
+        self._activity = Activity()
 
     def run(self) -> None:
         home = self._space.home
         home.create()
         lock = filelock.FileLock(home.watcher_lock)
         try:
-            while not self._elected(lock):
+            while not self._try_lock(lock):
                 if self._stop.wait(2 * _SHORT_TURN):
                     return
         except OSError as error:
@@ -78,7 +78,7 @@ class WatchService:
             log.write(home.path, "The watcher started.")
             home.clear_scratch()
             self._space.index.database.stopping = self._should_stop
-            threading.Thread(target=self._ring_at_stop, daemon=True).start()
+            threading.Thread(target=self._wake_at_stop, daemon=True).start()
             while not self._stop.is_set():
                 self._guarded_turn()
         except Exception as error:
@@ -86,48 +86,48 @@ class WatchService:
             raise
         finally:
             log.write(home.path, "The watcher stopped.")
-            self._rest()
+            self._stop_work()
             if self._watcher:
                 self._watcher.close()
             activity.publish(home, Activity())
             lock.release()
 
-    def _ring_at_stop(self) -> None:
+    def _wake_at_stop(self) -> None:
         self._stop.wait()
-        self._bell.set()
+        self._wakeup.set()
 
-    def _elected(self, lock: filelock.BaseFileLock) -> bool:
+    def _try_lock(self, lock: filelock.BaseFileLock) -> bool:
         try:
             lock.acquire(blocking=False)
         except filelock.Timeout:
-            self._tell(Activity(notes=("Another watcher is at work; this one takes over when it ends.",)))
+            self._report_change(Activity(notes=("Another watcher is at work; this one takes over when it ends.",)))
         return lock.is_locked
 
     def _guarded_turn(self) -> None:
         try:
             self._turn()
         except CancelledError:
-            self._rest()
+            self._stop_work()
         except (MinerError, OSError) as error:
-            self._rest()
+            self._stop_work()
             if self._error != str(error):
                 log.write(self._space.home.path, "The watcher could not go on.", error)
             self._error = str(error)
-            self._show(Progress())
+            self._publish(Progress())
             self._timers.set("scan")
             self._timers.set("work", 1 if isinstance(error, DamagedIndexError) else _AFTER_ERROR)
             self._stop.wait(_SHORT_TURN)
 
     def _turn(self) -> None:
-        self._bell.clear()
-        self._notice_requests()
+        self._wakeup.clear()
+        self._read_requests()
         if self._settings and self._settings.paused:
-            self._rest()
-            self._show(Progress("paused"))
+            self._stop_work()
+            self._publish(Progress("paused"))
             self._stop.wait(_SHORT_TURN)
             return
         if self._timers.is_due("work"):
-            self._look()
+            self._scan_due()
             if self._indexer.busy:
                 before = self._space.index.counter("generation")
                 self._indexer.step(_BUSY_TURN, spare_a_core=True)
@@ -136,67 +136,67 @@ class WatchService:
             # OCR can take days, and must not keep filing or the purge waiting.
             if not self._indexer.reading:
                 self._upkeep()
-            self._chores.tend(start=not self._indexer.reading)
+            self._chores.poll(start=not self._indexer.reading)
             self._error = None
             if self._indexer.busy:
                 return
-        self._show(self._chores.progress)
+        self._publish(self._chores.progress)
         due = self._watcher.pending.next_due() if self._watcher and not self._error else None
         # Once something is pending there is no need to wake for each further event.
         if due is None:
-            self._bell.wait(_SHORT_TURN if self._chores.running else _IDLE_TURN)
+            self._wakeup.wait(_SHORT_TURN if self._chores.running else _IDLE_TURN)
         else:
             self._stop.wait(min(due - time.monotonic(), 0.25))
 
-    def _notice_requests(self) -> None:
+    def _read_requests(self) -> None:
         """Other processes ask by changing the settings, or by touching a file."""
         space, old = self._space, self._settings
         self._settings = new = space.settings.load()
-        woken = 0
+        wake_time = 0
         with suppress(OSError):
-            woken = os.stat(space.home.wake).st_mtime_ns
-        if woken != self._woken or space.index.set_aside_if_damaged():
-            self._woken = woken
+            wake_time = os.stat(space.home.wake).st_mtime_ns
+        if wake_time != self._wake_time or space.index.set_aside_if_damaged():
+            self._wake_time = wake_time
             self._indexer.rest(drop_ocr=True)
             self._timers = _Timers()
         if old and new is not old:
-            for chore in ("work", "drives", "upkeep"):
-                self._timers.set(chore)
+            for task in ("work", "drives", "upkeep"):
+                self._timers.set(task)
             if new.exclusions != old.exclusions or not set(old.folders) <= set(new.folders):
                 self._timers.set("scan")
             if old.ocr and not new.ocr:
                 self._indexer.rest(drop_ocr=True)
 
-    def _look(self) -> None:
+    def _scan_due(self) -> None:
         """Scan what is due. If a scan is cut short, a full one takes its place."""
         indexer, timers = self._indexer, self._timers
-        self._watcher = watcher = self._watcher or Watcher(indexer.rules, self._space.home, self._bell.set)
+        self._watcher = watcher = self._watcher or Watcher(indexer.rules, self._space.home, self._wakeup.set)
         folders = []
         if timers.is_due("drives"):
             follow_links(self._space)
             folders = watcher.follow(indexer.rules)
             timers.set("drives", _IDLE_TURN - _SHORT_TURN)
-        if timers.is_due("deaf"):
+        if timers.is_due("poll"):
             folders += watcher.needs_polling()
         if timers.is_due("retry") and not indexer.busy:
             folders += self._to_retry()
-        heard, everything = watcher.pending.take(time.monotonic()), timers.is_due("scan")
-        if not (heard or folders or everything):
+        changed, everything = watcher.pending.take(time.monotonic()), timers.is_due("scan")
+        if not (changed or folders or everything):
             return
         timers.set("scan")
         started = time.monotonic()
-        if heard:
-            indexer.scan(heard, emptied=watcher.attached())
+        if changed:
+            indexer.scan(changed, emptied=watcher.attached())
         if everything or folders:
             indexer.scan(None if everything else folders)
             # However large the share, scanning it takes a fiftieth of the time at most.
-            if timers.is_due("deaf"):
-                timers.set("deaf", max(_DEAF_SCAN, 50 * (time.monotonic() - started)))
+            if timers.is_due("poll"):
+                timers.set("poll", max(_POLL_INTERVAL, 50 * (time.monotonic() - started)))
         timers.set("scan", _FULL_SCAN)
         timers.set("upkeep")
 
     def _to_retry(self) -> list[str]:
-        """Files and folders whose trouble may have passed, ever less often while it has not."""
+        """Files and folders that failed for a cause that may pass. The wait doubles while any remain."""
         with self._space.reading() as index:
             paths = [file.path for file in index.catalog.files_to_retry() if not file.placeholder]
             paths += [found.path for found in index.catalog.obstacles()]
@@ -210,20 +210,20 @@ class WatchService:
             if space.settings.load().ocr:
                 indexer.queue_ocr(lambda: ocr.status(space.index).languages)
             space.index.snapshots.save()
-            runs.tidy(space, indexer, self._progress)
+            tidy(space, indexer, self._progress)
             self._chores.note_change()
             if indexer.had_transient_failure:
                 indexer.had_transient_failure = False
                 timers.set("retry", self._retry_after)
             timers.set("upkeep", _UPKEEP)
-            timers.set("rest", _WORKERS_STAY)
+            timers.set("rest", _WORKER_IDLE_TIME)
         elif timers.is_due("rest") and not indexer.busy:
             indexer.rest()
             space.close()
             memory.release_memory()
             timers.set("rest", _FULL_SCAN)
 
-    def _rest(self) -> None:
+    def _stop_work(self) -> None:
         self._indexer.rest()
         self._chores.stop()
 
@@ -233,18 +233,20 @@ class WatchService:
     def _progress(self, progress: Progress) -> None:
         if self._should_stop():
             raise CancelledError("Stopped.")
-        if progress.phase != self._shown.progress.phase or self._timers.is_due("progress"):
+        if progress.phase != self._activity.progress.phase or self._timers.is_due("progress"):
             self._timers.set("progress", _PROGRESS)
-            self._show(progress)
+            self._publish(progress)
 
-    def _show(self, progress: Progress) -> None:
-        deaf = self._watcher.needs_polling() if self._watcher else {}
-        notes = tuple(f"{root} {why}, so it is scanned about once a minute." for root, why in deaf.items())
-        if (now := Activity(True, progress, (*notes[:10], *self._chores.errors.values()), self._error)) != self._shown:
+    def _publish(self, progress: Progress) -> None:
+        polled = self._watcher.needs_polling() if self._watcher else {}
+        notes = tuple(f"{root} {why}, so it is scanned about once a minute." for root, why in polled.items())
+        if (
+            now := Activity(True, progress, (*notes[:10], *self._chores.errors.values()), self._error)
+        ) != self._activity:
             activity.publish(self._space.home, now)
-            self._tell(now)
+            self._report_change(now)
 
-    def _tell(self, now: Activity) -> None:
-        if self._report and now != self._shown:
+    def _report_change(self, now: Activity) -> None:
+        if self._report and now != self._activity:
             self._report(now)
-        self._shown = now
+        self._activity = now
