@@ -9,7 +9,6 @@ from desktop_miner.engine.workspace import Workspace
 from desktop_miner.features.folders.api import Folders
 from desktop_miner.features.indexing.api import Indexing
 from desktop_miner.features.meaning.api import Meaning
-from desktop_miner.features.search.api import Search
 from desktop_miner.features.search.history import History
 
 if TYPE_CHECKING:
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
     from desktop_miner.features.filing.api import Filing
     from desktop_miner.features.profiles.api import Profiles
     from desktop_miner.features.reports.api import Reports
+    from desktop_miner.features.search.api import Search
     from desktop_miner.features.sites.api import Sites
     from desktop_miner.features.topics.api import Topics
 
@@ -33,7 +33,6 @@ class Library(Indexing):
     def __init__(self, home: str | Path | None = None) -> None:
         super().__init__(Workspace(home))
         self.folders = Folders(self._space)
-        self.search = Search(self._space)
         self.history = History(self._space)
         self.meaning = Meaning(self._space)
         self.background = Background(self._space)
@@ -47,7 +46,8 @@ class Library(Indexing):
     def close(self) -> None:
         """Stop the watcher that this object started, and remove its copies of attachments."""
         self.background.stop()
-        self.search.close()
+        if "search" in vars(self):
+            self.search.close()
         if "filing" in vars(self):
             self.filing.close()
         self._space.close()
@@ -59,6 +59,12 @@ class Library(Indexing):
     def take_notices(self) -> list[str]:
         """What the user has yet to be told, such as that a damaged file was restored. Each is given out once."""
         return self._space.home.take_notices()
+
+    @cached_property
+    def search(self) -> "Search":
+        from desktop_miner.features.search.api import Search
+
+        return Search(self._space)
 
     @cached_property
     def filing(self) -> "Filing":
