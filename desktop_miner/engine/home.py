@@ -60,13 +60,13 @@ class Home:
         return MinerError(f"Cannot write to {self.path}: {error.strerror or error}.")
 
     def leave_notice(self, message: str) -> None:
-        """For whichever process next speaks to the user. This one may be a background process."""
+        """Store a message for the next process that can show it. This one may be running in the background."""
         with suppress(OSError):
             self.notices.mkdir(exist_ok=True)
             write_atomically(self.notices / f"{time.time_ns()}.txt", message.encode(errors="replace"))
 
     def take_notices(self) -> list[str]:
-        """Each is given out once."""
+        """Return the stored messages and delete them."""
         messages = []
         with suppress(OSError):
             for path in sorted(self.notices.glob("*.txt")):

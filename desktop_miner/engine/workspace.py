@@ -1,4 +1,4 @@
-"""The parts of one open library."""
+"""The settings and databases of one open home."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -47,7 +47,7 @@ class Workspace:
 
 
 def mining(work: Callable[Concatenate[Workspace, P], T]) -> Callable[Concatenate[Workspace, P], T]:
-    """Lets `work` use `Index.released`. It may be run twice."""
+    """Decorates long read-only work, so that it can use `Index.released`. The work may be run twice."""
 
     @wraps(work)
     def run(space: Workspace, /, *arguments: P.args, **options: P.kwargs) -> T:

@@ -1,4 +1,4 @@
-"""Whether two paths lead to one directory entry, without trust in inodes.
+"""Whether two paths lead to one directory entry, without relying on inodes.
 
 exFAT through FUSE, and some shares, give each spelling of a name its own inode. Only a folder's listing is reliable.
 """
@@ -8,7 +8,7 @@ import unicodedata
 from pathlib import Path
 
 
-def folded(path: str) -> str:
+def loose_key(path: str) -> str:
     """Equal for all spellings that some file system takes for one name: case, accents' encoding, trailing dots."""
     parts = unicodedata.normalize("NFC", path.upper().casefold()).split(os.sep)
     return os.sep.join(part.rstrip(". ") for part in parts)
@@ -17,7 +17,7 @@ def folded(path: str) -> str:
 def is_one_entry(one: str, other: str) -> bool:
     """True also where that cannot be ruled out. Hard links are separate entries."""
     one, other = os.path.realpath(one), os.path.realpath(other)
-    if folded(one) != folded(other):
+    if loose_key(one) != loose_key(other):
         return False
     folder = ""
     for first, second in zip(Path(one).parts, Path(other).parts, strict=True):
@@ -34,10 +34,10 @@ def is_spelt_as_listed(path: str) -> bool:
 def outlived(kept: str, removed: str) -> bool:
     """Whether `kept` is still there now that `removed` is gone. The kernel may remember a spelling that is gone."""
     folder, name = os.path.split(kept)
-    if folded(name) != folded(os.path.basename(removed)):
+    if loose_key(name) != loose_key(os.path.basename(removed)):
         return os.path.lexists(kept)
     names = _names_in(folder)
-    return os.path.lexists(kept) and (name in names or folded(name) in map(folded, names))
+    return os.path.lexists(kept) and (name in names or loose_key(name) in map(loose_key, names))
 
 
 def _names_in(folder: str) -> set[str]:

@@ -39,7 +39,7 @@ class ChildDiedError(Exception):
     def __init__(self, exit_code: int | None) -> None:
         super().__init__(exit_code)
         self.was_killed = exit_code in (-9, -15)
-        """From outside, as at shutdown or when the machine is short of memory: no fault of the job."""
+        """Killed from outside, as at shutdown or when the machine is short of memory: no fault of the job."""
 
 
 @dataclass
@@ -69,7 +69,7 @@ class Link:
 
 
 class Child:
-    """The process starts with the first job, and again after it has ended. Only `close` is for other threads too.
+    """The process starts with the first job, and again after it has ended. Other threads may only call `close`.
 
     `setup` and jobs are pickled, so they are module-level functions or `partial`s of them. `setup` runs once in each
     process. The process ends after `idle_seconds` without a job. When the parent ends, a `disposable` child ends at
@@ -85,7 +85,7 @@ class Child:
         report_seconds: float = 0.05,
     ) -> None:
         self.progress: Progress | None = None
-        """The latest that the job has reported."""
+        """The job's latest progress report."""
         self._options = (pickle.dumps(setup), idle_seconds, disposable, report_seconds)
         self._disposable = disposable
         self._process: SpawnProcess | None = None
@@ -140,7 +140,7 @@ class Child:
         return self._outcome is not None
 
     def result(self) -> Any:
-        """Of the job that has ended. Raises what it raised, or `ChildDiedError`."""
+        """The result of the job that has ended. Raises what it raised, or `ChildDiedError`."""
         assert self._outcome is not None
         kind, value = self._outcome
         if kind == "error":
@@ -156,7 +156,7 @@ class Child:
         step, spent, meter = NO_STEP, 0.0, None
         while not self.poll(_TICK):
             assert self._process and self._process.pid
-            meter = meter or processes.Meter(self._process.pid)
+            meter = meter or processes.UsageMeter(self._process.pid)
             passed, resident = meter.read(_TICK)
             step, spent = self.step, (spent + passed if self.step == step else 0)
             if spent >= seconds(step) or (memory and resident > memory):
@@ -165,7 +165,7 @@ class Child:
         return cast(T, self.result())
 
     def cancel(self) -> None:
-        """Ask the job to stop. It still ends in its own way."""
+        """Ask the job to stop. It ends when it next checks for that."""
         if self._outcome is None:
             self._send(_STOP)
 
@@ -179,7 +179,7 @@ class Child:
         self._exit_code()
 
     def close(self, grace: float = 0) -> None:
-        """For good. A job in hand gets `grace` seconds to stop by itself."""
+        """End the process for good. A running job gets `grace` seconds to stop by itself."""
         self._closed = True
         if grace > 0:
             self.cancel()
@@ -201,7 +201,7 @@ class Child:
     def _exit_code(self) -> int | None:
         if self._process is None:
             return None
-        # Not without limit: a process that waits for a dead network drive cannot be killed.
+        # Wait only for a while: a process that waits for a dead network drive cannot be killed.
         if wait([self._process.sentinel], 5):
             with _TURN:
                 self._process.join(5)

@@ -17,7 +17,7 @@ _DACL_SECURITY_INFORMATION = 4
 
 
 def copy_content(source: str, copy: str) -> None:
-    """Into an existing file. On Windows its alternate streams are copied too."""
+    """Copy into an existing file. On Windows the alternate streams are copied too."""
     if sys.platform == "win32":
         if not ctypes.WinDLL("kernel32", use_last_error=True).CopyFileW(source, copy, False):
             raise ctypes.WinError(ctypes.get_last_error())
@@ -35,7 +35,7 @@ def copy_attributes(source: str, copy: str) -> None:
     if sys.platform == "darwin":
         _copy_apple(source, copy, _COPYFILE_XATTR)
     for name in _acls(copy):
-        # Inherited from the new folder, it would let in people whom the original kept out.
+        # An ACL inherited from the new folder would let in people whom the original kept out.
         if sys.platform == "linux":
             with _if_supported():
                 os.removexattr(copy, name)
@@ -106,7 +106,7 @@ def _copy_apple(source: str, copy: str, what: int) -> None:
 
 
 def _copy_windows_acl(source: str, copy: str) -> None:
-    """The calls fail on a volume without ACLs, which is no reason to stop."""
+    """Failures are ignored: these calls fail on a volume without ACLs."""
     if sys.platform == "win32":
         security, size = ctypes.WinDLL("advapi32"), ctypes.c_ulong()
         security.GetFileSecurityW(source, _DACL_SECURITY_INFORMATION, None, 0, ctypes.byref(size))

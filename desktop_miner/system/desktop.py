@@ -27,7 +27,7 @@ _PROGRAM_SUFFIXES = frozenset(
     settingcontent-ms sh snap tcl terminal tool url vb vbe vbs workflow ws wsc wsf wsh xll zsh
     """.split()  # noqa: SIM905
 )
-# A script, ELF, Mach-O (thin and universal), a launcher.
+# First bytes of a script, ELF, Mach-O (thin and universal) and a launcher.
 _PROGRAM_STARTS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"[Desktop Entry]")
 _RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"
 

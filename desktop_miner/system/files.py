@@ -125,7 +125,7 @@ def list_folder(path: str) -> dict[str, os.stat_result | OSError]:
 
 
 def mounts() -> dict[str, bool]:
-    """Each mount point, and whether its files can change without this machine hearing of it."""
+    """Each mount point, and whether its files can change without a file system event, as on a share."""
     import psutil
 
     return {
@@ -146,11 +146,11 @@ def usual_folders() -> list[str]:
 
 
 def flush(descriptor: int) -> None:
-    """Make what was written last through a power cut."""
+    """Flush to the disk, so that what was written survives a power cut."""
     if sys.platform == "darwin":
         import fcntl
 
-        # fsync() there stops at the drive's cache. Shares know nothing better.
+        # On macOS fsync() stops at the drive's cache. Shares support only fsync().
         with suppress(OSError):
             fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
             return

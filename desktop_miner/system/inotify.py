@@ -1,7 +1,7 @@
 """Linux: watching only the folders that matter.
 
 watchdog has no option to skip folders, and tells of the watch limit only in its log. These classes override some of
-its private methods, so pyproject.toml limits its version and tests/indexing/test_watcher.py covers each override.
+its private methods, so pyproject.toml limits its version and its tests cover each override.
 """
 
 import errno
@@ -29,7 +29,7 @@ class _SelectiveGroup(InotifyWatchGroup):
             try:
                 self._watch_folder(os.fsencode(folder))
             except OSError as error:
-                # A folder that is gone or closed to us is the scan's business.
+                # The scan deals with a folder that is gone or unreadable.
                 if error.errno == errno.ENOSPC:
                     self.over_limit(folder)
                     return

@@ -1,4 +1,4 @@
-"""A place on a Linux desktop, for one user: launcher, icon, AppStream data, a systemd unit and the command."""
+"""Installing for one user on a Linux desktop: launcher, icon, AppStream data, a systemd unit and the command."""
 
 import os
 import shlex

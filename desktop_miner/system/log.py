@@ -15,13 +15,13 @@ OLDER_FILES = 2
 
 
 def write(home: Path, event: LiteralString, error: BaseException | None = None, **numbers: float) -> None:
-    """Never fails. The file is open only meanwhile, so that any process may write to it and rotate it."""
+    """Never fails. The file is open only during the call, so that any process may write to it and rotate it."""
     import logging.handlers
     import time
 
     class Handler(logging.handlers.RotatingFileHandler):
         def handleError(self, record: logging.LogRecord) -> None:
-            """A full disk has its own message."""
+            """Ignore failures to log: a full disk is reported elsewhere."""
 
     figures = [f"{name}={number:.10g}" for name, number in numbers.items()]
     first = " ".join([time.strftime("%Y-%m-%d %H:%M:%S"), f"[{os.getpid()}]", event, *figures])

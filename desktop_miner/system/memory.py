@@ -1,4 +1,4 @@
-"""Trading memory for time, and back."""
+"""Tuning the garbage collector and the memory allocator."""
 
 import atexit
 import gc
@@ -10,7 +10,7 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 def favour_speed() -> None:
-    """For a process that does one job and ends: spend no time on being frugal."""
+    """Use more memory to save time. For a process that does one job and ends."""
     # Its objects are many and small, and hardly any are in a cycle.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

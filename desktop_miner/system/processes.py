@@ -1,4 +1,4 @@
-"""Measuring processes, and keeping them modest."""
+"""Measuring processes, and limiting their priority and memory."""
 
 import os
 import signal
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     import subprocess
 
 
-class Meter:
+class UsageMeter:
     """Reads how a process has spent its time, and its memory."""
 
     def __init__(self, pid: int) -> None:
@@ -58,7 +58,7 @@ def core_count() -> int:
 
 
 def give_way() -> None:
-    """Take the processor only after processes of the usual priority. Children inherit this."""
+    """Lower this process's CPU priority. Children inherit this."""
     with suppress(OSError):
         if sys.platform == "win32":
             import psutil
@@ -69,7 +69,7 @@ def give_way() -> None:
 
 
 def lower_priority() -> None:
-    """Give way to the user's own work, on the processor and on the disk."""
+    """Lower this process's CPU and disk priority, so that the user's own work comes first."""
     import psutil
 
     give_way()

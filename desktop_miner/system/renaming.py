@@ -97,13 +97,13 @@ def _not_read_only(path: str) -> Iterator[None]:
 
 
 def sync_folder(path: str) -> None:
-    """Make its entries last through a power cut, where the system can."""
+    """Flush the folder's entries to the disk, where the system can."""
     with suppress(OSError):
         sync_file(path)
 
 
 def volume_of(path: str) -> int | None:
-    """Of the nearest folder that exists. Only for comparing two paths now: the numbers change between mounts."""
+    """The device number of the nearest folder that exists. Do not store it: it changes between mounts."""
     for step in (Path(path), *Path(path).parents):
         with suppress(OSError):
             return step.stat().st_dev

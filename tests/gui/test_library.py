@@ -2,9 +2,9 @@ import sys
 
 import pytest
 
-from desktop_miner.gui.library.exclusions import Exclusions
-from desktop_miner.gui.library.meaning import Meaning
-from desktop_miner.gui.library.problems import Problems
+from desktop_miner.gui.library.exclusions import ExclusionsCard
+from desktop_miner.gui.library.meaning import MeaningCard
+from desktop_miner.gui.library.problems import ProblemsCard
 from desktop_miner.model import State
 from desktop_miner.system import desktop
 
@@ -64,7 +64,7 @@ def test_an_offline_folder_can_be_pointed_at_its_new_place(own_files, library, s
 
 
 def test_an_exclusion_takes_files_out_of_the_results(user):
-    editor = open_library(user).findChild(Exclusions).editor
+    editor = open_library(user).findChild(ExclusionsCard).editor
     user.wait(editor.isEnabled)
     editor.setFocus()
     user.type("*.csv")
@@ -75,7 +75,7 @@ def test_an_exclusion_takes_files_out_of_the_results(user):
 
 
 def test_unread_files_are_listed_with_reasons(user, library, papers):
-    problems = open_library(user, "Not read").findChild(Problems)
+    problems = open_library(user, "Not read").findChild(ProblemsCard)
     user.click("Failed (1)")
     user.wait(lambda: problems.files == library.problems(State.FAILED))
     assert "broken.pdf" in problems.table.topLevelItem(0).text(0)
@@ -106,7 +106,7 @@ def test_ocr_can_be_turned_off(user, library):
 
 
 def test_a_folder_without_a_model_leaves_meaning_off(user, library, tmp_path):
-    meaning = open_library(user, "Reading").findChild(Meaning)
+    meaning = open_library(user, "Reading").findChild(MeaningCard)
     meaning.enable(str(tmp_path))
     user.wait(lambda: meaning.advice.isVisible() and not user.sees("Checking the model"))
     assert not library.meaning.status().enabled

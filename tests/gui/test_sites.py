@@ -1,6 +1,6 @@
 import pytest
 
-from desktop_miner.gui.library.sites import Sites
+from desktop_miner.gui.library.sites import SitesCard
 from tests.features.sites.site import page, serve
 
 
@@ -14,7 +14,7 @@ def test_saving_a_site_stopping_and_going_on(user, site, tmp_path):
     site.put("/bees", page("Swarming begins in May"))
     user.window.context.go_to("Library")
     user.click("Web sites")
-    card = user.window.findChild(Sites)
+    card = user.window.findChild(SitesCard)
     user.click("Save site")
     user.wait_to_see("address of a page")
     card.address.setText("two words")

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtGui import QColor, QGuiApplication
 
-from desktop_miner.gui.library.sensitive import SensitiveFiles
+from desktop_miner.gui.library.sensitive import SensitiveFilesCard
 from desktop_miner.gui.preview.summaries import show_summary
 from desktop_miner.library import Library
 from desktop_miner.model import Place
@@ -108,7 +108,7 @@ def test_the_library_page_lists_clears_and_takes_words(user):
     user.wait_to_see("3 files, 3 of them kept out")
     user.click("Not sensitive")
     user.wait_to_see("2 files, 2 of them kept out")
-    user.page.findChild(SensitiveFiles).words.field.setFocus()
+    user.page.findChild(SensitiveFilesCard).words.field.setFocus()
     user.type("spore*")
     user.press("Return")
     user.wait_to_see("3 files, 3 of them kept out")

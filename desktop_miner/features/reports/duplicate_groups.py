@@ -49,7 +49,7 @@ class DiskCheck:
         """Look at the files on the disk. Those gone or changed since indexing are dropped, as are second spellings."""
         spellings: dict[str, list[DiskFile]] = {}
         for seen in filter(None, (self._look(file, still_holds) for file in files)):
-            spellings.setdefault(aliases.folded(seen.file.path), []).append(seen)
+            spellings.setdefault(aliases.loose_key(seen.file.path), []).append(seen)
         return [seen for alike in spellings.values() for seen in _without_aliases(alike)]
 
     def _look(self, file: FileSummary, still_holds: Callable[[FileSummary], bool]) -> DiskFile | None:

@@ -10,7 +10,7 @@ from desktop_miner.gui.widgets.layout import Item, column, row
 
 
 class Card(QFrame):
-    """One topic of the Library page. List a subclass in `page.CARDS`."""
+    """One section of the Library page. List a subclass in `page.CARDS`."""
 
     tab: ClassVar[str]
 
@@ -20,7 +20,7 @@ class Card(QFrame):
         self.setProperty("role", "card")
 
     def refresh(self) -> None:
-        """Called when the card is shown, and while it is, whenever the monitor has news."""
+        """Called when the card is shown, and while it is, whenever the monitor reports a change."""
 
     def fill(self, *items: Item) -> None:
         self.setLayout(column(*items, spacing=12, margins=16))
@@ -29,5 +29,5 @@ class Card(QFrame):
 def setting(name: str, detail: str | Label, *controls: Item, role: str = "strong") -> QBoxLayout:
     """A name and a line about it, with controls at the right."""
     note = detail if isinstance(detail, Label) else Label(detail, "muted", wrap=True)
-    words = column(Label(name, role, wrap=True), note, spacing=2)
-    return row(words, 16, *controls, grow=words)
+    labels = column(Label(name, role, wrap=True), note, spacing=2)
+    return row(labels, 16, *controls, grow=labels)

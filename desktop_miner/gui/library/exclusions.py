@@ -10,7 +10,7 @@ from desktop_miner.gui.widgets.labels import Label
 from desktop_miner.gui.widgets.layout import row
 
 
-class Exclusions(Card):
+class ExclusionsCard(Card):
     tab = "Folders"
 
     def __init__(self, context: Context) -> None:

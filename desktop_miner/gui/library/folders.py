@@ -17,7 +17,7 @@ from desktop_miner.gui.widgets.layout import clear, column, frame, row
 from desktop_miner.model import FolderStatus
 
 
-class Indexing(Card):
+class IndexingCard(Card):
     tab = "Folders"
 
     def __init__(self, context: Context) -> None:
@@ -43,7 +43,7 @@ class Indexing(Card):
         self.context.notify("Checking every folder for changes")
 
 
-class Folders(Card):
+class FoldersCard(Card):
     tab = "Folders"
 
     def __init__(self, context: Context) -> None:
@@ -83,9 +83,9 @@ class FolderRow(QWidget):
         self.state = Line(role="muted")
         self._count = Label(role="muted")
         self._moved = Button("This folder has moved…", self._relocate)
-        self._more = icon_button(context.theme, "more", f"Options for {self._name}", self._offer)
-        words = column(Line(self._name), self.state, spacing=1)
-        line = row(self._glyph, words, self._moved, self._count, self._more, spacing=12, grow=words)
+        self._more = icon_button(context.theme, "more", f"Options for {self._name}", self._show_menu)
+        labels = column(Line(self._name), self.state, spacing=1)
+        line = row(self._glyph, labels, self._moved, self._count, self._more, spacing=12, grow=labels)
         self.setLayout(column(frame(role="rule"), line, spacing=7, margins=(0, 0, 0, 7)))
 
     def show_folder(self, folder: FolderStatus) -> None:
@@ -104,7 +104,7 @@ class FolderRow(QWidget):
         self._moved.setVisible(not folder.online)
         self.setEnabled(not self._busy)
 
-    def _offer(self) -> None:
+    def _show_menu(self) -> None:
         folder = self._folder
         menu = Menu(self.window(), f"Options for {self._name}")
         menu.add("Show in folder", partial(self._context.opener.show_in_folder, folder.path))

@@ -12,7 +12,7 @@ from desktop_miner.model import Finding
 from desktop_miner.system import desktop
 
 
-class General(Card):
+class GeneralCard(Card):
     tab = "Settings"
 
     def __init__(self, context: Context) -> None:
@@ -48,7 +48,7 @@ class General(Card):
         )
 
 
-class Doctor(Card):
+class DoctorCard(Card):
     tab = "Settings"
 
     def __init__(self, context: Context) -> None:
@@ -68,8 +68,8 @@ class Doctor(Card):
         for finding in findings:
             glyph = Glyph(self.context.theme, *(("done", "good") if finding.ok else ("warning", "danger")))
             text = f"{finding.check}: {finding.detail}"
-            words = Label(text, "" if finding.ok else "danger", wrap=True, selectable=True)
-            self._findings.addLayout(row(glyph, words, grow=words))
+            label = Label(text, "" if finding.ok else "danger", wrap=True, selectable=True)
+            self._findings.addLayout(row(glyph, label, grow=label))
         faults = sum(not finding.ok for finding in findings)
         self._finish(f"{wording.count(faults, 'problem')} found." if faults else "Everything is in order.")
 

@@ -12,7 +12,7 @@ from desktop_miner.gui.widgets.layout import frame, row
 from desktop_miner.model import Progress
 
 
-class Meaning(Card):
+class MeaningCard(Card):
     tab = "Reading"
 
     def __init__(self, context: Context) -> None:
@@ -25,8 +25,8 @@ class Meaning(Card):
         self._off = Button("Turn off", partial(self._run, "Turning off…", lambda library: library.meaning.disable()))
         download = Button("Download and turn on", partial(self.enable, None), "primary")
         folder = Button("Use a model folder…", lambda: pick_folder(self, "Choose the model’s folder", self.enable))
-        self._ways = frame(row(download, folder, None))
-        self.fill(setting("Search by meaning", self.state, self._off), self._meter, self.advice, self._ways)
+        self._enable_buttons = frame(row(download, folder, None))
+        self.fill(setting("Search by meaning", self.state, self._off), self._meter, self.advice, self._enable_buttons)
 
     def refresh(self) -> None:
         meaning = self.context.monitor.meaning
@@ -48,7 +48,7 @@ class Meaning(Card):
         self._meter.setVisible(preparing or bool(self._busy))
         self.advice.say(self._failure or (meaning.advice if meaning and (on or not meaning.available) else None))
         self._off.setVisible(on and not self._busy)
-        self._ways.setVisible(bool(meaning and meaning.available) and not on and not self._busy)
+        self._enable_buttons.setVisible(bool(meaning and meaning.available) and not on and not self._busy)
 
     def enable(self, folder: str | None) -> None:
         def report(progress: Progress) -> None:

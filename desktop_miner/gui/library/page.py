@@ -5,31 +5,31 @@ from PySide6.QtWidgets import QWidget
 
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.library.card import Card
-from desktop_miner.gui.library.exclusions import Exclusions
-from desktop_miner.gui.library.folders import Folders, Indexing
-from desktop_miner.gui.library.general import Doctor, General
-from desktop_miner.gui.library.meaning import Meaning
-from desktop_miner.gui.library.problems import Lookup, Problems
-from desktop_miner.gui.library.reading import Languages, Ocr
-from desktop_miner.gui.library.sensitive import SensitiveFiles
-from desktop_miner.gui.library.sites import Sites
+from desktop_miner.gui.library.exclusions import ExclusionsCard
+from desktop_miner.gui.library.folders import FoldersCard, IndexingCard
+from desktop_miner.gui.library.general import DoctorCard, GeneralCard
+from desktop_miner.gui.library.meaning import MeaningCard
+from desktop_miner.gui.library.problems import LookupCard, ProblemsCard
+from desktop_miner.gui.library.reading import LanguagesCard, OcrCard
+from desktop_miner.gui.library.sensitive import SensitiveFilesCard
+from desktop_miner.gui.library.sites import SitesCard
 from desktop_miner.gui.page import Page
 from desktop_miner.gui.widgets.layout import centred, column, frame, row, scrolling
 from desktop_miner.gui.widgets.tabs import Tabs, TabViews
 
 CARDS: tuple[type[Card], ...] = (
-    Indexing,
-    Folders,
-    Exclusions,
-    Problems,
-    Lookup,
-    SensitiveFiles,
-    Ocr,
-    Meaning,
-    Languages,
-    Sites,
-    General,
-    Doctor,
+    IndexingCard,
+    FoldersCard,
+    ExclusionsCard,
+    ProblemsCard,
+    LookupCard,
+    SensitiveFilesCard,
+    OcrCard,
+    MeaningCard,
+    LanguagesCard,
+    SitesCard,
+    GeneralCard,
+    DoctorCard,
 )
 
 
@@ -52,7 +52,7 @@ class LibraryPage(Page):
 
     def dropped(self, paths: list[str]) -> None:
         self.context.add_folders(paths)
-        self.tabs.choose(Folders.tab)
+        self.tabs.choose(FoldersCard.tab)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -70,6 +70,6 @@ class LibraryPage(Page):
     def _refresh(self) -> None:
         if self.isVisible():
             unread = self.context.monitor.unread
-            self.tabs.buttons[Problems.tab].set_label(Problems.tab + f" ({unread:,})" * bool(unread))
+            self.tabs.buttons[ProblemsCard.tab].set_label(ProblemsCard.tab + f" ({unread:,})" * bool(unread))
             for card in self._cards[self.tabs.current]:
                 card.refresh()

@@ -28,7 +28,7 @@ _ADVICE = {
 _BATCH = 200
 
 
-class Problems(Card):
+class ProblemsCard(Card):
     tab = "Not read"
 
     def __init__(self, context: Context) -> None:
@@ -137,7 +137,7 @@ class Problems(Card):
         self.context.monitor.refresh()
 
 
-class Lookup(Card):
+class LookupCard(Card):
     tab = "Not read"
 
     def __init__(self, context: Context) -> None:

@@ -11,7 +11,7 @@ from desktop_miner.gui.widgets.labels import Banner, Label
 from desktop_miner.model import OcrStatus, State
 
 
-class Ocr(Card):
+class OcrCard(Card):
     tab = "Reading"
 
     def __init__(self, context: Context) -> None:
@@ -33,7 +33,7 @@ class Ocr(Card):
 
     def _set(self, on: bool) -> None:
         self._latest.cancel()
-        # On the same worker as the question, so that an older answer cannot flip the switch back.
+        # On the same worker as `refresh`, so that an older result cannot flip the switch back.
         self.context.workers.extras.call(lambda library: library.background.set_ocr(on))
         self.refresh()
 
@@ -52,7 +52,7 @@ class Ocr(Card):
         self._advice.say(ocr.advice if on else None)
 
 
-class Languages(Card):
+class LanguagesCard(Card):
     tab = "Reading"
 
     def __init__(self, context: Context) -> None:

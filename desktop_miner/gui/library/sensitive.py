@@ -22,7 +22,7 @@ from desktop_miner.values.documents import SensitiveFile
 _BATCH = 200
 
 
-class SensitiveFiles(Card):
+class SensitiveFilesCard(Card):
     tab = "Sensitive"
 
     def __init__(self, context: Context) -> None:

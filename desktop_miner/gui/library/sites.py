@@ -21,7 +21,7 @@ _DEPTHS = {"0": "This page only", "1": "With the pages it links to", "2": "Two l
 _REASONS_SHOWN = 500
 
 
-class Sites(Card):
+class SitesCard(Card):
     tab = "Web sites"
 
     def __init__(self, context: Context) -> None:
