@@ -19,7 +19,7 @@ _MODULES = (
         "documents",
         "topics",
     ),
-    *("trends", "profile", "sites", "background", "desktop"),
+    *("profiles", "sites", "background", "desktop"),
 )
 
 
