@@ -160,4 +160,4 @@ def test_a_first_day(messy, start):
     assert user.names() == ["manual.pdf"]
     user.press("Ctrl+3")
     user.click("History")
-    user.wait(lambda: [batch.undone for batch in user.page.tab.batches] == [False, True])
+    user.wait(lambda: [batch.undone for batch in user.page.tab.batches] == [False, False, True])
