@@ -57,7 +57,7 @@ class Advice:
 
 
 @dataclass(frozen=True)
-class Survey:
+class InboxSurvey:
     """The advice for a whole inbox."""
 
     advice: list[Advice] = field(default_factory=list)

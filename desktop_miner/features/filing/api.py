@@ -24,10 +24,10 @@ from desktop_miner.values.filing import (
     Advice,
     Evaluation,
     FolderMark,
+    InboxSurvey,
     Left,
     Method,
     Plan,
-    Survey,
     TermSelection,
     Weights,
 )
@@ -99,10 +99,10 @@ class Filing(Actions):
         large = ((path, folder) for path, folder in pairs if sizes[folder] >= _FEWEST_IN_A_NEW_FOLDER)
         return {path: os.path.join(base, os.path.basename(folder)) for path, folder in large}
 
-    def survey(self, inbox: str | Path, method: Method = "auto", progress: Report | None = None) -> Survey:
+    def survey(self, inbox: str | Path, method: Method = "auto", progress: Report | None = None) -> InboxSurvey:
         """All that is needed to review an inbox: the advice, and new folders for the files that fit nowhere."""
         advice = self.suggest(inbox, method=method, progress=progress)
-        return Survey(advice, self.new_folders(advice, progress), self.home_of_new_folders())
+        return InboxSurvey(advice, self.new_folders(advice, progress), self.home_of_new_folders())
 
     def home_of_new_folders(self) -> str | None:
         """The indexed folder that holds most destinations."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from enum import Enum
 
 from desktop_miner.engine.text.characters import fold, legible
-from desktop_miner.values.filing import Advice, Survey
+from desktop_miner.values.filing import Advice, InboxSurvey
 
 _MOST_OFFERS = 50
 
@@ -20,12 +20,12 @@ class SpecialGroup(Enum):
 
 class InboxReview:
     def __init__(self) -> None:
-        self.survey = Survey()
+        self.survey = InboxSurvey()
         self.accepted: dict[str, str | SpecialGroup] = {}
         """Where each accepted file goes. New advice does not change that."""
         self._chosen: dict[str, str] = {}
 
-    def update(self, survey: Survey) -> None:
+    def update(self, survey: InboxSurvey) -> None:
         self.survey, present = survey, {one.path: one for one in survey.advice}
         self._chosen = {path: folder for path, folder in self._chosen.items() if path in present}
         self.accepted = {

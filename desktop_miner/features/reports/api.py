@@ -15,7 +15,7 @@ from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import CancelledError, MinerError, QueryError
 from desktop_miner.features.actions.api import RefusedError, Report, apply_plan, fingerprint, no_progress, why_left
-from desktop_miner.features.filing.destinations import Destinations, why_managed
+from desktop_miner.features.filing.api import Destinations, why_managed
 from desktop_miner.features.indexing.api import obstacles
 from desktop_miner.features.reports import identical, versions
 from desktop_miner.features.reports.breakdowns import count_files
@@ -72,17 +72,13 @@ class Reports:
                 same = [disk.look(group, hasher.still_holds) for group in hasher.identical(suspects)]
                 if selection == Selection():
                     digests.keep_only(file.id for file in suspects)
-            groups = [] if not near else _versions(space, selection, similarity, disk, same, report)
+            groups = _versions(space, selection, similarity, disk, same, report) if near else []
             taken = {path for group in groups for path in group.paths}
             groups += filter(None, (describe(seen) for seen in same if not any(one.file.path in taken for one in seen)))
             return sorted(groups, key=lambda group: (-group.reclaimable, group.copies[0].path))
 
     def trash(
-        self,
-        paths: Iterable[str | Path],
-        groups: Sequence[Duplicates],
-        *,
-        progress: Report | None = None,
+        self, paths: Iterable[str | Path], groups: Sequence[Duplicates], *, progress: Report | None = None
     ) -> Trashed:
         """Send these copies to the trash, each only if another of its group in `groups` stays and is still the same.
 
@@ -90,8 +86,8 @@ class Reports:
         """
         # The last part is not resolved: naming a link must never trash the file that it points to.
         split = (os.path.split(os.path.expanduser(path)) for path in paths)
-        whole = [os.path.join(absolute(folder), name) for folder, name in split]
-        going, moves, left = dict.fromkeys(whole), [], {}
+        going = dict.fromkeys(os.path.join(absolute(folder), name) for folder, name in split)
+        moves, left = [], {}
         listed = {copy.path: (copy, group) for group in groups for copy in group.copies}
         for path in going:
             try:
@@ -120,9 +116,8 @@ class Reports:
 
         with self._space.apart() as space:
             done = apply_plan(space, Plan(moves), no_progress, verify=verify)
-        return Trashed(
-            [move.source for move in done.moves], left | {one.path: one.reason for one in done.left}, done.batch
-        )
+        left |= {one.path: one.reason for one in done.left}
+        return Trashed([move.source for move in done.moves], left, done.batch)
 
 
 def _versions(
@@ -133,6 +128,8 @@ def _versions(
     same: list[list[DiskFile]],
     report: Report,
 ) -> list[Duplicates]:
+    """Groups of versions of one document. `same` are the groups of identical files."""
+
     def current() -> tuple[Array, Array]:
         with space.reading() as index:
             documents = np.flatnonzero(file_mask(index, selection))

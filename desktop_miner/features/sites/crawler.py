@@ -11,7 +11,7 @@ from httpx2 import URL, Response
 
 from desktop_miner.engine.readers.decoding import decode
 from desktop_miner.errors import MinerError
-from desktop_miner.features.sites import addresses
+from desktop_miner.features.sites import urls
 from desktop_miner.features.sites.fetching import MB, BusyError, Fetcher, NoAnswerError, SkipError, status_line
 from desktop_miner.features.sites.mirror import LedgerEntry, Mirror, file_name, may_be_document
 from desktop_miner.model import Progress
@@ -25,11 +25,11 @@ class Crawler:
     """`result` grows as it runs, so it is right after an interruption too."""
 
     def __init__(self, address: str, folder: str, limits: CrawlLimits, report: Callable[[Progress], None]) -> None:
-        self._start, self._limits, self._report = addresses.first_address(address), limits, report
+        self._start, self._limits, self._report = urls.first_address(address), limits, report
         self._mirror = Mirror(Path(folder))
         self._fetcher = Fetcher(self._start, limits.delay, self._tick)
         self._queue = deque([(self._start, 0)])
-        self._seen = {addresses.identity(self._start)}
+        self._seen = {urls.identity(self._start)}
         self._visited: set[str] = set()
         self._asked = 0
         self.result = Crawl(folder)
@@ -49,7 +49,7 @@ class Crawler:
             if failures >= _FAILURES_IN_A_ROW:
                 return f"The site failed {failures} times in a row."
             url, depth = self._queue.popleft()
-            if addresses.identity(url) in self._visited:
+            if urls.identity(url) in self._visited:
                 continue
             self._asked += 1
             try:
@@ -66,7 +66,7 @@ class Crawler:
 
     def _visit(self, url: URL, depth: int) -> None:
         with self._fetcher.open(url, self._conditions) as response:
-            url, address = response.url, addresses.identity(response.url)
+            url, address = response.url, urls.identity(response.url)
             if address in self._visited:
                 return
             self._visited.add(address)
@@ -77,12 +77,12 @@ class Crawler:
         saved = Saved(str(url), str(self._mirror.folder / entry.name))
         (self.result.saved if changed else self.result.unchanged).append(saved)
         if depth < self._limits.depth and entry.name.endswith(".html"):
-            for link in addresses.links(decode(self._mirror.content(entry)), url):
+            for link in urls.links(decode(self._mirror.content(entry)), url):
                 # A site that has moved to https often still links to itself by http.
                 self._enqueue(link.copy_with(scheme="https") if url.scheme == "https" else link, depth + 1)
 
     def _enqueue(self, url: URL, depth: int) -> None:
-        if self._fetcher.is_on_site(url) and (address := addresses.identity(url)) not in self._seen:
+        if self._fetcher.is_on_site(url) and (address := urls.identity(url)) not in self._seen:
             self._seen.add(address)
             if may_be_document(url):
                 self._queue.append((url, depth))
@@ -90,7 +90,7 @@ class Crawler:
                 self.result.skipped.append(Skipped(str(url), _NO_DOCUMENT))
 
     def _conditions(self, url: URL) -> dict[str, str]:
-        entry = self._mirror.find(addresses.identity(url))
+        entry = self._mirror.find(urls.identity(url))
         known = {"If-None-Match": entry.etag, "If-Modified-Since": entry.modified} if entry else {}
         return {name: value for name, value in known.items() if value and value.isascii()}
 

@@ -8,7 +8,7 @@ import httpx2
 from httpx2 import URL, Response
 from protego import Protego
 
-from desktop_miner.features.sites import addresses
+from desktop_miner.features.sites import urls
 
 ROBOT = "DesktopMiner"
 MB = 1_000_000
@@ -39,7 +39,7 @@ class BusyError(SkipError):
 class Fetcher:
     def __init__(self, start: URL, delay: float, tick: Callable[[], None]) -> None:
         """`tick` is called while waiting and reading, and may raise to stop."""
-        self._site, self._delay, self._tick = addresses.site_of(start), delay, tick
+        self._site, self._delay, self._tick = urls.site_of(start), delay, tick
         self._start = start
         self._client = httpx2.Client(headers={"User-Agent": ROBOT}, timeout=_SILENT_SECONDS)
         self._robots: dict[URL, Protego] = {}
@@ -50,7 +50,7 @@ class Fetcher:
         self._client.close()
 
     def is_on_site(self, url: URL) -> bool:
-        return addresses.site_of(url) == self._site
+        return urls.site_of(url) == self._site
 
     @contextmanager
     def open(self, url: URL, headers: Callable[[URL], dict[str, str]], obey: bool = True) -> Iterator[Response]:
@@ -69,7 +69,7 @@ class Fetcher:
                 if not response.has_redirect_location:
                     yield response
                     return
-            target = addresses.follow(url, response.headers["Location"])
+            target = urls.follow(url, response.headers["Location"])
             if target is None or not (self.is_on_site(target) or (not obey and self._may_hold_rules(target))):
                 raise RedirectError(f"It leads to another site: {target or 'not a web address'}")
             url = target
@@ -77,7 +77,7 @@ class Fetcher:
 
     def _may_hold_rules(self, url: URL) -> bool:
         """A public site must not send us into the user's own network."""
-        return not addresses.is_local(url) or addresses.is_local(self._start)
+        return not urls.is_local(url) or urls.is_local(self._start)
 
     def read(self, response: Response, most: int) -> bytes:
         """The body, unpacked. Reading ends soon after `most` bytes, so a longer result means a longer body."""

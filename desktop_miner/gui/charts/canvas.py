@@ -13,7 +13,7 @@ LEFT, CENTRE, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter,
 
 
 @dataclass(frozen=True)
-class Mark:
+class ChartMark:
     key: object
     """What the chart's signals carry. Marks with equal keys light up together and are one keyboard stop."""
     shape: QPainterPath
@@ -53,7 +53,7 @@ class Canvas:
     def __init__(self, painter: QPainter, ink: Ink) -> None:
         self.painter = painter
         self.ink = ink
-        self.marks: list[Mark] = []
+        self.marks: list[ChartMark] = []
         self.written: list[tuple[QRectF, str]] = []
         self.small = ink.sized(0.9)
         self.line = self.metrics().height()
@@ -77,7 +77,7 @@ class Canvas:
 
     def mark(self, shape: QRectF | QPainterPath, key: object, tip: str, radius: float = 0.0) -> None:
         """Make a shape answer the pointer and the keyboard. Where marks overlap, the later one is on top."""
-        self.marks.append(Mark(key, _path(shape, radius), tip))
+        self.marks.append(ChartMark(key, _path(shape, radius), tip))
 
     def text(
         self,

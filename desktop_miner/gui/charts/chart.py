@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
-from desktop_miner.gui.charts.canvas import Canvas, Figure, Mark
+from desktop_miner.gui.charts.canvas import Canvas, ChartMark, Figure
 from desktop_miner.gui.charts.ink import Ink
 from desktop_miner.gui.plain import shown, tooltip
 from desktop_miner.gui.theme import Theme
@@ -27,11 +27,11 @@ class Chart(QWidget):
         """Arrow keys step through the marks as they were drawn or, if `spatial`, to the nearest one that way."""
         super().__init__()
         self.figure: Figure | None = None
-        self.marks: list[Mark] = []
-        self.current: Mark | None = None
+        self.marks: list[ChartMark] = []
+        self.current: ChartMark | None = None
         self._theme = theme
         self._spatial = spatial
-        self._hovered: Mark | None = None
+        self._hovered: ChartMark | None = None
         self._by_keyboard = False
         self._picture: QPixmap | None = None
         self.ink = Ink.load(theme.scheme, theme.font())
@@ -47,7 +47,7 @@ class Chart(QWidget):
         self._picture = None
         self.update()
 
-    def mark_at(self, point: QPointF) -> Mark | None:
+    def mark_at(self, point: QPointF) -> ChartMark | None:
         self._drawn()
         return next((mark for mark in reversed(self.marks) if mark.shape.contains(point)), None)
 
@@ -122,7 +122,7 @@ class Chart(QWidget):
         else:
             super().keyPressEvent(event)
 
-    def _beside(self, across: int, down: int) -> Mark:
+    def _beside(self, across: int, down: int) -> ChartMark:
         here = self.current
         if here is None:
             return self.marks[0]
@@ -135,7 +135,7 @@ class Chart(QWidget):
             return next(mark for mark in self.marks if mark.key == keys[place])
         start = here.shape.boundingRect().center()
 
-        def distance(mark: Mark) -> float:
+        def distance(mark: ChartMark) -> float:
             way = mark.shape.boundingRect().center() - start
             along, aside = way.x() * across + way.y() * down, way.x() * down + way.y() * across
             return along + 2 * abs(aside) if along > 0 and mark.key != here.key else math.inf
@@ -143,14 +143,14 @@ class Chart(QWidget):
         nearest = min(self.marks, key=distance)
         return nearest if distance(nearest) < math.inf else here
 
-    def _focus(self, mark: Mark | None) -> None:
+    def _focus(self, mark: ChartMark | None) -> None:
         self.current, self._by_keyboard = mark, True
         if mark:
             self.setAccessibleDescription(shown(mark.tip))
             QToolTip.showText(self.mapToGlobal(mark.shape.boundingRect().center().toPoint()), tooltip(mark.tip), self)
         self.update()
 
-    def _hover(self, mark: Mark | None) -> None:
+    def _hover(self, mark: ChartMark | None) -> None:
         if mark is not self._hovered:
             self._hovered = mark
             self.setCursor(Qt.CursorShape.PointingHandCursor if mark else Qt.CursorShape.ArrowCursor)

@@ -28,7 +28,7 @@ from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.gui.widgets.message import Message
 from desktop_miner.library import Library
 from desktop_miner.model import Hit, Place, Progress
-from desktop_miner.values.filing import Survey
+from desktop_miner.values.filing import InboxSurvey
 
 _CALM_MS, _BUSY_MS = 1000, 20_000
 """How long after a change the advice is renewed: when idle, and while the index is being built."""
@@ -123,7 +123,7 @@ class InboxTab(QWidget):
     def _show_inbox(self, folder: str) -> None:
         if folder != self.inbox:
             self.inbox = folder
-            self.review.update(Survey())
+            self.review.update(InboxSurvey())
             self.files.refill()
         self._chooser.set_label(f"Inbox: {wording.file_name(folder)}", 36)
         self._ask()
@@ -168,7 +168,7 @@ class InboxTab(QWidget):
         self.message.say(icon, heading, detail, action)
         self._body.setCurrentWidget(self.message)
 
-    def _take(self, survey: Survey) -> None:
+    def _take(self, survey: InboxSurvey) -> None:
         self._meter.hide()
         first = not self.review.survey.advice
         if survey != self.review.survey:

@@ -17,12 +17,12 @@ from desktop_miner.gui.filing import words
 from desktop_miner.gui.filing.tree import Row, Tree
 from desktop_miner.gui.long_work import LongWork, feature_job
 from desktop_miner.gui.reports.comparison import Comparison
-from desktop_miner.gui.reports.table import Column, Table
 from desktop_miner.gui.widgets.buttons import Button, Handler, Menu, Switch, shortcut
 from desktop_miner.gui.widgets.dialogs import confirm
 from desktop_miner.gui.widgets.labels import Banner, Label, Line
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.gui.widgets.message import Message
+from desktop_miner.gui.widgets.sortable_table import Column, SortableTable
 from desktop_miner.model import Progress
 from desktop_miner.values.filing import Plan
 from desktop_miner.values.reports import Copy, Duplicates, Selection, Trashed
@@ -53,7 +53,7 @@ class DuplicatesView(QFrame):
             Column[Duplicates]("Files", _how_many, lambda group: len(group.copies), 7),
             Column[Duplicates]("To free", lambda g: wording.size(g.reclaimable), lambda group: group.reclaimable, 8),
         ]
-        self.table = Table(
+        self.table = SortableTable(
             context.theme, "Groups of duplicates", columns, lambda g: g.copies[0].kind, lambda g: g.copies[0].path
         )
         self.comparison = Comparison(context, lambda copy: _key(copy) in self._ticked, self._tick)

@@ -16,7 +16,7 @@ from desktop_miner.gui.page import Page
 from desktop_miner.gui.plain import one_line, shortened
 from desktop_miner.gui.reports import export
 from desktop_miner.gui.reports.duplicates import DuplicatesView
-from desktop_miner.gui.reports.views import Files, Folders, Formats, Overview, View
+from desktop_miner.gui.reports.stats_views import FilesView, FoldersView, FormatsView, Overview, View
 from desktop_miner.gui.widgets.buttons import Button, Handler, Menu
 from desktop_miner.gui.widgets.dialogs import pick_folder
 from desktop_miner.gui.widgets.labels import Label, Line
@@ -25,7 +25,7 @@ from desktop_miner.gui.widgets.message import Message
 from desktop_miner.gui.widgets.tabs import Tabs
 from desktop_miner.values.reports import Selection, Stats
 
-_VIEWS: dict[str, type[View]] = {view.name: view for view in (Overview, Formats, Folders, Files)}
+_VIEWS: dict[str, type[View]] = {view.name: view for view in (Overview, FormatsView, FoldersView, FilesView)}
 _BY_NUMBER, _BY_SIZE = "By number", "By size"
 _LISTED = 100
 _MOST_STEPS = 4

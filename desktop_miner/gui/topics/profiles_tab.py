@@ -11,13 +11,13 @@ from desktop_miner.gui.charts.canvas import Datum
 from desktop_miner.gui.charts.chart import Chart
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.long_work import LongJob
-from desktop_miner.gui.reports.table import Column, Table
 from desktop_miner.gui.topics import topic_jobs
 from desktop_miner.gui.topics.tab import Tab
 from desktop_miner.gui.widgets.buttons import Button, Choice, Menu, icon_button
 from desktop_miner.gui.widgets.dialogs import ask_text, confirm, pick_files
 from desktop_miner.gui.widgets.labels import Label, Line
 from desktop_miner.gui.widgets.layout import column, row
+from desktop_miner.gui.widgets.sortable_table import Column, SortableTable
 from desktop_miner.gui.widgets.tabs import Tabs
 from desktop_miner.model import Hit, Place
 from desktop_miner.values.profiles import Method, Profile
@@ -44,7 +44,9 @@ class ProfilesTab(Tab):
             Column("Interest", lambda profile: profile.name, lambda profile: profile.name.casefold()),
             Column("New", lambda profile: f"{profile.new:,}" if profile.new else "", lambda profile: profile.new, 6),
         ]
-        self.table = Table(theme, "Interests", columns, lambda each: "presentation" if each.new else "other", _name)
+        self.table = SortableTable(
+            theme, "Interests", columns, lambda each: "presentation" if each.new else "other", _name
+        )
         self.heading = Line(role="heading")
         self.terms = Label(role="muted", wrap=True, selectable=True)
         self.chart = Chart(theme, "Patterns of the liked files")

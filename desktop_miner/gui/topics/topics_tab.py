@@ -8,13 +8,13 @@ from PySide6.QtCore import Qt
 from desktop_miner.gui import wording
 from desktop_miner.gui.charts.chart import Chart
 from desktop_miner.gui.context import Context
-from desktop_miner.gui.reports.table import Column, Table
 from desktop_miner.gui.topics import topic_jobs
 from desktop_miner.gui.topics.stream import Stream, in_order_of_time
 from desktop_miner.gui.topics.tab import FolderChoice, Tab, left_out
 from desktop_miner.gui.widgets.buttons import Button, Choice
 from desktop_miner.gui.widgets.labels import Label, Line
 from desktop_miner.gui.widgets.layout import column, row
+from desktop_miner.gui.widgets.sortable_table import Column, SortableTable
 from desktop_miner.values.topics import Topic, TopicModel
 
 _COUNTS = {"": "Auto"} | {str(count): str(count) for count in (2, 3, 5, 8, 12, 20, 30, 50)}
@@ -38,7 +38,9 @@ class TopicsTab(Tab):
             Column("Topic", lambda topic: topic.label, lambda topic: topic.label),
             Column("Share", _share, lambda topic: min(topic.folder_shares or [topic.share]), 5),
         ]
-        self.table = Table(theme, "Topics", columns, lambda topic: self._shades[topic.label], lambda topic: topic.label)
+        self.table = SortableTable(
+            theme, "Topics", columns, lambda topic: self._shades[topic.label], lambda topic: topic.label
+        )
         self.table.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.chart = Chart(theme, "Topics over time")
         self.words = Label(wrap=True, selectable=True)

@@ -16,13 +16,13 @@ from desktop_miner.gui.charts.chart import Chart
 from desktop_miner.gui.charts.ink import blend
 from desktop_miner.gui.charts.legend import WithLegend
 from desktop_miner.gui.context import Context
-from desktop_miner.gui.reports.table import Column, Table
 from desktop_miner.gui.topics import topic_jobs
 from desktop_miner.gui.topics.tab import FolderChoice, Tab, left_out
 from desktop_miner.gui.widgets.buttons import Button, Choice, Menu
 from desktop_miner.gui.widgets.dialogs import pick_file, pick_files
 from desktop_miner.gui.widgets.labels import Banner, Label, Line
 from desktop_miner.gui.widgets.layout import column, row
+from desktop_miner.gui.widgets.sortable_table import Column, SortableTable
 from desktop_miner.model import Place
 from desktop_miner.values.trends import Reading, Segment, Trend, Trends
 
@@ -113,7 +113,9 @@ class TrendsTab(Tab):
             Column("Documents", lambda group: group.name, lambda group: group.name),
             Column("", lambda group: f"{len(group.places):,}", lambda group: len(group.places), 6),
         ]
-        self.table = Table(theme, "Trends", columns, lambda group: SHADES[group.trend], lambda group: group.name)
+        self.table = SortableTable(
+            theme, "Trends", columns, lambda group: SHADES[group.trend], lambda group: group.name
+        )
         self.chart = Chart(theme, "The series and its segments")
         self._proved, self._unproved = Label(role="muted", wrap=True), Banner(theme)
         self.words = Label(wrap=True, selectable=True)

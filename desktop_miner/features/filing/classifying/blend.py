@@ -14,10 +14,10 @@ from desktop_miner.engine.vectors.weighting import by_row
 from desktop_miner.features.filing.classifying.calibration import Floats, fit_mix, softmax, trust_evidence
 from desktop_miner.features.filing.classifying.classifiers import (
     Bayes,
-    Centroid,
     Dense,
     Knn,
     Linear,
+    NearestCentroid,
     OnProgress,
     Svm,
     ignore_progress,
@@ -36,7 +36,7 @@ _PRIORS: dict[Method, dict[str, float]] = {
     "bayes": {"bayes": 0.8},
     "svm": {"svm": 4.5},
 }
-_LINEAR: dict[str, type[Linear]] = {"svm": Svm, "bayes": Bayes, "centroid": Centroid}
+_LINEAR: dict[str, type[Linear]] = {"svm": Svm, "bayes": Bayes, "centroid": NearestCentroid}
 _TRUST, _TRUST_SPREAD = np.array([1.0, 0.0, 0.0]), np.array([0.2, 0.5, 0.3])
 _ENOUGH, _MOST_HELD_OUT, _AT_ONCE = 20, 3000, 250
 _CHOICES, _REASONS = 5, 3

@@ -81,7 +81,7 @@ class Linear:
         raise NotImplementedError
 
 
-class Centroid(Linear):
+class NearestCentroid(Linear):
     """The cosine to each class's mean (Han and Karypis 2000)."""
 
     def _learn(self, vectors: csr_array, labels: Indices, weights: Dense, tick: OnProgress) -> csr_array:
@@ -122,7 +122,7 @@ class Svm(Linear):
         sampled = len(labels) > 3 * _MOST_RIVALS and classes * len(labels) > _MOST_CELLS
         if sampled:
             knn = Knn().fit(vectors, labels, weights)
-            centres = strongest(Centroid()._learn(vectors, labels, weights, tick), _RIVAL_TERMS)
+            centres = strongest(NearestCentroid()._learn(vectors, labels, weights, tick), _RIVAL_TERMS)
         vectors, rows = vectors.astype(np.float64), []
         with warnings.catch_warnings(), config_context(assume_finite=True, skip_parameter_validation=True):
             warnings.simplefilter("ignore", ConvergenceWarning)

@@ -13,10 +13,10 @@ from desktop_miner.gui.charts.canvas import Figure
 from desktop_miner.gui.charts.chart import Chart
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.reports.figures import Figures
-from desktop_miner.gui.reports.table import Column, Table
 from desktop_miner.gui.widgets.buttons import Menu
 from desktop_miner.gui.widgets.labels import Label, Line
 from desktop_miner.gui.widgets.layout import Item, column, frame, row, scrolling
+from desktop_miner.gui.widgets.sortable_table import Column, SortableTable
 from desktop_miner.model import Place
 from desktop_miner.values.reports import FolderShare, ListedFile, Share, Stats
 
@@ -96,7 +96,7 @@ def _share_columns(part: str) -> list[Column[Share]]:
     ]
 
 
-class Formats(View):
+class FormatsView(View):
     name = "Formats"
     measured = False
 
@@ -104,7 +104,9 @@ class Formats(View):
         super().__init__(context)
         columns = _share_columns("format")
         columns.insert(1, Column("Kind", lambda share: tables.kind_name(share.kind), lambda share: share.kind))
-        self.table = Table(context.theme, "Formats", columns, lambda share: share.kind, lambda share: share.name)
+        self.table = SortableTable(
+            context.theme, "Formats", columns, lambda share: share.kind, lambda share: share.name
+        )
         self.table.opened.connect(lambda share: context.search(share.query))
         self.setLayout(column(frame(column(self.table, margins=8), "card"), margins=14))
 
@@ -112,7 +114,7 @@ class Formats(View):
         self.table.show_items(stats.formats)
 
 
-class Folders(View):
+class FoldersView(View):
     name = "Folders"
     starts_by_size = True
 
@@ -123,7 +125,7 @@ class Folders(View):
         self.map.activated.connect(self._open)
         self.map.toggled.connect(context.search)
         name, files, _, size, _ = _share_columns("folder")
-        self.table = Table(context.theme, "Folders", [name, files, size], self._kind, lambda share: share.query)
+        self.table = SortableTable(context.theme, "Folders", [name, files, size], self._kind, lambda share: share.query)
         self.table.opened.connect(lambda share: self._open(share.query))
         hint = Line(
             "Click a folder to zoom in, Backspace to zoom out. Ctrl+click or Space lists its files.",
@@ -151,7 +153,7 @@ class Folders(View):
             self.context.search(query)
 
 
-class Files(View):
+class FilesView(View):
     name = "Largest and oldest"
     measured = False
 
@@ -167,7 +169,7 @@ class Files(View):
         self.largest.show_items(stats.largest)
         self.oldest.show_items(stats.oldest)
 
-    def _table(self, part: str, measure: Column[ListedFile]) -> Table[ListedFile]:
+    def _table(self, part: str, measure: Column[ListedFile]) -> SortableTable[ListedFile]:
         context = self.context
 
         def name(file: ListedFile) -> str:
@@ -177,13 +179,15 @@ class Files(View):
             return wording.folder_trail(file.path, context.monitor.indexing.folders)
 
         columns = [Column("File", name, name), Column("Folder", folder, folder), measure]
-        table = Table(context.theme, tables.HEADINGS[part], columns, lambda file: file.kind, lambda file: file.path)
+        table = SortableTable(
+            context.theme, tables.HEADINGS[part], columns, lambda file: file.kind, lambda file: file.path
+        )
         table.opened.connect(lambda file: context.search(file.query))
         table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         table.customContextMenuRequested.connect(partial(self._offer, table))
         return table
 
-    def _offer(self, table: Table[ListedFile], at: QPoint) -> None:
+    def _offer(self, table: SortableTable[ListedFile], at: QPoint) -> None:
         if file := table.current:
             opener, menu = self.context.opener, Menu(table, "File")
             menu.add("Open", partial(opener.open, Place(file.path)))

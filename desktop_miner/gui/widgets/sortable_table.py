@@ -57,7 +57,7 @@ class _Rows(QAbstractTableModel, Generic[T]):
         return self.columns[section].heading if role == _ROLE.DisplayRole else None
 
 
-class Table(QTableView, Generic[T]):
+class SortableTable(QTableView, Generic[T]):
     opened = Signal(object)
     """The item of a row that was clicked, or chosen with Enter."""
     moved = Signal()
@@ -138,7 +138,7 @@ class Table(QTableView, Generic[T]):
 
 
 class _Painter(QStyledItemDelegate, Generic[T]):
-    def __init__(self, table: Table[T], theme: Theme, kind: Callable[[T], int | str]) -> None:
+    def __init__(self, table: SortableTable[T], theme: Theme, kind: Callable[[T], int | str]) -> None:
         super().__init__(table)
         self._table, self._theme, self._kind = table, theme, kind
         self._inks: dict[str, Ink] = {}
