@@ -1,5 +1,7 @@
 """Failures that are told to the user as they are, without a traceback."""
 
+from typing import get_args
+
 
 class MinerError(Exception):
     """Something could not be done. The message names the cause and, where there is one, the way out."""
@@ -23,3 +25,9 @@ class RestoredError(MinerError):
 
 class CancelledError(MinerError):
     """The work was stopped on request. What it had finished is kept."""
+
+
+def require_one_of(value: str, choices: object) -> None:
+    """Check an argument against a `Literal` type, for callers without a type checker."""
+    if value not in get_args(choices):
+        raise QueryError(f"'{value}' is not one of {', '.join(get_args(choices))}.")

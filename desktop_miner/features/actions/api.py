@@ -9,8 +9,8 @@ from pathlib import Path
 
 import filelock
 
-from desktop_miner.engine.drives import presence_of
 from desktop_miner.engine.indexing.exclusions import lines_after_move
+from desktop_miner.engine.presence import Presence
 from desktop_miner.engine.store.user_filing import Journal
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
@@ -157,13 +157,13 @@ def _last_batch_with(journal: Journal, paths: Collection[str]) -> int:
 def _remember_drives(space: Workspace, plan: Plan) -> None:
     if plan.moves:
         space.home.create()
-        presence_of(space).remember(path for move in plan.moves for path in (move.source, move.target))
+        Presence(space).remember(path for move in plan.moves for path in (move.source, move.target))
 
 
 @contextmanager
 def _mover(space: Workspace, report: Report, wait: bool = True) -> Iterator[Mover]:
     space.home.create()
-    mover = Mover(Journal(space.user.database), presence_of(space).is_offline, report, partial(_keep_excluded, space))
+    mover = Mover(Journal(space.user.database), Presence(space).is_offline, report, partial(_keep_excluded, space))
     try:
         with filelock.FileLock(space.home.path / "moves.lock", blocking=wait):
             mover.recover()

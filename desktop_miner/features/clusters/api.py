@@ -7,13 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from desktop_miner.engine.arguments import require_one_of
 from desktop_miner.engine.store import clusters as store
 from desktop_miner.engine.store import vectors
 from desktop_miner.engine.vectors import likeness
 from desktop_miner.engine.vectors.retrieval import highest
 from desktop_miner.engine.workspace import Workspace
-from desktop_miner.errors import MinerError, QueryError
+from desktop_miner.errors import MinerError, QueryError, require_one_of
 from desktop_miner.features.search.api import Request, Searcher
 from desktop_miner.model import Hit, Place, Progress
 from desktop_miner.system.files import absolute

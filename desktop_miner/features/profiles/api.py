@@ -6,11 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from desktop_miner.engine import corpus
-from desktop_miner.engine.arguments import require_one_of
 from desktop_miner.engine.store.user_profiles import ProfileStore, Stored, state_of
 from desktop_miner.engine.text.characters import legible
 from desktop_miner.engine.workspace import Workspace
-from desktop_miner.errors import MinerError
+from desktop_miner.errors import MinerError, require_one_of
 from desktop_miner.features.search.api import Request, Searcher
 from desktop_miner.model import Place, Results
 from desktop_miner.system.files import absolute

@@ -4,11 +4,10 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from desktop_miner.engine.arguments import require_one_of
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.segment import Array
-from desktop_miner.errors import CancelledError, QueryError
+from desktop_miner.errors import CancelledError, QueryError, require_one_of
 from desktop_miner.model import Place, Ranker, Sort
 
 

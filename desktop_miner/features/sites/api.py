@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from desktop_miner.engine.drives import presence_of
+from desktop_miner.engine.presence import Presence
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
 from desktop_miner.features.folders.api import Folders, existing
@@ -37,7 +37,7 @@ class Sites:
                 existing(space, folder)
             elif is_inside(folder, str(space.home.path)):
                 raise MinerError(f"{folder} is inside Desktop Miner's own folder, which cannot be indexed.")
-            presence, inside = presence_of(space), os.path.join(folder, "page")
+            presence, inside = Presence(space), os.path.join(folder, "page")
             presence.remember([inside])
 
             def check_and_report(progress: Progress) -> None:

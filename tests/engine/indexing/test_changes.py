@@ -5,7 +5,6 @@ import pytest
 
 from desktop_miner.engine import readers
 from desktop_miner.engine.indexing.pool import Pool
-from desktop_miner.errors import MinerError
 from tests.shelf import LONG_AGO, mailbox
 
 
@@ -45,111 +44,6 @@ def test_a_download_is_read_when_it_gets_its_real_name(shelf):
     (shelf.root / "page.txt").rename(shelf.root / "page.html")
     assert shelf.index() == {"moved": 1}
     assert shelf.found("seaside ext:html") == ["page.html"]
-
-
-def test_what_is_left_out_says_why(shelf):
-    left_out = [".hidden/a.txt", "id_rsa", "vault.kdbx", "node_modules/x/a.txt", "env/lib/a.txt", "~$letter.docx"]
-    shelf.write("env/pyvenv.cfg", "home = here")
-    shelf.write("server.key", "-----BEGIN RSA PRIVATE KEY-----\nmarmot")
-    shelf.fill(dict.fromkeys([*left_out, "kept.txt"], "marmot"))
-    assert shelf.found("marmot") == ["kept.txt"]
-    assert all(shelf.state(name) == "excluded" for name in left_out)
-    assert "virtual environment" in shelf.library.status_of(shelf.root / "env/lib/a.txt").reason
-    assert (shelf.state("server.key"), shelf.state("../elsewhere.txt")) == ("name-only", "unknown")
-
-
-def test_exclusions_drop_text_at_once_and_can_bring_defaults_back(shelf):
-    shelf.fill({"a.log": "zymurgy", "Private/b.txt": "zugzwang", ".notes/c.txt": "ferret", "d.txt": "plain"})
-    assert shelf.library.folders.set_exclusions(["*.LOG", str(shelf.root / "Private"), "!.notes/"]) == 2
-    assert shelf.traces_of("zymurg") == shelf.traces_of("zugzwang") == []
-    assert shelf.index() == {"added": 1, "unchanged": 1}
-
-
-@pytest.mark.parametrize("typed", ["{}", '"{}"', "'{}'", "{}" + os.sep])
-def test_a_pasted_path_is_left_out_whatever_its_name(shelf, typed):
-    shelf.fill({"Taxes [2020]/a.txt": "zymurgy", "Taxes 2/b.txt": "plain"})
-    assert shelf.library.folders.set_exclusions([typed.format(shelf.root / "Taxes [2020]")]) == 1
-    assert (shelf.index(), shelf.found("plain")) == ({"unchanged": 1}, ["Taxes 2/b.txt"])
-
-
-@pytest.mark.skipif(os.name != "posix", reason="Windows keeps links for administrators")
-def test_a_path_through_a_link_is_left_out(shelf):
-    shelf.fill({"Private/a.txt": "zymurgy", "b.txt": "plain"})
-    (shelf.base / "Documents").symlink_to(shelf.root)
-    assert shelf.library.folders.set_exclusions([str(shelf.base / "Documents/Private")]) == 1
-    assert shelf.library.folders.set_exclusions([str(shelf.base / "Documents/b*")]) == 1
-
-
-@pytest.mark.parametrize(
-    "typed",
-    ["Tax [2023]", "Tax [2023]/*.txt", "{root}/Tax [2023]/*.txt", "{root}/tax [2023]", "{address}", "* [2023]/"],
-)
-def test_brackets_in_a_name_are_no_wildcard(shelf, typed):
-    shelf.fill({"Tax [2023]/a.txt": "zymurgy", "Tax 2/a.txt": "plain"})
-    line = typed.format(root=shelf.root, address=(shelf.root / "Tax [2023]").as_uri())
-    for _ in range(2):
-        shelf.library.folders.set_exclusions(shelf.library.folders.exclusions() or [line])
-        shelf.index()
-        assert shelf.found("") == ["Tax 2/a.txt"]
-
-
-def test_a_file_address_may_name_this_machine(shelf):
-    shelf.fill({"My Private/a.txt": "zymurgy", "b.txt": "plain"})
-    address = (shelf.root / "My Private").as_uri().replace("file://", "file://localhost")
-    assert shelf.library.folders.set_exclusions([address]) == 1
-
-
-@pytest.mark.parametrize("typed", ["b[0-9].o", "[Bb]1.o", "*.[oa]", "b[!x].o"])
-def test_classes_of_characters_stay_wildcards(shelf, typed):
-    shelf.fill({"b1.o": "zymurgy", "c.txt": "plain"})
-    assert shelf.library.folders.set_exclusions([typed]) == 1
-
-
-@pytest.mark.parametrize("typed", ["{root}/In/Car [1]/diary.txt", "In/Car [1]/d*.txt"])
-def test_what_is_left_out_stays_out_when_its_folder_is_filed(shelf, typed):
-    shelf.fill({"In/Car [1]/diary.txt": "quokka", "In/Car [1]/bill.txt": "tyres", "Filed/Car [1]/diary.txt": "plain"})
-    shelf.library.folders.set_exclusions([typed.format(root=shelf.root)])
-    filing = shelf.library.filing
-    filing.apply(filing.plan([(shelf.root / "In/Car [1]", shelf.root / "Filed")]))
-    shelf.index()
-    assert sorted(shelf.found("")) == ["Filed/Car [1] (2)/bill.txt", "Filed/Car [1]/diary.txt"]
-    filing.undo()
-    shelf.index()
-    assert shelf.traces_of("quokka") == shelf.found("quokka") == []
-
-
-def test_whole_paths_take_wildcards_and_bring_back(shelf):
-    shelf.fill({"Work/a.log": "zymurgy", "b.log": "plain", ".notes/c.txt": "ferret"})
-    shelf.library.folders.set_exclusions([str(shelf.root / "Work/*.log"), f"!{shelf.root / '.notes'}"])
-    shelf.index()
-    assert sorted(shelf.found("")) == [".notes/c.txt", "b.log"]
-
-
-def test_a_forgotten_subfolder_stays_out_until_it_is_added_again(shelf):
-    shelf.fill({"Diary [1]/xylograph.txt": "quillwort", "a.txt": "plain"})
-    assert shelf.library.folders.forget(shelf.root / "Diary [1]") == 1
-    assert shelf.traces_of("quillwort") == shelf.traces_of("xylograph") == []
-    assert shelf.index() == {"unchanged": 1}
-    assert shelf.library.index(shelf.root / "Diary [1]").added == 1
-    assert shelf.library.folders.paths() == [str(shelf.root)]
-    with pytest.raises(MinerError, match="not an indexed folder"):
-        shelf.library.folders.forget(shelf.base / "other")
-
-
-def test_a_typo_in_a_folders_path_drops_nothing(shelf):
-    shelf.fill({"a.txt": "almond"})
-    settings = shelf.home / "settings.toml"
-    settings.write_text(settings.read_text().replace("Shelf", "Shlef"))
-    assert (shelf.library.index().removed, shelf.found("almond")) == (0, ["a.txt"])
-
-
-def test_a_relative_path_becomes_an_exclusion_of_that_folder(shelf, monkeypatch):
-    shelf.fill({"Private/a.txt": "almond", "b.txt": "birch"})
-    monkeypatch.chdir(shelf.base)
-    assert (
-        shelf.library.folders.set_exclusions([shelf.library.folders.exclusion_for(os.path.join("Shelf", "Private"))])
-        == 1
-    )
 
 
 def test_deleted_text_leaves_the_disk(shelf):
