@@ -8,18 +8,8 @@ from desktop_miner.cli.desktop import window
 
 # Each has COMMANDS: functions, or named groups of them.
 _MODULES = (
-    *(
-        "search",
-        "indexing",
-        "folders",
-        "filing",
-        "actions",
-        "clusters",
-        "reports",
-        "documents",
-        "topics",
-    ),
-    *("profiles", "sites", "background", "desktop"),
+    *("search", "indexing", "folders", "filing", "actions", "clusters", "reports"),
+    *("documents", "topics", "profiles", "sites", "background", "desktop"),
 )
 
 
