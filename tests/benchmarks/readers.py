@@ -13,7 +13,7 @@ from pathlib import Path
 
 from desktop_miner.engine.kinds import format_of
 from desktop_miner.engine.readers import Options, read
-from tests.engine.readers import binary_samples, samples
+from tests.engine.readers import binary_samples, container_samples, samples
 
 SMALL = 2000
 """Lines of text in the small file."""
@@ -64,6 +64,21 @@ BUILDERS: dict[str, Callable[[list[str]], bytes | str]] = {
     "zip": lambda lines: samples.zipped(entries(lines)),
     "tgz": lambda lines: gzip.compress(samples.tarred(entries(lines))),
     "7z": lambda lines: samples.seven_zipped(entries(lines)),
+    "rar": lambda lines: container_samples.rar(entries(lines), solid=True),
+    "pages": lambda lines: container_samples.pages("\n".join(lines)),
+    "key": lambda lines: container_samples.keynote(groups(lines)),
+    "numbers": lambda lines: container_samples.numbers([[line, 4150] for line in lines]),
+    "mobi": lambda lines: container_samples.mobi(each("<p>@</p>", lines)),
+    "xps": lambda lines: container_samples.xps(
+        [
+            "".join(container_samples.glyphs(line, 0, y) for y, line in enumerate(page.split("\n")))
+            for page in groups(lines)
+        ]
+    ),
+    "p7m": lambda lines: container_samples.signed("\n".join(lines).encode()),
+    "chat.json": lambda lines: json.dumps(
+        [{"sender_name": "Kim", "timestamp_ms": 1.7e12, "content": s} for s in lines]
+    ),
     "jpg": lambda lines: samples.saved(samples.page_picture(lines[0]).resize((850, len(lines) // 2)), "JPEG"),
     "mp3": lambda lines: samples.mp3(TALB=" ".join(lines)),
 }

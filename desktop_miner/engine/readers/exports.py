@@ -119,5 +119,5 @@ def _time(value: Any) -> datetime | None:
         number = float(value)
         return stated_date(datetime.fromtimestamp(number / 1000 if number > 1e11 else number, UTC).astimezone())
     with suppress(ValueError, OverflowError):
-        return stated_date(str(value)) or stated_date(parsedate_to_datetime(str(value)))
+        return stated_date(str(value)) or stated_date(parsedate_to_datetime(str(value).replace(" at ", " ")))
     return None

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import count
 
 from desktop_miner.engine.readers.dates import printed_date
 from desktop_miner.engine.readers.document import Document
 from desktop_miner.engine.readers.fields import join_lines
 from desktop_miner.engine.readers.package import Package, resolve
 from desktop_miner.engine.readers.source import Member, Source
-from desktop_miner.engine.readers.xml_tree import Element
+from desktop_miner.engine.readers.xml_tree import Element, parse_xml
 
 # In em. A glyph's width is stated only where it differs from the font's, so the others are estimated.
 _USUAL_WIDTH, _WIDTH_ERROR, _SMALLEST_SPACE, _COLUMN_GAP = 0.5, 0.15, 0.15, 2
@@ -20,11 +21,11 @@ def read(source: Source, document: Document) -> Iterator[Member]:
     document.paged = True
     sequence = next(name for name in package.entries if ".fdseq" in name).partition("/[")[0]
     scans: dict[str, None] = {}
-    for part in _listed(package, sequence):
-        for page in _listed(package, part):
+    for part in _listed(package, sequence, document):
+        for page in _listed(package, part, document):
             document.pages.append("")
             with package.optional():
-                root = package.xml(page)
+                root = _part(package, page, document)
                 document.pages[-1] = _page_text(root)
                 if not document.pages[-1]:
                     pictures = (resolve(page, brush.get("ImageSource", "")) for brush in root.iter("{*}ImageBrush"))
@@ -35,9 +36,21 @@ def read(source: Source, document: Document) -> Iterator[Member]:
     return (Member(entry.filename, partial(package.zip.open, entry), entry.file_size) for entry in entries)
 
 
-def _listed(package: Package, part: str) -> list[str]:
+def _part(package: Package, name: str, document: Document) -> Element:
+    """A printer driver may write a part as numbered pieces: name/[0].piece, name/[1].last.piece."""
+    if name in package:
+        return package.xml(name)
+    data = b""
+    for number in count():
+        if (last := f"{name}/[{number}].last.piece") in package:
+            break
+        data += package.read(f"{name}/[{number}].piece")
+    return parse_xml(data + package.read(last), document)
+
+
+def _listed(package: Package, part: str, document: Document) -> list[str]:
     """The documents of a sequence, or the pages of a document."""
-    return [resolve(part, source) for entry in package.xml(part) if (source := entry.get("Source"))]
+    return [resolve(part, source) for entry in _part(package, part, document) if (source := entry.get("Source"))]
 
 
 def _page_text(root: Element) -> str:

@@ -1,6 +1,7 @@
 """Builds files for the readers' tests and benchmark.
 
 In files/, the flat OpenDocument files are the sources; LibreOffice converted them to the other formats.
+Calibre made the Kindle books, DjVuLibre the DjVu file, and FFmpeg and ExifTool the video.
 """
 
 import gzip

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from desktop_miner.engine.readers import Options, is_current, read
-from tests.engine.readers import binary_samples, samples
+from tests.engine.readers import binary_samples, container_samples, samples
 from tests.engine.readers.samples import documents, text_of
 
 STORED = [path.name.removesuffix(".gz") for path in sorted(samples.FILES.iterdir())]
@@ -27,6 +27,15 @@ SAMPLES = {name: samples.stored(name) for name in STORED} | {
     "a.tgz": gzip.compress(samples.tarred(SMALL), mtime=0),
     "a.7z": samples.seven_zipped(SMALL),
     "a.jpg": samples.saved(samples.page_picture("words").reduce(4), "JPEG"),
+    "a.pages": container_samples.pages("one", "two"),
+    "a.key": container_samples.keynote(["one", "two"]),
+    "a.numbers": container_samples.numbers([["one", 200]]),
+    "a.xps": container_samples.xps([container_samples.glyphs("one")]),
+    "a.rar": container_samples.rar(SMALL, solid=True),
+    "large.zip": container_samples.raw_zip(b"\x81.txt", b"words " * 50, deflate64=True),
+    "a.txt.p7m": container_samples.signed(b"words"),
+    "chat.json": b'[{"sender_name": "Zo\\u00c3\\u00a9", "timestamp_ms": 1700000000000, "content": "words"}]',
+    "a.dng": samples.saved(samples.page_picture("words").reduce(40), "TIFF"),
     "a.mp3": samples.mp3(TIT2="words"),
 }
 
