@@ -22,6 +22,8 @@ class Metadata:
     author: str = _text("author")
     sender: str = _text("sender", from_mail=True)
     recipients: str = _text("recipients", from_mail=True)
+    coordinates: str = _text()
+    """Where a photo or video was taken, as degrees north and east: "-33.9,18.41"."""
 
     def metadata(self) -> dict[str, str]:
         return dict(zip(NAMES, _values(self), strict=True))

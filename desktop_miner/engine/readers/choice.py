@@ -72,12 +72,12 @@ def choose(source: Source, head: bytes) -> str:
         if head and b"%PDF-" not in head[:1024] and _is_text(head):
             return _text_reader(head) or ("plain" if source.format in _OFTEN_TEXT else binary)
         return binary
+    if named in (None, "plain") and re.match(_JSON, head):
+        return "json_text"
     if named:
         return "none" if b"\0" in head and not _is_text(head) else named
     if not _is_text(head):
         return "none"
-    if re.match(_JSON, head):
-        return "json_text"
     return "plain" if kind_of(source.format) == "code" else _text_reader(head) or "plain"
 
 

@@ -76,9 +76,9 @@ def _read_photo(data: dict[str, Any], document: Document) -> None:
     document.pages = [join_lines(data.get("description", ""), *people, *comments, data.get("title", ""))]
     document.date = _time(data[_PHOTO_MARKER]["timestamp"])
     if place := data.get("geoData"):
-        from desktop_miner.engine.readers.photo_tags import valid_position
+        from desktop_miner.engine.readers.photo_tags import format_coordinates
 
-        document.position = valid_position(place["latitude"], place["longitude"])
+        document.coordinates = format_coordinates(place["latitude"], place["longitude"])
 
 
 def _strings(value: Any, lines: list[str], dates: list[datetime]) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from codecs import utf_8_decode
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,7 +13,7 @@ from desktop_miner.engine.readers.fields import without_encoded_data
 from desktop_miner.engine.readers.source import Source
 
 _ESCAPE = re.compile(r'\\(?:u[0-9a-fA-F]{4}|["\\/nrt])')
-_WIDE_ESCAPE = re.compile(r"(?<!\\)\\u(?!00)")
+_WIDE_ESCAPE = re.compile(r"(?<!\\)\\u(?!00)\w{4}")
 _BYTE_ESCAPES = re.compile(r"\\\\|((?:\\u00[89a-fA-F][0-9a-fA-F])+)")
 
 
@@ -35,10 +36,14 @@ def _mend_byte_escapes(text: str) -> str:
     """Facebook and Instagram escape each byte of UTF-8 as if it were a character: "é" is \\u00c3\\u00a9."""
     if "\\u00" not in text or not text.isascii() or _WIDE_ESCAPE.search(text):
         return text
+
+    def decoded(run: re.Match[str]) -> str:
+        # A file that is cut off may end inside a character.
+        is_whole = '"' in text[run.end() : run.end() + 6] or run.end() + 6 <= len(text)
+        return utf_8_decode(bytes.fromhex(run[1].replace("\\u00", "")), "strict", is_whole)[0] if run[1] else run[0]
+
     try:
-        return _BYTE_ESCAPES.sub(
-            lambda run: bytes.fromhex(run[1].replace("\\u00", "")).decode() if run[1] else run[0], text
-        )
+        return _BYTE_ESCAPES.sub(decoded, text)
     except UnicodeDecodeError:
         # Real accented letters, which in a whole file are never valid UTF-8 by chance.
         return text

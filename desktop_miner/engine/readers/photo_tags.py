@@ -45,9 +45,10 @@ def camera_name(make: str, model: str) -> str:
     return model if model.startswith(make) else f"{make} {model}"
 
 
-def valid_position(north: float, east: float) -> tuple[float, float] | None:
-    """None for nonsense, and for the zeros that a device without a GPS fix writes."""
-    return (round(north, 6), round(east, 6)) if abs(north) <= 90 and abs(east) <= 180 and (north or east) else None
+def format_coordinates(north: float, east: float) -> str:
+    """Empty for nonsense, and for the zeros that a device without a GPS fix writes."""
+    is_valid = abs(north) <= 90 and abs(east) <= 180 and (north or east)
+    return f"{round(north, 6)},{round(east, 6)}" if is_valid else ""
 
 
 def _raw_exif(stream: IO[bytes]) -> tuple[Image.Exif, Mapping[int, Any]]:
@@ -71,17 +72,17 @@ def _raw_exif(stream: IO[bytes]) -> tuple[Image.Exif, Mapping[int, Any]]:
     return exif, exif.get_ifd(IFD.GPSInfo)
 
 
-def _gps_position(gps: Mapping[int, Any]) -> tuple[float, float] | None:
+def _gps_coordinates(gps: Mapping[int, Any]) -> str:
     def degrees(value: int, side: int) -> float:
         size = sum(float(part) / 60**place for place, part in enumerate(gps[value]))
         return -size if _text(gps.get(side)) in ("S", "W") else size
 
     try:
-        return valid_position(
+        return format_coordinates(
             degrees(GPS.GPSLatitude, GPS.GPSLatitudeRef), degrees(GPS.GPSLongitude, GPS.GPSLongitudeRef)
         )
     except (KeyError, TypeError, ValueError, ZeroDivisionError):
-        return None
+        return ""
 
 
 def _read_tags(
@@ -102,7 +103,7 @@ def _read_tags(
     set_properties(document, title, author or iptc.get(_IPTC_AUTHOR) or png("Author"))
     taken = _exif_date(tags.get(Base.DateTimeOriginal)) or stated_date(xmp.get("DateCreated") or xmp.get("CreateDate"))
     document.date = taken or _exif_date(tags.get(Base.DateTime))
-    document.position = _gps_position(gps)
+    document.coordinates = _gps_coordinates(gps)
     return join_lines(
         *(xmp.get(name, "") for name in _XMP_TEXTS),
         *(iptc.get(key, "") for key in _IPTC_TEXTS),

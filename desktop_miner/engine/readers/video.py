@@ -8,7 +8,7 @@ from desktop_miner.engine.readers.dates import stated_date
 from desktop_miner.engine.readers.document import Document
 from desktop_miner.engine.readers.fields import join_lines, set_properties
 from desktop_miner.engine.readers.none import name_only_if_empty
-from desktop_miner.engine.readers.photo_tags import camera_name, valid_position
+from desktop_miner.engine.readers.photo_tags import camera_name, format_coordinates
 from desktop_miner.engine.readers.source import Source
 
 # MP4 and QuickTime, Matroska, AVI, Windows Media, Flash, Ogg and AVCHD. MediaInfo would also follow a playlist.
@@ -40,5 +40,5 @@ def read(source: Source, document: Document) -> None:
         dates = (stated_date(date.partition(" / ")[0].replace(" UTC", "Z")) for date in values(_DATES))
         document.date = next(filter(None, dates), None)
         if position := _ISO_6709.match(values(_POSITIONS)[0]):
-            document.position = valid_position(float(position[1]), float(position[2]))
+            document.coordinates = format_coordinates(float(position[1]), float(position[2]))
     name_only_if_empty(document)

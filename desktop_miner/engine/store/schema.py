@@ -118,5 +118,9 @@ UPDATE obstacles SET reason = iif(
 )
 """
 
-_SECOND = [_REASON_CODES, "ALTER TABLE files RENAME COLUMN seal TO prefix_hash"]
+_SECOND = [
+    _REASON_CODES,
+    "ALTER TABLE files RENAME COLUMN seal TO prefix_hash",
+    "ALTER TABLE documents ADD COLUMN coordinates TEXT NOT NULL DEFAULT ''",
+]
 MIGRATIONS = (_FIRST, ";".join(_SECOND))

@@ -65,7 +65,7 @@ def test_a_photo_s_sidecar_gives_caption_people_date_and_position():
     }
     document = only("IMG_1.jpg.supplemental-metadata.json", json.dumps(sidecar))
     assert document.pages == ["On the ferry\nKim\nIMG_1.jpg"]
-    assert (document.date.timestamp(), document.position) == (NOON, (56.412, -5.471))
+    assert (document.date.timestamp(), document.coordinates) == (NOON, "56.412,-5.471")
 
 
 def test_an_export_that_is_cut_off_still_gives_its_words():

@@ -44,19 +44,23 @@ PHOTOS = {
 @pytest.mark.parametrize("name", PHOTOS)
 def test_a_photo_gives_camera_date_and_position(name):
     document = only(name, PHOTOS[name])
-    assert (document.pages, document.date, document.position) == (["Acme R5"], datetime(2020, 7, 1, 9), (-33.9, 18.41))
+    assert (document.pages, document.date, document.coordinates) == (
+        ["Acme R5"],
+        datetime(2020, 7, 1, 9),
+        "-33.9,18.41",
+    )
 
 
 @pytest.mark.parametrize("degrees", [0.0, 400.0])
 def test_a_position_without_a_fix_is_dropped(degrees):
     place = PLACE | dict.fromkeys((GPS.GPSLatitude, GPS.GPSLongitude), (degrees, 0.0, 0.0))
-    assert only("a.jpg", jpeg(place)).position is None
+    assert only("a.jpg", jpeg(place)).coordinates == ""
 
 
 def test_a_video_gives_title_camera_local_date_and_position():
     document = only("a.mov", stored("ferry.mov"))
     assert (document.title, document.pages) == ("Fähre to Mull", ["Acme Phone 12"])
-    assert (document.date.isoformat(), document.position) == ("2021-06-05T23:30:00-07:00", (56.412, -5.471))
+    assert (document.date.isoformat(), document.coordinates) == ("2021-06-05T23:30:00-07:00", "56.412,-5.471")
 
 
 def test_only_the_headers_of_a_video_are_read():

@@ -1,6 +1,8 @@
+import io
 import struct
 
 import pytest
+from olefile import OleFileIO
 
 from desktop_miner.engine.readers.office.number_formats import NumberFormats
 from tests.engine.readers.binary_samples import ole, wide, xlsb_record
@@ -60,6 +62,20 @@ def test_everything_in_a_presentation(format):
     first, second = (set(page.splitlines()) - {"Coastal Trust banner"} for page in document.pages)
     assert first == {"Welcome to the lighthouse", "Open every weekend"}
     assert second == {"The lamp burned paraffin", "Mention the foghorn", "Find a better photo"}
+
+
+def test_a_presentation_saved_for_two_versions_is_read_from_the_newer():
+    newer = OleFileIO(io.BytesIO(stored("tour.ppt")))
+    streams = {name: newer.openstream(name).read() for name in ("Current User", "PowerPoint Document")}
+    older = {"Current User": b"Kim", "PowerPoint Document": b"x", "PersistentStorage Directory": b"x"}
+    assert "Welcome to the lighthouse" in only("a.ppt", ole(older | {"PP97_DUALSTORAGE": streams})).pages[0]
+    assert only("a.ppt", ole(older)).reason == "damaged-or-old"
+
+
+def test_a_footer_typed_on_the_master_slide():
+    footer = '<draw:frame presentation:class="footer"><text:p>Harbour Board</text:p></draw:frame></style:master-page>'
+    slides = stored("tour.fodp").decode().replace("</style:master-page>", footer)
+    assert "Harbour Board" in only("a.fodp", slides).pages[0]
 
 
 def test_a_cell_that_looks_like_a_comment_stays_whole():
