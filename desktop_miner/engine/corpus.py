@@ -9,7 +9,7 @@ import numpy as np
 
 from desktop_miner.engine.store import folder_masks as folders
 from desktop_miner.engine.store.index import Index
-from desktop_miner.engine.store.records import Field
+from desktop_miner.engine.store.records import term_of
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.text import tagging
 from desktop_miner.engine.text.languages import ENGLISH, LANGUAGES
@@ -61,7 +61,7 @@ def meaningful_table(index: Index, documents: Array, least_documents: int) -> "T
     from desktop_miner.engine.store import table
 
     found = table.table(index, documents, least_documents=least_documents, most_features=_MOST_TERMS)
-    terms = found.features // len(Field)
+    terms = term_of(found.features)
     forms = index.vocabulary.forms(terms.tolist())
     good = {term for term, language, word in forms if is_meaningful(word, LANGUAGES[language])}
     good -= {term for term, language, word in forms if LANGUAGES[language] == ENGLISH and _CONTRACTED.fullmatch(word)}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from desktop_miner.engine.store.matrix import Matrix
-from desktop_miner.engine.store.records import Field
+from desktop_miner.engine.store.records import Field, field_of
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.store.vectors import Rows
 from desktop_miner.engine.vectors.retrieval import highest
@@ -24,7 +24,7 @@ class Centroid(NamedTuple):
 
 def centroid(matrix: Matrix, rows: Rows, terms: int, weights: Array | None = None) -> Centroid:
     """The `terms` heaviest terms of the rows' mean. `weights` weighs the rows."""
-    in_text = np.flatnonzero(rows.features & 3 == Field.TEXT)
+    in_text = np.flatnonzero(field_of(rows.features) == Field.TEXT)
     in_text = in_text[rows.features[in_text].argsort(kind="stable")]
     features, owners = rows.features[in_text], rows.owners()[in_text]
     holding = matrix.frequencies(features)

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from desktop_miner.engine.store.index import Index
-from desktop_miner.engine.store.records import Field
+from desktop_miner.engine.store.records import term_of
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.text import secrets
 from desktop_miner.engine.text.characters import unaccent
@@ -48,7 +48,7 @@ class Labeller:
         """Labels use only the words of rows marked in `usable`. `quick` reads less text."""
         self._index, self._data, self._usable = index, data, usable
         self._candidates, self._texts, self._characters = _QUICK if quick else _THOROUGH
-        self._terms = data.features // len(Field)
+        self._terms = term_of(data.features)
 
     def name(self, groups: Sequence[Array], siblings: int | None = None) -> list[tuple[str, list[str]]]:
         """A label and terms for each group of rows. Those after the first `siblings` are unions of these."""

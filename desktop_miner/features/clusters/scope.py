@@ -10,7 +10,7 @@ from desktop_miner.engine.store import clusters as store
 from desktop_miner.engine.store import folder_masks as folders
 from desktop_miner.engine.store import table
 from desktop_miner.engine.store.index import Index
-from desktop_miner.engine.store.records import Field
+from desktop_miner.engine.store.records import term_of
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.text.characters import unaccent
 from desktop_miner.engine.text.dates import MONTHS
@@ -62,7 +62,7 @@ def gather(index: Index, scope: Scope, terms: Terms = "all") -> ScopeMatrix:
     _, firsts, rows = np.unique(matrix["text"][documents], return_index=True, return_inverse=True)
     representatives = documents[firsts]
     found = table.table(index, representatives)
-    useful = ~np.isin(found.features // len(Field), _ignored_terms(index, found.features // len(Field), terms))
+    useful = ~np.isin(term_of(found.features), _ignored_terms(index, term_of(found.features), terms))
     weighted = subject_weights(
         found.counts[:, useful], matrix["language"][representatives], matrix["format"][representatives]
     )

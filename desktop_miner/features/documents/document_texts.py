@@ -14,7 +14,7 @@ import zstandard
 
 from desktop_miner.engine.store.catalog import FileRecord
 from desktop_miner.engine.store.index import Index
-from desktop_miner.engine.store.records import Field, stamp_of
+from desktop_miner.engine.store.records import feature_of, stamp_of
 from desktop_miner.engine.store.texts import page_starts
 from desktop_miner.engine.text import secrets
 from desktop_miner.engine.text.languages import ENGLISH, LANGUAGES
@@ -57,7 +57,7 @@ def idf(space: Workspace, stems: Collection[str]) -> dict[str, float]:
     if space.home.index.exists():
         with space.reading() as index:
             matrix, ids = index.snapshots.matrix(), index.vocabulary.term_ids(stems)
-            counts = matrix.frequencies(np.array(list(ids.values()), np.int64) * len(Field) + Field.TEXT)
+            counts = matrix.frequencies(feature_of(np.array(list(ids.values()), np.int64)))
             holding, size = dict(zip(ids, counts.tolist(), strict=True)), matrix.with_text
     return {stem: log(1 + (size + 1) / (max(holding.get(stem, 1), 1) + 1)) for stem in stems}
 

@@ -15,7 +15,7 @@ from desktop_miner.engine.store.blocks import BLOCK_SIZE
 from desktop_miner.engine.store.catalog import FileRecord
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.inverted import any_of, phrase
-from desktop_miner.engine.store.records import Field
+from desktop_miner.engine.store.records import term_of
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.store.texts import page_starts
 from desktop_miner.engine.store.user_sensitive import Mark, SensitiveChoices
@@ -126,7 +126,7 @@ def not_sensitive(space: Workspace, mask: Array, report: Callable[[Progress], No
 
 def safe_words(index: Index, features: Array) -> list[str]:
     """The word of each feature; "" for part of a secret. Needed because a file with only an IBAN is not kept out."""
-    terms = (features // len(Field)).tolist()
+    terms = term_of(features).tolist()
     spelt = {term: word for term, word in index.spellings(terms).items() if not is_secret(index, word)}
     return [spelt.get(term, "") for term in terms]
 
@@ -208,4 +208,4 @@ def _marks_by_file(space: Workspace) -> dict[int, bool]:
 
 def _hash(file: FileRecord) -> bytes | None:
     # All empty files have the same bytes.
-    return file.hash if file.stamp[0] else None
+    return file.hash if file.stamp.size else None

@@ -11,7 +11,7 @@ from xxhash import xxh3_64_intdigest
 from desktop_miner.engine.store import vectors
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.matrix import Matrix
-from desktop_miner.engine.store.records import Field
+from desktop_miner.engine.store.records import Field, field_of, term_of
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.features.filing import periods
 from desktop_miner.features.filing.classifying.classifiers import strongest
@@ -76,7 +76,7 @@ def counts_of(index: Index, documents: Array, tick: Callable[[], None] = lambda:
 
 def as_counts(rows: vectors.Rows, formats: Array | Collection[int]) -> csr_array:
     """In the columns of `FieldVectors`, with the format as a fifth field. A long text keeps its commonest terms."""
-    terms, fields = np.divmod(rows.features.astype(np.int64), len(Field))
+    terms, fields = term_of(rows.features).astype(np.int64), field_of(rows.features).astype(np.int64)
     ends = np.cumsum(rows.sizes)
     columns = np.insert(
         terms * len(FIELD_WEIGHTS) + fields, ends, np.asarray(formats) % _FORMAT_CODES * len(FIELD_WEIGHTS) + 4

@@ -309,10 +309,10 @@ def _shown(file: FileRecord, note: Reason | None = None) -> FileStatus:
 
 
 def _what_changed(file: FileRecord) -> Reason | None:
-    if file.stamp[2] == UNFINISHED:
+    if file.stamp.inode == UNFINISHED:
         return because("unfinished")
     try:
-        same = file.placeholder or stamp_of(os.lstat(file.path))[:2] == file.stamp[:2]
+        same = file.placeholder or stamp_of(os.lstat(file.path)).size_and_time == file.stamp.size_and_time
     except FileNotFoundError:
         return None if file.placeholder else because("gone")
     except OSError:

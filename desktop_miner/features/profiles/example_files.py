@@ -12,7 +12,7 @@ from desktop_miner.engine.indexing.pool import read_unindexed
 from desktop_miner.engine.store import vectors
 from desktop_miner.engine.store.clusters import places
 from desktop_miner.engine.store.index import Index
-from desktop_miner.engine.store.records import Field
+from desktop_miner.engine.store.records import feature_of
 from desktop_miner.engine.store.user_profiles import Example
 from desktop_miner.engine.store.vectors import Rows
 from desktop_miner.engine.text import secrets, sentences, tokens
@@ -115,7 +115,7 @@ def transactions(index: Index, each: LoadedExample) -> Transactions:
     distinct = {word for unit in units for word in unit} - stop_words(language)
     words = [word for word in distinct if corpus.is_meaningful(word, language)]
     ids = index.vocabulary.term_ids(stemmed := stems(words, language))
-    features = {word: ids[stem] * len(Field) for word, stem in zip(words, stemmed, strict=True) if stem in ids}
+    features = {word: feature_of(ids[stem]) for word, stem in zip(words, stemmed, strict=True) if stem in ids}
     return [[features[word] for word in unit if word in features] for unit in units]
 
 

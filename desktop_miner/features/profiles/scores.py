@@ -9,7 +9,7 @@ import numpy as np
 from desktop_miner.engine.store import table, vectors
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.matrix import Matrix
-from desktop_miner.engine.store.records import Field
+from desktop_miner.engine.store.records import Field, field_of
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.store.user_profiles import Example, ProfileStore, Stored, state_of
 from desktop_miner.engine.store.vectors import Rows
@@ -154,7 +154,7 @@ class ProfileScorer:
 
 
 def _text_features(rows: Rows) -> Array:
-    return np.asarray(rows.features[rows.features % len(Field) == Field.TEXT])
+    return np.asarray(rows.features[field_of(rows.features) == Field.TEXT])
 
 
 def _cosines(matrix: Matrix, features: Array, weights: Array) -> Array:

@@ -63,8 +63,8 @@ class DiskCheck:
             return DiskFile(file, "online-only", file.id)
         if not stat.S_ISREG(status.st_mode):
             return None
-        if (stamp := stamp_of(status))[:2] != file.stamp[:2]:
-            if stamp[0] != file.stamp[0] or not still_holds(file):
+        if (stamp := stamp_of(status)).size_and_time != file.stamp.size_and_time:
+            if stamp.size != file.stamp.size or not still_holds(file):
                 return None
             file = file._replace(stamp=stamp)
         standing: Literal["here", "backup"] = "backup" if file.path.startswith(self._backups) else "here"
@@ -94,7 +94,7 @@ def describe(
     # A file with a hard link outside the group, or in a backup, stays on the disk whatever is trashed.
     lasting = {one.inode for one in seen if one.links > names[one.inode] or one.managed}
     # Copies of one version are equally new, so that the filed one comes first.
-    newest = {one.file.text_hash: one.file.stamp[1] for one in sorted(seen, key=lambda one: one.file.stamp[1])}
+    newest = {one.file.text_hash: one.file.stamp.mtime for one in sorted(seen, key=lambda one: one.file.stamp.mtime)}
 
     def keep_order(one: DiskFile) -> tuple[object, ...]:
         path = one.file.path
@@ -106,7 +106,7 @@ def describe(
             one.rank,
             one.inode not in lasting,
             marked,
-            one.file.stamp[1],
+            one.file.stamp.mtime,
             len(path),
             path,
         )
@@ -114,7 +114,7 @@ def describe(
     seen = sorted(seen, key=keep_order)
     first = seen[0]
     spare = {
-        one.inode: one.file.stamp[0]
+        one.inode: one.file.stamp.size
         for one in seen
         if one.standing == "here"
         and one.inode != first.inode
@@ -124,7 +124,7 @@ def describe(
     }
     copies = [
         Copy(
-            *(file.path, file.kind, file.stamp[0], file.stamp[1] / 1e6, standing, links > 1, inode in spare),
+            *(file.path, file.kind, file.stamp.size, file.stamp.mtime / 1e6, standing, links > 1, inode in spare),
             similarity(first.file.text_hash, file.text_hash) if similarity else 1.0,
         )
         for file, standing, inode, links, *_ in seen

@@ -64,9 +64,9 @@ class Hasher:
             self._known[file.id] = digest if digest and digest.stamp == file.stamp else Digest(file.stamp)
         try:
             unsettled = [
-                group for group in _groups(files, lambda file: file.stamp[0]) if not all(map(self._whole, group))
+                group for group in _groups(files, lambda file: file.stamp.size) if not all(map(self._whole, group))
             ]
-            large = [file for group in unsettled if group[0].stamp[0] > _SMALL for file in group]
+            large = [file for group in unsettled if group[0].stamp.size > _SMALL for file in group]
             self._read_all([file for file in large if not self._known[file.id].ends], whole=False)
             self._read_all([file for group in unsettled for file in self._worth_reading(group)], whole=True)
         finally:
@@ -82,19 +82,19 @@ class Hasher:
 
     def _worth_reading(self, group: list[FileSummary]) -> list[FileSummary]:
         # A file that is hashed but offline has no ends to compare, so any of its size may be its copy.
-        if all(self._known[file.id].ends or not self._whole(file) for file in group) and group[0].stamp[0] > _SMALL:
+        if all(self._known[file.id].ends or not self._whole(file) for file in group) and group[0].stamp.size > _SMALL:
             group = [file for alike in _groups(group, lambda file: self._known[file.id].ends) for file in alike]
         return [file for file in group if not self._whole(file)]
 
     def _read_all(self, files: list[FileSummary], whole: bool) -> None:
         # In the order of their inodes, a spinning disk seeks least.
-        for done, file in enumerate(sorted(files, key=lambda file: file.stamp[2])):
+        for done, file in enumerate(sorted(files, key=lambda file: file.stamp.inode)):
             self._progress = (done, len(files))
             if file.placeholder or self._is_offline(file.path):
                 continue
             stamp, digest = self._read(file.path, whole)
             # A file that changed since it was indexed is left out until it is indexed again.
-            if digest and stamp == file.stamp[:2]:
+            if digest and stamp == file.stamp.size_and_time:
                 known = self._known[file.id]
                 known = Digest(file.stamp, known.ends, digest) if whole else Digest(file.stamp, digest, known.whole)
                 self._known[file.id] = self._unsaved[file.id] = known
@@ -113,7 +113,7 @@ class Hasher:
                     digest = self._hash_whole(file) if whole else _hash_ends(file)
                 if status.st_nlink > 1:
                     self._linked[link] = digest
-            return stamp[:2], digest
+            return stamp.size_and_time, digest
         except OSError:
             return None, None
 

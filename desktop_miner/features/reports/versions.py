@@ -84,7 +84,7 @@ def by_document(index: Index, family: list[DiskFile]) -> list[list[DiskFile]]:
         return [family]
     documents: list[tuple[set[bytes], list[DiskFile]]] = []
     of_text: dict[int, list[DiskFile]] = {}
-    for one in sorted(family, key=lambda one: (one.file.stamp[1], one.file.path)):
+    for one in sorted(family, key=lambda one: (one.file.stamp.mtime, one.file.path)):
         if one.file.text_hash not in of_text:
             words = _vocabulary(index, one.file.path) or ()
             figures = {word for word in words if word.isdigit() or word.decode() in MONTHS}

@@ -9,7 +9,7 @@ import numpy as np
 
 from desktop_miner.engine.store import vectors
 from desktop_miner.engine.store.matrix import Matrix
-from desktop_miner.engine.store.records import Field
+from desktop_miner.engine.store.records import Field, feature_of
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.vectors import likeness
 from desktop_miner.engine.vectors.retrieval import highest
@@ -76,7 +76,7 @@ def _match_by_lsi(ranking: Ranking) -> None:
     scorer, counts = ranking.scorer, Counter[int]()
     for word, times in scorer.words.items():
         for term in scorer.terms.exact(word).exact:
-            counts[term * len(Field)] += times
+            counts[feature_of(term)] += times
     if scorer.words:
         _add_nearest(ranking, latent.cosines(scorer.index, scorer.matrix, counts))
 
@@ -159,7 +159,7 @@ def _score_tf_idf(ranking: Ranking) -> None:
     for language in scorer.terms.languages:
         counts, spelt = Counter[int](), {}
         for word, times in words.items():
-            for feature in (term * len(Field) for term, languages in expansion[word].items() if language in languages):
+            for feature in (feature_of(term) for term, languages in expansion[word].items() if language in languages):
                 if feature < len(idf):
                     counts[feature] += times
                     spelt[feature] = word

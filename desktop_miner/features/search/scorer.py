@@ -12,7 +12,7 @@ from desktop_miner.engine.store import folder_masks as folders
 from desktop_miner.engine.store import inverted
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.matrix import Matrix
-from desktop_miner.engine.store.records import Field
+from desktop_miner.engine.store.records import Field, feature_of, field_of, term_of
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.store.vocabulary import LONGEST_WORD
 from desktop_miner.engine.text import marking
@@ -213,8 +213,8 @@ def _bm25(matrix: Matrix, expansion: Expansion, plain: bool = False) -> tuple[Ar
     terms = [*expansion.exact, *expansion.related]
     if not terms:
         return text, labels
-    which, documents, counts = matrix.postings((np.array(terms)[:, None] * len(Field) + np.arange(len(Field))).ravel())
-    label_weights = _LABEL_WEIGHTS[which & 3]
+    which, documents, counts = matrix.postings(feature_of(np.array(terms)[:, None], np.arange(len(Field))).ravel())
+    label_weights = _LABEL_WEIGHTS[field_of(which)]
     in_text = label_weights == 0
     counts = counts.astype(np.float32, copy=False)
     gains = counts * (K1 + 1) / (counts + matrix.derived("length norms", lambda: _length_norms(matrix))[documents])
@@ -225,7 +225,7 @@ def _bm25(matrix: Matrix, expansion: Expansion, plain: bool = False) -> tuple[Ar
         weight[len(expansion.exact) :] = np.array(list(expansion.related.values()))[:, None]
         for row, languages in enumerate(expansion.exact.values()):
             weight[row, list(languages)] = 1
-        factors = weight[which >> 2, matrix["language"][documents]]
+        factors = weight[term_of(which), matrix["language"][documents]]
         gains *= factors
         label_weights *= factors
     np.maximum.at(text, documents, gains * in_text)

@@ -8,7 +8,7 @@ import numpy as np
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.inverted import phrase
 from desktop_miner.engine.store.matrix import Matrix
-from desktop_miner.engine.store.records import Field
+from desktop_miner.engine.store.records import Field, feature_of
 from desktop_miner.engine.store.vocabulary import LONGEST_WORD, Vocabulary
 from desktop_miner.engine.text.characters import fold, unaccent
 from desktop_miner.engine.text.marking import Words
@@ -85,7 +85,7 @@ def _commonest(index: Index, matrix: Matrix, candidates: _Forms, limit: int) -> 
     for candidate in candidates:
         forms.setdefault(candidate[0], []).append(candidate)
     terms = np.array(sorted(forms), np.int64)
-    frequencies = sum(matrix.frequencies(terms * len(Field) + field) for field in Field)
+    frequencies = sum(matrix.frequencies(feature_of(terms, field)) for field in Field)
     words: dict[str, None] = {}
     for term in terms[np.argsort(-np.asarray(frequencies), kind="stable")][: 10 * limit].tolist():
         words |= {word: None for word in index.commonest_forms(forms[term]).values() if not is_secret(index, word)}
