@@ -94,11 +94,14 @@ class FileStatus:
 @dataclass(frozen=True)
 class OcrStatus:
     installed: bool
+    """Whether there is any engine."""
     languages: list[str]
-    """The library's languages that Tesseract can read here."""
+    """The library's languages that can be read here."""
     missing: list[str]
     advice: str | None
     """How to get Tesseract or the missing languages on this system."""
+    engines: list[str] = field(default_factory=list)
+    """`RapidOCR`, `Tesseract`, both or neither."""
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,8 @@ SENTENCES = {
     "private-key": "It is a private key, so its content is left out.",
     "no-text": "It holds no text that can be read, so it is found by its name only.",
     "awaits-ocr": "It holds pictures of text, which text recognition (OCR) has not read yet.",
+    "ocr-illegible": "Text recognition (OCR) could not read much of page {page}. It may be blurred or handwritten, "
+    "or in a script such as Cyrillic or Arabic, which needs the program Tesseract with that language.",
     "ocr-failed": "Text recognition (OCR) failed or took too long on page {page}.",
     "member-gone": "It is no longer there.",
     "member": "{member}: {cause}",

@@ -47,7 +47,7 @@ READERS = {
     "json_text": ReaderSpec("json_text", 2, {"code": "json jsonl ipynb"}, is_text=True),
     "subtitles": ReaderSpec("subtitles", 1, {"document": "srt vtt ass ssa"}, is_text=True),
     "cards": ReaderSpec("cards", 1, {"document": "vcf ics"}, is_text=True),
-    "pdf": ReaderSpec("pdf", 1, {"document": "pdf"}, signature=rb"%PDF-"),
+    "pdf": ReaderSpec("pdf", 2, {"document": "pdf"}, signature=rb"%PDF-"),
     "epub": ReaderSpec("epub", 1, {"document": "epub"}, zip_entry=r"META-INF/container\.xml"),
     "word": ReaderSpec("office.word", 1, {"document": "docx docm dotx dotm"}, zip_entry=r"word/document\d*\.xml"),
     "slides": ReaderSpec(

@@ -9,7 +9,7 @@ import pytest
 from watchdog.observers.api import BaseObserver
 
 from desktop_miner.background import loop
-from desktop_miner.engine.readers import ocr
+from desktop_miner.engine.readers.ocr import engines
 from tests.shelf import wait_until
 
 
@@ -93,7 +93,7 @@ def test_pause_and_a_typo_hold_it_up_until_they_end(shelf, watching):
     wait_until(lambda: background.activity().error is None)
 
 
-@pytest.mark.skipif(ocr.installed_languages() is None, reason="needs Tesseract")
+@pytest.mark.skipif(not engines.status(["en"]).languages, reason="needs RapidOCR or Tesseract")
 def test_scans_are_read_in_the_background_and_survive_a_new_index(shelf, watching):
     from PIL import Image, ImageDraw, ImageFont
 

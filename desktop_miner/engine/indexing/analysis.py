@@ -160,7 +160,6 @@ def _analyse(split: list[tuple[int, str]], labels: Labels, counter: WordCounter)
 def _row(added: _Added, metadata: Metadata, name: Name, pages: list[str], text: _Text) -> DocumentRow:
     document, starts = added.document, None
     kind = "mail" if document.sender else kind_of(name.format)
-    optional = kind == "picture" and added.optional_ocr
     if document.paged:
         starts = array("I", accumulate((len(page) + len(_PAGE_BREAK) for page in pages[:-1]), initial=0)).tobytes()
     return DocumentRow(
@@ -179,9 +178,15 @@ def _row(added: _Added, metadata: Metadata, name: Name, pages: list[str], text: 
         state=document.state.value,
         reason=document.reason,
         reader=document.reader,
-        ocr=int(OcrNeed.AWAITED if document.awaits_ocr else OcrNeed.OPTIONAL if optional else OcrNeed.NONE),
+        ocr=int(_ocr_need(document, kind == "picture" and added.optional_ocr)),
         **metadata.metadata(),
     )
+
+
+def _ocr_need(document: Document, optional: bool) -> OcrNeed:
+    if document.awaits_ocr:
+        return OcrNeed.AWAITED
+    return OcrNeed.IMPROVABLE if document.ocr_improvable else OcrNeed.OPTIONAL if optional else OcrNeed.NONE
 
 
 def _seconds(date: datetime | None) -> int | None:

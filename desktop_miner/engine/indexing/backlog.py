@@ -1,9 +1,11 @@
 """The files that wait to be read, in the order that makes search useful soonest."""
 
+import heapq
 import os
 import time
 from collections import deque
 from collections.abc import Iterable
+from itertools import count
 from typing import Literal
 
 from desktop_miner.engine import readers
@@ -35,7 +37,8 @@ class Backlog:
     def __init__(self) -> None:
         self._waiting: deque[Job] = deque()
         self._alone: deque[Job] = deque()
-        self._ocr: deque[Job] = deque()
+        self._ocr: list[tuple[tuple[int, int], int, Job]] = []
+        self._arrivals = count()
         self._started: float | None = None
         self._start_counting()
 
@@ -55,9 +58,11 @@ class Backlog:
         self.put_back(sorted(jobs, key=_order), first)
 
     def put_back(self, jobs: list[Job], first: bool = False) -> None:
-        for queue, for_ocr in ((self._waiting, False), (self._ocr, True)):
-            chosen = [job for job in jobs if bool(job.ocr_languages) == for_ocr]
-            queue.extendleft(reversed(chosen)) if first else queue.extend(chosen)
+        to_read = [job for job in jobs if not job.ocr_languages]
+        self._waiting.extendleft(reversed(to_read)) if first else self._waiting.extend(to_read)
+        for job in jobs:
+            if job.ocr_languages:
+                heapq.heappush(self._ocr, (job.ocr_rank, next(self._arrivals), job))
 
     def retry_singly(self, jobs: list[Job]) -> None:
         """After the other files, since these may hang and occupy every worker."""
@@ -68,7 +73,7 @@ class Backlog:
         if self._alone and not self._waiting:
             return [self._alone.popleft()]
         if not self._waiting:
-            return [self._ocr.popleft()] if ocr and self._ocr else []
+            return [heapq.heappop(self._ocr)[-1]] if ocr and self._ocr else []
         left = self._total_work - self._handed_out
         # Each transaction rewrites much of the vocabulary, so the last chunks of a long run must not be tiny.
         last = max(left // (workers + 1), min(self._total_work // _LAST_CHUNKS, _LARGEST_CHUNK // 4))
@@ -90,7 +95,7 @@ class Backlog:
             self._start_counting()
 
     def drop_ocr(self) -> None:
-        dropped, self._ocr = self._ocr, deque()
+        dropped, self._ocr = [job for *_, job in self._ocr], []
         self.note_done(dropped)
 
     def progress(self, phase: Literal["reading", "ocr"]) -> Progress:

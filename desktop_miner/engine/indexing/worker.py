@@ -24,11 +24,12 @@ from desktop_miner.reasons import Reason, because
 from desktop_miner.system import memory, processes
 from desktop_miner.system.children import NO_STEP, Link
 from desktop_miner.system.files import open_to_read
+from desktop_miner.values.scans import Recognised
 
 if TYPE_CHECKING:
     from desktop_miner.engine.store.ocr_results import OcrResults
 
-OCR_TURN = 120
+OCR_TURN = 60
 """Seconds after which a long scan gives way to other files. Its pages so far are kept."""
 
 _SMALL = 16_000
@@ -49,6 +50,8 @@ class Job(NamedTuple):
     placeholder: bool = False
     ocr_languages: tuple[str, ...] = ()
     all_pictures: bool = False
+    ocr_rank: tuple[int, int] = (0, 0)
+    """OCR takes the lowest first."""
     attempt: int = 0
 
 
@@ -221,15 +224,15 @@ class _FileReader:
 
         return OcrResults(self._home)
 
-    def get(self, page: str) -> str | None:
+    def get(self, page: str) -> Recognised | None:
         try:
             return self._ocr_results.get(self._hash, page)
         except MinerError:
             # The rest of the file's text need not wait for this. The OCR pass reports the fault when it writes.
             return None
 
-    def put(self, page: str, text: str) -> None:
-        self._ocr_results.put(self._hash, page, text)
+    def put(self, page: str, found: Recognised) -> None:
+        self._ocr_results.put(self._hash, page, found)
         self._turn_ends = self._turn_ends or time.monotonic() + OCR_TURN
 
     def _check_ocr_turn(self) -> None:

@@ -8,7 +8,7 @@ import djvu_rs
 from desktop_miner.engine.readers.dates import printed_date
 from desktop_miner.engine.readers.document import Document
 from desktop_miner.engine.readers.fields import set_properties
-from desktop_miner.engine.readers.ocr import Recogniser
+from desktop_miner.engine.readers.ocr.recogniser import Recogniser
 from desktop_miner.engine.readers.source import Source, catch_rust_panic
 
 if TYPE_CHECKING:

@@ -9,14 +9,15 @@ from typing import Protocol
 from desktop_miner.engine.metadata import Metadata
 from desktop_miner.model import State
 from desktop_miner.reasons import Reason
+from desktop_miner.values.scans import Recognised
 
 
 class OcrCache(Protocol):
     """Recognised text of one file's pages. `page` names a page within the file, members included."""
 
-    def get(self, page: str) -> str | None: ...
+    def get(self, page: str) -> Recognised | None: ...
 
-    def put(self, page: str, text: str) -> None: ...
+    def put(self, page: str, found: Recognised) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -25,9 +26,9 @@ class Options:
     """The only folder that a reader may write in; the system's temporary folder if None."""
     ocr_cache: OcrCache | None = None
     ocr_languages: tuple[str, ...] = ()
-    """ISO 639-1 codes to run Tesseract with. While empty, pages that are not in the cache await OCR."""
+    """ISO 639-1 codes of the languages to expect. While empty, pages that are not in the cache await OCR."""
     ocr_all_pictures: bool = False
-    """Whether every picture is for OCR, and not only those that look like pages."""
+    """Whether every picture is for OCR, and not only those that show print."""
     on_progress: Callable[[], None] = lambda: None
     """Called between pages of slow work. It may raise to stop the reading."""
     start: int = 0
@@ -52,6 +53,8 @@ class Document(Metadata):
     reason: Reason | None = None
     awaits_ocr: bool = False
     """Whether OCR would add text. Set beside `state`, since a scan can also be cut short."""
+    ocr_improvable: bool = False
+    """Whether OCR could do better than the stored text: it has no boxes, or a language may have been missing."""
     reader: str = ""
     """Name and version of the reader, such as `pdf:1`."""
     resume: int | None = None

@@ -52,8 +52,8 @@ def join_lines(*parts: str) -> str:
 
 def add_missing(text: str, more: str) -> str:
     """`text`, then the lines of `more` that it lacks. Merges two extractions of the same page."""
-    if not more:
-        return text
+    if not more or not text.strip():
+        return more or text
     present = set(map(str.strip, text.replace("\t", "\n").splitlines()))
     return join_lines(text, *(line for line in more.splitlines() if line.strip() not in present))
 

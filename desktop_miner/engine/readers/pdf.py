@@ -16,7 +16,7 @@ from desktop_miner.engine.readers import limits, pdf_scans
 from desktop_miner.engine.readers.dates import printed_date, stated_date
 from desktop_miner.engine.readers.document import Document
 from desktop_miner.engine.readers.fields import add_missing, set_properties
-from desktop_miner.engine.readers.ocr import Recogniser
+from desktop_miner.engine.readers.ocr.recogniser import Recogniser
 from desktop_miner.engine.readers.pdf_text import ligatures, page_text
 from desktop_miner.engine.readers.source import Locked, Member, Source, Unreadable, mark_partial
 from desktop_miner.model import State

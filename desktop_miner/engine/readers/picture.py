@@ -1,16 +1,17 @@
-"""Pictures: what they say about themselves, and the text of those that look like pages."""
+"""Pictures: what they say about themselves, and the text of those that show print."""
 
 import warnings
 from functools import partial
 
-from PIL import Image, ImageChops, ImageFilter, ImageOps
+from PIL import Image, ImageOps
+from PIL.ExifTags import Base
 from PIL.ImageFile import ImageFile
 
 from desktop_miner.engine.readers.dates import printed_date
 from desktop_miner.engine.readers.document import Document
 from desktop_miner.engine.readers.fields import join_lines
 from desktop_miner.engine.readers.none import name_only_if_empty
-from desktop_miner.engine.readers.ocr import Recogniser
+from desktop_miner.engine.readers.ocr.recogniser import Recogniser
 from desktop_miner.engine.readers.photo_tags import read_picture_tags
 from desktop_miner.engine.readers.source import Source, TooLarge
 from desktop_miner.reasons import because
@@ -18,9 +19,9 @@ from desktop_miner.reasons import because
 # Pillow knows more, and hands some of them to other programs.
 _FORMATS = ("JPEG", "PNG", "GIF", "BMP", "TIFF", "WEBP", "AVIF", "JPEG2000")
 
-_SMALLEST_PAGE = (400, 700)
-_WIDEST_PAGE = 1.5
-_GLANCE = 480
+# Short and long side. Anything smaller is an icon or, inside a mail or an archive, a logo or a banner.
+_SMALLEST, _SMALLEST_INSIDE = (64, 320), (400, 700)
+_PHOTO_PIXELS = 12_000_000
 
 
 def read(source: Source, document: Document) -> None:
@@ -30,11 +31,12 @@ def read(source: Source, document: Document) -> None:
         document.pages = [about]
         count = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
         document.paged = count > 1
-        if document.paged or source.job.options.ocr_all_pictures or _looks_like_page(image):
-            recogniser = Recogniser(source, document)
+        recogniser = Recogniser(source, document)
+        has_print = document.paged or recogniser.stored(1) is not None or _shows_print(image, source)
+        if has_print or source.job.options.ocr_all_pictures:
             # A fresh copy: the glance at a JPEG decoded it at a fraction of its size.
             draw = partial(_draw, _open(source))
-            first = recogniser.page(1, partial(draw, 0))
+            first = recogniser.page(1, partial(draw, 0), has_print)
             document.pages = [join_lines(first, about)]
             document.date = printed_date(first) or document.date
             for index in range(1, count):
@@ -59,6 +61,9 @@ def _open(source: Source) -> ImageFile:
 def _draw(image: Image.Image, frame: int) -> Image.Image:
     if frame:
         image.seek(frame)
+    # A JPEG is decoded in grey, and at half its size if that leaves 12 megapixels.
+    shrink = min(1, (_PHOTO_PIXELS / (image.width * image.height)) ** 0.5)
+    image.draft("L", (int(image.width * shrink) or 1, int(image.height * shrink) or 1))
     page = _on_white(ImageOps.exif_transpose(image))
     across, down = image.info.get("dpi", (0, 0))
     # A fax has half as many lines to the inch as columns.
@@ -75,25 +80,15 @@ def _on_white(image: Image.Image) -> Image.Image:
     return image if image.mode in ("L", "RGB") else image.convert("L" if image.mode == "1" else "RGB")
 
 
-def _looks_like_page(image: Image.Image) -> bool:
-    """Whether its middle is pale paper with fine dark marks. Screenshots are too wide to count."""
-    short, long = sorted(image.size)
-    if short < _SMALLEST_PAGE[0] or long < _SMALLEST_PAGE[1]:
+def _shows_print(image: Image.Image, source: Source) -> bool:
+    """Whether it is a scan, a photographed paper or a screenshot with text."""
+    smallest = _SMALLEST_INSIDE if source.key else _SMALLEST
+    if any(side < least for side, least in zip(sorted(image.size), smallest, strict=True)):
         return False
     if image.mode == "1":
         return True
-    if image.width > _WIDEST_PAGE * image.height:
-        return False
-    image.draft("RGB", (_GLANCE // 2, _GLANCE // 2))
-    small = _on_white(image)
-    small = small.reduce(max(1, small.width // _GLANCE)).convert("RGB")
-    middle = ImageOps.crop(small, min(small.size) // 10)
-    grey = middle.convert("L")
-    # The brightest pixel nearby is the paper without its print.
-    paper = grey.filter(ImageFilter.MaxFilter(5))
-    pixels = grey.width * grey.height
-    pale = sum(paper.histogram()[130:]) / pixels
-    colourless = sum(middle.convert("HSV").getchannel("S").histogram()[:70]) / pixels
-    contrast = ImageChops.subtract(paper, grey).histogram()
-    blank, ink = sum(contrast[:12]) / pixels, sum(contrast[40:]) / pixels
-    return pale > 0.85 and colourless > 0.8 and blank > 0.35 and ink > 0.002
+    from desktop_miner.engine.readers.ocr import glance
+
+    is_photo = image.format != "PNG" and Base.Make in image.getexif()
+    image.draft("L", (glance.SIZE * 3 // 4, glance.SIZE * 3 // 4))
+    return glance.shows_print(_on_white(image).convert("L"), light_too=not is_photo)

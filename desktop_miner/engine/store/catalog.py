@@ -205,15 +205,15 @@ class Catalog:
     def files_to_retry(self) -> list[FileRecord]:
         return self._files_where("retry")
 
-    def files_for_ocr(self, need: OcrNeed) -> list[tuple[FileRecord, int]]:
-        """Files with documents in this need, and where in a mailbox the first of them is."""
+    def files_for_ocr(self, need: OcrNeed) -> list[tuple[FileRecord, int, int]]:
+        """Files with documents in this need: each with the first one's place in a mailbox, and their pages."""
         rows = self._database.run(
-            f"""SELECT {_FILE}, min(position) FROM documents d CROSS JOIN files f ON f.id = d.file
-                CROSS JOIN folders o ON o.id = f.folder
+            f"""SELECT {_FILE}, min(position), sum(coalesce(length(pages) / 4, 1))
+                FROM documents d CROSS JOIN files f ON f.id = d.file CROSS JOIN folders o ON o.id = f.folder
                 WHERE ocr = ? AND ocr > 0 AND NOT placeholder GROUP BY d.file""",
             int(need),
         )
-        return [(_file(row[:-1]), row[-1]) for row in rows]
+        return [(_file(row[:-2]), row[-2], row[-1]) for row in rows]
 
     def documents(self, ids: Iterable[int]) -> list[DocumentRecord]:
         """In the order of `ids`."""

@@ -1,11 +1,16 @@
 """Results that cost hours, kept apart from the index and keyed by content, so that they outlive it."""
 
+import json
 from collections.abc import Iterable
 
 from desktop_miner.engine.home import Home
 from desktop_miner.engine.store.database import Database
+from desktop_miner.values.scans import Recognised, ScannedPage, Word
 
-_OCR = ("CREATE TABLE pages (hash BLOB, page TEXT, text TEXT NOT NULL, PRIMARY KEY (hash, page)) WITHOUT ROWID",)
+_OCR = (
+    "CREATE TABLE pages (hash BLOB, page TEXT, text TEXT NOT NULL, PRIMARY KEY (hash, page)) WITHOUT ROWID",
+    "ALTER TABLE pages ADD COLUMN layout TEXT; ALTER TABLE pages ADD COLUMN illegible_to TEXT",
+)
 
 
 class OcrResults:
@@ -14,16 +19,19 @@ class OcrResults:
     def __init__(self, home: Home) -> None:
         self.database = Database(home, home.ocr, _OCR)
 
-    def get(self, digest: bytes, page: str) -> str | None:
+    def get(self, digest: bytes, page: str) -> Recognised | None:
         if not self.database.path.exists():
             return None
         with self.database.reading():
-            text: str | None = self.database.value("SELECT text FROM pages WHERE hash = ? AND page = ?", digest, page)
-            return text
+            query = "SELECT text, layout, illegible_to FROM pages WHERE hash = ? AND page = ?"
+            rows = list(self.database.run(query, digest, page))
+        return next((Recognised(text, layout and _decoded(layout), tried) for text, layout, tried in rows), None)
 
-    def put(self, digest: bytes, page: str, text: str) -> None:
+    def put(self, digest: bytes, page: str, found: Recognised) -> None:
+        layout = found.layout and _encoded(found.layout)
+        row = (digest, page, found.text, layout, found.illegible_to)
         with self.database.writing():
-            self.database.run("INSERT OR REPLACE INTO pages VALUES (?, ?, ?)", digest, page, text)
+            self.database.run("INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?)", *row)
 
     def drop(self, digests: Iterable[bytes]) -> None:
         if self.database.path.exists():
@@ -33,3 +41,13 @@ class OcrResults:
 
     def close(self) -> None:
         self.database.close()
+
+
+def _encoded(page: ScannedPage) -> str:
+    return json.dumps([page.rows, page.picture, page.angle], ensure_ascii=False, separators=(",", ":"))
+
+
+def _decoded(layout: str) -> ScannedPage:
+    rows, picture, angle = json.loads(layout)
+    words = tuple(tuple(tuple(Word(*word) for word in cell) for cell in row) for row in rows)
+    return ScannedPage(words, tuple(picture), angle)

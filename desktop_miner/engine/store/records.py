@@ -70,9 +70,11 @@ def field_of(feature: _Ids) -> _Ids:
 class OcrNeed(IntEnum):
     NONE = 0
     AWAITED = 1
-    """A scan, or a picture that looks like a page."""
+    """A scan, or a picture that shows print."""
     OPTIONAL = 2
     """Any other picture."""
+    IMPROVABLE = 3
+    """It has recognised text, but OCR could do better."""
 
 
 class Name(NamedTuple):

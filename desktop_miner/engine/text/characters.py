@@ -91,3 +91,8 @@ def fold(text: str) -> str:
 
 def spell_out_umlauts(word: str) -> str:
     return word.replace("ä", "ae").replace("ö", "oe").replace("ü", "ue").replace("ø", "oe").replace("å", "aa")
+
+
+def mark_line_hyphens(text: str) -> str:
+    """Puts LINE_HYPHEN for each hyphen and line break between two letters."""
+    return re.sub(r"-(?<=[^\W\d]-) ?\n(?=[^\W\d])", LINE_HYPHEN, text)

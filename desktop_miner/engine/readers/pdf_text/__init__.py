@@ -1,6 +1,5 @@
 """A PDF page's text as a person reads it. The text layer often differs from what the page shows."""
 
-import re
 from contextlib import closing
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ from desktop_miner.engine.readers.pdf_text import ligatures, scripts
 from desktop_miner.engine.readers.pdf_text.layer import TextLayer
 from desktop_miner.engine.readers.pdf_text.layout import in_reading_order
 from desktop_miner.engine.readers.pdf_text.spacing import false_spaces
-from desktop_miner.engine.text.characters import LINE_HYPHEN
+from desktop_miner.engine.text.characters import mark_line_hyphens
 
 
 class PageText(NamedTuple):
@@ -36,7 +35,7 @@ def page_text(page: pdfium.PdfPage) -> PageText:
             text = "".join("\0" if at in spaces else character for at, character in enumerate(text))
         text = in_reading_order(layer, text).replace("\0", "")
     # pdfium marks most hyphens at a line's end itself, with the same character.
-    text = re.sub(r"-(?<=[^\W\d]-) ?\n(?=[^\W\d])", LINE_HYPHEN, text)
+    text = mark_line_hyphens(text)
     if not scripts.is_used(layer.unusual):
         return PageText(text, has_stand_ins)
     text = scripts.mend(text, layer.unusual)
