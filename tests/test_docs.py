@@ -13,7 +13,7 @@ import typer
 from desktop_miner.cli.app import build_app
 
 PROJECT = Path(__file__).parents[1]
-PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+PAGES = [PROJECT / "README.md", PROJECT / "CONTRIBUTING.md", *sorted((PROJECT / "docs").glob("*.md"))]
 SUBJECTS = {
     "House": "The boiler service invoice is paid. The plumber checked the radiators and the roof in {}.",
     "Recipes": "Whisk the flour, butter and sugar. Bake the cake in the oven, as in {}.",
@@ -65,3 +65,9 @@ def test_links_lead_somewhere(page):
 def test_every_command_is_listed():
     listed = (PROJECT / "docs/command-line.md").read_text(encoding="utf-8")
     assert [name for name in typer.main.get_command(build_app()).commands if f"`{name}" not in listed] == []
+
+
+def test_the_tour_names_files_that_exist():
+    tour = (PROJECT / "docs/architecture.md").read_text(encoding="utf-8")
+    paths = set(re.findall(r"`([\w/]+(?:\.py|/))`", tour)) - {"desktop_miner/"}
+    assert [path for path in paths if not any(PROJECT.glob(f"[dt]*/**/{path.removeprefix('desktop_miner/')}"))] == []
