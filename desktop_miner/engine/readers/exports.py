@@ -45,7 +45,7 @@ _HEAD = 200_000
 
 def read_export(text: str, document: Document) -> bool:
     """Fills in the document if the text is such an export, and says whether it is."""
-    if not _MARKERS.search(text, 0, _HEAD):
+    if not (marker := _MARKERS.search(text, 0, _HEAD)):
         return False
     lines: list[str] = []
     dates: list[datetime] = []
@@ -60,13 +60,24 @@ def read_export(text: str, document: Document) -> bool:
         return False
     if not lines:
         return False
-    document.pages = [without_encoded_data("\n".join([*lines, others]))]
+    shown = "\n".join([*lines, others])
+    if marker[0] == '"sender_name"':
+        # A tool that saves Facebook's export again turns its escaped bytes into Latin-1 letters.
+        shown = re.sub("[\x80-\xff]{2,}", _as_utf8, shown)
+    document.pages = [without_encoded_data(shown)]
     document.date = max(dates, key=datetime.date, default=None)
     if isinstance(data, dict) and isinstance(
         title := data.get("title") or data.get("name") or data.get("threadName"), str
     ):
         set_properties(document, title, None)
     return True
+
+
+def _as_utf8(run: re.Match[str]) -> str:
+    try:
+        return run[0].encode("latin-1").decode()
+    except UnicodeDecodeError:
+        return run[0]
 
 
 def _read_photo(data: dict[str, Any], document: Document) -> None:

@@ -68,6 +68,10 @@ def test_a_photo_s_sidecar_gives_caption_people_date_and_position():
     assert (document.date.timestamp(), document.coordinates) == (NOON, "56.412,-5.471")
 
 
+def test_facebook_s_export_saved_again_without_escapes():
+    assert SAID in text_of(only("message_1.json", json.dumps([CHATS["facebook"]], ensure_ascii=False)))
+
+
 def test_an_export_that_is_cut_off_still_gives_its_words():
     assert SAID in text_of(only("message_1.json", json.dumps([CHATS["facebook"]] * 2)[:-30]))
 

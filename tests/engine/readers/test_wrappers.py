@@ -69,7 +69,7 @@ def test_a_rar_archive_too_large_for_memory_says_so(monkeypatch):
 
 def test_a_mail_wrapped_in_its_signature_gives_body_and_attachments():
     head = (
-        b"Subject: Notice\nContent-Type: application/pkcs7-mime; name=smime.p7m\nContent-Transfer-Encoding: base64\n\n"
+        b"Subject: Notice\nContent-Type: application/pkcs7-mime; name=smime.p7m\nContent-Transfer-Encoding: base64 \n\n"
     )
     found = documents("a.eml", head + base64.encodebytes(signed(mail("", "Renewed.", {"terms.txt": "Clause 1"}))))
     assert [(each.title, text_of(each).strip()) for each in found] == [("Notice", "Renewed."), ("", "Clause 1")]

@@ -34,6 +34,7 @@ class _RawHeaders(Compat32):
     """Leaves headers unparsed. The default policy's header objects cost more than all the rest of a mail."""
 
     def header_fetch_parse(self, name: str, value: str) -> str:
+        value = value.rstrip()  # The email package does not recognise "base64 " as an encoding.
         # Japanese mail may have raw ISO-2022-JP here, which is ASCII with escapes.
         return value if value.isascii() and "\x1b" not in value else decode(value.encode("utf-8", "surrogateescape"))
 

@@ -14,7 +14,7 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from cramjam import snappy  # type: ignore[attr-defined]
+from cramjam import snappy
 
 from desktop_miner.engine.readers.dates import printed_date
 from desktop_miner.engine.readers.document import Document
