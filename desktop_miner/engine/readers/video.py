@@ -11,6 +11,10 @@ from desktop_miner.engine.readers.none import name_only_if_empty
 from desktop_miner.engine.readers.photo_tags import camera_name, format_coordinates
 from desktop_miner.engine.readers.source import Source
 
+if not MediaInfo.can_parse():
+    # Installed from source, the package comes without the library that it wraps.
+    raise ImportError(name="pymediainfo")
+
 # MP4 and QuickTime, Matroska, AVI, Windows Media, Flash, Ogg and AVCHD. MediaInfo would also follow a playlist.
 _CONTAINER = re.compile(rb"(?s)....(?:ftyp|moov|mdat|wide|free|G)|\x1a\x45\xdf\xa3|RIFF|\x30\x26\xb2\x75|FLV|OggS")
 _TITLES = ("title", "movie_name", "comapplequicktimetitle", "comapplequicktimedisplayname")
