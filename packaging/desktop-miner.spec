@@ -8,6 +8,8 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy
 sys.path.insert(0, SPECPATH)
 import notices
 
+from desktop_miner.engine.readers.ocr.engines import rapid_models
+
 ROOT = Path(SPECPATH).parent
 NAME, TITLE = "desktop-miner", "Desktop Miner"
 ICON = None if sys.platform == "linux" else str(ROOT / "build" / "icon.png")
@@ -17,6 +19,8 @@ own_modules = [
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
     for path in (ROOT / "desktop_miner").rglob("*.py")
 ]
+# Of RapidOCR only the models are used. Its code would bring OpenCV, which on macOS holds codecs under the GPL.
+ocr_models = [str(path) for path in rapid_models().values()]
 analysis = Analysis(
     [str(ROOT / "packaging" / "entry.py")],
     pathex=[str(ROOT)],
@@ -28,9 +32,10 @@ analysis = Analysis(
         *collect_data_files("stdnum"),
         *collect_data_files("textblob", includes=["en/en-lexicon.txt"]),
         *copy_metadata(NAME),
+        *((path, "rapidocr/models") for path in ocr_models),
     ],
     # readline is under the GPL. Of TextBlob only the lexicon is read, so NLTK is not needed.
-    excludes=["readline", "dbm", "nltk", "tkinter", "pytest", "hypothesis", "mypy", "setuptools", "pkg_resources"],
+    excludes=["cv2", "readline", "dbm", "nltk", "tkinter", "pytest", "hypothesis", "mypy", "setuptools", "pkg_resources"],
 )
 
 # Qt's virtual keyboard is under the GPL, the GTK theme would bring all of GTK, and the rest is not used.
@@ -45,7 +50,8 @@ if sys.platform == "linux":
     xcb = [f"libxcb-{name}.so*" for name in ("cursor", "icccm", "image", "keysyms", "render-util", "util")]
     analysis.exclude_system_libraries([*xcb, "libssl*", "libcrypto*", "libffi*", "libbz2*", "libsqlite3*"])
 
-notices.write(ROOT / "build" / "licenses", [file[1] for file in (*analysis.pure, *analysis.binaries) if file[1]])
+bundled = [file[1] for file in (*analysis.pure, *analysis.binaries) if file[1]]
+notices.write(ROOT / "build" / "licenses", bundled + ocr_models)
 
 modules = PYZ(analysis.pure)
 programs = [EXE(modules, analysis.scripts, exclude_binaries=True, name=NAME, icon=ICON, upx=False)]

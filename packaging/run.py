@@ -20,6 +20,7 @@ STAMP = os.path.join(VENV, "installed.txt")
 PROGRAMS = os.path.join(VENV, "Scripts" if os.name == "nt" else "bin")
 PYTHON = os.path.join(PROGRAMS, "python.exe" if os.name == "nt" else "python")
 OLDEST_PYTHON = (3, 11)
+HAS_RAPID_OCR = "from desktop_miner.engine.readers.ocr import engines; exit(not engines.rapid_models())"
 
 
 def main(command="", *arguments):
@@ -30,7 +31,7 @@ def main(command="", *arguments):
     if command == "app":
         fresh = prepare()
         if fresh or not arguments:
-            provide_system_packages(tesseract=fresh)
+            provide_system_packages(tesseract=fresh and not succeeds(PYTHON, "-c", HAS_RAPID_OCR))
         become(PYTHON, "-P", "-m", "desktop_miner", *arguments)
     elif command == "test":
         prepare("dev", "meaning")

@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 import tomllib
+from importlib.util import find_spec
 from pathlib import Path
 
 import py7zr
@@ -62,9 +63,9 @@ class Trial:
         expect(not self.ask("status")["states"].get("failed"), "no reader fails")
         expect(self.finds("servicing boilers", "boiler.txt"), "it finds a note")
         expect(self.finds("marmalade", "old.7z"), "it finds an archive's entry")
-        if shutil.which("tesseract"):
+        if find_spec("rapidocr") or shutil.which("tesseract"):
             self.run("index", "--ocr")
-            expect(self.finds("dishwasher", "scan.pdf"), "it runs Tesseract")
+            expect(self.finds("dishwasher", "scan.pdf"), "it reads a scan")
         expect(self.ask("search", "garden", "--ranker", "lsi")["hits"], "it ranks by LSI")
         expect(self.ask("clusters", "--k", 2)["clusters"], "it clusters")
         expect(self.ask("keywords", self.papers / "boiler.txt")[0]["keywords"], "it has its tagger")

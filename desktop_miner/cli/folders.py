@@ -45,7 +45,7 @@ def exclude(
 def folder(
     path: Folder,
     moved_to: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Its new place.", readable=False)] = None,
-    ocr_pictures: Annotated[bool | None, typer.Option(help="Read all its pictures, not only pages.")] = None,
+    ocr_pictures: Annotated[bool | None, typer.Option(help="Read all its pictures, also ordinary photos.")] = None,
     forget_offline: Annotated[bool | None, typer.Option(help="Drop its text while it is offline.")] = None,
     as_json: Json = False,
 ) -> None:

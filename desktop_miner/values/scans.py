@@ -94,6 +94,6 @@ def turned_size(size: tuple[int, int], direction: complex) -> tuple[float, float
     return size[0] * cos + size[1] * sin, size[0] * sin + size[1] * cos
 
 
-def page_key(member: str | None, size: int, number: int | str) -> str:
+def page_key(member: str | None, size: int, number: int) -> str:
     """Names a page within its file. A member's size counts, since in a mailbox another message may take its place."""
     return f"{member}:{size}#{number}" if member else f"#{number}"

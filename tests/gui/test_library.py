@@ -99,7 +99,7 @@ def test_pause_and_resume(user, library):
 
 def test_ocr_can_be_turned_off(user, library):
     open_library(user, "Reading")
-    user.wait(lambda: user.sees("English") and not user.sees("Looking for"))
+    user.wait(lambda: user.sees("English") and user.sees("read on this computer"))
     user.click("Read text in scans")
     user.wait_to_see("Scans are found by name only")
     assert not library.background.ocr_enabled()

@@ -3,9 +3,10 @@ import os
 import sys
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 from PySide6.QtGui import QColor
 
+from desktop_miner.engine.readers.ocr import engines
 from desktop_miner.errors import MinerError
 from desktop_miner.gui.preview.renderer import DrawRequest, draw
 from desktop_miner.gui.preview.similar import Similar
@@ -52,6 +53,21 @@ def test_a_pdf_shows_its_real_page_at_the_match(user):
     user.wait(lambda: user.sees("Page 3 of 3") and not preview.page_view.canvas.marks)
     user.click("Text")
     assert marked(preview) == ["clicks"]
+
+
+@pytest.mark.skipif(not engines.status(["en"]).languages, reason="needs RapidOCR or Tesseract")
+@pytest.mark.parametrize("name", ["ticket.png", "ticket.pdf"])
+def test_matches_are_marked_on_a_scan(user, library, papers, name):
+    page = Image.new("L", (1000, 1000), "white")
+    for top in (100, 700):
+        ImageDraw.Draw(page).text((500, top), "Funicular day ticket", font=ImageFont.load_default(40))
+    page.save(papers / name)
+    library.index(ocr=True)
+    canvas = look_at(user, "funicular").page_view.canvas
+    user.wait(lambda: len(canvas.marks) == 2)
+    assert [box[:2] for (box,) in canvas.marks] == [pytest.approx((0.5, top), abs=0.02) for top in (0.1, 0.7)]
+    user.press("F3")
+    user.wait(lambda: canvas.current == 1)
 
 
 def test_a_picture_is_scaled_to_fit_and_drawing_survives_a_crash(user):

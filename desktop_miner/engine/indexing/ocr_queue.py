@@ -17,7 +17,7 @@ _MOST_LANGUAGES = 3
 _LEAST_SHARE = 0.02
 
 _LETTER_PAGES, _BOOK_PAGES = 4, 30
-_RECENT_NS = 30 * 86_400 * 10**9
+_RECENT_SECONDS = 30 * 86_400
 
 
 def ocr_jobs(index: Index, settings: Settings, all_pictures: bool) -> list[Job]:
@@ -44,7 +44,7 @@ def _rank(need: OcrNeed, pages: int, mtime: int, in_inbox: bool) -> tuple[int, i
     """Inboxes, since their files wait to be filed. Then papers, newest first; then books, shortest first."""
     if need != OcrNeed.AWAITED:
         return (4 if need == OcrNeed.IMPROVABLE else 5), -mtime
-    is_recent = time.time_ns() - mtime < _RECENT_NS
+    is_recent = time.time() - mtime / 1e6 < _RECENT_SECONDS
     if pages <= (_BOOK_PAGES if in_inbox or is_recent else _LETTER_PAGES):
         return (0 if in_inbox else 1), -mtime
     return (2 if in_inbox else 3), pages

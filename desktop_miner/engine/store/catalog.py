@@ -267,6 +267,11 @@ class Catalog:
         )
         return found
 
+    def origin(self, document: int) -> tuple[bytes | None, str, int | None] | None:
+        """The hash of a document's file, and its key and size if it is a member."""
+        query = "SELECT f.hash, member, d.size FROM documents d JOIN files f ON f.id = d.file WHERE d.id = ?"
+        return next(iter(self._database.run(query, document)), None)
+
     def named(self, key: str, format: str | None = None) -> list[int]:
         """The documents with this `Name.key`."""
         return self._database.column(

@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Iterable
+from contextlib import closing
 
 from desktop_miner.engine.home import Home
 from desktop_miner.engine.store.database import Database
-from desktop_miner.values.scans import Recognised, ScannedPage, Word
+from desktop_miner.engine.store.index import Index
+from desktop_miner.values.scans import Recognised, ScannedPage, Word, page_key
 
 _OCR = (
     "CREATE TABLE pages (hash BLOB, page TEXT, text TEXT NOT NULL, PRIMARY KEY (hash, page)) WITHOUT ROWID",
@@ -41,6 +43,17 @@ class OcrResults:
 
     def close(self) -> None:
         self.database.close()
+
+
+def scanned_pages(index: Index, document: int, pages: Iterable[int]) -> dict[int, ScannedPage]:
+    """The words and boxes of those of a document's pages, counted from 1, that OCR has read."""
+    with index.reading():
+        digest, member, size = index.catalog.origin(document) or (None, "", 0)
+    if digest is None:
+        return {}
+    with closing(OcrResults(index.home)) as results:
+        found = {page: results.get(digest, page_key(member, size or 0, page)) for page in pages}
+    return {page: each.layout for page, each in found.items() if each and each.layout}
 
 
 def _encoded(page: ScannedPage) -> str:

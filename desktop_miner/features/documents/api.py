@@ -16,6 +16,7 @@ from desktop_miner.features.documents.sensitive import Sensitive, kept_out, not_
 from desktop_miner.model import Place
 from desktop_miner.system.files import absolute
 from desktop_miner.values.documents import Entities, Event, Keywords, Sentence, Summary
+from desktop_miner.values.scans import ScannedPage
 
 __all__ = ["Documents", "kept_out", "not_sensitive", "safe_words"]
 
@@ -65,6 +66,15 @@ class Documents:
             own = f"{text.title}\n\n{own}"
         phrases = key_phrases(own, text.language, limit, partial(document_texts.idf, self._space))
         return Keywords(place.path, place.member, phrases, text.whole)
+
+    def scanned_page(self, document: PathOrPlace, page: int = 1) -> ScannedPage | None:
+        """The rows, words and boxes that OCR found on a page, or None if it has not read it. Nothing is masked."""
+        from desktop_miner.engine.store.ocr_results import scanned_pages
+
+        place = _place(document)
+        with self._space.reading() as index:
+            found = index.catalog.document_id(place.path, place.member)
+            return None if found is None else scanned_pages(index, found, [page]).get(page)
 
     def entities(self, document: PathOrPlace) -> Entities:
         from desktop_miner.features.documents.entities.extraction import extract

@@ -20,7 +20,7 @@ _ADVICE = {
     State.FAILED: "These could not be read. They are found by name, and are tried again when they change.",
     State.LOCKED: "These need a password. Save a copy without one to make its text searchable.",
     State.PARTIAL: "Only some of the text of these files could be read.",
-    State.NEEDS_OCR: "These are scans. They are read in the background once OCR is working; see the Reading tab.",
+    State.NEEDS_OCR: "These are scans or pictures of text. They are read in the background; see the Reading tab.",
     State.ONLINE_ONLY: "These are never downloaded for you. They are read once your cloud app has fetched them.",
     State.OFFLINE: "Their drive or share is not connected. They come back by themselves when it is.",
     State.NAME_ONLY: "These hold no text that can be read, and are found by name.",

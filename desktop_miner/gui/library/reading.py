@@ -17,7 +17,7 @@ class OcrCard(Card):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._latest = Latest(context.workers.extras)
-        self.state = Label("Looking for Tesseract…", "muted", wrap=True)
+        self.state = Label("Checking…", "muted", wrap=True)
         self.switch = Switch(context.theme, "Read text in scans", self._set)
         self._advice = Banner(context.theme)
         self.fill(setting("Read text in scans (OCR)", self.state, self.switch), self._advice)
@@ -43,10 +43,11 @@ class OcrCard(Card):
         if not on:
             state = "Off. Scans are found by name only."
         elif not ocr.installed:
-            state = "This needs Tesseract, which is not installed."
+            state = "RapidOCR does not run on this computer, and Tesseract is not installed."
         else:
-            languages = f", in {_names(ocr.languages)}" if ocr.languages else ""
-            state = f"Scanned pages, and pictures that look like pages, are read in the background{languages}."
+            engines = " and ".join(ocr.engines)
+            state = f"Scans, photographed papers and screenshots are read on this computer, with {engines}."
+            state += f" Not read yet: {_names(ocr.missing)}." if ocr.missing else ""
         self.switch.setChecked(on)
         self.state.setText(state + (f" Waiting: {wording.count(waiting, 'file')}." if waiting else ""))
         self._advice.say(ocr.advice if on else None)

@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from desktop_miner.gui.calls import Latest
 from desktop_miner.gui.context import Context
-from desktop_miner.gui.preview.renderer import PIXELS, Box, Drawing, DrawRequest
+from desktop_miner.gui.preview.renderer import PIXELS, Drawing, DrawRequest
 from desktop_miner.gui.theme import Theme
 from desktop_miner.gui.widgets.buttons import icon_button
 from desktop_miner.gui.widgets.labels import Label
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.library import Library
 from desktop_miner.model import Place
+from desktop_miner.values.scans import Box
 
 _MARGIN = 10
 
@@ -157,7 +158,8 @@ class PageView(QWidget):
         width = round(room * ratio * (2 if self._zoom.isChecked() else 1))
 
         def draw(library: Library) -> tuple[QImage, Drawing, int]:
-            request = DrawRequest(library.search.file_for(wanted.place), wanted.page, width, wanted.words)
+            scan = library.documents.scanned_page(wanted.place, wanted.page or 1) if wanted.words else None
+            request = DrawRequest(library.search.file_for(wanted.place), wanted.page, width, wanted.words, scan)
             drawing = self._renderer.draw(request)
             image = QImage(drawing.pixels, drawing.width, drawing.height, PIXELS).copy()
             image.setDevicePixelRatio(ratio)

@@ -244,7 +244,9 @@ class PreviewPane(QFrame):
         blank = tab == _TEXT and not preview.text.strip()
         note = _state_note(preview, hit.offline) or self._undrawable
         self.banner.say(None if blank or (preview.state == State.NAME_ONLY and drawable) else note)
-        steps = bool(preview.marks or preview.marked_parts) and (tab == _TEXT or (tab == _PAGE and is_pdf))
+        # Of a picture with several pages, only the first is drawn.
+        is_whole = is_pdf or not preview.pages
+        steps = bool(preview.marks or preview.marked_parts) and (tab == _TEXT or (tab == _PAGE and is_whole))
         self._show_controls(steps, tab == _TEXT and preview.parts > 1, tab == _PAGE)
         self._show_match_count()
         self.page_view.reveal(self._revealed)

@@ -20,6 +20,7 @@ from desktop_miner.engine.text import secrets
 from desktop_miner.errors import MinerError
 from desktop_miner.model import Span
 from desktop_miner.system.children import Child, Link
+from desktop_miner.values.scans import Box, ScannedPage
 
 # The child process imports this module, and starts faster without the library.
 if TYPE_CHECKING:
@@ -29,8 +30,6 @@ PIXELS = QImage.Format.Format_ARGB32_Premultiplied
 _MOST_PIXELS = 6000
 _MOST_MARKS = 400
 
-Box = tuple[float, float, float, float]
-"""Left, top, width and height, as fractions of the page."""
 _TIMEOUT_SECONDS = 15
 _IDLE_SECONDS = 300
 
@@ -42,6 +41,8 @@ class DrawRequest:
     """From 1; None for a picture."""
     width: int
     words: frozenset[str] = frozenset()
+    scan: ScannedPage | None = None
+    """What OCR found on the page. The words are then marked by its boxes."""
 
 
 @dataclass(frozen=True)
@@ -88,10 +89,15 @@ def draw(request: DrawRequest) -> Drawing:
     source = _source(request.path)
     try:
         if request.page is not None:
-            return _page(source, request, request.page)
-        return _picture(source, request.width) or _phone_picture(request)
+            drawing = _page(source, request, request.page)
+        else:
+            drawing = _picture(source, request.width) or _phone_picture(request)
     finally:
         source.close()
+    if scan := request.scan:
+        marks = tuple(scan.boxes(*span) for span in _matches(request.words, scan.text))
+        return replace(drawing, marks=marks or drawing.marks)
+    return drawing
 
 
 def _source(path: Path) -> QIODevice:
@@ -152,8 +158,7 @@ def _page(source: QIODevice, request: DrawRequest, page: int) -> Drawing:
     if image.isNull():
         raise MinerError("This page cannot be drawn.")
     text = document.getAllText(number).text()
-    words = islice(_pattern(request.words).finditer(text), _MOST_MARKS) if request.words else ()
-    marks = _boxes(document, number, size, (match.span() for match in words))
+    marks = _boxes(document, number, size, _matches(request.words, text))
     hidden = _boxes(document, number, size, (secret[:2] for secret in secrets.find(text)))
     return replace(_drawing(image), pages=document.pageCount(), marks=marks, secrets=tuple(filter(None, hidden)))
 
@@ -168,11 +173,15 @@ def _boxes(document: QPdfDocument, page: int, size: QSizeF, spans: Iterable[Span
     return tuple(found)
 
 
+def _matches(words: frozenset[str], text: str) -> list[Span]:
+    return [match.span() for match in islice(_pattern(words).finditer(text), _MOST_MARKS)] if words else []
+
+
 def _pattern(words: frozenset[str]) -> re.Pattern[str]:
     """Matches the words, also across a line break. In scripts that use spaces, only whole words match."""
     choices = []
     for word in sorted(words, key=len, reverse=True):
-        letters = r"[\x02\ufffe]?".join(r"\s+" if letter == " " else re.escape(letter) for letter in word)
+        letters = r"(?:[\x02\ufffe]|-\n)?".join(r"\s+" if letter == " " else re.escape(letter) for letter in word)
         choices.append(letters if max(word) >= "\u0e00" else rf"(?<![^\W_]){letters}(?![^\W_])")
     return re.compile("|".join(choices), re.IGNORECASE)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from desktop_miner import Library
+from desktop_miner.engine.readers.ocr import engines
 from desktop_miner.engine.settings import Inbox, Rule
 from desktop_miner.model import SavedSearch
 
@@ -49,6 +50,17 @@ def test_what_the_user_chose_is_there(library):
     assert library.profiles.rank("Gardening").hits[0].path.startswith(f"{DRIVE}/Garden/")
     sensitive = {Path(file.path).name for file in library.documents.sensitive.files()}
     assert sensitive == {"Brief.txt", "diary.txt", "wifi.txt"}
+
+
+@pytest.mark.skipif(not engines.status(["en"]).languages, reason="needs RapidOCR or Tesseract")
+def test_a_scan_is_found_before_and_after_it_gets_boxes(library, tmp_path):
+    drive = tmp_path.resolve() / "drive"
+    library.folders.relocate(DRIVE, drive)
+    for ocr in (False, True):
+        library.index(ocr=ocr)
+        (hit,) = library.search.find("mooring").hits
+        assert library.status_of(hit.path).state == "indexed"
+        assert bool(library.documents.scanned_page(hit.path)) == ocr
 
 
 def test_the_drive_returns_at_another_place_and_all_goes_on(library, tmp_path):
