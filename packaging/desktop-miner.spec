@@ -3,7 +3,7 @@ import sys
 from importlib import metadata
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, collect_submodules, copy_metadata
 
 sys.path.insert(0, SPECPATH)
 import notices
@@ -26,6 +26,8 @@ analysis = Analysis(
     pathex=[str(ROOT)],
     hiddenimports=[*own_modules, "textblob", *collect_submodules("stdnum"),
                    *collect_submodules("chardet"), *collect_submodules("shellingham")],
+    # PyInstaller's own hook misses this library on Linux, where its name ends in a version.
+    binaries=collect_dynamic_libs("pymediainfo", search_patterns=["*.so.*"]),
     datas=[
         (str(ROOT / "resources"), "desktop_miner/resources"),
         *collect_data_files("chardet"),

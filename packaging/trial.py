@@ -63,6 +63,8 @@ class Trial:
         expect(not self.ask("status")["states"].get("failed"), "no reader fails")
         expect(self.finds("servicing boilers", "boiler.txt"), "it finds a note")
         expect(self.finds("marmalade", "old.7z"), "it finds an archive's entry")
+        expect(self.finds("Mull", "ferry.mov"), "it has MediaInfo")
+        expect(self.finds("parsnips", "allotment.djvu"), "it reads DjVu")
         if find_spec("rapidocr") or shutil.which("tesseract"):
             self.run("index", "--ocr")
             expect(self.finds("dishwasher", "scan.pdf"), "it reads a scan")
