@@ -69,7 +69,7 @@ def test_a_crash_a_hang_and_a_memory_hog_fail_alone(shelf, sabotage):
 
 
 def test_a_hanging_file_does_not_hold_back_its_chunk(shelf, sabotage, monkeypatch):
-    monkeypatch.setattr(pool, "_PATIENCE", 0.5)
+    monkeypatch.setattr(pool, "_SHARED_TASK_SECONDS", 0.5)
     many(shelf, 20)
     shelf.write("hang.txt", "almond")
 
