@@ -38,6 +38,8 @@ _SQUEEZE = 0.85
 """Narrower lines are read sooner, and no worse. Below 0.7, double letters get lost."""
 _LEVEL = math.radians(3)
 """The detector does worse on text that is turned by more."""
+_SPACE, _WIDE_GAP = 0.02, 1.7
+"""A space this likely is enough where letters stand this many times their usual distance apart."""
 _LEGIBLE, _CERTAIN = 0.75, 0.95
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
@@ -195,8 +197,8 @@ def _read(image: Image.Image, area: _Area) -> Line:
     width = min(_WIDEST, max(2, round(_SQUEEZE * _HEIGHT * area.length / area.height / _STEP)) * _STEP)
     probabilities = _run("rec", _level(image, area).resize((width, _HEIGHT), Image.Resampling.BICUBIC))
     best = probabilities.argmax(axis=1)
-    # A letter may last for several steps; a blank parts two that are the same.
-    steps = np.flatnonzero((best != 0) & (np.diff(best, prepend=0) != 0))
+    _add_spaces(best, probabilities[:, -1])
+    steps = _letter_steps(best)
     text = "".join(_alphabet()[letter] for letter in best[steps])
     if not text.strip():
         return Line([], area.direction, area.length, area.height, 0)
@@ -210,6 +212,22 @@ def _read(image: Image.Image, area: _Area) -> Line:
         first, last = float(places[match.start()]), float(places[match.end() - 1])
         words.append(FoundWord(match[0], area.centre + (first + last) / 2 * area.direction, last - first + letter))
     return Line(words, area.direction, area.length, area.height, float(probabilities[steps, best[steps]].mean()))
+
+
+def _letter_steps(best: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Where each letter begins. It may last for several steps; a blank parts two that are the same."""
+    return np.flatnonzero((best != 0) & (np.diff(best, prepend=0) != 0))
+
+
+def _add_spaces(best: NDArray[np.intp], space_probability: NDArray[np.float32]) -> None:
+    """The model often drops a space, and then both words are lost to a search."""
+    steps = _letter_steps(best)
+    if len(steps) > 2:
+        gaps = np.diff(steps)
+        for at in np.flatnonzero(gaps >= max(2, _WIDE_GAP * float(np.median(gaps)))):
+            likeliest = steps[at] + 1 + space_probability[steps[at] + 1 : steps[at + 1]].argmax()
+            if best[likeliest] == 0 and space_probability[likeliest] > _SPACE:
+                best[likeliest] = len(_alphabet()) - 1
 
 
 def _level(image: Image.Image, area: _Area) -> Image.Image:
