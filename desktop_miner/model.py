@@ -43,7 +43,17 @@ class Progress:
     """Where long work stands. `total` is 0 while it is not known."""
 
     phase: Literal[
-        "idle", "paused", "scanning", "reading", "ocr", "meaning", "mining", "filing", "crawling", "tidying"
+        "idle",
+        "paused",
+        "scanning",
+        "reading",
+        "ocr",
+        "downloading",
+        "meaning",
+        "mining",
+        "filing",
+        "crawling",
+        "tidying",
     ] = "idle"
     done: int = 0
     total: int = 0
@@ -107,11 +117,21 @@ class OcrStatus:
 @dataclass(frozen=True)
 class MeaningStatus:
     available: bool
-    """Whether the `meaning` extra is installed."""
+    """Whether it can run on this machine."""
     enabled: bool
     done: int
     total: int
     advice: str | None
+    model: str | None = None
+    """The name of the model that answers searches."""
+    next_model: str | None = None
+    """The one that takes over once `done` reaches `total`."""
+    download_mb: int = 0
+    """What `enable` would download now. While `enabled`, that is a model for more of the library's languages."""
+    largest_download_mb: int = 0
+    """What it would download for a library that is not all in English."""
+    requested: bool = False
+    """Whether a download waits for the files to be read; see `Meaning.enable_later`."""
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ def index(
             library.meaning.enable(model)
         elif meaning is False:
             library.meaning.disable()
-        _update(library, folders or [], as_json, ocr=ocr, meaning=bool(meaning or model))
+        _update(library, folders or [], as_json, ocr=ocr, meaning=model or bool(meaning))
 
 
 def retry(
@@ -45,10 +45,12 @@ def retry(
         _update(library, [], as_json)
 
 
-def _update(library: "Library", folders: list[Path], as_json: bool, **options: bool) -> None:
+def _update(
+    library: "Library", folders: list[Path], as_json: bool, ocr: bool = False, meaning: bool | Path = False
+) -> None:
     try:
         with progress_bar() as report:
-            changes = library.index(*folders, progress=report, **options)
+            changes = library.index(*folders, ocr=ocr, meaning=meaning, progress=report)
     except KeyboardInterrupt:
         say("Stopped. What was done is kept; run 'desktop-miner index' to go on.")
         raise typer.Exit(1) from None

@@ -16,6 +16,7 @@ PHASES = {
     "scanning": "Looking for changes",
     "reading": "Reading",
     "ocr": "Reading scans",
+    "downloading": "Downloading the model, in MB",
     "meaning": "Learning meanings",
     "crawling": "Fetching",
     "mining": "Mining",

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Concatenate, ParamSpec, Protocol, TypeVar
 
 from desktop_miner.engine.home import Home
 from desktop_miner.engine.settings import SettingsFile
@@ -14,6 +14,10 @@ from desktop_miner.engine.store.user import UserData
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+
+class Closable(Protocol):
+    def close(self) -> None: ...
 
 
 class Workspace:
@@ -25,6 +29,8 @@ class Workspace:
         self.index = Index(self.home)
         self.user = UserData(self.home)
         self.lock = threading.RLock()
+        self.attached: dict[str, Closable] = {}
+        """What higher layers keep open as long as the workspace, by name."""
 
     @contextmanager
     def reading(self) -> Iterator[Index]:
@@ -42,6 +48,8 @@ class Workspace:
 
     def close(self) -> None:
         with self.lock:
+            while self.attached:
+                self.attached.popitem()[1].close()
             self.index.close()
             self.user.close()
 

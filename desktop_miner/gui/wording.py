@@ -21,6 +21,7 @@ _PHASES = {
     "scanning": "Looking for files",
     "reading": "Reading files",
     "ocr": "Reading scans and pictures",
+    "downloading": "Downloading the model (MB)",
     "meaning": "Preparing search by meaning",
     "crawling": "Fetching pages",
     "mining": "Studying your documents",

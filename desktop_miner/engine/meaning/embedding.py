@@ -1,97 +1,134 @@
-"""Embedding the documents for search by meaning. It runs in the background, and stores results as it goes."""
+"""Embedding the documents. It runs in the background, and stores results as it goes."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from desktop_miner.engine.meaning import download
-from desktop_miner.engine.meaning.encoder import STORE, Encoder
-from desktop_miner.engine.store.catalog import DocumentRecord
+from desktop_miner.engine.meaning import download, models, passages, switch
+from desktop_miner.engine.meaning.download import Report
+from desktop_miner.engine.meaning.encoder import Encoder
+from desktop_miner.engine.meaning.models import Model
 from desktop_miner.engine.store.kept import Kept
+from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.segment import Array
-from desktop_miner.engine.store.texts import Texts
-from desktop_miner.engine.text.characters import LINE_HYPHEN
 from desktop_miner.engine.vectors import points
 from desktop_miner.engine.workspace import Workspace
+from desktop_miner.errors import CancelledError, MinerError
 from desktop_miner.model import Progress
 from desktop_miner.system import processes
 
 _DOCUMENTS_AT_ONCE = 16
-_MOST_PASSAGES = 48
-"""A longer document gets its start and an even spread of the rest, so that one book does not cost an hour."""
-
-# About 256 tokens, the most that the model reads.
-_PASSAGE_LENGTH = 1100
-_SHORTEST = 250
-_FROM_THE_START = 16
+_SHORT = 2000
+"""Terms in a paper of a few pages."""
 
 
-def waiting(space: Workspace) -> tuple[Array, Array, int]:
-    """A document and the hash of each text that is not embedded, newest first; and the number of all texts."""
-    with space.reading() as index, closing(Kept(space.home, STORE)) as kept:
+class Waiting(NamedTuple):
+    documents: Array
+    """One for each text that is not embedded, the most urgent first."""
+    texts: Array
+    total: int
+    """The number of all texts."""
+
+
+def waiting(space: Workspace, model: Model) -> Waiting:
+    with space.reading() as index, closing(Kept(space.home, model.store)) as kept:
         matrix = index.snapshots.matrix()
-        texts, documents = np.unique(matrix["text"], return_index=True)
-        documents = documents[(texts != 0) & ~np.isin(texts, kept.keys())]
-    documents = documents[np.argsort(-matrix["modified"][documents], kind="stable")]
-    return documents, matrix["text"][documents], int(np.count_nonzero(texts))
+        order = _by_urgency(matrix)
+        texts, first = np.unique(matrix["text"][order], return_index=True)
+        documents = order[np.sort(first[~np.isin(texts, kept.keys())])]
+    return Waiting(documents, matrix["text"][documents], len(texts))
 
 
 def is_due(space: Workspace) -> bool:
-    return download.is_on(space) and len(waiting(space)[0]) > 0
+    if switch.is_requested(space):
+        return space.home.index.exists() and bool(_text_count(space))
+    in_use = switch.models_in_use(space)
+    return len(in_use) > 1 or bool(in_use and len(waiting(space, in_use[-1]).documents))
 
 
-def run(space: Workspace, report: Callable[[Progress], None], threads: int | None = None) -> None:
-    """By default it leaves half of the cores alone."""
-    documents, texts, total = waiting(space)
-    encoder, started = Encoder(space.home.model), time.monotonic()
+def _text_count(space: Workspace) -> int:
+    with space.reading() as index:
+        return index.snapshots.matrix().with_text
+
+
+def run(space: Workspace, report: Report, threads: int | None = None) -> None:
+    """Embeds all that waits, then removes a model that was replaced. By default it leaves half of the cores alone."""
+    if switch.is_requested(space):
+        switch.fulfil_request(space, report)
+    if in_use := switch.models_in_use(space):
+        *replaced, model = in_use
+        if _embed(space, model, waiting(space, model), report, threads or max(1, processes.core_count() // 2)):
+            for old in replaced:
+                download.remove(space.home, old)
+
+
+def enable_and_run(space: Workspace, folder: Path | None, report: Report) -> None:
+    """On all cores. If a model for more languages cannot be had, the installed one is used."""
+    try:
+        switch.enable(space, folder, report)
+    except CancelledError:
+        raise
+    except MinerError as error:
+        if folder or not (models.is_available() and models.installed(space.home)):
+            raise
+        space.home.leave_notice(f"Search by meaning goes on in English only. {error}")
+        switch.turn_on(space)
+    run(space, report, processes.core_count())
+
+
+def embed_now(space: Workspace, documents: Sequence[int] | Array, report: Report = lambda _: None) -> None:
+    """Embeds these documents, if they wait, with the model that answers now. Call it outside any transaction."""
+    for model in switch.models_in_use(space)[:1]:
+        left = waiting(space, model)
+        with space.reading() as index:
+            matrix = index.snapshots.matrix()
+        ids = np.asarray(documents, np.intp)
+        chosen = np.isin(left.texts, matrix["text"][ids[ids < matrix.size]])
+        work = Waiting(left.documents[chosen], left.texts[chosen], int(chosen.sum()))
+        _embed(space, model, work, report, processes.core_count())
+
+
+def _by_urgency(matrix: Matrix) -> Array:
+    """Short before long, then files before the contents of mailboxes and archives, then the newest first."""
+    ids = np.flatnonzero(matrix["text"])
+    order: Array = ids[np.lexsort((-matrix["modified"][ids], matrix["member"][ids], matrix["length"][ids] > _SHORT))]
+    return order
+
+
+def _embed(space: Workspace, model: Model, work: Waiting, report: Report, threads: int) -> bool:
+    """Returns false if search by meaning was turned off meanwhile."""
+    count = len(work.documents)
+    if not count:
+        return True
+    encoder, started = Encoder(model, model.path(space.home)), time.monotonic()
 
     def encode(passage: str) -> bytes:
         report(progress)
         return points.to_bytes(encoder.encode(passage)).tobytes()
 
-    with (
-        closing(Kept(space.home, STORE)) as kept,
-        ThreadPoolExecutor(threads or max(1, processes.core_count() // 2)) as pool,
-    ):
-        for start in range(0, len(documents), _DOCUMENTS_AT_ONCE):
-            left = (time.monotonic() - started) * (len(documents) - start) / start if start else None
-            progress = Progress("meaning", total - len(documents) + start, total, left)
+    with closing(Kept(space.home, model.store)) as kept, ThreadPoolExecutor(threads) as pool:
+        for start in range(0, count, _DOCUMENTS_AT_ONCE):
+            left = (time.monotonic() - started) * (count - start) / start if start else None
+            progress = Progress("meaning", work.total - count + start, work.total, left)
             chosen = slice(start, start + _DOCUMENTS_AT_ONCE)
-            wanted = dict(zip(documents[chosen].tolist(), texts[chosen].tolist(), strict=True))
+            wanted = dict(zip(work.documents[chosen].tolist(), work.texts[chosen].tolist(), strict=True))
             with space.reading() as index:
                 found = {
-                    wanted[one.id]: _passages(index.texts, one)
+                    one.text_hash: passages.of_document(index, one, model)
                     for one in index.catalog.documents(wanted)
                     if one.text_hash == wanted[one.id]
                 }
             encoded = {text: pool.map(encode, pieces) for text, pieces in found.items()}
             results = {text: b"".join(pieces) for text, pieces in encoded.items()}
             # Under the write lock, so that nothing is kept of a text that was forgotten and purged meanwhile.
-            with space.index.database.writing():
-                if not space.settings.load().meaning:
-                    return
+            with space.lock, space.index.database.writing():
+                if model not in switch.models_in_use(space):
+                    return False
                 still = {one.text_hash for one in space.index.catalog.documents(wanted)}
                 kept.put((text, value) for text, value in results.items() if text in still)
-
-
-def _passages(texts: Texts, document: DocumentRecord) -> list[str]:
-    """The pieces of a document that are embedded."""
-    found = []
-    for number in _spread(document.blocks, _MOST_PASSAGES, 1):
-        text = " ".join(texts.text(document.id, number, 1)[1].replace(LINE_HYPHEN, "").split())
-        start = 0
-        while start < len(text):
-            end = text.rfind(". ", start + _PASSAGE_LENGTH // 2, start + _PASSAGE_LENGTH) + 1 or start + _PASSAGE_LENGTH
-            end = len(text) if len(text) - start < _PASSAGE_LENGTH + _SHORTEST else end
-            found.append(text[start:end])
-            start = end
-    return [found[place] for place in _spread(len(found), _MOST_PASSAGES, _FROM_THE_START)]
-
-
-def _spread(count: int, most: int, first: int) -> list[int]:
-    if count <= most:
-        return list(range(count))
-    return [*range(first), *(first + step * (count - first - 1) // (most - first - 1) for step in range(most - first))]
+    return True

@@ -38,12 +38,13 @@ class Indexing:
         self,
         *folders: str | Path,
         ocr: bool = False,
-        meaning: bool = False,
+        meaning: bool | Path = False,
         progress: Callable[[Progress], None] | None = None,
     ) -> Changes:
         """Add `folders`, then bring every folder up to date. When it returns, all text is searchable.
 
-        `ocr` also reads scans and all pictures now; `meaning` turns search by meaning on and embeds now.
+        `ocr` also reads scans and all pictures now; `meaning` turns search by meaning on and embeds now, on all
+        cores. It downloads the model for the library's languages if that is missing, unless it is the model's folder.
         `progress` may raise to stop; what was done is kept.
         """
         Folders(self._space).add(*folders)
@@ -201,7 +202,7 @@ def update(
     space: Workspace,
     report: Report,
     ocr: bool = False,
-    meaning: bool = False,
+    meaning: bool | Path = False,
     limits: "Limits | None" = None,
     paths: list[str] | None = None,
 ) -> Changes:
@@ -214,12 +215,9 @@ def update(
         changes = _update(space, ocr, report, limits, paths)
     log.write(space.home.path, "Indexed.", **vars(changes))
     if meaning:
-        from desktop_miner.engine.meaning.download import enable
-        from desktop_miner.engine.meaning.embedding import run as embed
-        from desktop_miner.system.processes import core_count
+        from desktop_miner.engine.meaning.embedding import enable_and_run
 
-        enable(space, None, report)
-        embed(space, report, threads=core_count())
+        enable_and_run(space, meaning if isinstance(meaning, Path) else None, report)
     return changes
 
 

@@ -56,7 +56,7 @@ def test_meaning_finds_other_words_and_keeps_up(shelf):
     shelf.library.background.start()
     wait_until(lambda: shelf.found("dog doctor", ranker="meaning")[:1] == ["4.txt"])
     shelf.library.folders.forget(shelf.root / "Old")
-    assert len(Kept(Home(shelf.home), "meaning").keys()) == shelf.library.meaning.status().done == 3
+    assert len(Kept(Home(shelf.home), "all-MiniLM-L6-v2").keys()) == shelf.library.meaning.status().done == 3
 
 
 def test_a_download_with_another_checksum_is_discarded(shelf, monkeypatch):
