@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from desktop_miner.features.clusters.api import Clusters
     from desktop_miner.features.documents.api import Documents
     from desktop_miner.features.filing.api import Filing
+    from desktop_miner.features.passwords.api import Passwords
     from desktop_miner.features.profiles.api import Profiles
     from desktop_miner.features.reports.api import Reports
     from desktop_miner.features.search.api import Search
@@ -101,6 +102,12 @@ class Library(Indexing):
         from desktop_miner.features.profiles.api import Profiles
 
         return Profiles(self._space)
+
+    @cached_property
+    def passwords(self) -> "Passwords":
+        from desktop_miner.features.passwords.api import Passwords
+
+        return Passwords(self._space)
 
     @cached_property
     def sites(self) -> "Sites":

@@ -1,3 +1,6 @@
+import os
+from pathlib import Path
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -20,3 +23,13 @@ def shared_shelf(tmp_path_factory):
     shelf = Shelf(tmp_path_factory.mktemp("shared"))
     yield shelf
     shelf.library.close()
+
+
+@pytest.fixture
+def keyring(tmp_path_factory, monkeypatch):
+    """The folder that holds the stand-in keyring's entries. A file `locked` in it locks the keyring."""
+    folder = tmp_path_factory.mktemp("keyring")
+    monkeypatch.setenv("TEST_KEYRING", str(folder))
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "tests.file_keyring.FileKeyring")
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[1]), prepend=os.pathsep)
+    return folder

@@ -9,6 +9,9 @@ from desktop_miner.errors import MinerError
 from desktop_miner.system.drives import is_network_share
 from desktop_miner.system.files import remove_tree, write_atomically
 
+MEMBER_COPY = "member-"
+"""How the name of a scratch folder starts that holds an opened attachment."""
+
 
 class Home:
     def __init__(self, path: str | Path | None = None) -> None:
@@ -22,6 +25,7 @@ class Home:
         self.user = self.path / "user.db"
         self.backups = self.path / "backups"
         self.notices = self.path / "notices"
+        self.passwords = self.path / "passwords"
         self.index = self.path / "index.db"
         self.damage_mark = self.path / "index.damaged"
         self.damaged_index = self.path / "index.damaged.db"
@@ -89,6 +93,11 @@ class Home:
         self.create()
         self.scratch.mkdir(exist_ok=True)
         return Path(tempfile.mkdtemp(prefix=f"{os.getpid()}-", dir=self.scratch))
+
+    def remove_member_copies(self) -> None:
+        """Those of every process."""
+        for folder in self.scratch.glob(f"*/{MEMBER_COPY}*"):
+            remove_tree(folder)
 
     def clear_scratch(self) -> None:
         """Remove what processes that were killed left behind."""

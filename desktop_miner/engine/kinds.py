@@ -55,7 +55,7 @@ READERS = {
     ),
     "sheets": ReaderSpec(
         "office.sheets",
-        1,
+        2,
         {"spreadsheet": "xlsx xlsm xlsb xltx xltm xls xlt"},
         zip_entry=r"xl/workbook\.(?:xml|bin)",
         ole_streams=("Workbook", "Book"),
@@ -68,7 +68,7 @@ READERS = {
         "office.opendocument",
         2,
         {"document": "odt ott odg sxw", "spreadsheet": "ods ots sxc", "presentation": "odp otp sxi"},
-        zip_entry=r"content\.xml",
+        zip_entry=r"content\.xml|encrypted-package",
     ),
     "iwork": ReaderSpec(
         "office.iwork",

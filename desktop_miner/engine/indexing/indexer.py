@@ -64,6 +64,7 @@ class Indexer:
     def scan(self, paths: Iterable[str] | None = None, emptied: Collection[str] = ()) -> None:
         """Apply moves and removals at and below `paths`, or everywhere, and queue what must be read."""
         if paths is None:
+            self.recorder.lock_again()
             self._prepare_full_scan()
         tops = self._tops(set(self.rules.roots if paths is None else paths))
         survey = self._survey(tops, emptied)
@@ -182,6 +183,9 @@ class Indexer:
             for batch in batches:
                 writer.store(batch, checked.wanted)
                 files += batch.files
+        if any(result.passwords for result in files):
+            # A password may have been removed while the file was being read.
+            self.recorder.lock_again()
         self._follower.stored(files)
         if len(jobs) > _MANY_FILES:
             self._index.database.flush_in_background()

@@ -2,19 +2,23 @@
 
 import os
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing
 from typing import TYPE_CHECKING, TypeVar
 
-from desktop_miner.engine.indexing.analysis import WordCounter, labels_of
+from desktop_miner.engine.indexing.analysis import Analyser, WordCounter, labels_of
 from desktop_miner.engine.indexing.exclusions import Rules
+from desktop_miner.engine.indexing.worker import name_only
+from desktop_miner.engine.passwords import SavedPasswords
 from desktop_miner.engine.settings import SettingsFile
 from desktop_miner.engine.store.catalog import FileMove, FileRecord, Obstacle
 from desktop_miner.engine.store.index import Index
-from desktop_miner.engine.store.records import name_of
+from desktop_miner.engine.store.ocr_results import OcrResults
+from desktop_miner.engine.store.records import FileResult, name_of
 from desktop_miner.engine.store.writer import Writer
 from desktop_miner.engine.text.characters import unaccent
 from desktop_miner.engine.text.languages import ENGLISH, stems
 from desktop_miner.model import State
+from desktop_miner.reasons import because
 from desktop_miner.system.files import is_within
 
 if TYPE_CHECKING:
@@ -96,6 +100,24 @@ class Recorder:
                     files += [file.id for file in catalog.files_in(key) if own.reason(file.path, False)]
         self._replace_obstacles(obstacles, mounts)
         return self._forget(files)
+
+    def lock_again(self) -> int:
+        """Drop the text of files whose password was removed, and have them read again. Returns their number."""
+        with self._index.reading():
+            removed = self._catalog.passwords_in_use() - SavedPasswords(self._index.home).names().keys()
+        if not removed:
+            return 0
+        with self.writing() as writer, closing(OcrResults(self._index.home)) as recognised:
+            files = {file for key in removed for file in self._catalog.files_opened_by(key)}
+            analyser = Analyser()
+            for file in files:
+                result = FileResult(file.path, file.stamp, hash=file.hash, placeholder=file.placeholder)
+                name_only(analyser, result, State.LOCKED, because("password"))
+            writer.store(analyser.take(), lambda result, known: True)
+            writer.retry(file.id for file in files)
+            recognised.drop(file.hash for file in files if file.hash)
+        self.must_purge = True
+        return len(files)
 
     def _forget(self, files: list[int]) -> int:
         for part in _in_parts(files):

@@ -16,11 +16,12 @@ from desktop_miner.engine import readers
 from desktop_miner.engine.home import Home
 from desktop_miner.engine.indexing import hashing
 from desktop_miner.engine.indexing.analysis import Analyser
+from desktop_miner.engine.passwords import SavedPasswords
 from desktop_miner.engine.readers import Document
 from desktop_miner.engine.store.records import FileResult, ReadBatch, Stamp, stamp_of
 from desktop_miner.errors import MinerError
 from desktop_miner.model import State
-from desktop_miner.reasons import Reason, because
+from desktop_miner.reasons import Reason, because, code_of
 from desktop_miner.system import memory, processes
 from desktop_miner.system.children import NO_STEP, Link
 from desktop_miner.system.files import open_to_read
@@ -142,6 +143,7 @@ class _FileReader:
         self._wants_content = readers.wants_content(self._name)
         self._result = FileResult(job.path, job.stamp, placeholder=job.placeholder)
         self._is_mailbox = False
+        self._fetched_passwords: dict[str, str] | None = None
         self._turn_ends: float | None = None
 
     def run(self, fetched: tuple[Stamp, bytes] | None) -> None:
@@ -185,6 +187,7 @@ class _FileReader:
         options = readers.Options(
             self._scratch, self, job.ocr_languages, job.all_pictures, self._check_ocr_turn, result.start
         )
+        options = replace(options, passwords=self._passwords, on_unlock=self._note_password)
         position = result.start
         mails: list[Document] = []
         for document in readers.read(stream, self._name, options):
@@ -195,6 +198,7 @@ class _FileReader:
                     break
             if document.member is None:
                 result.state, result.reason = document.state.value, document.reason
+                result.transient = code_of(document.reason) == "keyring-closed"
                 # No reader knows its format. Hashing all of a backup or a disk image would take minutes.
                 if document.reader.startswith("none:") and result.stamp.size > _READ_AT_ONCE:
                     self._wants_content = False
@@ -213,6 +217,15 @@ class _FileReader:
         if self._wants_content:
             result.hash = self._hash
         analyser.files.append(result)
+
+    def _passwords(self) -> dict[str, str]:
+        """The worker asks the keyring itself, so that no password is in a job or a result."""
+        if self._fetched_passwords is None:
+            self._fetched_passwords = SavedPasswords(self._home).fetch()
+        return self._fetched_passwords
+
+    def _note_password(self, key: str) -> None:
+        self._result.passwords |= {key}
 
     @cached_property
     def _hash(self) -> bytes:

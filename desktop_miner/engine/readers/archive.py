@@ -4,7 +4,7 @@ import io
 import re
 import tarfile
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from copy import copy
 from datetime import UTC, datetime
 from functools import partial
@@ -16,9 +16,9 @@ from desktop_miner.engine.readers import limits
 from desktop_miner.engine.readers.dates import stated_date
 from desktop_miner.engine.readers.decoding import decode
 from desktop_miner.engine.readers.document import Document
-from desktop_miner.engine.readers.source import PARTLY_DAMAGED, PASSWORD, Locked, Member, Source, TooLarge, Unreadable
+from desktop_miner.engine.readers.encrypted_zip import EncryptedZip
+from desktop_miner.engine.readers.source import PARTLY_DAMAGED, Locked, Member, Source, TooLarge, Unreadable
 from desktop_miner.engine.text.word_lists import word_list
-from desktop_miner.model import State
 from desktop_miner.reasons import because
 
 _JUNK = re.compile(r"(?:^|/)(?:__MACOSX/|\.git/|node_modules/|__pycache__/|\._[^/]*$|\.DS_Store$|Thumbs\.db$)")
@@ -34,11 +34,12 @@ def read(source: Source, document: Document) -> Iterator[Member]:
     if _is_tar(head):
         return _tar_members(source.stream, source)
     if (unpacked := _decompressed(source.stream, head)) is None:
-        archive = ZipFile(source.stream)
-        if {entry.flag_bits & _ENCRYPTED for entry in archive.infolist() if entry.file_size} == {_ENCRYPTED}:
-            # Not raised, since its entries can still be found by name.
-            document.state, document.reason = State.LOCKED, PASSWORD
-        return _zip_members(archive)
+        archive, encrypted = ZipFile(source.stream), EncryptedZip(source)
+        files = {index: entry for index, entry in enumerate(archive.infolist()) if entry.file_size}
+        if files and all(entry.flag_bits & _ENCRYPTED for entry in files.values()):
+            with marking_locked(document):
+                encrypted.open(min(files)).close()
+        return _zip_members(archive, encrypted)
     is_tar = _is_tar(unpacked.read(512))
     source.stream.seek(0)
     unpacked = cast(IO[bytes], _decompressed(source.stream, head))
@@ -46,6 +47,15 @@ def read(source: Source, document: Document) -> Iterator[Member]:
         return _tar_members(unpacked, source)
     # The member's path is fixed, because the compressed file may be renamed without being read again.
     return iter([Member("contents", lambda: unpacked, name=source.name.rpartition(".")[0] or source.name)])
+
+
+@contextmanager
+def marking_locked(document: Document) -> Iterator[None]:
+    """Marks an archive as locked without ending its reading, since its entries can still be found by name."""
+    try:
+        yield
+    except Locked as locked:
+        document.state, document.reason = locked.state, locked.reason
 
 
 def is_junk(path: str) -> bool:
@@ -106,14 +116,16 @@ def names_encoding(names: list[bytes]) -> str | None:
     return chardet.detect(sample, include_encodings=_NAME_ENCODINGS, no_match_encoding="cp850")["encoding"]
 
 
-def _zip_members(archive: ZipFile) -> Iterator[Member]:
+def _zip_members(archive: ZipFile, encrypted: EncryptedZip) -> Iterator[Member]:
     names = list(map(_unmarked_name, archive.infolist()))
     encoding = names_encoding(names)
     for count, (entry, name) in enumerate(zip(archive.infolist(), names, strict=True)):
         check_entry_count(count)
         path = entry.filename if name.isascii() else _unicode_name(entry) or decode(name, encoding)
         if not (path := path.replace("\\", "/")).endswith("/") and not is_junk(path):
-            yield Member(path, partial(_open_zipped, archive, entry), entry.file_size, date=entry_date(entry.date_time))
+            is_encrypted = entry.flag_bits & _ENCRYPTED
+            opener = partial(encrypted.open, count) if is_encrypted else partial(_open_zipped, archive, entry)
+            yield Member(path, opener, entry.file_size, date=entry_date(entry.date_time))
 
 
 def _unmarked_name(entry: ZipInfo) -> bytes:
@@ -131,8 +143,6 @@ def _unicode_name(entry: ZipInfo) -> str:
 
 
 def _open_zipped(archive: ZipFile, entry: ZipInfo) -> IO[bytes]:
-    if entry.flag_bits & _ENCRYPTED:
-        raise Locked
     try:
         return (
             io.BufferedReader(_Deflate64(archive, entry)) if entry.compress_type == _DEFLATE64 else archive.open(entry)

@@ -5,7 +5,7 @@ from functools import cache
 from importlib import import_module
 
 from desktop_miner.engine.kinds import READERS, format_of, kind_of
-from desktop_miner.engine.readers.source import Locked, Reader, Source
+from desktop_miner.engine.readers.source import EncryptedDocument, Reader, Source
 
 _BY_FORMAT = {
     format: name for name, spec in READERS.items() for formats in spec.formats.values() for format in formats.split()
@@ -106,7 +106,7 @@ def _ole_reader(source: Source) -> str | None:
 
     ole = OleFileIO(source.stream)
     if ole.exists("EncryptedPackage"):
-        raise Locked
+        raise EncryptedDocument
     return next((name for name, spec in READERS.items() if any(map(ole.exists, spec.ole_streams))), None)
 
 

@@ -1,6 +1,6 @@
 """The options that readers are given, and the document that they fill in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -33,6 +33,10 @@ class Options:
     """Called between pages of slow work. It may raise to stop the reading."""
     start: int = 0
     """The byte offset at which to go on reading a mailbox: an earlier document's `resume`."""
+    passwords: Callable[[], Mapping[str, str]] = dict
+    """Gives the user's passwords by their ids. It is called only when something is locked."""
+    on_unlock: Callable[[str], None] = lambda key: None
+    """Called with the id of each password that opens something."""
 
 
 @dataclass

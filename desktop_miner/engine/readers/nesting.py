@@ -12,6 +12,7 @@ from desktop_miner.engine.readers.fields import clean, tidy
 from desktop_miner.engine.readers.source import (
     DAMAGED,
     PARTLY_DAMAGED,
+    EncryptedDocument,
     Member,
     ReadJob,
     Source,
@@ -30,7 +31,7 @@ _REST = "(the rest)"
 _OPTIONAL_PACKAGES = {
     "pi_heif": "pi-heif", "pypff": "libpff-python", "py7zr": "py7zr", "office_oxide": "office-oxide",
     "cramjam": "cramjam", "djvu_rs": "djvu-rs", "onenote": "onenote-converter",
-    "pymediainfo": "pymediainfo", "rars": "rars",
+    "pymediainfo": "pymediainfo", "rars": "rars", "cryptography": "cryptography", "msoffcrypto": "msoffcrypto-tool",
 }  # fmt: skip
 
 
@@ -48,9 +49,9 @@ def read(stream: BinaryIO, name: str, options: Options) -> Iterator[Document]:
         yield from _read_members(members, source, document.reader, 1)
 
 
-def extract(stream: BinaryIO, name: str, member: str) -> tuple[str, bytes]:
+def extract(stream: BinaryIO, name: str, member: str, options: Options | None = None) -> tuple[str, bytes]:
     """The file name and bytes of the member with that key. The name is safe to create in a folder."""
-    source, head = _open(stream, name, ReadJob(Options()))
+    source, head = _open(stream, name, ReadJob(options or Options()))
     try:
         return _extract(source, head, member)
     except Exception as error:
@@ -75,10 +76,7 @@ def _open(stream: IO[bytes], name: str, job: ReadJob) -> tuple[Source, bytes]:
 def _run_reader(document: Document, source: Source, head: bytes) -> Iterable[Member] | None:
     members = None
     try:
-        name = choose(source, head)
-        reader, document.reader = load(name)
-        source.stream.seek(0)
-        members = reader(source, document)
+        members = _read_or_decrypt(document, source, head)
     except ImportError as error:
         if error.name not in _OPTIONAL_PACKAGES:
             # A broken installation must not be recorded as damaged files.
@@ -91,6 +89,22 @@ def _run_reader(document: Document, source: Source, head: bytes) -> Iterable[Mem
     source.job.raise_external_error()
     tidy(document)
     return members
+
+
+def _read_or_decrypt(document: Document, source: Source, head: bytes) -> Iterable[Member] | None:
+    def run(head: bytes) -> Iterable[Member] | None:
+        reader, document.reader = load(choose(source, head))
+        source.stream.seek(0)
+        return reader(source, document)
+
+    try:
+        return run(head)
+    except EncryptedDocument:
+        from desktop_miner.engine.readers.office.encrypted import decrypted
+
+        plain = decrypted(source, head)
+    source.stream, source.size = io.BytesIO(plain), len(plain)
+    return run(plain[:_HEAD])
 
 
 def _record_failure(error: Exception, document: Document, job: ReadJob) -> None:

@@ -44,10 +44,10 @@ def read(source: Source, document: Document) -> Iterator[Member] | None:
 def _read(source: Source, document: Document) -> Iterator[Member] | None:
     document.paged = True
     try:
-        pdf = pdfium.PdfDocument(source.stream.read() if source.size <= _IN_MEMORY else source.stream)
+        pdf = _open(source)
     except pdfium.PdfiumError as error:
-        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-            raise Locked from error
+        if error.err_code == raw.FPDF_ERR_SECURITY:
+            raise Locked(because("export-without-password")) from error
         from desktop_miner.engine.readers.pdf_extras import salvage
 
         salvage(source, document)
@@ -70,6 +70,20 @@ def _read(source: Source, document: Document) -> Iterator[Member] | None:
     from desktop_miner.engine.readers.pdf_extras import read_extras
 
     return read_extras(stream, document, annotated, is_xfa=is_xfa)
+
+
+def _open(source: Source) -> pdfium.PdfDocument:
+    content = source.stream.read() if source.size <= _IN_MEMORY else source.stream
+
+    def attempt(password: str | None) -> pdfium.PdfDocument | None:
+        try:
+            return pdfium.PdfDocument(content, password)
+        except pdfium.PdfiumError as error:
+            if error.err_code != raw.FPDF_ERR_PASSWORD:
+                raise
+            return None
+
+    return source.unlock(attempt) if (pdf := attempt(None)) is None else pdf
 
 
 def _note_if_cut_off(source: Source, document: Document) -> None:

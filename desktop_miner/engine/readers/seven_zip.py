@@ -2,16 +2,18 @@
 
 import io
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from typing import IO
 
 from py7zr import FileInfo, PasswordRequired, Py7zIO, SevenZipFile, WriterFactory
+from py7zr.io import NullIOFactory
 
 from desktop_miner.engine.readers import limits
 from desktop_miner.engine.readers.archive import check_entry_count, is_junk
 from desktop_miner.engine.readers.dates import stated_date
 from desktop_miner.engine.readers.document import Document
-from desktop_miner.engine.readers.source import Locked, Member, ReadJob, Source, TooLarge, WatchedFile
+from desktop_miner.engine.readers.source import Member, ReadJob, Source, TooLarge, WatchedFile
 
 
 class _Spool(WriterFactory, Py7zIO):
@@ -47,13 +49,27 @@ class _Spool(WriterFactory, Py7zIO):
 
 
 def read(source: Source, document: Document) -> Iterator[Member]:
+    with suppress(PasswordRequired):
+        if not (archive := _archive(source)).needs_password():
+            return _members(archive, source)
+    return _members(source.unlock(partial(_unlocked, source)), source)
+
+
+def _archive(source: Source, password: str | None = None) -> SevenZipFile:
+    source.stream.seek(0)
+    return SevenZipFile(io.BufferedReader(WatchedFile(source.stream, source.job)), password=password)
+
+
+def _unlocked(source: Source, password: str) -> SevenZipFile | None:
+    """7z cannot check a password. A wrong one shows as damage of any kind, so the first entry is unpacked on trial."""
     try:
-        archive = SevenZipFile(io.BufferedReader(WatchedFile(source.stream, source.job)))
-    except PasswordRequired as error:
-        raise Locked from error
-    if archive.needs_password():
-        raise Locked
-    return _members(archive, source)
+        archive = _archive(source, password)
+        first = [entry.filename for entry in archive.list() if entry.uncompressed][:1]
+        archive.extract(targets=first, factory=NullIOFactory())
+    except Exception as error:
+        source.job.raise_external_error(error)
+        return None
+    return _archive(source, password)
 
 
 def _members(archive: SevenZipFile, source: Source) -> Iterator[Member]:

@@ -9,12 +9,15 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 from desktop_miner.engine.readers import limits
 from desktop_miner.engine.readers.document import Document, Options
+from desktop_miner.errors import MinerError
 from desktop_miner.model import State
 from desktop_miner.reasons import Reason, because
+
+T = TypeVar("T")
 
 DAMAGED = because("damaged")
 PARTLY_DAMAGED = because("partly-damaged")
@@ -34,6 +37,10 @@ class Unreadable(Exception):
 class Locked(Unreadable):
     def __init__(self, reason: Reason = PASSWORD) -> None:
         super().__init__(reason, State.LOCKED)
+
+
+class EncryptedDocument(Locked):
+    """An Office or OpenDocument file. It is decrypted whole, and then read like any other."""
 
 
 class TooLarge(Unreadable):
@@ -142,6 +149,18 @@ class Source:
     """Its `Document.member`."""
     wanted: str | None = None
     """While extracting: the key of the only member that is needed, relative to this source."""
+
+    def unlock(self, attempt: Callable[[str], T | None]) -> T:
+        """What `attempt` gives for the first of the user's passwords that fits. It returns None for a wrong one."""
+        try:
+            passwords = self.job.options.passwords()
+        except MinerError:
+            raise Locked(because("keyring-closed")) from None
+        for key, password in passwords.items():
+            if (opened := attempt(password)) is not None:
+                self.job.options.on_unlock(key)
+                return opened
+        raise Locked
 
     def read_whole(self) -> bytes:
         """For a library that takes bytes and no stream."""

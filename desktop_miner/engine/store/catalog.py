@@ -202,6 +202,17 @@ class Catalog:
         """This reads every row, since hard links are too rare to be worth an index."""
         return self._files_where("inode IN (SELECT value FROM json_each(?))", listed(inodes))
 
+    def locked_files(self) -> list[FileRecord]:
+        """Those that are locked, or have a locked member."""
+        troubled = "state IN ('partial', 'failed', 'locked', 'needs-ocr')"  # As in the index documents_in_trouble.
+        return self._files_where(f"f.id IN (SELECT file FROM documents WHERE {troubled} AND state = 'locked')")
+
+    def passwords_in_use(self) -> set[str]:
+        return set(self._database.column("SELECT DISTINCT password FROM unlocked"))
+
+    def files_opened_by(self, password: str) -> list[FileRecord]:
+        return self._files_where("f.id IN (SELECT file FROM unlocked WHERE password = ?)", password)
+
     def files_to_retry(self) -> list[FileRecord]:
         return self._files_where("retry")
 

@@ -174,6 +174,8 @@ class FileResult:
     transient: bool = False
     """It could not be read, for a cause that may go away, such as a lock."""
     placeholder: bool = False
+    passwords: frozenset[str] = frozenset()
+    """The ids of the passwords that opened it or its members."""
 
 
 @dataclass

@@ -123,4 +123,6 @@ _SECOND = [
     "ALTER TABLE files RENAME COLUMN seal TO prefix_hash",
     "ALTER TABLE documents ADD COLUMN coordinates TEXT NOT NULL DEFAULT ''",
 ]
+# The ids of the passwords that a file's stored text was opened with.
+_SECOND += ["CREATE TABLE unlocked (file INTEGER, password TEXT, PRIMARY KEY (file, password)) WITHOUT ROWID"]
 MIGRATIONS = (_FIRST, ";".join(_SECOND))

@@ -70,6 +70,7 @@ class Writer:
             file = None
             if wanted(result, known):
                 file = self._save_file(result, known, replaced)
+                self._note_passwords(file, result, is_new=known is None)
                 if result.is_last and (result.document_count > 1 or result.start or not result.is_first):
                     containers.append(file)
             files += [file] * result.document_count
@@ -88,6 +89,7 @@ class Writer:
         self._run(
             f"INSERT OR IGNORE INTO dropped_hashes SELECT hash FROM files WHERE hash NOT NULL AND id {_EACH}", ids
         )
+        self._run(f"DELETE FROM unlocked WHERE file {_EACH}", ids)
         self._drop_empty(self._database.column(f"DELETE FROM files WHERE id {_EACH} RETURNING folder", ids))
 
     def move(self, moves: list[FileMove]) -> None:
@@ -193,6 +195,12 @@ class Writer:
                 "SELECT id FROM documents WHERE file = ? AND (position >= ? OR member = '')", file, result.start
             )
         return file
+
+    def _note_passwords(self, file: int, result: FileResult, is_new: bool) -> None:
+        if result.is_first and not result.start and not is_new:
+            self._run("DELETE FROM unlocked WHERE file = ?", file)
+        for key in result.passwords:
+            self._run("INSERT OR IGNORE INTO unlocked VALUES (?, ?)", file, key)
 
     def _inherit_member_state(self, file: int) -> None:
         """Mark a container as partial, or as needing OCR, if some of its members lack text."""

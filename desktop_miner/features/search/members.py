@@ -3,7 +3,8 @@
 import os
 from pathlib import Path
 
-from desktop_miner.engine.home import Home
+from desktop_miner.engine.home import MEMBER_COPY, Home
+from desktop_miner.engine.passwords import SavedPasswords
 from desktop_miner.errors import MinerError
 from desktop_miner.model import Place
 from desktop_miner.system.files import remove_tree
@@ -24,7 +25,8 @@ class MemberCopies:
             if place.member is None:
                 return Path(place.path)
             with open(place.path, "rb") as stream:
-                name, content = readers.extract(stream, os.path.basename(place.path), place.member)
+                options = readers.Options(passwords=SavedPasswords(self._home).fetch)
+                name, content = readers.extract(stream, os.path.basename(place.path), place.member, options)
         except OSError as error:
             raise MinerError(
                 f"Cannot open {place.path}: {error.strerror}. It may have moved, or be offline."
@@ -33,7 +35,7 @@ class MemberCopies:
 
         try:
             self._folder = self._folder or self._home.scratch_folder()
-            copy = Path(tempfile.mkdtemp(dir=self._folder), name)
+            copy = Path(tempfile.mkdtemp(prefix=MEMBER_COPY, dir=self._folder), name)
             copy.write_bytes(content)
             copy.chmod(0o400)
         except OSError as error:

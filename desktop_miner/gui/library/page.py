@@ -9,6 +9,7 @@ from desktop_miner.gui.library.exclusions import ExclusionsCard
 from desktop_miner.gui.library.folders import FoldersCard, IndexingCard
 from desktop_miner.gui.library.general import DoctorCard, GeneralCard
 from desktop_miner.gui.library.meaning import MeaningCard
+from desktop_miner.gui.library.passwords import PasswordsCard
 from desktop_miner.gui.library.problems import LookupCard, ProblemsCard
 from desktop_miner.gui.library.reading import LanguagesCard, OcrCard
 from desktop_miner.gui.library.sensitive import SensitiveFilesCard
@@ -22,6 +23,7 @@ CARDS: tuple[type[Card], ...] = (
     FoldersCard,
     ExclusionsCard,
     ProblemsCard,
+    PasswordsCard,
     LookupCard,
     SensitiveFilesCard,
     OcrCard,

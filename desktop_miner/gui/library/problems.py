@@ -8,6 +8,7 @@ from desktop_miner.gui import wording
 from desktop_miner.gui.calls import Latest
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.library.card import Card, setting
+from desktop_miner.gui.library.passwords import ask_password
 from desktop_miner.gui.plain import one_line, tooltip
 from desktop_miner.gui.widgets.buttons import Button
 from desktop_miner.gui.widgets.dialogs import pick_file
@@ -18,7 +19,7 @@ from desktop_miner.model import FileStatus, State
 
 _ADVICE = {
     State.FAILED: "These could not be read. They are found by name, and are tried again when they change.",
-    State.LOCKED: "These need a password. Save a copy without one to make its text searchable.",
+    State.LOCKED: "These are found by name only. Enter a file’s password to make its text searchable.",
     State.PARTIAL: "Only some of the text of these files could be read.",
     State.NEEDS_OCR: "These are scans or pictures of text. They are read in the background; see the Reading tab.",
     State.ONLINE_ONLY: "These are never downloaded for you. They are read once your cloud app has fetched them.",
@@ -50,7 +51,8 @@ class ProblemsCard(Card):
         self._reveal = Button("Show in folder", self._show_in_folder)
         self._retry = Button("Try again", self._retry_current)
         retry_all = Button("Try all again", self._retry_all)
-        footer = row(self._reveal, self._retry, None, retry_all)
+        self._unlock = Button("Enter password…", self._unlock_current)
+        footer = row(self._unlock, self._reveal, self._retry, None, retry_all)
         self._listing = frame(column(row(self.states, None), self.table, self._reason, footer, spacing=10))
         self.fill(setting("Files that were not fully read", self._note), self._closed, self._listing)
         self.states.chosen.connect(self._on_state)
@@ -116,7 +118,12 @@ class ProblemsCard(Card):
 
     def _show_reason(self) -> None:
         file = self._current()
+        self._unlock.setVisible(bool(file and file.code == "password"))
         self._reason.setText(f"{wording.file_name(file.path)}: {wording.sentence(file.reason or '')}" if file else "")
+
+    def _unlock_current(self) -> None:
+        if file := self._current():
+            ask_password(self.context, self, file.path)
 
     def _show_in_folder(self) -> None:
         if file := self._current():

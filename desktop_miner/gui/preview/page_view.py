@@ -159,7 +159,9 @@ class PageView(QWidget):
 
         def draw(library: Library) -> tuple[QImage, Drawing, int]:
             scan = library.documents.scanned_page(wanted.place, wanted.page or 1) if wanted.words else None
-            request = DrawRequest(library.search.file_for(wanted.place), wanted.page, width, wanted.words, scan)
+            request = DrawRequest(
+                library.search.file_for(wanted.place), wanted.page, width, wanted.words, library.home, scan
+            )
             drawing = self._renderer.draw(request)
             image = QImage(drawing.pixels, drawing.width, drawing.height, PIXELS).copy()
             image.setDevicePixelRatio(ratio)

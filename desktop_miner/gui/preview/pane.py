@@ -12,6 +12,7 @@ from desktop_miner.gui import wording
 from desktop_miner.gui.calls import Latest
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.filing.suggestions import SuggestedFolder
+from desktop_miner.gui.library.passwords import ask_password
 from desktop_miner.gui.plain import shortened
 from desktop_miner.gui.preferences import Preferences
 from desktop_miner.gui.preview.details import CopiesSection, ExplanationSection, FactsSection
@@ -236,7 +237,8 @@ class PreviewPane(QFrame):
         is_pdf = format_of(hit.name) == "pdf"
         # Touching a cloud placeholder would download it.
         present = not hit.offline and preview.state not in (State.OFFLINE, State.ONLINE_ONLY)
-        drawable = (is_pdf or hit.kind == "picture") and present and not self._undrawable
+        locked = present and preview.code == "password"
+        drawable = (is_pdf or hit.kind == "picture") and present and not (locked or self._undrawable)
         tab = _TEXT if self._wanted_tab == _PAGE and not drawable else self._wanted_tab
         self.tabs.buttons[_PAGE].setVisible(drawable)
         self.tabs.buttons[_PAGE].set_label("Page" if is_pdf else "Picture")
@@ -253,6 +255,10 @@ class PreviewPane(QFrame):
         self._show_secrets()
         if tab != _PAGE:
             self.page_view.pause()
+        if blank and locked:
+            unlock = partial(ask_password, self._context, self, hit.place.path, self.reload)
+            self._say("lock", "Locked", "Enter its password to see and search its text.", ("Enter password…", unlock))
+            return
         if blank:
             self._say("info", "No text to show", note or "This file holds no words. Open it to see what it does hold.")
             return

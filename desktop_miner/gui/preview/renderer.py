@@ -16,6 +16,8 @@ from PySide6.QtCore import QBuffer, QFile, QIODevice, QSize, QSizeF, Qt
 from PySide6.QtGui import QGuiApplication, QImage, QImageIOHandler, QImageReader
 from PySide6.QtPdf import QPdfDocument, QPdfDocumentRenderOptions
 
+from desktop_miner.engine.home import Home
+from desktop_miner.engine.passwords import SavedPasswords
 from desktop_miner.engine.text import secrets
 from desktop_miner.errors import MinerError
 from desktop_miner.model import Span
@@ -41,6 +43,8 @@ class DrawRequest:
     """From 1; None for a picture."""
     width: int
     words: frozenset[str] = frozenset()
+    home: Path | None = None
+    """Whose passwords to try on a locked PDF. The child fetches them from the keyring itself."""
     scan: ScannedPage | None = None
     """What OCR found on the page. The words are then marked by its boxes."""
 
@@ -143,9 +147,22 @@ def _phone_picture(request: DrawRequest) -> Drawing:
     return _drawing(QImage(pixels, picture.width, picture.height, QImage.Format.Format_RGBA8888))
 
 
+def _opened(source: QIODevice, home: Path | None) -> QPdfDocument:
+    def attempt(password: str) -> QPdfDocument:
+        document = QPdfDocument()
+        document.setPassword(password)
+        document.load(source)
+        return document
+
+    document = attempt("")
+    if home and document.error() == QPdfDocument.Error.IncorrectPassword:
+        attempts = map(attempt, SavedPasswords(Home(home)).fetch().values())
+        return next((one for one in attempts if one.status() == QPdfDocument.Status.Ready), document)
+    return document
+
+
 def _page(source: QIODevice, request: DrawRequest, page: int) -> Drawing:
-    document = QPdfDocument()
-    document.load(source)
+    document = _opened(source, request.home)
     if document.status() != QPdfDocument.Status.Ready or not document.pageCount():
         locked = document.error() == QPdfDocument.Error.IncorrectPassword
         raise MinerError("This PDF needs a password." if locked else "This PDF’s pages cannot be drawn.")

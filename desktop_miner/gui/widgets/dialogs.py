@@ -38,10 +38,17 @@ def ask_text(parent: QWidget, question: str, text: str, verb: str, answered: Cal
     field = QLineEdit(one_line(text))
     field.setAccessibleName(question)
     field.selectAll()
-    dialog, _cancel = _dialog(parent, question, field, verb)
-    field.returnPressed.connect(dialog.accept)
-    dialog.accepted.connect(lambda: answered(field.text().strip() or text))
-    field.setFocus()
+    ask_form(parent, question, frame(column(field)), verb, lambda: answered(field.text().strip() or text))
+
+
+def ask_form(parent: QWidget, question: str, form: QWidget, verb: str, accepted: Handler) -> None:
+    """The form's first text field has the focus, and Enter in any of them accepts."""
+    dialog, _cancel = _dialog(parent, question, form, verb)
+    fields = list(form.findChildren(QLineEdit))
+    for field in fields:
+        field.returnPressed.connect(dialog.accept)
+    dialog.accepted.connect(accepted)
+    fields[0].setFocus()
     _open(dialog)
 
 

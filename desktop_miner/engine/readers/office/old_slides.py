@@ -9,7 +9,7 @@ from olefile import OleFileIO
 from desktop_miner.engine.readers.document import Document
 from desktop_miner.engine.readers.fields import join_lines
 from desktop_miner.engine.readers.office.oxide import read_summary
-from desktop_miner.engine.readers.source import Locked, Source, Unreadable
+from desktop_miner.engine.readers.source import EncryptedDocument, Source, Unreadable
 from desktop_miner.reasons import because
 
 # Record types.
@@ -65,7 +65,7 @@ def read(source: Source, document: Document) -> None:
         raise Unreadable(because("damaged-or-old"))
     token, last_edit = struct.unpack_from("<II", ole.openstream(folder + "Current User").read(), 12)
     if token == _ENCRYPTED:
-        raise Locked
+        raise EncryptedDocument
     about = read_summary(ole, document)
     stream = memoryview(ole.openstream(folder + "PowerPoint Document").read())
     offsets = _offsets(stream, last_edit)

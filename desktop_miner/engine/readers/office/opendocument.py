@@ -6,7 +6,7 @@ from desktop_miner.engine.readers.dates import printed_date
 from desktop_miner.engine.readers.document import Document
 from desktop_miner.engine.readers.fields import join_lines
 from desktop_miner.engine.readers.package import Package, resolve
-from desktop_miner.engine.readers.source import Locked, Source, Unreadable
+from desktop_miner.engine.readers.source import EncryptedDocument, Source, Unreadable
 from desktop_miner.engine.readers.xml_tree import Element, all_text, attribute, break_lines, local_name, read_properties
 
 # Deleted text, note numbers, comments' stamps, pronunciation aids, pictures and formulas' source.
@@ -24,7 +24,7 @@ _LINE, _CELL, _PAGE = "\ufdd0", "\ufdd1", "\ufdd2"
 def read(source: Source, document: Document) -> None:
     package = Package(source, document)
     if "META-INF/manifest.xml" in package and b"encryption-data" in package.read("META-INF/manifest.xml"):
-        raise Locked
+        raise EncryptedDocument
     # Merge the parts into one tree, which then has the form of a flat (.fodt) document.
     root = package.xml("content.xml")
     for link in list(root.iter("{*}object")):

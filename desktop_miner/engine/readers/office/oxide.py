@@ -11,7 +11,7 @@ from desktop_miner.engine.readers.dates import printed_date, stated_date
 from desktop_miner.engine.readers.decoding import code_page, decode
 from desktop_miner.engine.readers.document import Document
 from desktop_miner.engine.readers.fields import join_lines, set_properties
-from desktop_miner.engine.readers.source import Locked, Source, Unreadable, catch_rust_panic, mark_partial
+from desktop_miner.engine.readers.source import EncryptedDocument, Source, Unreadable, catch_rust_panic, mark_partial
 from desktop_miner.reasons import because
 
 # office-oxide writes a notice into the text where it truncates it or skips a sheet.
@@ -39,7 +39,7 @@ def plain_text(source: Source, document: Document, format: Literal["doc", "xls",
     except office_oxide.OfficeOxideError as error:
         # The library has one error class, so only the wording tells. A test pins it.
         if "password" in str(error):
-            raise Locked from error
+            raise EncryptedDocument from error
         raise Unreadable(because("damaged-or-old")) from error
     if "truncated" in text or "[unreadable" in text:
         text, notices = _CUT_NOTICE.subn("", text)
