@@ -4,7 +4,6 @@ usage: python3 packaging/run.py COMMAND [ARGUMENT...]
 
   app       open the window, or run the desktop-miner command that follows
   test      run the tests; arguments go to pytest
-  meaning   install what search by meaning needs
   bundle    build dist/desktop-miner, which needs no Python
   lock      write packaging/lock.txt from pyproject.toml; with --upgrade, at the newest versions
 """
@@ -34,20 +33,15 @@ def main(command="", *arguments):
             provide_system_packages(tesseract=fresh and not succeeds(PYTHON, "-c", HAS_RAPID_OCR))
         become(PYTHON, "-P", "-m", "desktop_miner", *arguments)
     elif command == "test":
-        prepare("dev", "meaning")
+        prepare("dev")
         provide_system_packages(tesseract=True)
         os.chdir(ROOT)
         os.environ["PATH"] = PROGRAMS + os.pathsep + os.environ.get("PATH", "")
         become(PYTHON, "-m", "pytest", *arguments)
-    elif command == "meaning":
-        prepare("meaning")
-        if not succeeds(PYTHON, "-c", "from desktop_miner.service import meaning; exit(not meaning.is_available())"):
-            sys.exit("Search by meaning needs packages that could not be installed here. Search by words works.")
-        print("Installed. Start Desktop Miner again, and turn on search by meaning in Library > Reading.")
     elif command == "bundle":
         import system_packages
 
-        prepare("meaning", "packaging")
+        prepare("packaging")
         system_packages.provide_qt(tesseract=False)
         system_packages.provide_bundling()
         become(PYTHON, os.path.join(ROOT, "packaging", "bundle.py"), *arguments)

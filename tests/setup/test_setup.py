@@ -58,12 +58,12 @@ def test_the_set_up_runs_only_when_something_is_missing(tmp_path):
 
     assert installs() == ["new", "."]
     assert installs() == []
-    assert installs("meaning") == [".[meaning]"]
-    assert installs() == installs("meaning") == []
+    assert installs("dev") == [".[dev]"]
+    assert installs() == installs("dev") == []
     lock.write_text("numpy==3")
-    assert installs() == [".[meaning]"]
+    assert installs() == [".[dev]"]
     python.unlink()
-    assert installs() == ["new", ".[meaning]"]
+    assert installs() == ["new", ".[dev]"]
 
 
 @pytest.mark.parametrize("absent", ["pi-heif", "libpff-python", "onnxruntime", "numpy"])
@@ -79,9 +79,9 @@ def test_only_a_package_that_the_app_needs_can_stop_the_set_up(absent, capsys):
     run.update(succeeds=pip)
     if absent == "numpy":
         with pytest.raises(SystemExit, match="could not be installed"):
-            run["install"](["meaning"])
+            run["install"]([])
     else:
-        run["install"](["meaning"])
+        run["install"]([])
         assert {"numpy", "py7zr", "tokenizers", "."} <= set(installed)
         assert f"without {absent}" in capsys.readouterr().err
 
