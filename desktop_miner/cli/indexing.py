@@ -88,7 +88,7 @@ def status(
             show("\n".join(lines) or f"No file is {state}.")
             return
         now, activity = library.status(under), library.background.activity()
-        advice = library.ocr_status().advice if now.states.get(State.NEEDS_OCR) else None
+        advice = library.ocr_status().advice if any(map(now.states.get, (State.NEEDS_OCR, State.PARTIAL))) else None
     if as_json:
         print_json({**vars(now), "watcher": activity})
         return

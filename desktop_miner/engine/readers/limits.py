@@ -24,7 +24,7 @@ EXPANSION_RATIO = 100
 """One file may unpack to `EXPANSION_FLOOR` plus this many times its size, in all. This stops zip bombs."""
 
 OCR_SECONDS = 90
-"""For one page."""
+"""For Tesseract, on one page."""
 
 OCR_PIXELS = 25_000_000
 """A larger page is scaled down."""

@@ -34,8 +34,9 @@ def read(source: Source, document: Document) -> None:
         recogniser = Recogniser(source, document)
         has_print = document.paged or recogniser.stored(1) is not None or _shows_print(image, source)
         if has_print or source.job.options.ocr_all_pictures:
-            # A fresh copy: the glance at a JPEG decoded it at a fraction of its size.
-            draw = partial(_draw, _open(source))
+            # Opened anew: the glance at a JPEG decoded it at a fraction of its size.
+            image = _open(source)
+            draw = partial(_draw, image)
             first = recogniser.page(1, partial(draw, 0), has_print)
             document.pages = [join_lines(first, about)]
             document.date = printed_date(first) or document.date
@@ -64,7 +65,8 @@ def _draw(image: Image.Image, frame: int) -> Image.Image:
     # A JPEG is decoded in grey, and at half its size if that leaves 12 megapixels.
     shrink = min(1, (_PHOTO_PIXELS / (image.width * image.height)) ** 0.5)
     image.draft("L", (int(image.width * shrink) or 1, int(image.height * shrink) or 1))
-    page = _on_white(ImageOps.exif_transpose(image))
+    ImageOps.exif_transpose(image, in_place=True)
+    page = _grey(image)
     across, down = image.info.get("dpi", (0, 0))
     # A fax has half as many lines to the inch as columns.
     if across > 1.5 * down > 0:
@@ -72,12 +74,16 @@ def _draw(image: Image.Image, frame: int) -> Image.Image:
     return page
 
 
-def _on_white(image: Image.Image) -> Image.Image:
+def _grey(image: Image.Image) -> Image.Image:
+    """On white, where it is transparent."""
     if image.mode.startswith("I;16"):
         return image.convert("I").point(lambda value: value / 256).convert("L")
-    if image.has_transparency_data:
-        return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA")).convert("RGB")
-    return image if image.mode in ("L", "RGB") else image.convert("L" if image.mode == "1" else "RGB")
+    if not image.has_transparency_data:
+        return image.convert("L")
+    image = image if image.mode in ("LA", "RGBA") else image.convert("RGBA")
+    paper = Image.new("L", image.size, "white")
+    paper.paste(image.convert("L"), mask=image.getchannel("A"))
+    return paper
 
 
 def _shows_print(image: Image.Image, source: Source) -> bool:
@@ -91,4 +97,4 @@ def _shows_print(image: Image.Image, source: Source) -> bool:
 
     is_photo = image.format != "PNG" and Base.Make in image.getexif()
     image.draft("L", (glance.SIZE * 3 // 4, glance.SIZE * 3 // 4))
-    return glance.shows_print(_on_white(image).convert("L"), light_too=not is_photo)
+    return glance.shows_print(_grey(image), light_too=not is_photo)

@@ -25,6 +25,7 @@ _TESSERACT_NOISE, _TESSERACT_SURE = 0.2, 0.7
 _DOUBTFUL, _ILLEGIBLE = 0.15, 0.4
 _FEWEST_LINES = 5
 _MOST_LANGUAGES = 3
+_WORD = re.compile(r"\S{3}|[\u2e80-\ud7ff]")
 # RapidOCR is sure of Vietnamese, but drops most of its vowels. It does know these two, which give the language away.
 _VIETNAMESE = re.compile("[ơưƠƯ]")
 
@@ -124,6 +125,8 @@ def _arranged(lines: "list[Line]", image: "Image", least_confidence: float) -> R
     from desktop_miner.engine.readers.ocr.layout import arrange
 
     page = arrange([line for line in lines if line.confidence >= least_confidence], image.size)
+    # Railings and windows give a stray letter or two.
+    page = page if _WORD.search(page.text) else arrange([], image.size)
     return Recognised(page.text, page)
 
 
