@@ -44,9 +44,9 @@ def read_extras(stream: IO[bytes], document: Document, annotated: list[int], *, 
 def salvage(source: Source, document: Document) -> None:
     """Reads what is left of a file that pdfium refuses."""
     source.stream.seek(0)
-    # A download that broke off lacks its last lines. Given any, pypdf searches the file for its objects.
+    # A cut-off file has no trailer. Given an empty one, pypdf scans the file for its objects.
     pdf = PdfReader(io.BytesIO(source.stream.read() + b"\ntrailer\n<<>>\nstartxref\n0\n%%EOF\n"))
-    # The list of pages is often among what is lost, so they are taken in the order of their numbers.
+    # The page tree is often lost too, so pages are taken in the order of their object numbers.
     for number in sorted({*pdf.xref.get(0, ()), *pdf.xref_objStm}):
         try:
             item = pdf.get_object(number)
@@ -97,7 +97,7 @@ def _field_value(widget: DictionaryObject) -> str:
     if isinstance(flags, int) and flags & _PASSWORD_FIELD:
         return ""
     value = _text(_inherited(widget, "/V"))
-    # A list stores a code, and shows the label that goes with it.
+    # A choice field stores an option's code, and shows its label.
     for option in _inherited(widget, "/Opt") or ():
         pair = option.get_object()
         if isinstance(pair, list) and len(pair) == 2 and pair[0] == value:
@@ -106,7 +106,7 @@ def _field_value(widget: DictionaryObject) -> str:
 
 
 def _xfa_texts(pdf: PdfReader, document: Document) -> Iterator[str]:
-    """Such a form's page only asks for Adobe's viewer. Its labels and values are XML."""
+    """An XFA form keeps its labels and values as XML. Its page only asks for Adobe's viewer."""
     from desktop_miner.engine.readers.xml_tree import parse_xml, texts_of
 
     packets = pdf.xfa or {}
