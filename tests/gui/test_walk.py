@@ -53,6 +53,7 @@ def names_in(folder):
 def first_start(user):
     user.context.monitor.start_watcher()
     user.wait(lambda: len(user.page.ticks) == 3)
+    user.page.by_meaning.setChecked(False)
     user.click("Start indexing")
     user.wait_to_see("Your files are searchable")
     user.wait_to_see(f"Up to date  ·  {FILES} files  ·  1 could not be read")

@@ -3,6 +3,7 @@ import sys
 import pytest
 
 from desktop_miner.background.api import Background
+from desktop_miner.engine.meaning import models
 from desktop_miner.model import Activity, Progress
 from tests.shelf import allowed
 
@@ -17,10 +18,12 @@ def test_from_an_empty_home_to_an_opened_hit(start, tmp_path, library):
     assert user.page.title == "Welcome"
 
     user.click("Downloads")
+    user.page.by_meaning.setChecked(False)
     user.click("Start indexing")
     user.wait_to_see("Your files are searchable")
     assert library.folders.paths() == [str(tmp_path / "Documents")]
 
+    assert not library.meaning.status().requested
     user.type("chimney")
     assert user.names() == ["Documents.txt"]
     user.press("Return")
@@ -39,6 +42,18 @@ def test_a_dropped_folder_is_offered_and_added_on_start(start, tmp_path, library
     assert library.folders.paths() == []
     user.click("Start indexing")
     user.wait(lambda: library.folders.paths() == [str(folder)])
+
+
+@pytest.mark.skipif(not models.is_available(), reason="needs ONNX Runtime")
+def test_search_by_meaning_is_offered_ticked_with_its_size(start, tmp_path, library):
+    (tmp_path / "Bills").mkdir()
+    user = start()
+    user.wait_to_see("91 MB, or 476 MB")
+    assert user.page.by_meaning.isChecked()
+    assert not library.meaning.status().requested
+    user.drop(tmp_path / "Bills")
+    user.click("Start indexing")
+    user.wait(lambda: library.meaning.status().requested)
 
 
 def test_searching_with_no_folders_leads_back_to_welcome(start):

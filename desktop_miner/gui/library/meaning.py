@@ -9,7 +9,7 @@ from desktop_miner.gui.widgets.buttons import Button
 from desktop_miner.gui.widgets.dialogs import pick_folder
 from desktop_miner.gui.widgets.labels import Banner, Label, ProgressBar
 from desktop_miner.gui.widgets.layout import frame, row
-from desktop_miner.model import Progress
+from desktop_miner.model import MeaningStatus, Progress
 
 
 class MeaningCard(Card):
@@ -23,38 +23,36 @@ class MeaningCard(Card):
         self._meter = ProgressBar("Progress of search by meaning")
         self.advice = Banner(context.theme)
         self._off = Button("Turn off", partial(self._run, "Turning off…", lambda library: library.meaning.disable()))
-        download = Button("Download and turn on", partial(self.enable, None), "primary")
+        self._download = Button("Download and turn on", partial(self.enable, None), "primary")
         folder = Button("Use a model folder…", lambda: pick_folder(self, "Choose the model’s folder", self.enable))
-        self._enable_buttons = frame(row(download, folder, None))
+        self._enable_buttons = frame(row(self._download, folder, None))
         self.fill(setting("Search by meaning", self.state, self._off), self._meter, self.advice, self._enable_buttons)
+        for widget in (self._meter, self._off, self._enable_buttons):
+            widget.hide()
 
     def refresh(self) -> None:
         meaning = self.context.monitor.meaning
-        on = bool(meaning and meaning.enabled)
-        preparing = bool(meaning and on and meaning.done < meaning.total)
-        if self._busy:
-            state = self._busy
-        elif meaning and preparing:
-            state = f"On. Prepared so far: {meaning.done:,} of {meaning.total:,}. You can search meanwhile."
+        if meaning is None:
+            return
+        started = meaning.enabled or meaning.requested
+        preparing = meaning.done < meaning.total
+        self.state.setText(self._busy or _state(meaning))
+        if preparing and not self._busy:
             self._meter.set(meaning.done, meaning.total)
-        elif on:
-            state = "On. The Best ranking also finds documents that say the same in other words."
-        else:
-            state = (
-                "“Car repair” then finds the garage’s invoice. It takes a small language model, "
-                "downloaded once, which runs on this computer."
-            )
-        self.state.setText(state)
         self._meter.setVisible(preparing or bool(self._busy))
-        self.advice.say(self._failure or (meaning.advice if meaning and (on or not meaning.available) else None))
-        self._off.setVisible(on and not self._busy)
-        self._enable_buttons.setVisible(bool(meaning and meaning.available) and not on and not self._busy)
+        self.advice.say(None if self._busy else self._failure or meaning.advice)
+        self._off.setVisible(started and not self._busy)
+        action = "Download" if meaning.enabled else "Download and turn on"
+        self._download.setText(f"{action} ({meaning.download_mb} MB)" if meaning.download_mb else "Turn on")
+        offered = bool(meaning.download_mb) if meaning.enabled else meaning.available and not meaning.requested
+        self._enable_buttons.setVisible(offered and not self._busy)
 
     def enable(self, folder: str | None) -> None:
         def report(progress: Progress) -> None:
             self.context.workers.post(partial(self._meter.set, progress.done, progress.total))
 
-        doing = "Checking the model…" if folder else "Downloading the model…"
+        meaning = self.context.monitor.meaning
+        doing = "Downloading the model…" if meaning and meaning.download_mb and not folder else "Checking the model…"
         self._run(doing, lambda library: library.meaning.enable(folder, report))
 
     def _run(self, doing: str, job: Job[None]) -> None:
@@ -67,3 +65,16 @@ class MeaningCard(Card):
         self._busy, self._failure = "", failure
         self.context.monitor.refresh()
         self.refresh()
+
+
+def _state(meaning: MeaningStatus) -> str:
+    count = f"{meaning.done:,} of {meaning.total:,}"
+    if meaning.requested:
+        return "The model is downloaded once your files have been read, since it depends on their languages."
+    if meaning.next_model:
+        return f"On. Changing to a new model: {count} prepared. The old one answers meanwhile."
+    if meaning.done < meaning.total:
+        return f"On. Prepared so far: {count}. You can search meanwhile."
+    if meaning.enabled:
+        return "On. Searches also find documents that say the same in other words."
+    return "“Car repair” then finds the garage’s invoice. It takes a language model, which runs on this computer."

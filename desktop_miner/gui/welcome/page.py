@@ -49,8 +49,13 @@ class WelcomePage(Page):
         )
         drop = row(None, Label("Drop a folder here, or", "muted"), other, None, margins=14)
         question = Label("Which folders should be searchable?", "heading")
+        self.by_meaning = QCheckBox("Search by meaning")
+        self.by_meaning.setChecked(True)
+        self._download = Label(role="muted", wrap=True)
+        self._meaning = frame(column(self.by_meaning, self._download, spacing=4))
         footer = row(Label("You can change this later, in Library.", "muted"), None, self.start)
-        return frame(column(question, self._rows, frame(drop, "dropzone"), footer, spacing=16, margins=20), "card")
+        parts = question, self._rows, frame(drop, "dropzone"), self._meaning, footer
+        return frame(column(*parts, spacing=16, margins=20), "card")
 
     def _build_progress(self) -> QWidget:
         self._stage = Label(role="heading")
@@ -72,6 +77,9 @@ class WelcomePage(Page):
             self.ticks[path].setChecked(True)
 
     def _start(self) -> None:
+        # Only an offer that was on the page, with its size, counts as a wish for the download.
+        if self._meaning.isVisible() and self.by_meaning.isChecked():
+            self.context.workers.quick.call(lambda library: library.meaning.enable_later())
         self.context.add_folders([path for path, tick in self.ticks.items() if tick.isChecked()])
         self.context.search_box.setFocus()
 
@@ -80,6 +88,13 @@ class WelcomePage(Page):
         indexing = monitor.indexing
         self._choosing.setVisible(not indexing.folders)
         self._reading.setVisible(bool(indexing.folders))
+        meaning = monitor.meaning
+        self._meaning.setVisible(bool(meaning and meaning.download_mb and not meaning.enabled))
+        if meaning:
+            self._download.setText(
+                f"“Car repair” then finds the garage’s invoice. One download from huggingface.co: "
+                f"{meaning.download_mb} MB, or {meaning.largest_download_mb} MB if your files are not all in English."
+            )
         self.start.setEnabled(any(tick.isChecked() for tick in self.ticks.values()))
         icon, _color, text = summary(monitor)
         read = icon == "done" or (icon == "refresh" and not indexing.reading)
