@@ -1,7 +1,7 @@
 """DjVu scans: their text layer, or OCR for a file that has none."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import djvu_rs
 
@@ -35,4 +35,4 @@ def read(source: Source, document: Document) -> None:
 
 
 def _draw(page: djvu_rs.Page) -> "Image":
-    return page.render(min(page.dpi, _OCR_DPI)).to_pil()
+    return cast("Image", page.render(min(page.dpi, _OCR_DPI)).to_pil())
