@@ -172,6 +172,16 @@ class Hit:
 
 
 @dataclass(frozen=True)
+class Understood:
+    """Plain words of a query that were read as a filter. It lifts the documents that fit, and excludes none."""
+
+    words: str
+    filter: str
+    """Query text that would keep only those documents, such as `date:2024-03`."""
+    label: str
+
+
+@dataclass(frozen=True)
 class Results:
     query: str
     total: int
@@ -181,6 +191,9 @@ class Results:
     hits: list[Hit]
     more: bool = False
     """Whether a higher `offset` would give further hits."""
+    corrected: bool = False
+    """Whether the hits are those of `did_you_mean`, because no document has a word of `query`."""
+    understood: list[Understood] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
