@@ -25,12 +25,17 @@ def search(
     sort: Annotated[Sort, typer.Option(help="Newest and largest come first.")] = "relevance",
     under: Under = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show what each word gave to a score.")] = False,
+    as_text: Annotated[
+        list[str] | None,
+        typer.Option(metavar="WORDS", help="Neither correct nor interpret these words."),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Find documents.
 
     \b
     boiler service invoice      ranked; word forms, case and accents do not matter
+    photos july 2024            dates, kinds and senders in plain words come first
     '"boiler service"'          these exact words ("boiler invoice"~5: near each other)
     a AND b, a OR b, -a, +a     Boolean; a query that starts with a dash goes after --
     inv*  recieve~              prefix, near spelling
@@ -41,6 +46,7 @@ def search(
         raise QueryError("Give either a query or --from FILE. For example: desktop-miner search boiler invoice")
     options: dict[str, Any] = {
         "limit": limit, "offset": offset, "ranker": ranker, "sort": sort, "under": under, "explain": explain,
+        "as_text": as_text or (),
     }  # fmt: skip
     with open_library() as library:
         if listing:
@@ -136,8 +142,12 @@ def show_results(results: Results, offset: int = 0, heading: bool = False) -> No
         text.append(f"{counted(results.total, 'document')} in {results.took_ms:.0f} ms{more}.", "dim")
     else:
         text.append("Nothing found. 'desktop-miner status PATH' tells whether a file was read.")
+    if results.understood:
+        read = ", ".join(f"{one.words} ({one.filter})" for one in results.understood)
+        text.append(f"\nUnderstood: {plain(read)}", "dim")
     if results.did_you_mean:
-        text.append("\nDid you mean: ").append(plain(results.did_you_mean), "bold")
+        text.append("\nShowing results for: " if results.corrected else "\nDid you mean: ")
+        text.append(plain(results.did_you_mean), "bold")
     console().print(text, soft_wrap=True)
 
 

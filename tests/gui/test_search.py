@@ -81,11 +81,21 @@ def test_a_chip_narrows_and_can_be_taken_off(user):
     assert len(user.names()) == 3
 
 
-def test_did_you_mean_corrects_the_box(user):
-    assert user.search("thermostta ") == []
+def test_a_misspelling_is_corrected_unless_the_user_insists(user):
+    assert user.search("thermostta ") == ["manual.pdf"]
+    assert user.sees("Showing results for “thermostat”")
+    user.click("Search for “thermostta” instead")
+    assert user.names() == []
     assert user.sees("Nothing found")
-    user.click("Did you mean")
-    assert user.names() == ["manual.pdf"]
+
+
+def test_what_was_understood_is_a_chip_that_can_be_taken_off(user):
+    assert user.search("boiler courriel ")[0] == "saturday.eml"
+    assert user.page.files.rows.hits[0].missing == []
+    user.click("Remove: Courriel first")
+    assert len(user.names()) == 3
+    assert all(hit.missing == ["courriel"] for hit in user.page.files.rows.hits)
+    assert not user.sees("Courriel first")
 
 
 def test_tab_takes_the_completion(user):

@@ -37,8 +37,8 @@ class Texts:
         found = list(self.blocks((document, number) for number in range(first, first + count)).values())
         return found[0][0] if found else 0, "".join(text for _, text in found)
 
-    def likely(self, document: int, wanted: list[list[list[str]]]) -> list[int]:
-        """For each block of a long document, how many of the conditions in `wanted` its sketch meets.
+    def likely(self, document: int, wanted: list[list[list[str]]]) -> list[list[bool]]:
+        """For each block of a long document, which of the conditions in `wanted` its sketch meets.
 
         A condition is several lists of folded words, and needs one word from each list.
         """
@@ -46,6 +46,4 @@ class Texts:
         sketches = self._database.column(
             "SELECT sketch FROM blocks WHERE id >= ? AND id < ?", document << NUMBER_BITS, (document + 1) << NUMBER_BITS
         )
-        return [
-            sum(all(any(map(known.__contains__, words)) for words in lists) for lists in marks) for known in sketches
-        ]
+        return [[all(any(map(known.__contains__, words)) for words in lists) for lists in marks] for known in sketches]

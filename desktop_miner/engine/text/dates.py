@@ -259,7 +259,7 @@ def _relative_period(text: str, today: date) -> Period | None:
         {
             "day": today + timedelta(step),
             "week": today + timedelta(7 * step - today.weekday()),
-            "month": _first_of_month(today.year, today.month + step),
+            "month": first_of_month(today.year, today.month + step),
             "year": date(today.year + step, 1, 1),
         }[match[2]]
         for step in ((0, 1) if match[1] == "this" else (-1, 0))
@@ -289,10 +289,10 @@ def _period(year: int, month: int | None = None, day: int | None = None) -> Peri
     if month is None:
         return date(year, 1, 1), date(year + 1, 1, 1)
     if day is None:
-        return date(year, month, 1), _first_of_month(year, month + 1)
+        return date(year, month, 1), first_of_month(year, month + 1)
     return date(year, month, day), date(year, month, day) + timedelta(1)
 
 
-def _first_of_month(year: int, month: int) -> date:
-    """`month` may be 0 or 13, for the neighbouring year."""
+def first_of_month(year: int, month: int) -> date:
+    """A `month` below 1 or above 12 is in an earlier or later year."""
     return date(year + (month - 1) // 12, (month - 1) % 12 + 1, 1)

@@ -49,6 +49,16 @@ def to_centroid(matrix: Matrix, rows: Rows, terms: int) -> Array:
     return (products / np.maximum(matrix["norm"], 1)).astype(np.float32)
 
 
+def to_row(matrix: Matrix, row: int, documents: Array, rows: Rows) -> Array:
+    """The cosine of each of these documents to one of them, with no idf: high for papers made from one template."""
+    end = int(rows.sizes[: row + 1].sum())
+    own = slice(end - int(rows.sizes[row]), end)
+    features = rows.features[own]
+    in_text = field_of(features) == Field.TEXT
+    weights = (1 + np.log(rows.counts[own][in_text])) / max(float(matrix["norm"][documents[row]]), 1)
+    return of_some(matrix, Centroid(features[in_text], weights), documents, rows)
+
+
 def of_some(matrix: Matrix, centre: Centroid, documents: Array, rows: Rows) -> Array:
     """The cosine of each of these documents to `centre`. The time does not depend on the library's size."""
     if not len(centre.features):

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Final
 
@@ -17,15 +18,19 @@ from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.store.vectors import Rows
 from desktop_miner.engine.text.characters import legible
 from desktop_miner.engine.text.marking import Marker
+from desktop_miner.engine.text.tokens import query_words
 from desktop_miner.engine.vectors import likeness
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError, RestoredError
 from desktop_miner.features.search import facets, preview, word_suggestions
 from desktop_miner.features.search.filters import period
 from desktop_miner.features.search.hits import MOST_COPIES, first_matches, page_of_hits
+from desktop_miner.features.search.lifting import lift
 from desktop_miner.features.search.matcher import Matcher, Matches
 from desktop_miner.features.search.members import MemberCopies
 from desktop_miner.features.search.parser import parse, parse_rule
+from desktop_miner.features.search.passages import Passages
+from desktop_miner.features.search.plain_words import understand
 from desktop_miner.features.search.query import Clauses, PlainWord, Quoted, Request
 from desktop_miner.features.search.rankers import Ranking
 from desktop_miner.features.search.scorer import Scorer
@@ -66,16 +71,20 @@ class Search:
         explain: bool = False,
         among: Sequence[Place] = (),
         cancelled: Callable[[], bool] | None = None,
+        as_text: Sequence[str] = (),
     ) -> Results:
         """Ranked hits with snippets. An empty query lists the newest documents.
 
         `typing` takes the last word as a prefix. `like` and `unlike` reorder the matches toward and away from
         those documents. `explain` fills `Hit.explanation`. `among` keeps the search to some documents.
         `cancelled` is asked between the steps of the search; once it is true, `CancelledError` is raised.
+        `as_text` names words of the query that are neither understood as a date or a kind, nor corrected.
         Raises `QueryError` for a filter that cannot be read.
         """
         folder = _folder(under)
-        request = Request(query, limit, offset, ranker, sort, folder, typing, like, unlike, explain, among, cancelled)
+        request = Request(
+            query, limit, offset, ranker, sort, folder, typing, like, unlike, explain, among, cancelled, as_text
+        )
         try:
             return self._find(request)
         except RestoredError:
@@ -102,6 +111,7 @@ class Search:
         sort: Sort = "relevance",
         under: str | Path | None = None,
         explain: bool = False,
+        as_text: Sequence[str] = (),
     ) -> Iterator[Results]:
         """`find` for each query, in order. Hundreds of them are shared out among the cores."""
         from desktop_miner.features.search.batch import find_all
@@ -115,6 +125,7 @@ class Search:
             "sort": sort,
             "under": folder,
             "explain": explain,
+            "as_text": as_text,
         }
         return find_all(self, self._space.home.path, list(queries), options)
 
@@ -145,10 +156,20 @@ class Search:
             example = vectors.from_counts(counts, searcher.index.vocabulary.known_terms(counts))
             return searcher.similar(request, example, searcher.ids([place]))
 
-    def facets(self, query: str, *, under: str | Path | None = None, typing: bool = False) -> Facets:
+    def facets(
+        self,
+        query: str,
+        *,
+        under: str | Path | None = None,
+        typing: bool = False,
+        ranker: Ranker = "best",
+        as_text: Sequence[str] = (),
+    ) -> Facets:
         """The matches counted by kind, folder and date. Append a `Facet.filter` to the query to narrow it."""
         with self._searcher() as searcher:
-            mask = searcher.matching(Request(query, under=_folder(under), typing=typing))
+            mask = searcher.matching(
+                Request(query, ranker=ranker, under=_folder(under), typing=typing, as_text=as_text)
+            )
             return facets.facets(searcher.index.catalog, searcher.matrix, mask)
 
     def complete(self, text: str, limit: int = 8) -> list[str]:
@@ -210,9 +231,14 @@ class Searcher:
         liked, unliked = self.ids(request.like), self.ids(request.unlike)
         ranking = Ranking(scorer, matches, named, opened, liked, unliked, embeddings)
         ranking.run(request.ranker)
-        correction = word_suggestions.did_you_mean(index, matrix, request.query, matches.possible_typos)
-        page = page_of_hits(index, matrix, request, matches, ranking.scores, scorer.markers, ranking.shares)
-        return self._results(request, matches.mask, correction, *page)
+        page = page_of_hits(index, matrix, request, matches, ranking.scores, ranking.passages, ranking.shares)
+        rare = {node: holding for node, holding in matches.possible_typos.items() if holding}
+        return replace(
+            self._results(request, matches.mask, *page),
+            did_you_mean=matches.corrected or word_suggestions.did_you_mean(index, matrix, request.query, rare),
+            corrected=matches.corrected is not None,
+            understood=[reading.public() for reading in matches.readings],
+        )
 
     def matching(self, request: Request) -> Array:
         """A mask of the documents that match."""
@@ -228,14 +254,16 @@ class Searcher:
         """These documents in this order, with snippets for the request's query."""
         documents, scores = self.ids(places), np.zeros(self.matrix.size)
         scores[documents] = np.linspace(1, 0.5, len(documents))
-        markers = self.markers(request) if request.query else []
+        passages = Passages(self.index.texts, self.markers(request) if request.query else [])
         matches = Matches(scores > 0, scores > 0)
-        return page_of_hits(self.index, self.matrix, replace(request, limit=len(places)), matches, scores, markers)[0]
+        return page_of_hits(self.index, self.matrix, replace(request, limit=len(places)), matches, scores, passages)[0]
 
     def ranked(self, request: Request, mask: Array, scores: Array) -> Results:
         """Results for documents that were chosen and scored elsewhere."""
-        page = page_of_hits(self.index, self.matrix, request, Matches(mask, mask), scores, [])
-        return self._results(request, mask, None, *page)
+        page = page_of_hits(
+            self.index, self.matrix, request, Matches(mask, mask), scores, Passages(self.index.texts, [])
+        )
+        return self._results(request, mask, *page)
 
     def similar(self, request: Request, example: Rows, itself: list[int]) -> Results:
         scores = likeness.to_centroid(self.matrix, example, _SIMILAR_TERMS)
@@ -255,10 +283,24 @@ class Searcher:
         return scope & np.isin(np.arange(len(scope)), self.ids(request.among)) if request.among else scope
 
     def _match(self, request: Request) -> tuple[Clauses, Scorer, Matches]:
+        """If a plain word is in no document, the query is matched again with its nearest spelling."""
+        tree, scorer, matches = self._match_as_typed(request)
+        unknown = {node: 0 for node, holding in matches.possible_typos.items() if not holding}
+        corrected = word_suggestions.did_you_mean(self.index, self.matrix, request.query, unknown)
+        if corrected and not self._exact_names(request, tree, matches):
+            tree, scorer, matches = self._match_as_typed(replace(request, query=corrected))
+            matches.corrected = corrected
+        return tree, scorer, matches
+
+    def _match_as_typed(self, request: Request) -> tuple[Clauses, Scorer, Matches]:
         tree = parse(request.query, request.typing)
         mode: Final = "bm25" if request.ranker == "bm25" else "best"
         scorer = Scorer(self.index, self.matrix, mode, request.explain, request.stop_if_cancelled)
         matches = Matcher(scorer).match(tree)
+        if request.ranker in ("best", "meaning"):
+            lift(scorer, matches, understand(self.index, tree, request.as_text, date.today()))
+        kept = {word for phrase in request.as_text for word in query_words(phrase)}
+        matches.possible_typos = {node: n for node, n in matches.possible_typos.items() if kept.isdisjoint(node.words)}
         # Only an empty query lists everything; one of nothing but punctuation finds nothing.
         scope = self._scope(request) if tree.children or not request.query.strip() else scorer.mask([])
         matches.mask, matches.allowed = matches.mask & scope, matches.allowed & scope
@@ -294,9 +336,9 @@ class Searcher:
         found = self.index.catalog.named(bare.key) if bare.key else []
         return found + self.index.catalog.named(whole.key, whole.format) if whole.format else found
 
-    def _results(self, request: Request, mask: Array, correction: str | None, hits: list[Hit], more: bool) -> Results:
+    def _results(self, request: Request, mask: Array, hits: list[Hit], more: bool) -> Results:
         took_ms = round((time.perf_counter() - self._started) * 1000, 2)
-        return Results(request.query, int(np.count_nonzero(mask)), took_ms, correction, hits, more)
+        return Results(request.query, int(np.count_nonzero(mask)), took_ms, None, hits, more)
 
 
 def rule_matches(index: Index, rule: str) -> Array:

@@ -3,6 +3,7 @@
 import math
 import os
 import re
+import time
 from collections.abc import Callable
 from datetime import date, datetime
 from functools import partial
@@ -14,7 +15,7 @@ from desktop_miner.engine.store import folder_masks, subsets
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.segment import Array
-from desktop_miner.engine.text.dates import parse_period
+from desktop_miner.engine.text.dates import MONTHS, parse_period
 from desktop_miner.errors import QueryError
 from desktop_miner.features.search.query import Filter, OneOf
 from desktop_miner.model import State
@@ -59,6 +60,21 @@ def _keyword(pattern: str, select: Callable[[Index, Matrix, str], Array], value:
 def _in_range(_index: Index, matrix: Matrix, bounds: tuple[str, float, float]) -> Array:
     column, low, high = bounds
     return (matrix[column] >= int(max(low, -(2**62)))) & (matrix[column] < int(min(high, 2**62)))
+
+
+def _months(value: str) -> Filter:
+    numbers = [int(one) if one.isdecimal() else MONTHS.get(one, 0) for one in value.strip().lower().split(",")]
+    if not all(1 <= number <= 12 for number in numbers):
+        raise ValueError("Give a month's name or number, such as month:july or month:6,7,8.")
+    return Filter(_in_months, frozenset(numbers))
+
+
+def _in_months(_index: Index, matrix: Matrix, months: frozenset[int]) -> Array:
+    def month_numbers() -> Array:
+        local = (matrix["date"] + time.localtime().tm_gmtoff).astype("datetime64[s]")
+        return (local.astype("datetime64[M]").astype(np.int64) % 12 + 1).astype(np.uint8)
+
+    return np.array([number in months for number in range(13)]).take(matrix.derived("months", month_numbers))
 
 
 def _at_path(index: Index, matrix: Matrix, path: str) -> Array:
@@ -138,6 +154,7 @@ FILTERS: dict[str, Callable[[str], Filter | OneOf]] = {
     "size": partial(_column_range, "size", _size),
     "modified": partial(_column_range, "modified", period),
     "date": partial(_column_range, "date", period),
+    "month": _months,
 }
 """The reader of each key's value. It raises `ValueError` with advice for the user."""
 

@@ -9,9 +9,9 @@ from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.text import secrets
-from desktop_miner.engine.text.marking import Marker
 from desktop_miner.engine.vectors.retrieval import highest
 from desktop_miner.features.search.matcher import Matches
+from desktop_miner.features.search.passages import Passages
 from desktop_miner.features.search.preview import shown_name
 from desktop_miner.features.search.query import Request
 from desktop_miner.features.search.snippets import snippets
@@ -28,7 +28,7 @@ def page_of_hits(
     request: Request,
     matches: Matches,
     scores: Array,
-    markers: list[Marker],
+    passages: Passages,
     shares: dict[str, Array] | None = None,
 ) -> tuple[list[Hit], bool]:
     """The hits from `request.offset` on, and whether more follow. `shares` are the parts of the scores, by label."""
@@ -73,7 +73,7 @@ def page_of_hits(
             explanation=None if shares is None else {label: float(of[key]) for label, of in shares.items() if of[key]},
         )
         for key, (size, date, score), document, snippet in zip(
-            shown, facts, documents, snippets(index.texts, documents, markers), strict=True
+            shown, facts, documents, snippets(passages, documents, matches.wanted), strict=True
         )
     ]
     return hits, len(ordered) > end

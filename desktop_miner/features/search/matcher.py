@@ -13,6 +13,7 @@ from desktop_miner.engine.store.segment import Array, format_code
 from desktop_miner.engine.text import marking
 from desktop_miner.engine.text.characters import unaccent
 from desktop_miner.engine.text.tokens import is_unspaced
+from desktop_miner.features.search.plain_words import Reading
 from desktop_miner.features.search.query import (
     AllOf,
     AnyOf,
@@ -27,13 +28,32 @@ from desktop_miner.features.search.query import (
     Prefix,
     Quoted,
 )
-from desktop_miner.features.search.scorer import Scorer
+from desktop_miner.features.search.questions import ASKING, Wanted, wanted_by
+from desktop_miner.features.search.scorer import MOST_PARTS, Scorer
 
 _SHORT_QUERY = 3
-"""With up to this many words, the documents that have them all come first."""
+"""With up to this many words, a list in another order than relevance starts with the documents that have them all."""
 _LONGEST_STOP_WORD_PHRASE = 20
 _RARE = 2
 """A word in no more documents than this may be a typo."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """One thing that a query asks for: a word, or words that were understood together. Arrays are masks."""
+
+    node: Node | None
+    weight: float
+    """Its idf; 0 if it tells nothing, as a stop word or a word that no document has."""
+    found: Array
+    in_text: Array
+    """`found`, without the documents that have it only in a name, title, person or folder."""
+    settled: Array
+    """The documents that have it as a whole, as in their name, and not just in one passage."""
+    markers: list[marking.Marker]
+    is_stop: bool = False
+    text_share: float = 1
+    """What it counts in a document that has it only as text."""
 
 
 @dataclass
@@ -47,6 +67,12 @@ class Matches:
     """For each plain word as it was typed, the documents that have it, as packed bits."""
     possible_typos: dict[PlainWord, int] = field(default_factory=dict)
     """Where no document has all plain words: the rare ones, each with its number of documents."""
+    parts: list[Part] = field(default_factory=list)
+    readings: list[Reading] = field(default_factory=list)
+    wanted: Wanted | None = None
+    """What the query asks for, if it is a question."""
+    corrected: str | None = None
+    """The query that was matched, if a word of the typed one was respelt."""
 
     def missing(self, document: int) -> list[str]:
         return [word for word, bits in self.having.items() if not bits[document >> 3] & (128 >> (document & 7))]
@@ -90,6 +116,7 @@ class Matcher:
             if 1 < len(texts) <= _LONGEST_STOP_WORD_PHRASE and all(map(self._scorer.terms.is_stop, words)):
                 # Only their order can tell "to be or not to be" from any other text.
                 self._scorer.in_a_row("(in this order)", words)
+            matches.wanted = wanted_by(list(map(unaccent, words))) if 1 < len(texts) <= MOST_PARTS else None
             matches.mask = allowed if required else allowed & some
         return matches
 
@@ -97,20 +124,29 @@ class Matcher:
         stop = {node: self._scorer.stop_languages(node) if isinstance(node, PlainWord) else [] for node in optional}
         only_stop_words = all(stop.values()) and not required
         some, complete = self._scorer.mask([]), self._matrix.live.copy()
+        idle = set() if only_stop_words else _idle_words(stop)
+        expand = len(optional) - len(idle) <= 2 * _SHORT_QUERY
         for node, times in optional.items():
+            marked = len(self._scorer.markers)
             if isinstance(node, PlainWord):
-                mask = self._scorer.text(node, times, expand=len(optional) <= 2 * _SHORT_QUERY, literal=only_stop_words)
+                mask = self._scorer.text(node, times, expand=expand, literal=only_stop_words)
             else:
                 mask = self._mask(node)
             some |= mask
+            exempt = None
             if stop[node] and not only_stop_words:
                 # A document cannot lack what is a stop word in its language.
                 if not mask.any():
                     continue
-                mask = mask | np.isin(self._matrix["language"], stop[node])
+                exempt = np.isin(self._matrix["language"], stop[node])
+                mask = mask | exempt
+            if len(optional) <= MOST_PARTS:
+                matches.parts.append(self._part(node, mask, exempt, self._scorer.markers[marked:], node in idle))
+            if node in idle:
+                continue
             complete &= mask
             if isinstance(node, PlainWord):
-                matches.having[node.typed.strip("\"'.,;:!?¿¡") or node.typed] = np.packbits(mask).tobytes()
+                matches.having[node.bare] = np.packbits(mask).tobytes()
                 if (holding := int(np.count_nonzero(mask))) <= _RARE:
                     matches.possible_typos[node] = holding
         if matches.possible_typos and complete.any():
@@ -118,6 +154,17 @@ class Matcher:
         if sum(not languages for languages in stop.values()) <= _SHORT_QUERY:
             matches.complete = complete
         return some
+
+    def _part(self, node: Node, found: Array, exempt: Array | None, markers: list[marking.Marker], idle: bool) -> Part:
+        scorer = self._scorer
+        words = node.words if isinstance(node, PlainWord) else ()
+        labels = [scorer.labelled[word] for word in words if word in scorer.labelled and not scorer.terms.is_stop(word)]
+        settled, in_text = np.zeros_like(found), found
+        if labels:
+            settled, only_there = (reduce(np.logical_and, masks) for masks in zip(*labels, strict=True))
+            settled, in_text = settled & found, found & ~only_there
+        weight = scorer.idf(found) if found.any() and not idle else 0
+        return Part(node, weight, found, in_text, settled if exempt is None else settled | exempt, markers, idle)
 
     def _mask(self, node: Node) -> Array:
         scorer, matrix = self._scorer, self._matrix
@@ -169,6 +216,18 @@ class Matcher:
             mask[self._scorer.name_holds(value.typed)] = True
         self._scorer.score_words(value.words)
         return mask
+
+
+def _idle_words(stop: dict[Node, list[int]]) -> set[Node]:
+    """The words that only hold a sentence together: those that ask, and the stop words of the query's language.
+
+    `stop` has the languages in which each is a stop word. One is no proof of a language: `car` is French for "because".
+    """
+    asking = {node for node in stop if isinstance(node, PlainWord) and unaccent(" ".join(node.words)) in ASKING}
+    votes = Counter(code for node, codes in stop.items() for code in codes)
+    spoken = {code for code, count in votes.items() if count == max(2, *votes.values())}
+    idle: set[Node] = {*asking, *(node for node, codes in stop.items() if not spoken.isdisjoint(codes))}
+    return idle if len(idle) < len(stop) else set()
 
 
 def _expression(node: PlainWord | Prefix | Quoted) -> str:

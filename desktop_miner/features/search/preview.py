@@ -9,6 +9,7 @@ from desktop_miner.engine.text import secrets
 from desktop_miner.engine.text.characters import LINE_HYPHEN
 from desktop_miner.engine.text.marking import FoldedText, Marker, in_language
 from desktop_miner.features.search import snippets
+from desktop_miner.features.search.passages import Passages, likely_markers
 from desktop_miner.model import Place, Preview, Span, State
 from desktop_miner.reasons import code_of, worded
 
@@ -24,7 +25,7 @@ def preview(texts: Texts, document: DocumentRecord, markers: list[Marker], part:
     markers = in_language(markers, document.language)
     parts = max(1, -(-document.blocks // _BLOCKS_A_PART))
     if part is None:
-        part = snippets.snippets(texts, [document], markers)[0].block // _BLOCKS_A_PART
+        part = snippets.snippets(Passages(texts, markers), [document])[0].block // _BLOCKS_A_PART
     part = min(max(part, 0), parts - 1)
     start, text = texts.text(document.id, part * _BLOCKS_A_PART, _BLOCKS_A_PART)
     # With the blocks on either side, since a secret can run across the cut.
@@ -64,7 +65,7 @@ def _marks(text: str, markers: list[Marker]) -> list[Span]:
 
 def _marked_parts(texts: Texts, document: DocumentRecord, markers: list[Marker]) -> list[int]:
     parts: list[int] = []
-    for number, likely in enumerate(snippets.likely_markers(texts, document, markers)):
+    for number, likely in enumerate(likely_markers(texts, document, markers)):
         if likely and number // _BLOCKS_A_PART not in parts[-1:]:
             folded = FoldedText(texts.text(document.id, number, 1)[1])
             if any(next(marker.find(folded), None) for marker in markers):

@@ -27,6 +27,7 @@ class Request:
     explain: bool = False
     among: Sequence[Place] = ()
     cancelled: Callable[[], bool] | None = None
+    as_text: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         require_one_of(self.ranker, Ranker)
@@ -47,6 +48,11 @@ class PlainWord:
     words: tuple[str, ...]
     unfinished: bool = False
     """The user is still typing it."""
+
+    @property
+    def bare(self) -> str:
+        """As it was typed, without the punctuation of the sentence around it."""
+        return self.typed.strip("\"'.,;:!?¿¡") or self.typed
 
 
 @dataclass(frozen=True)

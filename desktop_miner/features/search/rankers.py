@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,9 +12,12 @@ from desktop_miner.engine.store import vectors
 from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.records import Field, feature_of
 from desktop_miner.engine.store.segment import Array
+from desktop_miner.engine.store.vectors import Rows
 from desktop_miner.engine.vectors import likeness
 from desktop_miner.engine.vectors.retrieval import highest
+from desktop_miner.features.search import coverage, series
 from desktop_miner.features.search.matcher import Matches
+from desktop_miner.features.search.passages import Passages
 from desktop_miner.features.search.scorer import Scorer
 from desktop_miner.model import Ranker
 
@@ -21,6 +25,7 @@ if TYPE_CHECKING:
     from desktop_miner.engine.meaning.embedding_index import EmbeddingIndex
 
 _RERANKED = 50
+_NEWEST = 10
 _FEEDBACK_DOCUMENTS = 10
 _FEEDBACK_TERMS = 50
 # As in relevance models, a top result counts steeply less the further it trails the first.
@@ -29,15 +34,18 @@ _FEEDBACK_STEEPNESS = 4
 _MOST_ADDED = 100
 _LEAST_COSINE = 0.22
 
-# `best` scales its word scores to at most 1. These weights are on that scale.
+_CANDIDATES = 2000
+"""Only this many matches are ranked by their passages. The others stay below, in the order of BM25."""
+
+# `best` scales its word scores to at most 1. These weights are on that scale, and shrink as BM25's share does.
 _FEEDBACK = 1.5
-_OPENED = 0.08
-_LIKED = 4.0
 # Good and poor matches differ by about a third in their cosine, so this puts meaning on a par with the words.
 _MEANING = 3.0
-# Each of these is more than all that comes before it can add up to.
-_ALL_WORDS = 10.0
+# These do not shrink.
+_OPENED = 0.03
+_LIKED = 4.0
 _EXACT_NAME = 20.0
+"""More than all that comes before it can add up to."""
 
 
 @dataclass
@@ -58,6 +66,21 @@ class Ranking:
         self.scores = self.scorer.scores
         self.shares = self.scorer.shares
         """By word or bonus, if an explanation was asked for; they add up to `scores`."""
+        weights = {marker: part.weight for part in self.matches.parts for marker in part.markers}
+        self.passages = Passages(self.scorer.index.texts, self.scorer.markers, weights)
+        self.bm25_share = 1 - coverage.share_of_score(self.matches.parts)
+        self.candidates: Array = np.zeros(0, np.intp)
+        """The matches that later stages may bring to the top."""
+
+    @cached_property
+    def leaders(self) -> tuple[Array, Rows]:
+        """The best candidates when it is first asked for, and the newest of the good ones, with their rows."""
+        ids, dates = self.candidates, self.scorer.matrix["date"]
+        top = highest(ids, self.scores[ids], _RERANKED)
+        if self.matches.parts and len(top) < len(ids):
+            good = np.setdiff1d(ids[self.scores[ids] >= self.scores[top[0]] / 2], top, assume_unique=True)
+            top = np.concatenate([top, highest(good, dates[good], _NEWEST)])
+        return top, vectors.read(self.scorer.index.database, top.tolist())
 
     def run(self, ranker: Ranker) -> None:
         for stage in STAGES[ranker]:
@@ -101,7 +124,19 @@ def _drop_word_scores(ranking: Ranking) -> None:
 def _scale_word_scores(ranking: Ranking) -> None:
     if top := float(ranking.scores[ranking.matches.mask].max(initial=0)):
         for values in (ranking.scores, *(ranking.shares or {}).values()):
-            values /= top
+            values *= ranking.bm25_share / top
+
+
+def _score_passages(ranking: Ranking) -> None:
+    """Chooses the candidates, and scores how much of the query each has in one passage and its name."""
+    matches, ids = ranking.matches, np.flatnonzero(ranking.matches.mask)
+    if len(ids) > _CANDIDATES:
+        keys = ranking.scores[ids] if matches.complete is None else ranking.scores[ids] + matches.complete[ids]
+        ids = np.sort(highest(ids, keys, _CANDIDATES))
+    ranking.candidates = ids
+    if (share := 1 - ranking.bm25_share) and len(ids):
+        covered = coverage.of(ranking.scorer, ranking.passages, matches.parts, ids, ranking.scores[ids] / share)
+        ranking.add("(words together)", share * covered, ids)
 
 
 def _score_lsi(ranking: Ranking) -> None:
@@ -111,27 +146,35 @@ def _score_lsi(ranking: Ranking) -> None:
 
 def _score_meaning(ranking: Ranking) -> None:
     if ranking.cosines is not None:
-        ranking.add("(meaning)", _MEANING * ranking.cosines)
+        ranking.add("(meaning)", _MEANING * ranking.bm25_share * ranking.cosines)
+        near = np.flatnonzero(ranking.matches.mask & (ranking.cosines >= _LEAST_COSINE))
+        ranking.candidates = np.union1d(ranking.candidates, highest(near, ranking.cosines[near], _MOST_ADDED))
 
 
 def _pseudo_feedback(ranking: Ranking) -> None:
     """Pseudo-relevance feedback: among the top results, lift those that resemble the very first."""
-    matrix, complete, ids = ranking.scorer.matrix, ranking.matches.complete, np.flatnonzero(ranking.matches.mask)
-    keys = ranking.scores[ids]
-    if len(ids) > 2 and keys.any():
-        top = highest(ids, keys if complete is None else keys + complete[ids] * np.float32(_ALL_WORDS), _RERANKED)
-        rows = vectors.read(ranking.scorer.index.database, top.tolist())
-        weights = ranking.scores[top[:_FEEDBACK_DOCUMENTS]] ** _FEEDBACK_STEEPNESS
+    matrix = ranking.scorer.matrix
+    if len(ranking.candidates) > 2 and ranking.scores[ranking.candidates].any():
+        top, rows = ranking.leaders
+        weights = (ranking.scores[top[:_FEEDBACK_DOCUMENTS]] / ranking.scores[top[0]]) ** _FEEDBACK_STEEPNESS
         centre = likeness.centroid(matrix, rows.first(len(weights)), _FEEDBACK_TERMS, weights)
-        ranking.add("(like the top results)", _FEEDBACK * likeness.of_some(matrix, centre, top, rows), top)
+        weight = _FEEDBACK * ranking.bm25_share**2
+        ranking.add("(like the top results)", weight * likeness.of_some(matrix, centre, top, rows), top)
+
+
+def _newest_first(ranking: Ranking) -> None:
+    matches = ranking.matches
+    if matches.parts and len(ranking.candidates) > 1 and not any(one.names_a_time for one in matches.readings):
+        top, rows = ranking.leaders
+        before = ranking.scores[top]
+        after = series.newest_first(ranking.scorer.matrix, top, rows, before, matches.parts)
+        ranking.add("(newest of its series)", after - before, top)
 
 
 def _bonuses(ranking: Ranking) -> None:
-    """For documents opened before, with all the words, or named as typed. A query of only filters gives none."""
-    complete, has_words = ranking.matches.complete, ranking.scorer.markers or ranking.scorer.words
+    """For documents opened before, or named as typed. A query of only filters gives none."""
+    has_words = ranking.scorer.markers or ranking.scorer.words
     ranking.add("(opened before)", _OPENED, ranking.opened if has_words else [])
-    if complete is not None and (ranking.matches.mask & ~complete).any():
-        ranking.add("(has all words)", complete * np.float32(_ALL_WORDS))
     ranking.add("(exact name)", _EXACT_NAME, ranking.exact_names if has_words else [])
 
 
@@ -145,7 +188,7 @@ def _user_feedback(ranking: Ranking) -> None:
             rows = vectors.read(ranking.scorer.index.database, examples)
             ranking.add(label, weight * likeness.to_centroid(ranking.scorer.matrix, rows, _FEEDBACK_TERMS))
     if ranking.unliked:
-        ranking.add("(not this)", -2 * (_ALL_WORDS + _EXACT_NAME) - float(ranking.scores.max()), ranking.unliked)
+        ranking.add("(not this)", -3 * _EXACT_NAME - float(ranking.scores.max()), ranking.unliked)
 
 
 def _score_tf_idf(ranking: Ranking) -> None:
@@ -195,8 +238,17 @@ def _idf_and_lengths(matrix: Matrix) -> tuple[Array, Array]:
 
 
 STAGES: dict[Ranker, tuple[Callable[[Ranking], None], ...]] = {
-    "best": (_scale_word_scores, _pseudo_feedback, _bonuses, _user_feedback),
-    "meaning": (_match_by_embeddings, _scale_word_scores, _score_meaning, _pseudo_feedback, _bonuses, _user_feedback),
+    "best": (_scale_word_scores, _score_passages, _pseudo_feedback, _newest_first, _bonuses, _user_feedback),
+    "meaning": (
+        _match_by_embeddings,
+        _scale_word_scores,
+        _score_passages,
+        _score_meaning,
+        _pseudo_feedback,
+        _newest_first,
+        _bonuses,
+        _user_feedback,
+    ),
     "bm25": (_user_feedback,),
     "cosine": (_drop_word_scores, _score_tf_idf, _user_feedback),
     "lsi": (_match_by_lsi, _drop_word_scores, _score_lsi, _user_feedback),

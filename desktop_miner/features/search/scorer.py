@@ -38,6 +38,9 @@ _OTHER_SPACING = 0.8
 _LITERAL = 0.2
 _IN_A_ROW = 1.5
 
+MOST_PARTS = 24
+"""A query of more different words is ranked by BM25 alone."""
+
 
 class Scorer:
     """Each method that finds a word returns its mask, and adds to `scores` and `markers`.
@@ -65,12 +68,17 @@ class Scorer:
         self.typed: list[str] = []
         """The same in their order, as they were typed."""
         self.markers: list[marking.Marker] = []
+        self.labelled: dict[str, tuple[Array, Array]] = {}
+        """For the first few words: the documents that have it in a name, title, person or folder; and only there."""
         self._mode, self.checkpoint = mode, checkpoint
 
     def mask(self, documents: Array | list[int]) -> Array:
         mask = np.zeros(self.matrix.size, bool)
         mask[documents] = True
         return mask
+
+    def idf(self, mask: Array) -> float:
+        return _idf(self.matrix, int(np.count_nonzero(mask)))
 
     def stop_languages(self, node: PlainWord) -> list[int]:
         """The library's languages in which `node` is nothing but stop words."""
@@ -178,6 +186,8 @@ class Scorer:
         text, labels = _bm25(self.matrix, expansion)
         if folder_expression and len(found := self.index.inverted.folders(folder_expression)):
             np.maximum(labels, folders.in_folders(self.matrix, found) * np.float32(_FOLDER), out=labels)
+        if self._mode == "best" and len(self.labelled) < MOST_PARTS:
+            self.labelled[label] = (in_labels := labels > 0), in_labels & (text == 0)
         gains = np.add(text, labels, out=text)
         mask: Array = gains > 0
         if self._mode == "bm25":
@@ -186,15 +196,15 @@ class Scorer:
         # Stop words are not indexed, so count every document of a language in which this is one.
         holding += sum(self.matrix.languages[code] for code in self.terms.stop_in(label))
         gains *= times * _idf(self.matrix, holding)
-        self._credit(label, gains)
+        self.credit(label, gains)
         return mask
 
     def _add_bonus(self, label: str, mask: Array, weight: float, holding: int | None = None) -> None:
         if self._mode == "best":
             holding = int(np.count_nonzero(mask)) if holding is None else holding
-            self._credit(label, mask * np.float32(weight * _idf(self.matrix, holding)))
+            self.credit(label, mask * np.float32(weight * _idf(self.matrix, holding)))
 
-    def _credit(self, label: str, gains: Array) -> None:
+    def credit(self, label: str, gains: Array) -> None:
         self.scores += gains
         if self.shares is not None:
             self.shares[label] = self.shares.get(label, 0) + gains

@@ -11,10 +11,13 @@ from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.records import Field, feature_of
 from desktop_miner.engine.store.vocabulary import LONGEST_WORD, Vocabulary
 from desktop_miner.engine.text.characters import fold, unaccent
+from desktop_miner.engine.text.languages import LANGUAGES, stop_words
 from desktop_miner.engine.text.marking import Words
 from desktop_miner.engine.text.secrets import MASK, mask
 from desktop_miner.engine.text.tokens import is_unspaced
+from desktop_miner.features.search.passages import Passages
 from desktop_miner.features.search.query import PlainWord
+from desktop_miner.features.search.questions import ASKING
 from desktop_miner.features.search.snippets import snippets
 
 _MOST_CORRECTIONS = _SAMPLED_DOCUMENTS = 5
@@ -55,7 +58,7 @@ def did_you_mean(index: Index, matrix: Matrix, query: str, typos: dict[PlainWord
     corrected = query
     for node, holding in sorted(typos.items(), key=lambda item: item[1])[:_MOST_CORRECTIONS]:
         word = unaccent(node.words[0])
-        if len(node.words) > 1 or len(word) < 4 or not word.isalpha():
+        if len(node.words) > 1 or len(word) < 4 or not word.isalpha() or _is_function_word(node.words[0]):
             continue
         for edits in (1, 2) if len(word) > 5 else (1,):
             best = _commonest(
@@ -67,6 +70,11 @@ def did_you_mean(index: Index, matrix: Matrix, query: str, typos: dict[PlainWord
                 corrected = typed.sub(replacement.replace("\\", r"\\"), corrected)
                 break
     return corrected if corrected != query else None
+
+
+def _is_function_word(word: str) -> bool:
+    """A question in a language that the library lacks is full of these, and they are spelt right."""
+    return unaccent(word) in ASKING or any(word in stop_words(language) for language in LANGUAGES[:7])
 
 
 def complete(index: Index, matrix: Matrix, text: str, limit: int) -> list[str]:
@@ -98,7 +106,7 @@ def is_secret(index: Index, word: str) -> bool:
     """Whether the word is masked in all of a sample of its documents, as a password or part of a card number is."""
     folded = fold(word)
     documents = index.catalog.documents(index.inverted.some_texts_with(folded, _SAMPLED_DOCUMENTS))
-    shown = (snippets(index.texts, [document], [Words([folded])])[0] for document in documents)
+    shown = (snippets(Passages(index.texts, [Words([folded])]), [document])[0] for document in documents)
     if not all(any(MASK in one.text[start:end] for start, end in one.marks) for one in shown):
         return False
     titled = index.catalog.documents(index.inverted.in_field("title", phrase([folded]))[:_SAMPLED_DOCUMENTS].tolist())

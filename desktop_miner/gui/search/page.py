@@ -12,6 +12,8 @@ from desktop_miner.gui.calls import ignore
 from desktop_miner.gui.clusters.chips import TopicChips
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.files.list import FileList
+from desktop_miner.gui.library.folders import FoldersCard
+from desktop_miner.gui.library.meaning import MeaningCard
 from desktop_miner.gui.page import Page
 from desktop_miner.gui.plain import shortened
 from desktop_miner.gui.preview.pane import PreviewPane, side_by_side
@@ -25,7 +27,7 @@ from desktop_miner.gui.widgets.dialogs import ask_text
 from desktop_miner.gui.widgets.labels import Line
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.gui.widgets.message import Message
-from desktop_miner.model import Facet, Facets, Hit, Place, Ranker, Results, Sort
+from desktop_miner.model import Facet, Facets, Hit, Place, Ranker, Results, Sort, State, Understood
 from desktop_miner.values.reports import Selection
 
 RANKERS: dict[Ranker, str] = {"best": "Best", "cosine": "Cosine (tf-idf)", "bm25": "BM25", "lsi": "LSI"}
@@ -44,6 +46,9 @@ class SearchPage(Page):
         self._names: dict[Place, str] = {}
         """The names of the files marked "more like this" or "not this"."""
         self._correction = ""
+        self._corrected = False
+        """Whether the results are those of the correction already."""
+        self._understood: list[Understood] = []
         self._failure: str | None = None
         self._enter: bool | None = None
         """Set when Enter was pressed before the results came: True with Ctrl, else False."""
@@ -61,7 +66,8 @@ class SearchPage(Page):
         self.save = icon_button(theme, "bookmark", "Save this search", self._toggle_saved, "Ctrl+D")
         self.save.setCheckable(True)
         self._more = icon_button(theme, "more", "Do more with these results", self._offer_more)
-        self.did_you_mean = Button("", lambda: context.search_box.correct(self._correction), "link")
+        self.did_you_mean = Button("", self._switch_spelling, "link")
+        self.spelling = Line(role="muted")
         self.files = FileList(context, "Results")
         self.files.extend_menu = self._extend_menu
         self.message = Message(theme)
@@ -78,15 +84,16 @@ class SearchPage(Page):
             )
         tools = _ResultsBar(self.summary, self.sorting, self.ranking, self.save, self._more)
         correction = row(self.did_you_mean, None, margins=(8, 0, 8, 0))
-        left = frame(column(tools, correction, self._results, spacing=0), "sheet")
+        notice = row(self.spelling, margins=(16, 0, 8, 0))
+        left = frame(column(tools, notice, correction, self._results, spacing=0), "sheet")
         panes = side_by_side(left, self.preview, context.preferences, "search_panes")
         self.setLayout(column(self.chips, self.topics, panes, spacing=0, grow=panes))
-        self.did_you_mean.hide()
+        self._show_spelling(None)
 
     def _connect(self) -> None:
         context, box, searcher = self.context, self.context.search_box, self.searcher
         box.edited.connect(self._on_edited)
-        box.replaced.connect(lambda: self._ask(text=box.text(), filters=(), like=(), unlike=()))
+        box.replaced.connect(lambda: self._ask(text=box.text(), filters=(), like=(), unlike=(), as_text=()))
         box.stepped.connect(self.files.step)
         box.entered.connect(self._on_enter)
         searcher.found.connect(self._show_results)
@@ -126,7 +133,18 @@ class SearchPage(Page):
 
     def _on_edited(self) -> None:
         # Feedback is about one query's results.
-        self._ask(typed=True, text=self.context.search_box.text(), like=(), unlike=())
+        text = self.context.search_box.text()
+        as_text = tuple(words for words in self.searcher.request.as_text if words in text)
+        self._ask(typed=True, text=text, like=(), unlike=(), as_text=as_text)
+
+    def _take_as_text(self, *phrases: str) -> None:
+        self._ask(as_text=(*self.searcher.request.as_text, *phrases))
+
+    def _switch_spelling(self) -> None:
+        if self._corrected:
+            self._take_as_text(*set(self.searcher.request.text.split()) - set(self._correction.split()))
+        else:
+            self.context.search_box.correct(self._correction)
 
     def _on_ranking(self) -> None:
         self.context.preferences.set("ranking", self.ranking.value)
@@ -202,6 +220,7 @@ class SearchPage(Page):
 
     def _show_active(self, request: SearchState) -> None:
         active = [(label(facet), partial(self._toggle_filter, facet)) for facet in request.filters]
+        active += [(f"{one.label} first", partial(self._take_as_text, one.words)) for one in self._understood]
         for word, places in (("Like", request.like), ("Not", request.unlike)):
             active += [(f"{word} {self._names[place]}", partial(self._give_feedback, place, None)) for place in places]
         chips = [FilterChip(shortened(text, LONGEST), "close", undo) for text, undo in active]
@@ -216,9 +235,8 @@ class SearchPage(Page):
     def _show_results(self, results: Results, keep_place: bool = False) -> None:
         request = self.searcher.request
         self._failure = None
-        self._correction = request.without_filters(results.did_you_mean or "")
-        self.did_you_mean.set_label(f"Did you mean “{shortened(self._correction.strip(), 32)}”?")
-        self.did_you_mean.setVisible(bool(self._correction))
+        self._show_spelling(results)
+        self._show_understood(results.understood)
         self.summary.setText(wording.count(results.total, "result" if request.query.strip() else "document"))
         self.topics.expect(results.total if request.query.strip() else 0)
         self.files.show_hits(results.hits, keep_place)
@@ -230,6 +248,21 @@ class SearchPage(Page):
             in_folder, self._enter = self._enter, None
             self.files.activate(in_folder)
 
+    def _show_spelling(self, results: Results | None) -> None:
+        request = self.searcher.request
+        self._correction = request.without_filters(results and results.did_you_mean or "")
+        self._corrected = bool(results and results.corrected)
+        typed, meant = (f"“{shortened(text.strip(), 32)}”" for text in (request.text, self._correction))
+        self.spelling.setText(f"Showing results for {meant}")
+        self.spelling.setVisible(self._corrected)
+        self.did_you_mean.set_label(f"Search for {typed} instead" if self._corrected else f"Did you mean {meant}?")
+        self.did_you_mean.setVisible(bool(self._correction))
+
+    def _show_understood(self, understood: list[Understood]) -> None:
+        if understood != self._understood:
+            self._understood = understood
+            self._show_active(self.searcher.request)
+
     def _show_no_hits(self) -> None:
         _explain_no_hits(
             self.message, self.context, self.searcher.request, self._failure, partial(self._ask, filters=())
@@ -240,7 +273,8 @@ class SearchPage(Page):
         self._failure, self._enter = message, None
         self.files.show_hits([])
         self.summary.setText("")
-        self.did_you_mean.hide()
+        self._show_spelling(None)
+        self._show_understood([])
         self.chips.show_facets(Facets(), ())
         self.topics.expect(0)
         self._show_no_hits()
@@ -290,11 +324,24 @@ def _explain_no_hits(
     elif indexing.reading:
         message.say("refresh", f"{heading} yet", "Your files are still being read. Results appear here as they come.")
     elif request.text.strip():
-        advice = "Try fewer or other words. If the file should be here, Library lists what could not be read."
-        if indexing.working and indexing.activity.progress.phase == "ocr":
-            advice = (
-                "Try fewer or other words. Scans and pictures are still being read, so one of those may match later."
-            )
-        message.say("search", heading, advice, ("See what was not read", partial(context.go_to, "Library", "Not read")))
+        cause, action = _likely_cause(context)
+        message.say("search", heading, f"Try fewer or other words. {cause}", action)
     else:
         message.say("folder", heading, "Your folders are empty, or everything in them is excluded.", library)
+
+
+def _likely_cause(context: Context) -> tuple[str, tuple[str, Handler]]:
+    """Why a file that should be there was not found, and the button that leads on."""
+    monitor, status = context.monitor, context.monitor.status
+    not_read = ("See what was not read", partial(context.go_to, "Library", "Not read"))
+    if monitor.indexing.working and monitor.indexing.activity.progress.phase == "ocr":
+        return "Scans and pictures are still being read, so one of those may match later.", not_read
+    if status and (scans := status.states.get(State.NEEDS_OCR)):
+        return f"The words of {wording.count(scans, 'scan')} have not been read yet.", not_read
+    if offline := next((folder.path for folder in (status.folders if status else ()) if not folder.online), None):
+        cause = f"The folder {shortened(offline, 60)} is offline, so what is new there cannot be found."
+        return cause, ("See the folders", partial(context.go_to, "Library", FoldersCard.tab))
+    if not monitor.unread and monitor.meaning and not monitor.meaning.enabled:
+        cause = "Search by meaning is off. It also finds files that say the same in other words."
+        return cause, ("Set up search by meaning", partial(context.go_to, "Library", MeaningCard.tab))
+    return "If the file should be here, Library lists what could not be read.", not_read

@@ -29,6 +29,8 @@ class SearchState:
     by_meaning: bool = False
     topic: tuple[Place, ...] = ()
     """The results of the topic chip that is chosen."""
+    as_text: tuple[str, ...] = ()
+    """Words that the user wants neither understood nor corrected."""
 
     @property
     def query(self) -> str:
@@ -59,10 +61,11 @@ class SearchState:
             explain=explain,
             among=self.topic,
             cancelled=cancelled,
+            as_text=self.as_text,
         )
 
     def facets(self, library: Library) -> Facets:
-        return library.search.facets(self.query, typing=self.typing)
+        return library.search.facets(self.query, typing=self.typing, ranker=self.ranker, as_text=self.as_text)
 
     def explain(self, place: Place, row: int, library: Library) -> dict[str, float] | None:
         # Neighbours too, in case the index has changed the order a little.

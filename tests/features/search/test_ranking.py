@@ -92,7 +92,7 @@ def test_other_spellings_and_compounds_come_lower_down(shelf):
     "query", ["1234.56", "1234", "email", "OBrien", "NW16XE", "+442079460958", "qx4471", "dont", "wi-fi"]
 )
 def test_punctuation_may_stand_elsewhere(shelf, query):
-    (hit,) = shelf.hits(query)
+    (hit,) = shelf.hits(query, as_text=["email"])
     assert hit.name == "codes.txt" and hit.marks
 
 

@@ -1,0 +1,130 @@
+"""Where in a text the query's words stand together. Ranking and snippets share this work, so a block is read once."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from desktop_miner.engine.store.catalog import DocumentRecord
+from desktop_miner.engine.store.texts import Texts
+from desktop_miner.engine.text.marking import FoldedText, Marker, Phrase
+
+_MOST_MARKS = 40
+_MOST_MARKERS = 24
+_MOST_BLOCKS = 200
+_USUAL_TRIES = 3
+
+
+class Mark(NamedTuple):
+    """A word of the query at `text[start:end]`."""
+
+    start: int
+    end: int
+    marker: int
+    """The place of its marker in the list."""
+
+
+class MarkedBlock(NamedTuple):
+    number: int
+    start: int
+    """Its offset in the whole text."""
+    text: str
+    folded: FoldedText
+    marks: list[Mark]
+    """In order, and in the offsets of the folded text."""
+
+
+class Passage(NamedTuple):
+    block: MarkedBlock
+    marks: list[Mark]
+    weight: float
+    """Of the different markers in it."""
+
+
+def likely_markers(texts: Texts, document: DocumentRecord, markers: Sequence[Marker]) -> list[int]:
+    """For each block, how many of the markers may be in it."""
+    return [sum(flags) for flags in _possible(texts, document, markers)]
+
+
+def _possible(texts: Texts, document: DocumentRecord, markers: Sequence[Marker]) -> list[list[bool]]:
+    if document.blocks < 2:
+        return [[True] * len(markers)] * document.blocks
+    groups = [
+        [[form] for form in m.forms] if isinstance(m, Phrase) else [] if m.prefix else [list(m.forms)] for m in markers
+    ]
+    return texts.likely(document.id, groups)
+
+
+class Passages:
+    """For one query. `weights` says how much each marker tells; one that it lacks counts 1."""
+
+    def __init__(self, texts: Texts, markers: list[Marker], weights: Mapping[Marker, float] | None = None) -> None:
+        self.texts, self.markers = texts, markers[:_MOST_MARKERS]
+        self.weights = [(weights or {}).get(marker, 1.0) for marker in self.markers]
+        self._stored: dict[tuple[int, int], tuple[int, str]] = {}
+        self._marked: dict[tuple[int, int], MarkedBlock] = {}
+        self._ceilings: dict[int, list[float]] = {}
+
+    def fetch(self, documents: Iterable[DocumentRecord]) -> None:
+        """Reads the documents of one block all at once, which is quicker."""
+        wanted = ((document.id, 0) for document in documents if document.blocks == 1)
+        self._stored |= self.texts.blocks(key for key in wanted if key not in self._stored)
+
+    def best(self, document: DocumentRecord, length: int) -> Passage:
+        """The first stretch of this many characters whose different markers weigh the most."""
+        if document.blocks < 2:
+            return self._best_in(self._block(document, 0), length)
+        ceilings, best = self._block_ceilings(document), None
+        # A block's sketch records whole words without their order, so phrases and prefixes may take many tries.
+        exact = any(isinstance(marker, Phrase) or marker.prefix for marker in self.markers)
+        for tried, number in enumerate(sorted(range(document.blocks), key=lambda at: -ceilings[at])[:_MOST_BLOCKS]):
+            most = best.weight if best else 0
+            if ceilings[number] <= most + 1e-6 or (best and tried >= _USUAL_TRIES and not exact):
+                break
+            if (passage := self._best_in(self._block(document, number), length)).weight > most:
+                best = passage
+        return best or Passage(self._block(document, 0), [], 0)
+
+    def _block_ceilings(self, document: DocumentRecord) -> list[float]:
+        """For each block, the most that a passage in it can weigh."""
+        if document.id not in self._ceilings:
+            weights = [
+                weight * (document.language not in marker.stop_in)
+                for marker, weight in zip(self.markers, self.weights, strict=True)
+            ]
+            self._ceilings[document.id] = [
+                sum(weight for weight, flag in zip(weights, flags, strict=True) if flag)
+                for flags in _possible(self.texts, document, self.markers)
+            ]
+        return self._ceilings[document.id]
+
+    def _block(self, document: DocumentRecord, number: int) -> MarkedBlock:
+        key = (document.id, number)
+        if key not in self._marked:
+            start, text = self._stored.get(key) or (self.texts.text(*key, 1) if document.blocks else (0, ""))
+            folded = FoldedText(text)
+            marks = [
+                Mark(begin, end, at)
+                for at, marker in enumerate(self.markers)
+                if document.language not in marker.stop_in
+                for begin, end in islice(marker.find(folded), _MOST_MARKS)
+            ]
+            self._marked[key] = MarkedBlock(number, start, text, folded, sorted(marks))
+        return self._marked[key]
+
+    def _best_in(self, block: MarkedBlock, length: int) -> Passage:
+        marks, weights = block.marks, self.weights
+        inside, weight, end = [0] * len(weights), 0.0, 0
+        most, chosen = 0.0, (0, 0)
+        for first, (start, _, leaving) in enumerate(marks):
+            while end < len(marks) and marks[end][0] < start + length:
+                entering = marks[end][2]
+                weight += 0 if inside[entering] else weights[entering]
+                inside[entering] += 1
+                end += 1
+            if weight > most + 1e-6:
+                most, chosen = weight, (first, end)
+            if end == len(marks):
+                break
+            inside[leaving] -= 1
+            weight -= 0 if inside[leaving] else weights[leaving]
+        return Passage(block, marks[slice(*chosen)], most)
