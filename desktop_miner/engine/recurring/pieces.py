@@ -1,0 +1,62 @@
+"""Text cut into the pieces that recur whole: sentences, lines, and the parts of a footer."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from desktop_miner.engine.text.characters import fold
+from desktop_miner.engine.text.tokens import has_unspaced
+
+_SMALL = "a-zß-ÿąćęłńśźżčďěňřšťůžőűα-ωа-я"
+# A line that starts with a small letter continues the one before, so wrapping seldom changes the pieces.
+_BREAK = re.compile(
+    rf"\n(?![{_SMALL}])\s*|[\t\f·•|]\s*|。\s*|[.!?](?:(?<=[{_SMALL}\d]{{3}}.)|(?<= \d\d.)) +(?![{_SMALL}\d])"
+)
+_LINK = r"(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+\.[\w.-]+"
+# Seven digits or more, but no date and no amount.
+_LONG_NUMBER = r"(?<![\d.,/-])(?!\d{4}-\d\d-\d\d\b|\d\d-\d\d-\d{4}\b)\d(?:[ ()-]{0,2}\d){6,}+(?![.,]\d)"
+_CONTACT = re.compile(f"{_LINK}|{_LONG_NUMBER}")
+_MAY_HAVE_CONTACT = re.compile(r"\d\d|@|www\.|://")
+_SHORTEST_SENTENCE = 4
+_SHORTEST_UNENDED = 9
+_LONGEST = 600
+
+
+class Piece(NamedTuple):
+    start: int
+    end: int
+    key: str
+    """Its folded words if it could be small print, else "". A sentence's key has no links or long numbers."""
+    is_sentence: bool
+
+
+def pieces(text: str, start: int = 0, end: int | None = None) -> Iterator[Piece]:
+    end = len(text) if end is None else min(end, len(text))
+    for found in _BREAK.finditer(text, start, end):
+        stop = found.start() + (found[0][0] in ".!?。")
+        if stop > start:
+            yield Piece(start, stop, *_keyed(text[start:stop].strip()))
+        start = found.end()
+    if start < end:
+        yield Piece(start, end, *_keyed(text[start:end].strip()))
+
+
+LINK_ONLY = "@"
+"""The key of a piece that has nothing but links and long numbers."""
+
+
+def _keyed(piece: str) -> tuple[str, bool]:
+    if len(piece) > _LONGEST:
+        return "", True
+    bare = _CONTACT.sub(" ", piece) if _MAY_HAVE_CONTACT.search(piece) else piece
+    ended = piece.endswith((".", "!", "?", "。"))
+    if piece.count(" ") < _SHORTEST_SENTENCE - 1 and bare == piece and piece.isascii():
+        return "", False
+    words = fold(bare).split()
+    size = sum(map(len, words)) // 2 if has_unspaced(bare) else sum(map(str.isalpha, words))
+    if size >= (_SHORTEST_SENTENCE if ended else _SHORTEST_UNENDED):
+        return " ".join(words), True
+    if bare == piece:
+        return "", False
+    # With its number, so that "Tel. 0123 456789" recurs and "Invoice 0088213" does not.
+    return " ".join(fold(piece).split()) if words else LINK_ONLY, False
