@@ -78,12 +78,14 @@ class Recurring:
         offset = max(0, start - EDGE // 4)
         part = text[offset : (end or start) + EDGE // 2]
         spans = [(offset + first, offset + last) for first, last in self.spans(part)]
-        at = start
+        at, addressed = start, False
         for first, last in spans:
-            if first >= end if end is not None else _says_something(text[at:first]):
+            if end is None and _is_in_sentence(text, first, last):
+                continue
+            if first >= end if end is not None else _says_something(text[at:first], addressed):
                 break
-            if last > at:
-                at = last if end is None or last <= end else end
+            at = max(at, last if end is None else min(last, end))
+            addressed = addressed or any(self._own_spans(text[first:last]))
         word = _WORD.search(text, at, len(text) if end is None else end + 1)
         if at == start or not word:
             return start if end is None else at
@@ -144,6 +146,7 @@ def _is_in_sentence(text: str, start: int, end: int) -> bool:
     return not opens or (after[:1].islower() or after[:1] in ("'", "’"))
 
 
-def _says_something(text: str) -> bool:
+def _says_something(text: str, after_addressee: bool) -> bool:
     """Whether a stretch before recurring text is more than a letterhead's few short lines."""
-    return any(piece.is_sentence for piece in pieces(text)) or len(_WORD.findall(text)) > 20
+    words = len(_WORD.findall(text))
+    return words > (4 if after_addressee else 20) or any(piece.is_sentence for piece in pieces(text))

@@ -42,7 +42,7 @@ def learn(samples: Sequence[Sample]) -> Recurring:
     names: Counter[str] = Counter()
     own_addresses = []
     for key, senders in _own_addresses([paper for text in texts if (paper := _paper(text)).addresses]):
-        own_addresses.append(_agreed(senders, key))
+        own_addresses.append(_agreed(senders, key, texts))
         names.update(_names(senders, key))
     names.update(_mail_names(samples))
     found = Recurring([name for name, _ in names.most_common(_MOST_NAMES)], own_addresses)
@@ -90,8 +90,8 @@ def _by_sender(papers: list[_Paper], key: str) -> list[list[_Paper]]:
     return [held for _, held in groups]
 
 
-def _agreed(senders: list[list[_Paper]], key: str) -> list[str]:
-    """The lines of an address. The line below it belongs to it if several senders print it, as with a country."""
+def _agreed(senders: list[list[_Paper]], key: str, texts: list[str]) -> list[str]:
+    """The lines of an address. A line that several senders print below it, and seldom elsewhere, is its country."""
     lines: Counter[str] = Counter()
     below: Counter[str] = Counter()
     for papers in senders:
@@ -99,7 +99,12 @@ def _agreed(senders: list[list[_Paper]], key: str) -> list[str]:
         below.update({p.text[slice(*span)] for p in papers if (span := p.addresses[key].below)})
     # A line that one sender alone prints may have run together with the column beside it.
     kept = [line for line, count in lines.items() if count > 1]
-    return sorted(kept + [line for line, count in below.items() if count > len(senders) / 2 and _NAME.fullmatch(line)])
+    for line, count in below.most_common(_MOST_NAMES):
+        if count > 1 and _NAME.fullmatch(line) and len(line.split()) <= 3:
+            spans = ((p.text, p.addresses[key].below) for papers in senders for p in papers)
+            here = sum(span is not None and text[slice(*span)] == line for text, span in spans)
+            kept += [line] * (here >= 0.7 * sum(line in text for text in texts))
+    return sorted(kept)
 
 
 def _names(senders: list[list[_Paper]], key: str) -> Counter[str]:

@@ -10,7 +10,8 @@ from desktop_miner.engine.text.tokens import has_unspaced
 _SMALL = "a-zß-ÿąćęłńśźżčďěňřšťůžőűα-ωа-я"
 # A line that starts with a small letter continues the one before, so wrapping seldom changes the pieces.
 _BREAK = re.compile(
-    rf"\n(?![{_SMALL}])\s*|[\t\f·•|]\s*|。\s*|[.!?](?:(?<=[{_SMALL}\d]{{3}}.)|(?<= \d\d.)) +(?![{_SMALL}\d])"
+    rf"\n(?:(?![{_SMALL}])|(?<=[.!?\d]\n))\s*|[\t\f·•|。]\s*"
+    rf"|[.!?](?:(?<=[{_SMALL}\d]{{3}}.)|(?<= \d\d.)) +(?![{_SMALL}\d])"
 )
 _LINK = r"(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+\.[\w.-]+"
 # Seven digits or more, but no date and no amount.

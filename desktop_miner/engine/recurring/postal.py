@@ -17,7 +17,7 @@ _POSTCODE = re.compile(
     # Britain and Canada.
     r"|(?<=[A-Z]\d)[A-Z\d]? \d(?:[A-Z]{2}|[A-Z]\d)\b"
     # After a state or a town, at the end of a line.
-    r"|(?<=[^\W\d] \d)\d{3,5}(?:-\d{4})?(?=[ \r]*(?:[\n\t,·•|]|\Z)))"
+    r"|(?:(?<=[^\W\d] \d)\d{4,5}|(?<=[A-Z]{2} \d)\d{3})(?:-\d{4})?(?=[ \r]*(?:[\n\t,·•|]|\Z)))"
 )
 _SEPARATOR = re.compile(r"\s*[\n\t·•|]\s*|, +(?!\d{1,4}\w?\b(?! [^\W\d]))|(?<!\d), +(?=\d{4})| [–-] | {3,}")
 _WORDS = r"[^\W\d][^\d:=€£$%]{2,40}?"

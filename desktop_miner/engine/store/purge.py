@@ -53,6 +53,7 @@ def purge(index: Index) -> None:
     index.snapshots.renew(outdated_too=True)
     index.home.damaged_index.unlink(missing_ok=True)
     index.home.latent_space.unlink(missing_ok=True)
+    index.home.recurring.unlink(missing_ok=True)
     index.home.clear_scratch()
     with closing(UserData(index.home)) as user:
         if user.database.exists():

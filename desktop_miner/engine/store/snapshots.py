@@ -27,7 +27,7 @@ class Snapshots:
     def matrix(self) -> Matrix:
         """The saved segments, and the rows that changed since."""
         rows = self._database.run("SELECT name, first, last FROM snapshots ORDER BY first")
-        newest = self._newest()
+        newest = self.last_change()
         state = (self._database.openings, rows, newest)
         if self._matrix is not None and self._matrix[0] == state:
             return self._matrix[1]
@@ -62,7 +62,7 @@ class Snapshots:
             while not only_full and rows and rows[-1][2] <= 2 * size and rows[-1][2] + size <= _LARGEST:
                 first, _, more = rows.pop()
                 size += more
-            self._replace(first, self._newest())
+            self._replace(first, self.last_change())
         self._remove_unused()
 
     def renew(self, outdated_too: bool = False) -> None:
@@ -78,7 +78,7 @@ class Snapshots:
                         self._replace(first, last)
         self._remove_unused()
 
-    def _newest(self) -> int:
+    def last_change(self) -> int:
         return int(self._database.value("SELECT coalesce(max(change), 0) FROM vectors"))
 
     def _ranges(self, first: int, last: int) -> Iterator[tuple[int, int, int]]:

@@ -36,6 +36,11 @@ def prose(pages: list[str]) -> str:
     return _own_words(without_references(_without_running_heads([part for page in pages for part in page.split("\f")])))
 
 
+def newest_message(text: str) -> str:
+    """A mail without the earlier mails that it quotes or forwards."""
+    return _QUOTED.sub("", _EARLIER_MAIL.split(text, 1)[0]) if ">" in text or ":" in text else text
+
+
 def _without_running_heads(pages: list[str]) -> str:
     """A running head is a line that, but for its digits, stands at the top or foot of several pages."""
     if len(pages) < 2:
