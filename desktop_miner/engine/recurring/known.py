@@ -85,7 +85,7 @@ class Recurring:
             if first >= end if end is not None else _says_something(text[at:first], addressed):
                 break
             at = max(at, last if end is None else min(last, end))
-            addressed = addressed or any(self._own_spans(text[first:last]))
+            addressed = addressed or any(line in text[first:last] for line in self.names)
         word = _WORD.search(text, at, len(text) if end is None else end + 1)
         if at == start or not word:
             return start if end is None else at
