@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from desktop_miner.engine.recurring import stored as recurring
 from desktop_miner.engine.store import folder_masks as folders
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.records import term_of
@@ -57,10 +58,11 @@ def is_meaningful(word: str, language: str) -> bool:
 
 
 def meaningful_table(index: Index, documents: Array, least_documents: int) -> "Table":
-    """The documents' term counts, for the terms that have a meaningful word."""
+    """The documents' term counts without recurring text, for the terms that have a meaningful word."""
     from desktop_miner.engine.store import table
 
     found = table.table(index, documents, least_documents=least_documents, most_features=_MOST_TERMS)
+    found = recurring.without_recurring(index, found)
     terms = term_of(found.features)
     forms = index.vocabulary.forms(terms.tolist())
     good = {term for term, language, word in forms if is_meaningful(word, LANGUAGES[language])}

@@ -58,7 +58,7 @@ class Recurring:
         return joined
 
     def without(self, text: str, *, in_sentences: bool = True) -> str:
-        """The text with a line break for each recurring part; or all of it, if hardly anything else is there.
+        """The text with a blank line for each recurring part; or all of it, if hardly anything else is there.
 
         With `in_sentences` false, a name or address inside a sentence stays, so that the sentence can be quoted.
         """
@@ -67,7 +67,7 @@ class Recurring:
             if in_sentences or not _is_in_sentence(text, start, end):
                 kept.append(text[done:start])
                 done = end
-        rest = "\n".join([*kept, text[done:]])
+        rest = "\n\n".join([*kept, text[done:]])
         return rest if not done or len(_WORD.findall(rest, 0, EDGE)) >= _LEAST_LEFT else text
 
     def opening(self, text: str, start: int = 0, end: int | None = None) -> int:

@@ -19,7 +19,10 @@ _POSTCODE = re.compile(
     # After a state or a town, at the end of a line.
     r"|(?:(?<=[^\W\d] \d)\d{4,5}|(?<=[A-Z]{2} \d)\d{3})(?:-\d{4})?(?=[ \r]*(?:[\n\t,·•|]|\Z)))"
 )
-_SEPARATOR = re.compile(r"\s*[\n\t·•|]\s*|, +(?!\d{1,4}\w?\b(?! [^\W\d]))|(?<!\d), +(?=\d{4})| [–-] | {3,}")
+# A comma separates, but not a house number from its street: "14, rue Haute", "Calle Mayor, 14".
+_SEPARATOR = re.compile(
+    r"\s*[\n\t·•|]\s*| [–-] | {3,}|,(?<!\n\d,)(?<!\n\d\d,)(?<!\n\d{3},) +(?!\d{1,3}\w?\b(?! [^\W\d]|[ -]\d))"
+)
 _WORDS = r"[^\W\d][^\d:=€£$%]{2,40}?"
 _STREET = re.compile(
     rf"\d{{1,5}}[a-zA-Z]?(?:[/-]\d{{1,3}})?,? (?:\d+(?:st|nd|rd|th) )?{_WORDS}(?: #?\d{{1,3}}\w?)?"
@@ -32,7 +35,7 @@ _MOST_WORDS = 7
 
 class Address(NamedTuple):
     key: str
-    """Equal for the spellings of one address: its postcode and the start of its street's longest word."""
+    """Equal for the spellings of one address: its postcode, the start of its street's longest word, and its number."""
     lines: list[Span]
     """From the street to the postcode's line. A part between commas counts as a line."""
     above: Span | None
@@ -56,7 +59,9 @@ def addresses(text: str) -> Iterator[Address]:
             if not _is_short(line):
                 break
             if _STREET.fullmatch(line):
-                key = f"{code[0].replace(' ', '')} {max(fold(line).split(), key=len)[:4]}"
+                words = fold(line).split()
+                number = next((word for word in words if word[0].isdigit()), "")
+                key = f"{code[0].replace(' ', '')} {max(words, key=len)[:4]} {number}"
                 below = lines[last + 1] if last + 1 < len(lines) else None
                 yield Address(key, lines[first : last + 1], lines[first - 1] if first else None, below)
                 done = lines[last][1]

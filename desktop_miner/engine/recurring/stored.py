@@ -10,6 +10,7 @@ import numpy as np
 from desktop_miner.engine.kinds import KINDS
 from desktop_miner.engine.recurring.known import Recurring
 from desktop_miner.engine.store.index import Index
+from desktop_miner.engine.store.purge import recurring_file
 from desktop_miner.engine.store.records import feature_of
 from desktop_miner.engine.store.segment import Array, format_code
 from desktop_miner.engine.text.characters import fold
@@ -49,7 +50,7 @@ def current(index: Index) -> Recurring:
         content = json.dumps({"state": state, "change": index.snapshots.last_change(), "recurring": asdict(found)})
         with suppress(OSError):
             index.home.cache.mkdir(exist_ok=True)
-            write_atomically(index.home.recurring, content.encode(), durable=False)
+            write_atomically(recurring_file(index.home), content.encode(), durable=False)
         return found
 
 
@@ -62,7 +63,7 @@ def is_stale(index: Index) -> bool:
 
 
 def without_recurring(index: Index, table: "Table") -> "Table":
-    """The same rows and columns, without the text's counts that recurring text adds.
+    """The same rows and columns, without the counts that recurring text adds.
 
     No text is read: a document that has all terms of a piece of small print is taken to have that piece.
     """
@@ -126,16 +127,16 @@ def _state(index: Index) -> list[int]:
 
 def _load(index: Index) -> _Stored | None:
     """None if there is nothing, or if it may hold the words of files that were purged since."""
-    path = index.home.recurring
+    file = recurring_file(index.home)
 
     def read() -> _Stored | None:
         with suppress(OSError, ValueError, KeyError, TypeError):
-            content = json.loads(path.read_bytes())
+            content = json.loads(file.read_bytes())
             return _Stored(content["state"], int(content["change"]), Recurring(**content["recurring"]))
         return None
 
     try:
-        status = path.stat()
+        status = file.stat()
     except OSError:
         return None
     stored = index.snapshots.matrix().derived(("recurring", status.st_ino, status.st_mtime_ns), read)

@@ -38,7 +38,7 @@ def prose(pages: list[str]) -> str:
 
 def newest_message(text: str) -> str:
     """A mail without the earlier mails that it quotes or forwards."""
-    return _QUOTED.sub("", _EARLIER_MAIL.split(text, 1)[0]) if ">" in text or ":" in text else text
+    return _QUOTED.sub("", _EARLIER_MAIL.split(text, 1)[0])
 
 
 def _without_running_heads(pages: list[str]) -> str:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.sparse import csr_array
 
+from desktop_miner.engine.recurring import stored as recurring
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.records import term_of
 from desktop_miner.engine.store.segment import Array
@@ -86,7 +87,8 @@ class Labeller:
             (secrets.mask(text[:share].rpartition(" ")[0] if len(text) > share else text), LANGUAGES[languages[key]])
             for (key, _), (_, text) in index.texts.blocks((document, 0) for document in documents).items()
         ]
-        found = list(phrases(scores, words, texts))
+        without = recurring.known(index).without
+        found = list(phrases(scores, words, [(without(text), language) for text, language in texts]))
         # Unspaced scripts have no words to find, and a long text may use its terms only further on.
         unspaced = sum(map(is_unspaced, words)) > len(words) / 2
         if found and not unspaced:

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from desktop_miner.engine import corpus
+from desktop_miner.engine.recurring import stored as recurring
 from desktop_miner.engine.store import clusters as store
 from desktop_miner.engine.store import folder_masks as folders
 from desktop_miner.engine.store import table
@@ -61,7 +62,7 @@ def gather(index: Index, scope: Scope, terms: Terms = "all") -> ScopeMatrix:
     documents = np.flatnonzero(chosen & has_text)
     _, firsts, rows = np.unique(matrix["text"][documents], return_index=True, return_inverse=True)
     representatives = documents[firsts]
-    found = table.table(index, representatives)
+    found = recurring.without_recurring(index, table.table(index, representatives))
     useful = ~np.isin(term_of(found.features), _ignored_terms(index, term_of(found.features), terms))
     weighted = subject_weights(
         found.counts[:, useful], matrix["language"][representatives], matrix["format"][representatives]

@@ -64,6 +64,7 @@ class Documents:
         # A mail's subject is not in its text.
         if text.title and text.title not in own[:1000] and " " in text.title:
             own = f"{text.title}\n\n{own}"
+        own = document_texts.recurring_text(self._space).without(own)
         phrases = key_phrases(own, text.language, limit, partial(document_texts.idf, self._space))
         return Keywords(place.path, place.member, phrases, text.whole)
 
@@ -117,7 +118,8 @@ def _places_of(space: Workspace, path: str) -> list[Place]:
 def _summary(space: Workspace, texts: list[document_texts.DocumentText], sentences: int, query: str) -> Summary:
     from desktop_miner.features.documents.summary import summarize
 
-    own = [(prose(text.pages), text.language) for text in texts]
+    recurring = document_texts.recurring_text(space)
+    own = [(recurring.without(prose(text.pages), in_sentences=False), text.language) for text in texts]
     chosen = summarize(own, sentences, partial(document_texts.idf, space), _plain_words(query))
     return Summary([Sentence(text, texts[number].place) for number, text in chosen], whole=all(t.whole for t in texts))
 

@@ -12,6 +12,8 @@ from math import log
 import numpy as np
 import zstandard
 
+from desktop_miner.engine.recurring import stored as recurring
+from desktop_miner.engine.recurring.known import Recurring
 from desktop_miner.engine.store.catalog import FileRecord
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.records import feature_of, stamp_of
@@ -60,6 +62,13 @@ def idf(space: Workspace, stems: Collection[str]) -> dict[str, float]:
             counts = matrix.frequencies(feature_of(np.array(list(ids.values()), np.int64)))
             holding, size = dict(zip(ids, counts.tolist(), strict=True)), matrix.with_text
     return {stem: log(1 + (size + 1) / (max(holding.get(stem, 1), 1) + 1)) for stem in stems}
+
+
+def recurring_text(space: Workspace) -> Recurring:
+    if not space.home.index.exists():
+        return Recurring()
+    with space.reading() as index:
+        return recurring.known(index)
 
 
 def _is_current(file: FileRecord) -> bool:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from desktop_miner.engine.indexing.exclusions import Rules
 from desktop_miner.engine.indexing.scan import Scanner, offline_obstacle, why_absent
+from desktop_miner.engine.recurring import stored as recurring
 from desktop_miner.engine.store import purge
 from desktop_miner.engine.store.catalog import FileRecord, Obstacle
 from desktop_miner.engine.store.records import UNFINISHED, stamp_of
@@ -214,6 +215,8 @@ def update(
         space.index.set_aside_if_damaged()
         changes = _update(space, ocr, report, limits, paths)
     log.write(space.home.path, "Indexed.", **vars(changes))
+    if paths is None:
+        recurring.current(space.index)
     if meaning:
         from desktop_miner.engine.meaning.embedding import enable_and_run
 
