@@ -58,7 +58,11 @@ def test_drafts_keep_their_shared_sentences():
 def test_mail_gives_the_name_and_the_disclaimer_but_not_quoted_text():
     quoted = "\n\n-----Original Message-----\nShall we all meet at the old mill?"
     mails = [
-        Sample(f"I will bring the {thing} along.\n{FOOTER} {FOOTER}{quoted}", f"{n}@x.example", "Ines Quarmby <i@q.example>")
+        Sample(
+            f"I will bring the {thing} along.\n{FOOTER} {FOOTER}{quoted}",
+            f"{n}@x.example",
+            "Ines Quarmby <i@q.example>",
+        )
         for n, thing in enumerate(SUBJECTS)
     ]
     found = learn(mails)
