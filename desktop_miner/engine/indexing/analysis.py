@@ -18,6 +18,7 @@ from desktop_miner.engine.store import blocks
 from desktop_miner.engine.store.blocks import Block
 from desktop_miner.engine.store.records import (
     AnalysedDocument,
+    AnalysedText,
     DocumentRow,
     FileResult,
     Labels,
@@ -75,7 +76,7 @@ class Analyser:
         packed = [[compress(block.encode()) for _, block in each] for each in split]
         metadata = list(map(_metadata, added))
         labels = list(map(labels_of, [one.document.name or one.file_name for one in added], metadata))
-        texts = [_analyse(*each, counter) for each in zip(split, labels, strict=True)]
+        texts = [analyse_text(*each, counter) for each in zip(split, labels, strict=True)]
         documents = []
         for at, (one, text) in enumerate(zip(added, texts, strict=True)):
             row = _row(one, metadata[at], labels[at].name, pages[at], text)
@@ -122,19 +123,12 @@ def _metadata(added: _Added) -> Metadata:
     return Metadata(**added.document.metadata() | {name: getattr(added.mail, name) for name in FROM_MAIL})
 
 
-class _Text(NamedTuple):
-    words: bytes
-    """For the inverted index."""
-    sketches: list[bytes | None]
-    language: int
-    hash: int
-
-
 def _composed(page: str) -> str:
     return page if page.isascii() else unicodedata.normalize("NFC", page)
 
 
-def _analyse(split: list[tuple[int, str]], labels: Labels, counter: WordCounter) -> _Text:
+def analyse_text(split: list[tuple[int, str]], labels: Labels, counter: WordCounter) -> AnalysedText:
+    """`split` has the start and text of each block. The words of text and labels are added to `counter`."""
     counts: Counter[bytes] = Counter()
     folded, sketches, hyphenated = [], list[bytes | None](), []
     for _, block in split:
@@ -154,10 +148,10 @@ def _analyse(split: list[tuple[int, str]], labels: Labels, counter: WordCounter)
             counts.update([half for half in halves.split() if half not in counts])
     language, whole = LANGUAGES.index(detect(counts)), b" ".join(folded)
     counter.add(language, counts, labels)
-    return _Text(whole, sketches, language, xxh3_64_intdigest(whole) >> 1 if counts else 0)
+    return AnalysedText(whole, sketches, language, xxh3_64_intdigest(whole) >> 1 if counts else 0)
 
 
-def _row(added: _Added, metadata: Metadata, name: Name, pages: list[str], text: _Text) -> DocumentRow:
+def _row(added: _Added, metadata: Metadata, name: Name, pages: list[str], text: AnalysedText) -> DocumentRow:
     document, starts = added.document, None
     kind = "mail" if document.sender else kind_of(name.format)
     if document.paged:

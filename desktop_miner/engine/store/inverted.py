@@ -1,6 +1,6 @@
 """Which documents hold these exact words. Only folded words get here, so typed text is never FTS5 syntax."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ Ids = NDArray[np.int64]
 TABLES = ("text_index", "field_index", "name_parts", "folder_index", "stem_parts")
 
 
-def phrase(words: list[str], prefix: bool = False) -> str:
+def phrase(words: Sequence[str], prefix: bool = False) -> str:
     """These words in a row; with `prefix`, the last may go on."""
     return '"' + " ".join(words) + ('"*' if prefix else '"')
 

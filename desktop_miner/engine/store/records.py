@@ -123,6 +123,14 @@ class Labels(NamedTuple):
     """The words of each of `metadata.SEARCH_COLUMNS`."""
 
 
+class AnalysedText(NamedTuple):
+    words: bytes
+    """Folded, for the inverted index."""
+    sketches: list[bytes | None]
+    language: int
+    hash: int
+
+
 class AnalysedDocument(NamedTuple):
     row: DocumentRow
     labels: Labels

@@ -1,5 +1,6 @@
 """The layout of index.db. A released migration never changes; add another."""
 
+from desktop_miner.engine.text.tokens import ANALYSER_VERSION
 from desktop_miner.reasons import SENTENCES
 
 _FIRST = """
@@ -118,10 +119,22 @@ UPDATE obstacles SET reason = iif(
 )
 """
 
+# Finds `kd004462` by `4462`. SQLite uses the index only for a query that repeats both expressions exactly.
+NUMBER_OF_WORD = "ltrim(word, '0abcdefghijklmnopqrstuvwxyzабвгдежзиклмнопрстуфхцчшщэюяαβγδεζηθικλμνξοπρστυφχψω')"
+HAS_PREFIX = "word >= 'a' AND word GLOB '*[0-9]'"
+_PREFIXED_NUMBERS = f"CREATE INDEX words_by_number ON words ({NUMBER_OF_WORD}) WHERE {HAS_PREFIX}"
+
+# analyser: the version that is or was last applied. outdated: the documents up to this id still await it.
+_ANALYSER = f"""
+INSERT INTO counters VALUES ('analyser', iif(EXISTS (SELECT 1 FROM documents), 1, {ANALYSER_VERSION})), ('outdated', 0)
+"""
+
 _SECOND = [
     _REASON_CODES,
     "ALTER TABLE files RENAME COLUMN seal TO prefix_hash",
     "ALTER TABLE documents ADD COLUMN coordinates TEXT NOT NULL DEFAULT ''",
+    _PREFIXED_NUMBERS,
+    _ANALYSER,
 ]
 # The ids of the passwords that a file's stored text was opened with.
 _SECOND += ["CREATE TABLE unlocked (file INTEGER, password TEXT, PRIMARY KEY (file, password)) WITHOUT ROWID"]

@@ -91,6 +91,13 @@ class ProfileStore:
                 self._database.run("UPDATE profiles SET identity = ?, change = ? WHERE name = ?", *now, before.name)
                 self._add_matches(before.name, matches, True)
 
+    def follow_texts(self, hashes: list[tuple[int, int]]) -> None:
+        """Each pair is a text's old hash and its new one. A match that is known must not be flagged as new again."""
+        if hashes and self.profiles():
+            with self._database.writing():
+                for table in ("profile_examples", "profile_matches"):
+                    self._database.run_many(f"UPDATE OR IGNORE {table} SET text_hash = ?2 WHERE text_hash = ?1", hashes)
+
     def mark_seen(self, name: str) -> None:
         with self._database.writing():
             self._database.run("UPDATE profile_matches SET new = 0 WHERE profile = ? AND new", name)

@@ -28,6 +28,10 @@ class Rows(NamedTuple):
         end = self.sizes[:count].sum()
         return Rows(self.sizes[:count], self.features[:end], self.counts[:end])
 
+    def chosen(self, mask: NDArray[np.bool_]) -> "Rows":
+        postings = np.repeat(mask, self.sizes)
+        return Rows(self.sizes[mask], self.features[postings], self.counts[postings])
+
     def owners(self) -> NDArray[np.intp]:
         """Which row each feature belongs to."""
         return np.repeat(np.arange(len(self.sizes)), self.sizes)

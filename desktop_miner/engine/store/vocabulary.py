@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from desktop_miner.engine.store.database import Database, listed
 from desktop_miner.engine.store.inverted import any_of, phrase
 from desktop_miner.engine.store.records import Field, WordCounts
-from desktop_miner.engine.text.characters import unaccent
+from desktop_miner.engine.store.schema import HAS_PREFIX, NUMBER_OF_WORD
+from desktop_miner.engine.text.characters import PLUS_PLUS, SHARP, unaccent
 from desktop_miner.engine.text.languages import COMPOUNDING, LANGUAGES, stems, stop_words
 from desktop_miner.engine.text.tokens import BARRIER
 
@@ -147,6 +148,15 @@ class Vocabulary:
             "SELECT term, language, word FROM json_each(?) JOIN words ON word = value", listed(words)
         )
 
+    def with_prefix(self, numbers: Iterable[str]) -> list[tuple[str, str]]:
+        """Number and word, for each word that is letters, perhaps zeros, and one of these numbers: `kd004462`."""
+        rows = self._database.run(
+            f"""SELECT DISTINCT value, word FROM json_each(?) CROSS JOIN words INDEXED BY words_by_number
+                ON {NUMBER_OF_WORD} = value AND {HAS_PREFIX}""",
+            listed(numbers),
+        )
+        return [(number, word) for number, word in rows if word.removesuffix(number).rstrip("0").isalpha()]
+
     def compounds_of(self, parts: Iterable[str]) -> list[int]:
         """The terms whose stems hold any of these."""
         expression = any_of(phrase([part]) for part in parts)
@@ -154,4 +164,5 @@ class Vocabulary:
 
     def spelling(self, word: str) -> str:
         """A folded word as documents spell it."""
-        return min((spelling for _, _, spelling in self.look_up(word)), default=word)
+        spelling = min((spelling for _, _, spelling in self.look_up(word)), default=word)
+        return spelling.replace(PLUS_PLUS, "++").replace(SHARP, "#")

@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import fields
-from itertools import compress
+from itertools import compress, count
 from operator import attrgetter
 
 import numpy as np
@@ -13,10 +13,11 @@ from desktop_miner.engine.kinds import kind_of
 from desktop_miner.engine.metadata import SEARCH_COLUMNS
 from desktop_miner.engine.store import vectors
 from desktop_miner.engine.store.blocks import NUMBER_BITS
-from desktop_miner.engine.store.catalog import UNDER, Catalog, FileMove, FileRecord, Obstacle, under
+from desktop_miner.engine.store.catalog import UNDER, Catalog, DocumentRecord, FileMove, FileRecord, Obstacle, under
 from desktop_miner.engine.store.database import Database, listed
 from desktop_miner.engine.store.records import (
     UNFINISHED,
+    AnalysedText,
     DocumentRow,
     Field,
     FileResult,
@@ -111,13 +112,7 @@ class Writer:
 
     def rename(self, documents: list[int], labels: list[Labels], counts: WordCounts) -> None:
         """Index these documents under new names. `counts` holds the words of `labels` only."""
-        self._unindex_fields(listed(documents))
-        self._index_fields(documents, labels)
-        names = [each.name for each in labels]
-        self._database.run_many(
-            "UPDATE documents SET name_key = ?1, kind = iif(format = ?2, kind, ?3), format = ?2 WHERE id = ?4",
-            [(name.key, name.format, kind_of(name.format), key) for name, key in zip(names, documents, strict=True)],
-        )
+        self._relabel(documents, labels)
         old, new = vectors.read(self._database, documents), self._rows(counts)
         kept = field_of(old.features) == Field.TEXT
         owners = np.concatenate([old.owners()[kept], new.owners()])
@@ -126,6 +121,41 @@ class Writer:
         summed = np.concatenate([old.counts[kept], new.counts])[order]
         sizes = np.bincount(owners, minlength=len(documents))
         vectors.write(self._database, documents, vectors.Rows(sizes, features[order], summed))
+
+    def replace_words(
+        self, documents: list[DocumentRecord], labels: list[Labels], texts: list[AnalysedText], counts: WordCounts
+    ) -> None:
+        """Store a new analysis of these documents. Those whose words are the same are left untouched."""
+        run, rows = self._run, self._rows(counts)
+        stored = vectors.pack(vectors.read(self._database, [document.id for document in documents]))
+        changed = [
+            (old, document.text_hash, document.language) != (new, text.hash, text.language)
+            for old, new, document, text in zip(stored, vectors.pack(rows), documents, texts, strict=True)
+        ]
+        if not (ids := [document.id for document in compress(documents, changed)]):
+            return
+        self._relabel(ids, list(compress(labels, changed)))
+        for key, text in zip(ids, compress(texts, changed), strict=True):
+            run("INSERT OR IGNORE INTO dropped_texts SELECT text_hash FROM documents WHERE id = ?", key)
+            run("UPDATE documents SET language = ?, text_hash = ? WHERE id = ?", text.language, text.hash, key)
+            run("UPDATE text_index SET words = ? WHERE rowid = ?", text.words, key)
+            self._database.run_many(
+                "UPDATE blocks SET sketch = ? WHERE id = ?", zip(text.sketches, count(key << NUMBER_BITS))
+            )
+        vectors.write(self._database, ids, rows.chosen(np.array(changed)))
+
+    def start_analyser(self, version: int) -> None:
+        """Mark all documents as outdated, and index the folders' names again."""
+        self._run("UPDATE counters SET value = ? WHERE name = 'analyser'", version)
+        self._run("UPDATE counters SET value = (SELECT coalesce(max(id), 0) FROM documents) WHERE name = 'outdated'")
+        self._database.run_many(
+            "UPDATE folder_index SET words = ? WHERE rowid = ?",
+            [(self._folder_words(path), folder) for path, folder in self._catalog.folders().items()],
+        )
+
+    def lower_outdated(self, last: int) -> None:
+        """Only the documents up to this id still await the current analyser."""
+        self._run("UPDATE counters SET value = min(value, ?) WHERE name = 'outdated'", last)
 
     def relocate(self, old: str, new: str) -> None:
         """Everything at or below `old` is now at or below `new`."""
@@ -225,8 +255,7 @@ class Writer:
             return
         documents, rows = list(compress(batch.documents, kept)), self._rows(batch.counts)
         if not kept.all():
-            postings = np.repeat(kept, rows.sizes)
-            rows = vectors.Rows(rows.sizes[kept], rows.features[postings], rows.counts[postings])
+            rows = rows.chosen(kept)
             self._count_dropped(1)
         ids = vectors.new_ids(self._database, len(documents))
         run_many = self._database.run_many
@@ -251,6 +280,15 @@ class Writer:
         run_many(
             "INSERT INTO text_index (rowid, words) VALUES (?, ?)",
             [(key, one.text_words) for key, one in zip(ids, documents, strict=True)],
+        )
+
+    def _relabel(self, documents: list[int], labels: list[Labels]) -> None:
+        self._unindex_fields(listed(documents))
+        self._index_fields(documents, labels)
+        names = [each.name for each in labels]
+        self._database.run_many(
+            "UPDATE documents SET name_key = ?1, kind = iif(format = ?2, kind, ?3), format = ?2 WHERE id = ?4",
+            [(name.key, name.format, kind_of(name.format), key) for name, key in zip(names, documents, strict=True)],
         )
 
     def _index_fields(self, ids: list[int], labels: list[Labels]) -> None:
@@ -285,6 +323,6 @@ class Writer:
         )
         vectors.drop(self._database, documents)
 
-    def _count_dropped(self, count: int) -> None:
-        self._run("UPDATE counters SET value = value + ? WHERE name = 'dropped'", count)
+    def _count_dropped(self, documents: int) -> None:
+        self._run("UPDATE counters SET value = value + ? WHERE name = 'dropped'", documents)
         self._run("UPDATE counters SET value = ? WHERE name = 'dropped_since' AND value = 0", int(time.time()))

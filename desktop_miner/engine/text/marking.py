@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator
 from os.path import commonprefix
 
-from desktop_miner.engine.text.characters import UNSPACED, beyond_ascii, fold, fold_character
+from desktop_miner.engine.text.characters import PLUS_PLUS, SHARP, UNSPACED, beyond_ascii, fold, fold_character
 from desktop_miner.engine.text.tokens import has_unspaced, is_unspaced
 from desktop_miner.model import Span
 
@@ -20,7 +20,8 @@ class FoldedText:
         self._shifts: tuple[list[int], list[int]] | None = None
 
     def original(self, start: int, end: int) -> Span:
-        start, end = start - 1, end - 1
+        # One character and a space stand for `++`.
+        start, end = start - 1, end - (self.text[end - 1] != PLUS_PLUS)
         if self._original.isascii():
             return start, end
         if self._shifts is None:
@@ -91,7 +92,7 @@ class Phrase:
             else token
             for token, after in zip(tokens, [*tokens[1:], " "], strict=True)
         ]
-        edge = f"[^ {UNSPACED}]" if not "".join(tokens).isascii() else "[a-z0-9]"
+        edge = f"[^ {UNSPACED}]" if not "".join(tokens).isascii() else f"[a-z0-9{PLUS_PLUS}{SHARP}]"
         before = "" if is_unspaced(tokens[0]) else f"(?<!{edge})"
         after = "" if is_unspaced(tokens[-1]) else f"(?!{edge})"
         # No space at all is needed between words: a hyphen at a line's end leaves none.

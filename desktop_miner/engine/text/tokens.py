@@ -4,7 +4,18 @@ import re
 import unicodedata
 from functools import cache
 
-from desktop_miner.engine.text.characters import LINE_HYPHEN, UNSPACED, beyond_ascii, lower, lower_ascii, unaccent
+from desktop_miner.engine.text.characters import (
+    LINE_HYPHEN,
+    UNSPACED,
+    beyond_ascii,
+    keep_signs,
+    lower,
+    lower_ascii,
+    unaccent,
+)
+
+ANALYSER_VERSION = 2
+"""Raise it whenever a text gives other words than before. Stored texts are then analysed again."""
 
 BARRIER = "¦"
 """A token that no query can hold. It keeps a phrase from running from one run of words into the next."""
@@ -43,7 +54,7 @@ def _pairs(run: re.Match[str]) -> str:
 def spaced(text: str) -> bytes:
     """The words of `text` in lower case, accents kept, as UTF-8 between spaces."""
     if text.isascii():
-        return lower_ascii(text)
+        return lower_ascii(keep_signs(text))
     if has_unspaced(text):
         text = _unspaced_run().sub(_unwrap, text)
     lowered = unicodedata.normalize("NFC", lower(text))

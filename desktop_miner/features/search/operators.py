@@ -10,6 +10,7 @@ from desktop_miner.features.search.parser import FIELD, QUOTED, parse_field, par
 from desktop_miner.features.search.query import AllOf, AnyOf, Clauses, Node, Not
 
 _START = r"(?<![^\s(])"
+_PHONE_NUMBER = r"\d(?:[ ()./-]{0,3}\d){8}"
 
 
 class _Leaf(syntax.SyntaxNode):  # type: ignore[misc]
@@ -37,7 +38,7 @@ class _Leaves(plugins.Plugin):  # type: ignore[misc]
 def _parser() -> QueryParser:
     tagger, prefix = plugins.OperatorsPlugin.OpTagger, syntax.PrefixOperator
     operators = [
-        tagger(_START + r"\+(?![\s+\-)]|$)", _Required, prefix),
+        tagger(_START + rf"\+(?![\s+\-)]|$|{_PHONE_NUMBER})", _Required, prefix),
         tagger(_START + r"(?:-(?![\s+\-)>]|$)|NOT(?=\s+\S|\())", syntax.NotGroup, prefix),
         tagger(r"(?<=[\s)])AND(?=\s+\S|\()", syntax.AndGroup),
         tagger(r"(?<=[\s)])OR(?=\s+\S|\()", syntax.OrGroup),
