@@ -65,7 +65,7 @@ def _unlocked(source: Source, password: str) -> SevenZipFile | None:
     try:
         archive = _archive(source, password)
         first = [entry.filename for entry in archive.list() if entry.uncompressed][:1]
-        archive.extract(targets=first, factory=NullIOFactory())
+        archive.extract(targets=first, factory=NullIOFactory())  # type: ignore[no-untyped-call]
     except Exception as error:
         source.job.raise_external_error(error)
         return None
