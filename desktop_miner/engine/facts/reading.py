@@ -1,0 +1,112 @@
+"""All that one paper's text says towards its facts. What it leaves open is decided in `settling`."""
+
+import re
+from typing import NamedTuple
+
+from desktop_miner.engine.facts import issuers
+from desktop_miner.engine.facts.clues import Clues
+from desktop_miner.engine.facts.dates import PrintedDates
+from desktop_miner.engine.facts.lines import Line, lines_of
+from desktop_miner.engine.facts.references import reference_of
+from desktop_miner.engine.facts.senders import LEAST_SCORE
+from desktop_miner.engine.facts.totals import main_currency, priced_rows, total_of
+from desktop_miner.engine.facts.types import BILLS, type_of
+from desktop_miner.engine.text import secrets
+from desktop_miner.engine.text.letters import salutation
+
+_HEAD, _BODY, _TAIL = 2500, 9000, 3000
+"""In characters: what shows whether a long text is a paper at all, and the start and end that are then read."""
+_MOST_LABELS = 12
+_RUNNING_OUT = frozenset({"policy", "contract", "warranty", "certificate", "quote"})
+_WITHOUT_TOTAL = frozenset({"manual", "cv", "minutes", "certificate"})
+_US_ADDRESS = re.compile(r"[a-z],? (?:A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKR]|PA|RI|S[CD]|T[NX]|UT|V[AT]|W[AIVY]),? \d{5}\b")
+_UK_POSTCODE = re.compile(r"\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b")
+_DOLLAR_COUNTRIES = {
+    "CAD": re.compile(r"\b[A-Z]\d[A-Z] \d[A-Z]\d\b"),
+    "AUD": re.compile(r"\bABN\b|\b(?:NSW|VIC|QLD|TAS|ACT) \d{4}\b"),
+    "NZD": re.compile("New Zealand"),
+    "SGD": re.compile(r"Singapore \d{6}"),
+    "MXN": re.compile(r"\bRFC\b.*\d{6}|México"),
+    "USD": _US_ADDRESS,
+}
+# Currencies of countries where the day does not always come first.
+_NOT_DAY_FIRST = frozenset({"", "$", "¥", "USD", "CAD", "JPY", "CNY", "KRW", "PHP"})
+
+
+class Paper(NamedTuple):
+    text: str
+    language: str = "en"
+    name: str = ""
+    title: str = ""
+    author: str = ""
+    """Who the file, or the mail that it came with, says that it is from."""
+    is_mail: bool = False
+
+
+def read_paper(paper: Paper) -> Clues:
+    """Secrets are masked first, so no clue holds one."""
+    text, names = paper.text, [paper.title] if paper.is_mail else [paper.title, paper.name.rpartition(".")[0]]
+    if len(text) > _BODY:
+        head = text[:_HEAD]
+        if not (salutation(head) or type_of(lines_of(head), names)):
+            return Clues()
+    if len(text) > _BODY + _TAIL:
+        text = text[:_BODY].rpartition("\n")[0] + "\n" + text[-_TAIL:].partition("\n")[2]
+    text = secrets.mask(text)
+    lines = lines_of(text)
+    type, rows = type_of(lines, names), priced_rows(lines, paper.language)
+    parties = issuers.parties_of([] if paper.is_mail else lines, paper.author)
+    total = None if type in _WITHOUT_TOTAL else total_of(rows, type)
+    if total and type not in BILLS and total.score < 4:
+        total = None
+    if type is None and total and (parties.has_letterhead or paper.is_mail):
+        type = "receipt" if any(row.role in ("cash", "card", "change") for row in rows) else "invoice"
+    dates = PrintedDates(lines, paper.language)
+    own, score = dates.own()
+    is_letter = not paper.is_mail and (salutation(text) or (parties.has_letterhead and (own or parties.addressees)))
+    if not (type := type or ("letter" if is_letter else None)):
+        return Clues(dates=own if score >= 3 else [], day_first=_usual_order(text, paper.language, ""))
+    currency = _currency(total.currency if total else "", text)
+    is_headed = parties.has_letterhead or type in BILLS
+    return Clues(
+        type=type,
+        issuers=[one for one in parties.issuers if is_headed or one[1] >= LEAST_SCORE + 1],
+        addressees=parties.addressees,
+        letterhead=_letterhead(lines),
+        dates=own,
+        date_is_sure=score >= 2.4,
+        due=dates.due(type in _RUNNING_OUT),
+        days_to_pay=dates.days_to_pay() if type == "invoice" else None,
+        proven_order=dates.day_first,
+        day_first=_usual_order(text, paper.language, currency),
+        total=f"{total.value:.2f}" if total else None,
+        currency=currency,
+        reference=reference_of(lines, type) or reference_of(lines_of(secrets.mask(paper.title)), type),
+        labelled_dates={one.label: one.readings for one in reversed(dates.all[:_MOST_LABELS])},
+        labelled_amounts={row.label: f"{row.amount.value:.2f}" for row in rows[-_MOST_LABELS:] if row.label},
+    )
+
+
+def _letterhead(lines: list[Line]) -> str:
+    return " ".join(word for line in lines[:2] for word in line.words if word.isalpha())[:60]
+
+
+def _currency(beside_total: str, text: str) -> str:
+    """A bare $ is settled by a code elsewhere on the paper, or by an address."""
+    if len(beside_total) == 3:
+        return beside_total
+    named = main_currency(text)
+    if (beside_total or named) != "$":
+        return named if not beside_total or named in ("JPY", "CNY", "SEK", "NOK", "DKK") else beside_total
+    if named in _DOLLAR_COUNTRIES or named == "HKD":
+        return named
+    return next((code for code, address in _DOLLAR_COUNTRIES.items() if address.search(text)), "$")
+
+
+def _usual_order(text: str, language: str, currency: str) -> bool | None:
+    """Whether the day comes first where the paper was written, if its language, currency or address tells."""
+    if _US_ADDRESS.search(text) and currency in ("", "$", "USD"):
+        return False
+    if language != "en" or currency not in _NOT_DAY_FIRST or _UK_POSTCODE.search(text):
+        return True
+    return None

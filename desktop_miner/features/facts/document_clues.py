@@ -1,0 +1,109 @@
+"""Gathers a document's clues from its text, name and properties. Most documents are passed over without being read."""
+
+import re
+from dataclasses import replace
+from functools import cached_property
+
+from desktop_miner.engine.facts.clues import Clues
+from desktop_miner.engine.facts.types import BILLS, TYPE_WORDS
+from desktop_miner.engine.store.facts import Unread, local_day
+from desktop_miner.engine.store.index import Index
+from desktop_miner.engine.store.inverted import any_of, phrase
+from desktop_miner.engine.text.languages import LANGUAGES
+
+# Notes, posts, web pages and mail come in great numbers, and few of them are papers.
+_LOOSE_FORMATS = frozenset(
+    ("", "txt", "text", "md", "rst", "adoc", "org", "tex", "log", "html", "xhtml", "mht", "csv", "tsv", "xml")
+)
+_NEVER_PAPERS = frozenset(("epub", "mobi", "azw", "azw3", "fb2", "srt", "vtt", "ass", "ssa", "vcf", "ics", "svg", "log"))
+_SUM_WORDS = (
+    *("total", "amount due", "amount payable", "amount paid", "to pay", "summe", "gesamtbetrag", "rechnungsbetrag"),
+    *("endbetrag", "gesamtsumme", "gesamt", "zu zahlen", "a payer", "a regler", "a pagar", "totale", "totaal"),
+    *("te betalen", "totaalbedrag"),
+)
+_PRICE = re.compile(r"[.,]\d\d(?![\d.,]\d|\d)")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_SIDECAR_ENDINGS = (".supplemental-metadata.json", ".json")
+_MOST_BLOCKS = 8
+"""About a hundred pages. Anything longer is a book."""
+
+
+def may_be_paper(document: Unread) -> bool:
+    kinds = ("document", "spreadsheet", "picture", "mail")
+    if not 0 < document.blocks <= _MOST_BLOCKS or document.format in _NEVER_PAPERS:
+        return False
+    return document.kind in kinds or document.format == "xml"
+
+
+def clues_of(document: Unread, text: str, sidecar_date: int | None = None) -> Clues:
+    """`text` is empty for a document that is not worth reading."""
+    clues, is_mail = Clues(), document.kind == "mail" and bool(document.sender)
+    if text:
+        from desktop_miner.engine.facts.reading import Paper, read_paper
+
+        language, author = LANGUAGES[document.language], document.sender or document.author
+        clues = read_paper(Paper(text, language, document.name, document.title, author, is_mail))
+    if is_mail or (document.kind in ("picture", "video") and not clues.type):
+        if day := local_day(document.stated or sidecar_date):
+            clues = replace(clues, dates=[day], date_is_sure=True)
+    if is_mail or (document.sender and clues.type and not clues.issuers):
+        from desktop_miner.engine.facts.senders import sender_name
+
+        clues.sender = sender_name(document.sender)
+    if not is_mail and _YEAR.search(document.name):
+        from desktop_miner.engine.facts.file_names import date_in_name
+
+        clues.name_dates = date_in_name(document.name)
+    if len(clues.dates) == 2 or len(clues.name_dates) == 2:
+        clues.saved = local_day(document.modified)
+    return clues
+
+
+class ClueReader:
+    """Use it inside `index.reading()`."""
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self.texts_read = 0
+
+    def read(self, document: Unread) -> Clues | None:
+        """None if there is nothing to keep."""
+        text = self._text(document)
+        undated_photo = document.kind in ("picture", "video") and document.stated is None
+        if not (text or undated_photo or document.stated or document.sender or _YEAR.search(document.name)):
+            return None
+        self.texts_read += bool(text)
+        clues = clues_of(document, text, self._sidecar_date(document) if undated_photo else None)
+        return clues if clues.type or clues.dates or clues.name_dates or clues.sender else None
+
+    def _text(self, document: Unread) -> str:
+        is_loose = document.format in _LOOSE_FORMATS or document.kind == "mail"
+        is_dated = document.stated is not None and document.kind != "mail"
+        if (is_loose and not is_dated and document.document not in self._with_sums) or not may_be_paper(document):
+            return ""
+        text = self._index.texts.text(document.document, 0, 1)[1]
+        return text if is_dated or not is_loose or document.kind == "mail" or _PRICE.search(text) else ""
+
+    @cached_property
+    def _with_sums(self) -> set[int]:
+        """The documents with a word for a total, or with one for a bill in their title."""
+        inverted = self._index.inverted
+        sums = any_of(phrase(words.split()) for words in _SUM_WORDS)
+        bills = any_of(phrase(words.split()) for type in BILLS for words in TYPE_WORDS[type])
+        return {*inverted.anywhere(sums).tolist(), *inverted.in_field("title", bills).tolist()}
+
+    def _sidecar_date(self, document: Unread) -> int | None:
+        """Google Photos takes the date out of some pictures, and writes it into a file beside them."""
+        catalog = self._index.catalog
+        if not self._has_sidecars:
+            return None
+        (record,) = catalog.documents([document.document])
+        for ending in _SIDECAR_ENDINGS:
+            place = (record.path, record.member + ending) if record.member else (record.path + ending, None)
+            if sidecar := catalog.document_id(*place):
+                return catalog.documents([sidecar])[0].date
+        return None
+
+    @cached_property
+    def _has_sidecars(self) -> bool:
+        return bool(len(self._index.inverted.in_field("name", phrase(["json"]))))

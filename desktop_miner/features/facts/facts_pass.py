@@ -1,0 +1,165 @@
+"""The chore that reads the facts of new documents, and settles those of the others again."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+from zlib import crc32
+
+from desktop_miner.engine.facts.clues import RULES, Clues
+from desktop_miner.engine.store.facts import FactRow, Unread
+from desktop_miner.engine.store.index import Index
+from desktop_miner.engine.store.user_facts import FactCorrections
+from desktop_miner.engine.workspace import Workspace
+from desktop_miner.model import Place, Progress
+
+if TYPE_CHECKING:
+    from desktop_miner.engine.facts.settling import Context
+    from desktop_miner.features.facts.document_clues import ClueReader
+
+Corrected = dict[int, dict[str, str]]
+"""The user's corrections, by document."""
+
+_CHANGES_AT_ONCE = 20_000
+_TEXTS_AT_ONCE = 2500
+_MOST_IN_CONTEXT = 5000
+
+
+def is_due(space: Workspace) -> bool:
+    with space.reading() as index:
+        counter = index.facts.counter
+        is_behind = counter("change") < index.catalog.last_change()
+        return is_behind or counter("lessons") != _signature(_corrected(space)) or counter("rules") not in (0, RULES)
+
+
+def run(space: Workspace, report: Callable[[Progress], None]) -> float | None:
+    catch_up(space, report)
+    return None
+
+
+def catch_up(
+    space: Workspace, report: Callable[[Progress], None] = lambda _: None, most_texts: int | None = None
+) -> None:
+    """Bring the facts of all documents up to date, or stop once `most_texts` have been read."""
+    if not is_due(space):
+        return
+    from desktop_miner.features.facts.document_clues import ClueReader
+
+    _adopt_rules(space)
+    index, first, texts = space.index, None, 0
+    while most_texts is None or texts < most_texts:
+        with space.reading():
+            after, newest = index.facts.counter("change"), index.catalog.last_change()
+            first, last = after if first is None else first, min(newest, after + _CHANGES_AT_ONCE)
+            reader, rows = ClueReader(index), []
+            for number, document in enumerate(index.facts.unread(after, last)):
+                rows += _read(reader, [document])
+                if number % 200 == 199:
+                    report(Progress("mining", document.change - first, newest - first))
+                if reader.texts_read >= _TEXTS_AT_ONCE:
+                    last = document.change
+                    break
+            texts += reader.texts_read
+        _settle(space, rows, last)
+        if last == newest:
+            with space.reading():
+                if index.catalog.last_change() == last:
+                    return
+
+
+def catch_up_on(space: Workspace, documents: list[int]) -> None:
+    """Bring these documents' facts up to date, however far behind the others are."""
+    from desktop_miner.features.facts.document_clues import ClueReader
+
+    catch_up(space, most_texts=1)
+    with space.reading() as index:
+        unread = index.facts.unread(index.facts.counter("change"), index.catalog.last_change(), documents)
+        rows = _read(ClueReader(index), unread)
+    if rows:
+        _settle(space, rows)
+
+
+def context_with(space: Workspace, more: list[Clues]) -> "Context":
+    """The library's context, for papers that are not in the index."""
+    with space.reading() as index:
+        corrected = _corrected(space)
+        rows = [*index.facts.papers(_MOST_IN_CONTEXT), *index.facts.rows(corrected)]
+    return _context({row.document: Clues.from_json(row.clues) for row in rows}, corrected, more)
+
+
+def _adopt_rules(space: Workspace) -> None:
+    with space.reading() as index:
+        if index.facts.counter("rules") == RULES:
+            return
+    with space.lock, index.database.writing():
+        index.facts.start_over(RULES)
+
+
+def _read(reader: "ClueReader", documents: Iterable[Unread]) -> list[FactRow]:
+    rows = []
+    for document in documents:
+        if (clues := reader.read(document)) or document.has_row:
+            clues = clues or Clues()
+            rows.append(FactRow(document.document, document.change, document.stated, clues.to_json(), bool(clues.type)))
+    return rows
+
+
+def _corrected(space: Workspace) -> Corrected:
+    corrections: dict[Place, dict[str, str]] = FactCorrections(space.user.database).all()
+    ids = (space.index.catalog.document_id(place.path, place.member) for place in corrections)
+    return {document: values for document, values in zip(ids, corrections.values(), strict=True) if document}
+
+
+def _signature(corrected: Corrected) -> int:
+    return crc32(ascii(corrected).encode()) if corrected else 0
+
+
+def _context(clues: dict[int, Clues], corrected: Corrected, more: Iterable[Clues] = ()) -> "Context":
+    from desktop_miner.engine.facts.settling import Context
+
+    return Context([*clues.values(), *more], [(clues[key], values) for key, values in corrected.items() if key in clues])
+
+
+def _settle(space: Workspace, new: list[FactRow], read_up_to: int | None = None) -> None:
+    """Store the facts of `new`, and of the other papers that these or a correction change."""
+    index = space.index
+    with space.reading():
+        corrected = _corrected(space)
+        has_lessons = _signature(corrected) != index.facts.counter("lessons")
+        changed = _settled(index, new, corrected, has_lessons) if new or corrected or has_lessons else []
+    with space.lock, index.writing() if changed else index.database.writing():
+        was_current = index.catalog.last_change() == read_up_to
+        if changed:
+            index.facts.save(changed)
+        index.facts.pack_missing()
+        index.facts.set_counter("lessons", _signature(corrected))
+        if read_up_to is not None:
+            # New dates count as changes, but those documents have just been read.
+            last = index.catalog.last_change() if was_current else read_up_to
+            index.facts.set_counter("change", max(last, index.facts.counter("change")))
+
+
+def _settled(index: Index, new: list[FactRow], corrected: Corrected, has_lessons: bool) -> list[FactRow]:
+    from desktop_miner.engine.facts.senders import issuer_key
+
+    store = index.facts
+    others = store.papers(_MOST_IN_CONTEXT) if has_lessons or any(row.is_paper for row in new) else []
+    # A corrected document needs a row even if nothing could be read from it.
+    blank = [
+        FactRow(one.document, one.change, one.stated, "{}", False)
+        for one in store.unread(0, index.catalog.last_change(), list(corrected), every_kind=True)
+        if not one.has_row
+    ]
+    rows = {row.document: row for row in (*others, *blank, *store.rows(corrected), *new)}
+    clues = {key: Clues.from_json(row.clues) for key, row in rows.items()}
+    context = _context(clues, corrected)
+    if has_lessons:
+        rows = {row.document: row for row in store.taught_or_in(context.taught_series)} | rows
+    changed = []
+    for key, row in rows.items():
+        own = clues.get(key) or Clues.from_json(row.clues)
+        facts, series = context.settle(own, corrected.get(key)), context.series(own)
+        taught = key in corrected or series in context.taught_series
+        settled = replace(row, facts=facts, issuer_key=issuer_key(facts.issuer or ""), series=series, taught=taught)
+        if settled != row:
+            changed.append(settled)
+    return changed

@@ -1,0 +1,44 @@
+"""What a paper says about itself: who it is from, what it is, its date and its total."""
+
+from dataclasses import dataclass
+
+TYPES = (
+    *("", "invoice", "receipt", "credit-note", "quote", "order", "reminder", "statement", "payslip", "tax", "policy"),
+    *("contract", "booking", "ticket", "certificate", "warranty", "prescription", "minutes", "manual", "cv", "letter"),
+)
+"""The first stands for an unknown type. Stored arrays hold indexes into this, so add new types at the end."""
+
+FACT_NAMES = ("date", "from", "type", "total", "due", "reference")
+"""As the command line spells them."""
+
+
+@dataclass(frozen=True)
+class Money:
+    amount: str
+    """A decimal number, such as `1234.56`. Negative for a refund."""
+    currency: str | None = None
+    """An ISO 4217 code; or `$`, `¥` or `kr` where the paper does not say which one."""
+
+    def __str__(self) -> str:
+        return f"{self.amount} {self.currency or ''}".strip()
+
+
+@dataclass(frozen=True)
+class Facts:
+    """None stands for what the document does not say. Dates are written `2024-03-05`."""
+
+    date: str | None = None
+    issuer: str | None = None
+    type: str | None = None
+    total: Money | None = None
+    due: str | None = None
+    """The day by which to pay, or on which a policy, contract or offer ends."""
+    reference: str | None = None
+
+
+@dataclass(frozen=True)
+class DocumentFacts(Facts):
+    path: str = ""
+    member: str | None = None
+    corrected: tuple[str, ...] = ()
+    """Which of `FACT_NAMES` the user has set on this document."""
