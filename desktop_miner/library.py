@@ -14,6 +14,7 @@ from desktop_miner.features.search.history import History
 if TYPE_CHECKING:
     from desktop_miner.features.clusters.api import Clusters
     from desktop_miner.features.documents.api import Documents
+    from desktop_miner.features.facts.api import PaperFacts
     from desktop_miner.features.filing.api import Filing
     from desktop_miner.features.passwords.api import Passwords
     from desktop_miner.features.profiles.api import Profiles
@@ -90,6 +91,12 @@ class Library(Indexing):
         from desktop_miner.features.documents.api import Documents
 
         return Documents(self._space)
+
+    @cached_property
+    def facts(self) -> "PaperFacts":
+        from desktop_miner.features.facts.api import PaperFacts
+
+        return PaperFacts(self._space)
 
     @cached_property
     def topics(self) -> "Topics":

@@ -9,7 +9,7 @@ from desktop_miner.cli.desktop import window
 # Each has COMMANDS: functions, or named groups of them.
 _MODULES = (
     *("search", "indexing", "folders", "filing", "actions", "clusters", "reports"),
-    *("documents", "topics", "profiles", "sites", "passwords", "background", "desktop"),
+    *("documents", "facts", "topics", "profiles", "sites", "passwords", "background", "desktop"),
 )
 
 

@@ -39,7 +39,9 @@ class Clues:
     """By the words before them. A correction to one of these teaches the series which label counts."""
 
     def to_json(self) -> str:
-        known = {name: value for name, value in vars(self).items() if value or value is False and name != "date_is_sure"}
+        known = {
+            name: value for name, value in vars(self).items() if value or value is False and name != "date_is_sure"
+        }
         return json.dumps(known, separators=(",", ":"))
 
     @classmethod

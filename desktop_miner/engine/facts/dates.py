@@ -241,5 +241,3 @@ def _respelt(text: str) -> str:
     for pattern, replacement in _RESPELLINGS:
         text = pattern.sub(replacement, text)
     return _SHORT_MONTH.sub(lambda found: "-".join(found.groups()) if found[2].lower() in MONTHS else found[0], text)
-
-

@@ -60,14 +60,31 @@ _KINDS = Labels(
     }
 )
 _ORGANISATION_ENDINGS = ("amt", "werke", "kasse", "bank", "praxis", "schule", "verein", "klinik", "markt", "praktijk")
-_STREET_ENDINGS = ("strasse", "str", "weg", "platz", "gasse", "allee", "ring", "straat", "laan", "plein", "gracht", "kade")
+_STREET_ENDINGS = (
+    "strasse",
+    "str",
+    "weg",
+    "platz",
+    "gasse",
+    "allee",
+    "ring",
+    "straat",
+    "laan",
+    "plein",
+    "gracht",
+    "kade",
+)
 _SMALL_WORDS = frozenset(
     listed("""and, of, the, for, at, on, und, fur, der, des, am, im, an, von, zum, zur, de, du, la, le, les, et, aux, au, sur,
     en, del, los, las, el, y, di, della, dei, delle, degli, il, e, van, het, voor, da, do, dos, das, d, l""")
 )
 _SEPARATOR = re.compile(r"\s*\t\s*| {2,}|\s*[|·•]\s*| [-–—/] |, |; ")
-_POSTCODE = re.compile(r"\b(?:[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|\d{4} ?[A-Z]{2}\b|\d{4}-\d{3}|\d{4,5},? [A-ZÀ-Þ]|[A-Z]{2} \d{5}|[A-Z]\d[A-Z] \d[A-Z]\d)")
-_CONTACT = re.compile(r"(?i)\b(?:tel|t[eé]l[eé]?[fp]\w*|phone|fax|www|vat|gst|ust|siret|nif|cif|kvk|iva|abn|reg|co\.? ?no)\b|@|\(\w?\d{5,}")
+_POSTCODE = re.compile(
+    r"\b(?:[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|\d{4} ?[A-Z]{2}\b|\d{4}-\d{3}|\d{4,5},? [A-ZÀ-Þ]|[A-Z]{2} \d{5}|[A-Z]\d[A-Z] \d[A-Z]\d)"
+)
+_CONTACT = re.compile(
+    r"(?i)\b(?:tel|t[eé]l[eé]?[fp]\w*|phone|fax|www|vat|gst|ust|siret|nif|cif|kvk|iva|abn|reg|co\.? ?no)\b|@|\(\w?\d{5,}"
+)
 _DOMAIN = re.compile(r"(?:www\.|https?://(?:www\.)?|@)((?:[a-z\d-]+\.)+)[a-z]{2,}")
 _MAIL_HOSTS = frozenset(listed("gmail, googlemail, outlook, hotmail, yahoo, icloud, gmx, web, live, aol, proton, mail"))
 _BANK_DETAILS = re.compile(r"(?i)\b(?:iban|bic|swift|blz|bankverbindung|bank ?:|sort code|banque ?:|powered by)")
@@ -128,7 +145,11 @@ def parties_of(lines: list[Line], author: str) -> Parties:
 def _domain_score(key: str, words: list[str], domains: set[str]) -> float:
     initials = "".join(word[0] for word in words if word not in LEGAL_WORDS and word not in _SMALL_WORDS)
     for domain in domains:
-        if key.startswith(domain) or domain == initials or (len(key) > 3 and key in domain and 2 * len(key) > len(domain)):
+        if (
+            key.startswith(domain)
+            or domain == initials
+            or (len(key) > 3 and key in domain and 2 * len(key) > len(domain))
+        ):
             return 3
     telling = [word for word in words if len(word) > 3 and word not in LEGAL_WORDS]
     return 2 if any(word in domain for word in telling[:2] for domain in domains) else 0
@@ -235,14 +256,23 @@ def _plain_name(part: str) -> str | None:
     if named := [label for label in type_labels(words) if words[label.start] not in ("insurance", "assurance")]:
         # "Acme Tools Invoice" names the issuer, unless what is left is only the subject.
         tokens = name.split()
-        if named[0].end < len(words) or named[0].start < 2 or len(tokens) != len(words) or named[0].meaning != "invoice":
+        if (
+            named[0].end < len(words)
+            or named[0].start < 2
+            or len(tokens) != len(words)
+            or named[0].meaning != "invoice"
+        ):
             if not (named[0].meaning == "policy" and len(words) > 1 and _is_insurer(words, named[0].start)):
                 return None
         else:
             name, words = " ".join(tokens[: named[0].start]), words[: named[0].start]
     if "form" in _KINDS.meanings(words) or _is_address(name) or re.match(GREETING, name) or words[0] in MONTHS:
         return None
-    lower = [token for token in name.split() if token.islower() and words_of(token)[:1] and words_of(token)[0] not in _SMALL_WORDS]
+    lower = [
+        token
+        for token in name.split()
+        if token.islower() and words_of(token)[:1] and words_of(token)[0] not in _SMALL_WORDS
+    ]
     if len(lower) > (2 if _is_organisation(words) else 0) and len(words) > 1 or name.endswith(","):
         return None
     return name if sum(map(str.isalpha, name)) > len(name) / 2 else None

@@ -18,7 +18,9 @@ _LABELS = Labels(
 _NUMBER_WORDS = frozenset({"no", "nr", "n", "num", "number", "nummer", "numero", "id", "code", "codigo", "codice"})
 _FILLERS = _NUMBER_WORDS | {"de", "di", "da", "do", "del", "la", "du", "o"}
 _COMPOUND = re.compile(r"(.{4,}?)(?:nummer|nr)")
-_CODE = re.compile(r"(?<![\w/.,€$£-])(?:[A-Z]{1,4} (?=\d+/))?(?=[A-Z/._-]{0,12}\d)[A-Z\d](?:[A-Z\d]|[/._-](?=[A-Z\d]))+(?: \d{3,6}\b(?![.,/]\d))*(?![\w•]|,\d)")
+_CODE = re.compile(
+    r"(?<![\w/.,€$£-])(?:[A-Z]{1,4} (?=\d+/))?(?=[A-Z/._-]{0,12}\d)[A-Z\d](?:[A-Z\d]|[/._-](?=[A-Z\d]))+(?: \d{3,6}\b(?![.,/]\d))*(?![\w•]|,\d)"
+)
 _NOT_A_CODE = re.compile(r"\d+\.\d\d|(?:19|20)\d\d(?:[-/](?:20)?\d\d)?|.{,2}|.{33,}")
 _HEAD_LINES = 60
 

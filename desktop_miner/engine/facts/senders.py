@@ -42,5 +42,3 @@ def sender_name(sender: str) -> str:
         return secrets.mask(sender)
     name = re.sub(r"(?i)[ (|-]*\b(?:no-?reply|do not reply|via \S+)\b[ )|-]*", " ", name).strip(" '\"")
     return secrets.mask(name or address)
-
-

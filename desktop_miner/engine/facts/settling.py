@@ -1,7 +1,7 @@
 """Decides each paper's facts from its clues, the library's other papers and the user's corrections."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from datetime import date, timedelta
 from functools import lru_cache
@@ -27,10 +27,11 @@ class Context:
         self,
         papers: Collection[Clues],
         corrected: Iterable[tuple[Clues, Corrections]] = (),
-        own_names: Iterable[str] = (),
+        is_own: Callable[[str], bool] = lambda name: False,
     ) -> None:
         self._key = lru_cache(maxsize=None)(senders.issuer_key)
-        self._own = {*map(self._key, own_names), *self._addressees(papers)}
+        self._is_own = lru_cache(maxsize=None)(is_own)
+        self._addressed = self._addressees(papers)
         self._sure = Counter(
             self._key(name) for clues in papers for name, score in clues.issuers[:1] if score >= senders.SURE_SCORE
         )
@@ -90,11 +91,12 @@ class Context:
     def _chosen(self, clues: Clues) -> str | None:
         """The issuer as this paper spells it."""
         if clues.sender:
-            return clues.sender
+            return None if self._is_own(clues.sender) else clues.sender
         scored = [
             (score + 1.5 * (self._sure[key] > (score >= senders.SURE_SCORE)), name)
             for name, score in clues.issuers
-            if (key := self._key(name)) not in self._own or (score >= senders.SURE_SCORE and senders.has_legal_form(name))
+            if not self._is_own(name)
+            and ((key := self._key(name)) not in self._addressed or score >= senders.SURE_SCORE)
         ]
         score, name = max(scored, key=lambda each: each[0], default=(0, None))
         return name if score >= senders.LEAST_SCORE else None

@@ -164,13 +164,13 @@ class Pool:
         return limit if len(jobs) == 1 else min(limit, self._shared_seconds + 2 * jobs[step].stamp.size / 1e6)
 
 
-def read_unindexed(home: Home, path: str) -> ReadBatch:
+def read_unindexed(home: Home, path: str, needs_text: bool = True) -> ReadBatch:
     """Read a file without storing it, in a worker and under the usual limits. Of a large container, only the start."""
     if not os.path.isfile(path):
         raise MinerError(f"{path} is a folder, not a file." if os.path.isdir(path) else f"There is no file {path}.")
     with closing(Pool(home, Limits())) as pool:
         (batch,) = pool.read_each([Job(path, stamp_of(os.stat(path)), "counted")])
-    if not any(one.text_words.strip() for one in batch.documents):
+    if not any(one.text_words.strip() or not needs_text for one in batch.documents):
         reason = batch.files[0].reason if batch.files else None
         raise MinerError(f"{path} has no text. {worded(reason) or ''}".strip())
     return batch

@@ -16,6 +16,26 @@ from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.store.snapshots import Snapshots
 from desktop_miner.values.facts import TYPES, Facts, Money
 
+TABLES = """
+INSERT INTO counters VALUES ('facts_version', 0), ('facts_change', 0), ('facts_rules', 0), ('facts_lessons', 0);
+CREATE TABLE issuers (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE, name TEXT NOT NULL);
+-- The columns after `reference` are explained in FactRow.
+CREATE TABLE facts (
+    document INTEGER PRIMARY KEY, issuer INTEGER NOT NULL, type TEXT, date TEXT, total TEXT, currency TEXT, due TEXT,
+    reference TEXT, change INTEGER NOT NULL, stated INTEGER, clues TEXT NOT NULL, is_paper INTEGER NOT NULL,
+    series TEXT NOT NULL, taught INTEGER NOT NULL
+);
+CREATE INDEX facts_by_issuer ON facts (issuer);
+CREATE INDEX facts_of_papers ON facts (document) WHERE is_paper;
+-- The facts of 4,096 documents in a row, as one array. A missing chunk is made from `facts`.
+CREATE TABLE fact_chunks (chunk INTEGER PRIMARY KEY, packed BLOB NOT NULL);
+CREATE TRIGGER drop_facts AFTER DELETE ON documents BEGIN DELETE FROM facts WHERE document = old.id; END;
+CREATE TRIGGER drop_traces_of_facts AFTER DELETE ON facts BEGIN
+    DELETE FROM issuers WHERE id = old.issuer AND NOT EXISTS (SELECT 1 FROM facts WHERE issuer = old.issuer);
+    DELETE FROM fact_chunks WHERE chunk = old.document >> 12;
+    UPDATE counters SET value = value + 1 WHERE name = 'facts_version';
+END
+"""
 _CHUNK_BITS = 12
 _PACKED = np.dtype(
     [
@@ -199,9 +219,12 @@ class FactStore:
         settled = [(row, row.facts or Facts()) for row in rows if (row.document, row.change) in dates]
         names = {row.issuer_key: facts.issuer for row, facts in settled if facts.issuer}
         database.run_many(
-            "INSERT INTO issuers (key, name) VALUES (?, ?) ON CONFLICT DO UPDATE SET name = excluded.name", names.items()
+            "INSERT INTO issuers (key, name) VALUES (?, ?) ON CONFLICT DO UPDATE SET name = excluded.name",
+            names.items(),
         )
-        before = database.column(f"SELECT DISTINCT issuer FROM facts WHERE document {_EACH}", listed(d for d, _ in dates))
+        before = database.column(
+            f"SELECT DISTINCT issuer FROM facts WHERE document {_EACH}", listed(d for d, _ in dates)
+        )
         database.run_many(
             """INSERT OR REPLACE INTO facts VALUES
                (?, coalesce((SELECT id FROM issuers WHERE key = ?), 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
@@ -209,7 +232,16 @@ class FactStore:
                 (
                     *(row.document, row.issuer_key if facts.issuer else None, facts.type, facts.date),
                     *((facts.total.amount, facts.total.currency) if facts.total else (None, None)),
-                    *(facts.due, facts.reference, row.change, row.stated, row.clues, row.is_paper, row.series, row.taught),
+                    *(
+                        facts.due,
+                        facts.reference,
+                        row.change,
+                        row.stated,
+                        row.clues,
+                        row.is_paper,
+                        row.series,
+                        row.taught,
+                    ),
                 )
                 for row, facts in settled
             ],

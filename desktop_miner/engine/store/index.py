@@ -9,6 +9,7 @@ from typing import TypeVar
 from desktop_miner.engine.home import Home
 from desktop_miner.engine.store.catalog import Catalog
 from desktop_miner.engine.store.database import Database
+from desktop_miner.engine.store.facts import FactStore
 from desktop_miner.engine.store.inverted import InvertedIndex, phrase
 from desktop_miner.engine.store.schema import MIGRATIONS
 from desktop_miner.engine.store.segment import Array
@@ -47,6 +48,7 @@ class Index:
         self.inverted = InvertedIndex(self.database)
         self.texts = Texts(self.database)
         self.snapshots = Snapshots(self.database)
+        self.facts = FactStore(self.database, self.snapshots)
         self._may_release = False
 
     @contextmanager

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable
 
 from desktop_miner.engine.home import Home
-from desktop_miner.engine.store import identities, user_filing, user_profiles, user_sensitive
+from desktop_miner.engine.store import identities, user_facts, user_filing, user_profiles, user_sensitive
 from desktop_miner.engine.store.backups import BackedUpDatabase
 from desktop_miner.engine.store.database import Row
 from desktop_miner.engine.store.records import Stamp
@@ -26,6 +26,7 @@ _SECOND = [
     user_filing.ON_IDENTITIES,
     user_sensitive.ON_IDENTITIES,
     user_profiles.ON_IDENTITIES,
+    user_facts.TABLES,
 ]
 MIGRATIONS = (";".join(_FIRST), ";".join(_SECOND))
 

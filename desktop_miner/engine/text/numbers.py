@@ -28,6 +28,16 @@ _AMOUNT = (
     rf"(?P<tail>[ \u00a0\u202f]?(?P<after>(?:{_SIGN})(?! ?\d)|(?:{_CODES}|(?i:{'|'.join(_WORDS)}))\b(?! ?\d+[.,]\d)))?"
 )
 _CURRENCY_BEFORE = rf"({_SIGN}|\b(?:{_CODES}))[ \u00a0\u202f]?\Z"
+# These are also words or initials, so they count only on a bill.
+_LOCAL_SIGNS = {"CA$": "CAD", "NZ$": "NZD", "S$": "SGD", "HK$": "HKD", "RM": "MYR", "Rs": "INR", "Rp": "IDR"}
+_LOCAL_SIGNS |= {"Fr.": "CHF", "Kč": "CZK", "Ft": "HUF", "zł": "PLN", "₩": "KRW", "₺": "TRY", "₪": "ILS", "₱": "PHP"}
+_ANY_CURRENCY = (
+    rf"(?<![A-Za-z])(?:{_CODES}|MYR|{'|'.join(map(re.escape, [*_LOCAL_SIGNS, *_SIGNS]))})(?![A-Za-z])|[€£$](?!\w\w\w\w)"
+)
+_BARE_PRICE = (
+    r"(?P<minus>(?<![\w.,-])[-−])?(?<![\d/])(?<!\d[.,:])"
+    r"(?P<number>(?:[1-9]\d{0,2}(?:[.,' ’]\d{3}){1,3}|\d{1,9})[.,]\d\d)(?![\d/]|[.,]\d| ?%)(?P<after>-(?!\w))?"
+)
 
 # A table has too few letters to tell its encoding, so a £ may come out as a foreign letter.
 # Dashes, arrows and the Japanese long-vowel mark are left out, because they may stand for a minus.
@@ -70,6 +80,34 @@ def find_amounts(text: str, language: str) -> Iterator[Amount]:
             if re.fullmatch(r"(?:^|[\s(])[-−]", text[max(0, start - 2) : start]):
                 start, number = start - 1, -number
             yield Amount(start, done, number, _SIGNS.get(unit) or _WORDS.get(unit.lower(), unit))
+
+
+def find_prices(text: str, language: str) -> Iterator[Amount]:
+    """As `find_amounts`, and also the numbers with two decimals and no currency, as a bill's columns have them."""
+    amounts = list(find_amounts(text, language))
+    for match in _pattern(_BARE_PRICE).finditer(text):
+        is_new = all(match.start("number") >= one.end or match.end("number") <= one.start for one in amounts)
+        if is_new and (number := _price(match["number"], language, False)) is not None:
+            local = next(currencies_in(text[max(0, match.start() - 5) : match.end() + 4]), "")
+            amounts.append(Amount(*match.span(), -number if match["minus"] or match["after"] else number, local))
+    yield from sorted(amounts)
+
+
+def currencies_in(text: str) -> Iterator[str]:
+    """Each currency that the text names by its code or sign."""
+    for match in _pattern(_ANY_CURRENCY).finditer(text):
+        yield _SIGNS.get(match[0]) or _LOCAL_SIGNS.get(match[0], match[0])
+
+
+def parse_amount(text: str) -> Amount | None:
+    """A text that is one sum of money. Its currency may be missing, or be any code of three letters."""
+    if not (match := re.fullmatch(r"(-?)([^\d-]{0,4}?) ?(-?)(\d(?:[\d.,' ]{0,20}\d)?) ?(\D{0,7})", text)):
+        return None
+    unit, number = match[2] + match[5], _price(match[4], "en", False)
+    currency = _SIGNS.get(unit) or _LOCAL_SIGNS.get(unit) or _WORDS.get(unit.lower())
+    if number is None or not (currency or re.fullmatch(r"(?:[A-Za-z]{3})?", unit)):
+        return None
+    return Amount(0, len(text), -number if match[1] or match[3] else number, currency or unit.upper())
 
 
 def _price(written: str, language: str, scaled: bool) -> Decimal | None:

@@ -46,7 +46,7 @@ def read(space: Workspace, place: Place, most_blocks: int = MOST_BLOCKS) -> Docu
     if space.home.index.exists():
         with space.reading() as index:
             file, document = index.catalog.file(place.path), index.catalog.document_id(place.path, place.member)
-            if file and document and (place.member or _is_current(file)):
+            if file and document and (place.member or is_current(file)):
                 return _stored(index, place, document, most_blocks)
     if place.member:
         raise MinerError(f"The index has no '{place.member}' in {place.path}.")
@@ -71,7 +71,7 @@ def recurring_text(space: Workspace) -> Recurring:
         return recurring.known(index)
 
 
-def _is_current(file: FileRecord) -> bool:
+def is_current(file: FileRecord) -> bool:
     try:
         return file.placeholder or stamp_of(os.stat(file.path)) == file.stamp
     except OSError:

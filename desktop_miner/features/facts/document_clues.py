@@ -15,7 +15,9 @@ from desktop_miner.engine.text.languages import LANGUAGES
 _LOOSE_FORMATS = frozenset(
     ("", "txt", "text", "md", "rst", "adoc", "org", "tex", "log", "html", "xhtml", "mht", "csv", "tsv", "xml")
 )
-_NEVER_PAPERS = frozenset(("epub", "mobi", "azw", "azw3", "fb2", "srt", "vtt", "ass", "ssa", "vcf", "ics", "svg", "log"))
+_NEVER_PAPERS = frozenset(
+    ("epub", "mobi", "azw", "azw3", "fb2", "srt", "vtt", "ass", "ssa", "vcf", "ics", "svg", "log")
+)
 _SUM_WORDS = (
     *("total", "amount due", "amount payable", "amount paid", "to pay", "summe", "gesamtbetrag", "rechnungsbetrag"),
     *("endbetrag", "gesamtsumme", "gesamt", "zu zahlen", "a payer", "a regler", "a pagar", "totale", "totaal"),

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from zlib import crc32
 
 from desktop_miner.engine.facts.clues import RULES, Clues
+from desktop_miner.engine.recurring import stored as recurring
 from desktop_miner.engine.store.facts import FactRow, Unread
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.user_facts import FactCorrections
@@ -28,7 +29,11 @@ def is_due(space: Workspace) -> bool:
     with space.reading() as index:
         counter = index.facts.counter
         is_behind = counter("change") < index.catalog.last_change()
-        return is_behind or counter("lessons") != _signature(_corrected(space)) or counter("rules") not in (0, RULES)
+        return (
+            is_behind
+            or counter("lessons") != _signature(index, _corrected(space))
+            or counter("rules") not in (0, RULES)
+        )
 
 
 def run(space: Workspace, report: Callable[[Progress], None]) -> float | None:
@@ -61,9 +66,10 @@ def catch_up(
             texts += reader.texts_read
         _settle(space, rows, last)
         if last == newest:
-            with space.reading():
-                if index.catalog.last_change() == last:
-                    return
+            break
+    if texts:
+        with space.lock:
+            index.snapshots.save()
 
 
 def catch_up_on(space: Workspace, documents: list[int]) -> None:
@@ -83,7 +89,7 @@ def context_with(space: Workspace, more: list[Clues]) -> "Context":
     with space.reading() as index:
         corrected = _corrected(space)
         rows = [*index.facts.papers(_MOST_IN_CONTEXT), *index.facts.rows(corrected)]
-    return _context({row.document: Clues.from_json(row.clues) for row in rows}, corrected, more)
+        return _context(index, {row.document: Clues.from_json(row.clues) for row in rows}, corrected, more)
 
 
 def _adopt_rules(space: Workspace) -> None:
@@ -109,14 +115,17 @@ def _corrected(space: Workspace) -> Corrected:
     return {document: values for document, values in zip(ids, corrections.values(), strict=True) if document}
 
 
-def _signature(corrected: Corrected) -> int:
-    return crc32(ascii(corrected).encode()) if corrected else 0
+def _signature(index: Index, corrected: Corrected) -> int:
+    """Changes with what bears on papers that were read before: corrections, and the user's own names."""
+    names = sorted(recurring.known(index).names)
+    return crc32(ascii([corrected, names]).encode()) if corrected or names else 0
 
 
-def _context(clues: dict[int, Clues], corrected: Corrected, more: Iterable[Clues] = ()) -> "Context":
+def _context(index: Index, clues: dict[int, Clues], corrected: Corrected, more: Iterable[Clues] = ()) -> "Context":
     from desktop_miner.engine.facts.settling import Context
 
-    return Context([*clues.values(), *more], [(clues[key], values) for key, values in corrected.items() if key in clues])
+    lessons = [(clues[key], values) for key, values in corrected.items() if key in clues]
+    return Context([*clues.values(), *more], lessons, recurring.known(index).is_own)
 
 
 def _settle(space: Workspace, new: list[FactRow], read_up_to: int | None = None) -> None:
@@ -124,14 +133,14 @@ def _settle(space: Workspace, new: list[FactRow], read_up_to: int | None = None)
     index = space.index
     with space.reading():
         corrected = _corrected(space)
-        has_lessons = _signature(corrected) != index.facts.counter("lessons")
+        has_lessons = (signature := _signature(index, corrected)) != index.facts.counter("lessons")
         changed = _settled(index, new, corrected, has_lessons) if new or corrected or has_lessons else []
     with space.lock, index.writing() if changed else index.database.writing():
         was_current = index.catalog.last_change() == read_up_to
         if changed:
             index.facts.save(changed)
         index.facts.pack_missing()
-        index.facts.set_counter("lessons", _signature(corrected))
+        index.facts.set_counter("lessons", signature)
         if read_up_to is not None:
             # New dates count as changes, but those documents have just been read.
             last = index.catalog.last_change() if was_current else read_up_to
@@ -151,7 +160,7 @@ def _settled(index: Index, new: list[FactRow], corrected: Corrected, has_lessons
     ]
     rows = {row.document: row for row in (*others, *blank, *store.rows(corrected), *new)}
     clues = {key: Clues.from_json(row.clues) for key, row in rows.items()}
-    context = _context(clues, corrected)
+    context = _context(index, clues, corrected)
     if has_lessons:
         rows = {row.document: row for row in store.taught_or_in(context.taught_series)} | rows
     changed = []

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from desktop_miner.engine.indexing.worker import Limits
 
 Report = Callable[[Progress], None]
+_FACTS_AT_ONCE = 5000
+"""A run reads the facts of this many papers. The watcher, or the next run, does the rest."""
 
 
 class Indexing:
@@ -208,6 +210,8 @@ def update(
     paths: list[str] | None = None,
 ) -> Changes:
     """One indexing run, over all folders or only `paths`. An index found damaged is set aside and rebuilt."""
+    from desktop_miner.features.facts.api import catch_up as catch_up_facts
+
     space.index.set_aside_if_damaged()
     try:
         changes = _update(space, ocr, report, limits, paths)
@@ -217,6 +221,7 @@ def update(
     log.write(space.home.path, "Indexed.", **vars(changes))
     if paths is None:
         recurring.current(space.index)
+    catch_up_facts(space, report, most_texts=_FACTS_AT_ONCE)
     if meaning:
         from desktop_miner.engine.meaning.embedding import enable_and_run
 
