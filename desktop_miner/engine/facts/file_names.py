@@ -7,7 +7,8 @@ from datetime import date
 from desktop_miner.engine.text.dates import find_dates
 
 _IN_NAME = re.compile(
-    r"(?<![\dA-Fa-f]\d)(?<!\d)(?P<y>19[5-9]\d|20\d\d)([-_. ]?)(?P<m>[01]\d)\2(?P<d>[0-3]\d)(?=\D|$|[012]\d[0-5]\d[0-5]\d(?!\d))"
+    r"(?<![\dA-Fa-f]\d)(?<!\d)(?P<y>19[5-9]\d|20\d\d)([-_. ]?)(?P<m>[01]\d)\2(?P<d>[0-3]\d)"
+    r"(?=\D|$|[012]\d[0-5]\d[0-5]\d(?!\d))"
 )
 
 

@@ -13,50 +13,51 @@ from desktop_miner.engine.text.letters import GREETING
 
 _PARTIES = Labels(
     {
-        "seller": """from, seller, sold by, supplier, vendor, issued by, billed by, bill from, service provider, merchant,
-            employer, insurer, verkaufer, lieferant, rechnungssteller, absender, arbeitgeber, verkauft von, vendeur,
-            fournisseur, emetteur, expediteur, employeur, vendu par, vendedor, proveedor, emisor, remitente, empresa,
-            vendido por, venditore, fornitore, mittente, cedente prestatore, venduto da, verkoper, leverancier, afzender,
-            werkgever, fornecedor, emitente, remetente""",
-        "buyer": """to, bill to, billed to, bill to address, invoice to, sold to, ship to, deliver to, customer, client, buyer,
-            attn, billing address, shipping address, delivery address, invoice address, recipient, employee, patient,
-            policyholder, policy holder, account holder, insured, tenant, guest, passenger, name, an, kunde, kaufer,
-            empfanger, rechnungsempfanger, warenempfanger, leistungsempfanger, rechnungsadresse, rechnungsanschrift,
-            lieferadresse, lieferanschrift, versicherungsnehmer, mitarbeiter, kontoinhaber, destinataire, acheteur,
-            facture a, adresse de facturation, adresse de livraison, titulaire, salarie, assure, a l attention de, cliente,
-            destinatario, facturar a, datos del cliente, titular, tomador, trabajador, comprador, intestatario, spett,
-            spett le, spettabile, cessionario committente, contraente, dipendente, aan, klant, t a v, factuuradres,
-            afleveradres, werknemer, verzekeringnemer, adquirente""",
+        "seller": """from, seller, sold by, supplier, vendor, issued by, billed by, bill from, service provider,
+            merchant, employer, insurer, verkaufer, lieferant, rechnungssteller, absender, arbeitgeber, verkauft von,
+            vendeur, fournisseur, emetteur, expediteur, employeur, vendu par, vendedor, proveedor, emisor, remitente,
+            empresa, vendido por, venditore, fornitore, mittente, cedente prestatore, venduto da, verkoper, leverancier,
+            afzender, werkgever, fornecedor, emitente, remetente""",
+        "buyer": """to, bill to, billed to, bill to address, invoice to, sold to, ship to, deliver to, customer, client,
+            buyer, attn, billing address, shipping address, delivery address, invoice address, recipient, employee,
+            patient, policyholder, policy holder, account holder, insured, tenant, guest, passenger, name, an, kunde,
+            kaufer, empfanger, rechnungsempfanger, warenempfanger, leistungsempfanger, rechnungsadresse,
+            rechnungsanschrift, lieferadresse, lieferanschrift, versicherungsnehmer, mitarbeiter, kontoinhaber,
+            destinataire, acheteur, facture a, adresse de facturation, adresse de livraison, titulaire, salarie, assure,
+            a l attention de, cliente, destinatario, facturar a, datos del cliente, titular, tomador, trabajador,
+            comprador, intestatario, spett, spett le, spettabile, cessionario committente, contraente, dipendente, aan,
+            klant, t a v, factuuradres, afleveradres, werknemer, verzekeringnemer, adquirente""",
     }
 )
 _PERSON = re.compile(
-    r"(?:(?i:mrs?|ms|miss|mx|herrn?|frau|familie|monsieur|madame|mme|mlle|señora?|sra?|doña|don|dña|sig(?:\.ra|nora?)?|gent(?:ile|\.m[oa])"
+    r"(?:(?i:mrs?|ms|miss|mx|herrn?|frau|familie|monsieur|madame|mme|mlle|señora?|sra?|doña|don|dña"
+    r"|sig(?:\.ra|nora?)?|gent(?:ile|\.m[oa])"
     r"|egr(?:egio)?|dhr|de heer|mevr(?:ouw)?|mw|fam|exm[oa]|senhora?)\.? |M\. |D\. )"
 )
 _KINDS = Labels(
     {
-        "organisation": """bank, society, council, university, college, school, academy, hospital, clinic, surgery, practice,
-            centre, center, pharmacy, hotel, restaurant, cafe, bakery, store, stores, shop, market, supermarket, garage,
-            motors, services, trading, enterprise, enterprises, company, group, association, club, agency, office,
-            department, ministry, authority, insurance, energy, telecom, airlines, airways, partners, solicitors, sons,
-            stadt, gemeinde, praxis, kanzlei, schule, verein, apotheke, backerei, banque, caisse, mairie, ville, cabinet,
-            ecole, lycee, clinique, hopital, pharmacie, boulangerie, mutuelle, assurances, agence, societe, direction,
-            banco, caja, ayuntamiento, agencia, colegio, clinica, farmacia, restaurante, supermercado, seguros, taller,
-            universidad, banca, comune, agenzia, studio, scuola, istituto, ristorante, trattoria, assicurazioni, azienda,
-            gemeente, stichting, vereniging, apotheek, bakkerij, ziekenhuis, belastingdienst, camara, municipio, escola,
-            autoridade, padaria, oficina""",
-        "street": """street, st, road, rd, avenue, ave, lane, drive, way, close, square, boulevard, blvd, highway, suite, unit,
-            floor, po box, p o box, box, lot, jalan, strasse, str, postfach, rue, av, bd, chemin, allee, impasse, quai,
-            cours, place, route, cedex, bp, cs, calle, c, avenida, avda, plaza, paseo, carrer, via, viale, piazza, corso,
-            largo, postbus, rua, praca, travessa, estrada, apartado, no""",
-        "form": """page, seite, pagina, blatt, date, datum, fecha, data, tel, telephone, phone, telefon, telefono, telefoon, fax,
-            email, e mail, www, http, https, iban, bic, swift, vat, gst, ust, mwst, tva, iva, btw, siret, nif, cif, kvk,
-            hrb, reg, registered, registration no, number, nummer, numero, nr, reference, ref, total, subtotal, amount,
-            description, qty, quantity, price, beschreibung, betrag, menge, designation, montant, descripcion, importe,
-            descrizione, importo, omschrijving, bedrag, descricao, cashier, copy, kopie, copie, copia, duplicate,
-            original, confidential, welcome, thank, thanks, willkommen, bienvenue, bienvenido, benvenuti, welkom, subject,
-            betreff, objet, asunto, oggetto, betreft, onderwerp, assunto, your, ihre, ihr, votre, vos, uw, sheet, summary,
-            customer, details, account""",
+        "organisation": """bank, society, council, university, college, school, academy, hospital, clinic, surgery,
+            practice, centre, center, pharmacy, hotel, restaurant, cafe, bakery, store, stores, shop, market,
+            supermarket, garage, motors, services, trading, enterprise, enterprises, company, group, association, club,
+            agency, office, department, ministry, authority, insurance, energy, telecom, airlines, airways, partners,
+            solicitors, sons, stadt, gemeinde, praxis, kanzlei, schule, verein, apotheke, backerei, banque, caisse,
+            mairie, ville, cabinet, ecole, lycee, clinique, hopital, pharmacie, boulangerie, mutuelle, assurances,
+            agence, societe, direction, banco, caja, ayuntamiento, agencia, colegio, clinica, farmacia, restaurante,
+            supermercado, seguros, taller, universidad, banca, comune, agenzia, studio, scuola, istituto, ristorante,
+            trattoria, assicurazioni, azienda, gemeente, stichting, vereniging, apotheek, bakkerij, ziekenhuis,
+            belastingdienst, camara, municipio, escola, autoridade, padaria, oficina""",
+        "street": """street, st, road, rd, avenue, ave, lane, drive, way, close, square, boulevard, blvd, highway,
+            suite, unit, floor, po box, p o box, box, lot, jalan, strasse, str, postfach, rue, av, bd, chemin, allee,
+            impasse, quai, cours, place, route, cedex, bp, cs, calle, c, avenida, avda, plaza, paseo, carrer, via,
+            viale, piazza, corso, largo, postbus, rua, praca, travessa, estrada, apartado, no""",
+        "form": """page, seite, pagina, blatt, date, datum, fecha, data, tel, telephone, phone, telefon, telefono,
+            telefoon, fax, email, e mail, www, http, https, iban, bic, swift, vat, gst, ust, mwst, tva, iva, btw, siret,
+            nif, cif, kvk, hrb, reg, registered, registration no, number, nummer, numero, nr, reference, ref, total,
+            subtotal, amount, description, qty, quantity, price, beschreibung, betrag, menge, designation, montant,
+            descripcion, importe, descrizione, importo, omschrijving, bedrag, descricao, cashier, copy, kopie, copie,
+            copia, duplicate, original, confidential, welcome, thank, thanks, willkommen, bienvenue, bienvenido,
+            benvenuti, welkom, subject, betreff, objet, asunto, oggetto, betreft, onderwerp, assunto, your, ihre, ihr,
+            votre, vos, uw, sheet, summary, customer, details, account""",
     }
 )
 _ORGANISATION_ENDINGS = ("amt", "werke", "kasse", "bank", "praxis", "schule", "verein", "klinik", "markt", "praktijk")
@@ -75,15 +76,18 @@ _STREET_ENDINGS = (
     "kade",
 )
 _SMALL_WORDS = frozenset(
-    listed("""and, of, the, for, at, on, und, fur, der, des, am, im, an, von, zum, zur, de, du, la, le, les, et, aux, au, sur,
-    en, del, los, las, el, y, di, della, dei, delle, degli, il, e, van, het, voor, da, do, dos, das, d, l""")
+    listed("""and, of, the, for, at, on, und, fur, der, des, am, im, an, von, zum, zur, de, du, la, le, les, et, aux,
+        au, sur, en, del, los, las, el, y, di, della, dei, delle, degli, il, e, van, het, voor, da, do, dos, das, d,
+        l""")
 )
 _SEPARATOR = re.compile(r"\s*\t\s*| {2,}|\s*[|·•]\s*| [-–—/] |, |; ")
 _POSTCODE = re.compile(
-    r"\b(?:[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|\d{4} ?[A-Z]{2}\b|\d{4}-\d{3}|\d{4,5},? [A-ZÀ-Þ]|[A-Z]{2} \d{5}|[A-Z]\d[A-Z] \d[A-Z]\d)"
+    r"\b(?:[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|\d{4} ?[A-Z]{2}\b|\d{4}-\d{3}"
+    r"|\d{4,5},? [A-ZÀ-Þ]|[A-Z]{2} \d{5}|[A-Z]\d[A-Z] \d[A-Z]\d)"
 )
 _CONTACT = re.compile(
-    r"(?i)\b(?:tel|t[eé]l[eé]?[fp]\w*|phone|fax|www|vat|gst|ust|siret|nif|cif|kvk|iva|abn|reg|co\.? ?no)\b|@|\(\w?\d{5,}"
+    r"(?i)\b(?:tel|t[eé]l[eé]?[fp]\w*|phone|fax|www|vat|gst|ust|siret|nif|cif|kvk|iva|abn|reg|co\.? ?no)\b"
+    r"|@|\(\w?\d{5,}"
 )
 _DOMAIN = re.compile(r"(?:www\.|https?://(?:www\.)?|@)((?:[a-z\d-]+\.)+)[a-z]{2,}")
 _MAIL_HOSTS = frozenset(listed("gmail, googlemail, outlook, hotmail, yahoo, icloud, gmx, web, live, aol, proton, mail"))

@@ -20,7 +20,8 @@ _MOST_LABELS = 12
 _RUNNING_OUT = frozenset({"policy", "contract", "warranty", "certificate", "quote"})
 _WITHOUT_TOTAL = frozenset({"manual", "cv", "minutes", "certificate"})
 _US_ADDRESS = re.compile(
-    r"[a-z],? (?:A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKR]|PA|RI|S[CD]|T[NX]|UT|V[AT]|W[AIVY]),? \d{5}\b"
+    r"[a-z],? (?:A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]"
+    r"|O[HKR]|PA|RI|S[CD]|T[NX]|UT|V[AT]|W[AIVY]),? \d{5}\b"
 )
 _UK_POSTCODE = re.compile(r"\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b")
 _DOLLAR_COUNTRIES = {

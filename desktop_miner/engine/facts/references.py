@@ -8,9 +8,9 @@ from desktop_miner.engine.text.dates import find_dates
 
 _LABELS = Labels(
     {
-        "reference": """reference, ref, our ref, our reference, confirmation, case, claim, aktenzeichen, zeichen, referenz,
-            vorgang, dossier, referencia, expediente, localizador, riferimento, rif, pratica, protocollo, kenmerk,
-            referentie, processo""",
+        "reference": """reference, ref, our ref, our reference, confirmation, case, claim, aktenzeichen, zeichen,
+            referenz, vorgang, dossier, referencia, expediente, localizador, riferimento, rif, pratica, protocollo,
+            kenmerk, referentie, processo""",
         "account": """account, customer, member, membership, kunden, mitglieds, client, cliente, klant, abonne""",
         "own": "beleg, document, doc, documento, inv, rechnungs, vertrags, buchungs, bestell, auftrags, angebots",
     }
@@ -19,7 +19,8 @@ _NUMBER_WORDS = frozenset({"no", "nr", "n", "num", "number", "nummer", "numero",
 _FILLERS = _NUMBER_WORDS | {"de", "di", "da", "do", "del", "la", "du", "o"}
 _COMPOUND = re.compile(r"(.{4,}?)(?:nummer|nr)")
 _CODE = re.compile(
-    r"(?<![\w/.,€$£-])(?:[A-Z]{1,4} (?=\d+/))?(?=[A-Z/._-]{0,12}\d)[A-Z\d](?:[A-Z\d]|[/._-](?=[A-Z\d]))+(?: \d{3,6}\b(?![.,/]\d))*(?![\w•]|,\d)"
+    r"(?<![\w/.,€$£-])(?:[A-Z]{1,4} (?=\d+/))?(?=[A-Z/._-]{0,12}\d)[A-Z\d](?:[A-Z\d]|[/._-](?=[A-Z\d]))+"
+    r"(?: \d{3,6}\b(?![.,/]\d))*(?![\w•]|,\d)"
 )
 _NOT_A_CODE = re.compile(r"\d+\.\d\d|(?:19|20)\d\d(?:[-/](?:20)?\d\d)?|.{,2}|.{33,}")
 _HEAD_LINES = 60

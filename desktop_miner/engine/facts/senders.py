@@ -3,7 +3,7 @@
 import re
 from email.utils import parseaddr
 
-from desktop_miner.engine.facts.lines import words_of
+from desktop_miner.engine.facts.lines import listed, words_of
 from desktop_miner.engine.text import secrets
 
 LEAST_SCORE = 3.0
@@ -11,14 +11,16 @@ SURE_SCORE = 6.0
 """A name needs the first score to count as a paper's issuer. With the second, it vouches for itself on others."""
 
 LEGAL_FORM = re.compile(
-    r"(?<=[\w.)&][ ,])\s?(?:(?i:g?gmbh(?: ?& ?co\.? ?kg(?:aa)?)?|(?:(?:pty|pvt|pte|private|co)\.?,? ?)?(?:ltd|limited)|plc|llc|llp"
-    r"|inc|corp|corporation|sarl|sasu|eurl|s\.?r\.?l|s\.p\.a|lda|ltda|unipessoal,? lda|bvba|sprl|ohg|gbr|sdn\.? ?bhd|bhd"
-    r"|berhad|s\.a\.(?:s|u|r\.l)|s\.l\.u|s\.[al]|s\.n\.c|[bn]\.v|v\.o\.f|e\. ?[vk]|s/[ab])"
+    r"(?<=[\w.)&][ ,])\s?(?:(?i:g?gmbh(?: ?& ?co\.? ?kg(?:aa)?)?"
+    r"|(?:(?:pty|pvt|pte|private|co)\.?,? ?)?(?:ltd|limited)|plc|llc|llp"
+    r"|inc|corp|corporation|sarl|sasu|eurl|s\.?r\.?l|s\.p\.a|lda|ltda|unipessoal,? lda|bvba|sprl|ohg|gbr"
+    r"|sdn\.? ?bhd|bhd|berhad|s\.a\.(?:s|u|r\.l)|s\.l\.u|s\.[al]|s\.n\.c|[bn]\.v|v\.o\.f|e\. ?[vk]|s/[ab])"
     r"|AG|KG|UG|SE|SAS?|SLU?|SpA|SNC|[BN]V|VOF|eG|AB|ApS|Oy|VVaG)(?![\w&'’-])\.?"
 )
 LEGAL_WORDS = frozenset(
-    """gmbh ggmbh co kg kgaa pty pvt pte private ltd limited plc llc llp inc corp corporation sarl sasu eurl srl spa lda ltda
-    unipessoal bvba sprl ohg gbr sdn bhd berhad ag ug se sa sas sl slu snc bv nv vof eg ab aps oy vvag""".split()
+    listed("""gmbh, ggmbh, co, kg, kgaa, pty, pvt, pte, private, ltd, limited, plc, llc, llp, inc, corp, corporation,
+        sarl, sasu, eurl, srl, spa, lda, ltda, unipessoal, bvba, sprl, ohg, gbr, sdn, bhd, berhad, ag, ug, se, sa, sas,
+        sl, slu, snc, bv, nv, vof, eg, ab, aps, oy, vvag""")
 )
 
 

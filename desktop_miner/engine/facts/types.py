@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from desktop_miner.engine.facts.lines import Label, Labels, Line, listed, words_of
 
 _NAMES = {
-    "invoice": """invoice, tax invoice, vat invoice, bill, fee note, rechnung, jahresabrechnung, abrechnung, honorarnote,
-        facture, note d honoraires, avis d echeance, factura, fattura, bolletta, parcella, factuur, nota, jaarnota,
-        jaarafrekening, declaratie, fatura, nota fiscal, boleto bancario""",
-    "receipt": """receipt, tax receipt, cash bill, cash sale, cash sales, proof of payment, payment confirmation, quittung,
-        kassenbon, kassenzettel, kassenbeleg, kaufbeleg, beleg, zahlungsbestatigung, spendenbescheinigung,
+    "invoice": """invoice, tax invoice, vat invoice, bill, fee note, rechnung, jahresabrechnung, abrechnung,
+        honorarnote, facture, note d honoraires, avis d echeance, factura, fattura, bolletta, parcella, factuur, nota,
+        jaarnota, jaarafrekening, declaratie, fatura, nota fiscal, boleto bancario""",
+    "receipt": """receipt, tax receipt, cash bill, cash sale, cash sales, proof of payment, payment confirmation,
+        quittung, kassenbon, kassenzettel, kassenbeleg, kaufbeleg, beleg, zahlungsbestatigung, spendenbescheinigung,
         zuwendungsbestatigung, recu, quittance, ticket de caisse, recibo, factura simplificada, justificante de pago,
         ricevuta, scontrino, documento commerciale, kassabon, kwitantie, betaalbewijs, bon, talao, fatura simplificada,
         comprovativo de pagamento, comprovante, cupom fiscal""",
@@ -35,23 +35,23 @@ _NAMES = {
         property tax, vehicle tax, self assessment, notice of assessment, steuerbescheid, steuererklarung,
         einkommensteuer, grundsteuer, lohnsteuerbescheinigung, avis d impot, avis d imposition, impot sur le revenu,
         declaration de revenus, taxe fonciere, taxe foncieres, taxes foncieres, taxe d habitation,
-        declaracion de la renta, impuesto sobre, dichiarazione dei redditi, certificazione unica, avviso di accertamento,
-        belastingaanslag, aanslag, aanslagbiljet, belastingaangifte, inkomstenbelasting, jaaropgave, jaaropgaaf,
-        declaracao de irs, imposto de renda, imposto municipal, nota de liquidacao""",
+        declaracion de la renta, impuesto sobre, dichiarazione dei redditi, certificazione unica,
+        avviso di accertamento, belastingaanslag, aanslag, aanslagbiljet, belastingaangifte, inkomstenbelasting,
+        jaaropgave, jaaropgaaf, declaracao de irs, imposto de renda, imposto municipal, nota de liquidacao""",
     "policy": """policy, insurance policy, policy schedule, insurance schedule, certificate of insurance, insurance,
         versicherungsschein, versicherungspolice, versicherung, police d assurance, contrat d assurance,
         attestation d assurance, assurance, poliza, seguro, polizza, assicurazione, polis, polisblad, verzekering,
         apolice""",
-    "contract": """contract, agreement, lease, tenancy, terms of employment, vertrag, vereinbarung, contrat, bail, accord,
-        avenant, convention, contrato, acuerdo, convenio, contratto, accordo, overeenkomst, acordo""",
+    "contract": """contract, agreement, lease, tenancy, terms of employment, vertrag, vereinbarung, contrat, bail,
+        accord, avenant, convention, contrato, acuerdo, convenio, contratto, accordo, overeenkomst, acordo""",
     "booking": """booking, reservation, itinerary, booking confirmation, buchung, buchungsbestatigung, reservierung,
         reservierungsbestatigung, reisebestatigung, reserva, prenotazione, boeking, boekingsbevestiging, reservering""",
     "ticket": """ticket, e ticket, boarding pass, fahrkarte, fahrschein, eintrittskarte, bordkarte, billet,
         carte d embarquement, billete, tarjeta de embarque, biglietto, carta d imbarco, instapkaart, vervoerbewijs,
         toegangsbewijs, bilhete, cartao de embarque""",
-    "certificate": """certificate, diploma, urkunde, zeugnis, bescheinigung, zertifikat, certificat, attestation, diplome,
-        acte de naissance, acte de mariage, certificado, certificato, attestato, certificaat, getuigschrift, uittreksel,
-        certidao, atestado""",
+    "certificate": """certificate, diploma, urkunde, zeugnis, bescheinigung, zertifikat, certificat, attestation,
+        diplome, acte de naissance, acte de mariage, certificado, certificato, attestato, certificaat, getuigschrift,
+        uittreksel, certidao, atestado""",
     "warranty": """warranty, guarantee, warranty certificate, garantie, garantieschein, garantiekarte, bon de garantie,
         certificat de garantie, garantia, garanzia, garantiebewijs""",
     "prescription": "prescription, verordnung, ordonnance, receta medica, ricetta medica, receita medica",
@@ -70,9 +70,9 @@ BILLS = frozenset({"invoice", "receipt", "credit-note", "quote", "order", "remin
 """The types that usually have a total."""
 
 # Phrases that hold a type's word and mean something else.
-_OTHER = """bill to, invoice to, invoice address, order date, order no, order number, order id, order ref, privacy policy,
-    return policy, returns policy, cookie policy, in order, please quote, contract no, national insurance, bon de,
-    nota bene, problem statement, mission statement, carta di, carta de"""
+_OTHER = """bill to, invoice to, invoice address, order date, order no, order number, order id, order ref,
+    privacy policy, return policy, returns policy, cookie policy, in order, please quote, contract no,
+    national insurance, bon de, nota bene, problem statement, mission statement, carta di, carta de"""
 _LABELS = Labels({"other": _OTHER} | _NAMES)
 # German and Dutch compounds end with the word for what they are: Stromrechnung, huurovereenkomst.
 _ENDINGS = {

@@ -1,5 +1,6 @@
 """The layout of index.db. A released migration never changes; add another."""
 
+from desktop_miner.engine.store import facts
 from desktop_miner.engine.text.tokens import ANALYSER_VERSION
 from desktop_miner.reasons import SENTENCES
 
@@ -138,4 +139,5 @@ _SECOND = [
 ]
 # The ids of the passwords that a file's stored text was opened with.
 _SECOND += ["CREATE TABLE unlocked (file INTEGER, password TEXT, PRIMARY KEY (file, password)) WITHOUT ROWID"]
+_SECOND += [facts.TABLES]
 MIGRATIONS = (_FIRST, ";".join(_SECOND))

@@ -114,6 +114,14 @@ def touch(database: Database, files: list[int]) -> None:
     )
 
 
+def touch_documents(database: Database, documents: list[int]) -> None:
+    database.run(
+        """INSERT OR REPLACE INTO vectors (document, features, counts, large)
+           SELECT document, features, counts, large FROM json_each(?) CROSS JOIN vectors ON document = value""",
+        listed(documents),
+    )
+
+
 def touch_undated(database: Database, file: int, before: int) -> None:
     """The same for a grown mailbox: only for the kept members that take their date or size from the file."""
     database.run(
