@@ -93,8 +93,8 @@ _DOMAIN = re.compile(r"(?:www\.|https?://(?:www\.)?|@)((?:[a-z\d-]+\.)+)[a-z]{2,
 _MAIL_HOSTS = frozenset(listed("gmail, googlemail, outlook, hotmail, yahoo, icloud, gmx, web, live, aol, proton, mail"))
 _BANK_DETAILS = re.compile(r"(?i)\b(?:iban|bic|swift|blz|bankverbindung|bank ?:|sort code|banque ?:|powered by)")
 _SIGNING_OFF = re.compile(
-    r"(?i)(?:yours |sincerely|(?:kind |best )?regards|mit freundlichen|freundliche gr|cordialement|atentamente|un saludo"
-    r"|(?:cordiali|distinti) saluti|met vriendelijke|hoogachtend|com os melhores|atenciosamente)"
+    r"(?i)(?:yours |sincerely|(?:kind |best )?regards|mit freundlichen|freundliche gr|cordialement|atentamente"
+    r"|un saludo|(?:cordiali|distinti) saluti|met vriendelijke|hoogachtend|com os melhores|atenciosamente)"
 )
 _LEAD_IN = re.compile(
     r"(?i)^(?:(?:©|\(c\)|copyright) ?(?:\d{4})?|welcome to|thank you for (?:shopping|choosing|dining)(?: at| with)?"

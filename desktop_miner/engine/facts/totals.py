@@ -38,12 +38,14 @@ _LABELS = Labels(
             sin iva, imponibile, sub totale, sub totaal, excl, excluding, exclusive, exclusief, sem iva, incidencia""",
         "tax": """tax, taxes, vat, gst, hst, sst, mwst, ust, mehrwertsteuer, umsatzsteuer, steuerbetrag, tva, iva, btw,
             impuestos, imposta, imposto""",
-        "with": "incl, inc, including, inclusive, inkl, inklusive, inclusief, incluido, inclusa, compris, with, after, con",
+        "with": """incl, inc, including, inclusive, inkl, inklusive, inclusief, incluido, inclusa, compris, with, after,
+            con""",
         "other": """qty, quantity, items, item, discount, discounts, savings, saving, saved, points, previous, last,
             gross pay, deductions, to date, ytd, weight, hours, limit, excess, insured, deposit, minimum, rabatt,
             abschlage, zuschlage, abzuge, anzahlung, remise, acompte, descuento, devengado, deducciones, sconto,
             acconto, trattenute, korting, desconto, descontos, payments, paid in, paid out, money in, money out""",
-        "rounding": "rounding, round, rounding adj, rundung, arrondi, redondeo, arrotondamento, afronding, arredondamento",
+        "rounding": """rounding, round, rounding adj, rundung, arrondi, redondeo, arrotondamento, afronding,
+            arredondamento""",
         "cash": """cash, tendered, tender, received, bar, gegeben, bargeld, especes, efectivo, entregado, contanti,
             contante, contant, dinheiro, numerario""",
         "card": """card, visa, mastercard, master, amex, debit, maestro, paypal, karte, kartenzahlung, girocard, carte,
@@ -84,14 +86,15 @@ def priced_rows(lines: list[Line], language: str) -> list[Row]:
         starts = [0, *(amount.end for amount in amounts)]
         labels = [words_of(line.text[start : amount.start]) for start, amount in zip(starts, amounts, strict=False)]
         roles = [_role(words, line.is_prose) for words in labels]
-        if number and not any(word.isalpha() and len(word) > 3 for words in labels for word in words):
-            if (above := lines[number - 1]) and not (rows and rows[-1].line == number - 1) and not above.is_prose:
-                heads = above.cells
-                labels[-1] = words_of(heads[-1]) if len(heads) > 1 or len(amounts) == 1 else above.words[-1:]
-                roles[-1] = _role(labels[-1], False)
-                # A column's heading stands above the first item, not above the sum.
-                if len(amounts) > 1 or len(above.words) > 5:
-                    roles[-1] = {"total": "weak", "weak": ""}.get(roles[-1], roles[-1])
+        is_bare = not any(word.isalpha() and len(word) > 3 for words in labels for word in words)
+        above = lines[number - 1]
+        if is_bare and number and not above.is_prose and not (rows and rows[-1].line == number - 1):
+            heads = above.cells
+            labels[-1] = words_of(heads[-1]) if len(heads) > 1 or len(amounts) == 1 else above.words[-1:]
+            roles[-1] = _role(labels[-1], False)
+            # A column's heading stands above the first item, not above the sum.
+            if len(amounts) > 1 or len(above.words) > 5:
+                roles[-1] = {"total": "weak", "weak": ""}.get(roles[-1], roles[-1])
         if len(amounts) > 1 and roles[0] and not any(roles[1:]) and not line.is_prose:
             # Net, tax and gross in one row: the label belongs to the largest.
             largest = max(amounts, key=lambda amount: amount.value)
@@ -181,9 +184,9 @@ def _is_outdone(rows: list[Row], at: int) -> bool:
     value, added = rows[at].amount.value, Decimal(0)
     for row in rows[at + 1 : at + 8]:
         later = row.amount.value
-        if row.role in ("final", "total", "rounding") and later != value and later > _ROUNDING:
-            if abs(later - value) <= _ROUNDING or later == value + added:
-                return True
+        is_other_total = row.role in ("final", "total", "rounding") and later != value and later > _ROUNDING
+        if is_other_total and (abs(later - value) <= _ROUNDING or later == value + added):
+            return True
         if row.role in ("cash", "card", "change"):
             break
         is_discount = row.role == "other" or later < 0

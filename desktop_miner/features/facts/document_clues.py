@@ -45,9 +45,9 @@ def clues_of(document: Unread, text: str, sidecar_date: int | None = None) -> Cl
 
         language, author = LANGUAGES[document.language], document.sender or document.author
         clues = read_paper(Paper(text, language, document.name, document.title, author, is_mail))
-    if is_mail or (document.kind in ("picture", "video") and not clues.type):
-        if day := local_day(document.stated or sidecar_date):
-            clues = replace(clues, dates=[day], date_is_sure=True)
+    is_photo = document.kind in ("picture", "video") and not clues.type
+    if (is_mail or is_photo) and (day := local_day(document.stated or sidecar_date)):
+        clues = replace(clues, dates=[day], date_is_sure=True)
     if is_mail or (document.sender and clues.type and not clues.issuers):
         from desktop_miner.engine.facts.senders import sender_name
 
