@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import logging
 import zlib
 from base64 import b64decode
 from functools import partial
@@ -22,6 +23,7 @@ _ARGON2_MOST_KILOBYTES = 1 << 20
 
 def decrypted(source: Source, head: bytes) -> bytes:
     source.stream.seek(0)
+    handlers = logging.root.handlers[:]
     try:
         return _opendocument(source) if head.startswith(b"PK") else _office(source)
     except (Unreadable, ImportError):
@@ -29,6 +31,9 @@ def decrypted(source: Source, head: bytes) -> bytes:
     except Exception as error:
         source.job.raise_external_error(error)
         raise Locked(because("export-without-password")) from error
+    finally:
+        # msoffcrypto logs through the root logger, which then prints every library's warnings to the terminal.
+        logging.root.handlers[:] = handlers
 
 
 def _office(source: Source) -> bytes:

@@ -18,7 +18,7 @@ class PageText(NamedTuple):
     has_stand_ins: bool = False
     """Whether it has characters that may stand for ligatures; see `ligatures.restore`."""
     is_garbled: bool = False
-    """Whether the fonts fail to say which letters they draw. Such a text is not mended."""
+    """Whether the fonts fail to say which letters they draw."""
     is_misspelt: bool = False
     """Whether it has Arabic or Indic words that only OCR can read."""
 
@@ -27,7 +27,7 @@ def page_text(page: pdfium.PdfPage) -> PageText:
     with closing(page.get_textpage()) as text_page:
         layer = TextLayer(text_page)
         has_stand_ins = ligatures.may_have_stand_ins(layer.unusual)
-        if has_stand_ins and (pdf_scans.is_garbled(layer.text) or ligatures.is_cipher(layer.text)):
+        if has_stand_ins and pdf_scans.is_garbled(layer.text):
             return PageText(layer.text.replace("\r\n", "\n"), is_garbled=True)
         text = scripts.order_arabic_ligatures(layer)
         if spaces := set(false_spaces(layer)):
@@ -36,6 +36,8 @@ def page_text(page: pdfium.PdfPage) -> PageText:
         text = in_reading_order(layer, text).replace("\0", "")
     # pdfium marks most hyphens at a line's end itself, with the same character.
     text = mark_line_hyphens(text)
+    if has_stand_ins and ligatures.is_cipher(text):
+        return PageText(text, is_garbled=True)
     if not scripts.is_used(layer.unusual):
         return PageText(text, has_stand_ins)
     text = scripts.mend(text, layer.unusual)
