@@ -15,7 +15,7 @@ SENTENCES = {
     "damaged-pages": "{count} of its {total} pages cannot be read, first page {first}.",
     "cut-off": "The file is cut off, as after an unfinished download. Only what is left can be found.",
     "message-cut-off": "The end of the message is missing.",
-    "password": "It is protected by a password. Enter it in the window, or with: desktop-miner password add",
+    "password": "It is protected by a password. Add that password to search its text.",
     "export-without-password": "It is protected by a password in a way that cannot be read. Save a copy without one.",
     "keyring-closed": "It is protected by a password, and the keyring with your passwords could not be opened.",
     "copy-protected": "The book is copy-protected, so only its title and author can be found.",

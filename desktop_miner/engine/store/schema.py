@@ -107,8 +107,9 @@ CREATE TABLE snapshots (name TEXT PRIMARY KEY, first INTEGER NOT NULL, last INTE
 """
 
 # Version 1 stored reasons as sentences. One with details in it is kept whole, under the code `other`.
+_RELEASED = SENTENCES | {"password": "It is protected by a password. Save a copy without one to search it."}
 _CODES = " ".join(
-    "WHEN '{}' THEN '{}'".format(sentence.replace("'", "''"), code) for code, sentence in SENTENCES.items()
+    "WHEN '{}' THEN '{}'".format(sentence.replace("'", "''"), code) for code, sentence in _RELEASED.items()
 )
 _CODED = f"reason = CASE reason {_CODES} ELSE 'other ' || json_object('sentence', reason) END WHERE reason NOT NULL"
 _REASON_CODES = f"""
