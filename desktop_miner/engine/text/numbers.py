@@ -1,11 +1,11 @@
 """Numbers and sums of money as people write them, with either decimal mark and any grouping of digits.
 
-`find_amounts` locates sums in running text, `parse_number` reads a table's cell, and `digit_groups` gives the words
-that the analyser makes of a grouped number.
+`find_amounts` locates sums in running text, `parse_number` reads a table's cell, and `digit_groups` and
+`decimal_spellings` give the words that the analyser makes of a number's other spellings.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cache
 from typing import NamedTuple
@@ -148,3 +148,19 @@ def _decimal(whole: str, fraction: str) -> Decimal | None:
 def digit_groups(digits: str) -> list[str]:
     """`1234567` gives `1`, `234` and `567`. A number with a leading zero is a code, and is not grouped."""
     return re.findall(r"\d{1,3}(?=(?:\d{3})*$)", digits) if digits[0] != "0" else [digits]
+
+
+def is_grouped(words: Sequence[str]) -> bool:
+    """Whether these words are one whole number, or its groups of thousands."""
+    return _pattern(_WHOLE_PART).fullmatch(" ".join(words)) is not None
+
+
+def decimal_spellings(written: str, words: Sequence[str]) -> list[tuple[str, ...]]:
+    """If these words of `written` are a number with one or two decimals, the words of each of its spellings."""
+    *groups, fraction = words
+    if not (fraction.isdigit() and is_grouped(groups) and re.search(r"\d[.,\u066b]\d\d?\W*$", written)):
+        return []
+    digits = "".join(groups)
+    indian = [*re.findall(r"\d\d?(?=(?:\d\d)*$)", digits[:-3]), digits[-3:]]
+    fractions = (fraction, fraction.rstrip("0") or "0", fraction.ljust(2, "0"))
+    return list(dict.fromkeys((*whole, end) for whole in ([digits], digit_groups(digits), indian) for end in fractions))

@@ -230,6 +230,7 @@ def update(
 
 
 def _update(space: Workspace, ocr: bool, report: Report, limits: "Limits | None", paths: list[str] | None) -> Changes:
+    from desktop_miner.engine.indexing import reanalysis
     from desktop_miner.engine.indexing.indexer import Indexer
 
     space.home.create()
@@ -244,6 +245,8 @@ def _update(space: Workspace, ocr: bool, report: Report, limits: "Limits | None"
     try:
         indexer.scan(paths)
         _finish(indexer)
+        if paths is None and reanalysis.is_due(space):
+            reanalysis.run(space, report)
         if ocr:
             from desktop_miner.engine.indexing.ocr_queue import status
 

@@ -110,7 +110,7 @@ class Matcher:
                 optional[child] += 1
         matches = Matches(allowed, allowed)
         if optional:
-            some = self._match_optional(optional, matches, required)
+            some = self._match_optional(optional, clauses, matches, required)
             texts = [child for child in clauses.children if isinstance(child, PlainWord)]
             words = [word for text in texts for word in text.words]
             if 1 < len(texts) <= _LONGEST_STOP_WORD_PHRASE and all(map(self._scorer.terms.is_stop, words)):
@@ -120,18 +120,23 @@ class Matcher:
             matches.mask = allowed if required else allowed & some
         return matches
 
-    def _match_optional(self, optional: Counter[Node], matches: Matches, required: bool) -> Array:
+    def _match_optional(self, optional: Counter[Node], clauses: Clauses, matches: Matches, required: bool) -> Array:
         stop = {node: self._scorer.stop_languages(node) if isinstance(node, PlainWord) else [] for node in optional}
         only_stop_words = all(stop.values()) and not required
         some, complete = self._scorer.mask([]), self._matrix.live.copy()
         idle = set() if only_stop_words else _idle_words(stop)
         expand = len(optional) - len(idle) <= 2 * _SHORT_QUERY
+        regrouped = self._scorer.numbers_in_groups(clauses.children)
         for node, times in optional.items():
             marked = len(self._scorer.markers)
             if isinstance(node, PlainWord):
                 mask = self._scorer.text(node, times, expand=expand, literal=only_stop_words)
             else:
                 mask = self._mask(node)
+            markers = self._scorer.markers[marked:]
+            if node in regrouped:
+                others, their_markers = regrouped[node]
+                mask, markers = mask | others, markers + their_markers
             some |= mask
             exempt = None
             if stop[node] and not only_stop_words:
@@ -141,7 +146,7 @@ class Matcher:
                 exempt = np.isin(self._matrix["language"], stop[node])
                 mask = mask | exempt
             if len(optional) <= MOST_PARTS:
-                matches.parts.append(self._part(node, mask, exempt, self._scorer.markers[marked:], node in idle))
+                matches.parts.append(self._part(node, mask, exempt, markers, node in idle))
             if node in idle:
                 continue
             complete &= mask
@@ -203,7 +208,9 @@ class Matcher:
         else:
             self._scorer.markers += [marking.Words([word]) for word in words]
         self._scorer.score_words(node.words)
-        return self._scorer.mask(self._index.inverted.anywhere(_expression(node)))
+        mask = self._scorer.mask(self._index.inverted.anywhere(_expression(node)))
+        mask |= self._scorer.other_spellings(" ".join(words), words, mask, exact=True)
+        return mask
 
     def _in_field(self, node: InField) -> Array:
         value, index = node.value, self._index.inverted

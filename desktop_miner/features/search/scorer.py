@@ -20,8 +20,9 @@ from desktop_miner.engine.text.characters import fold, unaccent
 from desktop_miner.engine.text.languages import ENGLISH, LANGUAGES, stems
 from desktop_miner.engine.text.tokens import is_unspaced
 from desktop_miner.engine.vectors.retrieval import K1, B
-from desktop_miner.features.search.query import Fuzzy, PlainWord, Prefix
-from desktop_miner.features.search.terms import Expansion, TermLookup, other_spacings
+from desktop_miner.features.search import spacing
+from desktop_miner.features.search.query import Fuzzy, Node, PlainWord, Prefix
+from desktop_miner.features.search.terms import Expansion, TermLookup
 from desktop_miner.features.search.word_suggestions import near_spellings
 
 # In the text, one mention is worth 1 in a document of average length, and endless mentions K1 + 1.
@@ -35,8 +36,11 @@ _PART_OF_NAME = 0.45
 _COMPLETION = 0.7
 _NEAR_SPELLING = 0.7
 _OTHER_SPACING = 0.8
+_LIKELY_NUMBER = 0.4
 _LITERAL = 0.2
 _IN_A_ROW = 1.5
+_MOST_NUMBERS = 24
+"""Other spellings are sought for this many numbers of a query. A pasted table has hundreds."""
 
 MOST_PARTS = 24
 """A query of more different words is ranked by BM25 alone."""
@@ -71,6 +75,7 @@ class Scorer:
         self.labelled: dict[str, tuple[Array, Array]] = {}
         """For the first few words: the documents that have it in a name, title, person or folder; and only there."""
         self._mode, self.checkpoint = mode, checkpoint
+        self._numbers_left = _MOST_NUMBERS
 
     def mask(self, documents: Array | list[int]) -> Array:
         mask = np.zeros(self.matrix.size, bool)
@@ -102,13 +107,18 @@ class Scorer:
         combine = np.logical_or if unspaced and self._mode != "strict" else np.logical_and
         mask = combine.reduce(masks) if len(masks) > 1 else masks[0] if masks else self.mask([])
         too_long = any(len(word.encode()) > LONGEST_WORD for word in words)
+        is_number = not unspaced and re.search(r"\d", "".join(words)) is not None
         if literal or too_long or (len(words) > 1 and masks and expand):
             in_a_row = self.in_a_row(node.typed, words, node.unfinished and len(words) > 1)
+            if is_number:
+                in_a_row |= self.other_spellings(node.typed, words, in_a_row)
             # The pieces of a number or an address mean nothing apart, once some document has them together.
             is_code = not unspaced and re.search(r"\d|\w[.@]\w", node.typed) and "/" not in node.typed
             mask = in_a_row if is_code and len(words) > 1 and in_a_row.any() else mask | in_a_row
+        elif is_number:
+            mask = mask | self.other_spellings(node.typed, words, mask)
         if expand and (literal or not all(map(self.terms.is_stop, words))):
-            mask = self._add_variants(node, mask, not unspaced)
+            mask = self._add_variants(node, mask, not unspaced and not is_number)
         return mask
 
     def in_a_row(self, label: str, words: Sequence[str], open_end: bool = False) -> Array:
@@ -120,12 +130,52 @@ class Scorer:
             self.markers.append(marking.Phrase(folded))
         return mask
 
+    def other_spellings(
+        self, typed: str, words: Sequence[str], as_typed: Array | None, exact: bool = False, weight: int = 1
+    ) -> Array:
+        """The documents that write this number in another way.
+
+        `as_typed` has those that write it as typed, or is None for a number typed with spaces, whose first word must
+        not be dropped as a prefix. `exact` allows only other groups, and only for a long number.
+        """
+        folded, mask, exact = tuple(map(unaccent, words)), self.mask([]), exact or self._mode == "strict"
+        if not self._numbers_left or (exact and not spacing.is_long_number(folded)):
+            return mask
+        self._numbers_left -= 1
+        known = as_typed is None or bool(as_typed.any())
+        equal, likely = spacing.number_spellings(self.index, typed, folded, known, as_typed is not None)
+        if exact:
+            equal, likely = [row for row in equal if "".join(row) == "".join(folded)], []
+        seen = mask if as_typed is None else as_typed
+        for rows, worth in ((equal, _OTHER_SPACING), (likely, _LIKELY_NUMBER)):
+            if rows:
+                added = self.mask(self.index.inverted.anywhere(inverted.any_of(map(inverted.phrase, rows)))) & ~seen
+                mask, seen = mask | added, seen | added
+                self._add_bonus(typed, added, weight * worth, int(np.count_nonzero(seen)))
+                self.markers += [marking.Phrase(list(row)) for row in rows if len(row) > 1]
+                if single := [row[0] for row in rows if len(row) == 1]:
+                    self.markers.append(marking.Words(single))
+        return mask
+
+    def numbers_in_groups(self, nodes: Sequence[Node]) -> dict[Node, tuple[Array, list[marking.Marker]]]:
+        """For each word that is a group of a number: the documents that group it otherwise, and their markers."""
+        found: dict[Node, tuple[Array, list[marking.Marker]]] = {}
+        for attempts in spacing.typed_in_groups(nodes):
+            for run in attempts:
+                typed, words = " ".join(node.typed for node in run), [word for node in run for word in node.words]
+                marked = len(self.markers)
+                if (mask := self.other_spellings(typed, words, None, weight=len(run))).any():
+                    found |= dict.fromkeys(run, (mask, self.markers[marked:]))
+                    break
+        return found
+
     def _add_variants(self, node: PlainWord, mask: Array, respace: bool) -> Array:
         found = [(self.name_holds(node.typed), _PART_OF_NAME)]
-        for row in other_spacings(self.index, list(map(unaccent, node.words)), bool(mask.any())) if respace else ():
+        words = tuple(map(unaccent, node.words))
+        for row in spacing.other_spacings(self.index, words, bool(mask.any())) if respace else ():
             if len(documents := self.index.inverted.anywhere(inverted.phrase(row))):
                 found.insert(0, (documents, _OTHER_SPACING))
-                self.markers.append(marking.Phrase(row))
+                self.markers.append(marking.Phrase(list(row)))
         for documents, weight in found:
             if len(documents):
                 added = self.mask(documents) & ~mask
