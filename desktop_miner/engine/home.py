@@ -32,6 +32,7 @@ class Home:
         self.snapshots = self.path / "snapshots"
         self.cache = self.path / "cache"
         self.latent_space = self.cache / "lsi.npz"
+        self.recurring = self.cache / "recurring.json"
         self.model = self.path / "model"
         self.ocr = self.path / "ocr.db"
         self.scratch = self.path / "scratch"

@@ -43,12 +43,13 @@ class Recurring:
 
     def spans(self, text: str) -> list[Span]:
         """Where the text is recurring, in order and without overlaps. A letterhead's address always counts."""
+        if not (self.names or self.addresses or self.small_print):
+            return []
         found = list(self._own_spans(text))
         edges = [(0, len(text))] if len(text) <= 2 * EDGE else [(0, EDGE), (len(text) - EDGE, len(text))]
         for start, end in edges:
             found += [(one.start, one.end) for one in pieces(text, start, end) if one.key in self._small_print]
-        if self.addresses or self.small_print:
-            found += [(one.lines[0][0], one.lines[-1][1]) for one in addresses(text[: EDGE // 4])]
+        found += [(one.lines[0][0], one.lines[-1][1]) for one in addresses(text[: EDGE // 4])]
         joined: list[Span] = []
         for start, end in sorted(found):
             if joined and (start <= joined[-1][1] or not _WORD.search(text, joined[-1][1], start)):
@@ -70,19 +71,18 @@ class Recurring:
         rest = "\n\n".join([*kept, text[done:]])
         return rest if not done or len(_WORD.findall(rest, 0, EDGE)) >= _LEAST_LEFT else text
 
-    def opening(self, text: str, start: int = 0, end: int | None = None) -> int:
+    def opening(self, text: str, start: int = 0, end: int | None = None, spans: list[Span] | None = None) -> int:
         """Where a snippet may open, from `start` on: past the recurring text before `end`, its first match.
 
         Without `end`, at the first stretch that says something, which is past a letterhead and the addressee.
+        `spans` saves finding them again.
         """
-        offset = max(0, start - EDGE // 4)
-        part = text[offset : (end or start) + EDGE // 2]
-        spans = [(offset + first, offset + last) for first, last in self.spans(part)]
+        spans = self.spans(text[: (end or start) + EDGE]) if spans is None else spans
         at, addressed = start, False
         for first, last in spans:
-            if end is None and _is_in_sentence(text, first, last):
+            if last <= at or _is_in_sentence(text, first, last):
                 continue
-            if first >= end if end is not None else _says_something(text[at:first], addressed):
+            if first > at if end is not None else _says_something(text[at:first], addressed):
                 break
             at = max(at, last if end is None else min(last, end))
             addressed = addressed or any(line in text[first:last] for line in self.names)

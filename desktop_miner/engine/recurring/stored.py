@@ -10,7 +10,6 @@ import numpy as np
 from desktop_miner.engine.kinds import KINDS
 from desktop_miner.engine.recurring.known import Recurring
 from desktop_miner.engine.store.index import Index
-from desktop_miner.engine.store.purge import recurring_file
 from desktop_miner.engine.store.records import feature_of
 from desktop_miner.engine.store.segment import Array, format_code
 from desktop_miner.engine.text.characters import fold
@@ -50,7 +49,7 @@ def current(index: Index) -> Recurring:
         content = json.dumps({"state": state, "change": index.snapshots.last_change(), "recurring": asdict(found)})
         with suppress(OSError):
             index.home.cache.mkdir(exist_ok=True)
-            write_atomically(recurring_file(index.home), content.encode(), durable=False)
+            write_atomically(index.home.recurring, content.encode(), durable=False)
         return found
 
 
@@ -127,7 +126,7 @@ def _state(index: Index) -> list[int]:
 
 def _load(index: Index) -> _Stored | None:
     """None if there is nothing, or if it may hold the words of files that were purged since."""
-    file = recurring_file(index.home)
+    file = index.home.recurring
 
     def read() -> _Stored | None:
         with suppress(OSError, ValueError, KeyError, TypeError):

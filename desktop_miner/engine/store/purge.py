@@ -2,9 +2,7 @@
 
 import time
 from contextlib import closing
-from pathlib import Path
 
-from desktop_miner.engine.home import Home
 from desktop_miner.engine.store.database import listed
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.inverted import TABLES
@@ -14,10 +12,6 @@ from desktop_miner.engine.store.user import UserData
 
 _LONGEST_WAIT = 20 * 3600
 _QUICK_SIZE = 256 << 20
-
-
-def recurring_file(home: Home) -> Path:
-    return home.cache / "recurring.json"
 
 
 def is_due(index: Index, eager: bool = False) -> bool:
@@ -59,7 +53,7 @@ def purge(index: Index) -> None:
     index.snapshots.renew(outdated_too=True)
     index.home.damaged_index.unlink(missing_ok=True)
     index.home.latent_space.unlink(missing_ok=True)
-    recurring_file(index.home).unlink(missing_ok=True)
+    index.home.recurring.unlink(missing_ok=True)
     index.home.clear_scratch()
     with closing(UserData(index.home)) as user:
         if user.database.exists():

@@ -13,7 +13,7 @@ _REST_SECONDS = 60
 def is_due(space: Workspace) -> bool:
     """Not at every save of a file: a run costs a process."""
     try:
-        if abs(time.time() - stored.recurring_file(space.home).stat().st_mtime) < _REST_SECONDS:
+        if abs(time.time() - space.home.recurring.stat().st_mtime) < _REST_SECONDS:
             return False
     except OSError:
         pass

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from desktop_miner.engine.recurring import stored as recurring
 from desktop_miner.engine.store.catalog import Catalog
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.matrix import Matrix
@@ -73,7 +74,7 @@ def page_of_hits(
             explanation=None if shares is None else {label: float(of[key]) for label, of in shares.items() if of[key]},
         )
         for key, (size, date, score), document, snippet in zip(
-            shown, facts, documents, snippets(passages, documents, matches.wanted), strict=True
+            shown, facts, documents, snippets(passages, documents, matches.wanted, recurring.known(index)), strict=True
         )
     ]
     return hits, len(ordered) > end

@@ -2,8 +2,10 @@
 
 from bisect import bisect_right
 from datetime import date, timedelta
+from itertools import chain
 from typing import NamedTuple
 
+from desktop_miner.engine.recurring.known import Recurring
 from desktop_miner.engine.store.catalog import DocumentRecord
 from desktop_miner.engine.store.texts import page_starts
 from desktop_miner.engine.text import secrets
@@ -21,6 +23,8 @@ _ANSWER_REACH = 1200
 _HALF_DISTANCE = 80
 _OTHER_LINE = 0.6
 _PROMISE = 0.5
+_LETTER = 8000
+"""Recurring text is looked for in this many characters at the start of a document."""
 _CONTROLS = {**dict.fromkeys([*range(32), *range(127, 160)], " "), **dict.fromkeys(map(ord, LINE_HYPHEN + "\u00ad"))}
 
 
@@ -31,24 +35,41 @@ class Snippet(NamedTuple):
     block: int
 
 
-def snippets(passages: Passages, documents: list[DocumentRecord], wanted: Wanted | None = None) -> list[Snippet]:
-    """`wanted` is what the query asks for, if it is a question."""
+def snippets(
+    passages: Passages,
+    documents: list[DocumentRecord],
+    wanted: Wanted | None = None,
+    recurring: Recurring | None = None,
+) -> list[Snippet]:
+    """`wanted` is what the query asks for, if it is a question. None opens with `recurring` text that it can avoid."""
     passages.fetch(documents)
     found = []
     for document in documents:
         passage = passages.best(document, _LENGTH - _LEAD)
         block = passage.block
-        focus = block.folded.original(*passage.marks[0][:2]) if passage.marks else None
+        avoided = recurring.spans(block.text[:_LETTER]) if recurring and not block.number else []
+        focus = _focus(passage, avoided)
         if wanted:
             focus = _answer(passages, passage, document, wanted) or focus
         page = bisect_right(page_starts(document), block.start + focus[0]) if document.pages and focus else None
-        start, end = _bounds(block.text, focus)
+        start = _start(block.text, focus)
+        if recurring and avoided:
+            start = recurring.opening(block.text, start, focus[0] if focus else None, avoided)
+        end = _end(block.text, start, focus[1] if focus else start)
         spans = (block.folded.original(begin, finish) for begin, finish, _ in block.marks)
         marks = merged([span for span in spans if start <= span[0] < end])
         # Masking needs the first block: a table of passwords is known by its heading.
         head = passages.texts.text(document.id, 0, 1)[1] if block.number else ""
         found.append(Snippet(*_cut(block.text, start, end, marks, head), page, block.number))
     return found
+
+
+def _focus(passage: Passage, avoided: list[Span]) -> Span | None:
+    """The passage's first match outside recurring text; else any other outside it; else its first."""
+    block = passage.block
+    marks = (block.folded.original(start, end) for start, end, _ in chain(passage.marks, block.marks))
+    first = block.folded.original(*passage.marks[0][:2]) if passage.marks else None
+    return next((mark for mark in marks if not any(start <= mark[0] < end for start, end in avoided)), first)
 
 
 def _answer(passages: Passages, passage: Passage, document: DocumentRecord, wanted: Wanted) -> Span | None:
@@ -86,16 +107,18 @@ def merged(marks: list[Span]) -> list[Span]:
     return joined
 
 
-def _bounds(text: str, focus: Span | None) -> Span:
-    """A snippet's length around `focus`, from the start of a line or a word to the end of a word."""
-    first, first_end = focus or (len(text) - len(text.lstrip()),) * 2
-    start = max(0, first - _LEAD) if focus else first
-    if focus and start:
-        start = text.find("\n", start, first) + 1 or text.find(" ", start, first) + 1 or start
-    end = max(start + _LENGTH, min(first_end, start + 4 * _LENGTH))
-    if end < len(text):
-        end = max(text.rfind(" ", max(first_end, end - 30), end), 0) or end
-    return start, end
+def _start(text: str, focus: Span | None) -> int:
+    """The start of a line or a word, a little before `focus`."""
+    if not focus:
+        return len(text) - len(text.lstrip())
+    start = max(0, focus[0] - _LEAD)
+    return start and (text.find("\n", start, focus[0]) + 1 or text.find(" ", start, focus[0]) + 1 or start)
+
+
+def _end(text: str, start: int, focus_end: int) -> int:
+    """The end of a word, a snippet's length after `start`."""
+    end = max(start + _LENGTH, min(focus_end, start + 4 * _LENGTH))
+    return (max(text.rfind(" ", max(focus_end, end - 30), end), 0) or end) if end < len(text) else end
 
 
 def _cut(text: str, start: int, end: int, marks: list[Span], head: str) -> tuple[str, list[Span]]:

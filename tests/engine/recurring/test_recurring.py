@@ -98,6 +98,13 @@ def test_it_is_searchable_but_never_a_label_phrase_or_topic(shelf):
     assert "boiler" in said and not any(word in said for word in ("quarmby", "teasel", "ombudsman"))
 
 
+def test_a_snippet_opens_with_it_only_if_that_is_all_that_matched(shelf):
+    shelf.fill({f"{number}.txt": text for number, text in enumerate(letters())})
+    for query in ("ext:txt", "invoice", "quarmby invoice"):
+        assert all(hit.snippet.startswith("…Your ") for hit in shelf.hits(query))
+    assert all("Teasel" in hit.snippet for hit in shelf.hits("teasel"))
+
+
 def test_it_follows_the_library_and_is_erased_with_its_files(shelf):
     shelf.fill({"note.txt": "Buy some more milk and eggs today."})
     shelf.fill({f"post/{number}.txt": text for number, text in enumerate(letters())})
