@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 
 from desktop_miner.engine.home import Home
 from desktop_miner.engine.store.database import Database
 from desktop_miner.engine.store.index import Index
+from desktop_miner.errors import MinerError
 from desktop_miner.values.scans import Recognised, ScannedPage, Word, page_key
 
 _OCR = (
@@ -51,7 +52,9 @@ def scanned_pages(index: Index, document: int, pages: Iterable[int]) -> dict[int
         digest, member, size = index.catalog.origin(document) or (None, "", 0)
     if digest is None:
         return {}
-    with closing(OcrResults(index.home)) as results:
+    found = {}
+    # A page can be shown without its boxes. `doctor` reports a damaged store.
+    with suppress(MinerError), closing(OcrResults(index.home)) as results:
         found = {page: results.get(digest, page_key(member, size or 0, page)) for page in pages}
     return {page: each.layout for page, each in found.items() if each and each.layout}
 

@@ -171,7 +171,7 @@ def _reading_direction(image: Image.Image, areas: list[_Area]) -> complex:
     scores = []
     for direction in (axis, -axis):
         starts = [_facing(area, direction)._replace(length=min(area.length, 10 * area.height)) for area in sample]
-        scores.append(np.mean([_read(image, area).confidence for area in starts]))
+        scores.append(sum(_read(image, area).confidence for area in starts) / len(starts))
         if scores[0] > _CERTAIN:
             break
     # Text that cannot be read either way is more likely upright.
