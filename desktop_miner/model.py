@@ -5,6 +5,8 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Literal
 
+from desktop_miner.values.facts import Money
+
 Span = tuple[int, int]
 """Start and end of a stretch of text, in characters."""
 
@@ -165,6 +167,12 @@ class Hit:
     """Other files with the same bytes."""
     explanation: dict[str, float] | None = None
     """What each word or bonus gave to the score, when asked for."""
+    issuer: str | None = None
+    """Who it is from: a paper's issuer, or a mail's sender. This and the next four are as in `values.facts.Facts`."""
+    type: str | None = None
+    total: Money | None = None
+    due: str | None = None
+    reference: str | None = None
 
     @property
     def place(self) -> Place:

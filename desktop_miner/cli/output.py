@@ -33,7 +33,15 @@ def plain(text: str) -> str:
 
 
 def print_json(value: object) -> None:
-    sys.stdout.write(json.dumps(value, default=vars) + "\n")
+    sys.stdout.write(json.dumps(value, default=_json_fields) + "\n")
+
+
+def _json_fields(value: object) -> dict[str, object]:
+    """`issuer` is printed as `from`, which Python does not allow as a name."""
+    fields = vars(value).copy()
+    if "issuer" in fields:
+        fields["from"] = fields.pop("issuer")
+    return fields
 
 
 def say(message: str) -> None:

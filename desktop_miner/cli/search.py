@@ -12,6 +12,7 @@ from desktop_miner.cli.options import Json, Limit, Under, open_library
 from desktop_miner.cli.output import console, counted, plain, print_json, show, show_table
 from desktop_miner.errors import MinerError, QueryError
 from desktop_miner.model import Hit, Ranker, Results, Sort
+from desktop_miner.values.phrases import money
 
 
 def search(
@@ -41,6 +42,7 @@ def search(
     inv*  recieve~              prefix, near spelling
     name: title: author: from: to:
     ext:pdf kind:mail folder:Taxes size:>10mb modified:2024 date:[2020 to 2021]
+    type:invoice 'total:>100' 'due:"next 30 days"'
     """
     if bool(words) == bool(listing):
         raise QueryError("Give either a query or --from FILE. For example: desktop-miner search boiler invoice")
@@ -156,7 +158,8 @@ def _facts(hit: Hit) -> str:
         day = time.strftime("%Y-%m-%d", time.localtime(hit.date))
     except (OverflowError, OSError, ValueError):
         day = ""
-    return " · ".join(filter(None, (day, hit.page and f"page {hit.page}", hit.offline and "offline")))  # type: ignore[arg-type]
+    page, offline = f"page {hit.page}" if hit.page else "", "offline" * hit.offline
+    return plain(" · ".join(filter(None, (hit.issuer, hit.type, day, money(hit.total), page, offline))))
 
 
 def _notes(hit: Hit) -> list[str]:

@@ -9,7 +9,9 @@ from desktop_miner.model import Hit, Progress
 from desktop_miner.values.phrases import STATES as STATES
 from desktop_miner.values.phrases import count as count
 from desktop_miner.values.phrases import joined as joined
+from desktop_miner.values.phrases import money as money
 from desktop_miner.values.phrases import size as size
+from desktop_miner.values.phrases import type_name as type_name
 
 STEP = " › "
 """Between the folders of a trail."""
@@ -37,6 +39,11 @@ def day(timestamp: float) -> str:
         return ""
     age = (date.today() - moment.date()).days
     return {0: "Today", 1: "Yesterday"}.get(age, f"{moment.day} {moment:%b %Y}")
+
+
+def written_day(iso: str | None) -> str:
+    """`2024-03-05` as `5 Mar 2024`."""
+    return f"{date.fromisoformat(iso):%d %b %Y}".lstrip("0") if iso else ""
 
 
 def sentence(text: str) -> str:
@@ -91,6 +98,11 @@ def whereabouts(hit: Hit, roots: Sequence[str]) -> str:
 def own_title(hit: Hit) -> str:
     """The title, where it says more than the name."""
     return "" if hit.title.casefold() in hit.name.casefold() else hit.title
+
+
+def what_it_is(hit: Hit) -> str:
+    """Who it is from, and its type."""
+    return joined(hit.issuer, type_name(hit.type))
 
 
 def page(hit: Hit) -> str:

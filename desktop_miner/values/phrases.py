@@ -1,6 +1,9 @@
-"""Counts, sizes and states in words, the same in the window, in exports and in the terminal."""
+"""Counts, sizes, amounts and states in words, the same in the window, in exports and in the terminal."""
+
+from decimal import Decimal
 
 from desktop_miner.model import State
+from desktop_miner.values.facts import Money
 
 STATES = {
     State.INDEXED: "Fully searchable",
@@ -14,6 +17,7 @@ STATES = {
     State.EXCLUDED: "Excluded",
     State.UNKNOWN: "Not in the library",
 }
+_CURRENCY_SIGNS = {"EUR": "€", "GBP": "£", "USD": "US$", "INR": "₹", "BRL": "R$", "$": "$", "¥": "¥"}
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
@@ -29,6 +33,18 @@ def size(length: int) -> str:
             return f"{value:.{1 if value < 10 else 0}f} {unit}"
         value /= 1000
     return f"{value:.1f} TB"
+
+
+def money(total: Money | None) -> str:
+    if total is None:
+        return ""
+    amount, sign = Decimal(total.amount), _CURRENCY_SIGNS.get(total.currency or "")
+    digits = f"{abs(amount):,f}"
+    return "-" * (amount < 0) + (sign + digits if sign else f"{digits} {total.currency or ''}".strip())
+
+
+def type_name(type: str | None) -> str:
+    return "CV" if type == "cv" else (type or "").replace("-", " ").capitalize()
 
 
 def joined(*parts: str | None) -> str:

@@ -31,6 +31,7 @@ from desktop_miner.features.search.members import MemberCopies
 from desktop_miner.features.search.parser import parse, parse_rule
 from desktop_miner.features.search.passages import Passages
 from desktop_miner.features.search.plain_words import understand
+from desktop_miner.features.search.preview import shown_name
 from desktop_miner.features.search.query import Clauses, PlainWord, Quoted, Request
 from desktop_miner.features.search.rankers import Ranking
 from desktop_miner.features.search.scorer import Scorer
@@ -42,7 +43,7 @@ from desktop_miner.system.files import absolute, pasted_path
 if TYPE_CHECKING:
     from desktop_miner.engine.meaning.embedding_index import EmbeddingIndex
 
-__all__ = ["Request", "Search", "Searcher", "is_secret", "parse_rule", "period", "rule_matches"]
+__all__ = ["Request", "Search", "Searcher", "is_secret", "parse_rule", "period", "rule_matches", "shown_name"]
 
 _SIMILAR_TERMS = 100
 _LEAST_LIKENESS = 0.02

@@ -16,12 +16,21 @@ from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.text.dates import MONTHS, parse_period
+from desktop_miner.engine.text.numbers import parse_amount
 from desktop_miner.errors import QueryError
+from desktop_miner.features.search import fact_filters
 from desktop_miner.features.search.query import Filter, OneOf
 from desktop_miner.model import State
 from desktop_miner.system.files import pasted_path
+from desktop_miner.values.facts import TYPES
 
 _KIND_ALIASES = {"email": "mail", "image": "picture", "photo": "picture", "music": "audio"}
+_SHARED_SIGNS = {
+    "$": ("$", "USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN"),
+    "¥": ("¥", "JPY", "CNY"),
+    "kr": ("kr", "SEK", "NOK", "DKK"),
+}
+_EPOCH = date(1970, 1, 1)
 
 Bounds = tuple[float, float]
 """From the first, up to but without the second."""
@@ -104,6 +113,48 @@ def _kind(value: str) -> str:
     raise ValueError(f"The kinds are {', '.join(KINDS)}. For an extension, use ext:.")
 
 
+def _type(value: str) -> str:
+    if value and value in TYPES:
+        return value
+
+    from desktop_miner.engine.facts.types import type_named
+
+    if type := type_named(value):
+        return type
+    raise ValueError(f"The types are {', '.join(TYPES[1:])}. For a format, use ext: or kind:.")
+
+
+def _issuer(value: str) -> Filter:
+    if not value.strip():
+        raise ValueError("Give a sender's whole name. from: takes a part of it.")
+    return Filter(fact_filters.of_issuer, value.strip().casefold())
+
+
+def _total(value: str) -> Filter:
+    currencies = set[str]()
+
+    def cents(typed: str, is_limit: bool) -> Bounds:
+        if not (amount := parse_amount(typed.upper())):
+            raise ValueError("Write an amount such as total:84.20, total:>100, total:>100eur or total:[10 to 50].")
+        currencies.update(filter(None, [amount.currency]))
+        # On its own, 84 means 84 and any cents.
+        whole = not is_limit and amount.value >= 0 and amount.value.as_tuple().exponent == 0
+        return round(amount.value * 100), round(amount.value * 100) + (100 if whole else 1)
+
+    low, high = _range(value.strip().lower(), cents)
+    if len(currencies) > 1:
+        raise ValueError("Both ends of a range need the same currency.")
+    return Filter(fact_filters.with_total, (low, high, frozenset(_SHARED_SIGNS.get("".join(currencies), currencies))))
+
+
+def _due(value: str) -> Filter:
+    def days(typed: str, _is_limit: bool) -> Bounds:
+        first, end = _days(typed)
+        return (first - _EPOCH).days, (end - _EPOCH).days
+
+    return Filter(fact_filters.due_within, _range(value.strip().lower(), days))
+
+
 def _range(value: str, one: Callable[[str, bool], Bounds]) -> Bounds:
     """`one` gives the bounds of a single value; its second argument says whether that is one end of a range."""
     if both := re.fullmatch(r"\[\s*(.*?)\s*\bto\b\s*(.*?)\s*\]", value) or re.fullmatch(r"(.*?)\.\.(.*)", value):
@@ -132,8 +183,13 @@ def _size(value: str, is_limit: bool) -> Bounds:
 
 
 def period(value: str, is_limit: bool = False) -> Bounds:
+    first, end = _days(value)
+    return _start_of(first), _start_of(end)
+
+
+def _days(value: str) -> tuple[date, date]:
     if days := parse_period(value, date.today()):
-        return _start_of(days[0]), _start_of(days[1])
+        return days
     raise ValueError('Write a date such as 2024, 2024-03-01, [2020 to 2021], yesterday or "last month".')
 
 
@@ -155,6 +211,10 @@ FILTERS: dict[str, Callable[[str], Filter | OneOf]] = {
     "modified": partial(_column_range, "modified", period),
     "date": partial(_column_range, "date", period),
     "month": _months,
+    "type": lambda value: OneOf("type", frozenset(map(_type, value.strip().lower().split(",")))),
+    "issuer": _issuer,
+    "total": _total,
+    "due": _due,
 }
 """The reader of each key's value. It raises `ValueError` with advice for the user."""
 

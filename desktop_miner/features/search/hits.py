@@ -18,9 +18,11 @@ from desktop_miner.features.search.query import Request
 from desktop_miner.features.search.snippets import snippets
 from desktop_miner.model import Hit, Sort, State
 from desktop_miner.system.files import is_inside
+from desktop_miner.values.facts import Facts
 
 MOST_COPIES = 100
 _FEW_TO_SORT = 20_000
+_NO_FACTS = Facts()
 
 
 def page_of_hits(
@@ -54,7 +56,9 @@ def page_of_hits(
             group = [document, *catalog.documents(copies[document.id][:MOST_COPIES])]
             documents[at], *others = sorted(group, key=lambda copy: is_offline(copy.path))
             places[document.id] = sorted(copy.path for copy in others)
-    facts = zip(*(values[shown].tolist() for values in (matrix["size"], matrix["date"], scores)), strict=True)
+    known = index.facts.of(document.id for document in documents)
+    facts = [known.get(document.id, _NO_FACTS) for document in documents]
+    numbers = zip(*(values[shown].tolist() for values in (matrix["size"], matrix["date"], scores)), strict=True)
     hits = [
         Hit(
             path=document.path,
@@ -72,9 +76,19 @@ def page_of_hits(
             offline=bool(offline) and is_offline(document.path),
             copies=places.get(key, []),
             explanation=None if shares is None else {label: float(of[key]) for label, of in shares.items() if of[key]},
+            issuer=own.issuer,
+            type=own.type,
+            total=own.total,
+            due=own.due,
+            reference=own.reference,
         )
-        for key, (size, date, score), document, snippet in zip(
-            shown, facts, documents, snippets(passages, documents, matches.wanted, recurring.known(index)), strict=True
+        for key, (size, date, score), document, own, snippet in zip(
+            shown,
+            numbers,
+            documents,
+            facts,
+            snippets(passages, documents, matches.wanted, recurring.known(index)),
+            strict=True,
         )
     ]
     return hits, len(ordered) > end

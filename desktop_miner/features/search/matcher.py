@@ -13,6 +13,7 @@ from desktop_miner.engine.store.segment import Array, format_code
 from desktop_miner.engine.text import marking
 from desktop_miner.engine.text.characters import unaccent
 from desktop_miner.engine.text.tokens import is_unspaced
+from desktop_miner.features.search.fact_filters import from_issuer
 from desktop_miner.features.search.plain_words import Reading
 from desktop_miner.features.search.query import (
     AllOf,
@@ -30,6 +31,7 @@ from desktop_miner.features.search.query import (
 )
 from desktop_miner.features.search.questions import ASKING, Wanted, wanted_by
 from desktop_miner.features.search.scorer import MOST_PARTS, Scorer
+from desktop_miner.values.facts import TYPES
 
 _SHORT_QUERY = 3
 """With up to this many words, a list in another order than relevance starts with the documents that have them all."""
@@ -184,6 +186,8 @@ class Matcher:
                 return self._phrase(node)
             case InField():
                 return self._in_field(node)
+            case OneOf("type", types):
+                return np.isin(self._index.facts.columns()["type"], list(map(TYPES.index, types)))
             case OneOf():
                 code = KINDS.index if node.attribute == "kind" else format_code
                 masks: list[Array] = [matrix[node.attribute] == code(value) for value in node.values]
@@ -221,6 +225,9 @@ class Matcher:
         mask = self._scorer.mask(index.in_field(node.field, expression))
         if node.field == "name" and isinstance(value, PlainWord):
             mask[self._scorer.name_holds(value.typed)] = True
+        if node.field == "sender":
+            open_end = isinstance(value, Prefix) or (isinstance(value, PlainWord) and value.unfinished)
+            mask |= from_issuer(self._index, self._matrix, value.words, open_end)
         self._scorer.score_words(value.words)
         return mask
 

@@ -17,6 +17,9 @@ _TILE = 36
 _PADDING = 9
 _LONGEST_LEAD = 48
 """Characters before a snippet's first mark. More could push it out of sight."""
+_LEAST_ROOM = 70
+"""In pixels. With less, a title or folder is left out."""
+_MIDDLE = Qt.TextElideMode.ElideMiddle
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
 
 
@@ -45,6 +48,7 @@ class HitDelegate(QStyledItemDelegate):
         self._snippet_lines = snippet_lines
         self._bold = theme.font(bold=True)
         self._small = theme.font(0.92)
+        self._small_bold = theme.font(0.92, bold=True)
         self._name_height = QFontMetrics(self._bold).height() + 2
         self._line_height = QFontMetrics(self._small).height() + 1
         self.row_height = self._height(snippet_lines) + 2 * _PADDING
@@ -63,7 +67,7 @@ class HitDelegate(QStyledItemDelegate):
         line = QRect(box.left() + _TILE + 12, box.top(), box.width() - _TILE - 12, self._name_height)
         self._draw_name(painter, hit, QRect(line))
         line = QRect(line.left(), line.bottom() + 1, line.width(), self._line_height)
-        self._draw_place(painter, hit, QRect(line))
+        self._draw_facts(painter, hit, QRect(line))
         if hit.snippet and self._snippet_lines:
             self._draw_snippet(painter, hit, line.translated(0, self._line_height + 3))
         painter.restore()
@@ -87,11 +91,16 @@ class HitDelegate(QStyledItemDelegate):
         _write(painter, date, self._small, colors.muted, QRect(line.right() - width, line.top(), width, line.height()))
         line.setRight(line.right() - width - 12)
         line.setLeft(_write(painter, hit.name, self._bold, colors.text, line) + 10)
-        if line.width() > 70:
+        if line.width() > _LEAST_ROOM:
             _write(painter, wording.own_title(hit), self._small, colors.muted, line, Qt.TextElideMode.ElideRight)
 
-    def _draw_place(self, painter: QPainter, hit: Hit, line: QRect) -> None:
+    def _draw_facts(self, painter: QPainter, hit: Hit, line: QRect) -> None:
+        """From the left: sender, type and folder. From the right: total and badges."""
         colors = self._theme.colors
+        if total := wording.money(hit.total):
+            width = QFontMetrics(self._small_bold).horizontalAdvance(total) + 1
+            _write(painter, total, self._small_bold, colors.text, line.adjusted(line.width() - width - 1, 0, 0, 0))
+            line.setRight(line.right() - width - 10)
         for text, warns in badges(hit).items():
             width = min(QFontMetrics(self._small).horizontalAdvance(one_line(text)) + 14, line.width() * 2 // 3)
             pill = QRect(line.right() - width, line.top(), width, line.height())
@@ -102,7 +111,10 @@ class HitDelegate(QStyledItemDelegate):
             _write(painter, text, self._small, color, pill.adjusted(6, 0, -6, 0), Qt.TextElideMode.ElideRight)
             line.setRight(pill.left() - 6)
         place = wording.joined(wording.whereabouts(hit, self._roots()), wording.page(hit))
-        _write(painter, place, self._small, colors.muted, line)
+        if what := wording.what_it_is(hit):
+            line.setLeft(_write(painter, what, self._small, colors.text, line) + 12)
+        if line.width() > _LEAST_ROOM or not what:
+            _write(painter, place, self._small, colors.muted, line, Qt.TextElideMode.ElideLeft if what else _MIDDLE)
 
     def _draw_snippet(self, painter: QPainter, hit: Hit, line: QRect) -> None:
         colors = self._theme.colors
@@ -130,7 +142,7 @@ def _write(
     font: QFont,
     color: QColor,
     box: QRect,
-    elide: Qt.TextElideMode = Qt.TextElideMode.ElideMiddle,
+    elide: Qt.TextElideMode = _MIDDLE,
 ) -> int:
     """Draw one line, shortened to fit. Returns where it ends."""
     metrics = QFontMetrics(font)

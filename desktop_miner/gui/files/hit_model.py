@@ -50,7 +50,10 @@ class HitModel(QAbstractListModel):
         if role == Qt.ItemDataRole.ToolTipRole:
             return tooltip("\n".join(filter(None, (wording.short_path(hit.path), hit.member and hit.name))))
         if role == Qt.ItemDataRole.AccessibleDescriptionRole:
-            facts = (wording.whereabouts(hit, ()), wording.day(hit.date), wording.page(hit), *badges(hit), hit.snippet)
+            facts = (
+                *(wording.what_it_is(hit), wording.money(hit.total), wording.whereabouts(hit, ())),
+                *(wording.day(hit.date), wording.page(hit), *badges(hit), hit.snippet),
+            )
             return one_line(", ".join(filter(None, facts)))
         return None
 
