@@ -12,13 +12,24 @@ from desktop_miner.errors import QueryError
 from desktop_miner.features.reports import tables
 from desktop_miner.system.files import absolute
 from desktop_miner.values import phrases
-from desktop_miner.values.reports import BREAKDOWNS, USUAL_SIMILARITY, Duplicates, Selection, Share, Stats, Trashed
+from desktop_miner.values.reports import (
+    BREAKDOWNS,
+    SPENDING_PARTS,
+    USUAL_SIMILARITY,
+    Duplicates,
+    Selection,
+    Share,
+    Spending,
+    Stats,
+    Trashed,
+)
 
 if TYPE_CHECKING:
     from desktop_miner.library import Library
 
 Query = Annotated[str, typer.Option("--query", metavar="QUERY", help="Look only at the files that this search finds.")]
 
+_PARTS = BREAKDOWNS | SPENDING_PARTS
 _USUAL_PARTS = ("kind", "format")
 _BAR = 12
 
@@ -31,21 +42,22 @@ def stats(
     ] = None,
     k: Annotated[int | None, typer.Option("--k", min=1, help="With --cluster: as for 'clusters'.")] = None,
     by: Annotated[
-        list[str] | None, typer.Option(metavar="PART", help=f"{', '.join(BREAKDOWNS)} or all. May be repeated.")
+        list[str] | None, typer.Option(metavar="PART", help=f"{', '.join(_PARTS)} or all. May be repeated.")
     ] = None,
-    limit: Annotated[int, typer.Option(min=0, help="The most formats, folders and files to list.")] = 20,
+    limit: Annotated[int, typer.Option(min=0, help="The most formats, folders, senders and files to list.")] = 20,
     export: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a .csv, .html, .pdf, .png or .svg.", readable=False)
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Show what the files are, and where the space went."""
+    """Show what the files are, where the space went, and what was spent."""
     parts = _parts(by or [])
     if k and not cluster:
         raise QueryError("--k goes with --cluster.")
     with open_library() as library:
         selection = Selection(str(under) if under else None, query)
-        report = library.reports.stats(_cluster(library, selection, cluster, k) if cluster else selection, limit=limit)
+        selection = _cluster(library, selection, cluster, k) if cluster else selection
+        report = library.reports.stats(selection, limit=limit, spending=not SPENDING_PARTS.keys().isdisjoint(parts))
         if not library.folders.paths():
             say("No folder is indexed yet. Add one with: desktop-miner index FOLDER")
     if export:
@@ -57,18 +69,19 @@ def stats(
         print_json(
             vars(report)
             | {field: [_json(part, row) for row in report.rows(part)] for part, field in BREAKDOWNS.items()}
+            | {"spending": report.spending and _spending_json(report.spending)}
         )
     elif not export:
         _show_stats(report, parts or _USUAL_PARTS, limit)
 
 
 def _parts(typed: list[str]) -> list[str]:
-    known = BREAKDOWNS.keys() | {"all"}
+    known = _PARTS.keys() | {"all"}
     words = [word.strip().lower() for each in typed for word in each.split(",")]
     parts = [word if word in known else word.removesuffix("s") for word in words]
     if unknown := [word for word, part in zip(words, parts, strict=True) if part not in known]:
-        raise QueryError(f"--by takes {', '.join(BREAKDOWNS)} or all, not '{unknown[0]}'.")
-    return list(BREAKDOWNS if "all" in parts else dict.fromkeys(parts))
+        raise QueryError(f"--by takes {', '.join(_PARTS)} or all, not '{unknown[0]}'.")
+    return list(_PARTS if "all" in parts else dict.fromkeys(parts))
 
 
 def _cluster(library: "Library", selection: Selection, number: int, k: int | None) -> Selection:
@@ -85,14 +98,27 @@ def _json(part: str, row: object) -> dict[str, object]:
     return {"kind": row.kind, part: row.name, **fields, "kinds": {kind: n._asdict() for kind, n in row.kinds.items()}}
 
 
+def _spending_json(spending: Spending) -> dict[str, object]:
+    names = {"totals": None, "senders": "from", "types": "type", "years": "year"}
+    return vars(spending) | {
+        field: [
+            ({key: row.name} if key else {}) | {"total": row.total, "purchases": len(row.papers)}
+            for row in getattr(spending, field)
+        ]
+        for field, key in names.items()
+    }
+
+
 def _show_stats(report: Stats, parts: Sequence[str], limit: int) -> None:
     from rich.table import Table
 
     show(f"{report.title}\n{tables.summary(report)}")
+    if report.spending:
+        show(f"Spent: {tables.spent_in_all(report.spending)}\n{tables.not_counted(report.spending)}".strip())
     out = console()
     for part in parts if report.files else ():
         rows = report.rows(part)
-        shown = rows[:limit] if part in ("format", "folder") else rows
+        shown = rows[:limit] if part in ("format", "folder", "from", "purchases") else rows
         table = Table(box=None, pad_edge=False)
         table.add_column(tables.HEADINGS[part], overflow="fold")
         for heading in tables.columns(part)[1:]:

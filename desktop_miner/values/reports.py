@@ -4,6 +4,8 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from desktop_miner.values.facts import Facts, Money
+
 USUAL_SIMILARITY = 0.6
 LEAST_SIMILARITY = 0.5
 
@@ -18,6 +20,10 @@ BREAKDOWNS = {
     "oldest": "oldest",
 }
 """The parts of a report, and their fields in `Stats`."""
+SPENDING_PARTS = {"from": "senders", "type": "types", "spent": "years", "purchases": "papers", "due": "due"}
+"""The parts about money, and their fields in `Spending`."""
+DAYS_AHEAD = 90
+"""How far ahead "due soon" looks."""
 
 
 @dataclass(frozen=True)
@@ -79,6 +85,43 @@ class ListedFile:
     query: str
 
 
+@dataclass(frozen=True, kw_only=True)
+class Paper(Facts):
+    path: str
+    member: str | None
+    name: str
+    kind: str
+    query: str
+    also: list[str]
+    """The files of its copies and of the other papers about the same purchase. They are not counted again."""
+
+
+@dataclass(frozen=True)
+class Spent:
+    """A sum in one currency."""
+
+    name: str | None
+    """A sender, a type or a year. None for the papers that do not say, and in `Spending.totals`."""
+    total: Money
+    papers: list[Paper]
+
+
+@dataclass(frozen=True)
+class Spending:
+    """Rows come by currency, the one with most purchases first."""
+
+    totals: list[Spent] = field(default_factory=list)
+    senders: list[Spent] = field(default_factory=list)
+    types: list[Spent] = field(default_factory=list)
+    years: list[Spent] = field(default_factory=list)
+    papers: list[Paper] = field(default_factory=list)
+    """One for each purchase, the newest first."""
+    not_counted: dict[str, int] = field(default_factory=dict)
+    """How many papers have a total that is not money spent: by type, `refund` or `other`."""
+    due: list[Paper] = field(default_factory=list)
+    """What is to be paid or ends from today on, the nearest first. A bill that has its receipt is left out."""
+
+
 @dataclass(frozen=True)
 class Stats:
     title: str
@@ -97,10 +140,20 @@ class Stats:
     folders: list[FolderShare]
     largest: list[ListedFile]
     oldest: list[ListedFile]
+    spending: Spending | None = None
+    """Only when it was asked for."""
 
-    def rows(self, part: str) -> Sequence[Share | ListedFile]:
-        found: Sequence[Share | ListedFile] = getattr(self, BREAKDOWNS[part])
+    def rows(self, part: str) -> Sequence["Row"]:
+        """`part` is a key of `BREAKDOWNS` or of `SPENDING_PARTS`."""
+        found: Sequence[Row] = (
+            getattr(self.spending or Spending(), SPENDING_PARTS[part])
+            if part in SPENDING_PARTS
+            else getattr(self, BREAKDOWNS[part])
+        )
         return found
+
+
+Row = Share | ListedFile | Spent | Paper
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,10 @@
-"""`library.reports`: statistics, duplicates, and trashing spare copies."""
+"""`library.reports`: statistics, spending, duplicates, and trashing spare copies."""
 
 import os
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
+from datetime import date
 from functools import cache, partial
 from itertools import count
 from pathlib import Path
@@ -20,12 +21,20 @@ from desktop_miner.features.indexing.api import obstacles
 from desktop_miner.features.reports import identical, versions
 from desktop_miner.features.reports.breakdowns import count_files
 from desktop_miner.features.reports.duplicate_groups import DiskCheck, DiskFile, describe
-from desktop_miner.features.reports.selected_files import as_query, file_mask
+from desktop_miner.features.reports.selected_files import as_query, document_mask, file_mask
 from desktop_miner.features.reports.trashing import survivor_of
 from desktop_miner.model import Progress, State
 from desktop_miner.system.files import absolute
 from desktop_miner.values.filing import Move, Plan
-from desktop_miner.values.reports import LEAST_SIMILARITY, USUAL_SIMILARITY, Duplicates, Selection, Stats, Trashed
+from desktop_miner.values.reports import (
+    LEAST_SIMILARITY,
+    USUAL_SIMILARITY,
+    Duplicates,
+    Selection,
+    Spending,
+    Stats,
+    Trashed,
+)
 
 _EVERYTHING = Selection()
 
@@ -36,8 +45,11 @@ class Reports:
     def __init__(self, space: Workspace) -> None:
         self._space = space
 
-    def stats(self, selection: Selection = _EVERYTHING, *, limit: int = 20) -> Stats:
-        """What the files are and where the space went. `limit` is how many of the largest and oldest are listed."""
+    def stats(self, selection: Selection = _EVERYTHING, *, limit: int = 20, spending: bool = False) -> Stats:
+        """What the files are and where the space went. `limit` is how many of the largest and oldest are listed.
+
+        `spending` also fills `Stats.spending`.
+        """
         if limit < 0:
             raise QueryError("The limit cannot be negative.")
         selection = replace(selection, under=selection.under and absolute(selection.under))
@@ -45,7 +57,22 @@ class Reports:
         with self._space.reading() as index:
             mask = file_mask(index, selection)
             query = as_query(index, selection, mask)
-            return count_files(index, index.snapshots.matrix(), mask, selection.name, query, roots, limit)
+            stats = count_files(index, index.snapshots.matrix(), mask, selection.name, query, roots, limit)
+        return replace(stats, spending=self.spending(selection)) if spending else stats
+
+    def spending(self, selection: Selection = _EVERYTHING, *, wait: bool = True) -> Spending:
+        """What was spent, with each purchase counted once, and what is due or ends soon.
+
+        With `wait`, papers whose facts are still to be read are read first.
+        """
+        from desktop_miner.features.facts.api import catch_up
+        from desktop_miner.features.reports.spending import spending_in
+
+        with self._space.apart() as space:
+            if wait and space.home.index.exists():
+                catch_up(space)
+            with space.reading() as index:
+                return spending_in(index, document_mask(index, selection), date.today())
 
     def duplicates(
         self,

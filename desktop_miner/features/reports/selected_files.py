@@ -21,15 +21,23 @@ _ROOM_FOR_FILTERS = " " * 5000
 def file_mask(index: Index, selection: Selection) -> Array:
     """A mask with one document for each file of the selection."""
     matrix = index.snapshots.matrix()
-    mask = subsets.files(matrix)
+    documents = document_mask(index, selection)
+    if selection.query.strip():
+        documents = subsets.holding(matrix, matrix["file"][documents])
+    return np.asarray(subsets.files(matrix) & documents)
+
+
+def document_mask(index: Index, selection: Selection) -> Array:
+    """With messages, attachments and archive entries. Of those, a query takes only the ones that match."""
+    matrix = index.snapshots.matrix()
+    mask = matrix.live
     if selection.under:
         under = absolute(selection.under)
         if not (os.path.isdir(under) or index.catalog.has_files(under)):
             raise MinerError(f"There is no folder {under}.")
         mask = mask & folders.under(index, matrix, under)
     if selection.query.strip():
-        matches = _matching(index, selection.query)
-        mask = mask & subsets.holding(matrix, matrix["file"][matches])
+        mask = mask & _matching(index, selection.query)
     if selection.paths is not None:
         found = (index.catalog.file(path) or index.catalog.file(absolute(path)) for path in selection.paths)
         mask = mask & subsets.holding(matrix, [file.id for file in found if file])

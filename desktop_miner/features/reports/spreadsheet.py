@@ -4,16 +4,30 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from decimal import Decimal
 
-from desktop_miner.values.reports import BREAKDOWNS, Duplicates, FolderShare, ListedFile, Stats
+from desktop_miner.values.facts import Money
+from desktop_miner.values.reports import (
+    BREAKDOWNS,
+    SPENDING_PARTS,
+    Duplicates,
+    FolderShare,
+    ListedFile,
+    Paper,
+    Spent,
+    Stats,
+)
 
-_Row = Sequence[str | float]
+_Row = Sequence[str | float | Decimal]
 
 
 def of_stats(stats: Stats, parts: Sequence[str] = ()) -> bytes:
-    """One table, whose first column says which of `BREAKDOWNS` a row is from."""
-    heading = ("breakdown", "name", "kind", "files", "bytes", "files_percent", "bytes_percent", "date")
-    return _written(heading, (row for part in parts or BREAKDOWNS for row in _rows(stats, part)))
+    """One table, whose first column says which part a row is from. The parts about money add columns."""
+    heading: tuple[str, ...] = ("breakdown", "name", "kind", "files", "bytes", "files_percent", "bytes_percent", "date")
+    if not SPENDING_PARTS.keys().isdisjoint(parts):
+        heading += ("amount", "currency", "from", "type", "due", "reference", "member")
+    rows = (row for part in parts or BREAKDOWNS for row in _rows(stats, part))
+    return _written(heading, ((*row, *[""] * (len(heading) - len(row))) for row in rows))
 
 
 def of_duplicates(groups: Sequence[Duplicates]) -> bytes:
@@ -31,12 +45,21 @@ def of_duplicates(groups: Sequence[Duplicates]) -> bytes:
 
 def _rows(stats: Stats, part: str) -> Iterator[_Row]:
     for row in stats.rows(part):
-        if isinstance(row, ListedFile):
+        if isinstance(row, Spent):
+            yield part, row.name or "", "", len(row.papers), "", "", "", "", *_amount(row.total)
+        elif isinstance(row, Paper):
+            facts = (fact or "" for fact in (row.issuer, row.type, row.due, row.reference, row.member and row.name))
+            yield part, row.path, row.kind, 1, "", "", "", row.date or "", *_amount(row.total), *facts
+        elif isinstance(row, ListedFile):
             yield part, row.path, row.kind, 1, row.size, "", "", moment(row.date)
         else:
             name = (row.path if isinstance(row, FolderShare) else None) or row.name
             kind = row.kind if part in ("format", "kind") else ""
             yield part, name, kind, row.files, row.bytes, row.files_percent, row.bytes_percent, ""
+
+
+def _amount(total: Money | None) -> _Row:
+    return (Decimal(total.amount), total.currency or "") if total else ("", "")
 
 
 def moment(seconds: float) -> str:

@@ -3,7 +3,7 @@
 from desktop_miner.features.reports.spreadsheet import moment
 from desktop_miner.model import State
 from desktop_miner.values import phrases
-from desktop_miner.values.reports import Copy, Duplicates, ListedFile, Share, Stats
+from desktop_miner.values.reports import Copy, Duplicates, ListedFile, Paper, Row, Share, Spending, Spent, Stats
 
 HEADINGS = {
     "kind": "Kinds",
@@ -14,7 +14,13 @@ HEADINGS = {
     "state": "Searchable",
     "largest": "Largest files",
     "oldest": "Oldest files",
+    "from": "Spent by sender",
+    "type": "Spent by type",
+    "spent": "Spent by year",
+    "purchases": "Purchases",
+    "due": "Due or ending soon",
 }
+_SPENT_BY = {"from": "Sender", "type": "Type", "spent": "Year"}
 
 _UNCOUNTABLE_KINDS = ("mail", "audio", "video", "code", "other")
 
@@ -44,13 +50,43 @@ def summary(stats: Stats) -> str:
     )
 
 
+def spent_name(part: str, row: Spent) -> str:
+    if row.name is None:
+        return "No date" if part == "spent" else "Unknown sender"
+    return phrases.type_name(row.name) if part == "type" else row.name
+
+
+def spent_in_all(spending: Spending) -> str:
+    sums = (f"{phrases.money(row.total)} in {phrases.count(len(row.papers), 'purchase')}" for row in spending.totals)
+    return phrases.joined(*sums) or "No invoice or receipt with a total"
+
+
+def not_counted(spending: Spending) -> str:
+    """What the sums leave out."""
+    repeats = sum(len(paper.also) for paper in spending.papers)
+    others = [f"{phrases.type_name(type)} ({count:,})" for type, count in spending.not_counted.items()]
+    return " ".join(
+        [f"Counted once: {phrases.count(repeats, 'copy or follow-up', 'copies and follow-ups')}."] * bool(repeats)
+        + [f"Not counted as spending: {', '.join(others)}."] * bool(others)
+    )
+
+
 def columns(part: str) -> tuple[str, ...]:
+    if part in _SPENT_BY:
+        return _SPENT_BY[part], "Purchases", "Total"
+    if part in ("purchases", "due"):
+        return "Paper", "Type", "Due" if part == "due" else "Date", "Total"
     if part in ("largest", "oldest"):
         return "File", "Size", "Date"
     return part.capitalize(), "Files", "% of files", "Size", "% of size"
 
 
-def cells(part: str, row: Share | ListedFile) -> tuple[str, ...]:
+def cells(part: str, row: Row) -> tuple[str, ...]:
+    if isinstance(row, Spent):
+        return spent_name(part, row), f"{len(row.papers):,}", phrases.money(row.total)
+    if isinstance(row, Paper):
+        day = row.due if part == "due" else row.date
+        return phrases.joined(row.issuer, row.name), phrases.type_name(row.type), day or "", phrases.money(row.total)
     if isinstance(row, ListedFile):
         return row.path, phrases.size(row.size), moment(row.date)[:10]
     return (

@@ -12,8 +12,9 @@ FORMATS = {"html": "Web page", "pdf": "PDF document", "csv": "Spreadsheet", "png
 
 
 def export(stats: Stats, path: str | Path, parts: Sequence[str] = ()) -> None:
-    """The name's ending says which of `FORMATS`. `parts` limits the tables to these of `BREAKDOWNS`.
+    """The name's ending says which of `FORMATS`. `parts` names the tables: by default, those of `BREAKDOWNS`.
 
+    Those of `SPENDING_PARTS` need `stats.spending`.
     In a program that has a window, any thread may call this; otherwise the main one must.
     """
     format = Path(path).suffix.lower().removeprefix(".")
@@ -30,7 +31,7 @@ def export(stats: Stats, path: str | Path, parts: Sequence[str] = ()) -> None:
     if format == "pdf":
         _write(path, sheet.pdf(stats, parts))
     elif format in ("png", "svg"):
-        _write(path, (sheet.png if format == "png" else sheet.svg)(sheet.Sheet(stats), sheet.SIZE))
+        _write(path, (sheet.png if format == "png" else sheet.svg)(sheet.Sheet(stats, parts), sheet.SIZE))
     else:
         _write(path, web_page.page(stats, parts))
 

@@ -11,9 +11,10 @@ from desktop_miner.gui.charts.canvas import Datum, Figure
 from desktop_miner.gui.charts.doughnut import Doughnut
 from desktop_miner.gui.charts.legend import WithLegend
 from desktop_miner.gui.charts.treemap import Treemap
-from desktop_miner.values.reports import Amount, Share, Stats
+from desktop_miner.values.reports import Amount, Share, Spending, Spent, Stats
 
 MOST_BARS = 10
+SPENDING_SHADE = "document"
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,42 @@ class Figures:
             lines += ["", *(f"{tables.kind_name(kind)}: {self._amount(amount)}" for kind, amount in ranked)]
         note = wording.joined(self._amount(value), tables.percent(percent))
         return Datum(share.query, name, value, ranked[0][0], note, "\n".join(lines), parts=parts)
+
+
+def spent_by_year(years: Sequence[Spent], chosen: Spent | None = None) -> Figure:
+    """Of one currency. A mark's key is its label. Beside a chosen year, the others are grey."""
+    data: list[Datum] = []
+    for year in years:
+        if data and year.name and int(year.name) - int(data[-1].label) <= MOST_BARS:
+            data += [Datum(None, str(gap), 0) for gap in range(int(data[-1].label) + 1, int(year.name))]
+        datum = _spent_datum("spent", year)
+        data.append(datum if chosen in (None, year) else replace(datum, shade="other"))
+    return Columns(data, lambda value: wording.money(replace(years[0].total, amount=f"{value:.0f}")))
+
+
+def spending_charts(spending: Spending) -> list[list[tuple[str, Figure]]]:
+    """Rows of charts for the two commonest currencies."""
+    charts: list[list[tuple[str, Figure]]] = []
+    for whole in spending.totals[:2]:
+        years, senders, types = (
+            [row for row in rows if row.total.currency == whole.total.currency]
+            for rows in (spending.years, spending.senders, spending.types)
+        )
+        unit = f", in {whole.total.currency}" if whole.total.currency else ""
+        charts.append([(tables.HEADINGS["spent"] + unit, spent_by_year(years))])
+        charts.append(
+            [
+                (tables.HEADINGS[part] + unit, Bars([_spent_datum(part, row) for row in rows[:MOST_BARS]]))
+                for part, rows in (("from", senders), ("type", types))
+            ]
+        )
+    return charts
+
+
+def _spent_datum(part: str, row: Spent) -> Datum:
+    name, total = tables.spent_name(part, row), wording.money(row.total)
+    tip = f"{name}\n{total} in {wording.count(len(row.papers), 'purchase')}"
+    return Datum(name, name, float(row.total.amount), SPENDING_SHADE, total, tip)
 
 
 def _tile_note(share: Share) -> str:

@@ -1,4 +1,4 @@
-"""The Reports page: what the files are, where the space went, and what is there twice."""
+"""The Reports page: what the files are, where the space went, what was spent, and what is there twice."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -16,6 +16,7 @@ from desktop_miner.gui.page import Page
 from desktop_miner.gui.plain import one_line, shortened
 from desktop_miner.gui.reports import export
 from desktop_miner.gui.reports.duplicates import DuplicatesView
+from desktop_miner.gui.reports.spending import DueView, MoneyView, SpendingView
 from desktop_miner.gui.reports.stats_views import FilesView, FoldersView, FormatsView, Overview, View
 from desktop_miner.gui.widgets.buttons import Button, Handler, Menu
 from desktop_miner.gui.widgets.dialogs import pick_folder
@@ -23,9 +24,11 @@ from desktop_miner.gui.widgets.labels import Label, Line
 from desktop_miner.gui.widgets.layout import clear, column, frame, row
 from desktop_miner.gui.widgets.message import Message
 from desktop_miner.gui.widgets.tabs import Tabs
-from desktop_miner.values.reports import Selection, Stats
+from desktop_miner.values.reports import SPENDING_PARTS, Selection, Stats
 
-_VIEWS: dict[str, type[View]] = {view.name: view for view in (Overview, FormatsView, FoldersView, FilesView)}
+_VIEWS: dict[str, type[View]] = {
+    view.name: view for view in (Overview, FormatsView, FoldersView, FilesView, SpendingView, DueView)
+}
 _BY_NUMBER, _BY_SIZE = "By number", "By size"
 _LISTED = 100
 _MOST_STEPS = 4
@@ -152,6 +155,8 @@ class ReportsPage(Page):
         view = self.view
         if isinstance(view, View):
             view.show_stats(self.stats)
+            if isinstance(view, MoneyView):
+                view.look_at(self._trail[-1])
             self._measure.mark(_BY_SIZE if view.by_size else _BY_NUMBER)
         else:
             view.look_at(self._trail[-1])
@@ -182,8 +187,14 @@ class ReportsPage(Page):
             menu.add("These duplicates", partial(self._save, "duplicates.csv", write), ".csv")
             menu.addSeparator()
         assert self.stats is not None
+        # Only a report that is exported from their own tabs tells of the user's money.
+        about_money = isinstance(view, MoneyView)
+        stats = replace(self.stats, spending=view.spending) if isinstance(view, MoneyView) else self.stats
+        report = partial(export.export, stats, parts=list(SPENDING_PARTS) if about_money else ())
         for ending, name in export.FORMATS.items():
-            menu.add(name, partial(self._save, f"report.{ending}", partial(export.export, self.stats)), f".{ending}")
+            menu.add(
+                name, partial(self._save, f"{'spending' if about_money else 'report'}.{ending}", report), f".{ending}"
+            )
         menu.show_below(self._export)
 
     def _save(self, name: str, write: Callable[[str], object]) -> None:

@@ -14,10 +14,10 @@ from desktop_miner.gui import wording
 from desktop_miner.gui.charts.canvas import LEFT, RIGHT, Canvas, Figure
 from desktop_miner.gui.charts.ink import Ink
 from desktop_miner.gui.plain import one_line
-from desktop_miner.gui.reports.figures import Figures
+from desktop_miner.gui.reports.figures import Figures, spending_charts
 from desktop_miner.system.desktop import APP_NAME
 from desktop_miner.system.display import qt_without_display
-from desktop_miner.values.reports import Stats
+from desktop_miner.values.reports import BREAKDOWNS, SPENDING_PARTS, Stats
 
 SIZE = QSize(1050, 1485)
 """A4, at five units a millimetre."""
@@ -28,8 +28,10 @@ _COLUMN = 110
 _SHARPNESS = 2
 
 
-def charts(stats: Stats) -> list[list[tuple[str, Figure]]]:
-    """Rows of charts with their headings."""
+def charts(stats: Stats, parts: Sequence[str]) -> list[list[tuple[str, Figure]]]:
+    """Rows of charts with their headings. They show spending if all of `parts` are about money."""
+    if stats.spending and SPENDING_PARTS.keys() >= set(parts or BREAKDOWNS):
+        return spending_charts(stats.spending)
     files, size = Figures(stats, by_size=False), Figures(stats, by_size=True)
     rows = [
         [("Kinds, by number of files", files.kinds()), ("Kinds, by size", size.kinds())],
@@ -42,20 +44,22 @@ def charts(stats: Stats) -> list[list[tuple[str, Figure]]]:
 
 
 def byline(stats: Stats) -> str:
-    return wording.joined(tables.summary(stats), f"{APP_NAME}, {date.today()}")
+    summary = tables.spent_in_all(stats.spending) if stats.spending else None
+    return wording.joined(tables.summary(stats), summary, f"{APP_NAME}, {date.today()}")
 
 
 @dataclass(frozen=True)
 class Sheet(Figure):
     stats: Stats
+    parts: Sequence[str] = ()
 
     def draw(self, canvas: Canvas, box: QRectF) -> None:
         box = box.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
         canvas.text(QRectF(box.left(), box.top(), box.width(), 36), self.stats.title, font=canvas.ink.sized(2, True))
         canvas.text(QRectF(box.left(), box.top() + 38, box.width(), _ROW), byline(self.stats), color=canvas.ink.muted)
-        rows = charts(self.stats)
+        rows = charts(self.stats, self.parts)
         for number, row in enumerate(rows):
-            height, width = (box.height() - 60) / len(rows), (box.width() + 40) / len(row)
+            height, width = (box.height() - 60) / max(len(rows), 3), (box.width() + 40) / len(row)
             for place, (heading, figure) in enumerate(row):
                 cell = QRectF(box.left() + place * width, box.top() + 84 + number * height, width - 40, height - 24)
                 canvas.text(
@@ -118,7 +122,7 @@ def pdf(stats: Stats, parts: Sequence[str]) -> bytes:
     writer.setPageMargins(QMarginsF())
     writer.setResolution(127)
     with QPainter(writer) as painter:
-        _paint(painter, ink, Sheet(stats), SIZE)
+        _paint(painter, ink, Sheet(stats, parts), SIZE)
         for page in _table_pages(stats, parts):
             writer.newPage()
             _paint(painter, ink, page, SIZE)

@@ -18,7 +18,7 @@ from desktop_miner.gui.widgets.labels import Label, Line
 from desktop_miner.gui.widgets.layout import Item, column, frame, row, scrolling
 from desktop_miner.gui.widgets.sortable_table import Column, SortableTable
 from desktop_miner.model import Place
-from desktop_miner.values.reports import FolderShare, ListedFile, Share, Stats
+from desktop_miner.values.reports import FolderShare, ListedFile, Paper, Share, Stats
 
 
 class View(QFrame):
@@ -49,7 +49,7 @@ def card(heading: str, *items: Item) -> QFrame:
     return frame(column(Label(heading, "strong"), *items, spacing=6, margins=(14, 10, 14, 10), grow=items[0]), "card")
 
 
-def _sharing(*parts: tuple[QWidget, int]) -> QBoxLayout:
+def sharing(*parts: tuple[QWidget, int]) -> QBoxLayout:
     layout = row(spacing=12)
     for widget, share in parts:
         layout.addWidget(widget, share)
@@ -71,9 +71,9 @@ class Overview(View):
             return card(heading, chart), 1
 
         rows = (
-            _sharing(part("Kinds", Figures.kinds, 12), part("Formats", Figures.formats, 12)),
-            _sharing(part("Years", Figures.years, 8)),
-            _sharing(part("Sizes", Figures.sizes, 10), part(tables.HEADINGS["state"], Figures.states, 10)),
+            sharing(part("Kinds", Figures.kinds, 12), part("Formats", Figures.formats, 12)),
+            sharing(part("Years", Figures.years, 8)),
+            sharing(part("Sizes", Figures.sizes, 10), part(tables.HEADINGS["state"], Figures.states, 10)),
         )
         self.setLayout(column(scrolling(column(*rows, spacing=12, margins=14))))
 
@@ -132,7 +132,7 @@ class FoldersView(View):
             "muted",
             Qt.TextElideMode.ElideRight,
         )
-        both = _sharing(
+        both = sharing(
             (frame(column(self.map, hint, margins=12), "card"), 2), (frame(column(self.table, margins=8), "card"), 1)
         )
         self.setLayout(column(both, margins=14))
@@ -163,7 +163,7 @@ class FilesView(View):
         date = Column[ListedFile]("Date", lambda file: wording.day(file.date), lambda file: file.date, 11)
         self.largest, self.oldest = self._table("largest", size), self._table("oldest", date)
         cards = [(card(table.accessibleName(), table), 1) for table in (self.largest, self.oldest)]
-        self.setLayout(column(_sharing(*cards), margins=14))
+        self.setLayout(column(sharing(*cards), margins=14))
 
     def show_stats(self, stats: Stats) -> None:
         self.largest.show_items(stats.largest)
@@ -182,15 +182,21 @@ class FilesView(View):
         table = SortableTable(
             context.theme, tables.HEADINGS[part], columns, lambda file: file.kind, lambda file: file.path
         )
-        table.opened.connect(lambda file: context.search(file.query))
-        table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        table.customContextMenuRequested.connect(partial(self._offer, table))
+        lead_to_files(context, table)
         return table
 
-    def _offer(self, table: SortableTable[ListedFile], at: QPoint) -> None:
+
+def lead_to_files(context: Context, table: SortableTable[ListedFile] | SortableTable[Paper]) -> None:
+    """A row shows its file on the Search page, and its menu opens it."""
+
+    def offer(at: QPoint) -> None:
         if file := table.current:
-            opener, menu = self.context.opener, Menu(table, "File")
-            menu.add("Open", partial(opener.open, Place(file.path)))
+            opener, menu = context.opener, Menu(table, "File")
+            menu.add("Open", partial(opener.open, Place(file.path, file.member if isinstance(file, Paper) else None)))
             menu.add("Show in folder", partial(opener.show_in_folder, file.path))
             menu.add("Copy path", partial(opener.copy_path, file.path))
             menu.popup(table.viewport().mapToGlobal(at))
+
+    table.opened.connect(lambda file: context.search(file.query))
+    table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+    table.customContextMenuRequested.connect(offer)

@@ -42,7 +42,8 @@ th + th, td + td {{ width: 7rem; text-align: right; white-space: nowrap; }}
 
 def page(stats: Stats, parts: Sequence[str]) -> bytes:
     body = [
-        f'<div class="row">{"".join(_chart(*chart, len(row)) for chart in row)}</div>' for row in sheet.charts(stats)
+        f'<div class="row">{"".join(_chart(*chart, len(row)) for chart in row)}</div>'
+        for row in sheet.charts(stats, parts)
     ]
     for part in parts:
         rows = (_row("td", tables.cells(part, row)) for row in stats.rows(part))
