@@ -5,7 +5,19 @@ from typing import Literal
 
 from desktop_miner.model import Place
 
-EntityType = Literal["person", "organisation", "place", "address", "email", "date", "time", "amount", "abbreviation"]
+EntityType = Literal[
+    "person",
+    "organisation",
+    "place",
+    "address",
+    "email",
+    "phone",
+    "reference",
+    "date",
+    "time",
+    "amount",
+    "abbreviation",
+]
 
 SENSITIVE_KINDS = {
     "card": "card number",

@@ -45,7 +45,7 @@ class Recurring:
         """Where the text is recurring, in order and without overlaps. A letterhead's address always counts."""
         if not (self.names or self.addresses or self.small_print):
             return []
-        found = list(self._own_spans(text))
+        found = list(self.own_spans(text))
         edges = [(0, len(text))] if len(text) <= 2 * EDGE else [(0, EDGE), (len(text) - EDGE, len(text))]
         for start, end in edges:
             found += [(one.start, one.end) for one in pieces(text, start, end) if one.key in self._small_print]
@@ -92,7 +92,8 @@ class Recurring:
         # Keep what is attached to the word, such as a currency sign or a quotation mark.
         return max(at, *(text.rfind(space, at, word.start()) + 1 for space in " \n\t"))
 
-    def _own_spans(self, text: str) -> Iterator[Span]:
+    def own_spans(self, text: str) -> Iterator[Span]:
+        """Where the user's own names and addresses stand. They may overlap."""
         if not self._anchors:
             return
         for anchor in self._anchors.finditer(text):

@@ -23,20 +23,17 @@ _LONE_WORD = 0.7
 _CHUNK = re.compile(r"(?<![JNP])P{1,2}oP{1,2}(?![JNP])|[JNP]*[NP]")
 _MEASURE = re.compile(r"\d[\d.,:-]*[a-z]{0,2}")
 _WORD_OR_MARK = re.compile(r"[^\s!-,./:-@\[-`{-~\u2010-\u205e\u3000-\u303f\uff01-\uff20«»]+|\S")
-# Words that fit any subject. In a large library their idf would rule them out; in a small one it cannot.
+# Adjectives that point or count, and so are no part of a term. `First`, `current` and `small` can be.
 _VAGUE_ADJECTIVES = word_list(
-    "dear able above additional appropriate available certain corresponding current different due entire existing few "
-    "first following former further given good important interesting last latter least less likely little main many "
-    "more most much necessary new next novel other overall own particular possible present previous proposed recent "
-    "resulting same second several significant similar so-called specific such suitable third typical useful various "
-    "very whole better best common considerable detailed effective efficient excellent extensive great large major "
-    "numerous powerful relevant simple small specified traditional conventional using"
+    "dear able above additional appropriate available certain corresponding different entire existing few following "
+    "former further given important interesting last latter least less likely many more most much necessary next "
+    "other overall own particular possible previous recent same several similar so-called specific such suitable "
+    "typical useful various very whole using"
 )
+# Nouns that say nothing alone. In a large library their idf would rule them out; in a small one it cannot.
 _VAGUE_NOUNS = word_list(
-    "al anyone anything approach article author case chapter day e.g eg et etc everyone everything "
-    "example fact fig prof dr "
-    "figure i.e ie kind lot method mr mrs ms nothing number one order page paper part problem result section someone "
-    "something table term thank thanks thing time today type use variety way week work year"
+    "anyone anything case chapter day everyone everything example fact figure kind lot mr mrs ms dr prof nothing "
+    "number one page part problem result section someone something thank thanks thing time today type use way week year"
 )
 
 
@@ -100,13 +97,17 @@ def _noun_phrases(split: list[str]) -> Iterator[_Chunk]:
     roles: dict[tuple[str, str], str] = {}
     for number, (tokens, tags) in enumerate(tagged):
         pairs, heading = list(zip(tokens, tags, strict=True)), tagging.is_heading(tokens)
+        # Inside a sentence, a capital makes any adjective part of a name: `New York`, `Last Night`.
+        pairs[1:] = [
+            (word, "NNP" if tag.startswith("JJ") and word.istitle() and not heading else tag) for word, tag in pairs[1:]
+        ]
         roles |= {pair: _role(*pair, stop) for pair in pairs if pair not in roles}
         for run in _CHUNK.finditer("".join(map(roles.__getitem__, pairs))):
             start, end = max(run.start(), run.end() - _LONGEST), run.end()
             found = tokens[start:end]
             if heading and not _is_name(found, small):
                 found = [word.lower() if _is_plain(word, small, names) else word for word in found]
-            elif not heading and not start and not run[0].startswith("PP") and _is_plain(found[0], small, names):
+            elif not heading and not start and run[0][1:2] != "P" and _is_plain(found[0], small, names):
                 found[0] = found[0].lower()
             if tags[end - 1] == "NNS":
                 found[-1] = tagging.singular(found[-1])
@@ -135,7 +136,8 @@ def _role(word: str, tag: str, stop: frozenset[str]) -> str:
     lowered = word.lower()
     if word == "of":
         return "o"
-    if len(word) < 2 or len(word) > 40 or lowered in _VAGUE_ADJECTIVES or (lowered in stop and not word.isupper()):
+    is_vague = lowered in _VAGUE_ADJECTIVES and (tag != "NNP" or lowered == "dear")
+    if len(word) < 2 or len(word) > 40 or is_vague or (lowered in stop and not word.isupper()):
         return " "
     if (
         "@" in word

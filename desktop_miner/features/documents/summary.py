@@ -16,9 +16,10 @@ IdfLookup = Callable[[Collection[str]], Mapping[str, float]]
 """Gives the idf of these stems in the library."""
 
 _ENDS = re.compile(r"[.!?。！？؟।][\"'”’»)\]]*$")
+# Notes, captions, lines of contents, code, and the notices at a foot. A sentence may be about copyright.
 _NOT_PROSE = re.compile(
-    r"^\[\d+\]|^(?:Fig(?:ure|\.)|Table) \d+[.:]|©|\bcopyright\b|all rights reserved|permission to (?:make|copy)"
-    r"|\bpp\. ?\d|\bdoi\b|\bIS[BS]N\b|(?:\. ?){4}|[{}=<>≤≥]|\.\.\.$|intended recipient|unsubscribe|https?://|\w@\w",
+    r"^\[\d+\]|^(?:Fig(?:ure|\.)|Table) \d+[.:]|(?:\. ?){4}|[{}]|\.\.\.$"
+    r"|^(?:©|copyright (?:©|\(c\)|\d{4})|all rights reserved|to unsubscribe|if you are not the intended recipient)",
     re.IGNORECASE,
 )
 _NEEDS_CONTEXT = re.compile(

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from desktop_miner.engine.recurring import postal
 from desktop_miner.features.documents.entities.mention import Mention
 
+_HEAD = 1000
 _NAME = r"[A-ZÀ-Þ][\w'’.-]{1,25}"
 _BREAK = r"(?:,[ \t]*|,?[ \t]*\r?\n[ \t]*)"
 _STREET = (
@@ -28,8 +30,10 @@ _MAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@(?:[\w-]{1,63}\.){1,6}[A-Za-z]{2,
 
 
 def addresses(text: str) -> Iterator[Mention]:
-    for pattern in (_NUMBER_FIRST, _STREET_FIRST):
-        for match in pattern.finditer(text):
-            yield Mention(*match.span(), "address", re.sub(r",?\s*\n\s*", ", ", match[0]))
+    """Those that a word for a street gives away, also in a sentence; then those of a letterhead, by their postcode."""
+    spans = [match.span() for pattern in (_NUMBER_FIRST, _STREET_FIRST) for match in pattern.finditer(text)]
+    spans += [(one.lines[0][0], one.lines[-1][1]) for one in postal.addresses(text[:_HEAD]) if len(one.lines) > 1]
+    for start, end in spans:
+        yield Mention(start, end, "address", re.sub(r",?\s*\n\s*", ", ", text[start:end]))
     if "@" in text:
         yield from (Mention(*match.span(), "email", match[0].lower()) for match in _MAIL.finditer(text))

@@ -1,4 +1,4 @@
-"""The event that a text announces (the seminar task of Freitag 1998): from labelled lines, else from its prose."""
+"""The event that a text announces or confirms: from labelled lines, else from its prose or its table."""
 
 import re
 from collections.abc import Iterator
@@ -6,10 +6,12 @@ from datetime import date, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
+from desktop_miner.engine.recurring.known import Recurring
 from desktop_miner.engine.text.dates import WEEKDAYS, next_weekday
+from desktop_miner.engine.text.languages import ENGLISH
 from desktop_miner.engine.text.letters import GREETING, letter_body, salutations
 from desktop_miner.engine.text.sentences import sentences
-from desktop_miner.features.documents.entities import times
+from desktop_miner.features.documents.entities import bookings, times
 from desktop_miner.features.documents.entities.mention import Mention
 from desktop_miner.features.documents.entities.times import Clock
 from desktop_miner.model import Span
@@ -40,13 +42,16 @@ _INVITES = re.compile(
     re.IGNORECASE,
 )
 _PAST_EVENT = re.compile(
-    r"\b(?:minutes of|meeting minutes|^\s*minutes|receipt|subtotal|apologies:|present:|took place|was held)",
+    r"\b(?:minutes of|meeting minutes|^\s*minutes|apologies:|present:|took place|was held)",
     re.I | re.M,
 )
-_SIDE_EVENT = re.compile(r"refreshments|coffee|doors|cookies|\btea\b|rsvp|deadline|reply|regist|wrote:", re.IGNORECASE)
+_RECEIPT = re.compile(r"\b(?:receipt|subtotal)", re.IGNORECASE)
+_SIDE_EVENT = re.compile(r"refreshments|coffee|doors|\btea\b|rsvp|deadline|reply|regist|wrote:", re.IGNORECASE)
 _RELATIVE = re.compile(rf"\b(?:today|tonight|tomorrow|{'|'.join(WEEKDAYS)})\b", re.IGNORECASE)
-_EVENING = re.compile(r"evening|tonight|dinner|party", re.IGNORECASE)
-_SERIES = re.compile(r"\b(?:seminars?|colloquium|series)$", re.IGNORECASE)
+_EVENING = re.compile(
+    r"evening|tonight|dinner|supper|\bparty|concert|theat(?:re|er)|restaurant|table for", re.IGNORECASE
+)
+_MORNING = re.compile(r"morning|breakfast|brunch", re.IGNORECASE)
 _MONTH = re.compile(r"\d{4}-\d\d")
 _WHEN = ("date", "time", "when")
 _NEAR = 400
@@ -54,15 +59,15 @@ _LONGEST_VALUE = 200
 
 # Labelled lines, such as `Where: Room 12`.
 _LABELS = {
-    "topic": "topic|title|subject|what|event|thema|titel|objet|tema|conférence|vortrag",
-    "date": "dates?|day|datum|termin|fecha",
-    "when": "when|date ?(?:and|&|/) ?time|wann|quand|cuándo",
-    "time": "time|starts?|zeit|uhrzeit|beginn|heure|hora",
+    "topic": "topic|title|subject|what|event|thema|titel|objet|tema|conférence|vortrag|onderwerp|oggetto|assunto",
+    "date": "dates?|day|datum|termin|fecha|data",
+    "when": "when|date ?(?:and|&|/) ?time|wann|quand|cuándo|quando|wanneer",
+    "time": "time|starts?|depart(?:ure|s)|zeit|uhrzeit|beginn|abflug|abfahrt|heure|départ|hora|salida|ora|tijd",
     "end": "ends?|until|ende",
-    "place": "place|where|location|venue|room|ort|wo|raum|lieu|où|lugar",
-    "speaker": "(?:guest |keynote )?speakers?|who|presenters?|lecturer|(?:presented )?by|name|referent(?:in)?",
-    "envelope": r"from|to|cc|sent|received|posted\w*(?: by)?"
-    r"|hosts?\S*|contact|chair|organi[sz]er|advisor|rsvp|sponsors?",
+    "place": "place|where|location|venue|room|ort|wo|raum|lieu|où|lugar|luogo|dove|locatie|waar|local",
+    "speaker": "(?:guest |keynote )?speakers?|presenters?|lecturer|presented by|referent(?:in)?",
+    "who": "who|by",
+    "envelope": r"from|to|cc|sent|received|posted\w*(?: by)?|hosts?\S*|contact|chair|organi[sz]er|rsvp|sponsors?",
 }
 _FIELD = re.compile(
     r"(?:^[ \t*>•-]*|(?<=\S)[ \t]{3,}|\t)(?:"
@@ -78,7 +83,7 @@ _ROOM = (
     r"|boardroom|gallery|caf[eé]|restaurant|park|pavilion|house|inn|floor|suite|tower|saal|hörsaal|raum|salle)(?![\w-])"
 )
 _VENUE_NUMBER = r"#?(?:[A-Z]-?)?\d{1,4}[A-Z]?\b(?![:/-]\d|\.\d)"
-_NOT_NAME = r"(?!(?i:the|in|at|on|\w+day|date|time|place|where|location|seminar\s+series)\b)"
+_NOT_NAME = r"(?!(?i:the|in|at|on|\w+day|date|time|place|where|location)\b)"
 _NAME = rf"{_NOT_NAME}(?:[A-Z][\w'’&-]*|St\.|\d+(?:st|nd|rd|th))"
 # A name may wrap onto the next line, unless that is indented, as on a poster.
 _SPACE = r"(?: {1,2}| ?\n(?=\S))"
@@ -90,10 +95,10 @@ _VENUE_PART = (
 _VENUE = re.compile(
     rf"(?<![\w:.-]){_VENUE_PART}(?:(?:,? +|,? in (?:the )?| of (?:the )?|,?[ \t]*\n[ \t]*){_VENUE_PART}){{0,2}}"
 )
-# A building's short name and a room's number, either way round; but not `Summer 2024`.
+# On a campus, a building's short name and a room's number, either way round; but not `Summer 2024`.
 _ROOM_NUMBER = r"(?!19\d\d|20[0-4]\d)(?:[A-Z]-?\d{2,4}|\d{3,4})[A-Z]?"
 _ROOM_CODE = re.compile(
-    rf"(?<![\w:./-])(?:{_NOT_NAME}[A-Z][A-Za-z]{{1,11}}(?:{_SPACE}|-)?{_ROOM_NUMBER}\b(?!-\d{{4}})"
+    rf"(?<![\w:./-])(?:{_NOT_NAME}[A-Z][A-Za-z]{{1,11}}(?:{_SPACE}|-)?{_ROOM_NUMBER}\b(?!-\d{{4}}| \d[A-Z])"
     rf"|{_ROOM_NUMBER} ?{_NOT_NAME}[A-Z][A-Za-z]+\b|(?<=\bin ){_ROOM_NUMBER}\b(?=[.,]| at))"
 )
 _LEADS_IN = re.compile(r"(?:\b(?:in|at|im)(?:\s+the)?\s+|\n[ \t]*|[,;@*-]\s*|\s{2}|\t)\Z")
@@ -102,7 +107,7 @@ _VENUE_REACH = 1500
 _WEAK_VENUE_REACH = 150
 
 # Speakers.
-_TALK = re.compile(r"seminar|talk|lecture|colloqui|speak|present|webinar|defen[cs]e|abstract|vortrag", re.IGNORECASE)
+_TALK = re.compile(r"\b(?:seminar|talk|lecture|colloqui|speak|present(?:s|ation|er)|webinar|vortrag)", re.IGNORECASE)
 _GIVES_TALK = re.compile(
     r"[^.]{0,120}?\b(?:will\s(?:be\s)?(?:speak|talk|giv|present|discuss|lectur|describ|visit)|presents|speaks"
     r"|is\s(?:giving|speaking|talking|visiting))"
@@ -113,7 +118,8 @@ _TALK_BY = re.compile(
     re.IGNORECASE,
 )
 _OTHER_ROLE = re.compile(
-    r"\b(?:contact|host(?:ed)?(?: by)?|call|e?mail|with|dear|hi|regards|thanks|sincerely|wishes|to|of|at)\W*\Z|--\s*\Z",
+    r"\b(?:contact|host(?:ed)?(?: by)?|name|patient|guest|call|e?mail|with|dear|hi|regards"
+    r"|thanks|sincerely|wishes|to|of|at)\W*\Z|--\s*\Z",
     re.IGNORECASE,
 )
 _NOBODY = ("all", "everyone", "tba", "tbc", "tbd")
@@ -127,13 +133,17 @@ class Field(NamedTuple):
     """`start` and `end` span the first line of the value."""
 
 
-def event(text: str, mentions: list[Mention], written: date | None, title: str = "") -> Event | None:
+def event(
+    text: str, language: str, mentions: list[Mention], written: date | None, title: str, recurring: Recurring
+) -> Event | None:
     """`mentions` are those of `text`, in order. `written` gives `tomorrow` and `on Friday` their dates."""
     is_short, text = len(text) <= 3 * _HEAD, text[:_HEAD]
-    if _PAST_EVENT.search(text, 0, 600) and not _INVITES.search(text, 0, 600):
+    is_invitation = _INVITES.search(text, 0, 600)
+    if _PAST_EVENT.search(text, 0, 600) and not is_invitation:
         return None
     fields = list(_labelled(text))
     fields += _addressee(text, mentions)
+    fields += [Field("envelope", *span) for span in recurring.own_spans(text) if " " in text[slice(*span)]]
     envelope = [field for field in fields if field.label == "envelope"]
     mentions = [mention for mention in mentions if mention.end <= _HEAD and not _inside(mention.start, envelope)]
     clocks = [span for span in times.spans(text) if not _inside(span[0].start, envelope) and not span[0].to_the_second]
@@ -141,11 +151,21 @@ def event(text: str, mentions: list[Mention], written: date | None, title: str =
     main = [span for span in clocks if not _SIDE_EVENT.search(_clause_before(text, span[0].start))]
     # The start time may be repeated: with am or pm, with the end time, or beside the venue.
     start_times = [span for span in (*stated, *main, *clocks) if _same_time(span, (stated or main or clocks)[0])]
-    anchors = [span[0].start for span in start_times] or [cue.start() if (cue := _INVITES.search(text)) else 0]
     days = [mention for mention in mentions if mention.type == "date" and not _MONTH.fullmatch(mention.value or "")]
+    # A booking's own date is labelled, and the day that is booked stands beside the time.
+    booked = bookings.slot(text, language, days, stated or main, title)
+    if _RECEIPT.search(text, 0, 600) and not (booked or is_invitation):
+        return None
+    if booked and booked.clocks not in start_times:
+        start_times = [booked.clocks]
+    anchors = [span[0].start for span in start_times] or [cue.start() if (cue := _INVITES.search(text)) else 0]
     dated = [day for day in days if _inside(day.start, fields, *_WHEN)]
-    day = dated[0] if dated else min(days, key=lambda each: abs(each.start - anchors[0]), default=None)
-    if day and not (dated or stated) and abs(day.start - anchors[0]) > _NEAR:
+    if not stated and any(mention.type == "amount" for mention in mentions) and len(days) > len(dated):
+        # On a bill, `Date:` is the day it was written.
+        days, dated = [day for day in days if day not in dated], []
+    nearest = min(days, key=lambda each: abs(each.start - anchors[0]), default=None)
+    day = booked.day if booked else dated[0] if dated else nearest
+    if day and not (booked or dated or stated) and abs(day.start - anchors[0]) > _NEAR:
         day = None
     when = day.value if day else _relative_day(text, anchors[0], written)
     place = next((field for field in fields if field.label == "place" and field.end > field.start), None)
@@ -154,19 +174,27 @@ def event(text: str, mentions: list[Mention], written: date | None, title: str =
     )
 
     around = f"{title} {text[max(0, anchors[0] - _NEAR) : anchors[0] + _NEAR]}"
-    occasion, invites = _OCCASION.search(around), _INVITES.search(around)
+    is_journey = bookings.TRAVEL.search(around)
+    occasion = _OCCASION.search(around) or bookings.BOOKING.search(around) or is_journey
+    invites = _INVITES.search(around)
     # A mail's own header has a subject, and a date with a time; but no place.
     if any(_inside(span[0].start, fields, "time", "when") for span in stated) or (dated and place):
-        announced = bool(occasion or any(field.label in ("topic", "speaker", "when") for field in fields))
+        announced = bool(occasion or any(field.label in ("topic", "speaker", "who", "when") for field in fields))
     elif start_times and location:
         announced = bool(invites or (occasion and not _in_sentence(text, anchors[0])))
     else:
         announced = bool(occasion and invites and (start_times or location))
-    if not (announced and (stated or dated or (is_short and (day or when)))):
+    if not (booked or (announced and (stated or dated or (is_short and (day or when))))):
         return None
     ends = [span[0] for span in clocks if _inside(span[0].start, fields, "end")]
-    start, end = _start_and_end(start_times, ends, evening=bool(_EVENING.search(around)))
-    return Event(_topic(text, fields, title), when, start, end, location, _speaker(text, fields, mentions))
+    # Timetables, and languages other than English, use the 24-hour clock.
+    as_written = is_journey or language != ENGLISH or _MORNING.search(around)
+    start, end = _start_and_end(start_times, ends, 0 if as_written else 11 if _EVENING.search(around) else 7)
+    topic = (booked and booked.label) or _topic(text, fields, title, recurring)
+    if is_journey and not place and booked:
+        # The only address on a ticket is the carrier's.
+        location = None
+    return Event(topic, when, start, end, location, _speaker(text, fields, mentions))
 
 
 def _addressee(text: str, mentions: list[Mention]) -> list[Field]:
@@ -204,14 +232,14 @@ def _relative_day(text: str, near: int, written: date | None) -> str | None:
 
 
 def _start_and_end(
-    start_times: list[tuple[Clock, ...]], ends: list[Clock], evening: bool
+    start_times: list[tuple[Clock, ...]], ends: list[Clock], earliest: int
 ) -> tuple[str | None, str | None]:
+    """Without am or pm, an hour before `earliest` is after noon."""
     if not start_times:
         return None, None
     start = next((span[0] for span in start_times if span[0].unambiguous), start_times[0][0])
     end = next((span[1] for span in start_times if len(span) > 1), ends[0] if ends else None)
-    # Without am or pm, an early hour such as 3:30 means the afternoon.
-    if not start.unambiguous and start.hour < (11 if evening else 8):
+    if not start.unambiguous and start.hour < earliest:
         start = start._replace(hour=start.hour + 12)
     if end and not end.unambiguous and end.hour < min(start.hour, 12):
         end = end._replace(hour=end.hour + 12)
@@ -230,16 +258,22 @@ def _tidy(line: str) -> str:
     return (line if _is_venue(remark) else name).rstrip(" ,.*")
 
 
-def _topic(text: str, fields: list[Field], title: str) -> str | None:
+def _topic(text: str, fields: list[Field], title: str, recurring: Recurring) -> str | None:
     stated = [" ".join(_lines_of(text, field)) for field in fields if field.label == "topic"]
     quoted = re.findall(r'(?:^\s*|\b(?:titled|on|about):?\s+)["“]([A-Z][^"”]{10,200})["”]', text[:2000], re.MULTILINE)
-    body = letter_body(text) if any(field.label == "envelope" for field in fields) else text
+    body = text[recurring.opening(text) :]
+    if body == text and any(field.label == "envelope" for field in fields):
+        body = letter_body(text)
     first = [line for line in sentences(body[:600]) if not re.match(rf"[^\d:]{{2,20}}:|{GREETING}|\W", line)]
+    first = [line for line in first if sum(map(str.isalpha, line)) > len(line) / 2]
     # A subject line such as `Seminar on Friday` says less than the title in the text.
     specific = [each for each in stated if not _OCCASION.search(each)]
     heading = [line for line in first[:1] if line[-1] not in ".!?"]
-    if heading and _SERIES.search(heading[0]):
-        heading = [line for line in first[1:2] if re.fullmatch(r"\D*[^\d.!]", line) and " " in line] or heading
+    if body != text:
+        # In a letter, the heading stands somewhere among the addresses and the date.
+        lines = (line.strip() for line in text[:600].splitlines() if len(line.split()) <= 8)
+        naming = (line for line in lines if _OCCASION.search(line) or bookings.BOOKING.search(line))
+        heading = [line for line in naming if line[-1] not in ".!?"][:1] or heading
     named = [each[0][0].upper() + each[0][1:] for each in _NAMED_OCCASION.finditer(" ".join(first))]
     topic = next(filter(None, (*specific, *quoted, *stated, title, *heading, *named, *first)), "")
     return (
@@ -281,10 +315,9 @@ def _nearest_venue(text: str, mentions: list[Mention], anchors: list[int], envel
     blanked = list(text)
     for start, end in [*envelope, *((each.start, each.end) for each in mentions if each.type in ("date", "time"))]:
         blanked[start:end] = ";" * (end - start)
-    text = "".join(blanked)
     costs = [
         (cost + distance, start, end)
-        for cost, reach, (start, end) in _venue_candidates(text, mentions)
+        for cost, reach, (start, end) in _venue_candidates("".join(blanked), mentions)
         if (distance := min(abs(start - anchor) for anchor in anchors)) < reach
     ]
     if not costs:
@@ -303,9 +336,9 @@ def _venue_candidates(text: str, mentions: list[Mention]) -> Iterator[tuple[int,
     for match in _VENUE.finditer(text):
         if len(match[0].split()) > 1:
             yield (0 if introduced(match.start()) else 300), _VENUE_REACH, match.span()
-    yield from (
-        (50, _WEAK_VENUE_REACH, match.span()) for match in _ROOM_CODE.finditer(text) if introduced(match.start())
-    )
+    # On a bill or a booking, `Order 4471` looks the same.
+    codes = _ROOM_CODE.finditer(text) if _TALK.search(text) else ()
+    yield from ((50, _WEAK_VENUE_REACH, match.span()) for match in codes if introduced(match.start()))
     yield from ((0, _VENUE_REACH, match.span(1)) for match in _ONLINE.finditer(text))
     for start, end, kind, _ in mentions:
         if kind == "address":
@@ -318,10 +351,13 @@ def _venue_candidates(text: str, mentions: list[Mention]) -> Iterator[tuple[int,
 
 def _speaker(text: str, fields: list[Field], mentions: list[Mention]) -> str | None:
     people = [mention for mention in mentions if mention.type == "person"]
+    is_talk = _TALK.search(text)
     for field in fields:
-        if field.label == "speaker" and (name := _labelled_speaker(text, field, people)):
+        # Elsewhere, `Who:` names the patient or the guests.
+        is_speaker = field.label == "speaker" or (field.label == "who" and is_talk)
+        if is_speaker and (name := _labelled_speaker(text, field, people)):
             return " ".join(name.split())
-    if not (people and _TALK.search(text)):
+    if not (people and is_talk):
         return None
     score, best = max((_speaker_score(text, person, people, fields), person) for person in people)
     return " ".join(text[best.start : best.end].split()) if score > 0 else None

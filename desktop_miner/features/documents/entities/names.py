@@ -44,9 +44,12 @@ _AFTER_ORGANISATION = re.compile(
     r"(?:['’]s)? (?:spokes\w+|shares|profits?|chief|chairman|CEO|employees|staff|newspaper|magazine|headquarters)\b"
     r"| (?:has |have )?(?:announced|acquired|employs|reported (?:a )?(?:loss|profit))\b"
 )
+# The label of what follows, which shares a line with the name before it: `Cardiff Tel. 029`.
+_FIELD_LABEL = re.compile(r"(?i:t[eé]l\w{0,6}|phone|fax|mob(?:ile)?|e-?mail|web|vat|iban|ref|date|no|nr)\b\.? ?[:\d+(]")
 _SHORT_FORM = re.compile(r" \(([A-Z]\w?[A-Z]\w{0,6})\)")
 _REGION_AFTER = re.compile(r", ([A-Z][A-Za-z]++(?: [A-Z][a-z]+)?+)(?!['’])")
 _PHRASE_END = re.compile(r"[.,;]|\s(?:on|in|at|last|next|and|for|with|to)\b")
+_ROW = re.compile(r"\d[.,]\d\d\W{0,3}$")
 _EMPLOYS = ("works", "worked", "working", "job", "employed", "shares", "stake")
 
 
@@ -134,6 +137,8 @@ class _NameFinder:
 
     def _trimmed(self, words: list[Word]) -> list[Word]:
         start, end = 0, len(words)
+        if end > 1 and _FIELD_LABEL.match(self._text, words[-1].start):
+            end -= 1
         while start < end and (self._is_filler(words[start].text) or self._is_sentence_opener(words[start].text)):
             start += 1
         while end > start and self._is_filler(words[end - 1].text):
@@ -202,6 +207,10 @@ class _NameFinder:
             found = (speaks and first in known.GIVEN_NAMES) or (has_role and proper == [True])
         elif proper and all(proper):
             found = len(proper) <= 3 and before not in ("the", "a", "an", "this", "our", "its", "their", "in", "near")
+            # In a row of figures, unknown words are more often a shop or a product.
+            row = text[max(0, words[0].start - 60) : words[0].start].rpartition("\n")[2] + text[end : end + 60]
+            doubtful = first in known.CITIES or _ROW.search(row.partition("\n")[0])
+            found = found and (speaks or has_role or not doubtful)
         else:
             middle_initial = any(map(_is_initial, words[1:-1]))
             found = bool(proper) and proper[0] and (speaks or has_role or middle_initial) and self._may_be_surname(last)
@@ -214,7 +223,7 @@ class _NameFinder:
             not 1 <= len(texts) <= 4
             or texts[-1].isupper()
             or set(texts) & set(_LINKS)
-            or len(own[0].text) + own[0].dotted < 2
+            or (len(own[0].text) + own[0].dotted < 2 and own == words)
         ):
             return None
         return Mention(words[0].start, words[-1].end, "person", " ".join(w.text + "." * w.dotted for w in own))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from desktop_miner.engine.text.dates import MONTHS
 from desktop_miner.features.documents.entities.mention import Mention
 
 
@@ -22,7 +23,8 @@ _RANGE = re.compile(
 )
 _OPENING = re.compile(r"(?<![\w.,/$€£#])(?<!\d:)(?<!\):)(?:\d|[Nn](?i:oon)\b|[Mm]id(?:day|night)\b)")
 _TIME_CUE = re.compile(
-    r"(?:\b(?:at|from|until|till|by|before|after|around|um|ab|à|times?|when|starts?|\w+day)|[\d,@:–-]|\n|\A)\W*\Z",
+    r"(?:\b(?:at|from|until|till|by|before|after|around|for|um|ab|à|às|las?|alle|ore|om|times?|when|starts?|\w+day"
+    rf"|dep(?:art\w*)?|arr(?:iv\w*)?|boarding|{'|'.join(MONTHS)})|[\d,@:–-]|\n|\A)\W*\Z",
     re.IGNORECASE,
 )
 _AT = re.compile(r"(?:\b[àa]s?|\bheure ?:|\bdès) \Z", re.IGNORECASE)
@@ -57,7 +59,7 @@ def spans(text: str) -> Iterator[tuple[Clock, ...]]:
         colons = [match[f"{name}_mark"] == ":" for name in ("start", "end")]
         # Without a cue before it, 3:16 may be a verse, a score or a ratio.
         before = text[max(0, match.start() - 14) : match.start()]
-        has_cue = any(colons) and (all(colons) or bool(_TIME_CUE.search(before)))
+        has_cue = any(colons) and (all(colons) or match[0][0] == "0" or bool(_TIME_CUE.search(before)))
         # Without one, 18h may be a duration.
         has_cue |= bool(match["start_full"] and _AT.search(before))
         if not (any(plain) or has_cue):
