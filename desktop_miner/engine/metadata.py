@@ -24,6 +24,8 @@ class Metadata:
     recipients: str = _text("recipients", from_mail=True)
     coordinates: str = _text()
     """Where a photo or video was taken, as degrees north and east: "-33.9,18.41"."""
+    locality: str = _text()
+    """The names of that place, as `Locality.stored` gives them. They are searched as part of the text."""
 
     def metadata(self) -> dict[str, str]:
         return dict(zip(NAMES, _values(self), strict=True))

@@ -87,9 +87,9 @@ def _read_photo(data: dict[str, Any], document: Document) -> None:
     document.pages = [join_lines(data.get("description", ""), *people, *comments, data.get("title", ""))]
     document.date = _time(data[_PHOTO_MARKER]["timestamp"])
     if place := data.get("geoData"):
-        from desktop_miner.engine.readers.photo_tags import format_coordinates
+        from desktop_miner.engine.readers.photo_tags import set_position
 
-        document.coordinates = format_coordinates(place["latitude"], place["longitude"])
+        document.pages = [join_lines(*document.pages, set_position(document, place["latitude"], place["longitude"]))]
 
 
 def _strings(value: Any, lines: list[str], dates: list[datetime]) -> Iterator[str]:

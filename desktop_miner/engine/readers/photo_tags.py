@@ -45,10 +45,16 @@ def camera_name(make: str, model: str) -> str:
     return model if model.startswith(make) else f"{make} {model}"
 
 
-def format_coordinates(north: float, east: float) -> str:
-    """Empty for nonsense, and for the zeros that a device without a GPS fix writes."""
-    is_valid = abs(north) <= 90 and abs(east) <= 180 and (north or east)
-    return f"{round(north, 6)},{round(east, 6)}" if is_valid else ""
+def set_position(document: Document, north: float, east: float) -> str:
+    """Returns the place's names, which belong in the text. Ignores the zeros of a device without a GPS fix."""
+    if not (abs(north) <= 90 and abs(east) <= 180 and (north or east)):
+        return ""
+    from desktop_miner.engine.readers.geocoding import locality_at
+
+    found = locality_at(north, east)
+    document.coordinates = f"{round(north, 6)},{round(east, 6)}"
+    document.locality = found.stored() if found else ""
+    return str(found or "")
 
 
 def _raw_exif(stream: IO[bytes]) -> tuple[Image.Exif, Mapping[int, Any]]:
@@ -72,17 +78,15 @@ def _raw_exif(stream: IO[bytes]) -> tuple[Image.Exif, Mapping[int, Any]]:
     return exif, exif.get_ifd(IFD.GPSInfo)
 
 
-def _gps_coordinates(gps: Mapping[int, Any]) -> str:
+def _gps_position(gps: Mapping[int, Any]) -> tuple[float, float]:
     def degrees(value: int, side: int) -> float:
         size = sum(float(part) / 60**place for place, part in enumerate(gps[value]))
         return -size if _text(gps.get(side)) in ("S", "W") else size
 
     try:
-        return format_coordinates(
-            degrees(GPS.GPSLatitude, GPS.GPSLatitudeRef), degrees(GPS.GPSLongitude, GPS.GPSLongitudeRef)
-        )
+        return degrees(GPS.GPSLatitude, GPS.GPSLatitudeRef), degrees(GPS.GPSLongitude, GPS.GPSLongitudeRef)
     except (KeyError, TypeError, ValueError, ZeroDivisionError):
-        return ""
+        return 0, 0
 
 
 def _read_tags(
@@ -103,7 +107,6 @@ def _read_tags(
     set_properties(document, title, author or iptc.get(_IPTC_AUTHOR) or png("Author"))
     taken = _exif_date(tags.get(Base.DateTimeOriginal)) or stated_date(xmp.get("DateCreated") or xmp.get("CreateDate"))
     document.date = taken or _exif_date(tags.get(Base.DateTime))
-    document.coordinates = _gps_coordinates(gps)
     return join_lines(
         *(xmp.get(name, "") for name in _XMP_TEXTS),
         *(iptc.get(key, "") for key in _IPTC_TEXTS),
@@ -111,6 +114,7 @@ def _read_tags(
         *map(png, ("Description", "Comment", "comment")),
         _exif_text(tags.get(Base.ImageDescription)),
         _user_comment(tags.get(Base.UserComment), exif.endian),
+        set_position(document, *_gps_position(gps)),
         camera_name(_exif_text(tags.get(Base.Make)), _exif_text(tags.get(Base.Model))),
     )
 

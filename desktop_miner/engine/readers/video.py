@@ -8,7 +8,7 @@ from desktop_miner.engine.readers.dates import stated_date
 from desktop_miner.engine.readers.document import Document
 from desktop_miner.engine.readers.fields import join_lines, set_properties
 from desktop_miner.engine.readers.none import name_only_if_empty
-from desktop_miner.engine.readers.photo_tags import camera_name, format_coordinates
+from desktop_miner.engine.readers.photo_tags import camera_name, set_position
 from desktop_miner.engine.readers.source import Source
 
 if not MediaInfo.can_parse():
@@ -40,9 +40,9 @@ def read(source: Source, document: Document) -> None:
             return [str(tags[name]) for name in names if name in tags] or [""]
 
         set_properties(document, values(_TITLES)[0], values(_AUTHORS)[0])
-        document.pages = [join_lines(*values(_TEXTS), camera_name(values(_MAKES)[0], values(_MODELS)[0]))]
+        position = _ISO_6709.match(values(_POSITIONS)[0])
+        place = set_position(document, float(position[1]), float(position[2])) if position else ""
+        document.pages = [join_lines(*values(_TEXTS), place, camera_name(values(_MAKES)[0], values(_MODELS)[0]))]
         dates = (stated_date(date.partition(" / ")[0].replace(" UTC", "Z")) for date in values(_DATES))
         document.date = next(filter(None, dates), None)
-        if position := _ISO_6709.match(values(_POSITIONS)[0]):
-            document.coordinates = format_coordinates(float(position[1]), float(position[2]))
     name_only_if_empty(document)

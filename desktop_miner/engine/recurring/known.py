@@ -45,7 +45,7 @@ class Recurring:
         """Where the text is recurring, in order and without overlaps. A letterhead's address always counts."""
         if not (self.names or self.addresses or self.small_print):
             return []
-        found = list(self.own_spans(text))
+        found = list(self._own_spans(text))
         edges = [(0, len(text))] if len(text) <= 2 * EDGE else [(0, EDGE), (len(text) - EDGE, len(text))]
         for start, end in edges:
             found += [(one.start, one.end) for one in pieces(text, start, end) if one.key in self._small_print]
@@ -85,15 +85,23 @@ class Recurring:
             if first > at if end is not None else _says_something(text[at:first], addressed):
                 break
             at = max(at, last if end is None else min(last, end))
-            addressed = addressed or any(line in text[first:last] for line in self.names)
+            addressed = addressed or self._names_user(text[first:last])
         word = _WORD.search(text, at, len(text) if end is None else end + 1)
         if at == start or not word:
             return start if end is None else at
         # Keep what is attached to the word, such as a currency sign or a quotation mark.
         return max(at, *(text.rfind(space, at, word.start()) + 1 for space in " \n\t"))
 
-    def own_spans(self, text: str) -> Iterator[Span]:
-        """Where the user's own names and addresses stand. They may overlap."""
+    def letterhead(self, text: str) -> list[Span]:
+        """The `spans` down to the addressee, if the text is addressed to the user."""
+        spans = [span for span in self.spans(text[:EDGE]) if not _is_in_sentence(text, *span)]
+        addressed = (at for at, (start, end) in enumerate(spans, 1) if self._names_user(text[start:end]))
+        return spans[: next(addressed, 0)]
+
+    def _names_user(self, text: str) -> bool:
+        return any(name in text for name in self.names)
+
+    def _own_spans(self, text: str) -> Iterator[Span]:
         if not self._anchors:
             return
         for anchor in self._anchors.finditer(text):

@@ -141,4 +141,8 @@ _SECOND = [
 # The ids of the passwords that a file's stored text was opened with.
 _SECOND += ["CREATE TABLE unlocked (file INTEGER, password TEXT, PRIMARY KEY (file, password)) WITHOUT ROWID"]
 _SECOND += [facts.TABLES]
+_SECOND += [
+    "ALTER TABLE documents ADD COLUMN locality TEXT NOT NULL DEFAULT ''",
+    "CREATE INDEX documents_by_locality ON documents (locality) WHERE locality != ''",
+]
 MIGRATIONS = (_FIRST, ";".join(_SECOND))

@@ -64,7 +64,7 @@ def test_a_photo_s_sidecar_gives_caption_people_date_and_position():
         "geoData": {"latitude": 56.412, "longitude": -5.471},
     }
     document = only("IMG_1.jpg.supplemental-metadata.json", json.dumps(sidecar))
-    assert document.pages == ["On the ferry\nKim\nIMG_1.jpg"]
+    assert document.pages == ["On the ferry\nKim\nIMG_1.jpg\nOban, Argyll and Bute, Scotland, United Kingdom"]
     assert (document.date.timestamp(), document.coordinates) == (NOON, "56.412,-5.471")
 
 

@@ -45,7 +45,7 @@ PHOTOS = {
 def test_a_photo_gives_camera_date_and_position(name):
     document = only(name, PHOTOS[name])
     assert (document.pages, document.date, document.coordinates) == (
-        ["Acme R5"],
+        ["Cape Town, City of Cape Town, Western Cape, South Africa\nAcme R5"],
         datetime(2020, 7, 1, 9),
         "-33.9,18.41",
     )
@@ -59,7 +59,8 @@ def test_a_position_without_a_fix_is_dropped(degrees):
 
 def test_a_video_gives_title_camera_local_date_and_position():
     document = only("a.mov", stored("ferry.mov"))
-    assert (document.title, document.pages) == ("Fähre to Mull", ["Acme Phone 12"])
+    assert document.title == "Fähre to Mull"
+    assert document.pages == ["Oban, Argyll and Bute, Scotland, United Kingdom\nAcme Phone 12"]
     assert (document.date.isoformat(), document.coordinates) == ("2021-06-05T23:30:00-07:00", "56.412,-5.471")
 
 

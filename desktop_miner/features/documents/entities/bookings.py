@@ -57,5 +57,6 @@ def slot(text: str, language: str, days: list[Mention], spans: list[tuple[Clock,
         is_whole = not _CLAUSE_END.search(text, first, last)
         if (is_booking or (is_sentence and is_whole and len(text) <= _SHORT)) and not _OTHER_MOMENT.search(before):
             is_row = is_whole and text[end : end + 1] in "\n" and ":" not in before and len(before.split()) > 2
+            is_row = is_row and not before.split()[-1].islower()
             return Slot(day, clocks, " ".join(before.split()).strip(" ,-–") if is_row else "")
     return None

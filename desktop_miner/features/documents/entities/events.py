@@ -143,7 +143,8 @@ def event(
         return None
     fields = list(_labelled(text))
     fields += _addressee(text, mentions)
-    fields += [Field("envelope", *span) for span in recurring.own_spans(text) if " " in text[slice(*span)]]
+    # A sender's address need not be where the event is.
+    fields += [Field("envelope", *span) for span in recurring.letterhead(text)]
     envelope = [field for field in fields if field.label == "envelope"]
     mentions = [mention for mention in mentions if mention.end <= _HEAD and not _inside(mention.start, envelope)]
     clocks = [span for span in times.spans(text) if not _inside(span[0].start, envelope) and not span[0].to_the_second]
@@ -337,7 +338,8 @@ def _venue_candidates(text: str, mentions: list[Mention]) -> Iterator[tuple[int,
         if len(match[0].split()) > 1:
             yield (0 if introduced(match.start()) else 300), _VENUE_REACH, match.span()
     # On a bill or a booking, `Order 4471` looks the same.
-    codes = _ROOM_CODE.finditer(text) if _TALK.search(text) else ()
+    is_bill = bookings.BOOKING.search(text, 0, 600) or any(each.type == "reference" for each in mentions)
+    codes = () if is_bill else _ROOM_CODE.finditer(text)
     yield from ((50, _WEAK_VENUE_REACH, match.span()) for match in codes if introduced(match.start()))
     yield from ((0, _VENUE_REACH, match.span(1)) for match in _ONLINE.finditer(text))
     for start, end, kind, _ in mentions:
