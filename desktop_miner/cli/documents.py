@@ -127,7 +127,7 @@ def entities(
     member: Member = None,
     as_json: Json = False,
 ) -> None:
-    """Show the people, organisations, places, dates, amounts and abbreviations in files, and the events announced."""
+    """Show the names, addresses, telephone and reference numbers, dates and amounts in files, and their events."""
     with open_library() as library:
         answers = _for_each(_places_of(library, paths, member), library.documents.entities)
         if ics:

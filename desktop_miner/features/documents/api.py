@@ -82,8 +82,9 @@ class Documents:
         from desktop_miner.features.documents.entities.extraction import extract
 
         text = document_texts.read(self._space, place := _place(document))
+        recurring = document_texts.recurring_text(self._space)
         # The authors that a paper cites would bury the people that it is about.
-        found = extract(without_references(text.text), text.language, text.written, text.title)
+        found = extract(without_references(text.text), text.language, text.written, text.title, recurring)
         return Entities(place.path, place.member, *found, text.whole)
 
     def save_events(self, events: Sequence[Event], path: str | Path, overwrite: bool = False) -> None:

@@ -27,6 +27,8 @@ _GROUPS = {
     "Organisations": ("organisation",),
     "Places": ("place",),
     "Addresses": ("address", "email"),
+    "Telephone numbers": ("phone",),
+    "Reference numbers": ("reference",),
     "Dates and times": ("date", "time"),
     "Amounts": ("amount",),
     "Abbreviations": ("abbreviation",),

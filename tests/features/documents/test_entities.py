@@ -203,3 +203,57 @@ def test_the_addressee_is_neither_topic_nor_place():
 def test_an_address_that_starts_like_a_salutation_is_no_place():
     head = "Monsieur Tom Okafor\n3 Pond Road\nLeeds LS1 4AB\n\nDear Mr Okafor,\n"
     assert event(head + "Your appointment with Dr Ana Reyes is on 12 March 2024 at 9.40am.").location is None
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "expected"),
+    [
+        ("Your appointment\nName: Tom Okafor\nDate: 12 March 2025\nTime: 7:30\n", "en", ("2025-03-12", "07:30")),
+        ("Appointment\nWho: Tom Okafor\nDate: 12 March 2025\nTime: 3:30\n", "en", ("2025-03-12", "15:30")),
+        ("Your table for 4 is booked for Friday 14 March at 7:30.", "en", ("2025-03-14", "19:30")),
+        ("Flight XY123 to Nice\nDate: 2 April 2025\nDeparture: 6:15\n", "en", ("2025-04-02", "06:15")),
+        (
+            "Receipt for your flight\nDate: 1 March 2025\nBooked on 1 March 2025 at 10:02\n"
+            "XY123 Leeds to Nice, 2 Apr 18:25 £88.00\n",
+            "en",
+            ("2025-04-02", "18:25"),
+        ),
+        ("Ihr Termin ist am 06.03.2025 um 6:45 Uhr.", "de", ("2025-03-06", "06:45")),
+        ("Votre réservation du 8 mars 2025 à 20h30 est confirmée.", "fr", ("2025-03-08", "20:30")),
+        ("Su cita es el 9 de marzo de 2025 a las 17:10.", "es", ("2025-03-09", "17:10")),
+    ],
+)
+def test_a_booking_has_its_own_day_and_time_and_no_speaker(text, language, expected):
+    found = event(text, language)
+    assert (found.date, found.start, found.speaker) == (*expected, None)
+
+
+def test_a_deadline_is_no_event():
+    assert event("The offer ends on 9 March 2025 at 5pm. All rights reserved.") is None
+
+
+def test_companies_on_an_invoice_and_no_labels_as_people():
+    text = (
+        "Okafor Plumbing\n3 Pond Road\nCardiff Tel: 029 2018 0123\nMr T Brandt\nQuillon\nwww.quillon.example\n"
+        "Fontanería Ruiz S.L.\nTulp Fietsen B.V.\n02 ZORVEX QUANDO 12.50\n"
+    )
+    assert {"Quillon", "Fontanería Ruiz S.L.", "Tulp Fietsen B.V."} <= set(values(text, "organisation"))
+    assert values(text, "person") == ["T Brandt"]
+    assert values("Okafor Plumbing\n3 Pond Road\nLeeds LS1 4AB\n", "organisation") == ["Okafor Plumbing"]
+    assert values("Ines Quarmby\n3 Pond Road\nLeeds LS1 4AB\n", "organisation") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "phones", "references"),
+    [
+        ("Call +44 (0)20 7946 0018. 3 lines are open.", ["+442079460018"], []),
+        ("Tel.: 0761/123456 or (555) 555-0129", ["0761123456", "5555550129"], []),
+        ("Paris · 01 99 00 12 34", ["0199001234"], []),
+        ("Invoice no. 2024-0117\nCustomer number: 0161 496 0283", [], ["2024-0117", "0161 496 0283"]),
+        ("Thank you, and your booking reference is QX4T8M for the trip.", [], ["QX4T8M"]),
+        ("Rechnungsnummer: RE-88123", [], ["RE-88123"]),
+        ("Call on 05.03.2024 about 1 234 567.00 or ISBN 978-0-306-40615-7", [], []),
+    ],
+)
+def test_telephone_and_reference_numbers(text, phones, references):
+    assert (values(text, "phone"), values(text, "reference")) == (phones, references)

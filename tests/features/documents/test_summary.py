@@ -67,3 +67,13 @@ def test_other_languages_get_recurring_runs_of_words():
 def test_a_letter_is_summarized_without_its_head_and_farewell():
     body = "the colony was moved to the orchard on Monday."
     assert summary(f"Hill Farm Honey\n3 Pond Road\nDear Mr. Okafor,\n{body}\nKind regards\nSam Reyes", 3) == [body]
+
+
+def test_a_sentence_about_copyright_stays_and_a_notice_goes():
+    about = "The copyright in the photographs stays with the photographer."
+    assert summary(f"{about} Copyright 2024 by the studio and its partners.", 5) == [about]
+
+
+def test_a_phrase_keeps_an_everyday_adjective():
+    text = "New York is far. We flew to New York with a first aid kit. Pay it from the current account."
+    assert {"New York", "first aid kit", "current account"} <= set(key_phrases(text, "en", 10, even))

@@ -9,7 +9,7 @@ from desktop_miner.features.documents.entities.mention import Mention
 from desktop_miner.features.documents.entities.times import Clock
 
 TRAVEL = re.compile(
-    r"\b(?:flights?|boarding|itinerary|depart\w*|ferry|train|flug\w*|abflug|abfahrt|fahrkarte|vol|départ|embarquement"
+    r"\b(?:flights?|boarding|itinerary|depart(?:s|ures?|ing)|ferry|train|flug\w*|abflug|abfahrt|fahrkarte|vol(?!\.)|départ|embarquement"
     r"|vuelo|salida|volo|partenza|vlucht|vertrek|voo|partida)\b",
     re.IGNORECASE,
 )

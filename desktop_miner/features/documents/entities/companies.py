@@ -3,23 +3,20 @@
 import re
 from collections.abc import Iterator
 
+from desktop_miner.engine.facts.senders import LEGAL_FORM
 from desktop_miner.engine.recurring import postal
 from desktop_miner.engine.text import tagging
 from desktop_miner.engine.text.characters import fold, spell_out_umlauts
 from desktop_miner.features.documents.entities import gazetteer as known
 from desktop_miner.features.documents.entities.mention import Mention
 
-_FORM = (
-    r"(?i:g?gmbh(?: & co\.? kg)?|ltd|llc|llp|plc|inc|sarl|s\.a\.r\.l|s\.?r\.?l|s\.p\.a|lda|ltda|& (?:sons?|co))"
-    r"|mbH|e\. ?[VK]|eG|UG|OHG|GbR|EURL|S\.[AL](?:\.[SU])?|[BN]\.V|V\.?O\.?F|A/S|ApS"
-)
 _WORD = r"(?:[A-ZÀ-ÖØ-Þ][\w'’-]*|\d+[^\W\d]\w*)"
 _NAME = rf"{_WORD}(?:(?: (?:&|and|und|et|y|e|of|de|des|du|del|di|da|do|la|van))* (?:[dl]['’])?{_WORD}){{0,5}}"
 # A name that has a line or a cell to itself. In a sentence, `names` tells where it starts.
 _ALONE = re.compile(
-    rf"(?:^ *|(?<=[\t·•|:]) *)(?P<name>{_NAME}(?P<form>,? (?:{_FORM})\b\.?)?)(?= *(?:$|[\t·•|,]|[–-] |\d))", re.M
+    rf"(?:^ *|(?<=[\t·•|:]) *)(?P<name>{_NAME}(?:,? {LEGAL_FORM.pattern})?)(?= *(?:$|[\t·•|,]|[–-] |\d))", re.M
 )
-_ENDS_IN_FORM = re.compile(rf" (?:{_FORM})\.?$")
+_ENDS_IN_FORM = re.compile(rf"(?:{LEGAL_FORM.pattern}| & (?:Sons?|Co))$")
 _DOMAIN = re.compile(r"(?:www\.|https?://(?!www\.)|@)([a-z\d-]{5,40})\.", re.IGNORECASE)
 _CONTACT = re.compile(r"\W{0,5}(?:(?i:tel|phone|fax|www\.|vat\b|e-?mail)|[+(0][\d ()]{8})")
 _EDGE = 1500

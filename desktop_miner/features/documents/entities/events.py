@@ -42,11 +42,13 @@ _INVITES = re.compile(
     re.IGNORECASE,
 )
 _PAST_EVENT = re.compile(
-    r"\b(?:minutes of|meeting minutes|^\s*minutes|apologies:|present:|took place|was held)",
+    r"\b(?:minutes of|meeting minutes|^\s*minutes(?! [a-z])|apologies:|present:|took place|was held)",
     re.I | re.M,
 )
 _RECEIPT = re.compile(r"\b(?:receipt|subtotal)", re.IGNORECASE)
-_SIDE_EVENT = re.compile(r"refreshments|coffee|doors|\btea\b|rsvp|deadline|reply|regist|wrote:", re.IGNORECASE)
+_SIDE_EVENT = re.compile(
+    r"refreshments|coffee|doors|\btea\b|rsvp|deadline|reply|registration|register by|wrote:", re.IGNORECASE
+)
 _RELATIVE = re.compile(rf"\b(?:today|tonight|tomorrow|{'|'.join(WEEKDAYS)})\b", re.IGNORECASE)
 _EVENING = re.compile(
     r"evening|tonight|dinner|supper|\bparty|concert|theat(?:re|er)|restaurant|table for", re.IGNORECASE

@@ -14,6 +14,7 @@ from desktop_miner.features.documents.entities.companies import companies
 from desktop_miner.features.documents.entities.events import event
 from desktop_miner.features.documents.entities.mention import Mention
 from desktop_miner.features.documents.entities.names import names
+from desktop_miner.features.documents.entities.reference_numbers import reference_numbers
 from desktop_miner.features.documents.entities.relations import relations
 from desktop_miner.features.documents.entities.telephones import telephones
 from desktop_miner.features.documents.entities.times import times
@@ -26,6 +27,7 @@ def extract(
     text = text.replace(LINE_HYPHEN, "").replace("\u00ad", "").replace("\r\n", "\n")
     # Where mentions overlap, the finder that is listed first wins.
     by_finder = (
+        reference_numbers(text),
         telephones(text),
         addresses(text),
         (Mention(at.start, at.end, "date", value) for at, value in resolve_dates(text, written, language)),
