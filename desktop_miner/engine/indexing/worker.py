@@ -185,9 +185,15 @@ class _FileReader:
             result.start, self._is_mailbox = job.start, True
         stream.seek(0)
         options = readers.Options(
-            self._scratch, self, job.ocr_languages, job.all_pictures, self._check_ocr_turn, result.start
+            scratch=self._scratch,
+            ocr_cache=self,
+            ocr_languages=job.ocr_languages,
+            ocr_all_pictures=job.all_pictures,
+            on_progress=self._check_ocr_turn,
+            start=result.start,
+            passwords=self._passwords,
+            on_unlock=self._note_password,
         )
-        options = replace(options, passwords=self._passwords, on_unlock=self._note_password)
         position = result.start
         mails: list[Document] = []
         for document in readers.read(stream, self._name, options):
