@@ -13,6 +13,7 @@ import numpy as np
 from desktop_miner.engine.kinds import KINDS, format_of
 from desktop_miner.engine.store import folder_masks, subsets
 from desktop_miner.engine.store.index import Index
+from desktop_miner.engine.store.localities import taken_in
 from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.text.dates import MONTHS, parse_period
@@ -51,6 +52,12 @@ def _folder(value: str) -> Filter:
     if not value.strip():
         raise ValueError("Give a folder's name or its whole path.")
     return Filter(folder_masks.named, pasted_path(value))
+
+
+def _place(value: str) -> Filter:
+    if not any(map(str.isalnum, value)):
+        raise ValueError('Give a town, region or country, such as place:Lisbon or place:"New York".')
+    return Filter(taken_in, value)
 
 
 def _column_range(column: str, read: Callable[[str, bool], Bounds], value: str) -> Filter:
@@ -207,6 +214,7 @@ FILTERS: dict[str, Callable[[str], Filter | OneOf]] = {
     "filetype": _formats,
     "kind": lambda value: OneOf("kind", frozenset(map(_kind, value.strip().lower().split(",")))),
     "folder": _folder,
+    "place": _place,
     "size": partial(_column_range, "size", _size),
     "modified": partial(_column_range, "modified", period),
     "date": partial(_column_range, "date", period),
