@@ -3,6 +3,7 @@
 import re
 
 from desktop_miner.engine.meaning.models import Model
+from desktop_miner.engine.recurring import stored as recurring
 from desktop_miner.engine.store.catalog import DocumentRecord
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.text.characters import LINE_HYPHEN
@@ -16,8 +17,10 @@ _ADDRESS = re.compile(r"@|://|^www\.")
 
 
 def of_document(index: Index, document: DocumentRecord, model: Model) -> list[str]:
+    """Without the user's own name and address and senders' small print, which would make all letters alike."""
     blocks = _spread(document.blocks, _MOST_PASSAGES - _FROM_THE_START, 1)
-    return of_text(" ".join(index.texts.text(document.id, number, 1)[1] for number in blocks), model)
+    first, *others = [index.texts.text(document.id, number, 1)[1] for number in blocks] or [""]
+    return of_text(" ".join([recurring.known(index).without(first), *others]), model)
 
 
 def of_text(text: str, model: Model) -> list[str]:
