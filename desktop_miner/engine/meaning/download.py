@@ -47,6 +47,15 @@ def install(home: Home, source: Model | Path, report: Report) -> None:
         remove_tree(scratch)
 
 
+def drop_damaged(home: Home) -> None:
+    """A model that does not load counts as not installed from now on. Its vectors stay."""
+    for model in models.installed(home):
+        try:
+            Encoder(model, model.path(home))
+        except MinerError:
+            (model.path(home) / GRAPH_FILE).unlink()
+
+
 def remove(home: Home, model: Model) -> None:
     """Delete a model and its vectors."""
     (model.path(home) / GRAPH_FILE).unlink(missing_ok=True)

@@ -107,9 +107,9 @@ def _embed(space: Workspace, model: Model, work: Waiting, report: Report, thread
         return True
     encoder, started = Encoder(model, model.path(space.home)), time.monotonic()
 
-    def encode(passage: str) -> bytes:
+    def encode(passage: str) -> Array:
         report(progress)
-        return points.to_bytes(encoder.encode(passage)).tobytes()
+        return encoder.encode(passage)
 
     with closing(Kept(space.home, model.store)) as kept, ThreadPoolExecutor(threads) as pool:
         for start in range(0, count, _DOCUMENTS_AT_ONCE):
@@ -124,11 +124,11 @@ def _embed(space: Workspace, model: Model, work: Waiting, report: Report, thread
                     if one.text_hash == wanted[one.id]
                 }
             encoded = {text: pool.map(encode, pieces) for text, pieces in found.items()}
-            results = {text: b"".join(pieces) for text, pieces in encoded.items()}
+            results = {text: points.unit(np.sum(list(vectors), axis=0)) for text, vectors in encoded.items()}
             # Under the write lock, so that nothing is kept of a text that was forgotten and purged meanwhile.
             with space.lock, space.index.database.writing():
                 if model not in switch.models_in_use(space):
                     return False
                 still = {one.text_hash for one in space.index.catalog.documents(wanted)}
-                kept.put((text, value) for text, value in results.items() if text in still)
+                kept.put((text, points.to_bytes(mean).tobytes()) for text, mean in results.items() if text in still)
     return True

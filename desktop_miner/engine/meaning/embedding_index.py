@@ -1,8 +1,11 @@
 """The stored embeddings by document id, and the model for new texts. Search, filing and clusters share them."""
 
+import threading
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import islice
+from pathlib import Path
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -16,28 +19,30 @@ from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.vectors import points
 from desktop_miner.engine.workspace import Workspace
 
-_ROWS_AT_ONCE = 2000
+_ROWS_AT_ONCE = 10_000
+_MEANINGLESS = ("", "a", "zq", "kvw", "xjb", "o e i", "the", ".")
+# The window has a workspace for each thread, and a model with its vectors takes 150 MB or more. So they share one.
+_OPEN: "WeakValueDictionary[Path, EmbeddingIndex]" = WeakValueDictionary()
 
 
 def embeddings_of(space: Workspace) -> "EmbeddingIndex | None":
-    """None while search by meaning is off. It stays open with the workspace; hold the workspace's lock to use it."""
-    model = next(iter(switch.models_in_use(space)), None)
+    """None while search by meaning is off. It stays open with the workspace."""
+    found = None
+    for model in switch.models_in_use(space)[:1]:
+        key = model.path(space.home)
+        found = _OPEN.get(key) or _OPEN.setdefault(key, EmbeddingIndex(space.home, model))
     with space.lock:
-        current = space.attached.get("embeddings")
-        if isinstance(current, EmbeddingIndex) and current.model == model:
-            return current
-        if current:
-            space.attached.pop("embeddings").close()
-        if model is None:
-            return None
-        space.attached["embeddings"] = opened = EmbeddingIndex(space.home, model)
-        return opened
+        if (before := space.attached.pop("embeddings", None)) and before is not found:
+            before.close()
+        if found:
+            space.attached["embeddings"] = found
+    return found
 
 
 class EmbeddingIndex:
     """Vectors are float32 rows of unit length. A document's vector is the mean of those of its passages.
 
-    Only these means are held in memory, as bytes. New ones are taken in as they are made.
+    They are held in memory as bytes. New ones are taken in as they are made. Several threads may use it.
     """
 
     def __init__(self, home: Home, model: Model | None = None) -> None:
@@ -45,24 +50,35 @@ class EmbeddingIndex:
         self._home = home
         self._kept = Kept(home, model.store)
         self._means, self._keys, self._last = np.zeros((0, DIMENSIONS), np.int8), np.zeros(0, np.int64), 0
-        self._joined: tuple[Matrix, Array] | None = None
+        self._lock = threading.RLock()
+        self._identity = object()
 
     @property
     def version(self) -> tuple[str, int]:
         """Changes whenever the stored vectors do."""
-        self._refresh()
-        return self.model.store, self._last
+        with self._lock:
+            self._refresh()
+            return self.model.store, self._last
 
     def of_documents(self, matrix: Matrix, documents: Sequence[int] | Array) -> Array:
         """A row for each of these ids. It is all zero for a document that has no text or is not embedded yet."""
         entries = self._entries(matrix)[np.asarray(documents, np.intp)]
         found = np.zeros((len(entries), DIMENSIONS), np.float32)
-        found[entries >= 0] = self._means[entries[entries >= 0]]
+        with self._lock:
+            found[entries >= 0] = self._means[entries[entries >= 0]]
         return points.unit(found)
 
     def of_texts(self, texts: Iterable[str]) -> Array:
         """A row for each short text, such as a query or a folder's name. Each takes a few milliseconds."""
         return np.array([self._encoder.encode(text) for text in texts], np.float32).reshape(-1, DIMENSIONS)
+
+    def of_query(self, text: str) -> Array:
+        """The text's vector, less the direction that all meaningless texts share.
+
+        Otherwise a name or half a word is close to every garbled document. What is left of those is short.
+        """
+        vector: Array = self._encoder.encode(text)
+        return vector - (vector @ self._meaningless) * self._meaningless
 
     def of_unindexed(self, text: str) -> Array:
         """The vector that a document with this text would get."""
@@ -76,51 +92,54 @@ class EmbeddingIndex:
         """By document id; 0 without a vector."""
         vector = self.of_texts([vector])[0] if isinstance(vector, str) else vector
         entries = self._entries(matrix)
-        found: Array = np.append(points.cosines(self._means[: len(self._keys)], vector), np.float32(0))[entries]
+        with self._lock:
+            found: Array = np.append(points.cosines(self._means, vector), np.float32(0))[entries]
         return found
 
-    def best_passages(self, matrix: Matrix, documents: Array, vector: Array) -> Array:
-        """For each of these documents, the cosine of its closest passage; 0 without a vector."""
-        texts = matrix["text"][documents].tolist()
-        if not (stored := self._kept.get(set(texts))):
-            return np.zeros(len(texts), np.float32)
-        rows, starts = _passage_rows(list(stored.values()))
-        best = dict(zip(stored, np.maximum.reduceat(points.cosines(rows, vector), starts).tolist(), strict=True))
-        return np.array([best.get(text, 0) for text in texts], np.float32)
-
     def close(self) -> None:
-        self._kept.close()
+        """Another user of it opens the store again when it needs to."""
+        with self._lock:
+            self._kept.close()
 
     @cached_property
     def _encoder(self) -> Encoder:
         return Encoder(self.model, self.model.path(self._home))
 
+    @cached_property
+    def _meaningless(self) -> Array:
+        return points.unit(self.of_texts(_MEANINGLESS).sum(axis=0))
+
     def _refresh(self) -> None:
         rows = self._kept.since(self._last)
         while batch := list(islice(rows, _ROWS_AT_ONCE)):
             numbers, keys, values = zip(*batch, strict=True)
-            vectors, starts = _passage_rows(values)
             count = len(self._keys)
-            if count + len(keys) > len(self._means):
-                # Grown in place where the system can, since a copy would double the memory for a moment.
-                self._means.resize((count + len(keys), DIMENSIONS), refcheck=False)
-            self._means[count:] = points.to_bytes(points.unit(points.sums(vectors, starts)))
-            self._keys, self._last, self._joined = np.append(self._keys, keys), numbers[-1], None
+            # Grown in place where the system can, since a copy would double the memory for a moment.
+            self._means.resize((count + len(keys), DIMENSIONS), refcheck=False)
+            self._means[count:] = _means(values)
+            self._keys, self._last = np.append(self._keys, keys), numbers[-1]
 
     def _entries(self, matrix: Matrix) -> Array:
         """By document id, its row among the means, or -1."""
-        self._refresh()
-        if self._joined is None or self._joined[0] is not matrix:
-            texts, entries = matrix["text"], np.full(matrix.size, -1, np.int32)
-            if len(self._keys):
-                order = np.argsort(self._keys, kind="stable")
-                nearest = order[self._keys[order].searchsorted(texts, "right") - 1]
-                np.copyto(entries, nearest, "unsafe", self._keys[nearest] == texts)
-            self._joined = matrix, entries
-        return self._joined[1]
+        with self._lock:
+            version, known = self.version, matrix.derived(("embedded", self._identity), dict[tuple[str, int], Array])
+            if version not in known:
+                known.clear()
+                known[version] = self._join(matrix["text"])
+            return known[version]
+
+    def _join(self, texts: Array) -> Array:
+        if not len(self._keys):
+            return np.full(len(texts), -1)
+        order = np.argsort(self._keys, kind="stable")
+        nearest = order[self._keys[order].searchsorted(texts, "right") - 1]
+        return np.where(self._keys[nearest] == texts, nearest, -1)
 
 
-def _passage_rows(values: Sequence[bytes]) -> tuple[Array, Array]:
-    """The vectors of all passages, and the row at which each document starts."""
+def _means(values: Sequence[bytes]) -> Array:
+    """A row for each stored value. Version 0.1 stored a vector for each passage; their mean is taken here."""
+    rows = np.frombuffer(b"".join(values), np.int8).reshape(-1, DIMENSIONS)
+    if len(rows) == len(values):
+        return rows
     sizes = np.array([len(value) // DIMENSIONS for value in values])
-    return np.frombuffer(b"".join(values), np.int8).reshape(-1, DIMENSIONS), np.cumsum(sizes) - sizes
+    return points.to_bytes(points.unit(np.add.reduceat(rows, np.cumsum(sizes) - sizes, dtype=np.float32)))

@@ -8,9 +8,9 @@ from desktop_miner.engine.store.catalog import DocumentRecord
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.text.characters import LINE_HYPHEN
 
-_MOST_PASSAGES = 12
+_MOST_PASSAGES = 8
 """A longer document gets its start and an even spread of the rest, so that one book does not cost minutes."""
-_FROM_THE_START = 6
+_FROM_THE_START = 4
 _CHARACTERS_PER_TOKEN = 4.3
 _LETTER, _DIGIT = re.compile(r"[^\W\d_]"), re.compile(r"\d")
 _ADDRESS = re.compile(r"@|://|^www\.")

@@ -39,6 +39,7 @@ def enable(space: Workspace, folder: Path | None, report: Report) -> None:
     """Takes the model in `folder`, or downloads the one that the library needs, if it needs one."""
     if not models.is_available():
         raise off_error()
+    download.drop_damaged(space.home)
     if source := folder or needed_model(space):
         download.install(space.home, source, report)
     turn_on(space)

@@ -17,16 +17,6 @@ def unit(points: Array) -> Array:
     return np.asarray(points / np.maximum(np.linalg.norm(points, axis=-1, keepdims=True), 1e-12), np.float32)
 
 
-def sums(points: Array, starts: Array) -> Array:
-    """The sum of each run of rows. For short runs this is several times faster than `np.add.reduceat`."""
-    sizes = np.diff(starts, append=len(points))
-    found = points[starts].astype(np.float32)
-    for step in range(1, int(sizes.max(initial=0))):
-        longer = np.flatnonzero(sizes > step)
-        found[longer] += points[starts[longer] + step]
-    return found
-
-
 def cosines(points: Array, asked: Array) -> Array:
     """Of each row of `points` with the unit vector `asked`. A few rows at a time stay in the processor's cache."""
     found, asked = np.zeros(len(points), np.float32), asked.astype(np.float32) / _SCALE
