@@ -173,6 +173,8 @@ class Hit:
     total: Money | None = None
     due: str | None = None
     reference: str | None = None
+    related: bool = False
+    """Whether it lacks words of the query, but is close to it in meaning."""
 
     @property
     def place(self) -> Place:
@@ -202,6 +204,8 @@ class Results:
     corrected: bool = False
     """Whether the hits are those of `did_you_mean`, because no document has a word of `query`."""
     understood: list[Understood] = field(default_factory=list)
+    related: int = 0
+    """How many of `total` are there for their meaning; see `Hit.related`."""
 
 
 @dataclass(frozen=True)

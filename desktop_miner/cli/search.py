@@ -141,7 +141,8 @@ def show_results(results: Results, offset: int = 0, heading: bool = False) -> No
         text.append("\n")
     if results.total:
         more = f"; {len(results.hits)} shown, --limit shows more" if results.more else ""
-        text.append(f"{counted(results.total, 'document')} in {results.took_ms:.0f} ms{more}.", "dim")
+        related = f" ({results.related:,} related by meaning)" if results.related else ""
+        text.append(f"{counted(results.total, 'document')}{related} in {results.took_ms:.0f} ms{more}.", "dim")
     else:
         text.append("Nothing found. 'desktop-miner status PATH' tells whether a file was read.")
     if results.understood:
@@ -166,7 +167,9 @@ def _notes(hit: Hit) -> list[str]:
     notes = [f"same as {copy}" for copy in hit.copies[:3]]
     if len(hit.copies) > 3:
         notes.append(f"and {len(hit.copies) - 3} more copies")
-    if hit.missing:
+    if hit.related:
+        notes.append("related by meaning")
+    elif hit.missing:
         notes.append("missing: " + ", ".join(hit.missing))
     if hit.explanation is not None:
         shares = sorted(hit.explanation.items(), key=lambda share: -share[1])

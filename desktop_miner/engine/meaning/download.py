@@ -148,10 +148,3 @@ def _download(model: Model, folder: Path, report: Report) -> Path:
             "Try again, or on another network. Search by words works as before."
         )
     return folder
-
-
-def require(space: Any) -> None:
-    from desktop_miner.engine.meaning import switch
-
-    if not switch.models_in_use(space):
-        raise switch.off_error()

@@ -10,26 +10,41 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from desktop_miner.engine.home import Home
-from desktop_miner.engine.meaning import passages, switch
+from desktop_miner.engine.meaning import models, passages, switch
 from desktop_miner.engine.meaning.encoder import Encoder
-from desktop_miner.engine.meaning.models import DIMENSIONS, Model, installed
+from desktop_miner.engine.meaning.models import DIMENSIONS, Model
 from desktop_miner.engine.store.kept import Kept
 from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.vectors import points
 from desktop_miner.engine.workspace import Workspace
+from desktop_miner.errors import MinerError
 
 _ROWS_AT_ONCE = 10_000
 _MEANINGLESS = ("", "a", "zq", "kvw", "xjb", "o e i", "the", ".")
 # The window has a workspace for each thread, and a model with its vectors takes 150 MB or more. So they share one.
-_OPEN: "WeakValueDictionary[Path, EmbeddingIndex]" = WeakValueDictionary()
+_OPEN: "WeakValueDictionary[tuple[Path, int], EmbeddingIndex]" = WeakValueDictionary()
 
 
 def embeddings_of(space: Workspace) -> "EmbeddingIndex | None":
-    """None while search by meaning is off. It stays open with the workspace."""
+    """None while search by meaning is off, or its model or store is damaged. It stays open with the workspace."""
+    found = _attached(space)
+    return found if found and found.load() else None
+
+
+def required_embeddings(space: Workspace) -> "EmbeddingIndex":
+    if not (found := _attached(space)):
+        raise switch.off_error()
+    if not found.load():
+        raise MinerError(found.failure)
+    return found
+
+
+def _attached(space: Workspace) -> "EmbeddingIndex | None":
     found = None
     for model in switch.models_in_use(space)[:1]:
-        key = model.path(space.home)
+        # With the graph's time, so that a model that was repaired is loaded anew.
+        key = model.path(space.home), models.installed_at(space.home, model)
         found = _OPEN.get(key) or _OPEN.setdefault(key, EmbeddingIndex(space.home, model))
     with space.lock:
         if (before := space.attached.pop("embeddings", None)) and before is not found:
@@ -45,8 +60,9 @@ class EmbeddingIndex:
     They are held in memory as bytes. New ones are taken in as they are made. Several threads may use it.
     """
 
-    def __init__(self, home: Home, model: Model | None = None) -> None:
-        self.model = model = model or installed(home)[0]
+    def __init__(self, home: Home, model: Model) -> None:
+        self.model = model
+        self.failure: str | None = None
         self._home = home
         self._kept = Kept(home, model.store)
         self._means, self._keys, self._last = np.zeros((0, DIMENSIONS), np.int8), np.zeros(0, np.int64), 0
@@ -59,6 +75,20 @@ class EmbeddingIndex:
         with self._lock:
             self._refresh()
             return self.model.store, self._last
+
+    def load(self) -> bool:
+        """Whether the model and the vectors can be used. The user is told of a failure once."""
+        with self._lock:
+            try:
+                if self.failure is None:
+                    self._refresh()
+                    _ = self._meaningless
+            except MinerError as error:
+                self.failure = (
+                    f"{error} To repair it, run 'desktop-miner index --meaning' or turn it off and on again."
+                )
+                self._home.leave_notice(f"Searching by words only. {self.failure}")
+        return self.failure is None
 
     def of_documents(self, matrix: Matrix, documents: Sequence[int] | Array) -> Array:
         """A row for each of these ids. It is all zero for a document that has no text or is not embedded yet."""
@@ -88,9 +118,8 @@ class EmbeddingIndex:
         """A mask of the documents that have a vector."""
         return self._entries(matrix) >= 0
 
-    def cosines(self, matrix: Matrix, vector: Array | str) -> Array:
+    def cosines(self, matrix: Matrix, vector: Array) -> Array:
         """By document id; 0 without a vector."""
-        vector = self.of_texts([vector])[0] if isinstance(vector, str) else vector
         entries = self._entries(matrix)
         with self._lock:
             found: Array = np.append(points.cosines(self._means, vector), np.float32(0))[entries]

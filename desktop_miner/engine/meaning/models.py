@@ -88,7 +88,15 @@ def is_available() -> bool:
 
 def installed(home: Home) -> list[Model]:
     """During a change of model there are two: the first answers searches, until the last has embedded everything."""
-    return [model for model in MODELS if (model.path(home) / GRAPH_FILE).exists()]
+    return [model for model in MODELS if installed_at(home, model)]
+
+
+def installed_at(home: Home, model: Model) -> int:
+    """In nanoseconds; 0 if it is not installed."""
+    try:
+        return (model.path(home) / GRAPH_FILE).stat().st_mtime_ns
+    except OSError:
+        return 0
 
 
 def needed(home: Home, matrix: Matrix) -> Model | None:

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from itertools import repeat
 from typing import NamedTuple
 
+import zstandard
+
 BLOCK_SIZE = 32_768
 NUMBER_BITS = 24
 """A block's id is its document's id, shifted by these bits, plus its number."""
@@ -21,6 +23,9 @@ class Block(NamedTuple):
     sketch: bytes | None
     """None if it is the document's only block."""
     compressed: bytes
+
+    def text(self) -> str:
+        return zstandard.decompress(self.compressed).decode()
 
 
 def split(text: str) -> Iterator[tuple[int, str]]:

@@ -22,7 +22,7 @@ from desktop_miner.engine.text.tokens import query_words
 from desktop_miner.engine.vectors import likeness
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError, RestoredError
-from desktop_miner.features.search import facets, preview, word_suggestions
+from desktop_miner.features.search import facets, preview, related, word_suggestions
 from desktop_miner.features.search.filters import period
 from desktop_miner.features.search.hits import MOST_COPIES, first_matches, page_of_hits
 from desktop_miner.features.search.lifting import lift
@@ -55,7 +55,7 @@ class Search:
     def __init__(self, space: Workspace) -> None:
         self._space = space
         self._copies = MemberCopies(space.home)
-        self._embeddings: EmbeddingIndex | None = None
+        self._meaning = related.MeaningSource(space)
 
     def find(
         self,
@@ -99,8 +99,7 @@ class Search:
             if under and not (os.path.isdir(under) or index.catalog.has_files(under)):
                 raise MinerError(f"There is no folder {request.under}.")
             opened = matrix.derived(("opened", user.opened_version()), lambda: searcher.ids(user.opened()))
-            embeddings = self._embedding_index() if request.ranker == "meaning" else None
-            return searcher.find(request, opened, embeddings)
+            return searcher.find(request, opened, self._meaning.for_query(request))
 
     def find_all(
         self,
@@ -148,14 +147,19 @@ class Search:
                 if not searcher.matrix["length"][itself[0]]:
                     reason = searcher.index.catalog.documents(itself)[0].reason
                     raise MinerError(f"{member or place.path} has no text. {worded(reason) or ''}".strip())
-                return searcher.similar(request, vectors.read(searcher.index.database, itself), itself)
+                example = vectors.read(searcher.index.database, itself)
+                return searcher.similar(
+                    request, example, itself, self._meaning.like_document(searcher.index, itself[0])
+                )
 
         from desktop_miner.engine.indexing.pool import read_unindexed
 
-        counts = read_unindexed(self._space.home, place.path).counts
+        read = read_unindexed(self._space.home, place.path)
+        counts, blocks = read.counts, [one.blocks[0] for one in read.documents if one.blocks]
         with self._searcher() as searcher:
             example = vectors.from_counts(counts, searcher.index.vocabulary.known_terms(counts))
-            return searcher.similar(request, example, searcher.ids([place]))
+            cosines = self._meaning.like_text(searcher.index, blocks[0].text()) if blocks else None
+            return searcher.similar(request, example, searcher.ids([place]), cosines)
 
     def facets(
         self,
@@ -168,9 +172,8 @@ class Search:
     ) -> Facets:
         """The matches counted by kind, folder and date. Append a `Facet.filter` to the query to narrow it."""
         with self._searcher() as searcher:
-            mask = searcher.matching(
-                Request(query, ranker=ranker, under=_folder(under), typing=typing, as_text=as_text)
-            )
+            request = Request(query, ranker=ranker, under=_folder(under), typing=typing, as_text=as_text)
+            mask = searcher.matching(request, self._meaning.for_query(request))
             return facets.facets(searcher.index.catalog, searcher.matrix, mask)
 
     def complete(self, text: str, limit: int = 8) -> list[str]:
@@ -193,11 +196,14 @@ class Search:
         """A path to open: the file itself, or a private, read-only copy of a member, until the library is closed."""
         return self._copies.file_for(place)
 
+    def warm_up(self) -> None:
+        """Load what search by meaning needs, if it is on, so that the first query is as quick as the others."""
+        if self._space.home.index.exists():
+            with self._searcher() as searcher:
+                self._meaning.like_text(searcher.index, "")
+
     def close(self) -> None:
         self._copies.close()
-        if self._embeddings:
-            with self._space.lock:
-                self._embeddings.close()
 
     @contextmanager
     def _searcher(self) -> Iterator["Searcher"]:
@@ -205,15 +211,6 @@ class Search:
             raise MinerError("No folder is indexed yet. Add one with: desktop-miner index FOLDER")
         with self._space.reading() as index:
             yield Searcher(index)
-
-    def _embedding_index(self) -> "EmbeddingIndex":
-        from desktop_miner.engine.meaning import download
-        from desktop_miner.engine.meaning.embedding_index import EmbeddingIndex
-
-        if self._embeddings is None or not self._space.settings.load().meaning:
-            download.require(self._space)
-            self._embeddings = EmbeddingIndex(self._space.home)
-        return self._embeddings
 
 
 class Searcher:
@@ -226,11 +223,11 @@ class Searcher:
     def find(self, request: Request, opened: list[int], embeddings: "EmbeddingIndex | None") -> Results:
         """One query from start to end: parse and match, rank, then make the hits."""
         index, matrix = self.index, self.matrix
-        tree, scorer, matches = self._match(request)
+        tree, scorer, matches = self._match(request, embeddings)
         named = self._exact_names(request, tree, matches)
         matches.mask[named] = True
         liked, unliked = self.ids(request.like), self.ids(request.unlike)
-        ranking = Ranking(scorer, matches, named, opened, liked, unliked, embeddings)
+        ranking = Ranking(scorer, matches, named, opened, liked, unliked)
         ranking.run(request.ranker)
         page = page_of_hits(index, matrix, request, matches, ranking.scores, ranking.passages, ranking.shares)
         rare = {node: holding for node, holding in matches.possible_typos.items() if holding}
@@ -239,11 +236,12 @@ class Searcher:
             did_you_mean=matches.corrected or word_suggestions.did_you_mean(index, matrix, request.query, rare),
             corrected=matches.corrected is not None,
             understood=[reading.public() for reading in matches.readings],
+            related=len(matches.related),
         )
 
-    def matching(self, request: Request) -> Array:
-        """A mask of the documents that match."""
-        return self._match(request)[2].mask
+    def matching(self, request: Request, embeddings: "EmbeddingIndex | None" = None) -> Array:
+        """A mask of the documents that match; with `embeddings`, the related ones too."""
+        return self._match(request, embeddings)[2].mask
 
     def best(self, request: Request, limit: int) -> list[int]:
         """The ids of the best matches by their words alone, without the cost of snippets."""
@@ -266,9 +264,14 @@ class Searcher:
         )
         return self._results(request, mask, *page)
 
-    def similar(self, request: Request, example: Rows, itself: list[int]) -> Results:
+    def similar(self, request: Request, example: Rows, itself: list[int], cosines: Array | None) -> Results:
+        """`cosines` are those of the example's embedding, if it has one."""
         scores = likeness.to_centroid(self.matrix, example, _SIMILAR_TERMS)
-        mask = self._scope(request) & (scores >= _LEAST_LIKENESS)
+        mask = scores >= _LEAST_LIKENESS
+        if cosines is not None:
+            scores, alike = related.blend_likeness(scores, cosines)
+            mask |= alike
+        mask &= self._scope(request)
         mask[itself] = False
         return self.ranked(request, mask, scores)
 
@@ -283,14 +286,20 @@ class Searcher:
         scope = folder_masks.under(self.index, self.matrix, request.under) if request.under else self.matrix.live
         return scope & np.isin(np.arange(len(scope)), self.ids(request.among)) if request.among else scope
 
-    def _match(self, request: Request) -> tuple[Clauses, Scorer, Matches]:
+    def _match(self, request: Request, embeddings: "EmbeddingIndex | None" = None) -> tuple[Clauses, Scorer, Matches]:
         """If a plain word is in no document, the query is matched again with its nearest spelling."""
-        tree, scorer, matches = self._match_as_typed(request)
+        typed, scorer, matches = self._match_as_typed(request)
+        tree = typed
         unknown = {node: 0 for node, holding in matches.possible_typos.items() if not holding}
         corrected = word_suggestions.did_you_mean(self.index, self.matrix, request.query, unknown)
         if corrected and not self._exact_names(request, tree, matches):
             tree, scorer, matches = self._match_as_typed(replace(request, query=corrected))
             matches.corrected = corrected
+        if embeddings:
+            request.stop_if_cancelled()
+            related.add_related(
+                embeddings, self.matrix, (tree, typed), matches, self._scope(replace(request, among=()))
+            )
         return tree, scorer, matches
 
     def _match_as_typed(self, request: Request) -> tuple[Clauses, Scorer, Matches]:

@@ -73,6 +73,7 @@ def page_of_hits(
             snippet=snippet.text,
             marks=snippet.marks,
             missing=matches.missing(key),
+            related=key in matches.related,
             offline=bool(offline) and is_offline(document.path),
             copies=places.get(key, []),
             explanation=None if shares is None else {label: float(of[key]) for label, of in shares.items() if of[key]},

@@ -75,6 +75,10 @@ class Matches:
     """What the query asks for, if it is a question."""
     corrected: str | None = None
     """The query that was matched, if a word of the typed one was respelt."""
+    closeness: Array | None = None
+    """With search by meaning, how close each document is to the query, from 0 to 1."""
+    related: set[int] = field(default_factory=set)
+    """The matches that are close in meaning, but lack some or all of the words."""
 
     def missing(self, document: int) -> list[str]:
         return [word for word, bits in self.having.items() if not bits[document >> 3] & (128 >> (document & 7))]

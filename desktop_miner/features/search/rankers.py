@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -21,16 +20,13 @@ from desktop_miner.features.search.passages import Passages
 from desktop_miner.features.search.scorer import Scorer
 from desktop_miner.model import Ranker
 
-if TYPE_CHECKING:
-    from desktop_miner.engine.meaning.embedding_index import EmbeddingIndex
-
 _RERANKED = 50
 _NEWEST = 10
 _FEEDBACK_DOCUMENTS = 10
 _FEEDBACK_TERMS = 50
 # As in relevance models, a top result counts steeply less the further it trails the first.
 _FEEDBACK_STEEPNESS = 4
-# LSI and embeddings add up to this many documents that have none of the words, from this cosine on.
+# LSI adds up to this many documents that have none of the words, from this cosine on.
 _MOST_ADDED = 100
 _LEAST_COSINE = 0.22
 
@@ -39,9 +35,9 @@ _CANDIDATES = 2000
 
 # `best` scales its word scores to at most 1. These weights are on that scale, and shrink as BM25's share does.
 _FEEDBACK = 1.5
-# Good and poor matches differ by about a third in their cosine, so this puts meaning on a par with the words.
-_MEANING = 3.0
 # These do not shrink.
+_MEANING = 2.0
+"""Good and poor matches differ by about a third in their cosine, so this puts meaning near the words."""
 _OPENED = 0.03
 _LIKED = 4.0
 _EXACT_NAME = 20.0
@@ -58,9 +54,8 @@ class Ranking:
     opened: list[int] = field(default_factory=list)
     liked: list[int] = field(default_factory=list)
     unliked: list[int] = field(default_factory=list)
-    embeddings: "EmbeddingIndex | None" = None
     cosines: Array | None = None
-    """With the whole query, from 0 to 1. Set by the stage that matches by LSI or by embeddings."""
+    """With the whole query, from 0 to 1. Set by the stage that matches by LSI."""
 
     def __post_init__(self) -> None:
         self.scores = self.scorer.scores
@@ -101,19 +96,9 @@ def _match_by_lsi(ranking: Ranking) -> None:
         for term in scorer.terms.exact(word).exact:
             counts[feature_of(term)] += times
     if scorer.words:
-        _add_nearest(ranking, latent.cosines(scorer.index, scorer.matrix, counts))
-
-
-def _match_by_embeddings(ranking: Ranking) -> None:
-    scorer = ranking.scorer
-    if scorer.words and ranking.embeddings:
-        _add_nearest(ranking, ranking.embeddings.cosines(scorer.matrix, " ".join(scorer.typed)))
-
-
-def _add_nearest(ranking: Ranking, cosines: Array) -> None:
-    ranking.cosines = cosines
-    near = np.flatnonzero(ranking.matches.allowed & (cosines >= _LEAST_COSINE))
-    ranking.matches.mask[highest(near, cosines[near], _MOST_ADDED)] = True
+        ranking.cosines = cosines = latent.cosines(scorer.index, scorer.matrix, counts)
+        near = np.flatnonzero(ranking.matches.allowed & (cosines >= _LEAST_COSINE))
+        ranking.matches.mask[highest(near, cosines[near], _MOST_ADDED)] = True
 
 
 def _drop_word_scores(ranking: Ranking) -> None:
@@ -145,10 +130,10 @@ def _score_lsi(ranking: Ranking) -> None:
 
 
 def _score_meaning(ranking: Ranking) -> None:
-    if ranking.cosines is not None:
-        ranking.add("(meaning)", _MEANING * ranking.bm25_share * ranking.cosines)
-        near = np.flatnonzero(ranking.matches.mask & (ranking.cosines >= _LEAST_COSINE))
-        ranking.candidates = np.union1d(ranking.candidates, highest(near, ranking.cosines[near], _MOST_ADDED))
+    if (closeness := ranking.matches.closeness) is not None:
+        ranking.add("(meaning)", _MEANING * closeness)
+        ids = np.flatnonzero(ranking.matches.mask)
+        ranking.candidates = np.union1d(ranking.candidates, highest(ids, closeness[ids], _MOST_ADDED))
 
 
 def _pseudo_feedback(ranking: Ranking) -> None:
@@ -237,18 +222,10 @@ def _idf_and_lengths(matrix: Matrix) -> tuple[Array, Array]:
     return idf, np.sqrt(squares)
 
 
+_BEST = (_scale_word_scores, _score_passages, _score_meaning, _pseudo_feedback, _newest_first, _bonuses, _user_feedback)
 STAGES: dict[Ranker, tuple[Callable[[Ranking], None], ...]] = {
-    "best": (_scale_word_scores, _score_passages, _pseudo_feedback, _newest_first, _bonuses, _user_feedback),
-    "meaning": (
-        _match_by_embeddings,
-        _scale_word_scores,
-        _score_passages,
-        _score_meaning,
-        _pseudo_feedback,
-        _newest_first,
-        _bonuses,
-        _user_feedback,
-    ),
+    "best": _BEST,
+    "meaning": _BEST,
     "bm25": (_user_feedback,),
     "cosine": (_drop_word_scores, _score_tf_idf, _user_feedback),
     "lsi": (_match_by_lsi, _drop_word_scores, _score_lsi, _user_feedback),

@@ -63,7 +63,9 @@ def badges(hit: Hit) -> dict[str, bool]:
     found = {}
     if hit.offline:
         found["Offline"] = True
-    if hit.missing:
+    if hit.related:
+        found["Related by meaning"] = False
+    elif hit.missing:
         found["Missing: " + ", ".join(hit.missing)] = True
     if hit.copies:
         found["+" + wording.count(len(hit.copies), "copy", "copies")] = False

@@ -237,7 +237,8 @@ class SearchPage(Page):
         self._failure = None
         self._show_spelling(results)
         self._show_understood(results.understood)
-        self.summary.setText(wording.count(results.total, "result" if request.query.strip() else "document"))
+        total = wording.count(results.total, "result" if request.query.strip() else "document")
+        self.summary.setText(f"{total}, {results.related:,} by meaning" if results.related else total)
         self.topics.expect(results.total if request.query.strip() else 0)
         self.files.show_hits(results.hits, keep_place)
         if results.hits:

@@ -27,6 +27,7 @@ class SearchState:
     like: tuple[Place, ...] = ()
     unlike: tuple[Place, ...] = ()
     by_meaning: bool = False
+    """Whether search by meaning is on. The library knows; this makes a change ask again."""
     topic: tuple[Place, ...] = ()
     """The results of the topic chip that is chosen."""
     as_text: tuple[str, ...] = ()
@@ -53,7 +54,7 @@ class SearchState:
             self.query,
             limit=limit,
             offset=offset,
-            ranker="meaning" if self.by_meaning and self.ranker == "best" else self.ranker,
+            ranker=self.ranker,
             sort=self.sort,
             typing=self.typing,
             like=self.like,
@@ -97,6 +98,7 @@ class SearchRunner(QObject):
         self.answered: SearchState | None = None
         """The request whose results, or failure, were last announced."""
         self._hits = Latest(workers.search)
+        self._extras = workers.extras
         self._facets = Latest(workers.extras)
         self._loaded = 0
         self._more = False
@@ -117,6 +119,8 @@ class SearchRunner(QObject):
         return self.answered == self.request
 
     def ask(self, request: SearchState, typed: bool = False) -> None:
+        if request.by_meaning and not self.request.by_meaning:
+            self._extras.call(lambda library: library.search.warm_up(), failed=ignore)
         self.request = request
         self._hits.cancel()
         self._facets.cancel()

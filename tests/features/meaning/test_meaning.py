@@ -48,7 +48,7 @@ def test_meaning_finds_other_words_and_keeps_up(shelf):
             raise
         pytest.skip("huggingface.co cannot be reached")
     shelf.fill(FILES).index(meaning=True)
-    assert shelf.found("car repair") == []
+    assert shelf.found("car repair", ranker="bm25") == []
     assert shelf.found("car repair", ranker="meaning") == ["1.txt"]
     assert shelf.found("car repair ext:pdf", ranker="meaning") == []
 
