@@ -171,13 +171,17 @@ class PrintedDates:
 
     def _labelled(self, number: int, before: str) -> str | None:
         line, words = self._lines[number], words_of(before)
-        if line.is_prose and len(words) < 4 and number and line.text.startswith(before):
+        is_wrapped = (line.is_prose and len(words) < 4) or (len(words) == 1 and words[0] in _OF)
+        if is_wrapped and number and line.text.startswith(before):
             words = self._lines[number - 1].words[-6:] + words
         labels = [label for label in _LABELS.find(words) if len(words) - label.end <= (3 if line.is_prose else 2)]
         if words and words[-1] in _OF and not line.is_prose and not labels:
             named = type_labels(words)
-            if named and named[0].start <= 2 and named[0].meaning not in ("order", "contract", "letter", "booking"):
-                return "heading"
+            if named and named[0].start <= 2:
+                # "Your order of 3 May" is about an earlier paper.
+                is_earlier = named[-1].meaning in ("order", "contract", "letter", "booking")
+                has_subject = any(word.isalpha() and len(word) > 6 for word in words[named[-1].end :])
+                return "deal" if is_earlier or has_subject else "heading"
         if not labels:
             return "other" if words and words[-1].endswith("datum") else None
         last = labels[-1]
@@ -217,7 +221,11 @@ class PrintedDates:
         ends_cell = not after.strip(" .") or after.startswith(("\t", "  "))
         if ends_cell and _PLACE.search(before):
             return "place"
-        if line.is_prose or _PRICE.search(after) or (before[:1].islower() and not before.rstrip().endswith(":")):
+        if (
+            line.is_prose
+            or _PRICE.search(after)
+            or (len(before) > 6 and before[0].islower() and ":" not in before[-3:])
+        ):
             return "other"
         if _TIME.search(before[-12:] + " " + after[:14]):
             return "timed"

@@ -1,14 +1,13 @@
 """Who a paper may be from: the names in its letterhead, small print and signature, each with a score."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from desktop_miner.engine.facts.lines import Labels, Line, listed, words_of
-from desktop_miner.engine.facts.senders import LEGAL_FORM, LEGAL_WORDS, issuer_key, sender_name
-from desktop_miner.engine.facts.types import type_labels
-from desktop_miner.engine.text.dates import MONTHS, find_dates
+from desktop_miner.engine.facts.names import PERSON, POSTCODE, SMALL_WORDS, Name, is_address, is_organisation, names_in
+from desktop_miner.engine.facts.senders import LEGAL_FORM, LEGAL_WORDS, has_legal_form, issuer_key, sender_name
 from desktop_miner.engine.text.letters import GREETING
 
 _PARTIES = Labels(
@@ -29,62 +28,6 @@ _PARTIES = Labels(
             klant, t a v, factuuradres, afleveradres, werknemer, verzekeringnemer, adquirente""",
     }
 )
-_PERSON = re.compile(
-    r"(?:(?i:mrs?|ms|miss|mx|herrn?|frau|familie|monsieur|madame|mme|mlle|señora?|sra?|doña|don|dña"
-    r"|sig(?:\.ra|nora?)?|gent(?:ile|\.m[oa])"
-    r"|egr(?:egio)?|dhr|de heer|mevr(?:ouw)?|mw|fam|exm[oa]|senhora?)\.? |M\. |D\. )"
-)
-_KINDS = Labels(
-    {
-        "organisation": """bank, society, council, university, college, school, academy, hospital, clinic, surgery,
-            practice, centre, center, pharmacy, hotel, restaurant, cafe, bakery, store, stores, shop, market,
-            supermarket, garage, motors, services, trading, enterprise, enterprises, company, group, association, club,
-            agency, office, department, ministry, authority, insurance, energy, telecom, airlines, airways, partners,
-            solicitors, sons, stadt, gemeinde, praxis, kanzlei, schule, verein, apotheke, backerei, banque, caisse,
-            mairie, ville, cabinet, ecole, lycee, clinique, hopital, pharmacie, boulangerie, mutuelle, assurances,
-            agence, societe, direction, banco, caja, ayuntamiento, agencia, colegio, clinica, farmacia, restaurante,
-            supermercado, seguros, taller, universidad, banca, comune, agenzia, studio, scuola, istituto, ristorante,
-            trattoria, assicurazioni, azienda, gemeente, stichting, vereniging, apotheek, bakkerij, ziekenhuis,
-            belastingdienst, camara, municipio, escola, autoridade, padaria, oficina""",
-        "street": """street, st, road, rd, avenue, ave, lane, drive, way, close, square, boulevard, blvd, highway,
-            suite, unit, floor, po box, p o box, box, lot, jalan, strasse, str, postfach, rue, av, bd, chemin, allee,
-            impasse, quai, cours, place, route, cedex, bp, cs, calle, c, avenida, avda, plaza, paseo, carrer, via,
-            viale, piazza, corso, largo, postbus, rua, praca, travessa, estrada, apartado, no""",
-        "form": """page, seite, pagina, blatt, date, datum, fecha, data, tel, telephone, phone, telefon, telefono,
-            telefoon, fax, email, e mail, www, http, https, iban, bic, swift, vat, gst, ust, mwst, tva, iva, btw, siret,
-            nif, cif, kvk, hrb, reg, registered, registration no, number, nummer, numero, nr, reference, ref, total,
-            subtotal, amount, description, qty, quantity, price, beschreibung, betrag, menge, designation, montant,
-            descripcion, importe, descrizione, importo, omschrijving, bedrag, descricao, cashier, copy, kopie, copie,
-            copia, duplicate, original, confidential, welcome, thank, thanks, willkommen, bienvenue, bienvenido,
-            benvenuti, welkom, subject, betreff, objet, asunto, oggetto, betreft, onderwerp, assunto, your, ihre, ihr,
-            votre, vos, uw, sheet, summary, customer, details, account""",
-    }
-)
-_ORGANISATION_ENDINGS = ("amt", "werke", "kasse", "bank", "praxis", "schule", "verein", "klinik", "markt", "praktijk")
-_STREET_ENDINGS = (
-    "strasse",
-    "str",
-    "weg",
-    "platz",
-    "gasse",
-    "allee",
-    "ring",
-    "straat",
-    "laan",
-    "plein",
-    "gracht",
-    "kade",
-)
-_SMALL_WORDS = frozenset(
-    listed("""and, of, the, for, at, on, und, fur, der, des, am, im, an, von, zum, zur, de, du, la, le, les, et, aux,
-        au, sur, en, del, los, las, el, y, di, della, dei, delle, degli, il, e, van, het, voor, da, do, dos, das, d,
-        l""")
-)
-_SEPARATOR = re.compile(r"\s*\t\s*| {2,}|\s*[|·•]\s*| [-–—/] |, |; ")
-_POSTCODE = re.compile(
-    r"\b(?:[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|\d{4} ?[A-Z]{2}\b|\d{4}-\d{3}"
-    r"|\d{4,5},? [A-ZÀ-Þ]|[A-Z]{2} \d{5}|[A-Z]\d[A-Z] \d[A-Z]\d)"
-)
 _CONTACT = re.compile(
     r"(?i)\b(?:tel|t[eé]l[eé]?[fp]\w*|phone|fax|www|vat|gst|ust|siret|nif|cif|kvk|iva|abn|reg|co\.? ?no)\b"
     r"|@|\(\w?\d{5,}"
@@ -96,12 +39,11 @@ _SIGNING_OFF = re.compile(
     r"(?i)(?:yours |sincerely|(?:kind |best )?regards|mit freundlichen|freundliche gr|cordialement|atentamente"
     r"|un saludo|(?:cordiali|distinti) saluti|met vriendelijke|hoogachtend|com os melhores|atenciosamente)"
 )
-_LEAD_IN = re.compile(
-    r"(?i)^(?:(?:©|\(c\)|copyright) ?(?:\d{4})?|welcome to|thank you for (?:shopping|choosing|dining)(?: at| with)?"
-    r"|willkommen bei|bienvenue chez|bienvenido a|welkom bij)\s*"
-)
-_TOP_LINES, _MOST_LINES = 22, 140
+_PRICED = re.compile(r"\d[.,]\d\d(?: ?[€A-Z]{0,3})$")
+_STARTS_WITH_POSTCODE = re.compile(r"(?:[A-Z]{1,2}[- ])?\d{4,5}(?:-\d{3})? ?[A-ZÀ-Þ]")
+_TOP_LINES, _FOOTER_LINES, _MOST_LINES = 22, 7, 140
 _PLACE_SCORES = (3.0, 1.8, 1.2, 0.8, 0.5)
+"""For the first name on the page, the second, and so on."""
 
 
 class Parties(NamedTuple):
@@ -112,98 +54,143 @@ class Parties(NamedTuple):
     has_letterhead: bool
 
 
-def parties_of(lines: list[Line], author: str) -> Parties:
-    """`author` is the name that the file or its mail states; it supports a name on the page."""
+class _Mention(NamedTuple):
+    name: str
+    score: float
+    """By where it stands. Negative for an addressee."""
+    has_address: bool = False
+
+
+def parties_of(lines: list[Line], author: str, large: str = "") -> Parties:
+    """`author` is who the file or its mail says that it is from, and `large` the page's text in large type."""
     lines = lines if len(lines) <= _MOST_LINES else lines[: _MOST_LINES - 40] + lines[-40:]
-    text = "\n".join(line.text for line in lines)
-    domains = {
-        part.replace("-", "")
-        for found in _DOMAIN.findall(f"{text} {author}".lower())
-        for part in found.split(".")
-        if len(part) > 2 and part not in _MAIL_HOSTS and part != "com"
-    }
+    hosts = _DOMAIN.findall("\n".join([*(line.text for line in lines), author]).lower())
+    domains = {part.replace("-", "") for host in hosts for part in host.split(".") if len(part) > 2} - _MAIL_HOSTS
     greeted = {word for line in lines[:40] if re.match(GREETING, line.text) for word in line.words[1:6][-1:]}
-    joined = ["".join(line.words) for line in lines]
-    scores: dict[str, float] = {}
-    spellings: dict[str, Counter[str]] = {}
-    addressees, has_letterhead = set(), False
-    for name, score, addressed in _mentions(lines):
-        key = issuer_key(name)
-        if score < 0:
-            addressees.add(key)
-        elif len(key) > 1:
-            scores[key] = max(score, scores.get(key, 0))
-            spellings.setdefault(key, Counter())[name] += 1 + 2 * bool(LEGAL_FORM.search(name))
-            has_letterhead |= addressed
-    found = []
-    for key, score in scores.items():
-        name = spellings[key].most_common(1)[0][0]
-        score += _domain_score(key, words_of(name), domains) + 1.5 * (key == issuer_key(sender_name(author)))
-        score += 0.6 * min(sum(key in line for line in joined) - 1, 2) * (len(key) > 4)
-        score -= 5 * (key in addressees and score < 9) + 3 * (words_of(name)[-1] in greeted)
+    mentions: dict[str, list[_Mention]] = defaultdict(list)
+    for mention in _Page(lines).mentions():
+        mentions[issuer_key(mention.name)].append(mention)
+    addressees = {key for key, each in mentions.items() if any(one.score < 0 for one in each)}
+    joined, stated, large = ["".join(line.words) for line in lines], issuer_key(sender_name(author)), issuer_key(large)
+    found, has_letterhead = [], False
+    for key, each in mentions.items():
+        if len(key) < 2 or (score := max(one.score for one in each)) < 0:
+            continue
+        counts = Counter(one.name for one in each)
+        name = max(counts, key=lambda name: (has_legal_form(name), not name.isupper(), counts[name]))
+        words = words_of(name)
+        domain = _domain_score(key, words, domains)
+        score += domain + 1.5 * (key == stated) + 1.0 * (key in large)
+        score += 0.6 * max(0, min(sum(key in line for line in joined) - 1, 2)) * (len(key) > 4)
+        score -= 5 * (key in addressees and score < 9) + 3 * (words[-1] in greeted)
+        has_letterhead |= any(one.has_address or (domain and one.score >= _PLACE_SCORES[0]) for one in each)
         found.append((name, round(score, 2)))
-    found.sort(key=lambda each: -each[1])
-    return Parties([each for each in found[:4] if each[1] > 1], sorted(addressees)[:4], has_letterhead)
+    found.sort(key=lambda one: -one[1])
+    return Parties([one for one in found[:4] if one[1] > 1], sorted(addressees)[:4], has_letterhead)
 
 
 def _domain_score(key: str, words: list[str], domains: set[str]) -> float:
-    initials = "".join(word[0] for word in words if word not in LEGAL_WORDS and word not in _SMALL_WORDS)
-    for domain in domains:
-        if (
-            key.startswith(domain)
-            or domain == initials
-            or (len(key) > 3 and key in domain and 2 * len(key) > len(domain))
-        ):
-            return 3
+    """How well the name fits a web or mail address on the paper."""
+    initials = "".join(word[0] for word in words if word not in LEGAL_WORDS and word not in SMALL_WORDS)
+    if any(key.startswith(domain) or domain in (initials, "".join(words)) for domain in domains):
+        return 3
     telling = [word for word in words if len(word) > 3 and word not in LEGAL_WORDS]
     return 2 if any(word in domain for word in telling[:2] for domain in domains) else 0
 
 
-def _mentions(lines: list[Line]) -> Iterator[tuple[str, float, bool]]:
-    """Each name, its score by where it stands, and whether an address follows. An addressee's score is negative."""
-    party, party_until, rank, signed_at = "", -1, 0, -9
-    for number, line in enumerate(lines):
-        text = line.text
-        if number > party_until:
-            party = ""
-        if heading := _party_heading(line):
-            party, text = heading
-            party_until = number + (0 if text else 3)
-        if _SIGNING_OFF.match(text):
-            signed_at = number
-            continue
-        is_signature = 0 < number - signed_at <= 3
-        if not (number < _TOP_LINES or party or is_signature or LEGAL_FORM.search(text)):
-            continue
-        below = lines[number + 1 : number + 4]
-        for at, name, rest in _names_in(text, line.is_prose):
-            if person := _PERSON.match(name):
-                if not is_signature:
-                    yield name[person.end() :], -1, False
-                party, party_until = "address", number + (0 if _POSTCODE.search(rest) else 4)
+class _Page:
+    """Walks down the lines, knowing whose block it is in: the `seller`'s, the `buyer`'s, or the buyer's `address`."""
+
+    def __init__(self, lines: list[Line]) -> None:
+        self._lines = lines
+        self._block, self._block_end = "", -1
+        self._rank = 0
+        # The letterhead ends where the items begin.
+        self._top = next((at for at, line in enumerate(lines[:_TOP_LINES]) if _PRICED.search(line.text)), _TOP_LINES)
+        self._top = _TOP_LINES if self._top < 2 else self._top - 1 if self._top > 3 else self._top
+
+    def mentions(self) -> Iterator[_Mention]:
+        signed_at = -9
+        for number, line in enumerate(self._lines):
+            text = line.text
+            if number > self._block_end:
+                self._block = ""
+            if heading := _party_heading(line):
+                self._block, text = heading
+                self._block_end = number + (0 if text else 3)
+            if _SIGNING_OFF.match(text):
+                signed_at = number
                 continue
-            legal = bool(LEGAL_FORM.search(name))
-            kind = 2.5 if legal else 1.5 * _is_organisation(words_of(name))
-            if party == "buyer" and at == 0:
-                yield name, -1, False
-                party, party_until = "address", number + 4
-            elif party == "seller" and at == 0:
-                yield name, 6 + kind, True
-                party = ""
-            elif party == "address" and at == 0 and not kind:
-                continue
-            elif number < _TOP_LINES and not line.is_prose and (at == 0 or kind or "\t" in text or "  " in text):
-                addressed = _is_address(rest) or any(_is_address(one.text) for one in below)
-                contact = any(_CONTACT.search(one.text) for one in lines[number : number + 6])
-                place = _PLACE_SCORES[min(rank, len(_PLACE_SCORES) - 1)]
-                rank += 1
-                sender_line = 1.2 * bool(_POSTCODE.search(rest))
-                yield name, place + kind + 0.8 * addressed + 0.5 * contact + sender_line, addressed
-            elif kind:
-                is_bank = _BANK_DETAILS.search(text) and re.search(r"(?i)bank|banc|banque|kasse", name)
-                yield name, 0.1 if is_bank else kind + 0.6 + 1.2 * is_signature, False
-        if party == "address" and _POSTCODE.search(text):
-            party = ""
+            is_signature = number - signed_at <= 3
+            is_wanted = number < self._top or self._block or is_signature or self._is_in_footer(number)
+            if is_wanted or LEGAL_FORM.search(text):
+                for name in names_in(text, line.is_prose, self._is_above_postcode(number)):
+                    yield from self._weigh(name, number, is_signature)
+            if self._block == "address" and POSTCODE.search(text):
+                self._block = ""
+
+    def _weigh(self, name: Name, number: int, is_signature: bool) -> Iterator[_Mention]:
+        line, leads = self._lines[number], name.part == 0
+        kind = 2.5 if has_legal_form(name.text) else 1.5 * is_organisation(words_of(name.text))
+        person = PERSON.match(name.text)
+        if self._block == "seller" and leads:
+            self._block = ""
+            yield _Mention(name.text, 6 + kind, True)
+        elif (person and not is_signature) or (self._block == "buyer" and leads):
+            self._block, self._block_end = "address", number + (0 if POSTCODE.search(name.rest) else 4)
+            yield _Mention(name.text[person.end() if person else 0 :], -1)
+        elif self._block == "address" and leads and not kind:
+            return
+        elif number < self._top and not line.is_prose and (leads or kind or len(line.cells) > 1):
+            yield from self._in_letterhead(name, number, kind)
+        elif leads and self._is_in_footer(number):
+            yield _Mention(name.text, 2.6 + kind, True)
+        elif kind:
+            is_payees_bank = _BANK_DETAILS.search(line.text) and re.search(r"(?i)bank|banc|banque|kasse", name.text)
+            yield _Mention(name.text, 0.1 if is_payees_bank else kind + 0.6 + 1.2 * is_signature)
+
+    def _in_letterhead(self, name: Name, number: int, kind: float) -> Iterator[_Mention]:
+        near = self._lines[number : number + 6]
+        has_address = is_address(name.rest) or any(is_address(line.text) for line in near[1:4])
+        score = _PLACE_SCORES[min(self._rank, len(_PLACE_SCORES) - 1)] + 0.8 * has_address
+        score += 0.5 * any(_CONTACT.search(line.text) for line in near)
+        # The sender's address on one line, above the window of an envelope.
+        score += 1.2 * (
+            name.part == 0 and self._rank > 0 and bool(POSTCODE.search(name.rest)) and is_address(name.rest)
+        )
+        # Scans often start with a stray mark or a handwritten note, which must not use up the first place.
+        is_slight = name.text.islower() or len(name.text) < 4 or bool(re.search(r"[a-z]\d\d", name.text))
+        kind += 0.7 * (has_address and has_legal_form(name.text))
+        self._rank += not is_slight
+        yield _Mention(name.text, score + kind - 0.8 * is_slight, has_address)
+        if name.rest.strip() or has_legal_form(name.text) or not near[1:] or near[1].is_prose:
+            return
+        # A long name may go on in the next line.
+        more = next(names_in(near[1].text, False), None)
+        tail = (
+            near[1].text
+            if LEGAL_WORDS.issuperset(near[1].words)
+            else more.text
+            if more and not more.rest.strip()
+            else ""
+        )
+        if tail and not PERSON.match(tail):
+            whole, words = f"{name.text} {tail}", words_of(tail)
+            is_open = name.text.split()[-1] in (*SMALL_WORDS, "&") or near[1].text.split()[0] in (*SMALL_WORDS, "&")
+            is_end = len([word for word in words if word not in LEGAL_WORDS]) <= 1
+            whole_kind = (
+                3.2 if has_legal_form(whole) and is_end else max(kind, 1.5 * (is_end and is_organisation(words)))
+            )
+            yield _Mention(whole, score + whole_kind + (1.5 if is_open else -0.4 if is_end else -0.7), has_address)
+
+    def _is_in_footer(self, number: int) -> bool:
+        """Whether the line stands near the end, and holds an address or has one below it."""
+        if number < len(self._lines) - _FOOTER_LINES or self._lines[number].is_prose:
+            return False
+        return any(is_address(line.text) and POSTCODE.search(line.text) for line in self._lines[number : number + 3])
+
+    def _is_above_postcode(self, number: int) -> bool:
+        return any(_STARTS_WITH_POSTCODE.match(line.text) for line in self._lines[number + 1 : number + 2])
 
 
 def _party_heading(line: Line) -> tuple[str, str] | None:
@@ -214,87 +201,3 @@ def _party_heading(line: Line) -> tuple[str, str] | None:
     if not (labels := _PARTIES.find(words[:5])) or sum(label.end - label.start for label in labels) != len(words):
         return None
     return labels[0].meaning, rest.strip() if not others else "" if _PARTIES.find(words_of(others[0])) else others[0]
-
-
-def _names_in(text: str, in_prose: bool) -> Iterator[tuple[int, str, str]]:
-    """The parts of a line that may be names: the number of the part, the name, and the rest of the line."""
-    if any(map(str.isdigit, text)):
-        for match in reversed([match for match in find_dates(text) if match.year]):
-            start = re.sub(r"(?:\S+, (?:\w{1,3} )?|\w+ ?: ?|(?i:issued|le) )$", "", text[: match.start])
-            text = f"{start}\t{text[match.end :]}".strip()
-    # A comma before the legal form does not end the name.
-    parts = _SEPARATOR.split(re.sub(r", (?=(?i:inc|ltd|llc|lda|unipessoal|s\.? ?[al])\b)", ",\0", text))
-    for at, part in enumerate(parts):
-        part, rest = _LEAD_IN.sub("", part.replace("\0", " ")), " ".join(parts[at + 1 :])
-        forms = list(LEGAL_FORM.finditer(part))
-        if forms and (name := _name_before(part, forms[0].start(), in_prose)):
-            last = forms[1] if len(forms) > 1 and forms[1].start() - forms[0].end() < 2 else forms[0]
-            name += part[forms[0].start() : last.end()]
-            yield at, name if "." in last[0][:-1] else name.rstrip("."), f"{part[last.end() :]} {rest}"
-        elif not in_prose and (name := _plain_name(part)):
-            yield at, name, f"{part[len(name) :]} {rest}"
-
-
-def _name_before(part: str, end: int, in_prose: bool) -> str:
-    """The capitalised words that lead up to a legal form."""
-    tokens = part[:end].rpartition(":")[2].split()
-    kept: list[str] = []
-    for token in reversed(tokens[-7:]):
-        if token.islower() and (token not in _SMALL_WORDS or in_prose) and (kept or in_prose) and len(tokens) > 3:
-            break
-        if kept and (token.endswith(".") and len(token) > 4 or token.isdigit() and len(token) > 3):
-            break
-        kept.insert(0, token)
-    while kept and (kept[0] in _SMALL_WORDS or type_labels(words_of(kept[0])) and len(kept) > 1):
-        del kept[0]
-    return " ".join(kept) + " " if any(map(str.isalpha, "".join(kept))) else ""
-
-
-def _plain_name(part: str) -> str | None:
-    name = re.sub(r"\s*\([^)]*\d[^)]*\)?$| \d+[a-zA-Z]?,? [A-ZÀ-Þa-z]\w+ .*", "", part).strip(" *-~.")
-    words = words_of(name)
-    if not 0 < len(words) <= 9 or re.search(r"[:@?!%=•]|\d{3}|\d[.,]\d|^\d+\w? ", name) or len("".join(words)) < 3:
-        return None
-    if person := _PERSON.match(name):
-        return name if len(name) > person.end() else None
-    if named := [label for label in type_labels(words) if words[label.start] not in ("insurance", "assurance")]:
-        # "Acme Tools Invoice" names the issuer, unless what is left is only the subject.
-        tokens = name.split()
-        if (
-            named[0].end < len(words)
-            or named[0].start < 2
-            or len(tokens) != len(words)
-            or named[0].meaning != "invoice"
-        ):
-            if not (named[0].meaning == "policy" and len(words) > 1 and _is_insurer(words, named[0].start)):
-                return None
-        else:
-            name, words = " ".join(tokens[: named[0].start]), words[: named[0].start]
-    if "form" in _KINDS.meanings(words) or _is_address(name) or re.match(GREETING, name) or words[0] in MONTHS:
-        return None
-    lower = [
-        token
-        for token in name.split()
-        if token.islower() and words_of(token)[:1] and words_of(token)[0] not in _SMALL_WORDS
-    ]
-    if len(lower) > (2 if _is_organisation(words) else 0) and len(words) > 1 or name.endswith(","):
-        return None
-    return name if sum(map(str.isalpha, name)) > len(name) / 2 else None
-
-
-def _is_insurer(words: list[str], at: int) -> bool:
-    return at > 0 and words[at].endswith(("versicherung", "verzekering"))
-
-
-def _is_organisation(words: list[str]) -> bool:
-    return "organisation" in _KINDS.meanings(words) or any(word.endswith(_ORGANISATION_ENDINGS) for word in words)
-
-
-def _is_address(text: str) -> bool:
-    if not any(map(str.isdigit, text)):
-        return False
-    words = words_of(text)
-    if len(words) > 14:
-        return False
-    is_street = "street" in _KINDS.meanings(words) or any(word.endswith(_STREET_ENDINGS) for word in words)
-    return is_street or bool(_POSTCODE.search(text))

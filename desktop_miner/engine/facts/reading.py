@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from desktop_miner.engine.facts import issuers
+from desktop_miner.engine.facts import e_invoices, issuers
 from desktop_miner.engine.facts.clues import Clues
 from desktop_miner.engine.facts.dates import PrintedDates
 from desktop_miner.engine.facts.lines import Line, lines_of
@@ -18,10 +18,10 @@ _HEAD, _BODY, _TAIL = 2500, 9000, 3000
 """In characters: what shows whether a long text is a paper at all, and the start and end that are then read."""
 _MOST_LABELS = 12
 _RUNNING_OUT = frozenset({"policy", "contract", "warranty", "certificate", "quote"})
-_WITHOUT_TOTAL = frozenset({"manual", "cv", "minutes", "certificate"})
+_WITHOUT_TOTAL = frozenset({"manual", "cv", "minutes"})
 _US_ADDRESS = re.compile(
-    r"[a-z],? (?:A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]"
-    r"|O[HKR]|PA|RI|S[CD]|T[NX]|UT|V[AT]|W[AIVY]),? \d{5}\b"
+    r"[A-Za-z](?:,? |\n)(?:A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]"
+    r"|O[HKR]|PA|RI|S[CD]|T[NX]|UT|V[AT]|W[AIVY]),? \d{5}(?!\d| [A-Z][a-zäöü]+$)"
 )
 _UK_POSTCODE = re.compile(r"\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b")
 _DOLLAR_COUNTRIES = {
@@ -30,7 +30,7 @@ _DOLLAR_COUNTRIES = {
     "NZD": re.compile("New Zealand"),
     "SGD": re.compile(r"Singapore \d{6}"),
     "MXN": re.compile(r"\bRFC\b.*\d{6}|México"),
-    "USD": _US_ADDRESS,
+    "USD": re.compile(_US_ADDRESS.pattern + r"|\bU\.?S\.? [Dd]ollar"),
 }
 # Currencies of countries where the day does not always come first.
 _NOT_DAY_FIRST = frozenset({"", "$", "¥", "USD", "CAD", "JPY", "CNY", "KRW", "PHP"})
@@ -44,11 +44,15 @@ class Paper(NamedTuple):
     author: str = ""
     """Who the file, or the mail that it came with, says that it is from."""
     is_mail: bool = False
+    large: str = ""
+    """What the top of a scanned page has in large type."""
 
 
 def read_paper(paper: Paper) -> Clues:
     """Secrets are masked first, so no clue holds one."""
     text, names = paper.text, [paper.title] if paper.is_mail else [paper.title, paper.name.rpartition(".")[0]]
+    if text.startswith(e_invoices.HEADING):
+        return e_invoices.clues_in(secrets.mask(text[:_HEAD]))
     if len(text) > _BODY:
         head = text[:_HEAD]
         if not (salutation(head) or type_of(lines_of(head), names)):
@@ -58,12 +62,17 @@ def read_paper(paper: Paper) -> Clues:
     text = secrets.mask(text)
     lines = lines_of(text)
     type, rows = type_of(lines, names), priced_rows(lines, paper.language)
-    parties = issuers.parties_of([] if paper.is_mail else lines, paper.author)
+    if type in (None, "tax", "statement", "letter") and any(row.role == "wage" for row in rows):
+        type = "payslip"
+    elif type == "ticket" and paper.language in ("fr", "es") and re.search(r"(?im)^ticket\b", text):
+        type = "receipt"
+    parties = issuers.parties_of([] if paper.is_mail else lines, paper.author, paper.large)
     total = None if type in _WITHOUT_TOTAL else total_of(rows, type)
-    if total and type not in BILLS and total.score < 4:
+    if total and type not in BILLS and total.score < (4 if type in ("statement", "contract") else 3):
         total = None
-    if type is None and total and (parties.has_letterhead or paper.is_mail):
-        type = "receipt" if any(row.role in ("cash", "card", "change") for row in rows) else "invoice"
+    is_paid = any(row.role in ("cash", "card", "change") for row in rows)
+    if type is None and total and (parties.has_letterhead or paper.is_mail or is_paid):
+        type = "receipt" if is_paid else "invoice"
     dates = PrintedDates(lines, paper.language)
     own, score = dates.own()
     is_letter = not paper.is_mail and (salutation(text) or (parties.has_letterhead and (own or parties.addressees)))
@@ -108,8 +117,9 @@ def _currency(beside_total: str, text: str) -> str:
 
 def _usual_order(text: str, language: str, currency: str) -> bool | None:
     """Whether the day comes first where the paper was written, if its language, currency or address tells."""
+    if language != "en" or currency not in _NOT_DAY_FIRST:
+        return True
     if _US_ADDRESS.search(text) and currency in ("", "$", "USD"):
         return False
-    if language != "en" or currency not in _NOT_DAY_FIRST or _UK_POSTCODE.search(text):
-        return True
-    return None
+    # A British address on a bill in dollars is the customer's.
+    return True if not currency and _UK_POSTCODE.search(text) else None

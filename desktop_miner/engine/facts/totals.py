@@ -22,20 +22,21 @@ _LABELS = Labels(
             totale fattura, totale documento, totale da pagare, da pagare, totale complessivo, netto a pagare,
             importo totale, totale dovuto, totale iva inclusa, te betalen, totaal te betalen, totaal bedrag,
             factuur bedrag, factuur totaal, totaal incl, totaal inclusief, te voldoen, valor total, valor a pagar,
-            total com iva, total da fatura, total do documento""",
+            total com iva, total da fatura, uit te betalen, uberweisungsbetrag, auszahlung, importo dovuto, eindbedrag,
+            eindtotaal, total do documento""",
         "total": """total, totals, total amount, total amt, total price, total cost, total charges, total sales,
             total premium, summe, gesamt, insgesamt, gesamtbeitrag, totale, totaal, total general""",
-        "wage": """net pay, take home pay, net salary, net wages, auszahlungsbetrag, auszahlung, nettoverdienst,
-            nettolohn, nettoentgelt, uberweisungsbetrag, net paye, salaire net, liquido a percibir, liquido total,
-            neto a percibir, total a percibir, netto in busta, netto del mese, netto loon, netto salaris,
-            uit te betalen, liquido a receber, total liquido, valor liquido""",
+        "wage": """net pay, take home pay, net salary, net wages, auszahlungsbetrag, nettoverdienst, nettolohn,
+            nettoentgelt, net paye, salaire net, liquido a percibir, liquido total, neto a percibir, total a percibir,
+            netto in busta, netto del mese, netto loon, netto salaris, liquido a receber""",
         "weak": """amount, balance due, balance to pay, amount paid, paid, price, premium, annual premium, fee, fare,
             charged, betrag, preis, jahresbeitrag, beitrag, nachzahlung, restbetrag, montant, prix, cotisation,
             reste a payer, importe, precio, prima, importo, prezzo, premio, bedrag, prijs, premie, valor, montante,
             preco""",
-        "part": """sub total, total excl, total ex, total excluding, total before, total net, net amount, zwischensumme,
-            netto, netto betrag, netto summe, warenwert, ubertrag, ohne, sous total, ht, h t, hors, base imponible,
-            sin iva, imponibile, sub totale, sub totaal, excl, excluding, exclusive, exclusief, sem iva, incidencia""",
+        "part": """sub total, total excl, total ex, total excluding, total before, total net, net amount, net amt,
+            zwischensumme, netto, netto betrag, netto summe, warenwert, ubertrag, ohne, sous total, ht, h t, hors,
+            base imponible, sin iva, imponibile, sub totale, sub totaal, excl, excluding, exclusive, exclusief, sem iva,
+            total liquido, valor liquido, incidencia""",
         "tax": """tax, taxes, vat, gst, hst, sst, mwst, ust, mehrwertsteuer, umsatzsteuer, steuerbetrag, tva, iva, btw,
             impuestos, imposta, imposto""",
         "with": """incl, inc, including, inclusive, inkl, inklusive, inclusief, incluido, inclusa, compris, with, after,
@@ -43,7 +44,8 @@ _LABELS = Labels(
         "other": """qty, quantity, items, item, discount, discounts, savings, saving, saved, points, previous, last,
             gross pay, deductions, to date, ytd, weight, hours, limit, excess, insured, deposit, minimum, rabatt,
             abschlage, zuschlage, abzuge, anzahlung, remise, acompte, descuento, devengado, deducciones, sconto,
-            acconto, trattenute, korting, desconto, descontos, payments, paid in, paid out, money in, money out""",
+            acconto, trattenute, korting, desconto, descontos, payments, paid in, paid out, money in, money out,
+            total paid in, total paid out""",
         "rounding": """rounding, round, rounding adj, rundung, arrondi, redondeo, arrotondamento, afronding,
             arredondamento""",
         "cash": """cash, tendered, tender, received, bar, gegeben, bargeld, especes, efectivo, entregado, contanti,
@@ -55,6 +57,8 @@ _LABELS = Labels(
 )
 _SCORES = {"final": 5.0, "total": 4.0, "card": 2.0, "weak": 1.6, "part": 0.5, "cash": 0.5}
 _CENTS = re.compile(r"\d[.,] ?(?:\d\d|-)|[$€£¥₹]|[A-Z]{3}\b|(?i:euro|kr\b)")
+# OCR may miss a decimal point, or see a space after it.
+_LOST_MARK = re.compile(r"(\t[^\d\t]{0,4}\d{1,4})[.,]? (?=\d\d(?: ?[€A-Z]{1,3})?(?:\t|$))")
 _ROUNDING = Decimal("0.05")
 _LEAST_SCORE = 2.5
 _ROWS_ABOVE = 40
@@ -80,6 +84,8 @@ def priced_rows(lines: list[Line], language: str) -> list[Row]:
     """A row for each label with its amount, which stands after it, or below it in a column."""
     rows = []
     for number, line in enumerate(lines):
+        if "\t" in line.text:
+            line = line._replace(text=_LOST_MARK.sub(r"\1.", line.text))
         if not (_CENTS.search(line.text) and (amounts := list(find_prices(line.text, language)))):
             continue
         values = [amount.value for amount in amounts]
@@ -117,6 +123,8 @@ def _role(words: list[str], in_prose: bool) -> str:
         return "total" if any(re.fullmatch(r"t[o0]ta[li1]?|[t7]?[o0]tal", word) for word in words[:1]) else ""
     meanings = [label.meaning for label in labels]
     main = next((meaning for meaning in ("wage", "final", "total") if meaning in meanings), None)
+    if main is None and "part" in meanings and "with" in meanings:
+        return "total"
     if main is None:
         order = ("change", "rounding", "other", "part", "tax", "cash", "card", "weak")
         role = next((meaning for meaning in order if meaning in meanings), "")
@@ -124,19 +132,21 @@ def _role(words: list[str], in_prose: bool) -> str:
         return "" if role in ("card", "cash", "weak") and len(words) > 4 and not in_prose else role
     if main == "wage":
         return main
+    if "with" in meanings and meanings[0] == main and "part" not in meanings:
+        return "final"
     if "other" in meanings or "part" in meanings:
         return "other" if "other" in meanings else "part"
     if "tax" in meanings:
-        included = "with" in meanings[: meanings.index("tax")] or words[-1] in ("incluido", "inclusa", "compris")
-        if meanings[0] == "tax" or not (included or main == "final"):
+        included = "with" in meanings[: meanings.index("tax")] or meanings[-1] == "with"
+        if (meanings[0] == "tax" and not included) or not (included or main == "final"):
             return "tax"
         return "final"
     return "total" if in_prose or len(words) > 7 else main
 
 
 def total_of(rows: list[Row], type: str | None) -> Total | None:
-    if type == "payslip" or any(row.role == "wage" for row in rows) and type is None:
-        paid = [row for role in ("wage", "final") for row in reversed(rows) if row.role == role]
+    if type == "payslip":
+        paid = [row for role in ("wage", "final", "part") for row in reversed(rows) if row.role == role]
         return Total(paid[0].amount.value, paid[0].amount.currency, 5) if paid else None
     counts = Counter(row.amount.value for row in rows)
     paid_out = _paid(rows)
@@ -148,6 +158,10 @@ def total_of(rows: list[Row], type: str | None) -> Total | None:
             continue
         score = _SCORES.get(role, 0) + 0.2 * min(counts[value] - 1, 2)
         score += 2.2 * (value in paid_out and role != "card") + 1.1 * _adds_up(rows, at)
+        # Under whatever label, the last row of a table is its total if the rows above add up to it.
+        score += 2 * (
+            (role in ("", "weak") or (role == "part" and rows[at - 1].role == "tax")) and _ends_table(rows, at)
+        )
         # What follows the change on a till receipt is a summary of its tax.
         score -= 1.5 * (at > settled)
         if role in ("final", "total"):
@@ -177,6 +191,15 @@ def _adds_up(rows: list[Row], at: int) -> bool:
         return True
     near = [row.amount.value for row in above[:5] if row.role and row.amount.value]
     return any(a + b == value for group in (near, rows[at].others[:6]) for a, b in combinations(group, 2) if a and b)
+
+
+def _ends_table(rows: list[Row], at: int) -> bool:
+    row, below = rows[at], [one for one in rows[at + 1 : at + 2] if one.line == rows[at].line + 1]
+    if not at or (below and below[0].role in ("", "final", "total", "part")):
+        return False
+    is_alone = at == 1 or rows[at - 2].line < rows[at - 1].line - 1
+    repeats = is_alone and rows[at - 1].amount.value == row.amount.value and bool(row.amount.currency)
+    return _adds_up(rows, at) or repeats
 
 
 def _is_outdone(rows: list[Row], at: int) -> bool:

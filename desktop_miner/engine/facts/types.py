@@ -1,5 +1,6 @@
 """What a paper is, by the words for it in English, German, French, Spanish, Italian, Dutch and Portuguese."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -31,7 +32,7 @@ _NAMES = {
         gehaltsabrechnung, lohnabrechnung, entgeltabrechnung, verdienstabrechnung, bezugemitteilung, lohnzettel,
         bulletin de paie, bulletin de salaire, fiche de paie, nomina, recibo de salarios, recibo de nomina, busta paga,
         cedolino, loonstrook, salarisstrook, salarisspecificatie, recibo de vencimento, holerite, contracheque""",
-    "tax": """tax return, tax assessment, tax calculation, tax bill, tax statement, tax code, income tax, council tax,
+    "tax": """tax return, tax assessment, tax calculation, tax bill, tax statement, income tax, council tax,
         property tax, vehicle tax, self assessment, notice of assessment, steuerbescheid, steuererklarung,
         einkommensteuer, grundsteuer, lohnsteuerbescheinigung, avis d impot, avis d imposition, impot sur le revenu,
         declaration de revenus, taxe fonciere, taxe foncieres, taxes foncieres, taxe d habitation,
@@ -42,8 +43,9 @@ _NAMES = {
         versicherungsschein, versicherungspolice, versicherung, police d assurance, contrat d assurance,
         attestation d assurance, assurance, poliza, seguro, polizza, assicurazione, polis, polisblad, verzekering,
         apolice""",
-    "contract": """contract, agreement, lease, tenancy, terms of employment, vertrag, vereinbarung, contrat, bail,
-        accord, avenant, convention, contrato, acuerdo, convenio, contratto, accordo, overeenkomst, acordo""",
+    "contract": """contract, agreement, lease, tenancy, terms of employment, statement of terms, vertrag, vereinbarung,
+        contrat, bail, accord, avenant, convention, contrato, acuerdo, convenio, contratto, accordo, overeenkomst,
+        acordo""",
     "booking": """booking, reservation, itinerary, booking confirmation, buchung, buchungsbestatigung, reservierung,
         reservierungsbestatigung, reisebestatigung, reserva, prenotazione, boeking, boekingsbevestiging, reservering""",
     "ticket": """ticket, e ticket, boarding pass, fahrkarte, fahrschein, eintrittskarte, bordkarte, billet,
@@ -89,6 +91,8 @@ _ENDING_WORDS = tuple(_ENDINGS)
 _PLURAL_ENDINGS = (("s", ""), ("es", ""), ("en", ""), ("n", ""), ("e", ""), ("ies", "y"), ("e", "a"), ("i", "o"))
 # These name the subject as often as the paper: an insurer's invoice has them too.
 _SUBJECTS = frozenset({"insurance", "versicherung", "assurance", "seguro", "assicurazione", "verzekering", "tenancy"})
+_FIELD = re.compile(r"(?:no|nr|number|nummer|date|datum)\b")
+_PRICED = re.compile(r"(?<![\d./-])\d[\d ,.]*?(?<!\.\d\d)[.,]\d\d ?€?$")
 _HEAD_LINES = 40
 _LEAST_SCORE = 1.5
 
@@ -135,19 +139,17 @@ def type_of(lines: list[Line], names: list[str]) -> str | None:
 
 def _headings(lines: list[Line]) -> Iterator[tuple[str, float]]:
     for number, line in enumerate(lines):
-        if not type_labels(line.words):
-            continue
-        for cell in line.cells:
+        for cell in line.cells if type_labels(line.words) else ():
             words = words_of(cell)
-            letters = [word for word in words if word.isalpha()]
-            if len(letters) > 9 or (len(letters) > 3 and cell.endswith((".", ",", "?"))):
+            count = sum(map(str.isalpha, words))
+            if count > 9 or (count > 3 and cell.endswith((".", ",", "?"))):
                 continue
             for label in type_labels(words):
-                others = len(letters) - (label.end - label.start)
-                score = 3.2 - 0.25 * others + 0.3 * (label.start == 0) + 0.3 * (label.end - label.start > 1)
-                if words[label.start].endswith(tuple(_SUBJECTS)) and label.end - label.start == 1:
-                    score -= 1.2
+                length = label.end - label.start
+                score = 3.2 - 0.25 * (count - length) + 0.3 * (label.start == 0) + 0.3 * (length > 1) - number / 30
+                score -= 1.2 * (length == 1 and words[label.start].endswith(tuple(_SUBJECTS)))
+                score -= 0.8 * (label.meaning in ("letter", "order"))
+                # The label of a field, such as "Order date:", may be about another paper.
+                score -= 0.7 * bool(_FIELD.match(" ".join(words[label.end :])) and ":" in cell)
                 # A row with a price is an item, and one that starts in lower case goes on from the line above.
-                if cell[0].islower() or line.text.rstrip(" €")[-3:-2] in ".," and line.text.rstrip(" €")[-2:].isdigit():
-                    score -= 0 if len(words[-1]) == 2 and line.text.count(".") > 1 else 1.6
-                yield label.meaning, score - number / 30 - 0.8 * (label.meaning in ("letter", "order"))
+                yield label.meaning, score - 1.6 * bool(cell[0].islower() or _PRICED.search(line.text))

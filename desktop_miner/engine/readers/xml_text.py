@@ -4,6 +4,7 @@ from lxml import etree
 
 from desktop_miner.engine.readers.decoding import read_text
 from desktop_miner.engine.readers.document import Document
+from desktop_miner.engine.readers.e_invoice import invoice_summary
 from desktop_miner.engine.readers.fields import without_encoded_data
 from desktop_miner.engine.readers.source import Source, Unreadable
 from desktop_miner.engine.readers.xml_tree import all_text, local_name, parse_xml
@@ -31,6 +32,7 @@ def read(source: Source, document: Document) -> None:
 
         document.pages = [flatten(root)]
     else:
+        heading = invoice_summary(root)
         etree.strip_elements(root, "{*}style", "{*}script", with_tail=False)
         is_drawing = local_name(root) == "svg"
         for element in root.iter(etree.Element):
@@ -39,4 +41,4 @@ def read(source: Source, document: Document) -> None:
                 element.text = f"\n{values}\n{element.text or ''}"
                 element.tail = "\n" + (element.tail or "")
         lines = filter(None, map(str.strip, all_text(root).splitlines()))
-        document.pages = [without_encoded_data("\n".join(lines))]
+        document.pages = [heading + without_encoded_data("\n".join(lines))]

@@ -189,6 +189,14 @@ class FactStore:
         )
         return [Unread(row[0], row[1], os.fsdecode(row[2]), *row[3:]) for row in rows]
 
+    def attached_xml(self, document: int) -> list[int]:
+        return self._database.column(
+            """SELECT a.id FROM documents d CROSS JOIN documents a ON a.file = d.file
+               WHERE d.id = ? AND a.format = 'xml'
+                   AND (d.member = '' OR a.member > d.member || '/' AND a.member < d.member || '0')""",
+            document,
+        )
+
     def rows(self, documents: Iterable[int]) -> list[FactRow]:
         return self._rows(f"document {_EACH}", listed(documents))
 

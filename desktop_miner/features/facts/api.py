@@ -109,20 +109,23 @@ def _read_now(space: Workspace, places: list[Place], corrections: dict[Place, di
         return {}
     import zstandard
 
+    from desktop_miner.engine.facts import e_invoices
     from desktop_miner.engine.facts.settling import Context
     from desktop_miner.engine.indexing.pool import read_unindexed
     from desktop_miner.features.facts.document_clues import clues_of, may_be_paper
 
     clues = {}
     for place in places:
-        own = read_unindexed(space.home, place.path, needs_text=False).documents[0]
+        own, *members = read_unindexed(space.home, place.path, needs_text=False).documents
         row, modified = own.row, int(os.stat(place.path).st_mtime)
         document = Unread(
             *(0, 0, os.path.basename(place.path), row.kind, row.format, row.blocks, row.language, row.title),
             *(row.author, row.sender, row.date, modified, False),
         )
-        text = zstandard.decompress(own.blocks[0].compressed).decode() if may_be_paper(document) else ""
-        clues[place] = clues_of(document, text)
+        parts = [own, *members] if row.format == "pdf" else [own]
+        texts = [zstandard.decompress(part.blocks[0].compressed).decode() if part.blocks else "" for part in parts]
+        e_invoice = next((text for text in texts if text.startswith(e_invoices.HEADING)), "")
+        clues[place] = clues_of(document, e_invoice or (texts[0] if may_be_paper(document) else ""))
     papers = list(clues.values())
     context = context_with(space, papers) if space.home.index.exists() else Context(papers)
     return {place: context.settle(one, corrections.get(place)) for place, one in clues.items()}
