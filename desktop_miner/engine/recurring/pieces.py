@@ -14,11 +14,11 @@ _BREAK = re.compile(
     rf"|[.!?](?:(?<=[{_SMALL}\d]{{3}}.)|(?<= \d\d.)) +(?![{_SMALL}\d])"
 )
 _LINK = r"(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+\.[\w.-]+"
-# Seven digits or more, but no date and no amount.
-_LONG_NUMBER = r"(?<![\d.,/-])(?!\d{4}-\d\d-\d\d\b|\d\d-\d\d-\d{4}\b)\d(?:[ ()-]{0,2}\d){6,}+(?![.,]\d)"
+# Five digits or more, but no date and no amount.
+_LONG_NUMBER = r"(?<![\d.,/-])(?!\d{4}-\d\d-\d\d\b|\d\d-\d\d-\d{4}\b)\d(?:[ ()-]{0,2}\d){4,}+(?![.,]\d)"
 _CONTACT = re.compile(f"{_LINK}|{_LONG_NUMBER}")
 _MAY_HAVE_CONTACT = re.compile(r"\d\d|@|www\.|://")
-_SHORTEST_SENTENCE = 4
+_SHORTEST_SENTENCE = 2
 _SHORTEST_UNENDED = 9
 _LONGEST = 600
 
@@ -43,7 +43,7 @@ def pieces(text: str, start: int = 0, end: int | None = None) -> Iterator[Piece]
 
 
 LINK_ONLY = "@"
-"""The key of a piece that has nothing but links and long numbers."""
+"""The key of a piece that has no words but a link."""
 
 
 def _keyed(piece: str) -> tuple[str, bool]:
@@ -51,7 +51,9 @@ def _keyed(piece: str) -> tuple[str, bool]:
         return "", True
     bare = _CONTACT.sub(" ", piece) if _MAY_HAVE_CONTACT.search(piece) else piece
     ended = piece.endswith((".", "!", "?", "。"))
-    if piece.count(" ") < _SHORTEST_SENTENCE - 1 and bare == piece and piece.isascii():
+    # A company's name may end in a full stop too.
+    ended = ended and not (piece.count(" ") < 6 and all(word[0].isupper() or word == "&" for word in piece.split()))
+    if not ended and piece.count(" ") < _SHORTEST_UNENDED - 1 and bare == piece and piece.isascii():
         return "", False
     words = fold(bare).split()
     size = sum(map(len, words)) // 2 if has_unspaced(bare) else sum(map(str.isalpha, words))
@@ -60,4 +62,4 @@ def _keyed(piece: str) -> tuple[str, bool]:
     if bare == piece:
         return "", False
     # With its number, so that "Tel. 0123 456789" recurs and "Invoice 0088213" does not.
-    return " ".join(fold(piece).split()) if words else LINK_ONLY, False
+    return " ".join(fold(piece).split()) if words or not re.search(_LINK, piece) else LINK_ONLY, False

@@ -69,7 +69,8 @@ def addresses(text: str) -> Iterator[Address]:
         else:
             # A house with a name and no number. Only a postcode with letters is proof enough without a street.
             if last and not code[0][-3:].isdigit():
-                yield Address(code[0].replace(" ", ""), lines[last : last + 1], None, None)
+                has_house = text[lines[last - 1][1]] == "," and len(text[slice(*lines[last - 1])].split()) <= 3
+                yield Address(code[0].replace(" ", ""), lines[last - has_house : last + 1], None, None)
                 done = lines[last][1]
 
 

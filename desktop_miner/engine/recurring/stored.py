@@ -18,7 +18,7 @@ from desktop_miner.system.files import write_atomically
 if TYPE_CHECKING:
     from desktop_miner.engine.store.table import Table
 
-_FORMAT = 1
+_FORMAT = 2
 # How many of each are read. Plain text is quick to index and seldom post, so it must not cost much here.
 _MOST_PAPERS, _MOST_MAILS, _MOST_PLAIN = 2000, 600, 200
 _PLAIN = ("txt", "text", "md", "rst", "adoc", "org", "tex", "log", "html", "xhtml", "")
@@ -78,10 +78,9 @@ def without_recurring(index: Index, table: "Table") -> "Table":
     counts.sort_indices()
     removed, done = np.zeros(counts.nnz, counts.dtype), set()
     for language, by_word in columns.items():
-        for number, line in enumerate(words):
+        for line in words:
             held = frozenset(by_word[word] for word in line if word in by_word)
-            least = _LEAST_TERMS if number < len(found.small_print) else 2
-            if len(held) >= least and (language, held) not in done:
+            if len(held) > 1 and (language, held) not in done:
                 done.add((language, held))
                 removed[_entries(counts.indptr, counts.indices, held, languages, language)] += 1
     for column in {by_word[word] for by_word in columns.values() for word in found.own_words if word in by_word}:

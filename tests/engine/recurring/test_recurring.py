@@ -45,6 +45,17 @@ def test_the_addressee_is_the_user_and_the_commonest_sender_is_not(country):
     assert texts[0][found.opening(texts[0]) :].startswith("Your boiler valve invoice")
 
 
+def test_a_name_that_ends_in_a_stop_is_no_small_print():
+    texts = [f"Fir Tree Tools Inc.\nLost it?\n{text}" for text in letters()]
+    assert learn([Sample(text) for text in texts]).without(texts[0]).split()[:5] == [
+        "Fir",
+        "Tree",
+        "Tools",
+        "Inc.",
+        "Firm",
+    ]
+
+
 def test_one_sender_is_too_few_to_tell_who_the_user_is():
     assert learn([Sample(text) for text in letters()[:6]]).names == []
 
