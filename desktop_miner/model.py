@@ -223,6 +223,7 @@ class Facets:
     kinds: list[Facet] = field(default_factory=list)
     folders: list[Facet] = field(default_factory=list)
     dates: list[Facet] = field(default_factory=list)
+    places: list[Facet] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -249,6 +250,8 @@ class Preview:
     """Whether this part or the title holds a card number, a password or the like. They are masked unless revealed."""
     code: str | None = None
     """The kind of `reason`, as in `FileStatus`."""
+    locality: str = ""
+    """Where a photo or video was taken: `Whitby, North Yorkshire, England, United Kingdom`."""
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from desktop_miner.features.search import snippets
 from desktop_miner.features.search.passages import Passages, likely_markers
 from desktop_miner.model import Place, Preview, Span, State
 from desktop_miner.reasons import code_of, worded
+from desktop_miner.values.localities import Locality
 
 _BLOCKS_A_PART = 2
 
@@ -55,6 +56,7 @@ def preview(texts: Texts, document: DocumentRecord, markers: list[Marker], part:
         has_secrets=masked != (text, document.title),
         marked_parts=_marked_parts(texts, document, markers),
         code=code_of(document.reason),
+        locality=str(Locality.from_stored(document.locality)),
     )
 
 
