@@ -13,6 +13,7 @@ from desktop_miner.engine.meaning import download, models, passages, switch
 from desktop_miner.engine.meaning.download import Report
 from desktop_miner.engine.meaning.encoder import Encoder
 from desktop_miner.engine.meaning.models import Model
+from desktop_miner.engine.recurring import stored as recurring
 from desktop_miner.engine.store.kept import Kept
 from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.segment import Array
@@ -46,14 +47,14 @@ def waiting(space: Workspace, model: Model) -> Waiting:
 
 def is_due(space: Workspace) -> bool:
     if switch.is_requested(space):
-        return space.home.index.exists() and bool(_text_count(space))
+        return space.home.index.exists() and _has_text(space)
     in_use = switch.models_in_use(space)
     return len(in_use) > 1 or bool(in_use and len(waiting(space, in_use[-1]).documents))
 
 
-def _text_count(space: Workspace) -> int:
+def _has_text(space: Workspace) -> bool:
     with space.reading() as index:
-        return index.snapshots.matrix().with_text
+        return index.snapshots.matrix().with_text > 0
 
 
 def run(space: Workspace, report: Report, threads: int | None = None) -> None:
@@ -105,6 +106,9 @@ def _embed(space: Workspace, model: Model, work: Waiting, report: Report, thread
     count = len(work.documents)
     if not count:
         return True
+    with space.lock:
+        # The passages leave recurring text out, so it must be known first.
+        recurring.current(space.index)
     encoder, started = Encoder(model, model.path(space.home)), time.monotonic()
 
     def encode(passage: str) -> Array:

@@ -10,7 +10,6 @@ from itertools import pairwise
 from math import log
 
 import numpy as np
-import zstandard
 
 from desktop_miner.engine.recurring import stored as recurring
 from desktop_miner.engine.recurring.known import Recurring
@@ -97,7 +96,7 @@ def _read_now(space: Workspace, place: Place, most_blocks: int) -> DocumentText:
 
     entry = next(entry for entry in read_unindexed(space.home, place.path).documents if entry.text_words.strip())
     row = entry.row
-    text = "".join(zstandard.decompress(block.compressed).decode() for block in entry.blocks[:most_blocks])
+    text = "".join(block.text() for block in entry.blocks[:most_blocks])
     return DocumentText(
         place,
         list(_pages(text, list(array("I", row.pages or b"")))),

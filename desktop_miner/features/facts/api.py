@@ -107,8 +107,6 @@ def _current_ids(space: Workspace, places: list[Place]) -> dict[Place, int]:
 def _read_now(space: Workspace, places: list[Place], corrections: dict[Place, dict[str, str]]) -> dict[Place, Facts]:
     if not places:
         return {}
-    import zstandard
-
     from desktop_miner.engine.facts import e_invoices
     from desktop_miner.engine.facts.settling import Context
     from desktop_miner.engine.indexing.pool import read_unindexed
@@ -123,7 +121,7 @@ def _read_now(space: Workspace, places: list[Place], corrections: dict[Place, di
             *(row.author, row.sender, row.date, modified, False),
         )
         parts = [own, *members] if row.format == "pdf" else [own]
-        texts = [zstandard.decompress(part.blocks[0].compressed).decode() if part.blocks else "" for part in parts]
+        texts = [part.blocks[0].text() if part.blocks else "" for part in parts]
         e_invoice = next((text for text in texts if text.startswith(e_invoices.HEADING)), "")
         clues[place] = clues_of(document, e_invoice or (texts[0] if may_be_paper(document) else ""))
     papers = list(clues.values())

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import zstandard
 
 from desktop_miner.engine import corpus
 from desktop_miner.engine.indexing.pool import read_unindexed
@@ -86,9 +85,7 @@ def load(index: Index, example: Example, document: int) -> LoadedExample:
     rows = vectors.from_counts(batch.counts, index.vocabulary.known_terms(batch.counts))
     at = max(range(len(batch.documents)), key=lambda entry: len(batch.documents[entry].text_words))
     own = rows.owners() == at
-    text = b"".join(
-        zstandard.decompress(block.compressed) for block in batch.documents[at].blocks[:_MOST_BLOCKS]
-    ).decode()
+    text = "".join(block.text() for block in batch.documents[at].blocks[:_MOST_BLOCKS])
     row = Rows(rows.sizes[at : at + 1], rows.features[own], rows.counts[own])
     return LoadedExample(example, 0, row, batch.counts.languages[at], text)
 
