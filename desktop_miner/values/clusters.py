@@ -11,6 +11,8 @@ from desktop_miner.model import Place
 Method = Literal["kmeans", "hac", "hypergraph", "relational"]
 Terms = Literal["all", "nouns"]
 MOST_CLUSTERS = 200
+LEAST_FOR_TOPICS = 8
+"""A search with fewer results is not split into topics."""
 
 
 @dataclass(frozen=True)

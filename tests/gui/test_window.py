@@ -4,10 +4,12 @@ import sys
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QSystemTrayIcon, QWidget
 
 from desktop_miner.gui.shell.tray import Tray
 from desktop_miner.gui.theme import APPEARANCES
+from desktop_miner.gui.widgets.focus import ChipRow
 
 
 def every_view(user):
@@ -34,7 +36,12 @@ def test_tab_reaches_every_control_and_each_has_a_name(user):
         reached = set()
         for _ in controls:
             user.window.focusNextPrevChild(True)
-            reached.add(user.window.focusWidget())
+            reached.add(stop := user.window.focusWidget())
+            while isinstance(stop.parent(), ChipRow):
+                QTest.keyClick(user.window.focusWidget(), Qt.Key.Key_Right)
+                if user.window.focusWidget() is stop:
+                    break
+                reached.add(user.window.focusWidget())
         assert reached == controls
         buttons = [button for button in user.window.findChildren(QAbstractButton) if button.isVisible()]
         assert [widget for widget in (*controls, *buttons) if not widget.accessibleName()] == []

@@ -17,7 +17,16 @@ from desktop_miner.features.search.api import Request, Searcher
 from desktop_miner.model import Hit, Place, Progress
 from desktop_miner.system.files import absolute
 from desktop_miner.system.names import safe_file_name
-from desktop_miner.values.clusters import MOST_CLUSTERS, Cluster, Clustering, Method, Recipe, Scope, Terms
+from desktop_miner.values.clusters import (
+    LEAST_FOR_TOPICS,
+    MOST_CLUSTERS,
+    Cluster,
+    Clustering,
+    Method,
+    Recipe,
+    Scope,
+    Terms,
+)
 
 _NEIGHBOURS = 10
 _TERMS = 200
@@ -63,6 +72,14 @@ class Clusters:
         # Clustering a few matches is quicker than opening separate connections.
         with nullcontext(self._space) if limit else self._space.apart() as space:
             return clustering.find(space, scope, recipe, progress or (lambda _: None))
+
+    def topics(self, query: str, *, limit: int = 200, typing: bool = False) -> list[Cluster]:
+        """Of the clusters of a query's best matches, those whose label fits most of their files and few others."""
+        from desktop_miner.features.clusters.result_topics import good_topics
+
+        found = self.find(query=query, limit=limit, typing=typing)
+        with self._space.reading() as index:
+            return good_topics(index, found) if len(found.places) >= LEAST_FOR_TOPICS else []
 
     def match(self, path: str | Path, among: Clustering | None = None) -> Cluster:
         """The cluster that a file belongs to, of `among` or else of the library. It need not be indexed."""

@@ -195,6 +195,11 @@ def distinct_labels(terms: Sequence[Sequence[str]], blank: str) -> list[str]:
     return list(labels.values())
 
 
+def names_a_subject(phrase: str) -> bool:
+    """False for a short or vague word, and for an English word that is no noun."""
+    return " " in phrase or (len(phrase) > 3 and _worth(phrase, phrase.lower() in lexicon()) >= 1) or phrase.isupper()
+
+
 def _best_phrase(use: _Use, english: set[Words]) -> Words | None:
     """The longest noun phrase that accounts for a good part of the term's uses, else its commonest form."""
     best, most = None, 0.0

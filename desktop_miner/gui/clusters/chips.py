@@ -4,25 +4,24 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy
+from PySide6.QtWidgets import QSizePolicy
 
 from desktop_miner.gui.calls import Latest
 from desktop_miner.gui.clusters.tiles import described, short_label
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.plain import one_line, shortened, tooltip
 from desktop_miner.gui.widgets.buttons import Button, Menu
+from desktop_miner.gui.widgets.focus import ChipRow
 from desktop_miner.gui.widgets.labels import Label
 from desktop_miner.gui.widgets.layout import row
-from desktop_miner.values.clusters import Cluster, Clustering
+from desktop_miner.values.clusters import LEAST_FOR_TOPICS, Cluster
 
-_RESULTS = 200
-_LEAST_RESULTS = 8
 _MOST_CHIPS = 8
 _CHIP_EXTRA = 32
 """A chip's padding and gap, in pixels."""
 
 
-class TopicChips(QFrame):
+class TopicChips(ChipRow):
     """Its space is reserved when the results appear, so that they do not jump when the topics arrive."""
 
     picked = Signal(object)
@@ -55,7 +54,7 @@ class TopicChips(QFrame):
 
     def expect(self, results: int) -> None:
         """Show the line if that many results can be grouped."""
-        self._enough = results >= _LEAST_RESULTS
+        self._enough = results >= LEAST_FOR_TOPICS
         self._arrange()
 
     def follow(self, query: str, typing: bool) -> None:
@@ -63,17 +62,16 @@ class TopicChips(QFrame):
         if self._enough and not self.chosen and not (self._latest.busy and self._asked == (query, typing)):
             self._asked = query, typing
             self._latest.call(
-                lambda library: library.clusters.find(query=query, typing=typing, limit=_RESULTS),
+                lambda library: library.clusters.topics(query, typing=typing),
                 self._take,
-                lambda _message: self._take(Clustering()),
+                lambda _message: self._take([]),
             )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
-    def _take(self, found: Clustering) -> None:
-        topics = [cluster for cluster in found.clusters if cluster.terms and len(cluster.places) > 1]
-        self.topics = topics if len(topics) > 1 and len(found.places) >= _LEAST_RESULTS else []
+    def _take(self, topics: list[Cluster]) -> None:
+        self.topics = topics
         self._found_none = not self.topics
         self._arrange()
 

@@ -6,12 +6,13 @@ from itertools import zip_longest
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy
+from PySide6.QtWidgets import QSizePolicy
 
 from desktop_miner.engine.kinds import KINDS
 from desktop_miner.gui.plain import one_line, shortened, tooltip
 from desktop_miner.gui.theme import Theme
 from desktop_miner.gui.widgets.buttons import Button, Handler, Menu
+from desktop_miner.gui.widgets.focus import ChipRow
 from desktop_miner.gui.widgets.layout import row
 from desktop_miner.model import Facet, Facets
 
@@ -34,7 +35,7 @@ class FilterChip:
         return not self.group
 
 
-class FilterBar(QFrame):
+class FilterBar(ChipRow):
     picked = Signal(object)
     """A `Facet` to narrow by."""
 

@@ -5,8 +5,29 @@ Qt's own order is that of creation, which is wrong for pages built on demand and
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QFrame, QLayout, QWidget
+
+_STEPS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
+
+
+class ChipRow(QFrame):
+    """Tab passes its buttons in one step. Left and Right move among them."""
+
+    def setLayout(self, layout: QLayout) -> None:
+        super().setLayout(layout)
+        for widget in _laid_out(layout):
+            widget.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() in _STEPS:
+            stops = list(_stops_within(self))
+            if isinstance(watched, QWidget) and watched in stops:
+                target = stops[(stops.index(watched) + _STEPS[event.key()]) % len(stops)]
+                target.setFocus(Qt.FocusReason.TabFocusReason)
+                return True
+        return False
 
 
 def next_in_reading_order(root: QWidget, current: QWidget | None, forward: bool) -> QWidget | None:
@@ -23,7 +44,14 @@ def _stops(widget: QWidget) -> Iterator[QWidget]:
         return
     if widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
         yield widget
-        return
+    elif isinstance(widget, ChipRow):
+        chips = list(_stops_within(widget))
+        yield from [chip for chip in chips if chip is widget.window().focusWidget()] or chips[:1]
+    else:
+        yield from _stops_within(widget)
+
+
+def _stops_within(widget: QWidget) -> Iterator[QWidget]:
     layout = widget.layout()
     if layout is not None:
         children = list(_laid_out(layout))
