@@ -41,7 +41,7 @@ def facts(
         else:
             found = library.facts.of(*([Place(str(paths[0]), member)] if member else paths))
     if as_json:
-        print_json([{"from" if key == "issuer" else key: value for key, value in vars(one).items()} for one in found])
+        print_json(found)
     else:
         show_table(("File", "Date", "From", "Type", "Total", "Due", "Reference"), map(_row, found))
 

@@ -249,12 +249,13 @@ def parse_period(text: str, today: date) -> Period | None:
 
 
 def _relative_period(text: str, today: date) -> Period | None:
-    text = {"today": "this day", "yesterday": "last day"}.get(text, text)
-    if match := re.fullmatch(r"(?:last|past) ?([0-9]{1,3}) ?(day|week|month|year)s?", text):
-        days = int(match[1]) * {"day": 1, "week": 7, "month": 30.44, "year": 365.25}[match[2]]
-        return today - timedelta(round(days)), today + timedelta(1)
-    if not (match := re.fullmatch(r"(this|last) ?(day|week|month|year)", text)):
+    text = {"today": "this day", "yesterday": "last day", "tomorrow": "next day"}.get(text, text)
+    if match := re.fullmatch(r"(last|past|next) ?([0-9]{1,3}) ?(day|week|month|year)s?", text):
+        days = timedelta(round(int(match[2]) * {"day": 1, "week": 7, "month": 30.44, "year": 365.25}[match[3]]))
+        return (today, today + days + timedelta(1)) if match[1] == "next" else (today - days, today + timedelta(1))
+    if not (match := re.fullmatch(r"(this|last|next) ?(day|week|month|year)", text)):
         return None
+    first = {"last": -1, "this": 0, "next": 1}[match[1]]
     start, end = (
         {
             "day": today + timedelta(step),
@@ -262,7 +263,7 @@ def _relative_period(text: str, today: date) -> Period | None:
             "month": first_of_month(today.year, today.month + step),
             "year": date(today.year + step, 1, 1),
         }[match[2]]
-        for step in ((0, 1) if match[1] == "this" else (-1, 0))
+        for step in (first, first + 1)
     )
     return start, end
 

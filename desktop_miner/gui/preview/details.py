@@ -17,7 +17,7 @@ from desktop_miner.model import Preview
 _MOST_ROWS = 20
 
 
-class FactsSection(Section):
+class AboutSection(Section):
     tab = "Details"
 
     def __init__(self, context: Context) -> None:
@@ -31,9 +31,9 @@ class FactsSection(Section):
         facts = {
             "Title": wording.own_title(hit),
             "Author": preview.author,
-            "From": preview.sender,
-            "To": preview.recipients,
-            "Date": wording.day(hit.date),
+            "Sent by": preview.sender,
+            "Sent to": preview.recipients,
+            "Date" if preview.date else "Modified": wording.day(hit.date),
             "Kind": wording.joined(hit.kind.capitalize(), format_of(hit.name).upper(), wording.size(hit.size)),
             "Inside" if hit.member else "Path": wording.short_path(hit.path),
             "State": wording.STATES[preview.state],

@@ -15,7 +15,8 @@ from desktop_miner.gui.filing.suggestions import SuggestedFolder
 from desktop_miner.gui.library.passwords import ask_password
 from desktop_miner.gui.plain import shortened
 from desktop_miner.gui.preferences import Preferences
-from desktop_miner.gui.preview.details import CopiesSection, ExplanationSection, FactsSection
+from desktop_miner.gui.preview.details import AboutSection, CopiesSection, ExplanationSection
+from desktop_miner.gui.preview.facts import FactsSection
 from desktop_miner.gui.preview.header import Header
 from desktop_miner.gui.preview.matches import Position
 from desktop_miner.gui.preview.page_view import PageView
@@ -34,6 +35,7 @@ from desktop_miner.model import Hit, Place, Preview, State
 SECTIONS: tuple[type[Section], ...] = (
     SummarySection,
     FactsSection,
+    AboutSection,
     SuggestedFolder,
     Sensitivity,
     CopiesSection,
@@ -303,7 +305,8 @@ class PreviewPane(QFrame):
 def _identity(subject: Subject) -> object:
     """What decides whether to reload. The score is left out, since it changes with every indexed file."""
     hit = subject.hit
-    return hit.place, hit.size, hit.date, hit.offline, hit.copies, subject.query, subject.typing, subject.ranking
+    facts = hit.issuer, hit.type, hit.total, hit.due, hit.reference
+    return hit.place, hit.size, hit.date, facts, hit.offline, hit.copies, subject.query, subject.typing, subject.ranking
 
 
 def _match_count(position: Position) -> str:
