@@ -78,6 +78,14 @@ class Trial:
         self.run("stats", "--export", self.folder / "formats.png")
         expect(Image.open(self.folder / "formats.png").width > 100, "it draws a report")
 
+    def use_meaning(self):
+        """In a home of its own, whose one English note calls for the small model."""
+        (notes := self.folder / "Notes").mkdir()
+        (notes / "garage.txt").write_text("The garage replaced the brake pads and the clutch.")
+        self.environment["DESKTOP_MINER_HOME"] = str(self.folder / "second home")
+        self.run("index", notes, "--meaning")
+        expect(self.finds("vehicle repair", "garage.txt"), "it downloads, converts and runs the model for meaning")
+
     def use_window(self):
         with open(self.folder / "window.txt", "w+") as said:
             window = subprocess.Popen([self.program], cwd=self.folder, env=self.environment, stderr=said)
@@ -122,3 +130,5 @@ if __name__ == "__main__":
         trial.write_papers()
         trial.use_commands()
         trial.use_window()
+        if find_spec("onnx") and find_spec("onnxruntime"):
+            trial.use_meaning()
