@@ -170,11 +170,11 @@ class Search:
         ranker: Ranker = "best",
         as_text: Sequence[str] = (),
     ) -> Facets:
-        """The matches counted by kind, folder and date. Append a `Facet.filter` to the query to narrow it."""
+        """The matches counted by kind, folder, date and place. Append a `Facet.filter` to narrow the query."""
         with self._searcher() as searcher:
             request = Request(query, ranker=ranker, under=_folder(under), typing=typing, as_text=as_text)
             mask = searcher.matching(request, self._meaning.for_query(request))
-            return facets.facets(searcher.index.catalog, searcher.matrix, mask)
+            return facets.facets(searcher.index, searcher.matrix, mask)
 
     def complete(self, text: str, limit: int = 8) -> list[str]:
         """`text` with its last word completed from the library's own words."""

@@ -8,6 +8,8 @@ import numpy as np
 
 from desktop_miner.engine.kinds import KINDS
 from desktop_miner.engine.store.catalog import Catalog
+from desktop_miner.engine.store.index import Index
+from desktop_miner.engine.store.localities import localities, taken_in
 from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.features.search import filters
@@ -17,11 +19,25 @@ _MOST = 12
 _FIRST_YEAR = 1700
 
 
-def facets(catalog: Catalog, matrix: Matrix, mask: Array) -> Facets:
+def facets(index: Index, matrix: Matrix, mask: Array) -> Facets:
     kinds = np.bincount(matrix["kind"][mask], minlength=len(KINDS)).tolist()
     by_kind = [Facet(kind, count, f"kind:{kind}") for kind, count in zip(KINDS, kinds, strict=True) if count]
     by_kind.sort(key=lambda facet: -facet.count)
-    return Facets(by_kind, _folders(catalog, matrix["folder"][mask]), _dates(matrix["date"][mask]))
+    folders = _folders(index.catalog, matrix["folder"][mask])
+    return Facets(by_kind, folders, _dates(matrix["date"][mask]), _places(index, matrix, mask))
+
+
+def _places(index: Index, matrix: Matrix, mask: Array) -> list[Facet]:
+    """The commonest towns. Each is counted by its own filter, which may take in a county of that name."""
+    found, towns = localities(index, matrix), Counter[tuple[str, str]]()
+    for code, count in enumerate(np.bincount(found.codes[mask]).tolist()):
+        if code and count:
+            towns[found.distinct[code].name, found.distinct[code].country] += count
+    names = {(name, country): f"{name}, {country}".replace('"', " ") for (name, country), _ in towns.most_common(_MOST)}
+    return [
+        Facet(name, int(np.count_nonzero(mask & taken_in(index, matrix, both))), f'place:"{both}"')
+        for (name, _), both in names.items()
+    ]
 
 
 def _folders(catalog: Catalog, folders: Array) -> list[Facet]:

@@ -34,6 +34,7 @@ class AboutSection(Section):
             "Sent by": preview.sender,
             "Sent to": preview.recipients,
             "Date" if preview.date else "Modified": wording.day(hit.date),
+            "Place": preview.locality,
             "Kind": wording.joined(hit.kind.capitalize(), format_of(hit.name).upper(), wording.size(hit.size)),
             "Inside" if hit.member else "Path": wording.short_path(hit.path),
             "State": wording.STATES[preview.state],

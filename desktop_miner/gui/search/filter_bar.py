@@ -18,6 +18,7 @@ from desktop_miner.model import Facet, Facets
 
 _MOST_CHIPS = 14
 LONGEST = 26
+_ICONS = {"Folder": "folder", "Date": "calendar", "Place": "place"}
 _CHIP_EXTRA = 52
 """A chip's icon, padding and gap, in pixels."""
 
@@ -63,7 +64,7 @@ class FilterBar(ChipRow):
 
     def show_facets(self, facets: Facets, used: tuple[Facet, ...]) -> None:
         filters = {facet.filter for facet in used}
-        groups = {"Kind": facets.kinds, "Folder": facets.folders, "Date": facets.dates}
+        groups = {"Kind": facets.kinds, "Folder": facets.folders, "Date": facets.dates, "Place": facets.places}
         self._groups = {name: [each for each in group if each.filter not in filters] for name, group in groups.items()}
         self._arrange()
 
@@ -93,7 +94,7 @@ class FilterBar(ChipRow):
 
     def _chip(self, group: str, facet: Facet) -> FilterChip:
         kind = facet.filter.removeprefix("kind:")
-        icon = {"Folder": "folder", "Date": "calendar"}.get(group, f"kind-{kind if kind in KINDS else 'other'}")
+        icon = _ICONS.get(group, f"kind-{kind if kind in KINDS else 'other'}")
         # "In" tells the folder Documents from the kind Document.
         text = "In " * (group == "Folder") + f"{shortened(label(facet), LONGEST)} ({facet.count:,})"
         return FilterChip(text, icon, partial(self.picked.emit, facet), group)

@@ -28,6 +28,7 @@ EXAMPLES = {
     "ext:pdf": "By file ending",
     "kind:spreadsheet": "Or document, mail, picture, code…",
     "folder:Taxes": "A folder’s name or whole path",
+    "place:Lisbon": "Where a photo was taken",
     "is:file": "Not attachments or what is in archives",
     "size:>10mb": "By size",
     'modified:"last month"': "Or a year, a day, yesterday",
