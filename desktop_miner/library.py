@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from desktop_miner.features.reports.api import Reports
     from desktop_miner.features.search.api import Search
     from desktop_miner.features.sites.api import Sites
+    from desktop_miner.features.thumbnails.api import Thumbnails
     from desktop_miner.features.topics.api import Topics
 
 
@@ -52,6 +53,8 @@ class Library(Indexing):
             self.search.close()
         if "filing" in vars(self):
             self.filing.close()
+        if "thumbnails" in vars(self):
+            self.thumbnails.close()
         self._space.close()
 
     @property
@@ -97,6 +100,12 @@ class Library(Indexing):
         from desktop_miner.features.facts.api import PaperFacts
 
         return PaperFacts(self._space)
+
+    @cached_property
+    def thumbnails(self) -> "Thumbnails":
+        from desktop_miner.features.thumbnails.api import Thumbnails
+
+        return Thumbnails(self._space)
 
     @cached_property
     def topics(self) -> "Topics":

@@ -143,7 +143,7 @@ def _bar(percent: float, ascii_only: bool) -> str:
 
 
 def duplicates(
-    near: Annotated[bool, typer.Option("--near", help="Also find versions of one document, in any format.")] = False,
+    near: Annotated[bool, typer.Option("--near", help="Also find versions of a document or a picture.")] = False,
     similarity: Annotated[
         float | None,
         typer.Option(help=f"With --near: how much wording versions share, 0.5 to 1 ({USUAL_SIMILARITY} unless given)."),
@@ -157,7 +157,7 @@ def duplicates(
     export: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a .csv.", readable=False)] = None,
     as_json: Json = False,
 ) -> None:
-    """Find identical files and, with --near, versions of one document."""
+    """Find identical files and, with --near, versions of one document and resized or turned copies of a picture."""
     if similarity is not None and not near:
         raise QueryError("--similarity goes with --near.")
     with open_library() as library, progress_bar() as progress:
@@ -212,13 +212,16 @@ def _show_groups(groups: list[Duplicates], near: bool) -> None:
     lines = []
     for group in groups:
         what = f"identical files of {phrases.size(group.copies[0].size)}" if group.identical else "versions"
+        what = "copies of one picture" if group.of_one_picture else what
         lines.append(f"{len(group.copies):,} {what}, {phrases.size(group.reclaimable)} to free")
         for copy in group.copies:
             remark = tables.remark(copy, group)
             fate = "spare" if copy.spare else "stays"
             lines.append(f"    {fate}  " + copy.path.replace("\n", "\ufffd") + (f"  ({remark})" if remark else ""))
         lines.append("")
-    nothing = "No duplicates." if near else "No identical files. --near also looks for versions of one document."
+    nothing = (
+        "No duplicates." if near else "No identical files. --near also looks for versions of a document or a picture."
+    )
     show("\n".join([*lines, tables.waste(groups)]) if groups else nothing)
 
 

@@ -170,14 +170,21 @@ class Copy:
     """Trashing all spare copies would free `Duplicates.reclaimable`."""
     similarity: float = 1.0
     """About how much of its wording it shares with the first copy. 1 only for the same words in the same order."""
+    pixels: tuple[int, int] | None = None
+    """Width and height, in a group of copies of one picture."""
 
 
 @dataclass(frozen=True)
 class Duplicates:
     copies: list[Copy]
-    """The one to keep comes first: of identical files the filed one, of versions the newest."""
+    """The one to keep comes first: of identical files the filed one, of versions the newest, of pictures the best."""
     identical: bool
     reclaimable: int
+
+    @property
+    def of_one_picture(self) -> bool:
+        """Whether they are one picture, resized, recompressed or turned."""
+        return self.copies[0].pixels is not None
 
     @property
     def paths(self) -> list[str]:

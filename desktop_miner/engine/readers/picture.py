@@ -2,6 +2,7 @@
 
 import warnings
 from functools import partial
+from typing import IO
 
 from PIL import Image, ImageOps
 from PIL.ExifTags import Base
@@ -26,7 +27,7 @@ _PHOTO_PIXELS = 12_000_000
 
 def read(source: Source, document: Document) -> None:
     with warnings.catch_warnings(action="ignore"):
-        image = _open(source)
+        image = open_picture(source.stream)
         about = read_picture_tags(image, document)
         document.pages = [about]
         count = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
@@ -35,7 +36,7 @@ def read(source: Source, document: Document) -> None:
         has_print = document.paged or recogniser.stored(1) is not None or _shows_print(image, source)
         if has_print or source.job.options.ocr_all_pictures:
             # Opened anew: the glance at a JPEG decoded it at a fraction of its size.
-            image = _open(source)
+            image = open_picture(source.stream)
             draw = partial(_draw, image)
             first = recogniser.page(1, partial(draw, 0), has_print)
             document.pages = [join_lines(first, about)]
@@ -45,16 +46,16 @@ def read(source: Source, document: Document) -> None:
     name_only_if_empty(document)
 
 
-def _open(source: Source) -> ImageFile:
-    source.stream.seek(0)
+def open_picture(stream: IO[bytes]) -> ImageFile:
+    stream.seek(0)
     formats: tuple[str, ...] = _FORMATS
-    if source.stream.read(8).endswith(b"ftyp"):
+    if stream.read(8).endswith(b"ftyp"):
         from pi_heif import register_heif_opener  # type: ignore[import-untyped]
 
         register_heif_opener()
         formats += ("HEIF",)
     try:
-        return Image.open(source.stream, formats=formats)
+        return Image.open(stream, formats=formats)
     except Image.DecompressionBombError as error:
         raise TooLarge(because("picture-limit")) from error
 
@@ -66,7 +67,7 @@ def _draw(image: Image.Image, frame: int) -> Image.Image:
     shrink = min(1, (_PHOTO_PIXELS / (image.width * image.height)) ** 0.5)
     image.draft("L", (int(image.width * shrink) or 1, int(image.height * shrink) or 1))
     ImageOps.exif_transpose(image, in_place=True)
-    page = _grey(image)
+    page = flattened(image)
     across, down = image.info.get("dpi", (0, 0))
     # A fax has half as many lines to the inch as columns.
     if across > 1.5 * down > 0:
@@ -74,15 +75,15 @@ def _draw(image: Image.Image, frame: int) -> Image.Image:
     return page
 
 
-def _grey(image: Image.Image) -> Image.Image:
-    """On white, where it is transparent."""
+def flattened(image: Image.Image, mode: str = "L", ground: str = "white") -> Image.Image:
+    """With 8 bits a channel, and on `ground` where it is transparent."""
     if image.mode.startswith("I;16"):
-        return image.convert("I").point(lambda value: value / 256).convert("L")
+        return image.convert("I").point(lambda value: value / 256).convert(mode)
     if not image.has_transparency_data:
-        return image.convert("L")
+        return image.convert(mode)
     image = image if image.mode in ("LA", "RGBA") else image.convert("RGBA")
-    paper = Image.new("L", image.size, "white")
-    paper.paste(image.convert("L"), mask=image.getchannel("A"))
+    paper = Image.new(mode, image.size, ground)
+    paper.paste(image.convert(mode), mask=image.getchannel("A"))
     return paper
 
 
@@ -97,4 +98,4 @@ def _shows_print(image: Image.Image, source: Source) -> bool:
 
     is_photo = image.format != "PNG" and Base.Make in image.getexif()
     image.draft("L", (glance.SIZE * 3 // 4, glance.SIZE * 3 // 4))
-    return glance.shows_print(_grey(image), light_too=not is_photo)
+    return glance.shows_print(flattened(image), light_too=not is_photo)

@@ -8,6 +8,7 @@ from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.inverted import TABLES
 from desktop_miner.engine.store.kept import Kept
 from desktop_miner.engine.store.ocr_results import OcrResults
+from desktop_miner.engine.store.picture_cache import PictureCache
 from desktop_miner.engine.store.user import UserData
 
 _LONGEST_WAIT = 20 * 3600
@@ -55,6 +56,8 @@ def purge(index: Index) -> None:
     index.home.latent_space.unlink(missing_ok=True)
     index.home.recurring.unlink(missing_ok=True)
     index.home.clear_scratch()
+    with closing(PictureCache(index.home)) as pictures:
+        pictures.purge(index)
     with closing(UserData(index.home)) as user:
         if user.database.exists():
             user.database.shrink()

@@ -5,6 +5,7 @@ user saw: a file that changes is checked again.
 """
 
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from desktop_miner.engine.store.blocks import BLOCK_SIZE
 from desktop_miner.engine.store.catalog import FileRecord
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.inverted import any_of, phrase
+from desktop_miner.engine.store.picture_cache import PictureCache
 from desktop_miner.engine.store.records import term_of
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.store.texts import page_starts
@@ -81,6 +83,9 @@ class Sensitive:
             named = {*(mark.path for mark in new), *(mark.hash for mark in new if mark.hash)}
             old = [mark for mark in choices.marks() if mark.path in named or mark.hash in named]
             choices.replace(old, [] if sensitive is None else new)
+            marked = [file for file, verdict in _marks_by_file(self._space).items() if verdict]
+        with closing(PictureCache(self._space.home)) as pictures:
+            pictures.erase_files(marked)
 
     def words(self) -> list[str]:
         with self._space.lock:

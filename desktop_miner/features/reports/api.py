@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from desktop_miner.engine.kinds import KINDS
 from desktop_miner.engine.store.digests import Digests
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.workspace import Workspace
@@ -82,7 +83,10 @@ class Reports:
         similarity: float = USUAL_SIMILARITY,
         progress: Report | None = None,
     ) -> list[Duplicates]:
-        """Groups of identical files, the most wasteful first. `near` also groups versions of one document."""
+        """Groups of identical files, the most wasteful first.
+
+        `near` also groups versions of one document, and copies of a picture that were resized, recompressed or turned.
+        """
         if not LEAST_SIMILARITY <= similarity <= 1:
             raise QueryError(f"The similarity must be from {LEAST_SIMILARITY} to 1.")
         report = progress or no_progress
@@ -99,7 +103,9 @@ class Reports:
                 same = [disk.look(group, hasher.still_holds) for group in hasher.identical(suspects)]
                 if selection == Selection():
                     digests.keep_only(file.id for file in suspects)
-            groups = _versions(space, selection, similarity, disk, same, report) if near else []
+            groups = _pictures(space, selection, disk, report) if near else []
+            taken = {path for group in groups for path in group.paths}
+            groups += _versions(space, selection, similarity, disk, same, taken, report) if near else []
             taken = {path for group in groups for path in group.paths}
             groups += filter(None, (describe(seen) for seen in same if not any(one.file.path in taken for one in seen)))
             return sorted(groups, key=lambda group: (-group.reclaimable, group.copies[0].path))
@@ -147,15 +153,26 @@ class Reports:
         return Trashed([move.source for move in done.moves], left, done.batch)
 
 
+def _pictures(space: Workspace, selection: Selection, disk: DiskCheck, report: Report) -> list[Duplicates]:
+    from desktop_miner.features.reports.similar_pictures import similar_pictures
+
+    with space.reading() as index:
+        mask = file_mask(index, selection) & (index.snapshots.matrix()["kind"] == KINDS.index("picture"))
+        files = index.catalog.summaries(np.flatnonzero(mask).tolist())
+    here = [one for one in disk.look(files, lambda file: False) if one.standing == "here"]
+    return similar_pictures(space.index, here, report)
+
+
 def _versions(
     space: Workspace,
     selection: Selection,
     similarity: float,
     disk: DiskCheck,
     same: list[list[DiskFile]],
+    taken: set[str],
     report: Report,
 ) -> list[Duplicates]:
-    """Groups of versions of one document. `same` are the groups of identical files."""
+    """Groups of versions of one document. `same` are the groups of identical files. `taken` paths are left out."""
 
     def current() -> tuple[Array, Array]:
         with space.reading() as index:
@@ -169,10 +186,12 @@ def _versions(
         labels = np.array([family.get(text, -1) for text in texts.tolist()], np.intp)
         related = index.catalog.summaries(documents[identical.repeated(labels) & (labels >= 0)].tolist())
     members: dict[int, list[DiskFile]] = {}
-    for seen in disk.look(related, lambda file: False):
+    for seen in disk.look([file for file in related if file.path not in taken], lambda file: False):
         members.setdefault(family[seen.file.text_hash], []).append(seen)
     content = {one.file.id: number for number, group in enumerate(same) for one in group}
     parts = (part for seen in members.values() for part in versions.by_document(space.index, seen))
+    # Pictures with the same words, such as a caption or an app's menus, are not versions of each other.
+    parts = (seen for seen in parts if any(one.file.kind != "picture" for one in seen))
     differing = (seen for seen in parts if len({content.get(one.file.id, one.inode) for one in seen}) > 1)
     alike, replaces = partial(versions.similarity, signatures), versions.draft_test(space.index, signatures)
     return [group for seen in differing if (group := describe(seen, alike, replaces))]

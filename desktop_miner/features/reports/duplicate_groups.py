@@ -4,7 +4,7 @@ import os
 import re
 import stat
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
@@ -86,8 +86,14 @@ def describe(
     seen: list[DiskFile],
     similarity: Callable[[int, int], float] | None = None,
     replaces: Callable[[FileSummary, FileSummary], bool] = lambda kept, other: True,
+    quality: Callable[[FileSummary], tuple[int, ...]] = lambda file: (),
+    pixels: Mapping[int, tuple[int, int]] | None = None,
 ) -> Duplicates | None:
-    """`similarity` compares two text hashes, for a group of versions. None if there is only one file, by any name."""
+    """None if there is only one file, by any name.
+
+    For a group of versions, `similarity` compares two text hashes. For one of pictures, the highest `quality` stays,
+    and `pixels` has their sizes by file id.
+    """
     if len({one.inode for one in seen}) < 2:
         return None
     names = Counter(one.inode for one in seen if one.standing == "here")
@@ -103,6 +109,7 @@ def describe(
         return (
             one.standing != "here",
             age,
+            [-value for value in quality(one.file)],
             one.rank,
             one.inode not in lasting,
             marked,
@@ -126,7 +133,8 @@ def describe(
         Copy(
             *(file.path, file.kind, file.stamp.size, file.stamp.mtime / 1e6, standing, links > 1, inode in spare),
             similarity(first.file.text_hash, file.text_hash) if similarity else 1.0,
+            pixels[file.id] if pixels else None,
         )
         for file, standing, inode, links, *_ in seen
     ]
-    return Duplicates(copies, similarity is None, sum(spare.values()))
+    return Duplicates(copies, similarity is None and pixels is None, sum(spare.values()))

@@ -103,7 +103,9 @@ def waste(groups: list[Duplicates]) -> str:
 def remark(copy: Copy, group: Duplicates) -> str:
     standing = {"backup": "in a backup", "offline": "offline", "online-only": "only in the cloud"}.get(copy.standing)
     likeness = None
-    if not group.identical:
+    if copy.pixels:
+        likeness = "best, " * (copy is group.copies[0]) + "{} x {} pixels".format(*copy.pixels)
+    elif not group.identical:
         likeness = "same words" if copy.similarity == 1 else f"about {copy.similarity:.0%} alike"
         if copy is group.copies[0]:
             likeness = "newest" if copy.modified == max(one.modified for one in group.copies) else "newest in use"

@@ -10,6 +10,7 @@ import numpy as np
 from desktop_miner.engine.store.catalog import FileSummary
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.kept import Kept
+from desktop_miner.engine.store.ocr_results import scanned_pages
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.text.dates import MONTHS
 from desktop_miner.engine.text.tokens import spaced, without_accents
@@ -68,7 +69,11 @@ def draft_test(index: Index, signatures: dict[int, bytes]) -> Callable[[FileSumm
     words_of = lru_cache(maxsize=2)(partial(_vocabulary, index))
 
     def replaces(kept: FileSummary, other: FileSummary) -> bool:
-        if (alike := similarity(signatures, kept.text_hash, other.text_hash)) == 1 or alike < _DRAFT:
+        # A picture is more than its words, and a scan with other words is another paper, not a draft.
+        if other.kind == "picture":
+            return other.hash is not None and other.hash == kept.hash
+        alike = similarity(signatures, kept.text_hash, other.text_hash)
+        if alike == 1 or alike < _DRAFT or _is_scan(index, other.path):
             return alike == 1
         staying, going = words_of(kept.path), words_of(other.path)
         if staying is None or going is None:
@@ -98,6 +103,11 @@ def by_document(index: Index, family: list[DiskFile]) -> list[list[DiskFile]]:
 def _are_two_issues(one: set[bytes], other: set[bytes]) -> bool:
     """Each has a month, or several numbers, that the other lacks. An edit adds, removes or corrects a number."""
     return all(len(own) > 1 or not all(word.isdigit() for word in own) for own in (one - other, other - one))
+
+
+def _is_scan(index: Index, path: str) -> bool:
+    with index.reading():
+        return bool(scanned_pages(index, index.catalog.document_id(path, None) or 0, [1]))
 
 
 def _vocabulary(index: Index, path: str) -> set[bytes] | None:

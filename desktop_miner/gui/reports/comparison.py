@@ -143,11 +143,14 @@ class Comparison(QWidget):
         self._later.setEnabled(self._start + _BESIDE < len(group.copies))
         self._place.setText(f"{self._start + len(shown) - 1:,} of {len(group.copies):,}")
         self._note.setText("These files are the same, byte for byte." if group.identical else "Comparing…")
-        self._texts.call(
-            lambda library: compare(shown, group.identical, library.search.preview),
-            self._take_texts,
-            self._note.setText,
-        )
+        if group.of_one_picture:
+            self._note.setText("One picture, resized, recompressed or turned. The best copy comes first.")
+        else:
+            self._texts.call(
+                lambda library: compare(shown, group.identical, library.search.preview),
+                self._take_texts,
+                self._note.setText,
+            )
         if any(copy.kind == "picture" for copy in shown):
             self._pictures.call(partial(self._draw, shown), self._take_pictures, ignore)
 

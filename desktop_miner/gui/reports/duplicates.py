@@ -147,9 +147,11 @@ class DuplicatesView(QFrame):
             if self.table.current is None:
                 self.table.selectRow(0)
         elif self._near.isChecked():
-            self._say("done", "No duplicates", "No two of these files are identical, or versions of one document.")
+            self._say(
+                "done", "No duplicates", "No two of these files are identical, or versions of one document or picture."
+            )
         else:
-            detail = "Edited versions, and the same document in another format, may still be there."
+            detail = "Edited versions, resized pictures, and the same document in another format, may still be there."
             self._say("done", "No identical files", detail, ("Look for versions", self._near.click))
         self.comparison.show_group(self.table.current)
         self._show_tools()
@@ -194,6 +196,9 @@ class DuplicatesView(QFrame):
             menu.add("The spare copies of this group", partial(self._tick_spare, [group]))
         identical = [each for each in self.groups or () if each.identical]
         menu.add("The spare copies of all identical files", partial(self._tick_spare, identical) if identical else None)
+        pictures = [each for each in self.groups or () if each.of_one_picture]
+        if pictures:
+            menu.add("The lesser copies of all pictures", partial(self._tick_spare, pictures))
         menu.add("Nothing", self._untick)
         menu.show_below(self._choose)
 

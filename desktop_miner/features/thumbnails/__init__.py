@@ -1,0 +1,1 @@
+"""Small pictures of photos and of first pages."""
