@@ -224,6 +224,8 @@ class Facets:
     folders: list[Facet] = field(default_factory=list)
     dates: list[Facet] = field(default_factory=list)
     places: list[Facet] = field(default_factory=list)
+    senders: list[Facet] = field(default_factory=list)
+    types: list[Facet] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -5,17 +5,23 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
+from itertools import pairwise
 
 import numpy as np
 
 from desktop_miner.engine.kinds import KINDS
+from desktop_miner.engine.recurring import stored as recurring
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.segment import Array
+from desktop_miner.engine.text.characters import fold
 from desktop_miner.features.reports.breakdowns import path_filter
 from desktop_miner.features.reports.purchases import Evidence, purchases
 from desktop_miner.features.search.api import shown_name
 from desktop_miner.values.facts import Money
 from desktop_miner.values.reports import DAYS_AHEAD, Paper, Spending, Spent
+
+_LETTERHEAD = 1000
+"""In characters."""
 
 
 def spending_in(index: Index, mask: Array, today: date) -> Spending:
@@ -25,10 +31,12 @@ def spending_in(index: Index, mask: Array, today: date) -> Spending:
     facts, is_mail = index.facts.of(ids.tolist()), matrix["kind"][ids] == KINDS.index("mail")
     rows = zip(*(array.tolist() for array in (ids, matrix["file"][ids], matrix["text"][ids], is_mail)), strict=True)
     found = [Evidence(document, file, text, mail, facts[document]) for document, file, text, mail in rows]
-    bought = purchases(one for one in found if one.is_spent)
+    own = _own_businesses(index, [one for one in found if one.is_spent])
+    bought = purchases(one for one in found if one.is_spent and one.facts.issuer not in own)
+    purchase_of = {one.document: number for number, group in enumerate(bought) for one in group}
     # Counted by text, so that copies are one.
-    others = {one.text or -one.document: one for one in found if one.amount and not one.is_spent}
-    not_counted = Counter("refund" if one.amount < 0 else one.facts.type or "other" for one in others.values())
+    others = {one.text or -one.document: one for one in found if one.amount and one.document not in purchase_of}
+    not_counted = Counter(map(_why_not_counted, others.values()))
     # A bill with its receipt is paid, but a policy still ends.
     paid = {
         one.document
@@ -38,7 +46,6 @@ def spending_in(index: Index, mask: Array, today: date) -> Spending:
         if one.facts.type != "policy"
     }
     due: defaultdict[object, list[Evidence]] = defaultdict(list)
-    purchase_of = {one.document: number for number, group in enumerate(bought) for one in group}
     for one in sorted(found, key=lambda one: one.is_mail):
         if soon[one.document] and one.document not in paid:
             due[one.facts.due, purchase_of.get(one.document, (one.issuer or one.text, one.role, one.amount))].append(
@@ -51,6 +58,23 @@ def spending_in(index: Index, mask: Array, today: date) -> Spending:
             not_counted=dict(not_counted.most_common()),
         ),
     )
+
+
+def _own_businesses(index: Index, bills: list[Evidence]) -> set[str]:
+    """The issuers whose name stands right above the user's own street. What they bill is income."""
+    streets = tuple(fold(lines[0]).strip() for lines in recurring.known(index).addresses)
+    samples = {one.document: name for name, one in {one.facts.issuer: one for one in bills}.items() if name and streets}
+    own = set()
+    for (document, _), (_, text) in index.texts.blocks((document, 0) for document in samples).items():
+        lines = [fold(line).strip() for line in text[:_LETTERHEAD].splitlines() if line.strip()]
+        name = fold(samples[document]).strip()
+        if any(line.endswith(name) and below.startswith(streets) for line, below in pairwise(lines)):
+            own.add(samples[document])
+    return own
+
+
+def _why_not_counted(paper: Evidence) -> str:
+    return "refund" if paper.amount < 0 else "own-invoice" if paper.is_spent else paper.facts.type or "other"
 
 
 def added_up(papers: list[Paper], spending: Spending) -> Spending:

@@ -14,6 +14,8 @@ from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.features.search import filters
 from desktop_miner.model import Facet, Facets
+from desktop_miner.values.facts import TYPES
+from desktop_miner.values.phrases import type_name
 
 _MOST = 12
 _FIRST_YEAR = 1700
@@ -24,7 +26,25 @@ def facets(index: Index, matrix: Matrix, mask: Array) -> Facets:
     by_kind = [Facet(kind, count, f"kind:{kind}") for kind, count in zip(KINDS, kinds, strict=True) if count]
     by_kind.sort(key=lambda facet: -facet.count)
     folders = _folders(index.catalog, matrix["folder"][mask])
-    return Facets(by_kind, folders, _dates(matrix["date"][mask]), _places(index, matrix, mask))
+    facts = index.facts.columns()
+    senders = [
+        Facet(facts.issuers[key], count, f"issuer:{_quoted(facts.issuers[key])}")
+        for key, count in _commonest(facts["issuer"][mask])
+    ]
+    types = [
+        Facet(type_name(TYPES[key]), count, f"type:{TYPES[key]}") for key, count in _commonest(facts["type"][mask])
+    ]
+    return Facets(by_kind, folders, _dates(matrix["date"][mask]), _places(index, matrix, mask), senders, types)
+
+
+def _commonest(codes: Array) -> list[tuple[int, int]]:
+    """Codes with their counts. 0 stands for unknown, and is left out."""
+    counts = np.bincount(codes[codes > 0])
+    return [(code, int(counts[code])) for code in np.argsort(-counts, kind="stable")[:_MOST].tolist() if counts[code]]
+
+
+def _quoted(value: str) -> str:
+    return '"{}"'.format(value.replace('"', '""'))
 
 
 def _places(index: Index, matrix: Matrix, mask: Array) -> list[Facet]:
@@ -51,7 +71,7 @@ def _folders(catalog: Catalog, folders: Array) -> list[Facet]:
         if len(path) > shared:
             totals[path[:shared] + path[shared:].partition(os.sep)[0]] += int(counts[folder])
     return [
-        Facet(os.path.basename(path) or path, count, 'folder:"{}"'.format(path.replace('"', '""')))
+        Facet(os.path.basename(path) or path, count, f"folder:{_quoted(path)}")
         for path, count in totals.most_common(_MOST)
     ]
 

@@ -19,7 +19,6 @@ _LONGEST_LEAD = 48
 """Characters before a snippet's first mark. More could push it out of sight."""
 _LEAST_ROOM = 70
 """In pixels. With less, a title or folder is left out."""
-_MIDDLE = Qt.TextElideMode.ElideMiddle
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
 
 
@@ -113,8 +112,11 @@ class HitDelegate(QStyledItemDelegate):
         place = wording.joined(wording.whereabouts(hit, self._roots()), wording.page(hit))
         if what := wording.what_it_is(hit):
             line.setLeft(_write(painter, what, self._small, colors.text, line) + 12)
+            # The nearest folders say most.
+            while wording.STEP in place and QFontMetrics(self._small).horizontalAdvance(place) > line.width():
+                place = place.partition(wording.STEP)[2]
         if line.width() > _LEAST_ROOM or not what:
-            _write(painter, place, self._small, colors.muted, line, Qt.TextElideMode.ElideLeft if what else _MIDDLE)
+            _write(painter, place, self._small, colors.muted, line)
 
     def _draw_snippet(self, painter: QPainter, hit: Hit, line: QRect) -> None:
         colors = self._theme.colors
@@ -142,7 +144,7 @@ def _write(
     font: QFont,
     color: QColor,
     box: QRect,
-    elide: Qt.TextElideMode = _MIDDLE,
+    elide: Qt.TextElideMode = Qt.TextElideMode.ElideMiddle,
 ) -> int:
     """Draw one line, shortened to fit. Returns where it ends."""
     metrics = QFontMetrics(font)

@@ -33,7 +33,7 @@ class AboutSection(Section):
             "Author": preview.author,
             "Sent by": preview.sender,
             "Sent to": preview.recipients,
-            "Date" if preview.date else "Modified": wording.day(hit.date),
+            "Modified": "" if preview.date else wording.day(hit.date),
             "Place": preview.locality,
             "Kind": wording.joined(hit.kind.capitalize(), format_of(hit.name).upper(), wording.size(hit.size)),
             "Inside" if hit.member else "Path": wording.short_path(hit.path),

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QGridLayout, QLineEdit
 
 from desktop_miner.gui import wording
@@ -51,7 +51,7 @@ class FactsSection(Section):
             )
             grid.addWidget(Label(label, "muted"), number, 0)
             if fact == "type":
-                grid.addWidget(self.type, number, 1, Qt.AlignmentFlag.AlignLeft)
+                grid.addLayout(row(self.type, None), number, 1)
             else:
                 grid.addWidget(self._field(fact), number, 1)
             grid.addWidget(reset, number, 2)

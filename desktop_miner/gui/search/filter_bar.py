@@ -18,7 +18,7 @@ from desktop_miner.model import Facet, Facets
 
 _MOST_CHIPS = 14
 LONGEST = 26
-_ICONS = {"Folder": "folder", "Date": "calendar", "Place": "place"}
+_ICONS = {"Folder": "folder", "Date": "calendar", "Place": "place", "Sender": "sender", "Type": "receipt"}
 _CHIP_EXTRA = 52
 """A chip's icon, padding and gap, in pixels."""
 
@@ -64,7 +64,14 @@ class FilterBar(ChipRow):
 
     def show_facets(self, facets: Facets, used: tuple[Facet, ...]) -> None:
         filters = {facet.filter for facet in used}
-        groups = {"Kind": facets.kinds, "Folder": facets.folders, "Date": facets.dates, "Place": facets.places}
+        groups = {
+            "Kind": facets.kinds,
+            "Type": facets.types,
+            "Sender": facets.senders,
+            "Folder": facets.folders,
+            "Date": facets.dates,
+            "Place": facets.places,
+        }
         self._groups = {name: [each for each in group if each.filter not in filters] for name, group in groups.items()}
         self._arrange()
 
