@@ -11,7 +11,7 @@ Span = tuple[int, int]
 """Start and end of a stretch of text, in characters."""
 
 Ranker = Literal["best", "cosine", "bm25", "lsi", "meaning"]
-Sort = Literal["relevance", "date", "name", "size"]
+Sort = Literal["relevance", "date", "name", "size", "issuer", "type", "total", "due", "folder"]
 
 
 class State(StrEnum):
@@ -175,6 +175,8 @@ class Hit:
     reference: str | None = None
     related: bool = False
     """Whether it lacks words of the query, but is close to it in meaning."""
+    locality: str | None = None
+    """The town in which a photo or video was taken."""
 
     @property
     def place(self) -> Place:

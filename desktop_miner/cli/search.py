@@ -23,7 +23,8 @@ def search(
     limit: Limit = 20,
     offset: Annotated[int, typer.Option(min=0, help="Skip this many hits.")] = 0,
     ranker: Annotated[Ranker, typer.Option(help="How to order the matches.")] = "best",
-    sort: Annotated[Sort, typer.Option(help="Newest and largest come first.")] = "relevance",
+    sort: Annotated[Sort, typer.Option(help="Newest, largest and soonest due come first.")] = "relevance",
+    reverse: Annotated[bool, typer.Option("--reverse", help="Turn the order round.")] = False,
     under: Under = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show what each word gave to a score.")] = False,
     as_text: Annotated[
@@ -48,7 +49,7 @@ def search(
         raise QueryError("Give either a query or --from FILE. For example: desktop-miner search boiler invoice")
     options: dict[str, Any] = {
         "limit": limit, "offset": offset, "ranker": ranker, "sort": sort, "under": under, "explain": explain,
-        "as_text": as_text or (),
+        "as_text": as_text or (), "reverse": reverse,
     }  # fmt: skip
     with open_library() as library:
         if listing:

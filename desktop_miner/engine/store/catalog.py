@@ -278,6 +278,14 @@ class Catalog:
         )
         return found
 
+    def members_of(self, path: str, member: str | None) -> list[int]:
+        """All that is inside a file, or inside one of its members, however deep."""
+        # "0" follows "/", so these are the keys that start with the member's and a slash.
+        where, bounds = ("member > ? AND member < ?", (member + "/", member + "0")) if member else ("member > ''", ())
+        file = self.file(path)
+        query = f"SELECT id FROM documents WHERE file = ? AND {where} ORDER BY position, member"
+        return self._database.column(query, file.id, *bounds) if file else []
+
     def origin(self, document: int) -> tuple[bytes | None, str, int | None] | None:
         """The hash of a document's file, and its key and size if it is a member."""
         query = "SELECT f.hash, member, d.size FROM documents d JOIN files f ON f.id = d.file WHERE d.id = ?"
@@ -289,12 +297,13 @@ class Catalog:
             "SELECT id FROM documents WHERE name_key = ? AND format = coalesce(?, format)", key, format
         )
 
-    def by_name(self, ids: list[int] | None) -> Iterator[list[int]]:
+    def by_name(self, ids: list[int] | None, reverse: bool = False) -> Iterator[list[int]]:
         """These documents, or all, in the order of their names, a thousand at a time."""
         source, parameters = ("documents d", ())
         if ids is not None:
             source, parameters = "json_each(?) CROSS JOIN documents d ON d.id = value", (listed(ids),)  # type: ignore[assignment]
-        rows = self._database.stream(f"SELECT d.id FROM {source} ORDER BY name_key, d.id", *parameters)
+        order = "name_key DESC, d.id DESC" if reverse else "name_key, d.id"
+        rows = self._database.stream(f"SELECT d.id FROM {source} ORDER BY {order}", *parameters)
         while chunk := [row[0] for row in islice(rows, 1000)]:
             yield chunk
 

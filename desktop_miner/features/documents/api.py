@@ -14,7 +14,8 @@ from desktop_miner.errors import MinerError
 from desktop_miner.features.documents import document_texts
 from desktop_miner.features.documents.document_texts import is_current
 from desktop_miner.features.documents.sensitive import Sensitive, kept_out, not_sensitive, safe_words
-from desktop_miner.model import Place
+from desktop_miner.features.search.api import Request, Searcher
+from desktop_miner.model import Place, Results
 from desktop_miner.system.files import absolute
 from desktop_miner.values.documents import Entities, Event, Keywords, Sentence, Summary
 from desktop_miner.values.scans import ScannedPage
@@ -36,6 +37,15 @@ class Documents:
     def places(self, *paths: str | Path) -> list[Place]:
         """The documents that these paths stand for: a folder for its files, a file for itself and its members."""
         return list(dict.fromkeys(place for path in paths for place in _places_of(self._space, absolute(path))))
+
+    def members(self, document: PathOrPlace, limit: int = 200) -> Results:
+        """An indexed archive's entries or a mail's attachments. `library.search.file_for` gives each as a file."""
+        place = _place(document)
+        with self._space.reading() as index:
+            searcher, inside = Searcher(index), index.catalog.members_of(place.path, place.member)
+            scores = np.zeros(searcher.matrix.size)
+            scores[inside] = np.linspace(1, 0.5, len(inside))
+            return searcher.ranked(Request("", limit), scores > 0, scores)
 
     def summarize(self, document: PathOrPlace, sentences: int = 3, query: str = "") -> Summary:
         """At most so many of its own sentences, leaning toward the words of `query`."""

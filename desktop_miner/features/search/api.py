@@ -73,6 +73,7 @@ class Search:
         among: Sequence[Place] = (),
         cancelled: Callable[[], bool] | None = None,
         as_text: Sequence[str] = (),
+        reverse: bool = False,
     ) -> Results:
         """Ranked hits with snippets. An empty query lists the newest documents.
 
@@ -80,11 +81,25 @@ class Search:
         those documents. `explain` fills `Hit.explanation`. `among` keeps the search to some documents.
         `cancelled` is asked between the steps of the search; once it is true, `CancelledError` is raised.
         `as_text` names words of the query that are neither understood as a date or a kind, nor corrected.
+        `sort` puts the newest, the largest, the highest total or the earliest due day first; `reverse` turns that.
         Raises `QueryError` for a filter that cannot be read.
         """
         folder = _folder(under)
         request = Request(
-            query, limit, offset, ranker, sort, folder, typing, like, unlike, explain, among, cancelled, as_text
+            query,
+            limit,
+            offset,
+            ranker,
+            sort,
+            folder,
+            typing,
+            like,
+            unlike,
+            explain,
+            among,
+            cancelled,
+            as_text,
+            reverse,
         )
         try:
             return self._find(request)
@@ -112,6 +127,7 @@ class Search:
         under: str | Path | None = None,
         explain: bool = False,
         as_text: Sequence[str] = (),
+        reverse: bool = False,
     ) -> Iterator[Results]:
         """`find` for each query, in order. Hundreds of them are shared out among the cores."""
         from desktop_miner.features.search.batch import find_all
@@ -126,6 +142,7 @@ class Search:
             "under": folder,
             "explain": explain,
             "as_text": as_text,
+            "reverse": reverse,
         }
         return find_all(self, self._space.home.path, list(queries), options)
 
@@ -247,7 +264,7 @@ class Searcher:
         """The ids of the best matches by their words alone, without the cost of snippets."""
         ranking = Ranking(*self._match(request)[1:])
         ranking.run("best")
-        return first_matches(self.index.catalog, self.matrix, ranking.matches.mask, ranking.scores, "relevance", limit)
+        return first_matches(self.index, self.matrix, ranking.matches.mask, ranking.scores, "relevance", limit)
 
     def hits(self, places: Sequence[Place], request: Request) -> list[Hit]:
         """These documents in this order, with snippets for the request's query."""

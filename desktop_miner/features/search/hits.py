@@ -1,27 +1,24 @@
 """From matches and scores to hits. Matches are sorted only as far as they are shown; identical copies make one hit."""
 
-from functools import partial
-
 import numpy as np
 
 from desktop_miner.engine.recurring import stored as recurring
-from desktop_miner.engine.store.catalog import Catalog
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.text import secrets
-from desktop_miner.engine.vectors.retrieval import highest
 from desktop_miner.features.search.matcher import Matches
 from desktop_miner.features.search.passages import Passages
 from desktop_miner.features.search.preview import shown_name
 from desktop_miner.features.search.query import Request
 from desktop_miner.features.search.snippets import snippets
+from desktop_miner.features.search.sorting import sorter
 from desktop_miner.model import Hit, Sort, State
 from desktop_miner.system.files import is_inside
 from desktop_miner.values.facts import Facts
+from desktop_miner.values.localities import Locality
 
 MOST_COPIES = 100
-_FEW_TO_SORT = 20_000
 _NO_FACTS = Facts()
 
 
@@ -41,7 +38,7 @@ def page_of_hits(
     ordered: list[int] = []
     for mask in (matches.mask,) if full is None else (matches.mask & full, matches.mask & ~full):
         if (wanted := end + 1 - len(ordered)) > 0:
-            ordered += first_matches(catalog, matrix, mask, scores, request.sort, wanted)
+            ordered += first_matches(index, matrix, mask, scores, request.sort, wanted, request.reverse)
     request.stop_if_cancelled()
     shown = ordered[request.offset : end]
     offline = [found.path for found in catalog.obstacles() if found.state == State.OFFLINE]
@@ -82,6 +79,7 @@ def page_of_hits(
             total=own.total,
             due=own.due,
             reference=own.reference,
+            locality=Locality.from_stored(document.locality).name or None,
         )
         for key, (size, date, score), document, own, snippet in zip(
             shown,
@@ -95,23 +93,18 @@ def page_of_hits(
     return hits, len(ordered) > end
 
 
-def first_matches(catalog: Catalog, matrix: Matrix, mask: Array, scores: Array, sort: Sort, count: int) -> list[int]:
+def first_matches(
+    index: Index, matrix: Matrix, mask: Array, scores: Array, sort: Sort, count: int, reverse: bool = False
+) -> list[int]:
     """The first `count` matches. Of identical copies, only the first stays."""
-    ids = np.flatnonzero(mask)
-    if sort == "name":
-        take = partial(_by_name, catalog, mask, ids)
-    else:
-        # The date is scaled far below what a score can tell apart, so it only breaks ties.
-        take = partial(
-            highest, ids, scores[ids] + matrix["date"][ids] * 1e-18 if sort == "relevance" else matrix[sort][ids]
-        )
+    take = sorter(index, matrix, mask, scores, sort, reverse)
     fetched = count + count // 4
     while True:
         found = take(fetched)
         distinct: dict[int, int] = {}
         for document, content in zip(found.tolist(), matrix["content"][found].tolist(), strict=True):
             distinct.setdefault(content or -document, document)
-        if len(distinct) >= count or fetched >= len(ids):
+        if len(distinct) >= count or len(found) < fetched:
             return list(distinct.values())[:count]
         fetched *= 4
 
@@ -132,13 +125,3 @@ def _copies(matrix: Matrix, mask: Array, shown: list[int]) -> dict[int, list[int
 def _repeated(content: Array) -> set[int]:
     ordered = np.sort(content)
     return set(ordered[1:][(ordered[1:] == ordered[:-1]) & (ordered[1:] > 0)].tolist())
-
-
-def _by_name(catalog: Catalog, mask: Array, ids: Array, count: int) -> Array:
-    found: list[int] = []
-    # With many matches, walking the index of all names reaches enough of them sooner than sorting them would.
-    for batch in catalog.by_name(ids.tolist() if len(ids) < _FEW_TO_SORT else None):
-        found += np.array(batch)[mask[batch]].tolist()
-        if len(found) >= count:
-            break
-    return np.array(found[:count], np.intp)

@@ -28,6 +28,7 @@ class Request:
     among: Sequence[Place] = ()
     cancelled: Callable[[], bool] | None = None
     as_text: Sequence[str] = ()
+    reverse: bool = False
 
     def __post_init__(self) -> None:
         require_one_of(self.ranker, Ranker)

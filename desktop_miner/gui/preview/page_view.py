@@ -1,80 +1,28 @@
 """A PDF's real page with the matches marked, or a picture."""
 
 from dataclasses import dataclass, replace
-from itertools import chain
 
-from PySide6.QtCore import QRectF, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QImage, QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from desktop_miner.gui.calls import Latest
 from desktop_miner.gui.context import Context
+from desktop_miner.gui.preview.page_canvas import MARGIN, PageCanvas
 from desktop_miner.gui.preview.renderer import PIXELS, Drawing, DrawRequest
-from desktop_miner.gui.theme import Theme
 from desktop_miner.gui.widgets.buttons import icon_button
 from desktop_miner.gui.widgets.labels import Label
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.library import Library
 from desktop_miner.model import Place
-from desktop_miner.values.scans import Box
-
-_MARGIN = 10
 
 
 @dataclass(frozen=True)
 class _Wanted:
     place: Place
-    page: int | None
+    page: int
+    is_pdf: bool
     words: frozenset[str]
-
-
-class _Canvas(QWidget):
-    double_clicked = Signal()
-
-    def __init__(self, theme: Theme) -> None:
-        super().__init__()
-        self._theme = theme
-        self.image = QImage()
-        self.marks: tuple[tuple[Box, ...], ...] = ()
-        self.current: int | None = None
-        self.secrets: tuple[tuple[Box, ...], ...] = ()
-        self.withheld = False
-        """Hide the whole page: it has a secret whose position is not known, as in a scan."""
-        self.revealed = False
-
-    def rect_of(self, box: Box) -> QRectF:
-        size = self.image.deviceIndependentSize()
-        left, top, width, height = box
-        rect = QRectF(left * size.width(), top * size.height(), width * size.width(), height * size.height())
-        return rect.translated(_MARGIN, _MARGIN)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        sheet = self.rect_of((0, 0, 1, 1))
-        with QPainter(self) as painter:
-            if self.image.isNull():
-                painter.setPen(self._theme.colors.muted)
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Drawing…")
-                return
-            painter.fillRect(sheet.adjusted(-1, -1, 1, 1), self._theme.colors.border)
-            if self.withheld and not self.revealed:
-                painter.setPen(self._theme.colors.text)
-                note = "This shows a secret that cannot be covered. Choose Reveal to see it, or Text to read the rest."
-                flags = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(sheet.adjusted(30, min(60, sheet.height() / 4), -30, 0), flags, note)
-                return
-            painter.fillRect(sheet, Qt.GlobalColor.white)
-            painter.drawImage(sheet.topLeft(), self.image)
-            for box in () if self.revealed else chain(*self.secrets):
-                painter.fillRect(self.rect_of(box).adjusted(-2, -2, 2, 2), Qt.GlobalColor.darkGray)
-            # Like a highlighter pen: paper is white in either theme.
-            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
-            for number, boxes in enumerate(self.marks):
-                painter.setOpacity(1 if number == self.current else 0.4)
-                for box in boxes:
-                    painter.fillRect(self.rect_of(box).adjusted(-1.5, -1.5, 1.5, 1.5), self._theme.colors.mark_current)
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.double_clicked.emit()
 
 
 class PageView(QWidget):
@@ -90,7 +38,7 @@ class PageView(QWidget):
         self._revealed: Place | None = None
         self._pages = 0
         self._nth: int | None = None
-        self.canvas = _Canvas(context.theme)
+        self.canvas = PageCanvas(context.theme)
         self._area = QScrollArea(alignment=Qt.AlignmentFlag.AlignCenter)
         self._area.setProperty("role", "canvas")
         self._area.setAccessibleName("Page or picture")
@@ -108,14 +56,15 @@ class PageView(QWidget):
         self._resized = QTimer(self, singleShot=True, interval=80)
         self._resized.timeout.connect(self._draw)
 
-    def show_page(self, place: Place, page: int | None, words: frozenset[str], nth: int | None) -> None:
-        """`page` is None for a picture. `nth` says which of the page's matches is the current one."""
-        wanted = _Wanted(place, page, words)
+    def show_page(self, place: Place, page: int, is_pdf: bool, words: frozenset[str], nth: int | None) -> None:
+        """`nth` says which of the page's matches is the current one."""
+        wanted = _Wanted(place, page, is_pdf, words)
         before, self._wanted, self._nth = self._wanted, wanted, nth
         if place != self._place:
             self._place = place
             self.canvas.image, self._pages = QImage(), 0
             self.canvas.secrets, self.canvas.withheld = (), False
+            self.canvas.set_words(())
             self.canvas.resize(200, 60)
             self.reveal(self._revealed)
         if wanted != before:
@@ -140,7 +89,7 @@ class PageView(QWidget):
 
     def turn(self, pages: int) -> None:
         wanted = self._wanted
-        if wanted and wanted.page and 1 <= wanted.page + pages <= self._pages:
+        if wanted and 1 <= wanted.page + pages <= self._pages:
             self._wanted, self._nth = replace(wanted, page=wanted.page + pages), None
             self._draw()
 
@@ -154,14 +103,13 @@ class PageView(QWidget):
             return
         self._show_position()
         ratio = self.devicePixelRatioF()
-        room = max(100, self.width() - 2 * _MARGIN - 14)
+        room = max(100, self.width() - 2 * MARGIN - 14)
         width = round(room * ratio * (2 if self._zoom.isChecked() else 1))
 
         def draw(library: Library) -> tuple[QImage, Drawing, int]:
-            scan = library.documents.scanned_page(wanted.place, wanted.page or 1) if wanted.words else None
-            request = DrawRequest(
-                library.search.file_for(wanted.place), wanted.page, width, wanted.words, library.home, scan
-            )
+            scan = library.documents.scanned_page(wanted.place, wanted.page)
+            path, page = library.search.file_for(wanted.place), wanted.page if wanted.is_pdf else None
+            request = DrawRequest(path, page, width, wanted.words, library.home, scan, wanted.page)
             drawing = self._renderer.draw(request)
             image = QImage(drawing.pixels, drawing.width, drawing.height, PIXELS).copy()
             image.setDevicePixelRatio(ratio)
@@ -176,7 +124,8 @@ class PageView(QWidget):
     def _take(self, image: QImage, drawing: Drawing, secrets: int) -> None:
         self.canvas.secrets, self.canvas.withheld = drawing.secrets, secrets > len(drawing.secrets)
         self.canvas.image, self.canvas.marks, self._pages = image, drawing.marks, drawing.pages
-        self.canvas.resize(image.deviceIndependentSize().toSize() + QSize(2 * _MARGIN, 2 * _MARGIN))
+        self.canvas.set_words(drawing.words)
+        self.canvas.resize(image.deviceIndependentSize().toSize() + QSize(2 * MARGIN, 2 * MARGIN))
         self._area.verticalScrollBar().setValue(0)
         self._show_position()
         self._go_to_mark()

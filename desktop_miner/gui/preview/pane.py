@@ -19,6 +19,7 @@ from desktop_miner.gui.preview.details import AboutSection, CopiesSection, Expla
 from desktop_miner.gui.preview.facts import FactsSection
 from desktop_miner.gui.preview.header import Header
 from desktop_miner.gui.preview.matches import Position
+from desktop_miner.gui.preview.members import MembersView
 from desktop_miner.gui.preview.page_view import PageView
 from desktop_miner.gui.preview.section import Section, Subject
 from desktop_miner.gui.preview.sensitivity import SecretsBar, Sensitivity
@@ -70,6 +71,7 @@ class PreviewPane(QFrame):
         self._secrets = SecretsBar(theme, self._toggle_secrets)
         self.page_view = PageView(context)
         self.text_view = TextView(theme)
+        self.members = MembersView(context)
         self.message = Message(theme)
         self.matches = Line(role="muted", elide=Qt.TextElideMode.ElideRight)
         self._previous = icon_button(theme, "up", "Previous match", partial(self.step, -1), "Shift+F3")
@@ -96,7 +98,8 @@ class PreviewPane(QFrame):
         self._footer = frame(
             row(left, self._parts, self.page_view.controls, spacing=2, margins=(8, 2, 8, 2), grow=left)
         )
-        self._content = frame(column(top, self._body, self._footer, spacing=0, grow=self._body))
+        middle = frame(column(self._body, self.members, spacing=0, grow=self._body))
+        self._content = frame(column(top, middle, self._footer, spacing=0, grow=middle))
         self._nothing = Message(theme)
         self._nothing.say("kind-document", "", "The file that you select is shown here.")
         self._stack = QStackedLayout(self)
@@ -113,6 +116,7 @@ class PreviewPane(QFrame):
         self._slow.timeout.connect(self._show_wait)
         self.tabs.chosen.connect(self.open_tab)
         self.page_view.failed.connect(self._on_undrawable)
+        self.members.loaded.connect(self._place_members)
         self.page_view.drawn.connect(self._show_secrets)
 
     def show_subject(self, subject: Subject | None) -> None:
@@ -181,6 +185,7 @@ class PreviewPane(QFrame):
             for section in self.sections:
                 section.cancel()
             self._fetch(None, lambda preview: self._move(Position.at_snippet(preview, hit)))
+            self.members.load(hit)
 
     def _load_if_changed(self, preview: Preview) -> None:
         if self.position and preview != self.position.preview:
@@ -217,10 +222,12 @@ class PreviewPane(QFrame):
     def _show_wait(self) -> None:
         if self.position is None and self._latest.busy:
             self.banner.say(None)
+            self._place_members()
             self._say("kind-document", "", "Loading the preview…")
 
     def _fail(self, message: str) -> None:
         self.position = None
+        self._place_members()
         self.banner.say(None)
         self._say("warning", "No preview", message, ("Try again", self._load))
 
@@ -243,14 +250,13 @@ class PreviewPane(QFrame):
         drawable = (is_pdf or hit.kind == "picture") and present and not (locked or self._undrawable)
         tab = _TEXT if self._wanted_tab == _PAGE and not drawable else self._wanted_tab
         self.tabs.buttons[_PAGE].setVisible(drawable)
-        self.tabs.buttons[_PAGE].set_label("Page" if is_pdf else "Picture")
+        self.tabs.buttons[_PAGE].set_label("Page" if is_pdf or preview.pages else "Picture")
         self.tabs.mark(tab)
+        self._place_members()
         blank = tab == _TEXT and not preview.text.strip()
         note = _state_note(preview, hit.offline) or self._undrawable
         self.banner.say(None if blank or (preview.state == State.NAME_ONLY and drawable) else note)
-        # Of a picture with several pages, only the first is drawn.
-        is_whole = is_pdf or not preview.pages
-        steps = bool(preview.marks or preview.marked_parts) and (tab == _TEXT or (tab == _PAGE and is_whole))
+        steps = bool(preview.marks or preview.marked_parts) and tab in (_TEXT, _PAGE)
         self._show_controls(steps, tab == _TEXT and preview.parts > 1, tab == _PAGE)
         self._show_match_count()
         self.page_view.reveal(self._revealed)
@@ -269,8 +275,7 @@ class PreviewPane(QFrame):
             self._body.addWidget(self._views[tab])
         self._body.setCurrentWidget(self._views[tab])
         if tab == _PAGE:
-            page = (position.page or 1) if is_pdf else None
-            self.page_view.show_page(hit.place, page, position.words, position.nth_on_page)
+            self.page_view.show_page(hit.place, position.page or 1, is_pdf, position.words, position.nth_on_page)
             self._show_secrets()
         elif tab == _TEXT:
             self._show_text(position, hit)
@@ -278,6 +283,16 @@ class PreviewPane(QFrame):
             if section.tab == tab and section not in self._loaded:
                 self._loaded.add(section)
                 section.load(self.subject, preview)
+
+    def _place_members(self) -> None:
+        """Under the page or the text. An archive has neither, so its entries get all the room."""
+        preview = self.position.preview if self.position else None
+        shown = bool(preview) and self.members.has_any and self.tabs.current in (_PAGE, _TEXT)
+        no_text = bool(preview and preview.state == State.INDEXED and not preview.text.strip())
+        alone = shown and no_text and self.tabs.current == _TEXT
+        self.members.fill(alone)
+        self.members.setVisible(shown)
+        self._body.setVisible(not alone)
 
     def _show_text(self, position: Position, hit: Hit) -> None:
         preview = position.preview

@@ -6,6 +6,7 @@ and a damaged file can crash or hang a decoder.
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
@@ -20,6 +21,8 @@ from desktop_miner.engine.home import Home
 from desktop_miner.engine.passwords import SavedPasswords
 from desktop_miner.engine.text import secrets
 from desktop_miner.errors import MinerError
+from desktop_miner.gui.preview import page_words
+from desktop_miner.gui.preview.page_words import PageWord
 from desktop_miner.model import Span
 from desktop_miner.system.children import Child, Link
 from desktop_miner.values.scans import Box, ScannedPage
@@ -40,13 +43,15 @@ _IDLE_SECONDS = 300
 class DrawRequest:
     path: Path
     page: int | None
-    """From 1; None for a picture."""
+    """A PDF's, from 1; None for a picture."""
     width: int
     words: frozenset[str] = frozenset()
     home: Path | None = None
     """Whose passwords to try on a locked PDF. The child fetches them from the keyring itself."""
     scan: ScannedPage | None = None
     """What OCR found on the page. The words are then marked by its boxes."""
+    frame: int = 1
+    """Which page of a TIFF."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +64,7 @@ class Drawing:
     """The boxes of each match of the requested words, in reading order."""
     secrets: tuple[tuple[Box, ...], ...] = ()
     """The boxes of each secret in the page's text layer."""
+    words: tuple[PageWord, ...] = ()
 
 
 class Renderer:
@@ -95,12 +101,12 @@ def draw(request: DrawRequest) -> Drawing:
         if request.page is not None:
             drawing = _page(source, request, request.page)
         else:
-            drawing = _picture(source, request.width) or _phone_picture(request)
+            drawing = _picture(source, request.width, request.frame) or _phone_picture(request)
     finally:
         source.close()
     if scan := request.scan:
         marks = tuple(scan.boxes(*span) for span in _matches(request.words, scan.text))
-        return replace(drawing, marks=marks or drawing.marks)
+        return replace(drawing, marks=marks or drawing.marks, words=page_words.of_scan(scan) or drawing.words)
     return drawing
 
 
@@ -118,8 +124,11 @@ def _source(path: Path) -> QIODevice:
     return source
 
 
-def _picture(source: QIODevice, width: int) -> Drawing | None:
+def _picture(source: QIODevice, width: int, frame: int) -> Drawing | None:
     reader = QImageReader(source)
+    pages = reader.imageCount() if reader.format() in (b"tif", b"tiff") else 0
+    if pages > 1:
+        reader.jumpToImage(min(frame, pages) - 1)
     reader.setAutoTransform(True)
     size = reader.size()
     turned = reader.transformation() & QImageIOHandler.Transformation.TransformationRotate90
@@ -127,7 +136,7 @@ def _picture(source: QIODevice, width: int) -> Drawing | None:
     if size.isValid() and (size != size.boundedTo(room) or reader.format() == b"svg"):
         reader.setScaledSize(size.scaled(room, Qt.AspectRatioMode.KeepAspectRatio).expandedTo(QSize(1, 1)))
     image = reader.read()
-    return None if image.isNull() else _drawing(image)
+    return None if image.isNull() else replace(_drawing(image), pages=pages)
 
 
 def _phone_picture(request: DrawRequest) -> Drawing:
@@ -177,7 +186,11 @@ def _page(source: QIODevice, request: DrawRequest, page: int) -> Drawing:
     text = document.getAllText(number).text()
     marks = _boxes(document, number, size, _matches(request.words, text))
     hidden = _boxes(document, number, size, (secret[:2] for secret in secrets.find(text)))
-    return replace(_drawing(image), pages=document.pageCount(), marks=marks, secrets=tuple(filter(None, hidden)))
+    drawing = replace(_drawing(image), pages=document.pageCount(), marks=marks, secrets=tuple(filter(None, hidden)))
+    # The page is shown even if its words cannot be selected. PDFium's errors are `RuntimeError`s.
+    with suppress(RuntimeError, OSError):
+        drawing = replace(drawing, words=page_words.of_pdf(request.path, number, document.password()))
+    return drawing
 
 
 def _boxes(document: QPdfDocument, page: int, size: QSizeF, spans: Iterable[Span]) -> tuple[tuple[Box, ...], ...]:

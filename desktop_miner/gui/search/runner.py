@@ -10,6 +10,7 @@ from desktop_miner.library import Library
 from desktop_miner.model import Facet, Facets, Place, Ranker, Results, Sort
 
 _BATCH = 20
+_LARGEST_BATCH = 500
 _DEBOUNCE_MS = 15
 _SLOW_MS = 300
 _PAUSE_MS = 200
@@ -24,6 +25,7 @@ class SearchState:
     filters: tuple[Facet, ...] = ()
     ranker: Ranker = "best"
     sort: Sort = "relevance"
+    reverse: bool = False
     like: tuple[Place, ...] = ()
     unlike: tuple[Place, ...] = ()
     by_meaning: bool = False
@@ -56,6 +58,7 @@ class SearchState:
             offset=offset,
             ranker=self.ranker,
             sort=self.sort,
+            reverse=self.reverse,
             typing=self.typing,
             like=self.like,
             unlike=self.unlike,
@@ -142,7 +145,8 @@ class SearchRunner(QObject):
     def fetch_more(self) -> None:
         self._more_pending = self._pause.isActive() or self._hits.busy
         if self._more and self.settled and not self._more_pending:
-            self._fetch(self._loaded, _BATCH, self.extended)
+            # Whoever has scrolled far is likely to go on.
+            self._fetch(self._loaded, min(max(self._loaded // 2, _BATCH), _LARGEST_BATCH), self.extended)
 
     def _follow_up(self) -> None:
         if not self._facets.busy:
