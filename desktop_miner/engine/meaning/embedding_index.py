@@ -19,8 +19,9 @@ from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.vectors import points
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
+from desktop_miner.system import memory
 
-_ROWS_AT_ONCE = 10_000
+_ROWS_AT_ONCE = 1000
 _MEANINGLESS = ("", "a", "zq", "kvw", "xjb", "o e i", "the", ".")
 # The window has a workspace for each thread, and a model with its vectors takes 150 MB or more. So they share one.
 _OPEN: "WeakValueDictionary[tuple[Path, int], EmbeddingIndex]" = WeakValueDictionary()
@@ -84,9 +85,7 @@ class EmbeddingIndex:
                     self._refresh()
                     _ = self._meaningless
             except MinerError as error:
-                self.failure = (
-                    f"{error} To repair it, run 'desktop-miner index --meaning' or turn it off and on again."
-                )
+                self.failure = f"{error} To repair it, run 'desktop-miner index --meaning' or turn it off and on again."
                 self._home.leave_notice(f"Searching by words only. {self.failure}")
         return self.failure is None
 
@@ -136,17 +135,26 @@ class EmbeddingIndex:
 
     @cached_property
     def _meaningless(self) -> Array:
-        return points.unit(self.of_texts(_MEANINGLESS).sum(axis=0))
+        direction = points.unit(self.of_texts(_MEANINGLESS).sum(axis=0))
+        # Loading has just ended, and has left tens of megabytes behind.
+        memory.release_memory()
+        return direction
 
     def _refresh(self) -> None:
-        rows = self._kept.since(self._last)
+        rows, added = self._kept.since(self._last), []
         while batch := list(islice(rows, _ROWS_AT_ONCE)):
             numbers, keys, values = zip(*batch, strict=True)
-            count = len(self._keys)
+            count = len(self._means)
             # Grown in place where the system can, since a copy would double the memory for a moment.
             self._means.resize((count + len(keys), DIMENSIONS), refcheck=False)
             self._means[count:] = _means(values)
-            self._keys, self._last = np.append(self._keys, keys), numbers[-1]
+            added.append(np.array(keys))
+            self._last = numbers[-1]
+        if added:
+            self._keys = np.concatenate([self._keys, *added])
+        if len(added) > 1:
+            # This frees SQLite's cache, which now holds a second copy of the vectors.
+            self._kept.close()
 
     def _entries(self, matrix: Matrix) -> Array:
         """By document id, its row among the means, or -1."""

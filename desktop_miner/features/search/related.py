@@ -10,6 +10,7 @@ from desktop_miner.engine.recurring import stored as recurring
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.segment import Array
+from desktop_miner.engine.text.tokens import is_unspaced
 from desktop_miner.engine.vectors.retrieval import highest
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.features.search.matcher import Matches
@@ -77,7 +78,7 @@ def add_related(
     subjects = {subject for tree in trees if (subject := _subject(tree, matches))}
     if not subjects:
         return
-    each = [_closeness(embeddings, matrix, embeddings.of_query(subject)) for subject in subjects]
+    each = [_closeness_to_text(embeddings, matrix, subject) for subject in subjects]
     matches.closeness = closeness = np.max(each, axis=0)
     least = max(_LEAST_COSINE, _LEAST_SHARE * float(closeness.max(initial=0, where=scope)))
     close = np.flatnonzero(scope & (closeness >= least))
@@ -97,9 +98,25 @@ def blend_likeness(by_words: Array, cosines: Array) -> tuple[Array, Array]:
 def _subject(tree: Clauses, matches: Matches) -> str:
     """The plain words that say what is looked for. None do in a short query with a number, address or file name."""
     understood = {node for reading in matches.readings if reading.key in _NOT_A_SUBJECT for node in reading.nodes}
-    words = [node.typed for node in tree.children if isinstance(node, PlainWord) and node not in understood]
+    nodes = [node for node in tree.children if isinstance(node, PlainWord) and node not in understood]
     is_short = matches.complete is not None
-    return "" if is_short and any(map(_IDENTIFIER.search, words)) else " ".join(words)
+    if is_short and any(_IDENTIFIER.search(node.typed) for node in nodes):
+        return ""
+    return " ".join(node.typed for node in nodes if not _is_just_begun(node))
+
+
+def _is_just_begun(node: PlainWord) -> bool:
+    """One or two letters of a word that is being typed mean nothing yet, except in Chinese or Japanese."""
+    return node.unfinished and len(node.typed) < 3 and not is_unspaced(node.typed)
+
+
+def _closeness_to_text(embeddings: "EmbeddingIndex", matrix: Matrix, subject: str) -> Array:
+    """The last one is kept: further pages, chips and the first letters of a new word all have the same subject."""
+    key, last = (embeddings.version, subject), matrix.derived("last closeness", dict[object, Array])
+    if key not in last:
+        last.clear()
+        last[key] = _closeness(embeddings, matrix, embeddings.of_query(subject))
+    return last[key]
 
 
 def _closeness(embeddings: "EmbeddingIndex", matrix: Matrix, vector: Array) -> Array:
