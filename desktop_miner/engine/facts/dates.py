@@ -146,8 +146,10 @@ class PrintedDates:
 
     def _leads(self, one: PrintedDate) -> bool:
         """Whether it stands apart, above the others of its role."""
+        if one.line >= _TOP_LINES:
+            return False
         first, second = [other for other in self.all if other.role == one.role][:2]
-        return one is first and second.line - first.line > 2 and one.line < _TOP_LINES
+        return one is first and second.line - first.line > 2
 
     def _in_line(self, number: int) -> Iterator[PrintedDate]:
         text = _respelt(self._lines[number].text)
@@ -231,7 +233,7 @@ class PrintedDates:
             return "timed"
         if ends_cell and (not before.strip() or before.endswith(("\t", "  "))):
             below = "\n".join(one.text for one in self._lines[number + 1 : number + 10])
-            in_body = sum(one.is_prose for one in self._lines[:number]) > 3
+            in_body = sum(one.is_prose for one in self._lines[: min(number, 60)]) > 3
             return "alone" if not in_body or salutation(below) else "short"
         return "short" if len(line.words) <= 12 and number < _TOP_LINES else "other"
 

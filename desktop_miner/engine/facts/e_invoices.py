@@ -18,9 +18,10 @@ def summary(values: Mapping[str, str]) -> str:
 
 def clues_in(text: str) -> Clues:
     values = dict(re.findall(r"(?m)^(\w+): (.+)", text.partition("\n\n")[0]))
-    total = re.fullmatch(r"(-?\d{1,15})(?:\.(\d\d?)\d*)?", values.get("Total", ""))
+    is_credit = values.get("Type") == "credit note"
+    total = re.fullmatch(r"(-?\d{1,15})(?:\.(\d\d?)\d*)?", values.get("Total", "").lstrip("-" * is_credit))
     return Clues(
-        type="credit-note" if values.get("Type") == "credit note" else "invoice",
+        type="credit-note" if is_credit else "invoice",
         sender=values.get("Seller", ""),
         dates=_day(values.get("Date", "")),
         date_is_sure=True,

@@ -7,16 +7,23 @@ from typing import NamedTuple
 
 from desktop_miner.engine.facts.lines import Labels, Line, listed, words_of
 from desktop_miner.engine.facts.names import PERSON, POSTCODE, SMALL_WORDS, Name, is_address, is_organisation, names_in
-from desktop_miner.engine.facts.senders import LEGAL_FORM, LEGAL_WORDS, has_legal_form, issuer_key, sender_name
-from desktop_miner.engine.text.letters import GREETING
+from desktop_miner.engine.facts.senders import (
+    LEGAL_ENDS,
+    LEGAL_FORM,
+    LEGAL_WORDS,
+    has_legal_form,
+    issuer_key,
+    sender_name,
+)
+from desktop_miner.engine.text.letters import GREETING, farewell
 
 _PARTIES = Labels(
     {
         "seller": """from, seller, sold by, supplier, vendor, issued by, billed by, bill from, service provider,
-            merchant, employer, insurer, verkaufer, lieferant, rechnungssteller, absender, arbeitgeber, verkauft von,
-            vendeur, fournisseur, emetteur, expediteur, employeur, vendu par, vendedor, proveedor, emisor, remitente,
-            empresa, vendido por, venditore, fornitore, mittente, cedente prestatore, venduto da, verkoper, leverancier,
-            afzender, werkgever, fornecedor, emitente, remetente""",
+            merchant, employer, insurer, verkaufer, lieferant, rechnungssteller, rechnungsersteller, absender,
+            arbeitgeber, verkauft von, vendeur, fournisseur, emetteur, expediteur, employeur, vendu par, vendedor,
+            proveedor, emisor, remitente, empresa, vendido por, venditore, fornitore, mittente, cedente prestatore,
+            venduto da, verkoper, leverancier, afzender, werkgever, fornecedor, emitente, remetente""",
         "buyer": """to, bill to, billed to, bill to address, invoice to, sold to, ship to, deliver to, customer, client,
             buyer, attn, billing address, shipping address, delivery address, invoice address, recipient, employee,
             patient, policyholder, policy holder, account holder, insured, tenant, guest, passenger, name, an, kunde,
@@ -35,12 +42,9 @@ _CONTACT = re.compile(
 _DOMAIN = re.compile(r"(?:www\.|https?://(?:www\.)?|@)((?:[a-z\d-]+\.)+)[a-z]{2,}")
 _MAIL_HOSTS = frozenset(listed("gmail, googlemail, outlook, hotmail, yahoo, icloud, gmx, web, live, aol, proton, mail"))
 _BANK_DETAILS = re.compile(r"(?i)\b(?:iban|bic|swift|blz|bankverbindung|bank ?:|sort code|banque ?:|powered by)")
-_SIGNING_OFF = re.compile(
-    r"(?i)(?:yours |sincerely|(?:kind |best )?regards|mit freundlichen|freundliche gr|cordialement|atentamente"
-    r"|un saludo|(?:cordiali|distinti) saluti|met vriendelijke|hoogachtend|com os melhores|atenciosamente)"
-)
 _PRICED = re.compile(r"\d[.,]\d\d(?: ?[€A-Z]{0,3})$")
 _STARTS_WITH_POSTCODE = re.compile(r"(?:[A-Z]{1,2}[- ])?\d{4,5}(?:-\d{3})? ?[A-ZÀ-Þ]")
+_HOUSE_NUMBER = re.compile(r"^\d{1,4}[a-zA-Z]?,? [^\W\d][^\d:]+$")
 _TOP_LINES, _FOOTER_LINES, _MOST_LINES = 22, 7, 140
 _PLACE_SCORES = (3.0, 1.8, 1.2, 0.8, 0.5)
 """For the first name on the page, the second, and so on."""
@@ -52,6 +56,9 @@ class Parties(NamedTuple):
     addressees: list[str]
     """As keys."""
     has_letterhead: bool
+    """Whether a name stands with something like a street."""
+    has_own_domain: bool
+    """Whether the first name on the page fits a web address on it."""
 
 
 class _Mention(NamedTuple):
@@ -72,7 +79,7 @@ def parties_of(lines: list[Line], author: str, large: str = "") -> Parties:
         mentions[issuer_key(mention.name)].append(mention)
     addressees = {key for key, each in mentions.items() if any(one.score < 0 for one in each)}
     joined, stated, large = ["".join(line.words) for line in lines], issuer_key(sender_name(author)), issuer_key(large)
-    found, has_letterhead = [], False
+    found, has_letterhead, has_own_domain = [], False, False
     for key, each in mentions.items():
         if len(key) < 2 or (score := max(one.score for one in each)) < 0:
             continue
@@ -82,11 +89,12 @@ def parties_of(lines: list[Line], author: str, large: str = "") -> Parties:
         domain = _domain_score(key, words, domains)
         score += domain + 1.5 * (key == stated) + 1.0 * (key in large)
         score += 0.6 * max(0, min(sum(key in line for line in joined) - 1, 2)) * (len(key) > 4)
-        score -= 5 * (key in addressees and score < 9) + 3 * (words[-1] in greeted)
-        has_letterhead |= any(one.has_address or (domain and one.score >= _PLACE_SCORES[0]) for one in each)
+        score -= 5 * (key in addressees and score < 9) + 3 * (not greeted.isdisjoint(words[-1:]))
+        has_letterhead |= any(one.has_address for one in each)
+        has_own_domain |= domain > 0 and any(one.score >= _PLACE_SCORES[0] for one in each)
         found.append((name, round(score, 2)))
     found.sort(key=lambda one: -one[1])
-    return Parties([one for one in found[:4] if one[1] > 1], sorted(addressees)[:4], has_letterhead)
+    return Parties([one for one in found[:4] if one[1] > 1], sorted(addressees)[:4], has_letterhead, has_own_domain)
 
 
 def _domain_score(key: str, words: list[str], domains: set[str]) -> float:
@@ -104,7 +112,7 @@ class _Page:
     def __init__(self, lines: list[Line]) -> None:
         self._lines = lines
         self._block, self._block_end = "", -1
-        self._rank = 0
+        self._rank, self._named_at = 0, -9
         # The letterhead ends where the items begin.
         self._top = next((at for at, line in enumerate(lines[:_TOP_LINES]) if _PRICED.search(line.text)), _TOP_LINES)
         self._top = _TOP_LINES if self._top < 2 else self._top - 1 if self._top > 3 else self._top
@@ -118,16 +126,17 @@ class _Page:
             if heading := _party_heading(line):
                 self._block, text = heading
                 self._block_end = number + (0 if text else 3)
-            if _SIGNING_OFF.match(text):
+            if len(line.words) < 7 and farewell(text):
                 signed_at = number
                 continue
             is_signature = number - signed_at <= 3
             is_wanted = number < self._top or self._block or is_signature or self._is_in_footer(number)
-            if is_wanted or LEGAL_FORM.search(text):
+            if is_wanted or (not LEGAL_ENDS.isdisjoint(line.words) and LEGAL_FORM.search(text)):
                 for name in names_in(text, line.is_prose, self._is_above_postcode(number)):
                     yield from self._weigh(name, number, is_signature)
-            if self._block == "address" and POSTCODE.search(text):
-                self._block = ""
+            if POSTCODE.search(text):
+                # An address ends here, and the next name starts a block of its own.
+                self._block, self._rank = "" if self._block == "address" else self._block, min(self._rank, 1)
 
     def _weigh(self, name: Name, number: int, is_signature: bool) -> Iterator[_Mention]:
         line, leads = self._lines[number], name.part == 0
@@ -139,12 +148,16 @@ class _Page:
         elif (person and not is_signature) or (self._block == "buyer" and leads):
             self._block, self._block_end = "address", number + (0 if POSTCODE.search(name.rest) else 4)
             yield _Mention(name.text[person.end() if person else 0 :], -1)
+        elif not has_legal_form(name.text) and (
+            (leads and self._is_address_line(number)) or (self._rank and _HOUSE_NUMBER.match(name.text))
+        ):
+            return
         elif self._block == "address" and leads and not kind:
             return
         elif number < self._top and not line.is_prose and (leads or kind or len(line.cells) > 1):
             yield from self._in_letterhead(name, number, kind)
         elif leads and self._is_in_footer(number):
-            yield _Mention(name.text, 2.6 + kind, True)
+            yield _Mention(name.text, 3 + kind, True)
         elif kind:
             is_payees_bank = _BANK_DETAILS.search(line.text) and re.search(r"(?i)bank|banc|banque|kasse", name.text)
             yield _Mention(name.text, 0.1 if is_payees_bank else kind + 0.6 + 1.2 * is_signature)
@@ -159,9 +172,12 @@ class _Page:
             name.part == 0 and self._rank > 0 and bool(POSTCODE.search(name.rest)) and is_address(name.rest)
         )
         # Scans often start with a stray mark or a handwritten note, which must not use up the first place.
-        is_slight = name.text.islower() or len(name.text) < 4 or bool(re.search(r"[a-z]\d\d", name.text))
+        is_slight = name.text.islower() or len(name.text) < 4 or bool(re.search(r"[a-z]\d\d|^\S+ \d+$", name.text))
         kind += 0.7 * (has_address and has_legal_form(name.text))
-        self._rank += not is_slight
+        # Below a name stands its department or its building.
+        kind -= 0.9 * (number == self._named_at + 1 and 0 < kind < 2)
+        if not is_slight:
+            self._rank, self._named_at = self._rank + 1, number
         yield _Mention(name.text, score + kind - 0.8 * is_slight, has_address)
         if name.rest.strip() or has_legal_form(name.text) or not near[1:] or near[1].is_prose:
             return
@@ -174,7 +190,7 @@ class _Page:
             if more and not more.rest.strip()
             else ""
         )
-        if tail and not PERSON.match(tail):
+        if tail and not (PERSON.match(tail) or tail[0].isdigit()):
             whole, words = f"{name.text} {tail}", words_of(tail)
             is_open = name.text.split()[-1] in (*SMALL_WORDS, "&") or near[1].text.split()[0] in (*SMALL_WORDS, "&")
             is_end = len([word for word in words if word not in LEGAL_WORDS]) <= 1
@@ -182,6 +198,15 @@ class _Page:
                 3.2 if has_legal_form(whole) and is_end else max(kind, 1.5 * (is_end and is_organisation(words)))
             )
             yield _Mention(whole, score + whole_kind + (1.5 if is_open else -0.4 if is_end else -0.7), has_address)
+
+    def _is_address_line(self, number: int) -> bool:
+        """Whether the line is the street of an address, or stands between the street and the postcode."""
+        below = [line.cells[0] for line in self._lines[number : number + 3]]
+        end = next((at for at, text in enumerate(below) if POSTCODE.search(text)), None)
+        if end is None or not number:
+            return False
+        since_street = self._lines[max(number + end - 2, 1) : number + 1]
+        return any(_HOUSE_NUMBER.search(line.cells[0]) and not POSTCODE.search(line.text) for line in since_street)
 
     def _is_in_footer(self, number: int) -> bool:
         """Whether the line stands near the end, and holds an address or has one below it."""
@@ -195,9 +220,15 @@ class _Page:
 
 def _party_heading(line: Line) -> tuple[str, str] | None:
     """For `Seller:` or `Bill to: Name`, which party it announces, and the rest of the line."""
+    if not _PARTIES.may_start(line.words[0]):
+        return None
     head, _, rest = line.text.partition(":")
     first, *others = Line(head.strip(), []).cells
     words = words_of(first)
+    # Before a company, a long label may lack its colon.
+    label, _, company = line.text.partition(" ")
+    if len(label) > 8 and not rest and has_legal_form(company) and (labels := _PARTIES.find(line.words[:1])):
+        return labels[0].meaning, company
     if not (labels := _PARTIES.find(words[:5])) or sum(label.end - label.start for label in labels) != len(words):
         return None
     return labels[0].meaning, rest.strip() if not others else "" if _PARTIES.find(words_of(others[0])) else others[0]

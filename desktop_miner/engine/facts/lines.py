@@ -75,5 +75,8 @@ class Labels:
                         break
         return found
 
+    def may_start(self, word: str) -> bool:
+        return word in self._longest
+
     def meanings(self, words: Sequence[str]) -> list[str]:
         return [label.meaning for label in self.find(words)]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from desktop_miner.engine.facts.lines import Labels, listed, words_of
 from desktop_miner.engine.facts.senders import LEGAL_FORM
-from desktop_miner.engine.facts.types import type_labels
+from desktop_miner.engine.facts.types import is_subject, type_labels
 from desktop_miner.engine.text.dates import MONTHS, find_dates
 from desktop_miner.engine.text.letters import GREETING
 
@@ -47,7 +47,8 @@ _KINDS = Labels(
             descripcion, importe, descrizione, importo, omschrijving, bedrag, descricao, cashier, copy, kopie, copie,
             copia, duplicate, original, confidential, welcome, thank, thanks, willkommen, bienvenue, bienvenido,
             benvenuti, welkom, subject, betreff, objet, asunto, oggetto, betreft, onderwerp, assunto, your, ihre, ihr,
-            votre, vos, uw, sheet, summary, customer, details, account""",
+            votre, vos, uw, sheet, summary, customer, details, account, are, is, not, please, bitte, merci, gracias,
+            grazie, bedankt, obrigado""",
     }
 )
 _ORGANISATION_ENDINGS = (
@@ -164,8 +165,9 @@ def _plain_name(part: str, above_postcode: bool) -> str | None:
     if person := PERSON.match(name):
         return name if len(name) > person.end() else None
     # Insurers have the word for a policy in their names, and a ticket office the word for a ticket.
-    named = [label for label in type_labels(words) if label.meaning != "policy" or words[label.start][:3] == "pol"]
-    if named and not (is_organisation(words) and named[0].meaning not in ("invoice", "statement", "receipt")):
+    named = [label for label in type_labels(words) if label.end - label.start > 1 or not is_subject(words[label.start])]
+    may_be_part = named and named[0].meaning in ("ticket", "tax", "booking", "order", "warranty") and name.istitle()
+    if named and not (may_be_part and is_organisation(words)):
         # "Acme Tools Invoice" names the issuer.
         tokens, label = name.split(), named[0]
         if label.meaning != "invoice" or not 2 <= label.start < label.end == len(words) == len(tokens):
@@ -176,7 +178,7 @@ def _plain_name(part: str, above_postcode: bool) -> str | None:
     if is_label or is_address(name) or re.match(GREETING, name) or " ".join(words) in _COUNTRIES:
         return None
     lower = [word for token in name.split() if token.islower() for word in words_of(token)[:1] if word.isalpha()]
-    if len(words) > 1 and len(set(lower) - SMALL_WORDS) > (2 if is_organisation(words) else 0):
+    if len(words) > 1 and len(set(lower) - SMALL_WORDS) > (2 if is_organisation(words[:1]) else 0):
         return None
     is_month = words[0] in MONTHS and len(words[0]) > 3 and len(words) == 1
     return name if sum(map(str.isalpha, name)) > len(name) / 2 and not is_month else None
@@ -189,6 +191,7 @@ def _mended(name: str) -> str:
     capitals = "".join(word[0] for word in others if word[0].isupper()).lower()
     if 1 < len(first) <= 3 and first.lower() in (initials[: len(first)], capitals[: len(first)]):
         name = " ".join(others) if first.lower() not in SMALL_WORDS | {"the"} or first.isupper() else name
+    name = re.sub(r"(?<=[a-z]{2})[I1](?=[a-z](?![a-z]{2}))", "l", name)
     return re.sub(r"(?<=[A-Z]{2})[01](?=[A-Z])|(?<=[A-Z])[01](?=[A-Z]{2})", lambda digit: "OI"[int(digit[0])], name)
 
 

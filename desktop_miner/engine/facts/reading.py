@@ -8,14 +8,18 @@ from desktop_miner.engine.facts.clues import Clues
 from desktop_miner.engine.facts.dates import PrintedDates
 from desktop_miner.engine.facts.lines import Line, lines_of
 from desktop_miner.engine.facts.references import reference_of
-from desktop_miner.engine.facts.senders import LEAST_SCORE
-from desktop_miner.engine.facts.totals import main_currency, priced_rows, total_of
+from desktop_miner.engine.facts.senders import LEAST_SCORE, SURE_SCORE
+from desktop_miner.engine.facts.signs import has_postal_address, has_total_row, is_letter
+from desktop_miner.engine.facts.totals import Row, main_currency, priced_rows, total_of
 from desktop_miner.engine.facts.types import BILLS, type_of
 from desktop_miner.engine.text import secrets
 from desktop_miner.engine.text.letters import salutation
 
-_HEAD, _BODY, _TAIL = 2500, 9000, 3000
+_HEAD, _BODY, _TAIL = 1500, 9000, 3000
 """In characters: what shows whether a long text is a paper at all, and the start and end that are then read."""
+_SHORT = 3000
+"""A text up to this length is always read."""
+_BY_TITLE_ALONE = frozenset({"manual", "cv", "contract", "payslip"})
 _MOST_LABELS = 12
 _RUNNING_OUT = frozenset({"policy", "contract", "warranty", "certificate", "quote"})
 _WITHOUT_TOTAL = frozenset({"manual", "cv", "minutes"})
@@ -50,39 +54,42 @@ class Paper(NamedTuple):
 
 def read_paper(paper: Paper) -> Clues:
     """Secrets are masked first, so no clue holds one."""
-    text, names = paper.text, [paper.title] if paper.is_mail else [paper.title, paper.name.rpartition(".")[0]]
+    text = paper.text
     if text.startswith(e_invoices.HEADING):
         return e_invoices.clues_in(secrets.mask(text[:_HEAD]))
-    if len(text) > _BODY:
-        head = text[:_HEAD]
-        if not (salutation(head) or type_of(lines_of(head), names)):
-            return Clues()
+    if len(text) > _SHORT and not _starts_as_paper(paper):
+        return Clues()
     if len(text) > _BODY + _TAIL:
         text = text[:_BODY].rpartition("\n")[0] + "\n" + text[-_TAIL:].partition("\n")[2]
     text = secrets.mask(text)
     lines = lines_of(text)
-    type, rows = type_of(lines, names), priced_rows(lines, paper.language)
-    if type in (None, "tax", "statement", "letter") and any(row.role == "wage" for row in rows):
-        type = "payslip"
-    elif type == "ticket" and paper.language in ("fr", "es") and re.search(r"(?im)^ticket\b", text):
-        type = "receipt"
+    rows, dates = priced_rows(lines, paper.language), PrintedDates(lines, paper.language)
     parties = issuers.parties_of([] if paper.is_mail else lines, paper.author, paper.large)
+    type, (own, score) = _named_type(paper, lines, rows), dates.own()
     total = None if type in _WITHOUT_TOTAL else total_of(rows, type)
     if total and type not in BILLS and total.score < (4 if type in ("statement", "contract") else 3):
         total = None
+    reference = reference_of(lines, type) or reference_of(lines_of(secrets.mask(paper.title)), type)
+    is_headed = has_postal_address(text) or (parties.has_own_domain and bool(own))
+    # A word in a heading is not enough: essays are about policies, statements and orders too.
+    is_filled_in = own and (reference or parties.has_letterhead or (type not in BILLS and len(text) < _SHORT))
+    if type not in _BY_TITLE_ALONE and not (is_headed or total or paper.is_mail or is_filled_in):
+        type = None
     is_paid = any(row.role in ("cash", "card", "change") for row in rows)
-    if type is None and total and (parties.has_letterhead or paper.is_mail or is_paid):
+    signs = sum(map(bool, (is_paid, parties.has_letterhead, own, any(row.role == "tax" for row in rows))))
+    if type is None and ((total and (is_headed or paper.is_mail or signs > 1)) or signs > 2):
         type = "receipt" if is_paid else "invoice"
-    dates = PrintedDates(lines, paper.language)
-    own, score = dates.own()
-    is_letter = not paper.is_mail and (salutation(text) or (parties.has_letterhead and (own or parties.addressees)))
-    if not (type := type or ("letter" if is_letter else None)):
-        return Clues(dates=own if score >= 3 else [], day_first=_usual_order(text, paper.language, ""))
+    if type is None and not paper.is_mail and (is_letter(text) or is_headed and (own or parties.addressees)):
+        type = "letter"
+    if type is None:
+        # A leaflet or a menu has no type, but may have a letterhead.
+        sure = [one for one in parties.issuers[:1] if is_headed and parties.has_own_domain and len(text) < _SHORT]
+        return Clues(issuers=sure, dates=own if score >= 3 else [], day_first=_usual_order(text, paper.language, ""))
     currency = _currency(total.currency if total else "", text)
-    is_headed = parties.has_letterhead or type in BILLS
+    least = 0 if is_headed or (total and type in BILLS) else LEAST_SCORE + 1.5 if own else SURE_SCORE
     return Clues(
         type=type,
-        issuers=[one for one in parties.issuers if is_headed or one[1] >= LEAST_SCORE + 1],
+        issuers=[one for one in parties.issuers if one[1] >= least],
         addressees=parties.addressees,
         letterhead=_letterhead(lines),
         dates=own,
@@ -91,12 +98,33 @@ def read_paper(paper: Paper) -> Clues:
         days_to_pay=dates.days_to_pay() if type == "invoice" else None,
         proven_order=dates.day_first,
         day_first=_usual_order(text, paper.language, currency),
-        total=f"{total.value:.2f}" if total else None,
+        total=f"{abs(total.value) if type == 'credit-note' else total.value:.2f}" if total else None,
         currency=currency,
-        reference=reference_of(lines, type) or reference_of(lines_of(secrets.mask(paper.title)), type),
+        reference=reference,
         labelled_dates={one.label: one.readings for one in reversed(dates.all[:_MOST_LABELS])},
         labelled_amounts={row.label: f"{row.amount.value:.2f}" for row in rows[-_MOST_LABELS:] if row.label},
     )
+
+
+def _titles(paper: Paper) -> list[str]:
+    return [paper.title] if paper.is_mail else [paper.title, paper.name.rpartition(".")[0]]
+
+
+def _starts_as_paper(paper: Paper) -> bool:
+    head = paper.text[:_HEAD]
+    if salutation(head) or (len(paper.text) < _BODY and (has_postal_address(head) or has_total_row(paper.text))):
+        return True
+    return bool(type_of(lines_of(head), _titles(paper)))
+
+
+def _named_type(paper: Paper, lines: list[Line], rows: list[Row]) -> str | None:
+    type = type_of(lines, _titles(paper))
+    if type in (None, "tax", "statement", "letter") and any(row.role == "wage" for row in rows):
+        return "payslip"
+    # In French and Spanish, a ticket comes from a till.
+    if type == "ticket" and paper.language in ("fr", "es") and any("ticket" in line.words for line in lines):
+        return "receipt"
+    return type
 
 
 def _letterhead(lines: list[Line]) -> str:

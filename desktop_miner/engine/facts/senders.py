@@ -6,6 +6,8 @@ from email.utils import parseaddr
 from desktop_miner.engine.facts.lines import listed, words_of
 from desktop_miner.engine.text import secrets
 
+_LONGEST_SENDER = 200
+
 LEAST_SCORE = 3.0
 SURE_SCORE = 6.0
 """A name needs the first score to count as a paper's issuer. With the second, it vouches for itself on others."""
@@ -22,6 +24,8 @@ LEGAL_WORDS = frozenset(
         sarl, sasu, eurl, srl, spa, lda, ltda, unipessoal, bvba, sprl, ohg, gbr, sdn, bhd, berhad, ag, ug, se, sa, sas,
         sl, slu, snc, bv, nv, vof, eg, ab, aps, oy, vvag""")
 )
+LEGAL_ENDS = LEGAL_WORDS | frozenset("abfklv")
+"""One of these is among the folded words of any line with a legal form. The letters end S.A., B.V. and the like."""
 
 
 def issuer_key(name: str) -> str:
@@ -39,6 +43,7 @@ def has_legal_form(name: str) -> bool:
 
 def sender_name(sender: str) -> str:
     """The name in a mail's From line, or else its address."""
+    sender = sender[:_LONGEST_SENDER]
     name, address = parseaddr(sender)
     if "@" not in address:
         return secrets.mask(sender)

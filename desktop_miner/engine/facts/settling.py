@@ -92,14 +92,17 @@ class Context:
         """The issuer as this paper spells it."""
         if clues.sender:
             return None if self._is_own(clues.sender) else clues.sender
-        scored = [
-            (score + 1.5 * (self._sure[key] > (score >= senders.SURE_SCORE)), name)
-            for name, score in clues.issuers
-            if not self._is_own(name)
-            and ((key := self._key(name)) not in self._addressed or score >= senders.SURE_SCORE)
-        ]
-        score, name = max(scored, key=lambda each: each[0], default=(0, None))
-        return name if score >= senders.LEAST_SCORE else None
+        scored, freed = [], 0.0
+        for name, score in clues.issuers:
+            key, is_sure = self._key(name), score >= senders.SURE_SCORE
+            if self._is_own(name) or (key in self._addressed and not is_sure):
+                # The user's name took the place on the page that counts most.
+                freed = 0 if scored else 1.2
+            else:
+                is_sure_elsewhere = self._sure[key] > is_sure
+                scored.append((score + freed + 1.5 * is_sure_elsewhere, name))
+        score, best = max(scored, key=lambda each: each[0], default=(0.0, ""))
+        return best if score >= senders.LEAST_SCORE else None
 
     def _usual_spellings(self, papers: Iterable[Clues]) -> dict[str, str]:
         """For the key of each issuer, the name under which all its papers go."""
@@ -160,10 +163,10 @@ class Context:
             if value == amount != clues.total:
                 lessons[f"total {clues.type}"] = label
         for fact, read in (("date", clues.dates), ("due", clues.due)):
-            for label, readings in ((None, read), *clues.labelled_dates.items()):
+            for heading, readings in [(None, read), *clues.labelled_dates.items()]:
                 if (day := corrections.get(fact)) in readings:
-                    if label is not None:
-                        lessons[f"{fact} {clues.type}"] = label
+                    if heading is not None:
+                        lessons[f"{fact} {clues.type}"] = heading
                     if len(readings) == 2:
                         lessons["order"] = "day first" if day == readings[0] else "month first"
                     break

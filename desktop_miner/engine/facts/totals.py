@@ -45,7 +45,7 @@ _LABELS = Labels(
             gross pay, deductions, to date, ytd, weight, hours, limit, excess, insured, deposit, minimum, rabatt,
             abschlage, zuschlage, abzuge, anzahlung, remise, acompte, descuento, devengado, deducciones, sconto,
             acconto, trattenute, korting, desconto, descontos, payments, paid in, paid out, money in, money out,
-            total paid in, total paid out""",
+            total paid in, total paid out, balance, kontostand, saldo, solde""",
         "rounding": """rounding, round, rounding adj, rundung, arrondi, redondeo, arrotondamento, afronding,
             arredondamento""",
         "cash": """cash, tendered, tender, received, bar, gegeben, bargeld, especes, efectivo, entregado, contanti,
@@ -82,7 +82,7 @@ class Total(NamedTuple):
 
 def priced_rows(lines: list[Line], language: str) -> list[Row]:
     """A row for each label with its amount, which stands after it, or below it in a column."""
-    rows = []
+    rows: list[Row] = []
     for number, line in enumerate(lines):
         if "\t" in line.text:
             line = line._replace(text=_LOST_MARK.sub(r"\1.", line.text))
@@ -159,7 +159,7 @@ def total_of(rows: list[Row], type: str | None) -> Total | None:
         score = _SCORES.get(role, 0) + 0.2 * min(counts[value] - 1, 2)
         score += 2.2 * (value in paid_out and role != "card") + 1.1 * _adds_up(rows, at)
         # Under whatever label, the last row of a table is its total if the rows above add up to it.
-        score += 2 * (
+        score += 2.9 * (
             (role in ("", "weak") or (role == "part" and rows[at - 1].role == "tax")) and _ends_table(rows, at)
         )
         # What follows the change on a till receipt is a summary of its tax.

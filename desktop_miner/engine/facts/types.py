@@ -89,8 +89,7 @@ _ENDINGS = {
 }
 _ENDING_WORDS = tuple(_ENDINGS)
 _PLURAL_ENDINGS = (("s", ""), ("es", ""), ("en", ""), ("n", ""), ("e", ""), ("ies", "y"), ("e", "a"), ("i", "o"))
-# These name the subject as often as the paper: an insurer's invoice has them too.
-_SUBJECTS = frozenset({"insurance", "versicherung", "assurance", "seguro", "assicurazione", "verzekering", "tenancy"})
+_SUBJECTS = ("insurance", "versicherung", "assurance", "seguro", "assicurazione", "verzekering", "tenancy")
 _FIELD = re.compile(r"(?:no|nr|number|nummer|date|datum)\b")
 _PRICED = re.compile(r"(?<![\d./-])\d[\d ,.]*?(?<!\.\d\d)[.,]\d\d ?€?$")
 _HEAD_LINES = 40
@@ -107,6 +106,11 @@ def type_named(text: str) -> str | None:
             if label.end - label.start == len(words) and label.meaning != "other":
                 return label.meaning
     return None
+
+
+def is_subject(word: str) -> bool:
+    """Whether the word names the subject as often as the paper: an insurer's name and invoices have it too."""
+    return word.endswith(_SUBJECTS)
 
 
 def type_labels(words: list[str]) -> list[Label]:
@@ -131,7 +135,7 @@ def type_of(lines: list[Line], names: list[str]) -> str | None:
         best[type] += 0.2 * min(scores[type] - 1, 3)
     for words in map(words_of, names):
         for label in type_labels(words)[:2]:
-            short = len(words) <= 8 and words[label.start] not in _SUBJECTS and label.meaning != "letter"
+            short = len(words) <= 8 and not is_subject(words[label.start]) and label.meaning != "letter"
             best[label.meaning] = best.get(label.meaning, 0) + (1.5 if short else 0.7)
     winner = max(best, key=best.__getitem__, default=None)
     return winner if winner and best[winner] >= _LEAST_SCORE else None
@@ -146,8 +150,11 @@ def _headings(lines: list[Line]) -> Iterator[tuple[str, float]]:
                 continue
             for label in type_labels(words):
                 length = label.end - label.start
-                score = 3.2 - 0.25 * (count - length) + 0.3 * (label.start == 0) + 0.3 * (length > 1) - number / 30
-                score -= 1.2 * (length == 1 and words[label.start].endswith(tuple(_SUBJECTS)))
+                if label.meaning == "minutes" and label.start and words[label.start - 1].isdigit():
+                    continue
+                others = sum(len(word) > 3 and word.isalpha() for word in words[: label.start] + words[label.end :])
+                score = 3.2 - 0.3 * others + 0.3 * (label.start == 0) + 0.3 * (length > 1) - number / 30
+                score -= 1.2 * (length == 1 and is_subject(words[label.start]))
                 score -= 0.8 * (label.meaning in ("letter", "order"))
                 # The label of a field, such as "Order date:", may be about another paper.
                 score -= 0.7 * bool(_FIELD.match(" ".join(words[label.end :])) and ":" in cell)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -93,7 +93,7 @@ class FactColumns:
     def __init__(self, database: Database, size: int, version: int) -> None:
         self.size, self.version = size, version
         self._database = database
-        saved = dict(database.run("SELECT chunk, packed FROM fact_chunks")) if version else {}
+        saved: dict[int, bytes] = dict(database.run("SELECT chunk, packed FROM fact_chunks")) if version else {}
         chunks = range((size >> _CHUNK_BITS) + 1) if version else ()
         packed = b"".join(saved[chunk] if chunk in saved else _pack(database, chunk) for chunk in chunks)
         self._rows = np.frombuffer(packed, _PACKED)
@@ -174,18 +174,28 @@ class FactStore:
         self.set_counter("change", 0)
         self.set_counter("rules", rules)
 
-    def unread(self, after: int, last: int, among: list[int] | None = None, every_kind: bool = False) -> list[Unread]:
-        """Those that changed in this range, oldest change first. Code and music have no facts, and are left out."""
-        source = "vectors v" if among is None else "json_each(?3) CROSS JOIN vectors v ON v.document = value"
+    def unread(
+        self, after: int, last: int, among: list[int] | None, plain: Iterable[str] = (), wanted: Iterable[int] = ()
+    ) -> list[Unread]:
+        """Those that changed in this range, oldest change first.
+
+        Unless `among` names them, code and music are left out, and so are documents in the `plain` formats that are
+        not `wanted` and have no date, sender or year in their name.
+        """
+        source = "vectors v" if among is None else "json_each(?5) CROSS JOIN vectors v ON v.document = value"
         rows = self._database.run(
-            f"""SELECT d.id, v.change, iif(member = '', f.name, d.name), kind, format, blocks, language,
+            f"""SELECT d.id, v.change, iif(member = '', f.name, d.name) AS own_name, kind, format, blocks, language,
                        title, author, sender, iif(x.document, stated, d.date), mtime / 1000000, x.document NOT NULL
                 FROM {source} CROSS JOIN documents d ON d.id = v.document CROSS JOIN files f ON f.id = d.file
                 LEFT JOIN facts x ON x.document = d.id
-                WHERE v.change > ?1 AND v.change <= ?2 AND x.change IS NOT v.change
-                    AND (kind NOT IN ('code', 'audio') OR format = 'xml' OR x.document OR {every_kind:d})
-                ORDER BY v.change""",
-            *(after, last, *([] if among is None else [listed(among)])),
+                WHERE v.change > ?1 AND v.change <= ?2 AND x.change IS NOT v.change AND (
+                    ?5 NOT NULL OR x.document OR (kind NOT IN ('code', 'audio') OR format = 'xml') AND (
+                        format NOT IN (SELECT value FROM json_each(?3)) OR d.date NOT NULL OR sender != ''
+                        OR d.id IN (SELECT value FROM json_each(?4))
+                        OR CAST(own_name AS TEXT) GLOB '*[12][09][0-9][0-9]*'
+                    )
+                ) ORDER BY v.change""",
+            *(after, last, listed(plain), listed(wanted), None if among is None else listed(among)),
         )
         return [Unread(row[0], row[1], os.fsdecode(row[2]), *row[3:]) for row in rows]
 
@@ -213,7 +223,7 @@ class FactStore:
                 FROM facts x LEFT JOIN issuers i ON i.id = issuer WHERE {where}""",
             parameter,
         )
-        return [FactRow(*row[:5], _facts(row[8:]), *row[5:8]) for row in rows]
+        return [FactRow(*cast(tuple[Any, ...], (*row[:5], _facts(row[8:]), *row[5:8]))) for row in rows]
 
     def save(self, rows: Sequence[FactRow]) -> None:
         """Skips documents that changed after they were read. A fact's date becomes the document's date."""

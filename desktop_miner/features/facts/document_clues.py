@@ -6,6 +6,7 @@ from functools import cached_property
 
 from desktop_miner.engine.facts import e_invoices
 from desktop_miner.engine.facts.clues import Clues
+from desktop_miner.engine.facts.signs import SUM_WORDS, has_total_row, is_letter
 from desktop_miner.engine.facts.types import BILLS, TYPE_WORDS
 from desktop_miner.engine.store.facts import Unread, local_day
 from desktop_miner.engine.store.index import Index
@@ -20,12 +21,6 @@ _LOOSE_FORMATS = frozenset(
 _NEVER_PAPERS = frozenset(
     ("epub", "mobi", "azw", "azw3", "fb2", "srt", "vtt", "ass", "ssa", "vcf", "ics", "svg", "log")
 )
-_SUM_WORDS = (
-    *("total", "amount due", "amount payable", "amount paid", "to pay", "summe", "gesamtbetrag", "rechnungsbetrag"),
-    *("endbetrag", "gesamtsumme", "gesamt", "zu zahlen", "a payer", "a regler", "a pagar", "totale", "totaal"),
-    *("te betalen", "totaalbedrag"),
-)
-_PRICE = re.compile(r"[.,]\d\d(?![\d.,]\d|\d)")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _SIDECAR_ENDINGS = (".supplemental-metadata.json", ".json")
 _TOP_CELLS, _LARGE = 12, 1.3
@@ -55,7 +50,7 @@ def clues_of(document: Unread, text: str, sidecar_date: int | None = None, large
         from desktop_miner.engine.facts.senders import sender_name
 
         clues.sender = sender_name(document.sender)
-    if not is_mail and document.kind != "code" and _YEAR.search(document.name):
+    if not is_mail and document.kind not in ("code", "audio") and _YEAR.search(document.name):
         from desktop_miner.engine.facts.file_names import date_in_name
 
         clues.name_dates = date_in_name(document.name)
@@ -71,17 +66,19 @@ class ClueReader:
         self._index = index
         self.texts_read = 0
 
+    def unread(self, after: int, last: int) -> list[Unread]:
+        """The documents that changed in this range and may have facts."""
+        return self._index.facts.unread(after, last, None, _LOOSE_FORMATS, self._with_sums)
+
     def read(self, document: Unread) -> Clues | None:
         """None if there is nothing to keep."""
         text = self._text(document)
         undated_photo = document.kind in ("picture", "video") and document.stated is None
-        if not (text or undated_photo or document.stated or document.sender or _YEAR.search(document.name)):
-            return None
         self.texts_read += bool(text)
         clues = clues_of(
             document, text, self._sidecar_date(document) if undated_photo else None, self._large_type(document, text)
         )
-        return clues if clues.type or clues.dates or clues.name_dates or clues.sender else None
+        return clues if clues.type or clues.issuers or clues.dates or clues.name_dates or clues.sender else None
 
     def _text(self, document: Unread) -> str:
         if e_invoice := self._e_invoice(document):
@@ -91,7 +88,9 @@ class ClueReader:
         if (is_loose and not is_dated and document.document not in self._with_sums) or not may_be_paper(document):
             return ""
         text = self._index.texts.text(document.document, 0, 1)[1]
-        return text if is_dated or not is_loose or document.kind == "mail" or _PRICE.search(text) else ""
+        if not is_loose or document.document in self._titled_as_bills or (is_dated and is_letter(text)):
+            return text
+        return text if document.document in self._with_sums and has_total_row(text) else ""
 
     def _e_invoice(self, document: Unread) -> str:
         """The text of the e-invoice that the document is, or that a PDF has attached."""
@@ -118,10 +117,13 @@ class ClueReader:
     @cached_property
     def _with_sums(self) -> set[int]:
         """The documents with a word for a total, or with one for a bill in their title."""
-        inverted = self._index.inverted
-        sums = any_of(phrase(words.split()) for words in _SUM_WORDS)
+        found = self._index.inverted.anywhere(any_of(phrase(words.split()) for words in SUM_WORDS))
+        return self._titled_as_bills.union(found.tolist())
+
+    @cached_property
+    def _titled_as_bills(self) -> set[int]:
         bills = any_of(phrase(words.split()) for type in BILLS for words in TYPE_WORDS[type])
-        return {*inverted.anywhere(sums).tolist(), *inverted.in_field("title", bills).tolist()}
+        return set(self._index.inverted.in_field("title", bills).tolist())
 
     def _sidecar_date(self, document: Unread) -> int | None:
         """Google Photos takes the date out of some pictures, and writes it into a file beside them."""

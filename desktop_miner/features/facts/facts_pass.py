@@ -56,7 +56,7 @@ def catch_up(
             after, newest = index.facts.counter("change"), index.catalog.last_change()
             first, last = after if first is None else first, min(newest, after + _CHANGES_AT_ONCE)
             reader, rows = ClueReader(index), []
-            for number, document in enumerate(index.facts.unread(after, last)):
+            for number, document in enumerate(reader.unread(after, last)):
                 rows += _read(reader, [document])
                 if number % 200 == 199:
                     report(Progress("mining", document.change - first, newest - first))
@@ -155,7 +155,7 @@ def _settled(index: Index, new: list[FactRow], corrected: Corrected, has_lessons
     # A corrected document needs a row even if nothing could be read from it.
     blank = [
         FactRow(one.document, one.change, one.stated, "{}", False)
-        for one in store.unread(0, index.catalog.last_change(), list(corrected), every_kind=True)
+        for one in store.unread(0, index.catalog.last_change(), list(corrected))
         if not one.has_row
     ]
     rows = {row.document: row for row in (*others, *blank, *store.rows(corrected), *new)}

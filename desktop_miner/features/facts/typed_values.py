@@ -11,6 +11,7 @@ from desktop_miner.errors import QueryError
 from desktop_miner.values.facts import FACT_NAMES, TYPES
 
 _LONGEST = 200
+_YEARS = range(1000, 3000)
 
 
 def stored_value(fact: str, typed: str | None) -> str | None:
@@ -38,6 +39,6 @@ def _day(value: str) -> str:
         period = parse_period(value.lower(), date.today())
     except ValueError as error:
         raise QueryError(f"'{value}': {error}") from None
-    if not period or period[1] - period[0] != timedelta(1):
+    if not period or period[1] - period[0] != timedelta(1) or period[0].year not in _YEARS:
         raise QueryError(f"'{value}' is not a day. Write it like 2024-03-05.")
     return period[0].isoformat()
