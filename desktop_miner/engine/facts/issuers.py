@@ -148,11 +148,7 @@ class _Page:
         elif (person and not is_signature) or (self._block == "buyer" and leads):
             self._block, self._block_end = "address", number + (0 if POSTCODE.search(name.rest) else 4)
             yield _Mention(name.text[person.end() if person else 0 :], -1)
-        elif not has_legal_form(name.text) and (
-            (leads and self._is_address_line(number)) or (self._rank and _HOUSE_NUMBER.match(name.text))
-        ):
-            return
-        elif self._block == "address" and leads and not kind:
+        elif self._is_part_of_address(name, number, kind):
             return
         elif number < self._top and not line.is_prose and (leads or kind or len(line.cells) > 1):
             yield from self._in_letterhead(name, number, kind)
@@ -198,6 +194,13 @@ class _Page:
                 3.2 if has_legal_form(whole) and is_end else max(kind, 1.5 * (is_end and is_organisation(words)))
             )
             yield _Mention(whole, score + whole_kind + (1.5 if is_open else -0.4 if is_end else -0.7), has_address)
+
+    def _is_part_of_address(self, name: Name, number: int, kind: float) -> bool:
+        if has_legal_form(name.text):
+            return False
+        if self._rank and _HOUSE_NUMBER.match(name.text):
+            return True
+        return name.part == 0 and ((self._block == "address" and not kind) or self._is_address_line(number))
 
     def _is_address_line(self, number: int) -> bool:
         """Whether the line is the street of an address, or stands between the street and the postcode."""
