@@ -5,8 +5,6 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Literal
 
-from desktop_miner.values.facts import Money
-
 Span = tuple[int, int]
 """Start and end of a stretch of text, in characters."""
 
@@ -142,6 +140,17 @@ class Place:
 
     path: str
     member: str | None = None
+
+
+@dataclass(frozen=True)
+class Money:
+    amount: str
+    """A decimal number, such as `1234.56`. Negative for a refund."""
+    currency: str | None = None
+    """An ISO 4217 code; or `$`, `¥` or `kr` where the paper does not say which one."""
+
+    def __str__(self) -> str:
+        return f"{self.amount} {self.currency or ''}".strip()
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from desktop_miner.model import Money as Money
+
 TYPES = (
     *("", "invoice", "receipt", "credit-note", "quote", "order", "reminder", "statement", "payslip", "tax", "policy"),
     *("contract", "booking", "ticket", "certificate", "warranty", "prescription", "minutes", "manual", "cv", "letter"),
@@ -10,17 +12,6 @@ TYPES = (
 
 FACT_NAMES = ("date", "from", "type", "total", "due", "reference")
 """As the command line spells them."""
-
-
-@dataclass(frozen=True)
-class Money:
-    amount: str
-    """A decimal number, such as `1234.56`. Negative for a refund."""
-    currency: str | None = None
-    """An ISO 4217 code; or `$`, `¥` or `kr` where the paper does not say which one."""
-
-    def __str__(self) -> str:
-        return f"{self.amount} {self.currency or ''}".strip()
 
 
 @dataclass(frozen=True)

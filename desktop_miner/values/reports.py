@@ -117,7 +117,7 @@ class Spending:
     papers: list[Paper] = field(default_factory=list)
     """One for each purchase, the newest first."""
     not_counted: dict[str, int] = field(default_factory=dict)
-    """How many papers have a total that is not money spent: by type, `refund` or `other`."""
+    """How many papers have a total that is not money spent: by type, `refund`, `own-invoice` or `other`."""
     due: list[Paper] = field(default_factory=list)
     """What is to be paid or ends from today on, the nearest first. A bill that has its receipt is left out."""
 

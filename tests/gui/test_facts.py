@@ -15,6 +15,7 @@ def user(own_files, start):
             "roof.txt": bill(
                 "Slate Roofing Ltd", "Invoice", "2 May 2024", "£300.00", "S-41", date.today() + timedelta(9)
             ),
+            "quote.txt": bill("Slate Roofing Ltd", "Quotation", "1 April 2024", "£900.00", "Q-3"),
             "hotel.txt": bill("Seeblick Hotel GmbH", "Receipt", "1 June 2024", "€210.00", "H-900"),
         }
     )
@@ -55,10 +56,11 @@ def test_a_correction_in_the_preview_shows_in_the_row_and_can_be_taken_back(user
 
 def test_chips_narrow_by_sender_and_type_and_tab_passes_them_in_one_step(user):
     user.search("materials ")
+    user.click("Sender: Slate Roofing Ltd (2)")
+    assert sorted(user.names()) == ["quote.txt", "roof.txt"]
+    user.context.search("materials ")
     user.click("Type: Invoice (2)")
     assert sorted(user.names()) == ["roof.txt", "water.txt"]
-    user.click("Sender: Slate Roofing Ltd (1)")
-    assert user.names() == ["roof.txt"]
     chips = user.page.chips
     chips.buttons[0].setFocus()
     user.press("Right")

@@ -26,7 +26,7 @@ def good_topics(index: Index, found: Clustering) -> list[Cluster]:
             return False
         holding = searcher.matching(Request('"{}"'.format(phrase.replace('"', " "))))
         inside = np.count_nonzero(holding[documents])
-        return bool(inside >= _LEAST_SHARE * max(len(documents), np.count_nonzero(holding[results])))
+        return bool(inside >= _LEAST_SHARE * max(len(documents), int(holding[results].sum())))
 
     good = []
     for cluster in found.clusters:

@@ -48,7 +48,7 @@ class Evidence:
 
     @property
     def currency(self) -> str | None:
-        return self.facts.total and self.facts.total.currency
+        return self.facts.total.currency if self.facts.total else None
 
     @property
     def role(self) -> tuple[str | None, bool]:

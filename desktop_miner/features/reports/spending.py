@@ -99,7 +99,7 @@ def added_up(papers: list[Paper], spending: Spending) -> Spending:
 def _sums(papers: Iterable[Paper], name: Callable[[Paper], str | None]) -> list[Spent]:
     groups: defaultdict[tuple[str | None, str | None], list[Paper]] = defaultdict(list)
     for paper in papers:
-        groups[name(paper), paper.total and paper.total.currency].append(paper)
+        groups[name(paper), paper.total.currency if paper.total else None].append(paper)
     return [
         Spent(key, Money(f"{sum(Decimal(paper.total.amount) for paper in group if paper.total):f}", currency), group)
         for (key, currency), group in groups.items()

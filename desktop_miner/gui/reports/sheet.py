@@ -44,8 +44,8 @@ def charts(stats: Stats, parts: Sequence[str]) -> list[list[tuple[str, Figure]]]
 
 
 def byline(stats: Stats) -> str:
-    summary = tables.spent_in_all(stats.spending) if stats.spending else None
-    return wording.joined(tables.summary(stats), summary, f"{APP_NAME}, {date.today()}")
+    summary = tables.spent_in_all(stats.spending) if stats.spending else tables.summary(stats)
+    return wording.joined(summary, f"{APP_NAME}, {date.today()}")
 
 
 @dataclass(frozen=True)

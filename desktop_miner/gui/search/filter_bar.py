@@ -79,7 +79,11 @@ class FilterBar(ChipRow):
         self._arrange()
 
     def _arrange(self) -> None:
-        groups = [[self._chip(name, facet) for facet in group] for name, group in self._groups.items()]
+        # A sender or type with one paper would only crowd the line. The menu has it.
+        groups = [
+            [self._chip(name, facet) for facet in group if facet.count > 1 or name not in ("Sender", "Type")]
+            for name, group in self._groups.items()
+        ]
         # The groups take turns, so that each shows its first chips.
         by_turns = [chip for turn in zip_longest(*groups) for chip in turn if chip]
         room = self.width() - self._all.sizeHint().width() - 30

@@ -183,3 +183,15 @@ def test_sidecars_and_strangers_are_not_sorted_into_folders(shelf):
     clusters, pile = shelf.library.clusters, shelf.root / "Pile"
     pairs = clusters.folders(pile, clusters.find(2, under=pile).clusters)
     assert {shelf.name(path) for path, _ in pairs} == set(files)
+
+
+def test_a_topic_is_offered_only_if_a_phrase_describes_its_files(pile):
+    topics = pile.library.clusters.topics("club folder:plain is:file")
+    assert {topic.terms[0] for topic in topics} == {phrase for phrase, _ in subjects.SUBJECTS.values()}
+    # These differ only in words drawn by chance.
+    query = "compost folder:plain"
+    offered = pile.library.clusters.topics(query)
+    assert len(offered) < len(pile.library.clusters.find(query=query, limit=200).clusters)
+    for topic in offered:
+        holding = {hit.path for hit in pile.hits(f'"{topic.terms[0]}" folder:plain')}
+        assert len(holding.intersection(topic.paths)) >= 0.7 * len(topic.paths)
