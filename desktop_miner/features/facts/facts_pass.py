@@ -60,7 +60,7 @@ def catch_up(
                 rows += _read(reader, [document])
                 if number % 200 == 199:
                     report(Progress("mining", document.change - first, newest - first))
-                if reader.texts_read >= _TEXTS_AT_ONCE:
+                if reader.texts_read >= min(_TEXTS_AT_ONCE, most_texts or _TEXTS_AT_ONCE):
                     last = document.change
                     break
             texts += reader.texts_read

@@ -11,6 +11,7 @@ from desktop_miner.errors import MinerError, QueryError
 from desktop_miner.features.facts import facts_pass
 from desktop_miner.model import Place
 from desktop_miner.values.facts import TYPES, Money
+from tests.shelf import wait_until
 
 
 def bill(issuer="Quillmere Water Ltd", day="14/03/2024", total="£41.20", more=""):
@@ -135,13 +136,20 @@ def test_forgetting_and_deleting_leave_no_trace(shelf):
 
 def test_files_that_are_new_changed_or_not_yet_reached_are_read_at_once(shelf, monkeypatch):
     assert shelf.library.facts.of(shelf.write("a.txt", bill()))[0].total == Money("41.20", "GBP")
-    monkeypatch.setattr(facts_pass, "_TEXTS_AT_ONCE", 1)
     monkeypatch.setattr("desktop_miner.features.indexing.api._FACTS_AT_ONCE", 1)
     shelf.fill({f"{n}.txt": bill(total=f"£{n}.00") for n in range(1, 6)})
     assert facts_pass.is_due(shelf.library._space)
     assert [one.total.amount for one in shelf.library.facts.of(shelf.root)][:5] == [f"{n}.00" for n in range(1, 6)]
     shelf.write("a.txt", bill(total="£1,041.20"))
     assert facts(shelf, "a.txt").total.amount == "1041.20"
+
+
+def test_the_watcher_reads_new_papers(shelf):
+    shelf.fill({"note.txt": "Buy milk."})
+    shelf.library.background.start()
+    shelf.write("a.txt", bill(day="05/03/2023"))
+    wait_until(lambda: shelf.found("date:2023-03-05") == ["a.txt"])
+    assert columns(shelf, "a.txt")["name"] == "Quillmere Water Ltd"
 
 
 def test_mail_has_its_sender_and_date_and_an_attachment_its_own(shelf):
