@@ -92,7 +92,8 @@ class Context:
         """The issuer as this paper spells it."""
         if clues.sender:
             return None if self._is_own(clues.sender) else clues.sender
-        scored, freed = [], 0.0
+        scored: list[tuple[float, str]] = []
+        freed = 0.0
         for name, score in clues.issuers:
             key, is_sure = self._key(name), score >= senders.SURE_SCORE
             if self._is_own(name) or (key in self._addressed and not is_sure):

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
@@ -76,11 +76,11 @@ class FactRow:
     clues: str
     is_paper: bool
     """False for a photo or an ordinary mail, which say nothing about other documents."""
-    facts: Facts | None = None
     issuer_key: str = ""
     series: str = ""
     taught: bool = False
     """Whether a correction bears on it."""
+    facts: Facts | None = None
 
 
 class FactColumns:
@@ -223,7 +223,7 @@ class FactStore:
                 FROM facts x LEFT JOIN issuers i ON i.id = issuer WHERE {where}""",
             parameter,
         )
-        return [FactRow(*cast(tuple[Any, ...], (*row[:5], _facts(row[8:]), *row[5:8]))) for row in rows]
+        return [FactRow(*row[:8], facts=_facts(row[8:])) for row in rows]  # type: ignore[misc]
 
     def save(self, rows: Sequence[FactRow]) -> None:
         """Skips documents that changed after they were read. A fact's date becomes the document's date."""
