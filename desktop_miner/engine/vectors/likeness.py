@@ -49,14 +49,12 @@ def to_centroid(matrix: Matrix, rows: Rows, terms: int) -> Array:
     return (products / np.maximum(matrix["norm"], 1)).astype(np.float32)
 
 
-def to_row(matrix: Matrix, row: int, documents: Array, rows: Rows) -> Array:
-    """The cosine of each of these documents to one of them, with no idf: high for papers made from one template."""
-    end = int(rows.sizes[: row + 1].sum())
-    own = slice(end - int(rows.sizes[row]), end)
-    features = rows.features[own]
-    in_text = field_of(features) == Field.TEXT
-    weights = (1 + np.log(rows.counts[own][in_text])) / max(float(matrix["norm"][documents[row]]), 1)
-    return of_some(matrix, Centroid(features[in_text], weights), documents, rows)
+def to_first(matrix: Matrix, documents: Array, rows: Rows) -> Array:
+    """The cosine of each of these documents to the first, with no idf: high for papers made from one template."""
+    first = rows.first(1)
+    in_text = field_of(first.features) == Field.TEXT
+    weights = (1 + np.log(first.counts[in_text])) / max(float(matrix["norm"][documents[0]]), 1)
+    return of_some(matrix, Centroid(first.features[in_text], weights), documents, rows)
 
 
 def of_some(matrix: Matrix, centre: Centroid, documents: Array, rows: Rows) -> Array:

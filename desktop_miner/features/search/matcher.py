@@ -1,7 +1,7 @@
 """Evaluating a query tree on the index: which documents match, and how well each word fits them."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import assert_never
 
@@ -29,13 +29,15 @@ from desktop_miner.features.search.query import (
     Prefix,
     Quoted,
 )
-from desktop_miner.features.search.questions import ASKING, Wanted, wanted_by
+from desktop_miner.features.search.questions import ASKING, CUES, Wanted, wanted_by
 from desktop_miner.features.search.scorer import MOST_PARTS, Scorer
 from desktop_miner.values.facts import TYPES
 
 _SHORT_QUERY = 3
 """With up to this many words, a list in another order than relevance starts with the documents that have them all."""
 _LONGEST_STOP_WORD_PHRASE = 20
+_CUE = 0.4
+"""The share of its weight that a word such as `end` or `cost` keeps in a question."""
 _RARE = 2
 """A word in no more documents than this may be a typo."""
 
@@ -56,6 +58,14 @@ class Part:
     is_stop: bool = False
     text_share: float = 1
     """What it counts in a document that has it only as text."""
+    implied: Array | None = None
+    """The documents that are what it names, as an invoice is a `bill`, whether or not they have the word."""
+    is_bonus: bool = False
+    """It stands for no words of its own."""
+
+    @property
+    def fitting(self) -> Array:
+        return self.found if self.implied is None else self.found | self.implied
 
 
 @dataclass
@@ -131,6 +141,7 @@ class Matcher:
         only_stop_words = all(stop.values()) and not required
         some, complete = self._scorer.mask([]), self._matrix.live.copy()
         idle = set() if only_stop_words else _idle_words(stop)
+        is_question = any(isinstance(node, PlainWord) and unaccent(node.words[0]) in ASKING for node in idle)
         expand = len(optional) - len(idle) <= 2 * _SHORT_QUERY
         regrouped = self._scorer.numbers_in_groups(clauses.children)
         for node, times in optional.items():
@@ -151,9 +162,11 @@ class Matcher:
                     continue
                 exempt = np.isin(self._matrix["language"], stop[node])
                 mask = mask | exempt
+            is_cue = is_question and isinstance(node, PlainWord) and unaccent(node.words[0]) in CUES
             if len(optional) <= MOST_PARTS:
-                matches.parts.append(self._part(node, mask, exempt, markers, node in idle))
-            if node in idle:
+                part = self._part(node, mask, exempt, markers, node in idle)
+                matches.parts.append(replace(part, weight=part.weight * _CUE) if is_cue else part)
+            if node in idle or is_cue:
                 continue
             complete &= mask
             if isinstance(node, PlainWord):

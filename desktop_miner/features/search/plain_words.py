@@ -1,19 +1,25 @@
-"""Plain words that name a time, a kind of file or a sender. Each is read as a filter that only lifts."""
+"""Plain words that name a time, kind, type, sender or place. Each is read as a filter that only lifts."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cache
+from itertools import chain
 
+from desktop_miner.engine.facts.types import type_named
 from desktop_miner.engine.store import inverted
 from desktop_miner.engine.store.index import Index
+from desktop_miner.engine.store.localities import localities
+from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.text.characters import fold, unaccent
 from desktop_miner.engine.text.dates import Period, parse_period
 from desktop_miner.engine.text.time_words import Months, may_name_a_time, read_time
 from desktop_miner.engine.text.word_lists import word_list
+from desktop_miner.features.search.fact_filters import from_issuer
 from desktop_miner.features.search.query import Clauses, PlainWord
 from desktop_miner.model import Understood
+from desktop_miner.values.phrases import type_name
 
 _LONGEST_QUERY = 14
 """In words. More is a pasted text, whose dates and kinds are not requests."""
@@ -24,7 +30,7 @@ _KINDS = {
     "kind:picture": """photo photos photograph photographs picture pictures pic pics image images foto fotos foto_s bild
         bilder imagen imagenes fotografia fotografias fotografie immagine immagini afbeelding afbeeldingen imagem
         imagens""",
-    "kind:picture (ext:png OR name:screenshot)": """screenshot screenshots screen_shot bildschirmfoto bildschirmfotos
+    "ext:png": """screenshot screenshots screen_shot bildschirmfoto bildschirmfotos
         capture_d_ecran captures_d_ecran captura_de_pantalla pantallazo schermata schermafbeelding captura_de_tela
         captura_de_ecra""",
     "kind:spreadsheet": """spreadsheet spreadsheets excel workbook tabelle tabellen excel_tabelle tableur
@@ -46,26 +52,37 @@ _FILE_WORDS = word_list(
 _FORMATS = {"ext:docx,doc,odt,rtf": "word", "ext:txt,md": "text texte texto testo tekst"}
 _COMPOUND_FORMATS = {"textdatei": "text", "tekstbestand": "text", "worddokument": "word", "worddocument": "word"}
 _FROM = word_list("from von vom de du da dal van do")
+_PREPOSITIONS = _FROM | word_list("in at of during aus im am en a au del di nel uit em no na")
+_ARTICLES = word_list("the and der die das dem den und les los las del della het een")
+_NAME_SHARE = 0.25
 
 
 @dataclass(frozen=True)
 class Reading:
     """What some words of a query were understood as."""
 
-    nodes: tuple[PlainWord, ...]
+    phrase: tuple[PlainWord, ...]
     filter: str
     label: str
+    also_subject: bool = False
+    """Whether the words as text say as much as the filter: `lease` says more than `type:contract`."""
+    lead: PlainWord | None = None
+    """The preposition before the phrase."""
+
+    @property
+    def nodes(self) -> tuple[PlainWord, ...]:
+        return (self.lead, *self.phrase) if self.lead else self.phrase
 
     @property
     def key(self) -> str:
-        return self.filter.lstrip("(").partition(":")[0]
+        return self.filter.partition(":")[0]
 
     @property
     def names_a_time(self) -> bool:
         return self.key in ("date", "month")
 
     def public(self) -> Understood:
-        return Understood(_typed(self.nodes), self.filter, self.label)
+        return Understood(_typed(self.phrase), self.filter, self.label)
 
 
 def understand(index: Index, clauses: Clauses, as_text: Collection[str], today: date) -> list[Reading]:
@@ -73,26 +90,43 @@ def understand(index: Index, clauses: Clauses, as_text: Collection[str], today: 
     nodes = [child for child in clauses.children if isinstance(child, PlainWord)]
     if len(nodes) > _LONGEST_QUERY:
         return []
+    matrix, words = index.snapshots.matrix(), [[unaccent(word) for word in node.words] for node in nodes]
+    # Only photos and videos have a place, and they must not come before the letters that name a town.
+    places = _places(index, matrix) if any(_kind(own) in ("kind:picture", "kind:video") for own in words) else {}
     found, at = [], 0
     while at < len(nodes):
-        reading = next(_readings(index, nodes, at, today), None)
-        found += [reading] if reading else []
-        at += len(reading.nodes) if reading else 1
-    declined = {tuple(fold(phrase).split()) for phrase in as_text}
-    return [one for one in dict.fromkeys(found) if tuple(fold(_typed(one.nodes)).split()) not in declined]
+        for end in range(min(len(nodes), at + _LONGEST_PHRASE), at, -1):
+            phrase, folded = tuple(nodes[at:end]), list(chain(*words[at:end]))
+            if reading := _reading(index, matrix, phrase, folded, places, today):
+                if at and not reading.also_subject and " ".join(words[at - 1]) in _PREPOSITIONS:
+                    reading = replace(reading, lead=nodes[at - 1])
+                found.append(reading)
+                break
+        at = end
+    declined = set(map(_folded, as_text))
+    return [one for one in dict.fromkeys(found) if _folded(_typed(one.phrase)) not in declined]
 
 
-def _readings(index: Index, nodes: list[PlainWord], at: int, today: date) -> Iterator[Reading]:
-    """Of the phrases that start at `at`, from the longest down."""
-    for end in range(min(len(nodes), at + _LONGEST_PHRASE), at, -1):
-        phrase = tuple(nodes[at:end])
-        words = [unaccent(word) for node in phrase for word in node.words]
-        if time := _time(phrase, words, today):
-            yield Reading(phrase, *_time_filter(time))
-        elif kind := _kind(words):
-            yield Reading(phrase, kind, _typed(phrase).capitalize())
-        elif words[0] in _FROM and 1 < len(phrase) <= 4 and _is_sender(index, words[1:]):
-            yield Reading(phrase, f"from:{_quoted(_typed(phrase[1:]))}", f"From {_typed(phrase[1:])}")
+def _reading(
+    index: Index, matrix: Matrix, phrase: tuple[PlainWord, ...], words: list[str], places: dict[str, str], today: date
+) -> Reading | None:
+    """`words` are those of the phrase, folded."""
+    typed = _typed(phrase)
+    if time := _time(phrase, words, today):
+        return Reading(phrase, *_time_filter(time))
+    if kind := _kind(words):
+        return Reading(phrase, kind, typed.capitalize())
+    if place := places.get(" ".join(words)):
+        return Reading(phrase, f"place:{_quoted(place)}", f"Taken in {place}")
+    if words[0] in _FROM and len(phrase) > 1 and " ".join(words[1:]) not in places:
+        sender = _typed(phrase[1:])
+        if _is_sender(index, matrix, words[1:]):
+            return Reading(phrase, f"from:{_quoted(sender)}", f"From {sender}")
+    if type := type_named(typed):
+        return Reading(phrase, f"type:{type}", type_name(type), also_subject=True)
+    if _is_issuer(index, matrix, words):
+        return Reading(phrase, f"from:{_quoted(typed)}", f"From {typed}", also_subject=True)
+    return None
 
 
 def _time(phrase: Sequence[PlainWord], words: list[str], today: date) -> Period | Months | None:
@@ -139,8 +173,47 @@ def _kind(words: list[str]) -> str | None:
     return _kind_filters().get(" ".join(words))
 
 
-def _is_sender(index: Index, words: list[str]) -> bool:
-    return len(words[-1]) > 2 and len(index.inverted.in_field("sender", inverted.phrase(words))) > 0
+def _places(index: Index, matrix: Matrix) -> dict[str, str]:
+    """The towns, regions and countries where the library's photos were taken, by each of their folded names."""
+
+    def by_name() -> dict[str, str]:
+        from desktop_miner.features.search.place_names import other_names
+
+        stored, others = {name for one in localities(index, matrix).distinct for name in one if name}, other_names()
+        return {other: name for name in sorted(stored) for other in (*others.get(name, ()), _folded(name))}
+
+    return matrix.derived("place names", by_name)
+
+
+def _issuer_starts(index: Index, matrix: Matrix) -> set[str]:
+    """The first word of each issuer's name, its first two, and so on."""
+    columns = index.facts.columns()
+
+    def starts() -> set[str]:
+        names = (fold(name).split() for name in columns.issuers.values())
+        return {" ".join(words[:end]) for words in names for end in range(1, len(words) + 1)}
+
+    return matrix.derived(("issuer starts", columns.version), starts)
+
+
+def _is_sender(index: Index, matrix: Matrix, words: list[str]) -> bool:
+    """Whether the words after "from" name someone who has sent a mail or a paper."""
+    if len(words[-1]) < 3 or words[-1] in _ARTICLES:
+        return False
+    known = " ".join(words) in _issuer_starts(index, matrix)
+    return known or len(index.inverted.in_field("sender", inverted.phrase(words))) > 0
+
+
+def _is_issuer(index: Index, matrix: Matrix, words: list[str]) -> bool:
+    """Whether words name an issuer even without "from": a good share of the texts that have them are that issuer's."""
+    if " ".join(words) not in _issuer_starts(index, matrix) or words[-1] in _ARTICLES:
+        return False
+    holding = min(map(index.inverted.frequency, words))
+    return bool(_NAME_SHARE * holding <= from_issuer(index, matrix, words).sum())
+
+
+def _folded(text: str) -> str:
+    return " ".join(fold(text).split())
 
 
 def _typed(nodes: Sequence[PlainWord]) -> str:

@@ -19,9 +19,11 @@ Wanted = Literal["date", "end", "amount", "phone", "number"]
 ASKING = word_list(
     """when what which where who whose why how much many wann was welche welcher welches welchen wo wer wie viel viele
     wieviel hoch lautet quand quel quelle quels quelles combien comment cuando cual cuales cuanto cuanta cuantos donde
-    quien quando quale qual quali quanto quanta quanti dove wanneer wat welk welke waar hoeveel hoe onde quem"""
+    quien quando quale qual quali quanto quanta quanti dove wanneer wat welk welke waar hoeveel hoe onde quem
+    latest newest recent current neueste neuester neuestes aktuelle aktueller aktuelles derniere dernier actuel actuelle
+    ultima ultimo reciente recente attuale nieuwste laatste huidige atual last letzte letzter letztes"""
 )
-"""Words that make a query a question. The document that answers it need not have them."""
+"""Words that ask, or ask for the newest. The document that answers need not have them."""
 
 # The first that a query has decides.
 _CUES: dict[Wanted, frozenset[str]] = {
@@ -55,7 +57,10 @@ _LEADS: dict[Wanted, frozenset[str]] = {
     "number": _CUES["number"] | word_list("no nr n ref"),
     "date": frozenset(),
 }
+CUES = _PRICES.union(*_CUES.values())
+"""In a question, these say what kind of answer is wanted, and the document may well put it differently."""
 _LEAD_LENGTH = 28
+_BARE_AMOUNT = r"(?<![\d.,])\d[\d.,]{0,15}[.,]\d\d(?![\w%]|[.,]\d)"
 _NUMBER = r"(?<![\w.,])[A-Z]{0,4}[-/]?\d(?:[\dA-Z]|[ ./-](?=\d))*"
 
 
@@ -64,7 +69,7 @@ class Answer:
     start: int
     end: int
     promise: float
-    """From -1 to 1: how much its own form and the words before it speak for it."""
+    """1 if the words before it announce such a thing; below 0 for the date of the document itself."""
 
 
 def wanted_by(words: Sequence[str]) -> Wanted | None:
@@ -83,13 +88,15 @@ def answers(text: str, wanted: Wanted, language: str, written: date | None) -> I
     found: list[tuple[int, int, float]]
     if wanted in ("date", "end"):
         found = [
-            (match.start, match.end, -0.5 * (written in match.readings(written)))
+            (match.start, match.end, -1.5 * (written in match.readings(written)))
             for match in find_dates(text, language)
             if match.month_days and not match.doubtful
         ]
     elif wanted == "amount":
         found = [(amount.start, amount.end, 0) for amount in find_amounts(text, language)]
-        found = found or [(*match.span(), 0) for match in re.finditer(r"\d[\d.,]*[.,]\d\d\b", text)]
+        # The rows of a bill seldom repeat the currency.
+        bare = (match.span() for match in re.finditer(_BARE_AMOUNT, text))
+        found += [(*span, 0) for span in bare if not any(start < span[1] <= end for start, end, _ in found)]
     else:
         least = 8 if wanted == "phone" else 3
         found = [(*m.span(), 0) for m in re.finditer(_NUMBER, text) if sum(map(str.isdigit, m[0])) >= least]

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
@@ -11,7 +10,6 @@ from desktop_miner.engine.store import vectors
 from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.records import Field, feature_of
 from desktop_miner.engine.store.segment import Array
-from desktop_miner.engine.store.vectors import Rows
 from desktop_miner.engine.vectors import likeness
 from desktop_miner.engine.vectors.retrieval import highest
 from desktop_miner.features.search import coverage, series
@@ -21,7 +19,7 @@ from desktop_miner.features.search.scorer import Scorer
 from desktop_miner.model import Ranker
 
 _RERANKED = 50
-_NEWEST = 10
+_SHORT_QUERY_SHARE = 0.35
 _FEEDBACK_DOCUMENTS = 10
 _FEEDBACK_TERMS = 50
 # As in relevance models, a top result counts steeply less the further it trails the first.
@@ -66,16 +64,6 @@ class Ranking:
         self.bm25_share = 1 - coverage.share_of_score(self.matches.parts)
         self.candidates: Array = np.zeros(0, np.intp)
         """The matches that later stages may bring to the top."""
-
-    @cached_property
-    def leaders(self) -> tuple[Array, Rows]:
-        """The best candidates when it is first asked for, and the newest of the good ones, with their rows."""
-        ids, dates = self.candidates, self.scorer.matrix["date"]
-        top = highest(ids, self.scores[ids], _RERANKED)
-        if self.matches.parts and len(top) < len(ids):
-            good = np.setdiff1d(ids[self.scores[ids] >= self.scores[top[0]] / 2], top, assume_unique=True)
-            top = np.concatenate([top, highest(good, dates[good], _NEWEST)])
-        return top, vectors.read(self.scorer.index.database, top.tolist())
 
     def run(self, ranker: Ranker) -> None:
         for stage in STAGES[ranker]:
@@ -137,10 +125,14 @@ def _score_meaning(ranking: Ranking) -> None:
 
 
 def _pseudo_feedback(ranking: Ranking) -> None:
-    """Pseudo-relevance feedback: among the top results, lift those that resemble the very first."""
-    matrix = ranking.scorer.matrix
-    if len(ranking.candidates) > 2 and ranking.scores[ranking.candidates].any():
-        top, rows = ranking.leaders
+    """Pseudo-relevance feedback: among the top results, lift those that resemble the very first.
+
+    Not for a short query, which usually names one file: it would lift the largest series instead.
+    """
+    matrix, ids = ranking.scorer.matrix, ranking.candidates
+    if ranking.bm25_share > _SHORT_QUERY_SHARE and len(ids) > 2 and ranking.scores[ids].any():
+        top = highest(ids, ranking.scores[ids], _RERANKED)
+        rows = vectors.read(ranking.scorer.index.database, top.tolist())
         weights = (ranking.scores[top[:_FEEDBACK_DOCUMENTS]] / ranking.scores[top[0]]) ** _FEEDBACK_STEEPNESS
         centre = likeness.centroid(matrix, rows.first(len(weights)), _FEEDBACK_TERMS, weights)
         weight = _FEEDBACK * ranking.bm25_share**2
@@ -148,12 +140,11 @@ def _pseudo_feedback(ranking: Ranking) -> None:
 
 
 def _newest_first(ranking: Ranking) -> None:
-    matches = ranking.matches
-    if matches.parts and len(ranking.candidates) > 1 and not any(one.names_a_time for one in matches.readings):
-        top, rows = ranking.leaders
-        before = ranking.scores[top]
-        after = series.newest_first(ranking.scorer.matrix, top, rows, before, matches.parts)
-        ranking.add("(newest of its series)", after - before, top)
+    matches, ids = ranking.matches, ranking.candidates
+    if matches.parts and len(ids) > 1 and not any(one.names_a_time for one in matches.readings):
+        before = ranking.scores[ids]
+        after = series.newest_first(ranking.scorer.index, ranking.scorer.matrix, ids, before, matches.parts)
+        ranking.add("(newest of its series)", after - before, ids)
 
 
 def _bonuses(ranking: Ranking) -> None:

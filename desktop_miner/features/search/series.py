@@ -4,43 +4,60 @@ import time
 
 import numpy as np
 
+from desktop_miner.engine.store import vectors
+from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.segment import Array
-from desktop_miner.engine.store.vectors import Rows
 from desktop_miner.engine.vectors import likeness
+from desktop_miner.engine.vectors.retrieval import highest
 from desktop_miner.features.search.matcher import Part
 
 _LEADERS = 3
-"""Only the series of the first few results are put in order."""
+"""The series of the first result is put in order, and those of the next ones if they have an issuer or a type."""
 _LEAST_LIKENESS = 0.6
-_DAY = 86_400
+_ONE_SOURCE = 0.4
+"""The least likeness for papers of the same issuer and type."""
+_LENGTH_RATIO = 2
+_MOST_COMPARED = 24
+_DAY, _EVER = 86_400, 10**12
 
 
-def newest_first(matrix: Matrix, documents: Array, rows: Rows, scores: Array, parts: list[Part]) -> Array:
+def newest_first(index: Index, matrix: Matrix, documents: Array, scores: Array, parts: list[Part]) -> Array:
     """New scores for `documents`: the papers of a series swap their places, and the other results keep theirs."""
-    dates, changed = matrix["date"][documents], scores.copy()
+    columns, changed = index.facts.columns(), scores.copy()
+    dates, lengths = matrix["date"][documents], matrix["length"][documents]
+    issuers, types = columns["issuer"][documents], columns["type"][documents]
     # What is dated in the future is not in force yet.
     recency = np.where(dates > time.time() + _DAY, -dates, dates)
+    asked = [(part.fitting[documents], part.in_text) for part in parts if part.weight]
     free = np.ones(len(documents), bool)
-    for leader in np.argsort(-scores, kind="stable")[:_LEADERS].tolist():
-        if not free[leader]:
+    for rank, leader in enumerate(highest(np.arange(len(documents)), scores, _LEADERS).tolist()):
+        length, placed = int(lengths[leader]), not free[leader]
+        free[leader] = False
+        if placed or not length or (rank and not (issuers[leader] or types[leader])):
             continue
-        members = free & (dates != dates[leader])
-        # Cheap tests first: most queries have no series, and likeness costs more.
-        for part in parts:
-            if part.in_text[documents[leader]]:
-                members &= part.found[documents]
-        if not members.any():
+        # First the tests that read nothing.
+        possible = free & (lengths <= _LENGTH_RATIO * length) & (lengths >= length / _LENGTH_RATIO)
+        possible &= (types == types[leader]) | (types == 0) if types[leader] else True
+        for has, in_text in asked:
+            possible &= has if in_text[documents[leader]] else True
+        others = np.flatnonzero(possible)
+        if not (dates[others] != dates[leader]).any():
             continue
-        members &= likeness.to_row(matrix, leader, documents, rows) >= _LEAST_LIKENESS
-        members[leader] = True
-        for part in parts:
+        same_source = (issuers == issuers[leader]) & (types == types[leader]) & bool(issuers[leader] and types[leader])
+        if len(others) > _MOST_COMPARED:
+            likely = highest(others, scores[others] + same_source[others], _MOST_COMPARED // 2)
+            newest = highest(others, recency[others] + _EVER * same_source[others], _MOST_COMPARED // 2)
+            others = np.union1d(likely, newest)
+        compared = documents[np.append(leader, others)]
+        alike = likeness.to_first(matrix, compared, vectors.read(index.database, compared.tolist()))[1:]
+        members = np.append(leader, others[alike >= np.where(same_source[others], _ONE_SOURCE, _LEAST_LIKENESS)])
+        if len(members) == 1:
+            continue
+        for has, _ in asked:
             # A word in the name or folder of several papers describes the series, even a paper not yet filed.
-            has = part.found[documents]
-            if has[leader] and np.count_nonzero(has & members) < 2:
-                members &= has
-        places = np.flatnonzero(members)
-        by_date = places[np.lexsort((-scores[places], -recency[places]))]
-        changed[by_date] = np.sort(scores[places])[::-1]
-        free[places] = False
+            if has[leader] and np.count_nonzero(has[members]) < 2:
+                members = members[:1]
+        changed[members[np.lexsort((-scores[members], -recency[members]))]] = np.sort(scores[members])[::-1]
+        free[members] = False
     return changed

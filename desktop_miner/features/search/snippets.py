@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from datetime import date, timedelta
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from desktop_miner.engine.recurring.known import Recurring
@@ -11,18 +11,20 @@ from desktop_miner.engine.store.texts import page_starts
 from desktop_miner.engine.text import secrets
 from desktop_miner.engine.text.characters import LINE_HYPHEN
 from desktop_miner.engine.text.languages import LANGUAGES
-from desktop_miner.features.search.passages import Passage, Passages
+from desktop_miner.features.search.passages import MarkedBlock, Passage, Passages
 from desktop_miner.features.search.questions import Wanted, answers
 from desktop_miner.model import Span
 
 _LENGTH = 200
 _LEAD = 50
+_MOST_ANSWERS = 60
 _ANSWER_REACH = 1200
 """An answer is looked for within this many characters of the best passage."""
-# A word of the query counts half for an answer at this distance in characters, and less across a line's end.
+# A word of the query counts half for an answer at this distance in characters, and less on another line or after it.
 _HALF_DISTANCE = 80
-_OTHER_LINE = 0.6
-_PROMISE = 0.5
+_ELSEWHERE = 0.6
+_PROMISE = 0.3
+_NEARLY_AS_LIKELY = 0.6
 _LETTER = 8000
 """Recurring text is looked for in this many characters at the start of a document."""
 _CONTROLS = {**dict.fromkeys([*range(32), *range(127, 160)], " "), **dict.fromkeys(map(ord, LINE_HYPHEN + "\u00ad"))}
@@ -47,21 +49,36 @@ def snippets(
     for document in documents:
         passage = passages.best(document, _LENGTH - _LEAD)
         block = passage.block
-        avoided = recurring.spans(block.text[:_LETTER]) if recurring and not block.number else []
+        avoided = _avoided(recurring, passage, bool(wanted)) if recurring and not block.number else []
         focus = _focus(passage, avoided)
-        if wanted:
-            focus = _answer(passages, passage, document, wanted) or focus
+        replies = _answers(passages, passage, document, wanted, avoided) if wanted else []
+        focus = replies[0] if replies else focus
         page = bisect_right(page_starts(document), block.start + focus[0]) if document.pages and focus else None
-        start = _start(block.text, focus)
+        start = _line_of(block.text, focus)[0] if focus and replies else _start(block.text, focus)
         if recurring and avoided:
             start = recurring.opening(block.text, start, focus[0] if focus else None, avoided)
-        end = _end(block.text, start, focus[1] if focus else start)
-        spans = (block.folded.original(begin, finish) for begin, finish, _ in block.marks)
-        marks = merged([span for span in spans if start <= span[0] < end])
+        stretches = [(start, _end(block.text, start, focus[1] if focus else start))]
+        # Which of two likely answers is meant, only the reader can tell.
+        if other := next((one for one in replies if one[1] <= start or one[0] >= stretches[0][1]), None):
+            stretches = [(start, _end(block.text, start, replies[0][1], _LENGTH // 2)), _line_of(block.text, other)]
         # Masking needs the first block: a table of passwords is known by its heading.
         head = passages.texts.text(document.id, 0, 1)[1] if block.number else ""
-        found.append(Snippet(*_cut(block.text, start, end, marks, head), page, block.number))
+        found.append(Snippet(*_joined(block, stretches, head), page, block.number))
     return found
+
+
+def _avoided(recurring: Recurring, passage: Passage, all_of_it: bool) -> list[Span]:
+    """The recurring text of a first block. Finding it is slow, so the lines at the first match are tried first."""
+    text = passage.block.text
+    if passage.marks and not all_of_it:
+        start, end = passage.block.folded.original(*passage.marks[0][:2])
+        first, last = text.rfind("\n", 0, max(0, start - _LEAD)) + 1, text.find("\n", end) % (len(text) + 1)
+        # Small print may go on in the next line.
+        if text[last + 1 : last + 2].islower():
+            last = text.find("\n", last + 1) % (len(text) + 1)
+        if start > _LETTER or not recurring.spans(text[max(first, start - _LENGTH) : min(last, end + _LENGTH)]):
+            return []
+    return recurring.spans(text[:_LETTER])
 
 
 def _focus(passage: Passage, avoided: list[Span]) -> Span | None:
@@ -69,31 +86,39 @@ def _focus(passage: Passage, avoided: list[Span]) -> Span | None:
     block = passage.block
     marks = (block.folded.original(start, end) for start, end, _ in chain(passage.marks, block.marks))
     first = block.folded.original(*passage.marks[0][:2]) if passage.marks else None
-    return next((mark for mark in marks if not any(start <= mark[0] < end for start, end in avoided)), first)
+    return next((mark for mark in marks if not _inside(mark[0], avoided)), first)
 
 
-def _answer(passages: Passages, passage: Passage, document: DocumentRecord, wanted: Wanted) -> Span | None:
-    """The likeliest answer near the passage, from the first of the query's words that a snippet has room for."""
+def _answers(
+    passages: Passages, passage: Passage, document: DocumentRecord, wanted: Wanted, avoided: list[Span]
+) -> list[Span]:
+    """The likely answers near the passage, best first, each from the first word of the query that there is room for."""
     block, text = passage.block, passage.block.text
     middle = block.folded.original(*passage.marks[0][:2])[0] if passage.marks else 0
     first, last = max(0, middle - _ANSWER_REACH), middle + _ANSWER_REACH
     spans = ((block.folded.original(start, end)[0], marker) for start, end, marker in block.marks)
-    marks = [(start, marker) for start, marker in spans if first <= start < last]
+    marks = [(start, marker) for start, marker in spans if first <= start < last and not _inside(start, avoided)]
     total = sum(passages.weights[marker] for marker in {marker for _, marker in marks}) or 1
     written = date(1970, 1, 1) + timedelta(seconds=document.date + 43_200) if document.date else None
-    best, most = None, -1.0
-    for answer in answers(text[first:last], wanted, LANGUAGES[document.language], written):
+    scored = []
+    for answer in islice(answers(text[first:last], wanted, LANGUAGES[document.language], written), _MOST_ANSWERS):
         start, end = first + answer.start, first + answer.end
         line = range(text.rfind("\n", 0, start) + 1, text.find("\n", end) % (len(text) + 1))
         nearness: dict[int, float] = {}
         for at, marker in marks:
-            near = (1 if at in line else _OTHER_LINE) / (1 + abs(at - start) / _HALF_DISTANCE)
-            nearness[marker] = max(near, nearness.get(marker, 0))
+            # A label stands before its value, on the same line.
+            near = (1 if at in line else _ELSEWHERE) * (1 if at < start else _ELSEWHERE)
+            nearness[marker] = max(near / (1 + abs(at - start) / _HALF_DISTANCE), nearness.get(marker, 0))
         score = sum(passages.weights[marker] * near for marker, near in nearness.items()) / total
-        if (score := score + _PROMISE * answer.promise) > most:
-            earliest = end - (_LENGTH - 2 * _LEAD)
-            best, most = (min([start, *(at for at, _ in marks if at >= earliest)]), end), score
-    return best
+        promise = answer.promise - (wanted != "phone" and _inside(start, avoided))
+        opening = min([start, *(at for at, _ in marks if at >= end - _LENGTH // 2)])
+        scored.append((-score - _PROMISE * promise, (opening, end)))
+    scored.sort()
+    return [span for cost, span in scored if cost <= _NEARLY_AS_LIKELY * scored[0][0] or span is scored[0][1]]
+
+
+def _inside(offset: int, spans: list[Span]) -> bool:
+    return any(start <= offset < end for start, end in spans)
 
 
 def merged(marks: list[Span]) -> list[Span]:
@@ -115,10 +140,28 @@ def _start(text: str, focus: Span | None) -> int:
     return start and (text.find("\n", start, focus[0]) + 1 or text.find(" ", start, focus[0]) + 1 or start)
 
 
-def _end(text: str, start: int, focus_end: int) -> int:
-    """The end of a word, a snippet's length after `start`."""
-    end = max(start + _LENGTH, min(focus_end, start + 4 * _LENGTH))
+def _line_of(text: str, focus: Span) -> Span:
+    """From the start of the line, if that is near."""
+    start = max(_start(text, focus), text.rfind("\n", 0, focus[0]) + 1)
+    return start, _end(text, start, focus[1], _LEAD)
+
+
+def _end(text: str, start: int, focus_end: int, length: int = _LENGTH) -> int:
+    """The end of a word, `length` characters after `start`."""
+    end = max(start + length, min(focus_end, start + 4 * _LENGTH))
     return (max(text.rfind(" ", max(focus_end, end - 30), end), 0) or end) if end < len(text) else end
+
+
+def _joined(block: MarkedBlock, stretches: list[Span], head: str) -> tuple[str, list[Span]]:
+    """The stretches as one line, and the places of the query's words in it."""
+    spans = [block.folded.original(start, end) for start, end, _ in block.marks]
+    line, placed = "", []
+    for start, end in stretches:
+        text, marks = _cut(block.text, start, end, merged([span for span in spans if start <= span[0] < end]), head)
+        line = line and line.removesuffix("…") + " "
+        placed += [(len(line) + first, len(line) + last) for first, last in marks]
+        line += text
+    return line, placed
 
 
 def _cut(text: str, start: int, end: int, marks: list[Span], head: str) -> tuple[str, list[Span]]:

@@ -17,7 +17,7 @@ from desktop_miner.engine.text.secrets import MASK, mask
 from desktop_miner.engine.text.tokens import is_unspaced
 from desktop_miner.features.search.passages import Passages
 from desktop_miner.features.search.query import PlainWord
-from desktop_miner.features.search.questions import ASKING
+from desktop_miner.features.search.questions import ASKING, CUES
 from desktop_miner.features.search.snippets import snippets
 
 _MOST_CORRECTIONS = _SAMPLED_DOCUMENTS = 5
@@ -74,7 +74,7 @@ def did_you_mean(index: Index, matrix: Matrix, query: str, typos: dict[PlainWord
 
 def _is_function_word(word: str) -> bool:
     """A question in a language that the library lacks is full of these, and they are spelt right."""
-    return unaccent(word) in ASKING or any(word in stop_words(language) for language in LANGUAGES[:7])
+    return unaccent(word) in ASKING | CUES or any(word in stop_words(language) for language in LANGUAGES[:7])
 
 
 def complete(index: Index, matrix: Matrix, text: str, limit: int) -> list[str]:

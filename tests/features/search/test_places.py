@@ -58,3 +58,11 @@ def test_far_from_a_town_only_the_region_is_named_and_at_sea_nothing():
     across_the_date_line = locality_at(-16.8, -179.99)
     assert (across_the_date_line.town, across_the_date_line.country) == ("", "Fiji")
     assert locality_at(30, -40) is None and locality_at(90, 0) is None
+
+
+@pytest.mark.parametrize("query", ["photos in France", "Fotos aus Frankreich", "foto Parigi Francia"])
+def test_a_place_beside_a_word_for_photos_is_understood_in_any_language(album, query):
+    results = album.library.search.find(query)
+    assert (results.hits[0].name, results.hits[0].missing) == ("a.jpg", [])
+    assert results.understood[-1].filter == "place:France"
+    assert album.library.search.find("Paris").understood == []
