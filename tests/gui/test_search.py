@@ -11,7 +11,7 @@ from desktop_miner.errors import CancelledError
 from desktop_miner.features.search.api import Search
 from desktop_miner.gui.files.hit_model import badges
 from desktop_miner.gui.shell.top_bar import EXAMPLES
-from desktop_miner.model import SavedSearch
+from desktop_miner.model import SavedSearch, State
 from tests.gui.documents import DIARY_DAYS
 
 
@@ -240,3 +240,14 @@ def test_a_superseded_search_is_stopped_and_shows_no_failure(user, monkeypatch):
     assert "boiler s" in stopped
     assert [hit.name for hit in user.page.files.rows.hits] == ["manual.pdf"]
     assert failures == []
+
+
+def test_no_results_name_the_scans_that_wait(user):
+    monitor = user.context.monitor
+    user.wait(lambda: monitor.status)
+    user.search("zzzzqq ")
+    monitor.status.states[State.NEEDS_OCR] = 3
+    monitor.changed.emit()
+    assert user.sees("The words of 3 scans have not been read yet.")
+    user.page.message.button.click()
+    assert user.page.title == "Library"

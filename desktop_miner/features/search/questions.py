@@ -14,7 +14,7 @@ from desktop_miner.engine.text.dates import find_dates
 from desktop_miner.engine.text.numbers import find_amounts
 from desktop_miner.engine.text.word_lists import word_list
 
-Wanted = Literal["date", "end", "amount", "phone", "number"]
+Wanted = Literal["date", "end", "amount", "phone", "number", "count"]
 
 ASKING = word_list(
     """when what which where who whose why how much many wann was welche welcher welches welchen wo wer wie viel viele
@@ -31,15 +31,17 @@ _CUES: dict[Wanted, frozenset[str]] = {
         """phone_number telephone_number ring call hotline telefonnummer rufnummer anrufen numero_de_telephone appeler
         telefono llamar chiamare telefoonnummer bellen telefone ligar"""
     ),
+    "count": word_list("how_many wie_viele wieviele cuantos cuantas quanti quante quantos quantas"),
     "amount": word_list("how_much wie_viel wieviel wie_hoch combien cuanto quanto hoeveel"),
     "end": word_list(
         """end ends expire expires expiry expiration until run_out runs_out renew renews renewal due deadline endet ende
         ablauf lauft bis fallig frist fin finit termine expire echeance jusqu vence caduca termina acaba vencimiento
-        hasta scade scadenza finisce fino verloopt eindigt loopt einddatum vervalt expira validade vencimento ate"""
+        hasta scade scadenza finisce fino verloopt eindigt loopt einddatum vervalt expira validade vencimento ate
+        how_long wie_lange hoe_lang"""
     ),
     "date": word_list("when date what_time what_day wann datum quand cuando fecha quando data wanneer"),
     "number": word_list(
-        """number reference code iban id how_many nummer kennzeichen aktenzeichen wie_viele numero referencia codigo
+        """number reference code iban id nummer kennzeichen aktenzeichen numero referencia codigo
         codice riferimento kenmerk"""
     ),
 }
@@ -56,11 +58,13 @@ _LEADS: dict[Wanted, frozenset[str]] = {
     "phone": _CUES["phone"] | word_list("tel phone telephone telefon telefoon"),
     "number": _CUES["number"] | word_list("no nr n ref"),
     "date": frozenset(),
+    "count": frozenset(),
 }
-CUES = _PRICES.union(*_CUES.values())
+CUES = _PRICES | {word for cues in _CUES.values() for cue in cues for word in cue.split()}
 """In a question, these say what kind of answer is wanted, and the document may well put it differently."""
 _LEAD_LENGTH = 28
 _BARE_AMOUNT = r"(?<![\d.,])\d[\d.,]{0,15}[.,]\d\d(?![\w%]|[.,]\d)"
+_COUNT = r"(?<![\w.,/:-])\d[\d.,]{0,6} [a-zäöüé]{2,}|(?<![\w.,/:-])\d{1,4} \w*(?i:tage|wochen|monate|jahre|stunden)"
 _NUMBER = r"(?<![\w.,])[A-Z]{0,4}[-/]?\d(?:[\dA-Z]|[ ./-](?=\d))*"
 
 
@@ -97,6 +101,8 @@ def answers(text: str, wanted: Wanted, language: str, written: date | None) -> I
         # The rows of a bill seldom repeat the currency.
         bare = (match.span() for match in re.finditer(_BARE_AMOUNT, text))
         found += [(*span, 0) for span in bare if not any(start < span[1] <= end for start, end, _ in found)]
+    elif wanted == "count":
+        found = [(*match.span(), 0) for match in re.finditer(_COUNT, text)]
     else:
         least = 8 if wanted == "phone" else 3
         found = [(*m.span(), 0) for m in re.finditer(_NUMBER, text) if sum(map(str.isdigit, m[0])) >= least]

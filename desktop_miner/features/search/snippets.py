@@ -17,6 +17,7 @@ from desktop_miner.model import Span
 
 _LENGTH = 200
 _LEAD = 50
+_WRAPPED = 60
 _MOST_ANSWERS = 60
 _ANSWER_REACH = 1200
 """An answer is looked for within this many characters of the best passage."""
@@ -94,15 +95,19 @@ def _answers(
 ) -> list[Span]:
     """The likely answers near the passage, best first, each from the first word of the query that there is room for."""
     block, text = passage.block, passage.block.text
-    middle = block.folded.original(*passage.marks[0][:2])[0] if passage.marks else 0
-    first, last = max(0, middle - _ANSWER_REACH), middle + _ANSWER_REACH
     spans = ((block.folded.original(start, end)[0], marker) for start, end, marker in block.marks)
-    marks = [(start, marker) for start, marker in spans if first <= start < last and not _inside(start, avoided)]
+    marks = [(start, marker) for start, marker in spans if not _inside(start, avoided)]
+    regions = _regions(block.folded.original(*passage.marks[0][:2])[0] if passage.marks else 0, marks)
+    marks = [mark for mark in marks if _inside(mark[0], regions)]
     total = sum(passages.weights[marker] for marker in {marker for _, marker in marks}) or 1
     written = date(1970, 1, 1) + timedelta(seconds=document.date + 43_200) if document.date else None
+    found = (
+        (first + answer.start, first + answer.end, answer.promise)
+        for first, last in regions
+        for answer in islice(answers(text[first:last], wanted, LANGUAGES[document.language], written), _MOST_ANSWERS)
+    )
     scored = []
-    for answer in islice(answers(text[first:last], wanted, LANGUAGES[document.language], written), _MOST_ANSWERS):
-        start, end = first + answer.start, first + answer.end
+    for start, end, promise in found:
         line = range(text.rfind("\n", 0, start) + 1, text.find("\n", end) % (len(text) + 1))
         nearness: dict[int, float] = {}
         for at, marker in marks:
@@ -110,11 +115,19 @@ def _answers(
             near = (1 if at in line else _ELSEWHERE) * (1 if at < start else _ELSEWHERE)
             nearness[marker] = max(near / (1 + abs(at - start) / _HALF_DISTANCE), nearness.get(marker, 0))
         score = sum(passages.weights[marker] * near for marker, near in nearness.items()) / total
-        promise = answer.promise - (wanted != "phone" and _inside(start, avoided))
+        promise -= wanted != "phone" and _inside(start, avoided)
         opening = min([start, *(at for at, _ in marks if at >= end - _LENGTH // 2)])
         scored.append((-score - _PROMISE * promise, (opening, end)))
     scored.sort()
     return [span for cost, span in scored if cost <= _NEARLY_AS_LIKELY * scored[0][0] or span is scored[0][1]]
+
+
+def _regions(middle: int, marks: list[tuple[int, int]]) -> list[Span]:
+    """Where to look for an answer: around the best passage, and at the first mention of each word that it lacks."""
+    main = (max(0, middle - _ANSWER_REACH), middle + _ANSWER_REACH)
+    present = {marker for at, marker in marks if _inside(at, [main])}
+    firsts = {marker: at for at, marker in reversed(marks) if marker not in present}
+    return merged(sorted([main, *((max(0, at - _LENGTH), at + _LENGTH) for at in firsts.values())]))
 
 
 def _inside(offset: int, spans: list[Span]) -> bool:
@@ -137,7 +150,11 @@ def _start(text: str, focus: Span | None) -> int:
     if not focus:
         return len(text) - len(text.lstrip())
     start = max(0, focus[0] - _LEAD)
-    return start and (text.find("\n", start, focus[0]) + 1 or text.find(" ", start, focus[0]) + 1 or start)
+    line = text.find("\n", start, focus[0]) + 1
+    # A long line that ends in a word was only wrapped, and its sentence goes on.
+    if line > _WRAPPED and text[line - 2].isalpha() and "\n" not in text[line - _WRAPPED : line - 1]:
+        line = 0
+    return start and (line or text.find(" ", start, focus[0]) + 1 or start)
 
 
 def _line_of(text: str, focus: Span) -> Span:

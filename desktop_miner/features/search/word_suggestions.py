@@ -6,7 +6,7 @@ import string
 import numpy as np
 
 from desktop_miner.engine.store.index import Index
-from desktop_miner.engine.store.inverted import phrase
+from desktop_miner.engine.store.inverted import near, phrase
 from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.records import Field, feature_of
 from desktop_miner.engine.store.vocabulary import LONGEST_WORD, Vocabulary
@@ -22,6 +22,8 @@ from desktop_miner.features.search.snippets import snippets
 
 _MOST_CORRECTIONS = _SAMPLED_DOCUMENTS = 5
 _FAR_COMMONER = 20
+_MOST_CANDIDATES = 4
+_NEAR = 8
 
 _Forms = list[tuple[int, int, str]]
 """Term, language and word."""
@@ -61,15 +63,30 @@ def did_you_mean(index: Index, matrix: Matrix, query: str, typos: dict[PlainWord
         if len(node.words) > 1 or len(word) < 4 or not word.isalpha() or _is_function_word(node.words[0]):
             continue
         for edits in (1, 2) if len(word) > 5 else (1,):
-            best = _commonest(
-                index, matrix, [row for row in near_spellings(index.vocabulary, word, edits) if row[2] != word], 1
-            )
-            if best and index.inverted.frequency(fold(best[0])) >= _FAR_COMMONER * holding:
-                replacement = re.sub(r"[^\W_]+", best[0], node.typed, count=1)
+            rows = [row for row in near_spellings(index.vocabulary, word, edits) if row[2] != word]
+            best = _likeliest(index, _commonest(index, matrix, rows, _MOST_CANDIDATES), word, query)
+            if best and index.inverted.frequency(fold(best)) >= _FAR_COMMONER * holding:
+                replacement = re.sub(r"[^\W_]+", best, node.typed, count=1)
                 typed = re.compile(rf"(?<![^\s(]){re.escape(node.typed)}(?![^\s)])")
                 corrected = typed.sub(replacement.replace("\\", r"\\"), corrected)
                 break
     return corrected if corrected != query else None
+
+
+def _likeliest(index: Index, candidates: list[str], word: str, query: str) -> str | None:
+    """`candidates` are commonest first. Preferred is one that some document has near the query's other words, then
+    one with the same first letter, since that is seldom mistyped.
+    """
+    if len(candidates) < 2:
+        return next(iter(candidates), None)
+    others = [other for other in fold(query).split() if other != word and not _is_function_word(other)]
+
+    def merit(candidate: str) -> tuple[int, bool]:
+        folded = fold(candidate)
+        company = sum(index.inverted.holds(near([folded, other], _NEAR)) for other in others[:_MOST_CANDIDATES])
+        return company, folded[0] == word[0]
+
+    return max(candidates, key=merit)
 
 
 def _is_function_word(word: str) -> bool:

@@ -29,6 +29,8 @@ FILES = {
     "Heating/a.txt": bill(YEAR - 2),
     "Downloads/b.txt": bill(YEAR - 1),
     "review.txt": "Fernhollow sells good briquettes, says my neighbour.",
+    "walk.txt": "A morning walk, and another morning swim.",
+    "tide.txt": "Morning tide.",
     "stock.csv": "item,count\nbriquettes,12\n",
     "ines.eml": "From: Ines Brandt <ines@example.org>\nSubject: Regatta\n\nThe regatta is on.\n",
     "tom.eml": "From: tom@example.org\nSubject: Regatta, regatta\n\nInes says that the regatta is on.\n",
@@ -36,6 +38,8 @@ FILES = {
     + "The tenant keeps the rooms clean and tells the owner of any damage.\n" * 6
     + "The term runs from 1 June 2021 to 31 May 2033.\n"
     + "Bicycles are left in the yard, and never in the hall or on the stairs.\n" * 6
+    + "Guests may stay for 12 nights.\n"
+    + "The owner looks after the roof, the drains and the outside walls.\n" * 6
     + "The deposit is £1,450.00.\n",
     "zelt.txt": "Garantie für das Zelt\nDatum: 02.05.2021\n"
     + "Wir danken Ihnen für den Kauf und wünschen Ihnen viel Freude auf der Reise.\n" * 6
@@ -111,6 +115,11 @@ def test_an_unknown_word_is_corrected_but_not_in_quotes_or_a_number(shelf):
     assert shelf.found('"regata"') == shelf.found("ZX90818") == []
 
 
+def test_a_correction_fits_the_other_words(shelf):
+    corrections = [shelf.library.search.find(f"moorning {other}").did_you_mean for other in ("berth", "tide")]
+    assert corrections == ["mooring berth", "morning tide"]
+
+
 def test_the_newest_of_a_series_comes_first_even_if_it_is_not_filed_yet(shelf):
     assert shelf.found("heating invoice")[:2] == ["Downloads/b.txt", "Heating/a.txt"]
     assert shelf.found("kindling invoice")[0] == f"Heating/fuel {YEAR - 3}.txt"
@@ -122,6 +131,8 @@ def test_the_newest_of_a_series_comes_first_even_if_it_is_not_filed_yet(shelf):
     [
         ("when does the studio lease end?", "31 May 2033"),
         ("how much is the studio deposit", "£1,450.00"),
+        ("how long is the studio lease", "31 May 2033"),
+        ("how many nights may studio guests stay", "12 nights"),
         ("wann endet die Garantie für das Zelt", "01.05.2033"),
     ],
 )
