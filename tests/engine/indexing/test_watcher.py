@@ -94,7 +94,7 @@ def test_running_out_of_watches_is_noticed(shelf, watched, monkeypatch, at_start
         watched.follow()
     (shelf.root / "one-too-many").mkdir()
     watched.follow()
-    assert "more subfolders" in wait_until(watched.watcher.deaf)[watched.root]
+    assert "more subfolders" in wait_until(watched.watcher.needs_polling)[watched.root]
     watched.hears(shelf.write("a.txt", ""))
 
 
