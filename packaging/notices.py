@@ -10,7 +10,10 @@ from importlib import metadata
 from pathlib import Path
 
 # These wheels name their licence but lack its text. The same text comes with the other package.
-BORROWED = {**dict.fromkeys(("pyside6", "shiboken6", "reverse"), "libpff-python"), "tokenizers": "huggingface-hub"}
+BORROWED = {
+    **dict.fromkeys(("pyside6", "shiboken6", "reverse"), "libpff-python"),
+    **dict.fromkeys(("tokenizers", "sentencepiece"), "huggingface-hub"),
+}
 # PyInstaller's licence exempts the loader and the hooks that it puts into a bundle.
 EXEMPT = ("pyinstaller", "pyinstaller-hooks-contrib")
 PREFACE = """# What this bundle holds

@@ -20,7 +20,7 @@ _WEIGHT_RANGE = 63
 
 def convert(weights: Path, target: Path) -> None:
     """Writes `target`, and its tensors to a file beside it. That file is mapped, so unused words take no memory."""
-    with safe_open(weights, "np") as tensors:  # type: ignore[no-untyped-call]
+    with safe_open(weights, "np") as tensors:
         graph = _Graph(tensors)
         state = graph.embeddings()
         for number in range(sum(name.endswith("attention.self.query.weight") for name in list(tensors.keys()))):

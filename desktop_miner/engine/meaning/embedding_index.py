@@ -108,8 +108,8 @@ class EmbeddingIndex:
 
         Otherwise a name or half a word is close to every garbled document. What is left of those is short.
         """
-        vector: Array = self._encoder.encode(text)
-        return vector - (vector @ self._meaningless) * self._meaningless
+        vector = self._encoder.encode(text)
+        return np.asarray(vector - (vector @ self._meaningless) * self._meaningless)
 
     def of_unindexed(self, text: str) -> Array:
         """The vector that a document with this text would get."""

@@ -34,7 +34,7 @@ _CANDIDATES = 2000
 # `best` scales its word scores to at most 1. These weights are on that scale, and shrink as BM25's share does.
 _FEEDBACK = 1.5
 # These do not shrink.
-_MEANING = 2.0
+_MEANING, _MEANING_FOR_LACK = 2.0, 3.0
 """Good and poor matches differ by about a third in their cosine, so this puts meaning near the words."""
 _OPENED = 0.03
 _LIKED = 4.0
@@ -119,8 +119,10 @@ def _score_lsi(ranking: Ranking) -> None:
 
 def _score_meaning(ranking: Ranking) -> None:
     if (closeness := ranking.matches.closeness) is not None:
-        ranking.add("(meaning)", _MEANING * closeness)
         ids = np.flatnonzero(ranking.matches.mask)
+        # The less of the query even the best match has in words, the more meaning counts.
+        lacking = 1 - min(1.0, float(ranking.scores[ids].max(initial=0)))
+        ranking.add("(meaning)", (_MEANING + _MEANING_FOR_LACK * lacking) * closeness)
         ranking.candidates = np.union1d(ranking.candidates, highest(ids, closeness[ids], _MOST_ADDED))
 
 
