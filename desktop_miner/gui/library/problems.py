@@ -55,6 +55,7 @@ class ProblemsCard(Card):
         footer = row(self._unlock, self._reveal, self._retry, None, retry_all)
         self._listing = frame(column(row(self.states, None), self.table, self._reason, footer, spacing=10))
         self.fill(setting("Files that were not fully read", self._note), self._closed, self._listing)
+        self._unlock.hide()
         self.states.chosen.connect(self._on_state)
         self.table.currentItemChanged.connect(self._show_reason)
         self.table.itemActivated.connect(self._show_in_folder)
