@@ -1,0 +1,11 @@
+from desktop_miner.gui.files.hit_model import badges
+from tests.fake_model import turn_on_meaning
+
+
+def test_related_hits_say_so_and_are_counted(start, own_files, library):
+    own_files({"card.txt": "The dentist is on Monday.", "bill.txt": "A filling in one molar.", "soup.txt": "Lentils"})
+    turn_on_meaning(library)
+    user = start()
+    assert user.search("dentist") == ["card.txt", "bill.txt"]
+    user.wait_to_see("2 results, 1 by meaning")
+    assert [list(badges(hit)) for hit in user.page.files.rows.hits] == [[], ["Related by meaning"]]
