@@ -1,4 +1,4 @@
-"""`undo` and `history`, and printing a plan or its outcome."""
+"""`move`, `copy`, `rename`, `trash`, `export`, `undo` and `history`, and printing a plan or its outcome."""
 
 import os
 from datetime import datetime
@@ -7,12 +7,75 @@ from typing import Annotated
 
 import typer
 
-from desktop_miner.cli.options import Json, open_library
+from desktop_miner.cli.options import Json, Under, open_library
 from desktop_miner.cli.output import counted, print_json, progress_bar, say, show, show_table
 from desktop_miner.errors import MinerError
-from desktop_miner.values.filing import Batch, Move, PastMove, Plan
+from desktop_miner.values.filing import Batch, Left, Move, PastMove, Plan
+from desktop_miner.values.phrases import STEP_NAMES, what_was_done, what_was_undone
 
 Number = Annotated[int | None, typer.Argument(metavar="[BATCH]", min=1, max=2**62)]
+Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", readable=False)]
+ToFolder = Annotated[Path, typer.Option("--to", metavar="FOLDER", help="It is made if need be.", readable=False)]
+
+
+def move(paths: Paths, to: ToFolder, as_json: Json = False) -> None:
+    """Move files or folders, with their sidecars. A taken name keeps both."""
+    with open_library() as library, progress_bar() as report:
+        done = library.actions.move(paths, to, progress=report)
+    _finish(done, as_json)
+
+
+def copy(paths: Paths, to: ToFolder, as_json: Json = False) -> None:
+    """Copy files or folders, with their sidecars. A taken name keeps both."""
+    with open_library() as library, progress_bar() as report:
+        done = library.actions.copy(paths, to, progress=report)
+    _finish(done, as_json)
+
+
+def rename(
+    path: Annotated[Path, typer.Argument(metavar="PATH", readable=False)],
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The whole new name, with its extension.")],
+    as_json: Json = False,
+) -> None:
+    """Rename a file or folder, and its sidecars."""
+    with open_library() as library:
+        done = library.actions.rename(path, name)
+    _finish(done, as_json)
+
+
+def trash(paths: Paths, as_json: Json = False) -> None:
+    """Send files or folders to the trash. `undo` brings them back."""
+    with open_library() as library, progress_bar() as report:
+        done = library.actions.trash(paths, progress=report)
+    _finish(done, as_json)
+
+
+def export(
+    query: Annotated[str, typer.Argument(metavar="QUERY")],
+    to: Annotated[Path, typer.Option("--to", metavar="FILE", help="A .zip or a .csv.", readable=False)],
+    under: Under = None,
+    as_json: Json = False,
+) -> None:
+    """Put all results of a search in a zip, or list them with their facts. Identical copies count once."""
+    with open_library() as library, progress_bar() as report:
+        done = library.actions.export(library.search.places(query, under=under), to, progress=report)
+    if as_json:
+        print_json(done)
+    else:
+        _show_left(done.left)
+        show(f"Exported {counted(done.files, 'file')} to {done.path}")
+    _fail_if_left(done.left)
+
+
+def _finish(done: Plan, as_json: bool) -> None:
+    show_plan(done, as_json)
+    _fail_if_left(done.left)
+
+
+def _fail_if_left(left: list[Left]) -> None:
+    if left:
+        say(f"{counted(len(left), 'file')} had to be left.")
+        raise typer.Exit(1)
 
 
 def undo(
@@ -22,17 +85,15 @@ def undo(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Put a batch of moves back; by default, the last one that you applied."""
+    """Take back a move, copy, rename, trashing or export; by default, your last one."""
     with open_library() as library, progress_bar() as report:
-        done = library.filing.undo(batch, files or (), report)
+        done = library.actions.undo(batch, files or (), report)
     if as_json:
         print_json({"restored": [{"from": move.source, "to": move.target} for move in done.moves], "left": done.left})
     else:
-        _show_left(done)
-        show(f"Put back {counted(len(done.moves), 'file')}." if done.batch else "There is nothing to undo.")
-    if done.left:
-        say(f"{counted(len(done.left), 'file')} had to be left.")
-        raise typer.Exit(1)
+        _show_left(done.left)
+        show(what_was_undone(done.moves) if done.batch else "There is nothing to undo.")
+    _fail_if_left(done.left)
 
 
 def history(
@@ -43,8 +104,8 @@ def history(
     """List the batches of moves, newest first; or the moves of one."""
     with open_library() as library:
         if erase:
-            library.filing.erase_history()
-        batches = [one for one in library.filing.history() if batch in (None, one.batch)]
+            library.actions.erase_history()
+        batches = [one for one in library.actions.history() if batch in (None, one.batch)]
     if batch and not batches:
         raise MinerError(f"There is no batch {batch}.")
     if as_json:
@@ -52,7 +113,7 @@ def history(
     elif batch:
         show_table(["From", "To", ""], [(one.source, _to(one), "undone" * one.undone) for one in batches[0].moves])
     elif batches:
-        show_table(["Batch", "When", "Files", "By", "Into", ""], map(_row, batches))
+        show_table(["Batch", "When", "What", "Files", "By", "Into", ""], map(_row, batches))
     else:
         show("Nothing has been moved yet.")
 
@@ -69,7 +130,7 @@ def _as_json(batch: Batch) -> dict[str, object]:
         "undone": batch.undone,
         "automatic": batch.automatic,
         "moves": [
-            {"from": move.source, "to": None if move.trash else move.target, "undone": move.undone}
+            {"from": move.source, "to": None if move.trash else move.target, "undone": move.undone, "kind": move.kind}
             for move in batch.moves
         ],
     }
@@ -88,7 +149,7 @@ def _row(batch: Batch) -> tuple[str | int, ...]:
     undone = sum(move.undone for move in batch.moves)
     state = "undone" if batch.undone else f"{undone:,} undone" if undone else ""
     when, who = f"{datetime.fromtimestamp(batch.time):%Y-%m-%d %H:%M}", "auto-filing" if batch.automatic else "you"
-    return str(batch.batch), when, len(batch.moves), who, _into(batch), state
+    return str(batch.batch), when, STEP_NAMES[batch.moves[0].kind], len(batch.moves), who, _into(batch), state
 
 
 def _move_json(move: Move) -> dict[str, object]:
@@ -97,7 +158,7 @@ def _move_json(move: Move) -> dict[str, object]:
         "to": None if move.trash else move.target,
         "confidence": move.confidence,
         "warning": move.warning,
-        "copy_of": move.target if move.trash else None,
+        "copy_of": move.target if move.trash and move.target != move.source else None,
     }
 
 
@@ -105,26 +166,30 @@ def show_plan(plan: Plan, as_json: bool) -> None:
     if as_json:
         print_json({"batch": plan.batch, "moves": list(map(_move_json, plan.moves)), "left": plan.left})
         return
-    if plan.moves:
+    if any(move.confidence is not None for move in plan.moves):
         show_table(["File", "Confidence", "Goes to"], map(_move_row, plan.moves))
-    _show_left(plan)
+    elif plan.moves:
+        show_table(["File", "Goes to"], (_move_row(move)[::2] for move in plan.moves))
+    _show_left(plan.left)
     if plan.batch:
-        show(f"Moved {counted(len(plan.moves), 'file')}. To take that back: desktop-miner undo {plan.batch}")
+        show(f"{what_was_done(plan.moves)}. To take that back: desktop-miner undo {plan.batch}")
     elif plan.moves:
         show(f"Nothing has moved. Add --apply to move {counted(len(plan.moves), 'file')}.")
     else:
         show("Nothing to move.")
 
 
-def _show_left(plan: Plan) -> None:
-    if plan.left:
-        show_table(["Stays", "Because"], [(os.path.basename(one.path), one.reason) for one in plan.left])
+def _show_left(left: list[Left]) -> None:
+    if left:
+        show_table(["Stays", "Because"], [(os.path.basename(one.path), one.reason) for one in left])
 
 
 def _move_row(move: Move) -> tuple[str, str, str]:
-    where = f"the trash (a copy of {move.target})" if move.trash else move.target
+    where = move.target
+    if move.trash:
+        where = "the trash" if move.target == move.source else f"the trash (a copy of {move.target})"
     confidence = "" if move.confidence is None else f"{move.confidence:.0%}"
     return os.path.basename(move.source), confidence, f"{where}  ({move.warning})" if move.warning else where
 
 
-COMMANDS = (undo, history)
+COMMANDS = (move, copy, rename, trash, export, undo, history)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QObject, Signal
 
 from desktop_miner.gui.calls import Workers, ignore
+from desktop_miner.gui.files.actions import FileActions
 from desktop_miner.gui.files.opener import Opener
 from desktop_miner.gui.monitor import Monitor
 from desktop_miner.gui.preferences import Preferences
@@ -29,6 +30,7 @@ class Context(QObject):
         self.theme = theme
         self.monitor = Monitor(workers)
         self.opener = Opener(workers.new(), self.notify)
+        self.actions = FileActions(self)
         self.renderer = Renderer(workers.new())
         self.search_box = SearchBox(theme, workers)
         self.saved_searches: list[SavedSearch] = []

@@ -51,10 +51,10 @@ def qt_spans(text: str, spans: Sequence[Span]) -> list[Span]:
     return [(start + bisect_left(wide, start), end + bisect_left(wide, end)) for start, end in spans]
 
 
-def file_data(path: Path) -> QMimeData:
-    """A file as other apps take it from a drag."""
+def file_data(*paths: Path) -> QMimeData:
+    """Files as other apps take them from a drag."""
     data = QMimeData()
-    data.setUrls([QUrl.fromEncoded(path.as_uri().encode())])
+    data.setUrls([QUrl.fromEncoded(path.as_uri().encode()) for path in paths])
     return data
 
 

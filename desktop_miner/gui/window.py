@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QMargins, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QHideEvent, QKeyEvent, QResizeEvent, QShowEvent
+from PySide6.QtGui import QCloseEvent, QHideEvent, QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QSystemTrayIcon
 
 from desktop_miner.gui.context import Context
@@ -120,6 +120,8 @@ class Window(QMainWindow):
         text = event.text()
         if event.key() == Qt.Key.Key_Escape:
             box.take_focus()
+        elif event.matches(QKeySequence.StandardKey.Undo) and not event.isAutoRepeat():
+            self.context.actions.undo()
         elif text.strip() and text.isprintable() and not box.hasFocus():
             box.setFocus()
             box.keyPressEvent(event)

@@ -1,16 +1,23 @@
-"""The values of `library.filing`."""
+"""The values of `library.filing` and `library.actions`."""
 
 from dataclasses import dataclass, field
 from typing import Literal
+
+from desktop_miner.values.facts import Money
 
 Method = Literal["auto", "knn", "centroid", "bayes", "svm"]
 Weights = Literal["tf", "tf-idf", "augmented", "log-entropy", "lsi"]
 TermSelection = Literal["df", "chi-square", "information-gain", "entropy"]
 FolderMark = Literal["barred", "only", "allowed", "backup"]
-StepKind = Literal["move", "trash", "trash-copy"]
-"""What a step of the journal does. `trash-copy` trashes a file only if its target has the same bytes."""
+StepKind = Literal["move", "rename", "copy", "export", "trash", "trash-copy"]
+"""What a step of the journal does.
+
+`export` writes a new file: a zip, a list or a saved attachment. `trash-copy` trashes a file only if its target has the
+same bytes.
+"""
 
 TRASH_KINDS: tuple[StepKind, ...] = ("trash", "trash-copy")
+CREATING_KINDS: tuple[StepKind, ...] = ("copy", "export")
 MARKS: dict[FolderMark, str] = {
     "barred": "Never suggested",
     "only": "Suggestions stay inside",
@@ -71,7 +78,7 @@ class InboxSurvey:
 class Move:
     source: str
     target: str
-    """The new path. With `trash`, the file that stays."""
+    """The new path. With `trash`, the file that stays; or the source itself, if none has to."""
     fingerprint: str = ""
     """The source's size, time and inode when the move was planned. If they have changed, it is not moved."""
     confidence: float | None = None
@@ -82,10 +89,12 @@ class Move:
     trash: bool = False
     identical: bool = True
     """With `trash`: the file that stays must have the same bytes. False for a version."""
+    action: StepKind = "move"
+    """Without `trash`: `move`, `rename`, `copy` or `export`."""
 
     @property
     def kind(self) -> StepKind:
-        return "move" if not self.trash else "trash-copy" if self.identical else "trash"
+        return self.action if not self.trash else "trash-copy" if self.identical else "trash"
 
 
 @dataclass(frozen=True)
@@ -105,11 +114,32 @@ class Plan:
 
 
 @dataclass(frozen=True)
+class Exported:
+    path: str
+    """The zip or list. It has a number if the name that was asked for was taken."""
+    files: int
+    left: list[Left]
+    batch: int | None
+
+
+@dataclass(frozen=True)
+class Tally:
+    files: int
+    bytes: int
+    totals: list[Money]
+    """The plain sum of the documents' totals in each currency, the commonest currency first."""
+
+
+@dataclass(frozen=True)
 class PastMove:
     source: str
     target: str
     undone: bool
-    trash: bool
+    kind: StepKind
+
+    @property
+    def trash(self) -> bool:
+        return self.kind in TRASH_KINDS
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,11 @@
 """Counts, sizes, amounts and states in words, the same in the window, in exports and in the terminal."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 
 from desktop_miner.model import State
 from desktop_miner.values.facts import Money
+from desktop_miner.values.filing import CREATING_KINDS, Move, StepKind
 
 STATES = {
     State.INDEXED: "Fully searchable",
@@ -18,6 +20,14 @@ STATES = {
     State.UNKNOWN: "Not in the library",
 }
 _CURRENCY_SIGNS = {"EUR": "€", "GBP": "£", "USD": "US$", "INR": "₹", "BRL": "R$", "$": "$", "¥": "¥"}
+STEP_NAMES: dict[StepKind, str] = {
+    "move": "Moved",
+    "rename": "Renamed",
+    "copy": "Copied",
+    "export": "Exported",
+    "trash": "Trashed",
+    "trash-copy": "Trashed",
+}
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
@@ -45,6 +55,22 @@ def money(total: Money | None) -> str:
 
 def type_name(type: str | None) -> str:
     return "CV" if type == "cv" else (type or "").replace("-", " ").capitalize()
+
+
+def what_was_done(moves: Sequence[Move]) -> str:
+    """Such as `Copied 3 files`, for a batch that is not empty."""
+    files = count(len(moves), "file")
+    if all(move.trash for move in moves):
+        return f"Moved {files} to the trash"
+    if all(move.kind in CREATING_KINDS for move in moves):
+        return f"Copied {files}"
+    return f"{'Renamed' if all(move.kind == 'rename' for move in moves) else 'Moved'} {files}"
+
+
+def what_was_undone(moves: Sequence[Move]) -> str:
+    removed = sum(move.kind in CREATING_KINDS for move in moves)
+    back = f"Put back {count(len(moves) - removed, 'file')}." if len(moves) > removed or not moves else ""
+    return f"{back} Removed {count(removed, 'new file')}.".strip() if removed else back
 
 
 def joined(*parts: str | None) -> str:

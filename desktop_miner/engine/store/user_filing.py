@@ -11,7 +11,7 @@ from desktop_miner.engine.store.database import Database, Row
 from desktop_miner.engine.store.identities import Identities, rehung
 from desktop_miner.engine.store.records import Stamp
 from desktop_miner.system.files import is_inside, is_within
-from desktop_miner.values.filing import TRASH_KINDS, Batch, Move, PastMove, StepKind
+from desktop_miner.values.filing import CREATING_KINDS, TRASH_KINDS, Batch, Move, PastMove, StepKind
 
 TABLES = """
 CREATE TABLE batches (
@@ -48,7 +48,7 @@ ALTER TABLE moves ADD COLUMN in_trash BLOB
 """
 
 MoveState = Literal["moving", "moved", "left", "returning", "undone", "lost"]
-"""`moving` and `returning` are written before the disk is touched. `lost`: undo found the file gone."""
+"""`moving` and `returning` are written before the disk is touched. `lost`: undo found the file gone or changed."""
 
 _ENTRY = "SELECT id, batch, source, target, fingerprint, leader, kind, scratch, state, copied, in_trash FROM moves"
 _MOST_CORRECTIONS = 2000
@@ -72,6 +72,11 @@ class Entry:
     @property
     def trash(self) -> bool:
         return self.kind in TRASH_KINDS
+
+    @property
+    def creates(self) -> bool:
+        """Whether it makes a new file at `target`. Once `copied`, the fingerprint is that file's."""
+        return self.kind in CREATING_KINDS
 
 
 def _entry(row: Row) -> Entry:
@@ -131,14 +136,16 @@ class Journal:
     def later_move(self, entry: Entry) -> Entry | None:
         """The first move, not undone, that took a file from this one's target, or put another there."""
         target = os.fsencode(entry.target)
-        where = "(source = ? OR target = ? AND kind = 'move') AND id > ? AND state = 'moved'"
+        where = f"""(source = ? AND kind NOT IN {CREATING_KINDS} OR target = ? AND kind NOT IN {TRASH_KINDS})
+                    AND id > ? AND state = 'moved'"""
         return next(map(_entry, self._read(f"{_ENTRY} WHERE {where} ORDER BY id", target, target, entry.id)), None)
 
-    def last_by_user(self) -> int | None:
+    def last_by_user(self, since: float = 0) -> int | None:
         """The newest batch that the user applied and that still has something to undo."""
         rows = self._read(
-            """SELECT id FROM batches b WHERE NOT automatic
-               AND EXISTS (SELECT 1 FROM moves WHERE batch = b.id AND state = 'moved') ORDER BY id DESC LIMIT 1"""
+            """SELECT id FROM batches b WHERE NOT automatic AND time >= ?
+               AND EXISTS (SELECT 1 FROM moves WHERE batch = b.id AND state = 'moved') ORDER BY id DESC LIMIT 1""",
+            since,
         )
         return rows[0][0] if rows else None
 
@@ -166,7 +173,7 @@ class Journal:
                 when,
                 bool(automatic),
                 [
-                    PastMove(os.fsdecode(row[3]), os.fsdecode(row[4]), row[5] == "undone", row[6] in TRASH_KINDS)
+                    PastMove(os.fsdecode(row[3]), os.fsdecode(row[4]), row[5] == "undone", row[6])
                     for row in moves
                 ],
             )
@@ -191,14 +198,15 @@ class Journal:
     def came_back(self, path: str, fingerprint: str) -> bool:
         """Whether this file was filed before, and the user has brought it back, by undo or by hand."""
         size_and_time, _, inode = fingerprint.rpartition(":")
+        filed = f"state != 'left' AND kind NOT IN {('rename', *CREATING_KINDS)}"
         earlier = self._read(
-            "SELECT state, fingerprint FROM moves WHERE source = ? AND state != 'left' ORDER BY id", os.fsencode(path)
+            f"SELECT state, fingerprint FROM moves WHERE source = ? AND {filed} ORDER BY id", os.fsencode(path)
         )
         if earlier and (earlier[-1][0] == "undone" or earlier[-1][1].endswith(f":{inode}")):
             return True
         # Under another name it has its inode; from another volume, its name.
         return any(found.startswith(f"{size_and_time}:") for _, found in earlier) or bool(
-            self._read("SELECT 1 FROM moves WHERE fingerprint = ? AND state != 'left'", fingerprint)
+            self._read(f"SELECT 1 FROM moves WHERE fingerprint = ? AND {filed}", fingerprint)
         )
 
     def note_made(self, folders: Iterable[str]) -> None:

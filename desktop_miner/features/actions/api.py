@@ -1,4 +1,4 @@
-"""Planning, applying and undoing moves. One process moves files at a time, and the index is updated at once."""
+"""`library.actions`: changing files, with undo. One process does so at a time, and the index is updated at once."""
 
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -14,24 +14,80 @@ from desktop_miner.engine.presence import Presence
 from desktop_miner.engine.store.user_filing import Journal
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
-from desktop_miner.features.actions.mover import Mover, Verify
-from desktop_miner.features.actions.planning import UNFINISHED, Listing, Planner, why_left
+from desktop_miner.features.actions.mover import Mover, Verify, Writers
+from desktop_miner.features.actions.planning import UNFINISHED, Listing, Planner, require_name, why_left
+from desktop_miner.features.actions.selection import Document, Chosen, indexed_path, place_of, sort_out, tally
 from desktop_miner.features.actions.transfer import RefusedError, fingerprint, is_twin
-from desktop_miner.model import Progress
+from desktop_miner.model import Place, Progress
 from desktop_miner.system.files import absolute, is_inside
-from desktop_miner.values.filing import Batch, Plan
+from desktop_miner.values.filing import Batch, Exported, Move, Plan, Tally
 
-__all__ = ["UNFINISHED", "Listing", "RefusedError", "fingerprint", "is_twin", "why_left"]
+__all__ = ["UNFINISHED", "Listing", "RefusedError", "fingerprint", "indexed_path", "is_twin", "why_left"]
 
 Report = Callable[[Progress], None]
 Pairs = Iterable[tuple[str | Path, str | Path]]
 
 
 class Actions:
-    """Moves that can be undone. `progress` may raise to stop; what has moved by then can be undone."""
+    """Each action is one batch that can be undone, and never overwrites: a taken name gets a number.
+
+    A document is a path, or the `Place` of a hit. A `Place` whose file has changed since it was indexed is not moved,
+    renamed or trashed. `progress` may raise to stop; what was done by then can be undone.
+    """
 
     def __init__(self, space: Workspace) -> None:
         self._space = space
+
+    def move(self, documents: Iterable[Document], to: str | Path, *, progress: Report | None = None) -> Plan:
+        """Move files and folders, with their sidecars, into a folder that is made if need be."""
+        with self._space.apart() as space:
+            chosen = sort_out(space, documents, changing=True)
+            return _carry_out(space, plan_moves(space, dict.fromkeys(chosen.paths, _folder(to)), {}), chosen, progress)
+
+    def copy(self, documents: Iterable[Document], to: str | Path, *, progress: Report | None = None) -> Plan:
+        """Like `move`. A message, attachment or archive entry is saved as a file of its own."""
+        from desktop_miner.features.actions.exports import Members
+
+        with self._space.apart() as space, Members(space) as members:
+            chosen, folder = sort_out(space, documents), _folder(to)
+            planner = _planner(space, [*chosen.paths, folder], copying=True)
+            plan = planner.plan(dict.fromkeys(chosen.paths, folder), {})
+            writers = members.plan_saving(plan, chosen.members, partial(planner.reserve, folder), progress or no_progress)
+            return _carry_out(space, plan, chosen, progress, writers)
+
+    def rename(self, document: Document, name: str, *, progress: Report | None = None) -> Plan:
+        """`name` is the whole new name, with its extension. Sidecars are renamed to match."""
+        require_name(name)
+        with self._space.apart() as space:
+            chosen = sort_out(space, [document], changing=True)
+            folders = {path: os.path.dirname(path) for path in chosen.paths}
+            plan = _planner(space, folders).plan(folders, {}, new_names=dict.fromkeys(folders, name))
+            return _carry_out(space, plan, chosen, progress)
+
+    def trash(self, documents: Iterable[Document], *, progress: Report | None = None) -> Plan:
+        """Send exactly these to the system's trash. Their sidecars and identical copies stay."""
+        with self._space.apart() as space:
+            chosen = sort_out(space, documents, changing=True)
+            return _carry_out(space, _planner(space, chosen.paths).plan_trash(chosen.paths), chosen, progress)
+
+    def export(self, documents: Iterable[Document], to: str | Path, *, progress: Report | None = None) -> Exported:
+        """A `.zip` holds the documents; a `.csv` lists them with their facts."""
+        from desktop_miner.features.actions.exports import export_of
+
+        folder, name = os.path.split(indexed_path(to))
+        require_name(name)
+        with self._space.apart() as space:
+            export = export_of(space, list(documents), name, progress or no_progress)
+            path = _planner(space, [folder]).reserve(_folder(folder), name)
+            plan = Plan([Move(path, path, action="export")])
+            done = apply_plan(space, plan, no_progress, writers={path: export.write})
+        if not done.moves:
+            raise MinerError(f"{path} was not written. {done.left[0].reason}")
+        return Exported(done.moves[0].target, export.files, export.left, done.batch)
+
+    def tally(self, documents: Iterable[Document]) -> Tally:
+        """How many they are and, as far as they are indexed, their size and the sums of their totals."""
+        return tally(self._space, {one if isinstance(one, Place) else place_of(one) for one in documents})
 
     def plan(self, pairs: Pairs, trash: Pairs = ()) -> Plan:
         """What would happen if each file went to its folder. `trash` pairs a copy with the identical file to keep."""
@@ -58,12 +114,17 @@ class Actions:
                 if batch is None:
                     return Plan()
                 done = mover.undo(batch, only)
-                _move_identities(space, done)
-            files = [move for move in done.moves if not move.trash and not move.companion_of]
+            files = [move for move in done.moves if move.kind == "move" and not move.companion_of]
             # Undoing a whole batch of one's own is a change of mind, and no verdict on each file's folder.
             if only or len(files) == 1 or journal.is_automatic(batch):
                 _note_corrections(space, ((move.target, os.path.dirname(move.source)) for move in files))
         return done
+
+    def undo_recent(self, since: float, progress: Report | None = None) -> Plan:
+        """Undo the user's last batch, unless it is older than `since`, in seconds since 1970."""
+        with self._space.lock:
+            batch = Journal(self._space.user.database).last_by_user(since)
+        return Plan() if batch is None else self.undo(batch, (), progress)
 
     def undo_batches(self, batches: Iterable[tuple[int, Sequence[str]]], progress: Report | None = None) -> Plan:
         """Undo several batches, newest first. Each comes with the files to put back, or with none for all of it."""
@@ -91,12 +152,6 @@ def no_progress(progress: Progress) -> None:
     """A progress callback that does nothing."""
 
 
-def indexed_path(path: str | Path) -> str:
-    """The path as the index spells it. A link in the last part is not followed, or the link's target would move."""
-    folder, name = os.path.split(os.path.abspath(os.path.expanduser(path)))
-    return os.path.join(absolute(folder), name)
-
-
 def plan_moves(
     space: Workspace,
     pairs: Mapping[str, str],
@@ -104,24 +159,18 @@ def plan_moves(
     confidences: Mapping[str, float] | None = None,
 ) -> Plan:
     """See `Planner.plan`. All paths must be spelt as in the index."""
-    settings, home = space.settings.load(), str(space.home.path)
-    if any(is_inside(path, home) for pair in pairs.items() for path in pair):
-        raise MinerError(f"{home} is Desktop Miner's own folder. Nothing can be moved into it or out of it.")
-    fixed = [home, *(root.path for root in settings.folders), *(inbox.path for inbox in settings.inboxes)]
-    planned = Planner(fixed).plan(pairs, copies, confidences)
+    planned = _planner(space, [*pairs, *pairs.values()]).plan(pairs, copies, confidences)
     _remember_drives(space, planned)
     return planned
 
 
 def apply_plan(
-    space: Workspace, plan: Plan, report: Report, automatic: bool = False, verify: Verify | None = None
+    space: Workspace, plan: Plan, report: Report, automatic: bool = False, verify: Verify | None = None, writers: Writers | None = None
 ) -> Plan:
     """Carry out a plan as one batch of the journal. `automatic` marks a batch that the user did not ask for."""
     with _mover(space, report) as mover:
         _remember_drives(space, plan)
-        done = mover.apply(plan, automatic, verify)
-        _move_identities(space, done)
-    return done
+        return mover.apply(plan, automatic, verify, writers)
 
 
 def recover(space: Workspace) -> None:
@@ -147,6 +196,30 @@ def catch_up(space: Workspace, paths: Iterable[str], report: Report) -> None:
     space.index.snapshots.save()
 
 
+def _planner(space: Workspace, paths: Iterable[str], copying: bool = False) -> Planner:
+    """For a plan that involves these paths."""
+    settings, home = space.settings.load(), str(space.home.path)
+    if any(is_inside(path, home) for path in paths):
+        raise MinerError(f"{home} is Desktop Miner's own folder. Nothing can be moved into it or out of it.")
+    fixed = [home, *(root.path for root in settings.folders), *(inbox.path for inbox in settings.inboxes)]
+    return Planner(fixed, copying)
+
+
+def _folder(path: str | Path) -> str:
+    folder = absolute(path)
+    if os.path.lexists(folder) and not os.path.isdir(folder):
+        raise MinerError(f"{folder} is not a folder.")
+    return folder
+
+
+def _carry_out(
+    space: Workspace, plan: Plan, chosen: Chosen, progress: Report | None, writers: Writers | None = None
+) -> Plan:
+    if chosen.changed:
+        catch_up(space, chosen.changed, no_progress)
+    return apply_plan(space, replace(plan, left=chosen.left + plan.left), progress or no_progress, writers=writers)
+
+
 def _last_batch_with(journal: Journal, paths: Collection[str]) -> int:
     for batch in journal.batches():
         if any(not move.undone and (move.source if move.trash else move.target) in paths for move in batch.moves):
@@ -167,7 +240,11 @@ def _mover(space: Workspace, report: Report, wait: bool = True) -> Iterator[Move
     try:
         with filelock.FileLock(space.home.path / "moves.lock", blocking=wait):
             mover.recover()
-            yield mover
+            try:
+                yield mover
+            finally:
+                # A scan would have to guess the files' new paths, and does not see a move out of the library.
+                space.user.identities.relocate(mover.relocated)
     finally:
         if mover.touched:
             # A failure to index must not fail the moves. The next scan finds the files.
@@ -180,11 +257,6 @@ def _keep_excluded(space: Workspace, origin: str, goal: str) -> None:
     lines = lines_after_move(space.settings.load(), origin, goal)
     if lines and not os.path.lexists(goal):
         space.settings.update(lambda now: replace(now, exclusions=tuple(dict.fromkeys((*now.exclusions, *lines)))))
-
-
-def _move_identities(space: Workspace, done: Plan) -> None:
-    """Record the files' new paths. A scan would have to guess them, and does not see a move out of the library."""
-    space.user.identities.relocate((move.source, move.target) for move in done.moves if not move.trash)
 
 
 def _note_corrections(space: Workspace, corrections: Iterable[tuple[str, str]]) -> None:

@@ -1,7 +1,7 @@
 """Carrying out a plan and undoing it. The journal is written first, so that a crash can be recovered from."""
 
 import os
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count
@@ -17,11 +17,13 @@ from desktop_miner.values.filing import Left, Move, Plan
 
 _MOVES_A_SAVE = 200
 _OFFLINE = "The drive that it should go to is offline."
-_AWAY = "Its drive is offline."
+AWAY = "Its drive is offline."
 _SAME_FILE = "It and its copy are one file, under two spellings of its name."
 
 Verify = Callable[[str], str]
 """Given a file that is about to be trashed, names the file that stays for it, or raises RefusedError."""
+Writers = Mapping[str, Callable[[str], None]]
+"""By the planned target of an export, what writes its content to a given path."""
 
 
 class Mover:
@@ -38,13 +40,15 @@ class Mover:
         self._journal, self._is_offline, self._report, self._announce = journal, is_offline, report, announce
         self.touched: set[str] = set()
         """Paths that files have left or reached."""
+        self.relocated: list[tuple[str, str]] = []
+        """The old and the new path of each file that was moved or renamed."""
 
-    def apply(self, plan: Plan, automatic: bool = False, verify: Verify | None = None) -> Plan:
+    def apply(self, plan: Plan, automatic: bool = False, verify: Verify | None = None, writers: Writers | None = None) -> Plan:
         """`verify` replaces the comparison of a file to be trashed with its target."""
         if not plan.moves:
             return plan
         entries = self._journal.begin(plan.moves, automatic)
-        left = self._run(entries, verify)
+        left = self._run(entries, verify, writers)
         moves = [
             replace(move, target=entry.target)
             for move, entry in zip(plan.moves, entries, strict=True)
@@ -73,11 +77,11 @@ class Mover:
         self._journal.save(entries)
         left += self._run(returning)
         back = [entry for entry in returning if entry.state == "undone"]
-        return Plan(
-            [Move(one.in_trash or one.target, one.source, companion_of=one.leader, trash=one.trash) for one in back],
-            left,
-            batch,
-        )
+        moves = [
+            Move(one.in_trash or one.target, one.source, companion_of=one.leader, trash=one.trash, action=one.kind)
+            for one in back
+        ]
+        return Plan(moves, left, batch)
 
     def recover(self) -> None:
         """Finish or roll back the moves that a crash interrupted. Those on an offline drive wait for it."""
@@ -100,28 +104,31 @@ class Mover:
             ]
             self._journal.save(late)
             self._run(late)
+        # A scan may have followed these files since the crash.
+        self.relocated.clear()
 
     def _prepare_return(self, entry: Entry, trashed: trash.Contents) -> None:
         if self._is_offline(entry.source):
-            raise RefusedError(_AWAY)
+            raise RefusedError(AWAY)
         if entry.trash:
             entry.in_trash = _find_in_trash(entry, trashed)
         if not entry.in_trash:
             self._require_target(entry)
-        if os.path.lexists(entry.source):
-            raise RefusedError(f"Another file now has its old name, {entry.source}.")
-        if not _is_copied_back(entry):
-            entry.fingerprint = transfer.fingerprint(entry.in_trash or entry.target)
+        if not entry.creates:
+            if os.path.lexists(entry.source):
+                raise RefusedError(f"Another file now has its old name, {entry.source}.")
+            if not _is_copied_back(entry):
+                entry.fingerprint = transfer.fingerprint(entry.in_trash or entry.target)
         entry.state, entry.copied = "returning", False
 
     def _require_target(self, entry: Entry) -> None:
         """Undo takes a moved file from its target, and copies the target for a copy that has left the trash."""
         if entry.kind != "trash":
             if self._is_offline(entry.target):
-                raise RefusedError(_AWAY)
+                raise RefusedError(AWAY)
             if later := self._journal.later_move(entry):
                 raise RefusedError(f"Batch {later.batch} has moved it on, or put another file there. Undo that first.")
-            if os.path.lexists(entry.target) and (entry.kind == "move" or self._kept_copy_is_unchanged(entry)):
+            if os.path.lexists(entry.target) and (not entry.trash or self._kept_copy_is_unchanged(entry)):
                 return
         entry.state = "lost"
         raise RefusedError("It was not found in the trash." if entry.trash else "It is no longer where it was filed.")
@@ -131,7 +138,7 @@ class Mover:
         same_size = now.split(":")[0] == entry.fingerprint.split(":")[0]
         return same_size and _modified(now) <= self._journal.time_of(entry.batch)
 
-    def _run(self, entries: list[Entry], verify: Verify | None = None) -> list[Left]:
+    def _run(self, entries: list[Entry], verify: Verify | None = None, writers: Writers | None = None) -> list[Left]:
         left, staying, saved = [], set(), 0
         together = {entry.leader for entry in entries}
         try:
@@ -141,10 +148,15 @@ class Mover:
                 try:
                     if entry.leader in staying:
                         raise RefusedError("It stays with the file that it belongs to.")
+                    may_number = not entry.leader and entry.source not in together
                     if _is_trashing(entry):
                         self._trash(entry, verify)
+                    elif not entry.creates:
+                        self._move(entry, may_number)
+                    elif entry.state == "moving":
+                        self._create(entry, writers or {}, may_number)
                     else:
-                        self._move(entry, may_number=not entry.leader and entry.source not in together)
+                        _remove_created(entry)
                     self._record_outcome(entry, True)
                 except OSError as error:
                     origin, goal, _ = _ends(entry)
@@ -165,22 +177,47 @@ class Mover:
 
     def _trash(self, entry: Entry, verify: Verify | None) -> None:
         self._require_online(entry.target)
+        if entry.kind == "trash" and entry.target == entry.source and not verify:
+            self._send_to_trash(entry)
+            return
         if verify:
             entry.target = verify(entry.source)
         elif entry.kind == "trash-copy" and not transfer.is_twin(entry.source, entry.target):
             raise RefusedError(f"It is not an identical copy of {entry.target}.")
         if aliases.is_one_entry(entry.source, entry.target):
             raise RefusedError(_SAME_FILE)
-        transfer.require_unchanged(entry.source, entry.fingerprint)
-        try:
-            entry.in_trash = trash.send_to_trash(entry.source)
-        except MinerError as error:
-            raise RefusedError(str(error)) from error
-        if entry.in_trash:
-            self._journal.save([entry])
+        self._send_to_trash(entry)
         # Two paths may be one file, as on a share mounted twice. That may show only when both vanish.
         if not aliases.outlived(entry.target, entry.source) and _take_back(entry):
             raise RefusedError("The copy that should stay vanished with it, so it was put back.")
+
+    def _send_to_trash(self, entry: Entry) -> None:
+        transfer.require_unchanged(entry.source, entry.fingerprint)
+        entry.in_trash = _trash_file(entry.source)
+        if entry.in_trash:
+            self._journal.save([entry])
+
+    def _create(self, entry: Entry, writers: Writers, may_number: bool) -> None:
+        """The new file gets its name only when it is whole, and the journal knows its fingerprint."""
+        scratch = _scratch_beside(entry.target, entry)
+        self._require_online(entry.target)
+        self._make_folder_of(entry.target, remember=True)
+        if entry.kind == "copy":
+            transfer.copy_unchanged(entry.source, scratch, entry.fingerprint)
+        else:
+            writers[entry.target](scratch)
+            renaming.sync_file(scratch)
+        entry.fingerprint, entry.copied = transfer.fingerprint(scratch), True
+        while True:
+            self._journal.save([entry])
+            self._require_online(entry.target)
+            self._announce(entry.source, entry.target)
+            try:
+                return transfer.rename(scratch, entry.target)
+            except FileExistsError:
+                if not may_number:
+                    raise
+            entry.target = _next_free(entry, os.path.isdir(scratch))
 
     def _move(self, entry: Entry, may_number: bool) -> None:
         origin, goal, scratch = _ends(entry)
@@ -210,15 +247,19 @@ class Mover:
                 entry.copied = False
                 if not (may_number and entry.state == "moving"):
                     raise
-            names = (numbered(os.path.basename(origin), number, os.path.isdir(origin)) for number in count(2))
-            paths = (os.path.join(os.path.dirname(goal), name) for name in names)
-            entry.target = goal = next(path for path in paths if not os.path.lexists(path))
+            entry.target = goal = _next_free(entry, os.path.isdir(origin))
             self._journal.save([entry])
 
     def _settle(self, entry: Entry, tried: bool = True) -> bool:
         origin, goal, scratch = _ends(entry)
         if _is_trashing(entry):
             arrived = tried and not os.path.lexists(origin)
+        elif entry.creates and entry.state == "moving":
+            # By fingerprint: a file that another program has put there must not pass for ours.
+            arrived = entry.copied and _is_as_created(entry)
+            transfer.discard(scratch)
+        elif entry.creates:
+            arrived = not os.path.lexists(origin)
         elif _is_copied_back(entry):
             transfer.discard(scratch)
             arrived = tried and transfer.same_bytes(origin, goal)
@@ -230,9 +271,11 @@ class Mover:
         return arrived
 
     def _record_outcome(self, entry: Entry, arrived: bool) -> None:
+        if arrived and not (entry.trash or entry.creates):
+            self.relocated.append(_ends(entry)[:2])
         if entry.state == "moving":
             entry.state = "moved" if arrived else "left"
-        else:
+        elif entry.state == "returning":
             entry.state = "undone" if arrived else "moved"
             if arrived and entry.in_trash:
                 trash.drop_record(entry.in_trash)
@@ -288,6 +331,47 @@ def _scratch_beside(path: str, entry: Entry) -> str:
     return os.path.join(os.path.dirname(path), entry.scratch)
 
 
+def _next_free(entry: Entry, is_folder: bool) -> str:
+    """For a target whose name was taken at the last instant."""
+    name = os.path.basename(entry.source if entry.kind in ("move", "copy") else entry.target)
+    paths = (os.path.join(os.path.dirname(entry.target), numbered(name, number, is_folder)) for number in count(2))
+    return next(path for path in paths if not os.path.lexists(path))
+
+
+def _trash_file(path: str) -> str | None:
+    try:
+        return trash.send_to_trash(path)
+    except MinerError as error:
+        raise RefusedError(str(error)) from error
+
+
+def _is_as_created(entry: Entry) -> bool:
+    with suppress(OSError):
+        return _alike(transfer.fingerprint(entry.target), entry.fingerprint)
+    return False
+
+
+def _remove_created(entry: Entry) -> None:
+    """A copy is removed only while its original has the same bytes. An unchanged export goes to the trash."""
+    if entry.kind == "copy" and transfer.remove_copy(entry.target, entry.source):
+        return
+    if entry.kind == "export" and _is_as_created(entry):
+        _trash_file(entry.target)
+        return
+    if entry.kind == "copy" and transfer.same_bytes(entry.target, entry.source):
+        raise RefusedError("It cannot be removed from its folder.")
+    # The next undo passes over it, and goes on to the batch before.
+    entry.state = "lost"
+    if _is_as_created(entry):
+        raise RefusedError("Its original has changed or is gone, so the copy is kept.")
+    raise RefusedError("It has been changed since, so it is kept.")
+
+
+def _alike(one: str, other: str) -> bool:
+    """Fingerprints by size and modified time: the inode changes on some drives, and when the trash is on another."""
+    return one.split(":")[:2] == other.split(":")[:2]
+
+
 def _modified(fingerprint: str) -> int:
     return int(fingerprint.split(":")[1])
 
@@ -309,8 +393,7 @@ def _find_in_trash(entry: Entry, trashed: trash.Contents) -> str | None:
             found = transfer.fingerprint(path)
             if found == entry.fingerprint:
                 return path
-            # Size and modified time: the inode changes on some drives, and when the trash is on another.
-            if found.split(":")[:2] == entry.fingerprint.split(":")[:2]:
+            if _alike(found, entry.fingerprint):
                 alike = alike or path
     return alike
 

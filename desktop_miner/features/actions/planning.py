@@ -9,10 +9,11 @@ from dataclasses import replace
 from functools import cache
 from itertools import count
 
+from desktop_miner.errors import MinerError
 from desktop_miner.features.actions import companions, transfer
-from desktop_miner.system import renaming
+from desktop_miner.system import aliases, renaming
 from desktop_miner.system.files import is_inside
-from desktop_miner.values.filing import Left, Move, Plan
+from desktop_miner.values.filing import Left, Move, Plan, StepKind
 
 UNFINISHED = "It is still being downloaded."
 
@@ -95,20 +96,41 @@ def why_left(error: OSError) -> str:
     return f"{error.strerror}." if error.strerror else str(error)
 
 
+def require_name(name: str) -> None:
+    if not name.strip() or name in (".", "..") or re.search(r"[/\\\x00-\x1f]", name):
+        raise MinerError(f"“{name}” is not a file's name. A name is not empty, and holds no slash or line break.")
+    if len(os.fsencode(name)) > _LONGEST_NAME:
+        raise MinerError(f"That name is too long. The most is {_LONGEST_NAME} bytes.")
+
+
+def _renamed_together(folder: str, names: list[str], new_name: str) -> list[str]:
+    """The first of `names`, and those of its companions that get a new name with it."""
+    source, target = os.path.join(folder, names[0]), os.path.join(folder, new_name)
+    if os.path.lexists(target) and aliases.is_one_entry(source, target):
+        raise transfer.RefusedError("Its drive takes the two names for one. Give it another name first.")
+    # A saved page names its folder inside, so that folder keeps its name.
+    files = (name for name in names[1:] if not os.path.isdir(os.path.join(folder, name)))
+    return [names[0], *(name for name in files if companions.renamed(name, names[0], new_name) != name)]
+
+
 class Planner:
     """Reserves each name that it gives out, so that two planned moves never collide.
 
-    `fixed` are folders that must not move: the indexed ones, and the app's own.
+    `fixed` are folders that must not move: the indexed ones, and the app's own. With `copying`, the files are copied.
     """
 
-    def __init__(self, fixed: Iterable[str]) -> None:
-        self._fixed = list(fixed)
+    def __init__(self, fixed: Iterable[str], copying: bool = False) -> None:
+        self._fixed, self._copying = list(fixed), copying
         self._listing, self._crossing = cache(Listing), cache(crossing)
         self._reserved: set[str] = set()
         self._next_number: dict[tuple[str, str], int] = {}
 
     def plan(
-        self, pairs: Mapping[str, str], copies: Mapping[str, str], confidences: Mapping[str, float] | None = None
+        self,
+        pairs: Mapping[str, str],
+        copies: Mapping[str, str],
+        confidences: Mapping[str, float] | None = None,
+        new_names: Mapping[str, str] | None = None,
     ) -> Plan:
         """`pairs` gives files their folders. `copies` go to the trash, and name the identical file that stays."""
         plan, going = Plan(), pairs.keys() | copies.keys()
@@ -122,7 +144,7 @@ class Planner:
                 if name in self._listing(home).unfinished:
                     raise transfer.RefusedError(UNFINISHED)
                 if source in pairs:
-                    first, *others = self._moves(source, pairs[source], groups[source])
+                    first, *others = self._moves(source, pairs[source], groups[source], (new_names or {}).get(source))
                     plan.moves.extend([replace(first, confidence=(confidences or {}).get(source)), *others])
                 elif copies[source] in going:
                     raise transfer.RefusedError("The file that it is a copy of would not stay.")
@@ -131,6 +153,25 @@ class Planner:
             except OSError as error:
                 plan.left.append(Left(source, why_left(error)))
         return plan
+
+    def plan_trash(self, sources: Iterable[str]) -> Plan:
+        """Exactly these go to the trash, without their companions. No copy has to stay."""
+        plan = Plan()
+        for source in sources:
+            try:
+                self._require_movable(source)
+                plan.moves.append(Move(source, source, transfer.fingerprint(source), trash=True, identical=False))
+            except OSError as error:
+                plan.left.append(Left(source, why_left(error)))
+        return plan
+
+    def reserve(self, folder: str, name: str) -> str:
+        """A free path for a new file of this name."""
+        return self._free_targets(folder, [name], [False], name)[0]
+
+    def _require_movable(self, source: str) -> None:
+        if any(is_inside(fixed, source) for fixed in self._fixed):
+            raise transfer.RefusedError("It is, or holds, one of the library's own folders.")
 
     def _groups(self, pairs: Mapping[str, str], copies: Mapping[str, str]) -> dict[str, list[str]]:
         """For each file, the names that move with it. A raw file or clip with a folder of its own goes there."""
@@ -153,38 +194,45 @@ class Planner:
                 taken.update(os.path.join(home, each) for each in groups[source])
         return {source: groups[source] for source in pairs if source in groups}
 
-    def _moves(self, source: str, folder: str, names: list[str]) -> list[Move]:
-        home = os.path.dirname(source)
-        if home == folder:
-            raise transfer.RefusedError("It is in that folder already.")
+    def _moves(self, source: str, folder: str, names: list[str], new_name: str | None) -> list[Move]:
+        home, name = os.path.dirname(source), new_name or names[0]
+        action: StepKind = "copy" if self._copying else "rename" if home == folder else "move"
+        if action == "rename":
+            if name == names[0]:
+                raise transfer.RefusedError("It has that name already." if new_name else "It is in that folder already.")
+            names = _renamed_together(home, names, name)
         if is_inside(folder, source):
             raise transfer.RefusedError("A folder cannot go into itself.")
-        if any(is_inside(fixed, source) for fixed in self._fixed):
-            raise transfer.RefusedError("It is, or holds, one of the library's own folders.")
+        if not self._copying:
+            self._require_movable(source)
         if os.path.lexists(folder) and not os.path.isdir(folder):
             raise transfer.RefusedError(f"{folder} is not a folder.")
         sources = [os.path.join(home, each) for each in names]
         fingerprints = list(map(transfer.fingerprint, sources))
         targets, warning = (
-            self._free_targets(folder, names, list(map(os.path.isdir, sources))),
+            self._free_targets(folder, names, list(map(os.path.isdir, sources)), name),
             self._crossing(home, folder),
         )
         return [
-            Move(each, target, found, warning=warning, companion_of=None if each == source else source)
+            Move(each, target, found, warning=warning, companion_of=None if each == source else source, action=action)
             for each, target, found in zip(sources, targets, fingerprints, strict=True)
         ]
 
-    def _free_targets(self, folder: str, names: list[str], are_folders: list[bool]) -> list[str]:
-        stem, key = os.path.splitext(names[0])[0], (folder, names[0])
+    def _free_targets(self, folder: str, names: list[str], are_folders: list[bool], wanted: str) -> list[str]:
+        """`wanted` is the name for the first of `names`."""
+        stem, key = os.path.splitext(wanted)[0], (folder, wanted)
         for number in count(self._next_number.get(key, 1)):
             needed = []
             if number > 1 and any(are_folders[1:]):
                 # A saved page names its folder inside, so both keep their names, in a folder of their own.
                 needed = [os.path.join(folder, numbered(stem, number, is_folder=True))]
-                targets = [os.path.join(needed[0], name) for name in names]
+                targets = [os.path.join(needed[0], name) for name in (wanted, *names[1:])]
             else:
-                first = numbered(names[0], number, are_folders[0])
-                renamed = [companions.renamed(name, names[0], first) for name in names[1:]]
+                first = numbered(wanted, number, are_folders[0])
+                renamed = [
+                    name if is_folder else companions.renamed(name, names[0], first)
+                    for name, is_folder in zip(names[1:], are_folders[1:], strict=True)
+                ]
                 targets = [os.path.join(folder, name) for name in (first, *renamed)]
             # Many file systems ignore case, and how an accent is encoded.
             keys = {unicodedata.normalize("NFC", path).casefold() for path in (*needed, *targets)}

@@ -45,7 +45,7 @@ def move(source: str, target: str, expected: str, scratch: str, copied: Callable
     """
     require_unchanged(source, expected)
     try:
-        _rename(source, target)
+        rename(source, target)
         return
     except OSError as error:
         if error.errno != errno.EXDEV:
@@ -55,7 +55,7 @@ def move(source: str, target: str, expected: str, scratch: str, copied: Callable
         _copy(source, scratch)
         require_unchanged(source, expected)
         copied()
-        _rename(scratch, target)
+        rename(scratch, target)
     finally:
         discard(scratch)
     renaming.sync_folder(os.path.dirname(target))
@@ -115,6 +115,22 @@ def copy_new(source: str, target: str, scratch: str, modified: int) -> None:
         discard(scratch)
 
 
+def copy_unchanged(source: str, scratch: str, expected: str) -> None:
+    """A checked copy of a file or folder that still has the `expected` fingerprint."""
+    require_unchanged(source, expected)
+    _copy(source, scratch)
+    require_unchanged(source, expected)
+
+
+def remove_copy(copy: str, original: str) -> bool:
+    """Remove a copy if the original, which must be another file, has all its bytes. Returns whether it is gone."""
+    with suppress(OSError):
+        files_only = (pair for pair in _entries(copy, original) if not os.path.islink(pair[0]))
+        if os.path.lexists(original) and not any(os.path.samefile(*pair) for pair in files_only):
+            return not aliases.is_one_entry(copy, original) and _remove_if_equal(copy, original)
+    return False
+
+
 def _stamp(path: str, status: os.stat_result) -> str:
     if files.is_placeholder(status) or files.name_behind_stub(os.path.basename(path)):
         raise RefusedError("It is only in the cloud. Download it first.")
@@ -151,7 +167,7 @@ def checking_name(path: str) -> Iterator[None]:
         ) from error
 
 
-def _rename(source: str, target: str) -> None:
+def rename(source: str, target: str) -> None:
     try:
         with checking_name(target):
             renaming.rename_new(source, target)

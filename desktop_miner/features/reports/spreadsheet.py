@@ -1,11 +1,10 @@
 """Reports as CSV, with plain numbers and with names that a spreadsheet takes for text."""
 
-import csv
-import io
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from decimal import Decimal
 
+from desktop_miner.engine.text.csv_table import csv_table
 from desktop_miner.values.facts import Money
 from desktop_miner.values.reports import (
     BREAKDOWNS,
@@ -27,7 +26,7 @@ def of_stats(stats: Stats, parts: Sequence[str] = ()) -> bytes:
     if not SPENDING_PARTS.keys().isdisjoint(parts):
         heading += ("amount", "currency", "from", "type", "due", "reference", "member")
     rows = (row for part in parts or BREAKDOWNS for row in _rows(stats, part))
-    return _written(heading, ((*row, *[""] * (len(heading) - len(row))) for row in rows))
+    return csv_table(heading, ((*row, *[""] * (len(heading) - len(row))) for row in rows))
 
 
 def of_duplicates(groups: Sequence[Duplicates]) -> bytes:
@@ -40,7 +39,7 @@ def of_duplicates(groups: Sequence[Duplicates]) -> bytes:
         for number, group in enumerate(groups, 1)
         for copy in group.copies
     )
-    return _written(heading, rows)
+    return csv_table(heading, rows)
 
 
 def _rows(stats: Stats, part: str) -> Iterator[_Row]:
@@ -67,16 +66,3 @@ def moment(seconds: float) -> str:
         return datetime.fromtimestamp(seconds).isoformat(" ", "seconds")
     except (OverflowError, OSError, ValueError):
         return ""
-
-
-def _written(heading: Sequence[str], rows: Iterable[_Row]) -> bytes:
-    text = io.StringIO()
-    # Where a spreadsheet splits at semicolons, an unquoted name could start a cell of its own.
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(heading)
-    writer.writerows([_as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
-    return text.getvalue().encode("utf-8-sig", "backslashreplace")
-
-
-def _as_text(cell: str) -> str:
-    return "'" + cell if cell.lstrip().startswith(tuple("=+-@＝＋－＠")) or cell.startswith(("\t", "\r")) else cell

@@ -1,20 +1,23 @@
-"""A list of documents that can be opened, shown in their folder and dragged out."""
+"""A list of documents that can be opened, selected and acted on."""
 
+import os
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QDrag, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtCore import QItemSelectionModel, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QListView
 
 from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.files.delegate import HitDelegate
 from desktop_miner.gui.files.hit_model import HitModel, ModelIndex
-from desktop_miner.gui.plain import file_data
-from desktop_miner.gui.widgets.buttons import Menu, key_names
-from desktop_miner.model import Hit
+from desktop_miner.gui.files.selection import FileSelection
+from desktop_miner.gui.widgets.buttons import Menu
+from desktop_miner.model import Hit, Place
+from desktop_miner.values.filing import Plan
 
 
 class FileList(QListView):
@@ -38,7 +41,13 @@ class FileList(QListView):
         self.setUniformItemSizes(True)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setDragEnabled(True)
+        self.selection = FileSelection(
+            self, context, lambda at: [self.rows.hits[at.row()].place], lambda at: self.rows.hits[at.row()].copies
+        )
+        self.selection.extend_menu = self._extend_menu
+        self._trashed: dict[Place, tuple[int, Hit]] = {}
+        """The rows that went to the trash, and where they were, for undo."""
+        context.actions.changed.connect(self._follow)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.verticalScrollBar().setSingleStep(24)
         self.verticalScrollBar().valueChanged.connect(self._check_end)
@@ -55,9 +64,15 @@ class FileList(QListView):
         return self.window().height() // self._delegate.row_height + 1
 
     def show_hits(self, hits: Sequence[Hit], keep_place: bool = False) -> None:
-        """With `keep_place`, the same document stays selected and the list does not scroll."""
+        """With `keep_place`, the same documents stay selected and the list does not scroll."""
         if keep_place and hits == self.rows.hits:
             return
+        if not keep_place:
+            self._trashed.clear()
+        with self.selection.kept() if keep_place else nullcontext():
+            self._replace(hits, keep_place)
+
+    def _replace(self, hits: Sequence[Hit], keep_place: bool) -> None:
         current = self.current
         row, scrolled = (self.currentIndex().row(), self.verticalScrollBar().value()) if keep_place else (0, 0)
         self.rows.replace(hits)
@@ -73,7 +88,9 @@ class FileList(QListView):
 
     def select(self, row: int) -> None:
         if self.rows.hits:
-            self.setCurrentIndex(self.rows.index(max(0, min(row, len(self.rows.hits) - 1))))
+            # setCurrentIndex() would extend the selection while Shift or Ctrl is held for something else.
+            index = self.rows.index(max(0, min(row, len(self.rows.hits) - 1)))
+            self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
     def step(self, rows: int) -> None:
         self.select(self.currentIndex().row() + rows)
@@ -86,8 +103,7 @@ class FileList(QListView):
                 self._context.opener.open(hit.place)
 
     def copy_path(self) -> None:
-        if hit := self.current:
-            self._context.opener.copy_path(hit.path)
+        self.selection.copy_paths()
 
     def currentChanged(self, current: ModelIndex, previous: ModelIndex) -> None:
         super().currentChanged(current, previous)
@@ -96,49 +112,43 @@ class FileList(QListView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.activate(bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier))
-        elif event.matches(QKeySequence.StandardKey.Copy):
-            self.copy_path()
         elif event.text().isprintable() and event.text():
             event.ignore()  # The window passes it to the search box.
         else:
             super().keyPressEvent(event)
 
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        hit = self.current
-        if hit is None:
-            return
-        opener = self._context.opener
-        menu = Menu(self, "File")
-        menu.add("Open", partial(opener.open, hit.place), key_names("Return"))
-        menu.add("Show in folder", partial(opener.show_in_folder, hit.path), key_names("Ctrl+Return"))
-        menu.add("Copy path", partial(opener.copy_path, hit.path), key_names("Ctrl+C"))
-        if self.extend_menu:
-            menu.addSeparator()
+    def startDrag(self, actions: Qt.DropAction) -> None:
+        self.selection.drag()
+
+    def _extend_menu(self, menu: Menu) -> None:
+        hit = self.rows.hits[self.selectedIndexes()[0].row()]
+        if self.extend_menu and hit is self.current:
             self.extend_menu(menu, hit)
         if hit.copies:
             menu.addSeparator()
             menu.add("Show a copy in its folder")
+            roots, opener = self._context.monitor.indexing.folders, self._context.opener
             for path in hit.copies[:8]:
-                menu.add(
-                    wording.trail(path, self._context.monitor.indexing.folders), partial(opener.show_in_folder, path)
-                )
-        by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
-        centre = self.viewport().mapToGlobal(self.visualRect(self.currentIndex()).center())
-        menu.popup(event.globalPos() if by_mouse else centre)
+                menu.add(wording.trail(path, roots), partial(opener.show_in_folder, path))
 
-    def startDrag(self, actions: Qt.DropAction) -> None:
-        if hit := self.current:
-            self._context.opener.fetch(hit.place, self._drag)
-
-    def _drag(self, path: Path) -> None:
-        # Copying an attachment out can take longer than the user holds the button.
-        if QGuiApplication.mouseButtons() & Qt.MouseButton.LeftButton:
-            drag = QDrag(self)
-            drag.setMimeData(file_data(path))
-            row = self.viewport().grab(self.visualRect(self.currentIndex()))
-            drag.setPixmap(row.scaledToWidth(row.width() * 2 // 3, Qt.TransformationMode.SmoothTransformation))
-            # Never a move: a drop must not take the file from its folder.
-            drag.exec(Qt.DropAction.CopyAction)
+    def _follow(self, done: Plan, undone: bool) -> None:
+        """Show an action's outcome at once, also on a page that does not ask for its rows again."""
+        moved = {move.source: move.target for move in done.moves if move.kind in ("move", "rename")}
+        hits, trashed = [], {move.source for move in done.moves if move.trash and not undone}
+        for row, hit in enumerate(self.rows.hits):
+            if hit.path in trashed:
+                self._trashed[hit.place] = row, hit
+            elif path := moved.get(hit.path):
+                name = hit.name if hit.member else os.path.basename(path)
+                hits.append(replace(hit, path=path, name=name, title=name if hit.title == hit.name else hit.title))
+            else:
+                hits.append(hit)
+        back = {move.target for move in done.moves if move.trash and undone}
+        for place in [place for place in self._trashed if place.path in back]:
+            row, hit = self._trashed.pop(place)
+            if self.rows.row_of(place) is None:
+                hits.insert(row, hit)
+        self.show_hits(hits, keep_place=True)
 
     def _check_end(self) -> None:
         bar = self.verticalScrollBar()

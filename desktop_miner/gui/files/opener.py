@@ -1,6 +1,6 @@
 """Hands documents over to the desktop."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -39,13 +39,13 @@ class Opener(QObject):
         self._worker.call(lambda _library: desktop.show_in_folder(Path(path)))
         self.used.emit()
 
-    def copy_path(self, path: str) -> None:
+    def copy_path(self, *paths: str) -> None:
         # Not setMimeData(), after which PySide crashes on exit.
-        QGuiApplication.clipboard().setText(path_text(path))
-        self._notify("Path copied")
+        QGuiApplication.clipboard().setText("\n".join(map(path_text, paths)))
+        self._notify("Path copied" if len(paths) == 1 else f"{len(paths):,} paths copied")
         self.used.emit()
 
-    def fetch(self, place: Place, done: Callable[[Path], object]) -> None:
-        """Get a real file for the document, which for an attachment is a copy."""
-        self._worker.call(lambda library: library.search.file_for(place), done)
+    def fetch(self, places: Sequence[Place], done: Callable[[list[Path]], object]) -> None:
+        """Get a real file for each document, which for an attachment is a copy."""
+        self._worker.call(lambda library: list(map(library.search.file_for, places)), done)
         self.used.emit()

@@ -1,4 +1,4 @@
-"""The History tab: what has moved, and undo by batch or by file."""
+"""The History tab: what was moved, copied, renamed, trashed or exported, and undo by batch or by file."""
 
 import os
 from datetime import datetime
@@ -18,6 +18,7 @@ from desktop_miner.gui.widgets.labels import Banner, Label, ProgressBar
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.gui.widgets.message import Message
 from desktop_miner.values.filing import Batch, PastMove, Plan
+from desktop_miner.values.phrases import STEP_NAMES
 
 _BATCHES_AT_ONCE = 100
 HistoryRow = Row[tuple[Batch, PastMove | None]]
@@ -31,7 +32,7 @@ class HistoryTab(QWidget):
         self._limit, self._opened = _BATCHES_AT_ONCE, set[int]()
         self._latest, self._meter = Latest(context.workers.new()), ProgressBar("Progress")
         self._work = LongWork(context.workers, lambda now: self._meter.set(now.done, now.total), gentle=True)
-        self.tree = Tree("Past moves", ["Moved", "To", ""], (0, 0, 120))
+        self.tree = Tree("Past moves", ["What", "To", ""], (0, 0, 120))
         self.tree.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self._message, self._trouble = Message(context.theme), Banner(context.theme)
         self._undo, self._older = Button("Undo", self._undo_selected, "primary"), Button("Show older", self._show_older)
@@ -60,7 +61,7 @@ class HistoryTab(QWidget):
         )
 
     def _show(self, batches: list[Batch]) -> None:
-        self._message.say("clock", "Nothing has been moved yet", "Each move is listed here, and can be undone.")
+        self._message.say("clock", "Nothing has been moved yet", "Each move, copy, rename, trashing and export is listed here, and can be undone.")
         self._stack.setCurrentWidget(self._listing if batches else self._message)
         self._older.setVisible(len(batches) == self._limit)
         if batches and batches != self.batches:
@@ -73,9 +74,11 @@ class HistoryTab(QWidget):
 
     def _heading(self, batch: Batch) -> HistoryRow:
         when = f"{wording.day(batch.time)}, {datetime.fromtimestamp(batch.time):%H:%M}"
+        kind = batch.moves[0].kind
         sources = {os.path.dirname(move.source) for move in batch.moves}
-        origin = f" from {wording.file_name(min(sources))}" if len(sources) == 1 else ""
-        what = wording.joined(when, wording.count(len(batch.moves), "file") + origin, "auto-filed" * batch.automatic)
+        origin = f" from {wording.file_name(min(sources))}" if len(sources) == 1 and kind != "export" else ""
+        files = f"{STEP_NAMES[kind]} {wording.count(len(batch.moves), 'file')}{origin}"
+        what = wording.joined(when, files, "auto-filed" * batch.automatic)
         folders = {os.path.dirname(move.target) if not move.trash else "": move for move in batch.moves}
         where = self._where(batch.moves[0]) if len(folders) == 1 else wording.count(len(folders), "folder")
         undone = sum(move.undone for move in batch.moves)
@@ -84,6 +87,8 @@ class HistoryTab(QWidget):
         return line
 
     def _where(self, move: PastMove) -> str:
+        if move.kind in ("rename", "export"):
+            return wording.trail(move.target, self._context.monitor.indexing.folders)
         return "Trash" if move.trash else words.trail_of(os.path.dirname(move.target), self._context)
 
     def _fill(self, line: HistoryRow) -> None:
@@ -120,6 +125,7 @@ class HistoryTab(QWidget):
         self._enable()
 
     def _undone(self, done: Plan) -> None:
+        self._context.actions.changed.emit(done, True)
         if not done.left:
             self._context.notify(words.undone(done))
         self._finish(words.undone(done) if done.left else None)

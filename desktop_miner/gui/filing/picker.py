@@ -10,6 +10,7 @@ from desktop_miner.features.filing.review import FolderFinder
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.filing.tree import Row, Tree
 from desktop_miner.gui.filing.words import trail_of
+from desktop_miner.gui.plain import one_line
 from desktop_miner.gui.widgets.buttons import Button
 from desktop_miner.gui.widgets.dialogs import pick_folder
 from desktop_miner.gui.widgets.labels import Label
@@ -19,7 +20,7 @@ from desktop_miner.gui.widgets.layout import column, row
 class FolderPicker(QFrame):
     """A popup, which gets the keyboard at once: a dialog would lose the keys typed while it opens."""
 
-    def __init__(self, parent: QWidget, context: Context, base: str, picked: Callable[[str], object]) -> None:
+    def __init__(self, parent: QWidget, context: Context, base: str, picked: Callable[[str], object], question: str = "Which folder?") -> None:
         super().__init__(parent.window(), Qt.WindowType.Popup)
         self._window = parent.window()
         self.setProperty("role", "popup")
@@ -34,8 +35,8 @@ class FolderPicker(QFrame):
         self.choices.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         choose = Button("Choose", self._choose, "primary")
         footer = row(Button("Browse…", self._browse), None, Button("Cancel", self.close), choose)
-        self.setLayout(column(Label("Which folder?", "heading"), self.field, self.choices, footer, margins=20))
-        self.setAccessibleName("Which folder?")
+        self.setLayout(column(Label(question, "heading", wrap=True), self.field, self.choices, footer, margins=20))
+        self.setAccessibleName(one_line(question))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(560, 420)
         self.field.textChanged.connect(self._offer)

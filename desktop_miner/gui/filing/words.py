@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
 from desktop_miner.values.filing import Method, Plan, Suggestion
+from desktop_miner.values.phrases import what_was_undone
 
 METHODS: dict[Method, str] = {
     "auto": "Best blend",
@@ -35,7 +36,7 @@ def confidence(suggestion: Suggestion) -> str:
 
 
 def undone(done: Plan) -> str:
-    told = f"Put back {wording.count(len(done.moves), 'file')}."
+    told = what_was_undone(done.moves)
     if done.left:
         first = done.left[0]
         told += f" {len(done.left):,} had to be left. {wording.file_name(first.path)}: {first.reason}"

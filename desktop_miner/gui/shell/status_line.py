@@ -1,4 +1,4 @@
-"""What the watcher is doing, at the foot of the window."""
+"""What the watcher is doing, and what is selected, at the foot of the window."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame
 from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.monitor import Monitor
+from desktop_miner.gui.shell.selection_line import SelectionLine
 from desktop_miner.gui.widgets.buttons import Button
 from desktop_miner.gui.widgets.labels import Glyph, Line, ProgressBar
 from desktop_miner.gui.widgets.layout import row
@@ -45,7 +46,8 @@ class StatusLine(QFrame):
         self._pause = Button("Pause", monitor.toggle_pause, "link")
         self._restart = Button("Start again", monitor.start_watcher, "link")
         self._why = Button("See what was not read", lambda: context.go_to("Library", "Not read"), "link")
-        items = (self._glyph, self.text, self._meter, self._pause, self._restart, self._why)
+        self.selection = SelectionLine(context)
+        items = (self._glyph, self.text, self._meter, self._pause, self._restart, self._why, self.selection)
         self.setLayout(row(*items, margins=(14, 1, 10, 0), grow=self.text))
         self.setFixedHeight(self.fontMetrics().height() + 14)
         monitor.changed.connect(self._show)

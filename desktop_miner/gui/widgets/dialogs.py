@@ -1,12 +1,13 @@
 """Questions to the user. None blocks: the answer comes as a call."""
 
 from collections.abc import Callable
+from os.path import splitext
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
 
-from desktop_miner.gui.plain import one_line
+from desktop_miner.gui.plain import one_line, qt_spans
 from desktop_miner.gui.widgets.buttons import Button, Handler
 from desktop_miner.gui.widgets.labels import Label
 from desktop_miner.gui.widgets.layout import column, frame, row
@@ -41,6 +42,19 @@ def ask_text(parent: QWidget, question: str, text: str, verb: str, answered: Cal
     ask_form(parent, question, frame(column(field)), verb, lambda: answered(field.text().strip() or text))
 
 
+def ask_name(parent: QWidget, question: str, name: str, verb: str, answered: Callable[[str], object]) -> None:
+    """For a file's name. Its extension is not selected, so that typing keeps it."""
+    shown = one_line(name)
+    field = QLineEdit(shown)
+    field.setAccessibleName(question)
+
+    def accepted() -> None:
+        answered(name if field.text().strip() in ("", shown) else field.text().strip())
+
+    ask_form(parent, question, frame(column(field)), verb, accepted)
+    field.setSelection(*qt_spans(shown, [(0, len(splitext(shown)[0]))])[0])
+
+
 def ask_form(parent: QWidget, question: str, form: QWidget, verb: str, accepted: Handler) -> None:
     """The form's first text field has the focus, and Enter in any of them accepts."""
     dialog, _cancel = _dialog(parent, question, form, verb)
@@ -62,6 +76,24 @@ def pick_file(parent: QWidget, title: str, picked: Callable[[str], object]) -> N
 
 def pick_files(parent: QWidget, title: str, picked: Callable[[list[str]], object]) -> None:
     _pick_all(parent, title, QFileDialog.FileMode.ExistingFiles, picked)
+
+
+def pick_new_file(
+    parent: QWidget, title: str, name: str, picked: Callable[[str], object], ask_to_replace: bool = True
+) -> None:
+    """`name` is proposed, and its extension is added to a name that lacks it."""
+    ending = Path(name).suffix
+    dialog = QFileDialog(parent.window(), one_line(title), str(Path.home() / name), f"*{ending}")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not ask_to_replace)
+    dialog.setDefaultSuffix(ending)
+
+    def accepted() -> None:
+        path = str(Path(dialog.selectedFiles()[0]))
+        picked(path if ask_to_replace or path.lower().endswith(ending) else path + ending)
+
+    dialog.accepted.connect(accepted)
+    _open(dialog)
 
 
 def _pick(parent: QWidget, title: str, mode: QFileDialog.FileMode, picked: Callable[[str], object]) -> None:

@@ -1,0 +1,195 @@
+"""Gives any item view a selection of many files, with their menu, their keys and dragging out."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, QObject, QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent, QDrag, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractItemView
+
+from desktop_miner.gui.calls import Job
+from desktop_miner.gui.files.actions import TRASH_KEYS, SelectedFiles
+from desktop_miner.gui.plain import file_data
+from desktop_miner.gui.widgets.buttons import Menu, key_names
+from desktop_miner.library import Library
+from desktop_miner.model import Place
+
+if TYPE_CHECKING:
+    from desktop_miner.gui.context import Context
+
+_SELECT_ROWS = QItemSelectionModel.SelectionFlag.Select | QItemSelectionModel.SelectionFlag.Rows
+
+
+class FileSelection(QObject):
+    """Make it after the view has its model. The view's `startDrag` should call `drag`."""
+
+    def __init__(
+        self,
+        view: QAbstractItemView,
+        context: "Context",
+        places_at: Callable[[QModelIndex], Sequence[Place]],
+        copies_at: Callable[[QModelIndex], Sequence[str]] = lambda _: (),
+    ) -> None:
+        """`places_at` gives a row's documents, and `copies_at` the identical files that are folded into it."""
+        super().__init__(view)
+        self._view, self._context, self._places_at, self._copies_at = view, context, places_at, copies_at
+        self.all_places: Callable[[], Job[list[Place]] | None] = lambda: None
+        """For a view that loads its rows bit by bit: makes the job that lists them all."""
+        self.extend_menu: Callable[[Menu], object] = lambda _: None
+        """Adds the view's own entries to the menu of a single document."""
+        self._all = False
+        """Whether the rows that are not loaded yet are selected too."""
+        self._adjusting = False
+        view.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        view.setDragEnabled(True)
+        view.installEventFilter(self)
+        view.viewport().installEventFilter(self)
+        view.selectionModel().selectionChanged.connect(self._on_selected)
+        view.model().modelReset.connect(self._on_reset)
+        view.model().rowsInserted.connect(self._on_inserted)
+
+    def files(self) -> SelectedFiles:
+        """What is selected now. A row stands for the file that it shows, never for its identical copies."""
+        rows = self._selected_rows()
+        places = tuple(dict.fromkeys(place for row in rows for place in self._places_at(row)))
+        copies = sum(len(self._copies_at(row)) for row in rows)
+        if self._all and (job := self.all_places()):
+            loaded = {place for row in self._rows() for place in self._places_at(row)}
+            folded = {path for row in self._rows() for path in self._copies_at(row)}
+            return SelectedFiles(places, copies, partial(_not_loaded, job, loaded, folded))
+        return SelectedFiles(places, copies)
+
+    def select_all(self) -> None:
+        self._view.selectAll()
+        self._all = True
+        self._announce()
+
+    @contextmanager
+    def kept(self) -> Iterator[None]:
+        """Around a reload of the same list: the same documents stay selected."""
+        was_all, places = self._all, set(self.files().places)
+        before = {place for row in self._rows() for place in self._places_at(row)}
+        yield
+        if len(places) < 2 and not was_all:
+            return
+        wanted = QItemSelection()
+        for row in self._rows():
+            own = self._places_at(row)
+            if own and (places.issuperset(own) or (was_all and before.isdisjoint(own))):
+                wanted.select(row, row)
+        if not wanted.isEmpty():
+            self._select(wanted, _SELECT_ROWS | QItemSelectionModel.SelectionFlag.Clear)
+            self._all = was_all
+
+    def menu(self) -> Menu | None:
+        files, opener = self.files(), self._context.opener
+        if not files.places:
+            return None
+        menu = Menu(self._view, "File" if files.single else "Files")
+        if place := files.single:
+            menu.add("Open", partial(opener.open, place), key_names("Return"))
+            menu.add("Show in folder", partial(opener.show_in_folder, place.path), key_names("Ctrl+Return"))
+        menu.add("Copy path" if files.single else "Copy paths", self.copy_paths, key_names("Ctrl+C"))
+        menu.addSeparator()
+        self._context.actions.fill_menu(menu, self._view, files)
+        menu.addSeparator()
+        menu.add("Select all", self.select_all, key_names("Ctrl+A"))
+        if files.single:
+            menu.addSeparator()
+            self.extend_menu(menu)
+        return menu
+
+    def copy_paths(self) -> None:
+        def copy(places: list[Place]) -> None:
+            self._context.opener.copy_path(*dict.fromkeys(place.path for place in places))
+
+        self._context.actions.resolve(self.files(), copy)
+
+    def drag(self) -> None:
+        self._context.actions.resolve(self.files(), lambda places: self._context.opener.fetch(places, self._drag))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if kind == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
+            return self._on_key(event)
+        if kind == QEvent.Type.ContextMenu and isinstance(event, QContextMenuEvent):
+            if menu := self.menu():
+                by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
+                menu.popup(event.globalPos() if by_mouse else self._centre_of_current())
+            return True
+        if kind == QEvent.Type.FocusIn:
+            self._announce()
+        elif kind == QEvent.Type.Hide:
+            self._context.actions.withdraw(self)
+        elif kind == QEvent.Type.Show and self._context.actions.selection is None:
+            self._context.actions.offer(self)
+        return False
+
+    def _on_key(self, event: QKeyEvent) -> bool:
+        actions, keys = self._context.actions, QKeySequence(event.keyCombination())
+        if event.matches(QKeySequence.StandardKey.SelectAll):
+            self.select_all()
+        elif event.matches(QKeySequence.StandardKey.Copy):
+            self.copy_paths()
+        elif event.key() == Qt.Key.Key_F2:
+            actions.rename(self._view, self.files())
+        elif event.matches(QKeySequence.StandardKey.Delete) or keys in map(QKeySequence, TRASH_KEYS):
+            # A key that is held down must not trash one file after another.
+            if not event.isAutoRepeat():
+                actions.trash(self._view, self.files())
+        else:
+            return False
+        return True
+
+    def _centre_of_current(self) -> QPoint:
+        return self._view.viewport().mapToGlobal(self._view.visualRect(self._view.currentIndex()).center())
+
+    def _rows(self) -> list[QModelIndex]:
+        model = self._view.model()
+        return [model.index(row, 0) for row in range(model.rowCount())]
+
+    def _selected_rows(self) -> list[QModelIndex]:
+        return sorted(self._view.selectionModel().selectedRows(), key=QModelIndex.row)
+
+    def _select(self, rows: QItemSelection, command: QItemSelectionModel.SelectionFlag) -> None:
+        self._adjusting = True
+        self._view.selectionModel().select(rows, command)
+        self._adjusting = False
+
+    def _on_selected(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        if self._all and not self._adjusting:
+            # Taking one row out of "all", or putting it back, leaves the rest selected.
+            changed = {index.row() for index in (*selected.indexes(), *deselected.indexes())}
+            self._all = len(changed) == 1 and len(self._selected_rows()) > 1
+        self._announce()
+
+    def _on_reset(self) -> None:
+        self._all = False
+        self._announce()
+
+    def _on_inserted(self, parent: QModelIndex, first: int, last: int) -> None:
+        if self._all:
+            model = self._view.model()
+            self._select(QItemSelection(model.index(first, 0, parent), model.index(last, 0, parent)), _SELECT_ROWS)
+
+    def _announce(self) -> None:
+        actions = self._context.actions
+        if self._view.isVisible() and (self._view.hasFocus() or actions.selection in (None, self)):
+            actions.offer(self)
+
+    def _drag(self, paths: list[Path]) -> None:
+        # Copying attachments out can take longer than the user holds the button.
+        if QGuiApplication.mouseButtons() & Qt.MouseButton.LeftButton:
+            drag = QDrag(self._view)
+            drag.setMimeData(file_data(*paths))
+            row = self._view.viewport().grab(self._view.visualRect(self._view.currentIndex()))
+            drag.setPixmap(row.scaledToWidth(row.width() * 2 // 3, Qt.TransformationMode.SmoothTransformation))
+            # Never a move: a drop must not take the files from their folders.
+            drag.exec(Qt.DropAction.CopyAction)
+
+
+def _not_loaded(job: Job[list[Place]], loaded: set[Place], folded: set[str], library: Library) -> list[Place]:
+    return [place for place in job(library) if place not in loaded and (place.member or place.path not in folded)]
