@@ -12,6 +12,7 @@ from desktop_miner.features.meaning.api import Meaning
 from desktop_miner.features.search.history import History
 
 if TYPE_CHECKING:
+    from desktop_miner.features.actions.api import Actions
     from desktop_miner.features.clusters.api import Clusters
     from desktop_miner.features.documents.api import Documents
     from desktop_miner.features.facts.api import PaperFacts
@@ -70,6 +71,12 @@ class Library(Indexing):
         from desktop_miner.features.search.api import Search
 
         return Search(self._space)
+
+    @cached_property
+    def actions(self) -> "Actions":
+        from desktop_miner.features.actions.api import Actions
+
+        return Actions(self._space)
 
     @cached_property
     def filing(self) -> "Filing":

@@ -172,10 +172,7 @@ class Journal:
                 batch,
                 when,
                 bool(automatic),
-                [
-                    PastMove(os.fsdecode(row[3]), os.fsdecode(row[4]), row[5] == "undone", row[6])
-                    for row in moves
-                ],
+                [PastMove(os.fsdecode(row[3]), os.fsdecode(row[4]), row[5] == "undone", row[6]) for row in moves],
             )
             for (batch, when, automatic), moves in groupby(rows, lambda row: row[:3])
         ]

@@ -16,7 +16,7 @@ from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
 from desktop_miner.features.actions.mover import Mover, Verify, Writers
 from desktop_miner.features.actions.planning import UNFINISHED, Listing, Planner, require_name, why_left
-from desktop_miner.features.actions.selection import Document, Chosen, indexed_path, place_of, sort_out, tally
+from desktop_miner.features.actions.selection import Chosen, Document, indexed_path, place_of, sort_out, tally
 from desktop_miner.features.actions.transfer import RefusedError, fingerprint, is_twin
 from desktop_miner.model import Place, Progress
 from desktop_miner.system.files import absolute, is_inside
@@ -52,7 +52,9 @@ class Actions:
             chosen, folder = sort_out(space, documents), _folder(to)
             planner = _planner(space, [*chosen.paths, folder], copying=True)
             plan = planner.plan(dict.fromkeys(chosen.paths, folder), {})
-            writers = members.plan_saving(plan, chosen.members, partial(planner.reserve, folder), progress or no_progress)
+            writers = members.plan_saving(
+                plan, chosen.members, partial(planner.reserve, folder), progress or no_progress
+            )
             return _carry_out(space, plan, chosen, progress, writers)
 
     def rename(self, document: Document, name: str, *, progress: Report | None = None) -> Plan:
@@ -165,7 +167,12 @@ def plan_moves(
 
 
 def apply_plan(
-    space: Workspace, plan: Plan, report: Report, automatic: bool = False, verify: Verify | None = None, writers: Writers | None = None
+    space: Workspace,
+    plan: Plan,
+    report: Report,
+    automatic: bool = False,
+    verify: Verify | None = None,
+    writers: Writers | None = None,
 ) -> Plan:
     """Carry out a plan as one batch of the journal. `automatic` marks a batch that the user did not ask for."""
     with _mover(space, report) as mover:

@@ -43,7 +43,9 @@ class Mover:
         self.relocated: list[tuple[str, str]] = []
         """The old and the new path of each file that was moved or renamed."""
 
-    def apply(self, plan: Plan, automatic: bool = False, verify: Verify | None = None, writers: Writers | None = None) -> Plan:
+    def apply(
+        self, plan: Plan, automatic: bool = False, verify: Verify | None = None, writers: Writers | None = None
+    ) -> Plan:
         """`verify` replaces the comparison of a file to be trashed with its target."""
         if not plan.moves:
             return plan

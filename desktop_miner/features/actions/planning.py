@@ -199,7 +199,9 @@ class Planner:
         action: StepKind = "copy" if self._copying else "rename" if home == folder else "move"
         if action == "rename":
             if name == names[0]:
-                raise transfer.RefusedError("It has that name already." if new_name else "It is in that folder already.")
+                raise transfer.RefusedError(
+                    "It has that name already." if new_name else "It is in that folder already."
+                )
             names = _renamed_together(home, names, name)
         if is_inside(folder, source):
             raise transfer.RefusedError("A folder cannot go into itself.")

@@ -1,6 +1,6 @@
 """Reports as CSV, with plain numbers and with names that a spreadsheet takes for text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from decimal import Decimal
 

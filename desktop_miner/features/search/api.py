@@ -24,7 +24,7 @@ from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError, RestoredError
 from desktop_miner.features.search import facets, preview, related, word_suggestions
 from desktop_miner.features.search.filters import period
-from desktop_miner.features.search.hits import MOST_COPIES, first_matches, page_of_hits
+from desktop_miner.features.search.hits import MOST_COPIES, all_places, first_matches, page_of_hits
 from desktop_miner.features.search.lifting import lift
 from desktop_miner.features.search.matcher import Matcher, Matches
 from desktop_miner.features.search.members import MemberCopies
@@ -107,14 +107,32 @@ class Search:
             return self._find(request)
 
     def _find(self, request: Request) -> Results:
-        user = self._space.user
         with self._searcher() as searcher:
-            index, matrix = searcher.index, searcher.matrix
-            under = request.under and index.catalog.as_indexed(request.under)
-            if under and not (os.path.isdir(under) or index.catalog.has_files(under)):
-                raise MinerError(f"There is no folder {request.under}.")
-            opened = matrix.derived(("opened", user.opened_version()), lambda: searcher.ids(user.opened()))
-            return searcher.find(request, opened, self._meaning.for_query(request))
+            _require_folder(searcher.index, request.under)
+            return searcher.find(request, self._opened(searcher), self._meaning.for_query(request))
+
+    def _opened(self, searcher: "Searcher") -> list[int]:
+        user = self._space.user
+        return searcher.matrix.derived(("opened", user.opened_version()), lambda: searcher.ids(user.opened()))
+
+    def places(
+        self,
+        query: str,
+        *,
+        ranker: Ranker = "best",
+        sort: Sort = "relevance",
+        under: str | Path | None = None,
+        typing: bool = False,
+        among: Sequence[Place] = (),
+        as_text: Sequence[str] = (),
+    ) -> list[Place]:
+        """The documents of all the hits that `find` would give, so one of each set of identical copies."""
+        request = Request(
+            query, ranker=ranker, sort=sort, under=_folder(under), typing=typing, among=among, as_text=as_text
+        )
+        with self._searcher() as searcher:
+            _require_folder(searcher.index, request.under)
+            return searcher.places(request, self._opened(searcher), self._meaning.for_query(request))
 
     def find_all(
         self,
@@ -240,12 +258,8 @@ class Searcher:
     def find(self, request: Request, opened: list[int], embeddings: "EmbeddingIndex | None") -> Results:
         """One query from start to end: parse and match, rank, then make the hits."""
         index, matrix = self.index, self.matrix
-        tree, scorer, matches = self._match(request, embeddings)
-        named = self._exact_names(request, tree, matches)
-        matches.mask[named] = True
-        liked, unliked = self.ids(request.like), self.ids(request.unlike)
-        ranking = Ranking(scorer, matches, named, opened, liked, unliked)
-        ranking.run(request.ranker)
+        ranking = self._rank(request, opened, embeddings)
+        matches = ranking.matches
         page = page_of_hits(index, matrix, request, matches, ranking.scores, ranking.passages, ranking.shares)
         rare = {node: holding for node, holding in matches.possible_typos.items() if holding}
         return replace(
@@ -255,6 +269,10 @@ class Searcher:
             understood=[reading.public() for reading in matches.readings],
             related=len(matches.related),
         )
+
+    def places(self, request: Request, opened: list[int], embeddings: "EmbeddingIndex | None") -> list[Place]:
+        ranking = self._rank(request, opened, embeddings)
+        return all_places(self.index, self.matrix, ranking.matches.mask, ranking.scores, request.sort)
 
     def matching(self, request: Request, embeddings: "EmbeddingIndex | None" = None) -> Array:
         """A mask of the documents that match; with `embeddings`, the related ones too."""
@@ -298,6 +316,14 @@ class Searcher:
 
     def ids(self, places: Sequence[Place]) -> list[int]:
         return [found for place in places if (found := self.index.catalog.document_id(place.path, place.member))]
+
+    def _rank(self, request: Request, opened: list[int], embeddings: "EmbeddingIndex | None") -> Ranking:
+        tree, scorer, matches = self._match(request, embeddings)
+        named = self._exact_names(request, tree, matches)
+        matches.mask[named] = True
+        ranking = Ranking(scorer, matches, named, opened, self.ids(request.like), self.ids(request.unlike))
+        ranking.run(request.ranker)
+        return ranking
 
     def _scope(self, request: Request) -> Array:
         scope = folder_masks.under(self.index, self.matrix, request.under) if request.under else self.matrix.live
@@ -375,6 +401,12 @@ def rule_matches(index: Index, rule: str) -> Array:
     """
     matrix = index.snapshots.matrix()
     return matrix.derived(("rule", rule), lambda: Matcher(Scorer(index, matrix, "strict")).match(parse_rule(rule)).mask)
+
+
+def _require_folder(index: Index, folder: str | None) -> None:
+    under = folder and index.catalog.as_indexed(folder)
+    if under and not (os.path.isdir(under) or index.catalog.has_files(under)):
+        raise MinerError(f"There is no folder {folder}.")
 
 
 def _folder(under: str | Path | None) -> str | None:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from desktop_miner.engine.recurring import stored as recurring
+from desktop_miner.engine.store import folder_masks
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.segment import Array
@@ -13,7 +14,7 @@ from desktop_miner.features.search.preview import shown_name
 from desktop_miner.features.search.query import Request
 from desktop_miner.features.search.snippets import snippets
 from desktop_miner.features.search.sorting import sorter
-from desktop_miner.model import Hit, Sort, State
+from desktop_miner.model import Hit, Place, Sort, State
 from desktop_miner.system.files import is_inside
 from desktop_miner.values.facts import Facts
 from desktop_miner.values.localities import Locality
@@ -91,6 +92,18 @@ def page_of_hits(
         )
     ]
     return hits, len(ordered) > end
+
+
+def all_places(index: Index, matrix: Matrix, mask: Array, scores: Array, sort: Sort) -> list[Place]:
+    """Every match but for identical copies. Of those, one that is online is taken if there is one."""
+    offline, content = np.zeros_like(mask), matrix["content"]
+    for found in index.catalog.obstacles():
+        if found.state == State.OFFLINE:
+            offline |= folder_masks.under(index, matrix, found.path)
+    if offline.any():
+        mask = mask & ~(offline & (content != 0) & np.isin(content, content[mask & ~offline]))
+    ids = first_matches(index, matrix, mask, scores, sort, int(np.count_nonzero(mask))) if mask.any() else []
+    return [Place(document.path, document.member) for document in index.catalog.documents(ids)]
 
 
 def first_matches(

@@ -7,6 +7,7 @@ from desktop_miner.gui import wording
 from desktop_miner.gui.calls import Latest
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.files.list import FileList
+from desktop_miner.gui.files.selection import places_among
 from desktop_miner.gui.preview.summaries import show_summary
 from desktop_miner.gui.widgets.buttons import Button
 from desktop_miner.gui.widgets.labels import Line
@@ -36,6 +37,7 @@ class ClusterFiles(QWidget):
         self._summarize = Button("Summarize", self._show_summary, "quiet")
         self._report = Button("Report", self._show_report, "quiet")
         self.files = FileList(context, "Files of the group", snippet_lines=0)
+        self.files.selection.all_places = lambda: places_among(self.cluster.places[self._loaded :])
         self.files.more_wanted.connect(self._fetch)
         tools = (self.heading, self._split, self.tick, self._summarize, self._report)
         self.setLayout(column(row(*tools, spacing=0, margins=(16, 4, 8, 2), grow=self.heading), self.files, spacing=0))

@@ -30,13 +30,14 @@ if TYPE_CHECKING:
 
 TRASH_KEYS = ("Del", "Ctrl+Backspace")
 _MOST_UNASKED = 10
-"""Trashing more files than this asks first."""
+"""Trashing more files than this asks first, as does trashing files that have no row of their own."""
 
 
 @dataclass(frozen=True)
 class SelectedFiles:
     places: tuple[Place, ...] = ()
     """Those of the loaded rows."""
+    rows: int = 0
     copies: int = 0
     """How many identical files are folded into those rows. They are not selected."""
     rest: Job[list[Place]] | None = None
@@ -44,7 +45,7 @@ class SelectedFiles:
 
     @property
     def single(self) -> Place | None:
-        return self.places[0] if len(self.places) == 1 else None
+        return self.places[0] if len(self.places) == 1 and not self.rest else None
 
     def all(self, library: Library) -> list[Place]:
         return [*self.places, *(self.rest(library) if self.rest else ())]
@@ -128,7 +129,7 @@ class FileActions(QObject):
         def ask(places: list[Place]) -> None:
             job = feature_job("actions", Actions.trash, places)
             start = partial(self.run, "Moving to the trash", job, partial(self._tell, copies=files.copies))
-            if len(places) > _MOST_UNASKED or len(places) > len(files.places):
+            if len(places) > _MOST_UNASKED or len(places) > files.rows:
                 question = f"Move {_named(places)} to the trash?"
                 confirm(parent, question, "You can undo this until the trash is emptied.", "Move to the trash", start)
             else:

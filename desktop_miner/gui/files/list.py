@@ -45,6 +45,7 @@ class FileList(QListView):
             self, context, lambda at: [self.rows.hits[at.row()].place], lambda at: self.rows.hits[at.row()].copies
         )
         self.selection.extend_menu = self._extend_menu
+        self.selection.open_keys = ("Return", "Ctrl+Return")
         self._trashed: dict[Place, tuple[int, Hit]] = {}
         """The rows that went to the trash, and where they were, for undo."""
         context.actions.changed.connect(self._follow)

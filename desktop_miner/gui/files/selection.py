@@ -40,6 +40,8 @@ class FileSelection(QObject):
         """For a view that loads its rows bit by bit: makes the job that lists them all."""
         self.extend_menu: Callable[[Menu], object] = lambda _: None
         """Adds the view's own entries to the menu of a single document."""
+        self.open_keys = ("", "")
+        """The view's keys for "Open" and "Show in folder", which the menu shows."""
         self._all = False
         """Whether the rows that are not loaded yet are selected too."""
         self._adjusting = False
@@ -59,8 +61,8 @@ class FileSelection(QObject):
         if self._all and (job := self.all_places()):
             loaded = {place for row in self._rows() for place in self._places_at(row)}
             folded = {path for row in self._rows() for path in self._copies_at(row)}
-            return SelectedFiles(places, copies, partial(_not_loaded, job, loaded, folded))
-        return SelectedFiles(places, copies)
+            return SelectedFiles(places, len(rows), copies, partial(_not_loaded, job, loaded, folded))
+        return SelectedFiles(places, len(rows), copies)
 
     def select_all(self) -> None:
         self._view.selectAll()
@@ -90,8 +92,8 @@ class FileSelection(QObject):
             return None
         menu = Menu(self._view, "File" if files.single else "Files")
         if place := files.single:
-            menu.add("Open", partial(opener.open, place), key_names("Return"))
-            menu.add("Show in folder", partial(opener.show_in_folder, place.path), key_names("Ctrl+Return"))
+            menu.add("Open", partial(opener.open, place), key_names(self.open_keys[0]))
+            menu.add("Show in folder", partial(opener.show_in_folder, place.path), key_names(self.open_keys[1]))
         menu.add("Copy path" if files.single else "Copy paths", self.copy_paths, key_names("Ctrl+C"))
         menu.addSeparator()
         self._context.actions.fill_menu(menu, self._view, files)
@@ -189,6 +191,11 @@ class FileSelection(QObject):
             drag.setPixmap(row.scaledToWidth(row.width() * 2 // 3, Qt.TransformationMode.SmoothTransformation))
             # Never a move: a drop must not take the files from their folders.
             drag.exec(Qt.DropAction.CopyAction)
+
+
+def places_among(waiting: Sequence[Place]) -> Job[list[Place]] | None:
+    """`FileSelection.all_places` for a view that has yet to load these documents."""
+    return (lambda library: library.search.places("", among=waiting)) if waiting else None
 
 
 def _not_loaded(job: Job[list[Place]], loaded: set[Place], folded: set[str], library: Library) -> list[Place]:

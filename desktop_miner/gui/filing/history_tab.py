@@ -61,7 +61,11 @@ class HistoryTab(QWidget):
         )
 
     def _show(self, batches: list[Batch]) -> None:
-        self._message.say("clock", "Nothing has been moved yet", "Each move, copy, rename, trashing and export is listed here, and can be undone.")
+        self._message.say(
+            "clock",
+            "Nothing has been moved yet",
+            "Each move, copy, rename, trashing and export is listed here, and can be undone.",
+        )
         self._stack.setCurrentWidget(self._listing if batches else self._message)
         self._older.setVisible(len(batches) == self._limit)
         if batches and batches != self.batches:

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QAbstractItemView, QTreeWidgetItem
+from PySide6.QtWidgets import QTreeWidgetItem
 
 from desktop_miner.features.filing.review import InboxReview, SpecialGroup
 from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
+from desktop_miner.gui.files.selection import FileSelection
 from desktop_miner.gui.filing import words
 from desktop_miner.gui.filing.tree import MOST_OPEN, Row, Tree
+from desktop_miner.model import Place
 from desktop_miner.values.filing import Advice
 
 _COMMANDS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
@@ -29,7 +31,8 @@ class InboxFiles(Tree):
         self._places: dict[str, str | SpecialGroup] = {}
         """Each file's group, in the order of the list."""
         self._headings: dict[str | SpecialGroup, FileRow] = {}
-        self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.selection = FileSelection(self, context, self._places_at)
+        self.selection.open_keys = ("Ctrl+O", "")
         self.itemChanged.connect(self._on_ticked)
         self.itemExpanded.connect(self._fill)
 
@@ -94,6 +97,13 @@ class InboxFiles(Tree):
             self.typed.emit(text)
         else:
             super().keyPressEvent(event)
+
+    def startDrag(self, actions: Qt.DropAction) -> None:
+        self.selection.drag()
+
+    def _places_at(self, index: QModelIndex) -> list[Place]:
+        line = self.itemFromIndex(index)
+        return [Place(one.path) for one in line.value] if isinstance(line, Row) else []
 
     def _advance(self) -> None:
         line = self.currentItem()

@@ -20,7 +20,14 @@ from desktop_miner.gui.widgets.layout import column, row
 class FolderPicker(QFrame):
     """A popup, which gets the keyboard at once: a dialog would lose the keys typed while it opens."""
 
-    def __init__(self, parent: QWidget, context: Context, base: str, picked: Callable[[str], object], question: str = "Which folder?") -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        context: Context,
+        base: str,
+        picked: Callable[[str], object],
+        question: str = "Which folder?",
+    ) -> None:
         super().__init__(parent.window(), Qt.WindowType.Popup)
         self._window = parent.window()
         self.setProperty("role", "popup")

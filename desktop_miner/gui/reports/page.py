@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFileDialog, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from desktop_miner.features.reports import tables
 from desktop_miner.gui import wording
@@ -19,7 +18,7 @@ from desktop_miner.gui.reports.duplicates import DuplicatesView
 from desktop_miner.gui.reports.spending import DueView, MoneyView, SpendingView
 from desktop_miner.gui.reports.stats_views import FilesView, FoldersView, FormatsView, Overview, View
 from desktop_miner.gui.widgets.buttons import Button, Handler, Menu
-from desktop_miner.gui.widgets.dialogs import pick_folder
+from desktop_miner.gui.widgets.dialogs import pick_folder, pick_new_file
 from desktop_miner.gui.widgets.labels import Label, Line
 from desktop_miner.gui.widgets.layout import clear, column, frame, row
 from desktop_miner.gui.widgets.message import Message
@@ -198,13 +197,7 @@ class ReportsPage(Page):
         menu.show_below(self._export)
 
     def _save(self, name: str, write: Callable[[str], object]) -> None:
-        ending = Path(name).suffix
-        dialog = QFileDialog(self.window(), "Export", str(Path.home() / name), f"*{ending}")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(ending)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.fileSelected.connect(partial(self._write, write))
-        dialog.open()
+        pick_new_file(self, "Export", name, partial(self._write, write))
 
     def _write(self, write: Callable[[str], object], path: str) -> None:
         done = f"Saved {wording.short_path(path)}"

@@ -12,14 +12,16 @@ from desktop_miner.features.reports.spending import added_up
 from desktop_miner.gui import wording
 from desktop_miner.gui.calls import Latest
 from desktop_miner.gui.context import Context
+from desktop_miner.gui.files.file_table import FileTable
 from desktop_miner.gui.reports.figures import SPENDING_SHADE, spent_by_year
-from desktop_miner.gui.reports.stats_views import View, card, lead_to_files, sharing
+from desktop_miner.gui.reports.stats_views import View, card, sharing
 from desktop_miner.gui.widgets.buttons import Button, Menu
 from desktop_miner.gui.widgets.labels import Label, Line
 from desktop_miner.gui.widgets.layout import column, frame, row, scrolling
 from desktop_miner.gui.widgets.message import Message
 from desktop_miner.gui.widgets.sortable_table import Column, SortableTable
 from desktop_miner.gui.widgets.tabs import Tabs
+from desktop_miner.model import Place
 from desktop_miner.values.reports import DAYS_AHEAD, Paper, Selection, Spending, Spent, Stats
 
 _GROUPINGS = {"By sender": "from", "By type": "type"}
@@ -56,10 +58,10 @@ class MoneyView(View):
 
     def paper_table(self, name: str, columns: list[Column[Paper]]) -> SortableTable[Paper]:
         total = Column[Paper]("Total", lambda paper: wording.money(paper.total), _amount, 11)
-        table = SortableTable(
-            self.context.theme, name, [*columns, total], lambda paper: paper.kind, lambda one: (one.path, one.member)
+        table = FileTable(
+            self.context, name, [*columns, total], lambda paper: paper.kind, lambda one: Place(one.path, one.member)
         )
-        lead_to_files(self.context, table)
+        table.opened.connect(lambda paper: self.context.search(paper.query))
         return table
 
     def _take(self, spending: Spending) -> None:

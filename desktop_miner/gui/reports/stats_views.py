@@ -1,10 +1,9 @@
 """The tabs of the Reports page that show statistics."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import ClassVar
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
 from desktop_miner.features.reports import tables
@@ -12,13 +11,13 @@ from desktop_miner.gui import wording
 from desktop_miner.gui.charts.canvas import Figure
 from desktop_miner.gui.charts.chart import Chart
 from desktop_miner.gui.context import Context
+from desktop_miner.gui.files.file_table import FileTable
 from desktop_miner.gui.reports.figures import Figures
-from desktop_miner.gui.widgets.buttons import Menu
 from desktop_miner.gui.widgets.labels import Label, Line
 from desktop_miner.gui.widgets.layout import Item, column, frame, row, scrolling
 from desktop_miner.gui.widgets.sortable_table import Column, SortableTable
 from desktop_miner.model import Place
-from desktop_miner.values.reports import FolderShare, ListedFile, Paper, Share, Stats
+from desktop_miner.values.reports import FolderShare, ListedFile, Share, Stats
 
 
 class View(QFrame):
@@ -179,24 +178,8 @@ class FilesView(View):
             return wording.folder_trail(file.path, context.monitor.indexing.folders)
 
         columns = [Column("File", name, name), Column("Folder", folder, folder), measure]
-        table = SortableTable(
-            context.theme, tables.HEADINGS[part], columns, lambda file: file.kind, lambda file: file.path
+        table = FileTable(
+            context, tables.HEADINGS[part], columns, lambda file: file.kind, lambda file: Place(file.path)
         )
-        lead_to_files(context, table)
+        table.opened.connect(lambda file: context.search(file.query))
         return table
-
-
-def lead_to_files(context: Context, table: SortableTable[ListedFile] | SortableTable[Paper]) -> None:
-    """A row shows its file on the Search page, and its menu opens it."""
-
-    def offer(at: QPoint) -> None:
-        if file := table.current:
-            opener, menu = context.opener, Menu(table, "File")
-            menu.add("Open", partial(opener.open, Place(file.path, file.member if isinstance(file, Paper) else None)))
-            menu.add("Show in folder", partial(opener.show_in_folder, file.path))
-            menu.add("Copy path", partial(opener.copy_path, file.path))
-            menu.popup(table.viewport().mapToGlobal(at))
-
-    table.opened.connect(lambda file: context.search(file.query))
-    table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-    table.customContextMenuRequested.connect(offer)

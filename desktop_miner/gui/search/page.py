@@ -70,6 +70,7 @@ class SearchPage(Page):
         self.spelling = Line(role="muted")
         self.files = FileList(context, "Results")
         self.files.extend_menu = self._extend_menu
+        self.files.selection.all_places = self.searcher.all_places
         self.message = Message(theme)
         self._results = QStackedWidget()
         self._results.addWidget(self.files)

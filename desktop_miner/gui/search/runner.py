@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, QTimer, Signal, SignalInstance
 
-from desktop_miner.gui.calls import Latest, Workers, ignore
+from desktop_miner.gui.calls import Job, Latest, Workers, ignore
 from desktop_miner.library import Library
 from desktop_miner.model import Facet, Facets, Place, Ranker, Results, Sort
 
@@ -68,6 +68,11 @@ class SearchState:
             as_text=self.as_text,
         )
 
+    def places(self, library: Library) -> list[Place]:
+        return library.search.places(
+            self.query, ranker=self.ranker, sort=self.sort, typing=self.typing, among=self.topic, as_text=self.as_text
+        )
+
     def facets(self, library: Library) -> Facets:
         return library.search.facets(self.query, typing=self.typing, ranker=self.ranker, as_text=self.as_text)
 
@@ -120,6 +125,10 @@ class SearchRunner(QObject):
     @property
     def settled(self) -> bool:
         return self.answered == self.request
+
+    def all_places(self) -> Job[list[Place]] | None:
+        """The job that lists all the results on show, unless they are all loaded."""
+        return self.answered.places if self.answered and self._more else None
 
     def ask(self, request: SearchState, typed: bool = False) -> None:
         if request.by_meaning and not self.request.by_meaning:

@@ -10,6 +10,7 @@ from desktop_miner.gui import wording
 from desktop_miner.gui.calls import Latest
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.files.list import FileList
+from desktop_miner.gui.files.selection import places_among
 from desktop_miner.gui.long_work import LongWork
 from desktop_miner.gui.preview.pane import PreviewPane, side_by_side
 from desktop_miner.gui.preview.section import Subject
@@ -41,6 +42,7 @@ class Tab(QWidget):
         self._stack = QStackedWidget()
         self._latest = Latest(context.workers.search)
         self._waiting: Sequence[Place] = ()
+        self.files.selection.all_places = lambda: places_among(self._waiting)
         self.files.more_wanted.connect(self._fetch)
         self.files.current_changed.connect(
             lambda: self.preview.show_subject(Subject(hit) if (hit := self.files.current) else None)

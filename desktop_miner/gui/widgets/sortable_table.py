@@ -42,6 +42,9 @@ class _Rows(QAbstractTableModel, Generic[T]):
     def columnCount(self, parent: ModelIndex = _NO_PARENT) -> int:
         return 0 if parent.isValid() else len(self.columns)
 
+    def flags(self, index: ModelIndex) -> Qt.ItemFlag:
+        return super().flags(index) | Qt.ItemFlag.ItemIsDragEnabled
+
     def data(self, index: ModelIndex, role: int = _ROLE.DisplayRole) -> object:
         if role not in (_ROLE.DisplayRole, _ROLE.AccessibleTextRole, _ROLE.ToolTipRole):
             return None
@@ -70,6 +73,7 @@ class SortableTable(QTableView, Generic[T]):
         columns: Sequence[Column[T]],
         kind: Callable[[T], int | str],
         key: Callable[[T], object],
+        opens_on_click: bool = True,
     ) -> None:
         """`kind` gives a row its colour. `key` tells that an item is the same one after an update."""
         super().__init__()
@@ -96,7 +100,7 @@ class SortableTable(QTableView, Generic[T]):
                 number, QHeaderView.ResizeMode.Fixed if column.width else QHeaderView.ResizeMode.Stretch
             )
             header.resizeSection(number, column.width * self.fontMetrics().horizontalAdvance("0") + 2 * _PADDING)
-        self.clicked.connect(lambda: self.opened.emit(self.current))
+        (self.clicked if opens_on_click else self.doubleClicked).connect(lambda: self.opened.emit(self.current))
         self.selectionModel().currentRowChanged.connect(lambda: self.moved.emit())
 
     @property

@@ -1,0 +1,156 @@
+"""Selecting files and acting on them, as a person does."""
+
+import csv
+import sys
+import zipfile
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog
+
+from desktop_miner.gui.plain import dropped_paths, file_data
+
+needs_trash = pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the trash cannot be put in a test's folder")
+
+
+@pytest.fixture(autouse=True)
+def own_trash(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+
+
+def receipt(day, total):
+    return f"Harbour Hardware Ltd\n\nReceipt\nDate: {day}\n\nPaint and brushes\nTotal paid £{total}\n"
+
+
+def find(user, text):
+    names = user.search(text)
+    user.page.files.setFocus()
+    return names
+
+
+def act(user, entry):
+    user.click("Actions")
+    user.pick(entry)
+
+
+def save_as(user, path):
+    user.wait(lambda: isinstance(user.app.activeModalWidget(), QFileDialog))
+    user.pick_path(path)
+
+
+def test_a_years_receipts_are_summed_zipped_and_one_is_renamed(own_files, start, tmp_path):
+    days = {"a.txt": ("5 March 2024", "12.50"), "b.txt": ("9 June 2024", "30.25"), "c.txt": ("2 May 2023", "99.00")}
+    folder = own_files({name: receipt(*facts) for name, facts in days.items()})
+    user = start()
+    assert sorted(find(user, "type:receipt date:2024")) == ["a.txt", "b.txt"]
+    user.press("Ctrl+A")
+    user.wait_to_see("Total £42.75")
+    act(user, "Zip")
+    save_as(user, tmp_path / "tax.zip")
+    user.wait_to_see("Exported 2 files")
+    with zipfile.ZipFile(tmp_path / "tax.zip") as archive:
+        assert sorted(archive.namelist()) == ["a.txt", "b.txt"]
+
+    user.select("a.txt")
+    user.press("F2")
+    user.type("paint")
+    user.press("Return")
+    user.wait(lambda: sorted(user.names()) == ["b.txt", "paint.txt"])
+    assert user.page.files.current.name == "paint.txt" and (folder / "paint.txt").exists()
+    user.press("Ctrl+Z")
+    user.wait(lambda: sorted(user.names()) == ["a.txt", "b.txt"])
+    assert (folder / "a.txt").exists() and (tmp_path / "tax.zip").exists()
+
+
+def test_select_all_takes_the_rows_that_are_not_loaded(own_files, start, tmp_path):
+    folder = own_files({f"{number}.txt": f"walrus {number}" for number in range(150)} | {"other.txt": "narwhal"})
+    user = start()
+    find(user, "walrus")
+    files = user.page.files
+    user.press("Ctrl+A")
+    user.wait_to_see("150 selected")
+    assert len(files.rows.hits) < 150
+    spared, at = files.rows.hits[1].name, files.visualRect(files.rows.index(1)).center()
+    QTest.mouseClick(files.viewport(), Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier, at)
+    user.wait_to_see("149 selected")
+    act(user, "Export the list")
+    save_as(user, tmp_path / "list.csv")
+    user.wait_to_see("Exported 149 files")
+    with (tmp_path / "list.csv").open(encoding="utf-8-sig", newline="") as listing:
+        assert spared not in [row["name"] for row in csv.DictReader(listing)]
+
+    act(user, "Move to…")
+    user.wait_to_see("Move 149 files to which folder?")
+    user.type("Arctic")
+    user.press("Return")
+    user.wait_to_see("Moved 149 files to Arctic")
+    assert sorted(path.name for path in folder.iterdir()) == sorted([spared, "Arctic", "other.txt"])
+
+
+@needs_trash
+def test_delete_trashes_the_row_but_not_its_identical_copy(own_files, start):
+    folder = own_files({"one.txt": "walrus", "two.txt": "walrus"})
+    user = start()
+    (shown,) = find(user, "walrus")
+    user.press("Del")
+    user.wait_to_see("1 identical copy stayed")
+    assert {path.name for path in folder.iterdir()} == {"one.txt", "two.txt"} - {shown}
+    user.click("Take the last action back")
+    user.wait_to_see("Put back 1 file")
+    assert (folder / shown).exists()
+
+
+def test_trashing_many_asks_and_ctrl_z_leaves_earlier_days_alone(own_files, library, start):
+    folder = own_files({f"{number}.txt": f"walrus {number}" for number in range(12)})
+    library.actions.rename(folder / "0.txt", "zero.txt")
+    user = start()
+    find(user, "walrus")
+    user.press("Ctrl+A")
+    user.press("Del")
+    user.wait_to_see("Move 12 files to the trash?")
+    user.press("Return")
+    user.press("Ctrl+Z")
+    user.wait_to_see("Nothing to undo")
+    assert len(list(folder.iterdir())) == 12 and (folder / "zero.txt").exists()
+
+
+@needs_trash
+def test_the_largest_file_is_trashed_from_reports_and_comes_back_from_history(own_files, start):
+    folder = own_files({"big.txt": "walrus " * 999, "small.txt": "narwhal"})
+    user = start()
+    user.window.go_to("Reports")
+    user.click("Largest")
+    table = user.page.view.largest
+    user.wait(lambda: table.rows.items and table.isVisible())
+    at = table.visualRect(table.rows.index(0, 0)).center()
+    QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=at)
+    table.setFocus()
+    user.press("Del")
+    user.wait(lambda: len(table.rows.items) == 1)
+    assert not (folder / "big.txt").exists()
+    user.window.go_to("Organize")
+    user.click("History")
+    user.click("Undo")
+    user.wait((folder / "big.txt").exists)
+
+
+def test_a_changed_file_is_left_with_the_reason(own_files, start):
+    folder = own_files({"note.txt": "walrus"})
+    user = start()
+    find(user, "walrus")
+    (folder / "note.txt").write_text("walrus, and a day's new work")
+    user.press("Del")
+    user.wait_to_see("note.txt: It has changed")
+    assert (folder / "note.txt").exists()
+
+
+def test_a_drag_holds_every_selected_file(own_files, start, monkeypatch):
+    folder, dragged = own_files({"a.txt": "walrus one", "b.txt": "walrus two"}), []
+    user = start()
+    find(user, "walrus")
+    user.press("Ctrl+A")
+    monkeypatch.setattr(user.page.files.selection, "_drag", dragged.extend)
+    user.page.files.startDrag(Qt.DropAction.CopyAction)
+    user.wait(lambda: dragged)
+    assert sorted(dropped_paths(file_data(*dragged))) == [str(folder / "a.txt"), str(folder / "b.txt")]
