@@ -82,7 +82,7 @@ def test_select_all_takes_the_rows_that_are_not_loaded(own_files, start, tmp_pat
 
     act(user, "Move to…")
     user.wait_to_see("Move 149 files to which folder?")
-    user.type("Arctic")
+    QTest.keyClicks(user.app.activePopupWidget().field, "Arctic")
     user.press("Return")
     user.wait_to_see("Moved 149 files to Arctic")
     assert sorted(path.name for path in folder.iterdir()) == sorted([spared, "Arctic", "other.txt"])

@@ -169,8 +169,10 @@ class FileSelection(QObject):
         self._announce()
 
     def _on_reset(self) -> None:
+        # A tree also resets its model while it is being deleted, so the view must not be touched here.
         self._all = False
-        self._announce()
+        if self._context.actions.selection is self:
+            self._context.actions.offer(self)
 
     def _on_inserted(self, parent: QModelIndex, first: int, last: int) -> None:
         if self._all:
