@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from desktop_miner.gui.calls import Workers, ignore
 from desktop_miner.gui.files.actions import FileActions
 from desktop_miner.gui.files.opener import Opener
+from desktop_miner.gui.files.thumbnails import ThumbnailLoader
 from desktop_miner.gui.monitor import Monitor
 from desktop_miner.gui.preferences import Preferences
 from desktop_miner.gui.preview.renderer import Renderer
@@ -32,10 +33,12 @@ class Context(QObject):
         self.opener = Opener(workers.new(), self.notify)
         self.actions = FileActions(self)
         self.renderer = Renderer(workers.new())
+        self.thumbnails = ThumbnailLoader(workers.new())
+        self.monitor.index_changed.connect(self.thumbnails.recheck)
         self.search_box = SearchBox(theme, workers)
         self.saved_searches: list[SavedSearch] = []
         # Qt then deletes them with the window, and not Python's collector on whichever thread it runs.
-        for part in (workers, theme, self.monitor, self.opener):
+        for part in (workers, theme, self.monitor, self.thumbnails, self.opener):
             part.setParent(self)
         workers.failed.connect(self.notice)
         self._load_saved()

@@ -1,13 +1,12 @@
 """Paints one row of a file list."""
 
-from collections.abc import Callable, Sequence
-
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout, QTextOption
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from desktop_miner.engine.kinds import format_of
 from desktop_miner.gui import wording
+from desktop_miner.gui.context import Context
 from desktop_miner.gui.files.hit_model import HitModel, ModelIndex, badges
 from desktop_miner.gui.plain import one_line, qt_spans
 from desktop_miner.gui.theme import Theme
@@ -36,14 +35,25 @@ def draw_tile(painter: QPainter, theme: Theme, hit: Hit, box: QRectF) -> None:
     theme.draw_icon(painter, f"kind-{kind}", color, box.adjusted(7, 7, -7, -7))
 
 
+def draw_ground(painter: QPainter, theme: Theme, option: QStyleOptionViewItem, margin: float) -> None:
+    """What shows that an item is selected, has the focus or is under the pointer."""
+    colors, state = theme.colors, option.state
+    selected, focused = state & QStyle.StateFlag.State_Selected, state & QStyle.StateFlag.State_HasFocus
+    if selected or focused or state & QStyle.StateFlag.State_MouseOver:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setBrush(colors.selection if selected else colors.hover)
+        painter.setPen(colors.accent if focused else QColor(0, 0, 0, 0))
+        radius = min(9, option.rect.height() // 5)
+        painter.drawRoundedRect(QRectF(option.rect).adjusted(margin, 1.5, -margin, -1.5), radius, radius)
+
+
 class HitDelegate(QStyledItemDelegate):
-    def __init__(
-        self, parent: QWidget, model: HitModel, theme: Theme, roots: Callable[[], Sequence[str]], snippet_lines: int
-    ) -> None:
+    def __init__(self, parent: QWidget, model: HitModel, context: Context, snippet_lines: int) -> None:
         super().__init__(parent)
         self._model = model
-        self._theme = theme
-        self._roots = roots
+        self._theme = theme = context.theme
+        self._thumbnails = context.thumbnails
+        self._roots = lambda: context.monitor.indexing.folders
         self._snippet_lines = snippet_lines
         self._bold = theme.font(bold=True)
         self._small = theme.font(0.92)
@@ -58,11 +68,11 @@ class HitDelegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         hit = self._model.hits[index.row()]
         painter.save()
-        self._draw_ground(painter, option)
+        draw_ground(painter, self._theme, option, 6.5)
         box = option.rect.adjusted(16, _PADDING, -16, -_PADDING)
         if not hit.snippet:
             box.translate(0, (box.height() - self._height(0)) // 2)
-        draw_tile(painter, self._theme, hit, QRectF(box.left(), box.top() + 1, _TILE, _TILE))
+        self._draw_picture(painter, hit, QRectF(box.left(), box.top() + 1, _TILE, _TILE))
         line = QRect(box.left() + _TILE + 12, box.top(), box.width() - _TILE - 12, self._name_height)
         self._draw_name(painter, hit, QRect(line))
         line = QRect(line.left(), line.bottom() + 1, line.width(), self._line_height)
@@ -74,31 +84,35 @@ class HitDelegate(QStyledItemDelegate):
     def _height(self, snippet_lines: int) -> int:
         return self._name_height + self._line_height + (3 + snippet_lines * self._line_height if snippet_lines else 0)
 
-    def _draw_ground(self, painter: QPainter, option: QStyleOptionViewItem) -> None:
-        colors, state = self._theme.colors, option.state
-        selected = bool(state & QStyle.StateFlag.State_Selected)
-        if selected or state & QStyle.StateFlag.State_MouseOver:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setBrush(colors.selection if selected else colors.hover)
-            painter.setPen(colors.accent if state & QStyle.StateFlag.State_HasFocus else QColor(0, 0, 0, 0))
-            painter.drawRoundedRect(QRectF(option.rect).adjusted(6.5, 1.5, -6.5, -1.5), 9, 9)
+    def _draw_picture(self, painter: QPainter, hit: Hit, box: QRectF) -> None:
+        """A picture shows its middle. A page would be too small to tell from another, so it keeps its icon."""
+        side = round(2 * _TILE * painter.device().devicePixelRatioF())
+        if hit.kind == "picture" and (image := self._thumbnails.picture(hit, side).image):
+            middle = QRectF(0, 0, *[min(image.width(), image.height())] * 2)
+            middle.moveCenter(QRectF(image.rect()).center())
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(box, image, middle)
+        else:
+            draw_tile(painter, self._theme, hit, box)
 
     def _draw_name(self, painter: QPainter, hit: Hit, line: QRect) -> None:
         colors = self._theme.colors
         date = wording.day(hit.date)
         width = QFontMetrics(self._small).horizontalAdvance(date) + 1
-        _write(painter, date, self._small, colors.muted, QRect(line.right() - width, line.top(), width, line.height()))
+        write_line(
+            painter, date, self._small, colors.muted, QRect(line.right() - width, line.top(), width, line.height())
+        )
         line.setRight(line.right() - width - 12)
-        line.setLeft(_write(painter, hit.name, self._bold, colors.text, line) + 10)
+        line.setLeft(write_line(painter, hit.name, self._bold, colors.text, line) + 10)
         if line.width() > _LEAST_ROOM:
-            _write(painter, wording.own_title(hit), self._small, colors.muted, line, Qt.TextElideMode.ElideRight)
+            write_line(painter, wording.own_title(hit), self._small, colors.muted, line, Qt.TextElideMode.ElideRight)
 
     def _draw_facts(self, painter: QPainter, hit: Hit, line: QRect) -> None:
         """From the left: sender, type and folder. From the right: total and badges."""
         colors = self._theme.colors
         if total := wording.money(hit.total):
             width = QFontMetrics(self._small_bold).horizontalAdvance(total) + 1
-            _write(painter, total, self._small_bold, colors.text, line.adjusted(line.width() - width - 1, 0, 0, 0))
+            write_line(painter, total, self._small_bold, colors.text, line.adjusted(line.width() - width - 1, 0, 0, 0))
             line.setRight(line.right() - width - 10)
         for text, warns in badges(hit).items():
             width = min(QFontMetrics(self._small).horizontalAdvance(one_line(text)) + 14, line.width() * 2 // 3)
@@ -107,16 +121,16 @@ class HitDelegate(QStyledItemDelegate):
             painter.setBrush(colors.warning_ground if warns else colors.border)
             painter.drawRoundedRect(pill, 5, 5)
             color = colors.warning if warns else colors.muted
-            _write(painter, text, self._small, color, pill.adjusted(6, 0, -6, 0), Qt.TextElideMode.ElideRight)
+            write_line(painter, text, self._small, color, pill.adjusted(6, 0, -6, 0), Qt.TextElideMode.ElideRight)
             line.setRight(pill.left() - 6)
         place = wording.joined(wording.whereabouts(hit, self._roots()), wording.page(hit))
         if what := wording.what_it_is(hit):
-            line.setLeft(_write(painter, what, self._small, colors.text, line) + 12)
+            line.setLeft(write_line(painter, what, self._small, colors.text, line) + 12)
             # The nearest folders say most.
             while wording.STEP in place and QFontMetrics(self._small).horizontalAdvance(place) > line.width():
                 place = place.partition(wording.STEP)[2]
         if line.width() > _LEAST_ROOM or not what:
-            _write(painter, place, self._small, colors.muted, line)
+            write_line(painter, place, self._small, colors.muted, line)
 
     def _draw_snippet(self, painter: QPainter, hit: Hit, line: QRect) -> None:
         colors = self._theme.colors
@@ -138,7 +152,7 @@ class HitDelegate(QStyledItemDelegate):
             painter.drawText(QPointF(line.left() + last.naturalTextWidth(), line.top() + last.y() + last.ascent()), "…")
 
 
-def _write(
+def write_line(
     painter: QPainter,
     text: str,
     font: QFont,

@@ -25,8 +25,8 @@ class HitModel(QAbstractListModel):
 
     def extend(self, hits: Sequence[Hit]) -> None:
         # The index may have changed since the rows above were fetched.
-        known = {hit.place for hit in self.hits}
-        if new := [hit for hit in hits if hit.place not in known]:
+        known = {(hit.path, hit.member) for hit in self.hits}
+        if new := [hit for hit in hits if (hit.path, hit.member) not in known]:
             self.beginInsertRows(QModelIndex(), len(self.hits), len(self.hits) + len(new) - 1)
             self.hits += new
             self.endInsertRows()
@@ -52,7 +52,7 @@ class HitModel(QAbstractListModel):
         if role == Qt.ItemDataRole.AccessibleDescriptionRole:
             facts = (
                 *(wording.what_it_is(hit), wording.money(hit.total), wording.whereabouts(hit, ())),
-                *(wording.day(hit.date), wording.page(hit), *badges(hit), hit.snippet),
+                *(wording.day(hit.date), hit.locality, wording.page(hit), *badges(hit), hit.snippet),
             )
             return one_line(", ".join(filter(None, facts)))
         return None

@@ -33,9 +33,7 @@ class FileList(QListView):
         self.extend_menu: Callable[[Menu, Hit], object] | None = None
         """A page may add its own entries to a row's menu."""
         self.setModel(self.rows)
-        self._delegate = HitDelegate(
-            self, self.rows, context.theme, lambda: context.monitor.indexing.folders, snippet_lines
-        )
+        self._delegate = HitDelegate(self, self.rows, context, snippet_lines)
         self.setItemDelegate(self._delegate)
         self.setAccessibleName(name)
         self.setUniformItemSizes(True)
@@ -53,6 +51,7 @@ class FileList(QListView):
         self.verticalScrollBar().setSingleStep(24)
         self.verticalScrollBar().valueChanged.connect(self._check_end)
         self.verticalScrollBar().rangeChanged.connect(self._check_end)
+        context.thumbnails.loaded.connect(self._repaint)
         self.doubleClicked.connect(lambda: self.activate(False))
 
     @property
@@ -79,7 +78,7 @@ class FileList(QListView):
         self.rows.replace(hits)
         if keep_place and current and (found := self.rows.row_of(current.place)) is not None:
             # The top row was selected for the user. It must not be pushed out of sight, where Enter would open it.
-            out_of_sight = found >= self.viewport().height() // self._delegate.row_height
+            out_of_sight = self.visualRect(self.rows.index(found)).bottom() >= self.viewport().height()
             row = 0 if row == 0 and out_of_sight else found
         self.executeDelayedItemsLayout()
         self.select(row)
@@ -150,6 +149,9 @@ class FileList(QListView):
             if self.rows.row_of(place) is None:
                 hits.insert(row, hit)
         self.show_hits(hits, keep_place=True)
+
+    def _repaint(self) -> None:
+        self.viewport().update()
 
     def _check_end(self) -> None:
         bar = self.verticalScrollBar()

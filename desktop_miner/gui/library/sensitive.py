@@ -71,6 +71,7 @@ class SensitiveFilesCard(Card):
     def _change(self, change: Job[None]) -> None:
         def changed(_result: None) -> None:
             self.words.refresh()
+            self.context.thumbnails.recheck()
             if self.context.monitor.indexing.folders:
                 self._ask()
 

@@ -70,5 +70,5 @@ class Sensitivity(Section):
             library.documents.sensitive.mark(path, sensitive=wanted)
 
         # Not through `latest`, which would skip the change if the user moved on at once.
-        self.context.workers.extras.call(change)
+        self.context.workers.extras.call(change, lambda _: self.context.thumbnails.recheck())
         self.latest.call(lambda library: library.documents.sensitive.of(path), self._show, self._note.setText)

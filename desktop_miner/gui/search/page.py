@@ -11,7 +11,6 @@ from desktop_miner.gui import wording
 from desktop_miner.gui.calls import ignore
 from desktop_miner.gui.clusters.chips import TopicChips
 from desktop_miner.gui.context import Context
-from desktop_miner.gui.files.list import FileList
 from desktop_miner.gui.library.folders import FoldersCard
 from desktop_miner.gui.library.meaning import MeaningCard
 from desktop_miner.gui.page import Page
@@ -20,7 +19,10 @@ from desktop_miner.gui.preview.pane import PreviewPane, side_by_side
 from desktop_miner.gui.preview.section import Subject
 from desktop_miner.gui.preview.summaries import show_summary
 from desktop_miner.gui.search.filter_bar import LONGEST, FilterBar, FilterChip, label
+from desktop_miner.gui.search.results_view import ResultsView
 from desktop_miner.gui.search.runner import SearchRunner, SearchState
+from desktop_miner.gui.search.table import COLUMNS
+from desktop_miner.gui.search.view_switch import ViewSwitch, asks_for_pictures
 from desktop_miner.gui.topics.interests import keep_as_profile
 from desktop_miner.gui.widgets.buttons import Button, Choice, Handler, Menu, icon_button, key_names, shortcut
 from desktop_miner.gui.widgets.dialogs import ask_text
@@ -31,8 +33,8 @@ from desktop_miner.model import Facet, Facets, Hit, Place, Ranker, Results, Sort
 from desktop_miner.values.reports import Selection
 
 RANKERS: dict[Ranker, str] = {"best": "Best", "cosine": "Cosine (tf-idf)", "bm25": "BM25", "lsi": "LSI"}
-SORTS: dict[Sort, str] = {"relevance": "Relevance", "date": "Date", "name": "Name", "size": "Size"}
-_FULL_WIDTH = 68
+SORTS: dict[Sort, str] = {"relevance": "Relevance", **{sort: column.heading for sort, column in COLUMNS.items()}}
+_FULL_WIDTH = 84
 """In average characters. In less room, the menus drop their names so that the count stays whole."""
 _LIKE_KEYS, _UNLIKE_KEYS = "Ctrl+M", "Ctrl+Shift+M"
 
@@ -52,6 +54,7 @@ class SearchPage(Page):
         self._failure: str | None = None
         self._enter: bool | None = None
         """Set when Enter was pressed before the results came: True with Ctrl, else False."""
+        self._sort_before_pictures: Sort = "relevance"
         self._build()
         self._connect()
         self._ask(text=context.search_box.text(), ranker=self.ranking.value, by_meaning=context.monitor.by_meaning)
@@ -68,7 +71,8 @@ class SearchPage(Page):
         self._more = icon_button(theme, "more", "Do more with these results", self._offer_more)
         self.did_you_mean = Button("", self._switch_spelling, "link")
         self.spelling = Line(role="muted")
-        self.files = FileList(context, "Results")
+        self.files = ResultsView(context)
+        self.views = ViewSwitch(context)
         self.files.extend_menu = self._extend_menu
         self.files.selection.all_places = self.searcher.all_places
         self.message = Message(theme)
@@ -83,13 +87,14 @@ class SearchPage(Page):
             self.preview.header.tools.addWidget(
                 icon_button(theme, icon, name, partial(self._rate_current, liked), keys)
             )
-        tools = _ResultsBar(self.summary, self.sorting, self.ranking, self.save, self._more)
+        tools = _ResultsBar(self.summary, self.sorting, self.ranking, self.views, self.save, self._more)
         correction = row(self.did_you_mean, None, margins=(8, 0, 8, 0))
         notice = row(self.spelling, margins=(16, 0, 8, 0))
-        left = frame(column(tools, notice, correction, self._results, spacing=0), "sheet")
+        left = frame(column(tools, notice, correction, self.files.table, self._results, spacing=0), "sheet")
         panes = side_by_side(left, self.preview, context.preferences, "search_panes")
         self.setLayout(column(self.chips, self.topics, panes, spacing=0, grow=panes))
         self._show_spelling(None)
+        self._show_view()
 
     def _connect(self) -> None:
         context, box, searcher = self.context, self.context.search_box, self.searcher
@@ -106,7 +111,9 @@ class SearchPage(Page):
         searcher.slow.connect(lambda: self.summary.setText("Searching…"))
         self.chips.picked.connect(self._toggle_filter)
         self.topics.picked.connect(lambda topic: self._ask(topic=tuple(topic.places) if topic else ()))
-        self.sorting.changed.connect(lambda: self._ask(sort=self.sorting.value))
+        self.sorting.changed.connect(lambda: self._ask(sort=self.sorting.value, reverse=False))
+        self.files.table.picked.connect(self._sort_by)
+        self.views.changed.connect(self._show_view)
         self.ranking.changed.connect(self._on_ranking)
         self.files.current_changed.connect(self._show_preview)
         self.files.more_wanted.connect(searcher.fetch_more)
@@ -151,6 +158,26 @@ class SearchPage(Page):
         self.context.preferences.set("ranking", self.ranking.value)
         self._ask(ranker=self.ranking.value)
 
+    def _sort_by(self, sort: Sort) -> None:
+        """Asking for the same order again reverses it."""
+        if sort == self.sorting.value:
+            self._ask(reverse=not self.searcher.request.reverse)
+        else:
+            self.sorting.choose(sort)
+
+    def _show_view(self) -> None:
+        self.files.table.setVisible(self.views.view == "table")
+        self.files.set_view(self.views.view)
+
+    def _suit_view(self, results: Results) -> None:
+        """Pictures come in the grid and by date, which groups them. After them, view and order are as before."""
+        pictures = asks_for_pictures(self.searcher.request.query, results)
+        if pictures != self.views.for_pictures:
+            self.views.start_over(pictures)
+            if pictures:
+                self._sort_before_pictures = self.sorting.value
+            self.sorting.choose("date" if pictures else self._sort_before_pictures)
+
     def _on_enter(self, in_folder: bool) -> None:
         if not self.isVisible():
             return
@@ -193,6 +220,7 @@ class SearchPage(Page):
         summarize = partial(show_summary, self, self.context, title, [hit.place for hit in hits], request.text)
         paths = tuple(place.path for place in request.topic)
         selection = Selection(paths=paths, title=title) if paths else Selection(query=request.query)
+        menu.add("Reverse the order", partial(self._sort_by, request.sort), checked=request.reverse)
         menu.add("Summarize these results", summarize if hits else None)
         menu.add("Report on these results", partial(self.context.report_requested.emit, selection) if hits else None)
         menu.show_below(self._more)
@@ -234,7 +262,13 @@ class SearchPage(Page):
         keep_as_profile(self, self.context, request.text.strip(), request.like, request.unlike)
 
     def _show_results(self, results: Results, keep_place: bool = False) -> None:
-        request = self.searcher.request
+        request, enter = self.searcher.request, self._enter
+        self._suit_view(results)
+        if not self.searcher.settled:
+            # The results are on their way in another order.
+            self._enter = enter
+            return
+        self.files.show_order(request.sort, request.reverse, by_day=request.sort == "date" or not request.query)
         self._failure = None
         self._show_spelling(results)
         self._show_understood(results.understood)
@@ -293,7 +327,7 @@ class SearchPage(Page):
 class _ResultsBar(QWidget):
     """The line above the results: how many there are, and their order."""
 
-    def __init__(self, summary: Line, *buttons: Button) -> None:
+    def __init__(self, summary: Line, *buttons: QWidget) -> None:
         super().__init__()
         self._choices = [button for button in buttons if isinstance(button, Choice)]
         self.setLayout(row(summary, *buttons, spacing=2, margins=(16, 6, 8, 4), grow=summary))

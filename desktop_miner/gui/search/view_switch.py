@@ -1,0 +1,54 @@
+"""The buttons that choose between rows, table and grid."""
+
+import re
+from functools import partial
+
+from PySide6.QtCore import Signal
+
+from desktop_miner.gui.context import Context
+from desktop_miner.gui.search.results_view import View
+from desktop_miner.gui.widgets.buttons import icon_button
+from desktop_miner.gui.widgets.focus import ChipRow
+from desktop_miner.gui.widgets.layout import row
+from desktop_miner.model import Results
+
+_VIEWS: dict[View, str] = {"rows": "Ctrl+Shift+R", "table": "Ctrl+Shift+L", "grid": "Ctrl+Shift+G"}
+_PICTURES = re.compile(r"(?<!\S)(?<!NOT )(?:kind:(?:picture|photo|image)s?(?!\S)|place:\S)", re.IGNORECASE)
+
+
+def asks_for_pictures(query: str, results: Results) -> bool:
+    return any(_PICTURES.search(text) for text in (query, *(one.filter for one in results.understood)))
+
+
+class ViewSwitch(ChipRow):
+    """A search for pictures starts in the grid. A choice made during it lasts only as long as that search."""
+
+    changed = Signal()
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._preferences = context.preferences
+        self.for_pictures = False
+        self._buttons = {
+            view: icon_button(context.theme, f"view-{view}", f"Show as {view}", partial(self.choose, view), keys)
+            for view, keys in _VIEWS.items()
+        }
+        for button in self._buttons.values():
+            button.setCheckable(True)
+        self.setLayout(row(*self._buttons.values(), spacing=0))
+        self.start_over(for_pictures=False)
+
+    def start_over(self, for_pictures: bool) -> None:
+        self.for_pictures = for_pictures
+        self._show("grid" if for_pictures else self._preferences.choice("view", _VIEWS))
+
+    def choose(self, view: View) -> None:
+        if not self.for_pictures:
+            self._preferences.set("view", view)
+        self._show(view)
+
+    def _show(self, view: View) -> None:
+        self.view = view
+        for each, button in self._buttons.items():
+            button.setChecked(each == view)
+        self.changed.emit()
