@@ -67,7 +67,7 @@ def test_copies_and_missing_words_are_marked(user):
 def test_a_rows_menu_leads_to_its_copies(user):
     user.search("quince")
     files = user.page.files
-    files.contextMenuEvent(QContextMenuEvent(QContextMenuEvent.Reason.Keyboard, QPoint(), QPoint()))
+    user.app.sendEvent(files, QContextMenuEvent(QContextMenuEvent.Reason.Keyboard, QPoint(), QPoint()))
     user.pick("Papers")
     user.wait(lambda: [str(path) for path in user.shown] == files.current.copies)
 
