@@ -88,10 +88,10 @@ def system(request, monkeypatch):
     return request.param
 
 
-def inject(patch, step, fault):
+def inject(patch, step, fault, steps=STEPS):
     """Calls `fault` just before the step with this number."""
     seen, state = count(), SimpleNamespace(hit=False)
-    for owner, name in STEPS:
+    for owner, name in steps:
         real = getattr(owner, name)
 
         def wrapped(*arguments, real=real, owner=owner, **options):

@@ -23,18 +23,6 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the t
 TEXT = " ".join(f"{a}{b}ly" for a in "bcdfghjklm" for b in ("ar", "en", "ix", "ol", "um", "ad", "ep", "ig"))
 
 
-@pytest.fixture
-def bin(shelf, monkeypatch):
-    from send2trash import plat_other
-
-    data = shelf.base / "data"
-    monkeypatch.setenv("HOME", str(shelf.base))
-    monkeypatch.setenv("XDG_DATA_HOME", str(data))
-    monkeypatch.setattr(plat_other, "XDG_DATA_HOME", os.fsencode(data))
-    monkeypatch.setattr(plat_other, "HOMETRASH_B", os.fsencode(data / "Trash"))
-    return data / "Trash"
-
-
 def spare(shelf, **options):
     groups = shelf.library.reports.duplicates(**options)
     return sorted(shelf.name(copy.path) for group in groups for copy in group.copies if copy.spare)
