@@ -360,8 +360,6 @@ def _remove_created(entry: Entry) -> None:
     if entry.kind == "export" and _is_as_created(entry):
         _trash_file(entry.target)
         return
-    if entry.kind == "copy" and transfer.same_bytes(entry.target, entry.source):
-        raise RefusedError("It cannot be removed from its folder.")
     # The next undo passes over it, and goes on to the batch before.
     entry.state = "lost"
     if _is_as_created(entry):

@@ -123,11 +123,19 @@ def copy_unchanged(source: str, scratch: str, expected: str) -> None:
 
 
 def remove_copy(copy: str, original: str) -> bool:
-    """Remove a copy if the original, which must be another file, has all its bytes. Returns whether it is gone."""
-    with suppress(OSError):
-        files_only = (pair for pair in _entries(copy, original) if not os.path.islink(pair[0]))
-        if os.path.lexists(original) and not any(os.path.samefile(*pair) for pair in files_only):
-            return not aliases.is_one_entry(copy, original) and _remove_if_equal(copy, original)
+    """Remove a copy if the original, which must be another file, has all its bytes. Returns whether it had."""
+    pairs = list(_entries(copy, original))
+    try:
+        if any(os.path.samefile(*pair) for pair in pairs if not os.path.islink(pair[0])):
+            return False
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    if not os.path.lexists(original) or aliases.is_one_entry(copy, original):
+        return False
+    if _remove_if_equal(copy, original):
+        return True
+    if all(same_bytes(*pair) for pair in _entries(copy, original)):
+        raise RefusedError("It cannot be removed from its folder.")
     return False
 
 

@@ -90,8 +90,7 @@ def test_undoing_a_copy_never_loses_anything(shelf, change):
             original.parent.symlink_to(shelf.root / "B")
     kept = (shelf.root / "B/a.txt").read_bytes()
     assert actions.undo().left and (shelf.root / "B/a.txt").read_bytes() == kept
-    if "link" not in change:
-        assert actions.undo().moves[0].target.endswith("x.txt")
+    assert actions.undo().moves[0].target.endswith("x.txt")
 
 
 def test_a_copied_folder_that_gained_a_file_is_kept(shelf):
