@@ -33,6 +33,8 @@ class Signature(NamedTuple):
     """The perceptual hash after no turn, and after one, two and three quarter turns."""
     sketch: str
     """The picture in 8 by 8 grey pixels, in hexadecimal."""
+    few_colours: bool
+    """It is stored with a palette, as a GIF is."""
 
 
 def thumbnail(place: Place, side: int) -> bytes:
@@ -59,7 +61,7 @@ def signature(path: str) -> Signature | None:
         # The further frames of a camera's JPEG are previews and depth maps.
         if min(image.size) < _SMALLEST_SIDE or (image.format != "MPO" and getattr(image, "n_frames", 1) > 1):
             return None
-        exif, size = image.getexif(), image.size
+        exif, size, few_colours = image.getexif(), image.size, image.mode in ("P", "1")
         tags = exif.get_ifd(ExifTags.IFD.Exif)
         moment = (tags.get(tag, "") for tag in (ExifTags.Base.DateTimeOriginal, ExifTags.Base.SubsecTimeOriginal))
         taken = " ".join(map(str, moment)).strip()
@@ -68,7 +70,7 @@ def signature(path: str) -> Signature | None:
     width, height = (long, short) if upright.width > upright.height else (short, long)
     small = upright.convert("L").resize((32, 32), Image.Resampling.LANCZOS)
     hashes = [int(str(imagehash.phash(small.rotate(90 * turns))), 16) for turns in range(4)]
-    return Signature(width, height, taken, hashes, small.reduce(4).tobytes().hex())
+    return Signature(width, height, taken, hashes, small.reduce(4).tobytes().hex(), few_colours)
 
 
 def shows_the_same(best: str, other: str, turns: int) -> bool:
@@ -111,7 +113,7 @@ def _upright(image: Image.Image, least: int | None = None, ground: str = "gray")
 
 
 def _first_page(stream: IO[bytes], side: int) -> Image.Image:
-    import pypdfium2
+    import pypdfium2  # type: ignore[import-untyped]
 
     with pypdfium2.PdfDocument(stream) as document:
         page = document[0]

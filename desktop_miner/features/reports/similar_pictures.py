@@ -51,12 +51,13 @@ def similar_pictures(index: Index, files: list[DiskFile], report: Callable[[Prog
 
         def quality(file: FileSummary) -> tuple[int, ...]:
             own = signatures[file.id]
-            return own.width * own.height, bool(own.taken), file.stamp.size
+            return own.width * own.height, bool(own.taken), not own.few_colours, file.stamp.size
 
         def is_copy(best: FileSummary, other: FileSummary, turns: int) -> bool:
             name = f"copy of {best.id} {tuple(best.stamp)} {turns}"
-            same_bytes = best.hash is not None and best.hash == other.hash
-            return same_bytes or bool(computed(other, name, "shows_the_same", best.path, other.path, turns))
+            return _same_bytes(best, other) or bool(
+                computed(other, name, "shows_the_same", best.path, other.path, turns)
+            )
 
         pictures = sorted((one for one in files if one.file.id in signatures), key=lambda one: quality(one.file))
         table, groups = HashTable(), list[list[DiskFile]]()
@@ -72,6 +73,8 @@ def similar_pictures(index: Index, files: list[DiskFile], report: Callable[[Prog
 
     def replaces(kept: FileSummary, other: FileSummary) -> bool:
         """Not if only the other says when it was taken. A faint figure can hide in the noise, so print must agree."""
+        if _same_bytes(kept, other):
+            return True
         if signatures[other.id].taken and not signatures[kept.id].taken:
             return False
         words = _printed_words(index, other.path)
@@ -80,6 +83,10 @@ def similar_pictures(index: Index, files: list[DiskFile], report: Callable[[Prog
     differing = (group for group in groups if len({one.file.hash or one.file.stamp.size for one in group}) > 1)
     sizes = {file: (own.width, own.height) for file, own in signatures.items()}
     return [found for group in differing if (found := describe(group, None, replaces, quality, sizes))]
+
+
+def _same_bytes(one: FileSummary, other: FileSummary) -> bool:
+    return one.hash is not None and one.hash == other.hash
 
 
 def _printed_words(index: Index, path: str) -> list[str] | None:

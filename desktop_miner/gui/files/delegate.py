@@ -53,7 +53,7 @@ class HitDelegate(QStyledItemDelegate):
         self._model = model
         self._theme = theme = context.theme
         self._thumbnails = context.thumbnails
-        self._roots = lambda: context.monitor.indexing.folders
+        self._monitor = context.monitor
         self._snippet_lines = snippet_lines
         self._bold = theme.font(bold=True)
         self._small = theme.font(0.92)
@@ -123,7 +123,7 @@ class HitDelegate(QStyledItemDelegate):
             color = colors.warning if warns else colors.muted
             write_line(painter, text, self._small, color, pill.adjusted(6, 0, -6, 0), Qt.TextElideMode.ElideRight)
             line.setRight(pill.left() - 6)
-        place = wording.joined(wording.whereabouts(hit, self._roots()), wording.page(hit))
+        place = wording.joined(wording.whereabouts(hit, self._monitor.indexing.folders), wording.page(hit))
         if what := wording.what_it_is(hit):
             line.setLeft(write_line(painter, what, self._small, colors.text, line) + 12)
             # The nearest folders say most.

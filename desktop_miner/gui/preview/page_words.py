@@ -28,7 +28,7 @@ def of_scan(scan: ScannedPage) -> tuple[PageWord, ...]:
 
 def of_pdf(path: Path, number: int, password: str) -> tuple[PageWord, ...]:
     """`number` counts from 0. QtPdf would parse the page anew for each word."""
-    import pypdfium2
+    import pypdfium2  # type: ignore[import-untyped]
 
     with open(path, "rb") as stream, pypdfium2.PdfDocument(stream, password=password or None) as document:
         page = document[number]

@@ -29,7 +29,7 @@ class Arrangement:
         self.height = self._tops[-1] + cell.height() if count else 0
 
     def _break_into_lines(self) -> None:
-        firsts, tops, room, bottom = [], [], 0, 0
+        firsts, tops, room, bottom = list[int](), list[int](), 0, 0
         for first, end in zip(self._group_starts, self._group_starts[1:], strict=False):
             if end - first <= room:
                 room -= end - first

@@ -1,3 +1,4 @@
+import io
 import os
 
 import pytest
@@ -36,6 +37,12 @@ def test_lesser_copies_are_spare_and_the_best_stays(near):
     (group,) = near({**copies, "z.jpg": best, "other.jpg": jpeg(scene(2)), "cut.jpg": best[:900]})
     assert next(iter(group)) == "z.jpg"
     assert group == {"z.jpg": False} | dict.fromkeys(copies, True)
+
+
+def test_a_larger_file_with_fewer_colours_is_not_the_best(near):
+    scene(1).convert("P").save(packed := io.BytesIO(), "GIF")
+    (group,) = near({"a.gif": packed.getvalue(), "b.jpg": jpeg(scene(1))})
+    assert next(iter(group.items())) == ("b.jpg", False)
 
 
 def test_the_shots_of_a_burst_are_not_copies(near):
