@@ -66,8 +66,8 @@ def find_documents(user):
     for query, name in HALF_REMEMBERED.items():
         assert user.search(query)[0].replace(" copy", "") == name
     user.search("thermostot")
-    user.click("Did you mean “thermostat”")
-    assert user.names() == ["manual.pdf"]
+    assert user.sees("Showing results for “thermostat”")
+    assert user.names() == user.search("thermostat") == ["manual.pdf"]
     user.wait_to_see("Page 2 of 2")
     user.press("Return")
     user.wait(lambda: [path.name for path in user.opened] == ["manual.pdf"])

@@ -96,7 +96,9 @@ def _answers(
     """The likely answers near the passage, best first, each from the first word of the query that there is room for."""
     block, text = passage.block, passage.block.text
     spans = ((block.folded.original(start, end)[0], marker) for start, end, marker in block.marks)
-    marks = [(start, marker) for start, marker in spans if not _inside(start, avoided)]
+    # An account's or a telephone's number recurs in every letter, so it may well be in the small print.
+    may_recur = wanted in ("number", "phone")
+    marks = [(start, marker) for start, marker in spans if may_recur or not _inside(start, avoided)]
     regions = _regions(block.folded.original(*passage.marks[0][:2])[0] if passage.marks else 0, marks)
     marks = [mark for mark in marks if _inside(mark[0], regions)]
     total = sum(passages.weights[marker] for marker in {marker for _, marker in marks}) or 1
@@ -115,7 +117,7 @@ def _answers(
             near = (1 if at in line else _ELSEWHERE) * (1 if at < start else _ELSEWHERE)
             nearness[marker] = max(near / (1 + abs(at - start) / _HALF_DISTANCE), nearness.get(marker, 0))
         score = sum(passages.weights[marker] * near for marker, near in nearness.items()) / total
-        promise -= wanted != "phone" and _inside(start, avoided)
+        promise -= wanted != "phone" and _inside(start, avoided) and not any(at in line for at, _ in marks)
         opening = min([start, *(at for at, _ in marks if at >= end - _LENGTH // 2)])
         scored.append((-score - _PROMISE * promise, (opening, end)))
     scored.sort()
