@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from desktop_miner.features.reports.api import Reports
     from desktop_miner.features.search.api import Search
     from desktop_miner.features.sites.api import Sites
+    from desktop_miner.features.tags.api import Tags
     from desktop_miner.features.thumbnails.api import Thumbnails
     from desktop_miner.features.topics.api import Topics
 
@@ -107,6 +108,12 @@ class Library(Indexing):
         from desktop_miner.features.facts.api import PaperFacts
 
         return PaperFacts(self._space)
+
+    @cached_property
+    def tags(self) -> "Tags":
+        from desktop_miner.features.tags.api import Tags
+
+        return Tags(self._space)
 
     @cached_property
     def thumbnails(self) -> "Thumbnails":

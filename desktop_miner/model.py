@@ -186,6 +186,8 @@ class Hit:
     """Whether it lacks words of the query, but is close to it in meaning."""
     locality: str | None = None
     """The town in which a photo or video was taken."""
+    tags: list[str] = field(default_factory=list)
+    note: str | None = None
 
     @property
     def place(self) -> Place:
@@ -237,6 +239,7 @@ class Facets:
     places: list[Facet] = field(default_factory=list)
     senders: list[Facet] = field(default_factory=list)
     types: list[Facet] = field(default_factory=list)
+    tags: list[Facet] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

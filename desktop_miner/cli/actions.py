@@ -85,7 +85,7 @@ def undo(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Take back a move, copy, rename, trashing or export; by default, your last one."""
+    """Take back a move, copy, rename, trashing, export, tag or note; by default, your last one."""
     with open_library() as library, progress_bar() as report:
         done = library.actions.undo(batch, files or (), report)
     if as_json:
@@ -137,11 +137,13 @@ def _as_json(batch: Batch) -> dict[str, object]:
 
 
 def _to(move: PastMove) -> str:
-    return "the trash" if move.trash else move.target
+    return move.change or ("the trash" if move.trash else move.target)
 
 
 def _into(batch: Batch) -> str:
-    names = list(dict.fromkeys(os.path.basename(os.path.dirname(_to(move))) or _to(move) for move in batch.moves))
+    names = list(
+        dict.fromkeys(move.change or os.path.basename(os.path.dirname(_to(move))) or _to(move) for move in batch.moves)
+    )
     return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
 
 

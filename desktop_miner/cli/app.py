@@ -8,7 +8,7 @@ from desktop_miner.cli.desktop import window
 
 # Each has COMMANDS: functions, or named groups of them.
 _MODULES = (
-    *("search", "indexing", "folders", "filing", "actions", "clusters", "reports"),
+    *("search", "indexing", "folders", "filing", "actions", "tags", "clusters", "reports"),
     *("documents", "facts", "topics", "profiles", "sites", "passwords", "background", "desktop"),
 )
 

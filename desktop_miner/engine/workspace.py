@@ -26,8 +26,8 @@ class Workspace:
     def __init__(self, home: str | Path | None = None) -> None:
         self.home = Home(home)
         self.settings = SettingsFile(self.home)
-        self.index = Index(self.home)
         self.user = UserData(self.home)
+        self.index = Index(self.home, self.user)
         self.lock = threading.RLock()
         self.attached: dict[str, Closable] = {}
         """What higher layers keep open as long as the workspace, by name."""

@@ -9,15 +9,16 @@ Method = Literal["auto", "knn", "centroid", "bayes", "svm"]
 Weights = Literal["tf", "tf-idf", "augmented", "log-entropy", "lsi"]
 TermSelection = Literal["df", "chi-square", "information-gain", "entropy"]
 FolderMark = Literal["barred", "only", "allowed", "backup"]
-StepKind = Literal["move", "rename", "copy", "export", "trash", "trash-copy"]
+StepKind = Literal["move", "rename", "copy", "export", "trash", "trash-copy", "tag", "note"]
 """What a step of the journal does.
 
 `export` writes a new file: a zip, a list or a saved attachment. `trash-copy` trashes a file only if its target has the
-same bytes.
+same bytes. `tag` and `note` change nothing on the disk.
 """
 
 TRASH_KINDS: tuple[StepKind, ...] = ("trash", "trash-copy")
 CREATING_KINDS: tuple[StepKind, ...] = ("copy", "export")
+TAG_KINDS: tuple[StepKind, ...] = ("tag", "note")
 MARKS: dict[FolderMark, str] = {
     "barred": "Never suggested",
     "only": "Suggestions stay inside",
@@ -136,6 +137,8 @@ class PastMove:
     target: str
     undone: bool
     kind: StepKind
+    change: str | None = None
+    """For tags and notes, what changed, such as `+tax, -to do`."""
 
     @property
     def trash(self) -> bool:

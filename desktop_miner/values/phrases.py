@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from desktop_miner.model import State
 from desktop_miner.values.facts import Money
-from desktop_miner.values.filing import CREATING_KINDS, Move, StepKind
+from desktop_miner.values.filing import CREATING_KINDS, TAG_KINDS, Move, StepKind
 
 STATES = {
     State.INDEXED: "Fully searchable",
@@ -27,6 +27,8 @@ STEP_NAMES: dict[StepKind, str] = {
     "export": "Exported",
     "trash": "Trashed",
     "trash-copy": "Trashed",
+    "tag": "Tagged",
+    "note": "Annotated",
 }
 
 
@@ -68,6 +70,9 @@ def what_was_done(moves: Sequence[Move]) -> str:
 
 
 def what_was_undone(moves: Sequence[Move]) -> str:
+    if moves and all(move.kind in TAG_KINDS for move in moves):
+        what = "tags" if any(move.kind == "tag" for move in moves) else "note"
+        return f"Restored the {what} of {count(len(moves), 'file')}."
     removed = sum(move.kind in CREATING_KINDS for move in moves)
     back = f"Put back {count(len(moves) - removed, 'file')}." if len(moves) > removed or not moves else ""
     return f"{back} Removed {count(removed, 'new file')}.".strip() if removed else back

@@ -278,6 +278,13 @@ class Catalog:
         )
         return found
 
+    def document_ids(self, places: list[Row]) -> list[int]:
+        """For very many pairs of a path as bytes and a member. 0 for one that is not in the index."""
+        asked = [(*os.path.split(path), member) for path, member in places]
+        query = f"""SELECT coalesce((SELECT d.id FROM {FILES} CROSS JOIN documents d ON d.file = f.id
+                    WHERE o.path = ? AND f.name = ? AND member = ?), 0)"""
+        return [key for (key,) in self._database.run_many(query, asked)] if asked else []
+
     def members_of(self, path: str, member: str | None) -> list[int]:
         """All that is inside a file, or inside one of its members, however deep."""
         # "0" follows "/", so these are the keys that start with the member's and a slash.

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from desktop_miner.engine.home import Home
 from desktop_miner.engine.store.catalog import Catalog
@@ -14,10 +14,14 @@ from desktop_miner.engine.store.inverted import InvertedIndex, phrase
 from desktop_miner.engine.store.schema import MIGRATIONS
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.store.snapshots import Snapshots
+from desktop_miner.engine.store.tagged import TaggedDocuments
 from desktop_miner.engine.store.texts import Texts
 from desktop_miner.engine.store.vocabulary import Vocabulary
 from desktop_miner.engine.store.writer import Writer
 from desktop_miner.errors import DamagedIndexError, MinerError
+
+if TYPE_CHECKING:
+    from desktop_miner.engine.store.user import UserData
 
 T = TypeVar("T")
 
@@ -39,7 +43,7 @@ class _IndexDatabase(Database):
 class Index:
     """The stores may be used inside `reading()` or `writing()`."""
 
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Home, user: "UserData") -> None:
         self.home = home
         self.database = _IndexDatabase(home, home.index, MIGRATIONS)
         self.reading = self.database.reading
@@ -49,6 +53,9 @@ class Index:
         self.texts = Texts(self.database)
         self.snapshots = Snapshots(self.database)
         self.facts = FactStore(self.database, self.snapshots)
+        self.user = user
+        """user.db, since queries also find tags and notes."""
+        self.tagged = TaggedDocuments(self.database, user.database)
         self._may_release = False
 
     @contextmanager
@@ -91,6 +98,15 @@ class Index:
     def counter(self, name: str) -> int:
         with self.reading():
             return int(self.database.value("SELECT value FROM counters WHERE name = ?", name))
+
+    def marks(self, *names: str) -> list[int]:
+        """How far some background work has come. 0 until it is set."""
+        with self.reading():
+            return [self.database.value("SELECT value FROM counters WHERE name = ?", name) or 0 for name in names]
+
+    def set_marks(self, **marks: int) -> None:
+        with self.database.writing():
+            self.database.run_many("INSERT OR REPLACE INTO counters VALUES (?, ?)", marks.items())
 
     def spellings(self, terms: Iterable[int]) -> dict[int, str]:
         """The commonest real spelling of each term. People are shown this, never the stem."""

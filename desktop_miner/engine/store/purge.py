@@ -9,7 +9,6 @@ from desktop_miner.engine.store.inverted import TABLES
 from desktop_miner.engine.store.kept import Kept
 from desktop_miner.engine.store.ocr_results import OcrResults
 from desktop_miner.engine.store.picture_cache import PictureCache
-from desktop_miner.engine.store.user import UserData
 
 _LONGEST_WAIT = 20 * 3600
 _QUICK_SIZE = 256 << 20
@@ -58,9 +57,9 @@ def purge(index: Index) -> None:
     index.home.clear_scratch()
     with closing(PictureCache(index.home)) as pictures:
         pictures.purge(index)
-    with closing(UserData(index.home)) as user:
-        if user.database.exists():
-            user.database.shrink()
+    if index.user.database.exists():
+        index.user.tags.purge()
+        index.user.database.shrink()
     with index.writing():
         # What was dropped meanwhile waits for the next purge.
         database.run("UPDATE counters SET value = max(0, value - ?) WHERE name = 'dropped'", dropped)

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable
 
 from desktop_miner.engine.home import Home
-from desktop_miner.engine.store import identities, user_facts, user_filing, user_profiles, user_sensitive
+from desktop_miner.engine.store import identities, user_facts, user_filing, user_profiles, user_sensitive, user_tags
 from desktop_miner.engine.store.backups import BackedUpDatabase
 from desktop_miner.engine.store.database import Row
 from desktop_miner.engine.store.records import Stamp
@@ -27,6 +27,7 @@ _SECOND = [
     user_sensitive.ON_IDENTITIES,
     user_profiles.ON_IDENTITIES,
     user_facts.TABLES,
+    user_tags.TABLES,
 ]
 MIGRATIONS = (";".join(_FIRST), ";".join(_SECOND))
 
@@ -43,6 +44,7 @@ class UserData:
     def __init__(self, home: Home) -> None:
         self.database = BackedUpDatabase(home, home.user, MIGRATIONS)
         self.identities = identities.Identities(self.database)
+        self.tags = user_tags.TagStore(self.database)
 
     def note_opened(self, place: Place) -> None:
         with self.database.writing():

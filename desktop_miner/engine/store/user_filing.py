@@ -4,12 +4,12 @@ import os
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from typing import Literal
 
 from desktop_miner.engine.store.database import Database, Row
 from desktop_miner.engine.store.identities import Identities, rehung
 from desktop_miner.engine.store.records import Stamp
+from desktop_miner.engine.store.user_tags import TagStore
 from desktop_miner.system.files import is_inside, is_within
 from desktop_miner.values.filing import CREATING_KINDS, TRASH_KINDS, Batch, Move, PastMove, StepKind
 
@@ -51,6 +51,7 @@ MoveState = Literal["moving", "moved", "left", "returning", "undone", "lost"]
 """`moving` and `returning` are written before the disk is touched. `lost`: undo found the file gone or changed."""
 
 _ENTRY = "SELECT id, batch, source, target, fingerprint, leader, kind, scratch, state, copied, in_trash FROM moves"
+_DROP_EMPTY_BATCHES = "DELETE FROM batches WHERE id NOT IN (SELECT batch FROM moves UNION SELECT batch FROM tag_steps)"
 _MOST_CORRECTIONS = 2000
 
 
@@ -92,12 +93,15 @@ class Journal:
     def __init__(self, database: Database) -> None:
         self._database = database
 
+    def new_batch(self, automatic: bool) -> int:
+        """Inside the transaction that writes its steps."""
+        query = "INSERT INTO batches VALUES (NULL, ?, ?, ?) RETURNING id"
+        return int(self._database.value(query, time.time(), automatic, not automatic))
+
     def begin(self, moves: Sequence[Move], automatic: bool) -> list[Entry]:
         database = self._database
         with database.writing():
-            batch = database.value(
-                "INSERT INTO batches VALUES (NULL, ?, ?, ?) RETURNING id", time.time(), automatic, not automatic
-            )
+            batch = self.new_batch(automatic)
             database.run_many(
                 """INSERT INTO moves (batch, source, target, fingerprint, leader, kind, scratch, state)
                    VALUES (?, ?, ?, ?, ?, ?, '.moving-' || hex(randomblob(8)), 'moving')""",
@@ -144,7 +148,8 @@ class Journal:
         """The newest batch that the user applied and that still has something to undo."""
         rows = self._read(
             """SELECT id FROM batches b WHERE NOT automatic AND time >= ?
-               AND EXISTS (SELECT 1 FROM moves WHERE batch = b.id AND state = 'moved') ORDER BY id DESC LIMIT 1""",
+               AND (EXISTS (SELECT 1 FROM moves WHERE batch = b.id AND state = 'moved')
+                    OR EXISTS (SELECT 1 FROM tag_steps WHERE batch = b.id AND undone = 0)) ORDER BY id DESC LIMIT 1""",
             since,
         )
         return rows[0][0] if rows else None
@@ -157,25 +162,24 @@ class Journal:
         return int(self._read("SELECT time FROM batches WHERE id = ?", batch)[0][0] * 1e9)
 
     def batches(self, limit: int | None = None, only_news: bool = False) -> list[Batch]:
-        """Newest first."""
+        """Newest first. A batch that moved files and tagged them lists only the moves."""
         happened = "state IN ('moved', 'returning', 'undone', 'lost')"
-        rows = self._read(
-            f"""SELECT b.id, time, automatic, source, target, state, kind FROM (
-                    SELECT * FROM batches b WHERE NOT (announced AND ?)
-                    AND EXISTS (SELECT 1 FROM moves WHERE batch = b.id AND {happened}) ORDER BY id DESC LIMIT ?
-                ) b JOIN moves m ON batch = b.id WHERE {happened} ORDER BY b.id DESC, m.id""",
+        batches = self._read(
+            f"""SELECT id, time, automatic FROM batches b WHERE NOT (announced AND ?)
+                AND (EXISTS (SELECT 1 FROM moves WHERE batch = b.id AND {happened})
+                     OR EXISTS (SELECT 1 FROM tag_steps WHERE batch = b.id)) ORDER BY id DESC LIMIT ?""",
             only_news,
             -1 if limit is None else limit,
         )
-        return [
-            Batch(
-                batch,
-                when,
-                bool(automatic),
-                [PastMove(os.fsdecode(row[3]), os.fsdecode(row[4]), row[5] == "undone", row[6]) for row in moves],
-            )
-            for (batch, when, automatic), moves in groupby(rows, lambda row: row[:3])
-        ]
+        query = f"SELECT source, target, state = 'undone', kind FROM moves WHERE batch = ? AND {happened} ORDER BY id"
+        found = []
+        for batch, when, automatic in batches:
+            rows = self._read(query, batch)
+            moves = [
+                PastMove(os.fsdecode(old), os.fsdecode(new), bool(undone), kind) for old, new, undone, kind in rows
+            ]
+            found.append(Batch(batch, when, bool(automatic), moves or TagStore(self._database).past(batch)))
+        return found
 
     def take_news(self) -> list[Batch]:
         """The finished automatic batches that the user has not been told of."""
@@ -247,7 +251,7 @@ class Journal:
                     erased.append((entry.id,))
                     earlier_places.add(entry.source)
             self._write("DELETE FROM moves WHERE id = ?", erased)
-            database.run("DELETE FROM batches WHERE id NOT IN (SELECT batch FROM moves)")
+            database.run(_DROP_EMPTY_BATCHES)
             self.drop_made(path for path in self.made() if is_inside(path, folder))
             wrong = database.column("SELECT DISTINCT folder FROM corrections")
             self._write(
@@ -259,8 +263,8 @@ class Journal:
         """All but the moves that still have to be settled."""
         with self._database.writing():
             self._database.run(
-                """DELETE FROM moves WHERE state NOT IN ('moving', 'returning'); DELETE FROM corrections;
-                   DELETE FROM batches WHERE id NOT IN (SELECT batch FROM moves); DELETE FROM made_folders"""
+                f"""DELETE FROM moves WHERE state NOT IN ('moving', 'returning'); DELETE FROM corrections;
+                    DELETE FROM tag_steps; {_DROP_EMPTY_BATCHES}; DELETE FROM made_folders"""
             )
             Identities(self._database).prune()
         self._database.shrink()

@@ -20,9 +20,19 @@ from desktop_miner.features.actions.selection import Chosen, Document, indexed_p
 from desktop_miner.features.actions.transfer import RefusedError, fingerprint, is_twin
 from desktop_miner.model import Place, Progress
 from desktop_miner.system.files import absolute, is_inside
-from desktop_miner.values.filing import Batch, Exported, Move, Plan, Tally
+from desktop_miner.values.filing import Batch, Exported, Left, Move, Plan, Tally
 
-__all__ = ["UNFINISHED", "Listing", "RefusedError", "fingerprint", "indexed_path", "is_twin", "why_left"]
+__all__ = [
+    "UNFINISHED",
+    "Document",
+    "place_of",
+    "Listing",
+    "RefusedError",
+    "fingerprint",
+    "indexed_path",
+    "is_twin",
+    "why_left",
+]
 
 Report = Callable[[Progress], None]
 Pairs = Iterable[tuple[str | Path, str | Path]]
@@ -115,7 +125,12 @@ class Actions:
                     batch = _last_batch_with(journal, only) if only else journal.last_by_user()
                 if batch is None:
                     return Plan()
+                if not journal.entries(batch):
+                    return _undo_tags(space, batch, only)
                 done = mover.undo(batch, only)
+            if done.moves:
+                # The tags that a filing rule gave the files as it moved them.
+                space.user.tags.undo(batch, {move.target for move in done.moves})
             files = [move for move in done.moves if move.kind == "move" and not move.companion_of]
             # Undoing a whole batch of one's own is a change of mind, and no verdict on each file's folder.
             if only or len(files) == 1 or journal.is_automatic(batch):
@@ -225,6 +240,16 @@ def _carry_out(
     if chosen.changed:
         catch_up(space, chosen.changed, no_progress)
     return apply_plan(space, replace(plan, left=chosen.left + plan.left), progress or no_progress, writers=writers)
+
+
+def _undo_tags(space: Workspace, batch: int, only: Collection[str]) -> Plan:
+    done, left = space.user.tags.undo(batch, only)
+    if not done and not left:
+        raise MinerError(f"Batch {batch} has {'no such file' if only else 'nothing'} to undo.")
+    # For a file with both, the tag is named.
+    kinds = {step.place.path: step.kind for step in sorted(done, key=lambda step: step.kind)}
+    stayed = [Left(step.place.path, "Its note has changed again since. Undo that first.") for step in left]
+    return Plan([Move(path, path, action=kind) for path, kind in kinds.items()], stayed, batch)
 
 
 def _last_batch_with(journal: Journal, paths: Collection[str]) -> int:

@@ -143,7 +143,7 @@ class FactList:
 
     def write(self, path: str) -> None:
         heading = ("name", "date", "from", "type", "total", "currency", "due", "reference", "bytes", "path", "member")
-        content = csv_table(heading, self._rows())
+        content = csv_table((*heading, "tags", "note"), self._rows())
         with _new_file(path, [place.path for place in self._places]) as file:
             file.write(content)
 
@@ -156,11 +156,11 @@ class FactList:
                 facts, sizes = index.facts.of(ids), index.snapshots.matrix()["size"]
                 for one in index.catalog.documents(ids):
                     known[Place(one.path, one.member)] = shown_name(one), facts.get(one.id, Facts()), int(sizes[one.id])
-        for place in self._places:
+        for place, own in zip(self._places, self._space.user.tags.of(self._places), strict=True):
             name, said, size = known.get(place, (os.path.basename(place.path), Facts(), ""))
             total = (Decimal(said.total.amount), said.total.currency) if said.total else (None, None)
             cells = (said.date, said.issuer, said.type, *total, said.due, said.reference, size, place.path)
-            yield name, *cells, place.member
+            yield name, *cells, place.member, ", ".join(own.tags), own.note
 
 
 def _portable(name: str) -> str:

@@ -57,9 +57,9 @@ class Indexing:
             return update(space, progress or (lambda _: None), ocr, meaning)
 
     def generation(self) -> int:
-        """A number that changes whenever the index does."""
+        """A number that changes whenever the index does, or a tag or note."""
         with self._space.reading() as index:
-            return index.counter("generation")
+            return index.counter("generation") + index.user.tags.version()
 
     def status(self, under: str | Path | None = None) -> Status:
         """The added folders, and the number of files in each state."""
@@ -211,6 +211,7 @@ def update(
 ) -> Changes:
     """One indexing run, over all folders or only `paths`. An index found damaged is set aside and rebuilt."""
     from desktop_miner.features.facts.api import catch_up as catch_up_facts
+    from desktop_miner.features.tags.api import read_own_tags
 
     space.index.set_aside_if_damaged()
     try:
@@ -221,6 +222,7 @@ def update(
     log.write(space.home.path, "Indexed.", **vars(changes))
     if paths is None:
         recurring.current(space.index)
+    read_own_tags(space, report)
     catch_up_facts(space, report, most_texts=_FACTS_AT_ONCE)
     if meaning:
         from desktop_miner.engine.meaning.embedding import enable_and_run

@@ -400,7 +400,8 @@ def rule_matches(index: Index, rule: str) -> Array:
     A member's match is its own, and not its container's.
     """
     matrix = index.snapshots.matrix()
-    return matrix.derived(("rule", rule), lambda: Matcher(Scorer(index, matrix, "strict")).match(parse_rule(rule)).mask)
+    key = "rule", rule, "tag:" in rule.lower() and index.tagged.version()
+    return matrix.derived(key, lambda: Matcher(Scorer(index, matrix, "strict")).match(parse_rule(rule)).mask)
 
 
 def _require_folder(index: Index, folder: str | None) -> None:

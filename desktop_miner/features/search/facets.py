@@ -16,6 +16,7 @@ from desktop_miner.features.search import filters
 from desktop_miner.model import Facet, Facets
 from desktop_miner.values.facts import TYPES
 from desktop_miner.values.phrases import type_name
+from desktop_miner.values.tags import tag_filter
 
 _MOST = 12
 _FIRST_YEAR = 1700
@@ -34,7 +35,9 @@ def facets(index: Index, matrix: Matrix, mask: Array) -> Facets:
     types = [
         Facet(type_name(TYPES[key]), count, f"type:{TYPES[key]}") for key, count in _commonest(facts["type"][mask])
     ]
-    return Facets(by_kind, folders, _dates(matrix["date"][mask]), _places(index, matrix, mask), senders, types)
+    tagged = Counter({tag: int(np.count_nonzero(mask[ids])) for tag, ids in index.tagged.by_tag().items()})
+    tags = [Facet(tag, count, tag_filter(tag)) for tag, count in tagged.most_common(_MOST) if count]
+    return Facets(by_kind, folders, _dates(matrix["date"][mask]), _places(index, matrix, mask), senders, types, tags)
 
 
 def _commonest(codes: Array) -> list[tuple[int, int]]:

@@ -16,6 +16,7 @@ from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.localities import taken_in
 from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.segment import Array
+from desktop_miner.engine.text.characters import legible, unaccent
 from desktop_miner.engine.text.dates import MONTHS, parse_period
 from desktop_miner.engine.text.numbers import parse_amount
 from desktop_miner.errors import QueryError
@@ -24,6 +25,7 @@ from desktop_miner.features.search.query import Filter, OneOf
 from desktop_miner.model import State
 from desktop_miner.system.files import pasted_path
 from desktop_miner.values.facts import TYPES
+from desktop_miner.values.tags import split_tags
 
 _KIND_ALIASES = {"email": "mail", "image": "picture", "photo": "picture", "music": "audio"}
 _SHARED_SIGNS = {
@@ -58,6 +60,23 @@ def _place(value: str) -> Filter:
     if not any(map(str.isalnum, value)):
         raise ValueError('Give a town, region or country, such as place:Lisbon or place:"New York".')
     return Filter(taken_in, value)
+
+
+def _tags(value: str) -> Filter:
+    if not (names := split_tags(legible(value).casefold())):
+        raise ValueError('Give a tag, such as tag:tax or tag:"tax 2024". tag:* finds all tagged files.')
+    return Filter(_with_tags, tuple(names))
+
+
+def _with_tags(index: Index, matrix: Matrix, wanted: tuple[str, ...]) -> Array:
+    """A name that no tag has may lack its accents, or end in `*`."""
+    known, tags = index.tagged.names(), []
+    for name in wanted:
+        start = unaccent(name.removesuffix("*"))
+        fits = str.startswith if name.endswith("*") else str.__eq__
+        exact = [tag for tag in known if tag.casefold() == name]
+        tags += exact or [tag for tag in known if fits(unaccent(tag.casefold()), start)]
+    return index.tagged.mask(matrix, tags)
 
 
 def _column_range(column: str, read: Callable[[str, bool], Bounds], value: str) -> Filter:
@@ -215,6 +234,7 @@ FILTERS: dict[str, Callable[[str], Filter | OneOf]] = {
     "kind": lambda value: OneOf("kind", frozenset(map(_kind, value.strip().lower().split(",")))),
     "folder": _folder,
     "place": _place,
+    "tag": _tags,
     "size": partial(_column_range, "size", _size),
     "modified": partial(_column_range, "modified", period),
     "date": partial(_column_range, "date", period),

@@ -231,7 +231,7 @@ class Matcher:
         self._scorer.score_words(node.words)
         mask = self._scorer.mask(self._index.inverted.anywhere(_expression(node)))
         mask |= self._scorer.other_spellings(" ".join(words), words, mask, exact=True)
-        return mask
+        return mask | self._scorer.in_tags(" ".join(words), words)
 
     def _in_field(self, node: InField) -> Array:
         value, index = node.value, self._index.inverted

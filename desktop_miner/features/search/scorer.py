@@ -31,6 +31,7 @@ _LABEL_WEIGHTS = np.array([0, 2.0, 1.3, 0.9], np.float32)
 # However long the document, a mention is worth this much (after Lv and Zhai 2011).
 _FLOOR = 0.25
 # Weights of the other ways in which a word can match, on the same scale.
+_TAG_OR_NOTE = 2.0
 _FOLDER = 0.7
 _PART_OF_NAME = 0.45
 _COMPLETION = 0.7
@@ -50,7 +51,8 @@ class Scorer:
     """Each method that finds a word returns its mask, and adds to `scores` and `markers`.
 
     `mode`: `best` scores all that a word matches; `bm25` only its exact terms in the text; `strict` is for rules and
-    exclusions, which must not hit a file for a variant of a word or for the name of a folder above it.
+    exclusions, which must not hit a file for a variant of a word or for the name of a folder above it,
+    a tag or a note.
     `checkpoint` is called for each word, and may raise to stop the search.
     """
 
@@ -193,7 +195,7 @@ class Scorer:
         mask = self.mask(self.index.inverted.anywhere(expression))
         if self._mode != "strict":
             mask |= folders.in_folders(self.matrix, self.index.inverted.folders(expression))
-        return mask
+        return mask | self.in_tags(node.typed, node.words, open_end=True)
 
     def fuzzy(self, node: Fuzzy) -> Array:
         expansion = self.terms.exact(node.word)
@@ -211,6 +213,16 @@ class Scorer:
                 self.typed.append(word)
                 self._add(word, self.terms.exact(word), times, folder_expression=None)
 
+    def in_tags(self, label: str, phrase: Sequence[str], open_end: bool = False) -> Array:
+        """The documents that have these words in a row in a tag or their note."""
+        if self._mode == "strict":
+            return self.mask([])
+        words = " ".join(map(unaccent, phrase))
+        mask = self.mask(self.index.tagged.saying([words], words if open_end else ""))
+        if mask.any():
+            self._add_bonus(label, mask, _TAG_OR_NOTE)
+        return mask
+
     def name_holds(self, typed: str) -> Array:
         part = " ".join(fold(typed).split())
         return self.index.inverted.name_holds(part) if len(part) >= 3 else np.zeros(0, np.intp)
@@ -225,17 +237,22 @@ class Scorer:
         if literal or not is_stop or expansion.exact or expansion.related:
             stop_in = () if literal or expansion.prefix else self.terms.stop_in(word)
             self.markers.append(marking.Words(expansion.forms | expansion.related_forms, expansion.prefix, stop_in))
-        expression = None
+        expression = tagged = None
         if self._mode != "strict" and not is_stop:
             forms = expansion.forms | {stems([word], ENGLISH)[0]}
             expression = inverted.any_of(inverted.phrase([form], form == expansion.prefix) for form in forms)
-        return self._add(word, expansion, times, expression)
+            tagged = self.index.tagged.saying(forms, expansion.prefix)
+        return self._add(word, expansion, times, expression, tagged)
 
-    def _add(self, label: str, expansion: Expansion, times: int, folder_expression: str | None) -> Array:
+    def _add(
+        self, label: str, expansion: Expansion, times: int, folder_expression: str | None, tagged: Array | None = None
+    ) -> Array:
         self.checkpoint()
         text, labels = _bm25(self.matrix, expansion)
         if folder_expression and len(found := self.index.inverted.folders(folder_expression)):
             np.maximum(labels, folders.in_folders(self.matrix, found) * np.float32(_FOLDER), out=labels)
+        if tagged is not None:
+            labels[tagged] = np.maximum(labels[tagged], _TAG_OR_NOTE)
         if self._mode == "best" and len(self.labelled) < MOST_PARTS:
             self.labelled[label] = (in_labels := labels > 0), in_labels & (text == 0)
         gains = np.add(text, labels, out=text)

@@ -17,7 +17,7 @@ from desktop_miner.gui.widgets.dialogs import confirm
 from desktop_miner.gui.widgets.labels import Banner, Label, ProgressBar
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.gui.widgets.message import Message
-from desktop_miner.values.filing import Batch, PastMove, Plan
+from desktop_miner.values.filing import TAG_KINDS, Batch, PastMove, Plan
 from desktop_miner.values.phrases import STEP_NAMES
 
 _BATCHES_AT_ONCE = 100
@@ -64,7 +64,7 @@ class HistoryTab(QWidget):
         self._message.say(
             "clock",
             "Nothing has been moved yet",
-            "Each move, copy, rename, trashing and export is listed here, and can be undone.",
+            "Each move, copy, rename, trashing, export, tag and note is listed here, and can be undone.",
         )
         self._stack.setCurrentWidget(self._listing if batches else self._message)
         self._older.setVisible(len(batches) == self._limit)
@@ -80,17 +80,27 @@ class HistoryTab(QWidget):
         when = f"{wording.day(batch.time)}, {datetime.fromtimestamp(batch.time):%H:%M}"
         kind = batch.moves[0].kind
         sources = {os.path.dirname(move.source) for move in batch.moves}
-        origin = f" from {wording.file_name(min(sources))}" if len(sources) == 1 and kind != "export" else ""
+        origin = (
+            f" from {wording.file_name(min(sources))}"
+            if len(sources) == 1 and kind not in ("export", *TAG_KINDS)
+            else ""
+        )
         files = f"{STEP_NAMES[kind]} {wording.count(len(batch.moves), 'file')}{origin}"
         what = wording.joined(when, files, "auto-filed" * batch.automatic)
-        folders = {os.path.dirname(move.target) if not move.trash else "": move for move in batch.moves}
-        where = self._where(batch.moves[0]) if len(folders) == 1 else wording.count(len(folders), "folder")
+        folders = {move.change or ("" if move.trash else os.path.dirname(move.target)) for move in batch.moves}
+        where = (
+            self._where(batch.moves[0])
+            if len(folders) == 1
+            else wording.count(len(folders), "change" if kind in TAG_KINDS else "folder")
+        )
         undone = sum(move.undone for move in batch.moves)
         line = HistoryRow((batch, None), what, where, "Undone" if batch.undone else f"{undone:,} undone" * bool(undone))
         line.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
         return line
 
     def _where(self, move: PastMove) -> str:
+        if move.change:
+            return move.change
         if move.kind in ("rename", "export"):
             return wording.trail(move.target, self._context.monitor.indexing.folders)
         return "Trash" if move.trash else words.trail_of(os.path.dirname(move.target), self._context)

@@ -1,0 +1,204 @@
+import csv
+import json
+import os
+import plistlib
+import time
+
+import pytest
+
+from desktop_miner.engine.store import purge
+from desktop_miner.errors import CancelledError, MinerError, QueryError
+from desktop_miner.features.search.api import rule_matches
+from desktop_miner.features.tags.api import tag_files
+from desktop_miner.model import Place
+from desktop_miner.system.file_tags import finder_tags
+from desktop_miner.values.tags import TagCount
+from tests.shelf import mailbox
+
+FILES = {
+    "paint.txt": "Hardware shop: paint, brushes, masking tape and a ladder",
+    "varnish.txt": "Hardware shop: varnish, brushes, masking tape and nails",
+    "Trips/ferry.txt": "The ferry leaves the harbour at noon",
+}
+
+
+@pytest.fixture
+def tags(shelf):
+    return shelf.fill(FILES).library.tags
+
+
+def test_tags_and_notes_are_filters_and_text_and_leave_the_file_alone(shelf, tags):
+    paint = shelf.root / "paint.txt"
+    before = paint.stat()
+    assert shelf.found("studio") == []
+    tags.change([paint], add=["Tax  2024, Büro"], note="Claims for the studio")
+    tags.change([shelf.root / "Trips"], add=["tax 2024"])
+    assert paint.stat() == before
+    assert tags.counts() == [TagCount("Büro", 1), TagCount("Tax 2024", 2)]
+    for query in ('tag:"TAX 2024"', "tag:tax*", "tag:*", "tax", 'tag:"buro,tax 2024"'):
+        assert sorted(shelf.found(query)) == ["Trips/ferry.txt", "paint.txt"], query
+    for query in ("tag:büro", "studio", "claim", "stud*", '"for the studio"', "tag:* brushes", "buro"):
+        assert shelf.found(query) == ["paint.txt"], query
+    assert shelf.found("-tag:*") == ["varnish.txt"]
+    assert shelf.found("tag:tax") == shelf.found('"studio claims"') == []
+    (hit,) = shelf.hits("stud", typing=True)
+    assert (hit.tags, hit.note, hit.missing) == (["Büro", "Tax 2024"], "Claims for the studio", [])
+    chips = shelf.library.search.facets("").tags
+    assert [(chip.label, chip.count, len(shelf.found(chip.filter))) for chip in chips] == [
+        ("Tax 2024", 2, 2),
+        ("Büro", 1, 1),
+    ]
+    with pytest.raises(QueryError, match="Give a tag"):
+        shelf.found('tag:""')
+
+
+def test_rules_and_cosine_go_by_the_file_itself(shelf, tags):
+    def matches(rule):
+        with shelf.library._space.reading() as index:
+            return int(rule_matches(index, rule).sum())
+
+    def cosines():
+        return {hit.name: hit.score for hit in shelf.hits("brushes ladder", ranker="cosine") if hit.score}
+
+    before = cosines()
+    assert matches("tag:ladder") == 0
+    tags.change([shelf.root / "Trips/ferry.txt"], add=["ladder"], note="brushes")
+    assert cosines() == before
+    assert (matches("ladder"), matches('"brushes"'), matches("tag:ladder")) == (1, 2, 1)
+
+
+def test_they_follow_moves_and_outlive_the_trash(shelf, tags, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(shelf.base / "data"))
+    actions = shelf.library.actions
+    tags.change([shelf.root / "paint.txt"], add=["tax"], note="studio")
+    assert shelf.found("tag:tax studio") == ["paint.txt"]
+    actions.rename(shelf.root / "paint.txt", "gloss.txt")
+    (shelf.root / "gloss.txt").rename(shelf.root / "Trips/gloss.txt")
+    shelf.index()
+    assert shelf.found("tag:tax studio") == ["Trips/gloss.txt"]
+    actions.trash([shelf.root / "Trips/gloss.txt"])
+    shelf.fill({"new.txt": "It takes the free document id"})
+    assert (shelf.found("tag:tax"), tags.counts()) == ([], [])
+    actions.undo()
+    assert shelf.found("tag:tax studio") == ["Trips/gloss.txt"]
+
+
+def test_every_change_is_undone_in_turn(shelf, tags):
+    paint, varnish, actions = shelf.root / "paint.txt", shelf.root / "varnish.txt", shelf.library.actions
+    changes = [
+        lambda: tags.change([paint], add=["tax", "shop"], note="first"),
+        lambda: tags.change([paint, varnish], add=["TAX"], note="second"),
+        lambda: tags.rename("tax", "Tax"),
+        lambda: tags.rename("shop", "tax"),
+        lambda: tags.change([varnish], note=""),
+        lambda: tags.delete("TAX"),
+    ]
+    states = []
+    for change in changes:
+        states.append(tags.all())
+        assert change().batch
+    assert [one.tags for one in states[3]] == [["shop", "Tax"], ["Tax"]]
+    assert [one.tags for one in states[4]] == [["Tax"], ["Tax"]]
+    assert [batch.moves[0].change for batch in actions.history()][:3] == ["-Tax", "no note", "-shop"]
+    assert tags.change([paint], remove=["absent"]).batch is None
+    for state in reversed(states):
+        assert actions.undo().moves
+        assert tags.all() == state
+    assert actions.undo().batch is None
+
+
+def test_undo_takes_single_files_and_spares_a_newer_note(shelf, tags):
+    paint, varnish = shelf.root / "paint.txt", shelf.root / "varnish.txt"
+    batch = tags.change([paint, varnish], add=["tax"], note="first").batch
+    tags.change([paint], note="newer")
+    shelf.library.actions.undo(batch, [varnish])
+    assert [one.tags for one in tags.of(paint, varnish)] == [["tax"], []]
+    assert "changed again" in shelf.library.actions.undo(batch).left[0].reason
+    assert [(one.tags, one.note) for one in tags.all()] == [([], "newer")]
+
+
+def test_tags_given_with_a_move_are_undone_with_it(shelf, tags):
+    done = shelf.library.actions.move([shelf.root / "paint.txt"], shelf.root / "House")
+    tag_files(shelf.library._space, [done.moves[0].target], ["house"], done.batch)
+    assert shelf.found("tag:house") == ["House/paint.txt"]
+    shelf.library.actions.undo()
+    assert (shelf.found("paint"), tags.all()) == (["paint.txt"], [])
+
+
+def test_bad_input_and_cancelling_change_nothing(shelf, tags):
+    def cancel(progress):
+        raise CancelledError("Stopped.")
+
+    paint = shelf.root / "paint.txt"
+    for documents, options, message in [
+        ([paint], {"add": [" , "]}, "empty"),
+        ([paint], {"add": ["x" * 101]}, "up to 100"),
+        ([paint], {"note": "x" * 20_001}, "up to 20,000"),
+        ([paint, shelf.root / "absent.txt"], {"add": ["tax"]}, "no file"),
+        ([shelf.home], {"add": ["tax"]}, "not in the library"),
+        ([paint], {"add": ["tax"], "progress": cancel}, "Stopped"),
+    ]:
+        with pytest.raises(MinerError, match=message):
+            tags.change(documents, **options)
+    assert tags.all() == shelf.library.actions.history() == []
+
+
+def test_one_message_of_a_mailbox_is_tagged(shelf, tags):
+    shelf.fill({"mail.mbox": mailbox(["walrus", "narwhal"])})
+    (hit,) = shelf.hits("walrus")
+    tags.change([hit.place], add=["zoo"])
+    assert [one.place for one in shelf.hits("tag:zoo")] == [Place(hit.path, hit.member)]
+
+
+def test_similar_files_suggest_their_tags(shelf, tags):
+    tags.change([shelf.root / "paint.txt"], add=["house"])
+    assert tags.suggest(shelf.root / "varnish.txt") == ["house"]
+    assert tags.suggest(shelf.root / "Trips/ferry.txt") == tags.suggest(shelf.root / "paint.txt") == []
+
+
+def test_a_files_own_tags_are_read_and_can_be_removed(shelf, tags):
+    paint = shelf.root / "paint.txt"
+    try:
+        os.setxattr(paint, "user.xdg.tags", "Red,très bien".encode())
+    except (AttributeError, OSError):
+        pytest.skip("This file system has no extended attributes.")
+    shelf.index()
+    assert tags.of(paint)[0].tags == ["Red", "très bien"]
+    tags.change([paint], add=["mine"], remove=["red"])
+    os.setxattr(paint, "user.xdg.tags", b"Red,mine")
+    shelf.index()
+    os.removexattr(paint, "user.xdg.tags")
+    assert tags.of(paint)[0].tags == ["mine"]
+    shelf.index()
+    assert tags.of(paint)[0].tags == ["mine"]
+
+
+def test_finders_list_is_read_without_its_colours():
+    assert finder_tags(plistlib.dumps(["Red\n6", "Tax"], fmt=plistlib.FMT_BINARY)) == "Red,Tax"
+    assert finder_tags(b"damaged") == ""
+
+
+def test_forget_and_purge_erase_them(shelf, tags, monkeypatch):
+    tags.change([shelf.root / "Trips"], add=["zanzibar"], note="quokka")
+    tags.change([shelf.root / "paint.txt"], add=["timbuktu"], note="wombat")
+    shelf.library.folders.forget(shelf.root / "Trips")
+    assert shelf.traces_of("zanzibar") == shelf.traces_of("quokka") == []
+    (shelf.root / "paint.txt").unlink()
+    shelf.index()
+    purge.purge(shelf.library._space.index)
+    assert len(tags.all()) == 1
+    later = time.time() + 31 * 86400
+    monkeypatch.setattr(time, "time", lambda: later)
+    purge.purge(shelf.library._space.index)
+    assert shelf.traces_of("timbuktu") == shelf.traces_of("wombat") == []
+
+
+def test_commands_tag_list_and_export(shelf, tags):
+    paint, listing = shelf.root / "paint.txt", shelf.base / "tags.csv"
+    (told,) = json.loads(shelf.run("tag", paint, "--add", "tax", "--note", "=1+1", "--json")[1])
+    assert told == {"path": str(paint), "member": None, "tags": ["tax"], "note": "=1+1"}
+    assert json.loads(shelf.run("tags", "--rename", "tax", "VAT", "--json")[1]) == [{"tag": "VAT", "files": 1}]
+    assert shelf.run("tags", "--export", listing)[0] == 0
+    with listing.open(encoding="utf-8-sig", newline="") as file:
+        (row,) = csv.DictReader(file)
+    assert (row["path"], row["tags"], row["note"]) == (str(paint), "VAT", "'=1+1")
