@@ -11,8 +11,7 @@ from desktop_miner.engine.store.catalog import Catalog
 from desktop_miner.engine.store.database import Database, Row
 from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.segment import Array
-from desktop_miner.engine.store.user_tags import TagStore
-from desktop_miner.engine.store.user_tags import searched_words
+from desktop_miner.engine.store.user_tags import TagStore, searched_words
 
 _MOST_NOTE_SEARCHES = 200
 
