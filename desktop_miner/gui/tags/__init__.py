@@ -1,0 +1,1 @@
+"""Tags and notes: their editor, their section of the preview, and the actions on them."""

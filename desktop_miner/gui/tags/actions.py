@@ -1,0 +1,90 @@
+"""The library's tags as the window knows them, and the questions that change them."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from desktop_miner.features.tags.api import Tags
+from desktop_miner.gui import wording
+from desktop_miner.gui.calls import Latest, ignore
+from desktop_miner.gui.long_work import LongJob, feature_job
+from desktop_miner.gui.tags.editor import TagEditor
+from desktop_miner.gui.widgets.buttons import Menu
+from desktop_miner.gui.widgets.dialogs import ask_form, ask_text, confirm, pick_new_file
+from desktop_miner.model import Place
+from desktop_miner.values.tags import Annotation, TagCount, Tagged
+
+if TYPE_CHECKING:
+    from desktop_miner.gui.context import Context
+
+
+class TagActions(QObject):
+    counted = Signal()
+    """`counts` is new."""
+
+    def __init__(self, context: "Context") -> None:
+        super().__init__(context)
+        self._context, self._latest = context, Latest(context.workers.new())
+        self.counts: list[TagCount] = []
+        context.monitor.index_changed.connect(self._count)
+        self._count()
+
+    def edit(self, parent: QWidget, named: str, places: list[Place]) -> None:
+        """Ask for the tags and the note of these documents."""
+
+        def ask(found: tuple[list[Annotation], list[str]]) -> None:
+            editor = TagEditor(self._context)
+            editor.show_annotations(found[0])
+            editor.suggestions.offer(found[1])
+            if editor.field.text():
+                editor.field.setText(editor.field.text() + ", ")
+            ask_form(parent, f"Tags and note of {named}", editor, "Save", partial(save, editor))
+            editor.field.deselect()
+
+        def save(editor: TagEditor) -> None:
+            if change := editor.take_change():
+                what = "tags" if change["add"] or change["remove"] else "note"
+                self._run(feature_job("tags", Tags.change, places, **change), f"Changed the {what} of")
+
+        self._context.workers.slow(lambda library: (library.tags.of(*places), library.tags.suggest(*places)), ask)
+
+    def fill_menu(self, menu: Menu, parent: QWidget, one: TagCount) -> None:
+        menu.add("Rename…", partial(self._rename, parent, one.tag))
+        menu.add("Delete…", partial(self._delete, parent, one))
+        menu.addSeparator()
+        menu.add("Export all tags and notes…", partial(self._export, parent))
+
+    def _rename(self, parent: QWidget, tag: str) -> None:
+        def answered(name: str) -> None:
+            self._run(feature_job("tags", Tags.rename, tag, name), "Renamed the tag of")
+
+        ask_text(parent, "Rename the tag", tag, "Rename", answered)
+
+    def _delete(self, parent: QWidget, one: TagCount) -> None:
+        start = partial(self._run, feature_job("tags", Tags.delete, one.tag), "Took the tag off")
+        detail = f"It is taken off {wording.count(one.files, 'file')}. The files stay."
+        confirm(parent, f"Delete the tag “{one.tag}”?", detail, "Delete", start)
+
+    def _export(self, parent: QWidget) -> None:
+        def picked(path: str) -> None:
+            actions = self._context.actions
+            actions.run("Listing", feature_job("tags", Tags.export, path), actions.tell_exported)
+
+        pick_new_file(parent, "Export all tags and notes", "Tags.csv", picked, ask_to_replace=False)
+
+    def _run(self, job: LongJob[Tagged], told: str) -> None:
+        def tell(done: Tagged) -> None:
+            text = f"{told} {wording.count(done.files, 'file')}." if done.batch else "Nothing was changed."
+            self._context.actions.ended.emit(text, bool(done.batch))
+
+        self._context.actions.run("Tagging", job, tell)
+
+    def _count(self) -> None:
+        self._latest.call(lambda library: library.tags.counts(), self._take, ignore)
+
+    def _take(self, counts: list[TagCount]) -> None:
+        if counts != self.counts:
+            self.counts = counts
+            self.counted.emit()
