@@ -12,6 +12,7 @@ from desktop_miner.gui.monitor import Monitor
 from desktop_miner.gui.preferences import Preferences
 from desktop_miner.gui.preview.renderer import Renderer
 from desktop_miner.gui.shell.search_box import SearchBox
+from desktop_miner.gui.tags.actions import TagActions
 from desktop_miner.gui.theme import Theme
 from desktop_miner.model import SavedSearch
 
@@ -32,6 +33,7 @@ class Context(QObject):
         self.monitor = Monitor(workers)
         self.opener = Opener(workers.new(), self.notify)
         self.actions = FileActions(self)
+        self.tags = TagActions(self)
         self.renderer = Renderer(workers.new())
         self.thumbnails = ThumbnailLoader(workers.new())
         self.monitor.index_changed.connect(self.thumbnails.recheck)

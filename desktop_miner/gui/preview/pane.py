@@ -26,6 +26,7 @@ from desktop_miner.gui.preview.sensitivity import SecretsBar, Sensitivity
 from desktop_miner.gui.preview.similar import Similar
 from desktop_miner.gui.preview.summaries import SummarySection
 from desktop_miner.gui.preview.text_view import TextView, reflowed
+from desktop_miner.gui.tags.section import TagsSection
 from desktop_miner.gui.widgets.buttons import icon_button
 from desktop_miner.gui.widgets.labels import Banner, Label, Line
 from desktop_miner.gui.widgets.layout import column, frame, row, scrolling
@@ -35,6 +36,7 @@ from desktop_miner.model import Hit, Place, Preview, State
 
 SECTIONS: tuple[type[Section], ...] = (
     SummarySection,
+    TagsSection,
     FactsSection,
     AboutSection,
     SuggestedFolder,

@@ -18,7 +18,7 @@ from desktop_miner.model import Facet, Facets
 
 _MOST_CHIPS = 14
 LONGEST = 26
-_ICONS = {"Folder": "folder", "Date": "calendar", "Place": "place", "Sender": "sender", "Type": "receipt"}
+_ICONS = {"Folder": "folder", "Date": "calendar", "Place": "place", "Sender": "sender", "Type": "receipt", "Tag": "tag"}
 _CHIP_EXTRA = 52
 """A chip's icon, padding and gap, in pixels."""
 
@@ -65,6 +65,7 @@ class FilterBar(ChipRow):
     def show_facets(self, facets: Facets, used: tuple[Facet, ...]) -> None:
         filters = {facet.filter for facet in used}
         groups = {
+            "Tag": facets.tags,
             "Kind": facets.kinds,
             "Type": facets.types,
             "Sender": facets.senders,
