@@ -56,6 +56,7 @@ def page_of_hits(
             places[document.id] = sorted(copy.path for copy in others)
     known = index.facts.of(document.id for document in documents)
     facts = [known.get(document.id, _NO_FACTS) for document in documents]
+    annotations = index.user.tags.of([Place(document.path, document.member) for document in documents])
     numbers = zip(*(values[shown].tolist() for values in (matrix["size"], matrix["date"], scores)), strict=True)
     hits = [
         Hit(
@@ -81,12 +82,15 @@ def page_of_hits(
             due=own.due,
             reference=own.reference,
             locality=Locality.from_stored(document.locality).name or None,
+            tags=annotation.tags,
+            note=annotation.note,
         )
-        for key, (size, date, score), document, own, snippet in zip(
+        for key, (size, date, score), document, own, annotation, snippet in zip(
             shown,
             numbers,
             documents,
             facts,
+            annotations,
             snippets(passages, documents, matches.wanted, recurring.known(index)),
             strict=True,
         )

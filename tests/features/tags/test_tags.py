@@ -42,7 +42,7 @@ def test_tags_and_notes_are_filters_and_text_and_leave_the_file_alone(shelf, tag
     assert shelf.found("-tag:*") == ["varnish.txt"]
     assert shelf.found("tag:tax") == shelf.found('"studio claims"') == []
     (hit,) = shelf.hits("stud", typing=True)
-    assert hit.missing == []
+    assert (hit.tags, hit.note, hit.missing) == (["Büro", "Tax 2024"], "Claims for the studio", [])
     chips = shelf.library.search.facets("").tags
     assert [(chip.label, chip.count, len(shelf.found(chip.filter))) for chip in chips] == [
         ("Tax 2024", 2, 2),
