@@ -116,7 +116,9 @@ class TagEditor(QWidget):
         note = min(notes) if len(notes) == 1 else ""
         if not self.note.document().isModified() and note != self.note.toPlainText():
             self.note.setPlainText(note)
-        self.note.setPlaceholderText("Add a note" if len(notes) == 1 else "Their notes differ. Text here replaces them.")
+        self.note.setPlaceholderText(
+            "Add a note" if len(notes) == 1 else "Their notes differ. Text here replaces them."
+        )
         self._on_some.offer(sorted(set.union(*having) - shared))
 
     def take_change(self) -> Change | None:

@@ -59,7 +59,9 @@ class TagsSection(Section):
     def _save(self) -> None:
         if (place := self._place) and (change := self.editor.take_change()):
             self._error.say(None)
-            self._worker.call(partial(_change, place, change), self.context.monitor.refresh, partial(self._refused, place, change))
+            self._worker.call(
+                partial(_change, place, change), self.context.monitor.refresh, partial(self._refused, place, change)
+            )
             self._read()
 
     def _refused(self, place: Place, change: Change, message: str) -> None:
