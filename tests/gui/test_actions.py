@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
+from desktop_miner.gui.files.list import FileList
 from desktop_miner.gui.plain import dropped_paths, file_data
 
 needs_trash = pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the trash cannot be put in a test's folder")
@@ -94,7 +95,7 @@ def test_delete_trashes_the_row_but_not_its_identical_copy(own_files, start):
     user = start()
     (shown,) = find(user, "walrus")
     user.press("Del")
-    user.wait_to_see("1 identical copy stayed")
+    user.wait_to_see("Identical copies stayed")
     assert {path.name for path in folder.iterdir()} == {"one.txt", "two.txt"} - {shown}
     user.click("Take the last action back")
     user.wait_to_see("Put back 1 file")
@@ -133,6 +134,43 @@ def test_the_largest_file_is_trashed_from_reports_and_comes_back_from_history(ow
     user.click("History")
     user.click("Undo")
     user.wait((folder / "big.txt").exists)
+
+
+@needs_trash
+def test_a_file_is_trashed_from_an_inbox_but_a_group_asks_first(own_files, library, start):
+    folder = own_files({"a.txt": "walrus", "b.txt": "narwhal"})
+    (folder / "Inbox").mkdir()
+    for name in ("one.txt", "two.txt"):
+        (folder / "Inbox" / name).write_text(f"unheard of {name}")
+    library.filing.adopt_inbox(folder / "Inbox")
+    user = start()
+    user.window.go_to("Organize")
+    files = user.page.inbox.files
+    user.wait(lambda: files.isVisible() and files.current_file())
+    user.press("Del")
+    user.wait_to_see("Move 2 files to the trash?")
+    user.press("Esc")
+    user.press("Down")
+    doomed = files.current_file().path
+    user.press("Del")
+    user.wait(lambda: files.current_file() and files.current_file().path != doomed)
+    assert len(list((folder / "Inbox").iterdir())) == 1
+
+
+@needs_trash
+def test_a_cluster_shows_an_action_and_its_undo_at_once(own_files, start):
+    subjects = ("walrus tusk ice floe", "engine piston valve gasket")
+    own_files({f"{number}.txt": f"{subjects[number % 2]} {number}" for number in range(12)})
+    user = start()
+    user.window.go_to("Clusters")
+    user.wait(lambda: any(one.rows.hits for one in user.page.findChildren(FileList)))
+    files = next(one for one in user.page.findChildren(FileList) if one.rows.hits)
+    files.setFocus()
+    before = list(files.rows.hits)
+    user.press("Del")
+    user.wait(lambda: before[0].place not in [hit.place for hit in files.rows.hits])
+    user.press("Ctrl+Z")
+    user.wait(lambda: before[0].place in [hit.place for hit in files.rows.hits])
 
 
 def test_a_changed_file_is_left_with_the_reason(own_files, start):

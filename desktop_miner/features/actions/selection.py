@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
 
+import numpy as np
+
 from desktop_miner.engine.presence import Presence
 from desktop_miner.engine.store.records import stamp_of
 from desktop_miner.engine.workspace import Workspace
@@ -75,12 +77,17 @@ def sort_out(space: Workspace, documents: Iterable[Document], changing: bool = F
 def tally(space: Workspace, places: Collection[Place]) -> Tally:
     with space.reading() as index:
         ids = [key for place in places if (key := index.catalog.document_id(place.path, place.member))]
-        size, facts = int(index.snapshots.matrix()["size"][ids].sum()), index.facts.of(ids)
+        matrix, facts = index.snapshots.matrix(), index.facts.of(ids)
+        content = matrix["content"]
+        copies = matrix.live & (content != 0) & np.isin(content, content[ids])
+        copies[ids] = False
+        size = int(matrix["size"][ids].sum())
     amounts = defaultdict(list)
     for total in filter(None, (one.total for one in facts.values())):
         amounts[total.currency].append(Decimal(total.amount))
     currencies = sorted(amounts, key=lambda currency: -len(amounts[currency]))
-    return Tally(len(places), size, [Money(f"{sum(amounts[currency]):f}", currency) for currency in currencies])
+    totals = [Money(f"{sum(amounts[currency]):f}", currency) for currency in currencies]
+    return Tally(len(places), size, totals, int(np.count_nonzero(copies)))
 
 
 def _ask_index(space: Workspace, paths: list[str]) -> tuple[set[str], set[str]]:

@@ -202,7 +202,7 @@ class FileActions(QObject):
         elif moves and not moves[0].trash:
             told += f" to {wording.file_name(os.path.dirname(moves[0].target))}"
         if moves and copies:
-            told += f". {wording.count(copies, 'identical copy', 'identical copies')} stayed"
+            told += ". Identical copies stayed"
         self.changed.emit(done, False)
         self._end(f"{told}.", bool(moves), done.left)
 

@@ -52,7 +52,7 @@ class SelectionLine(QWidget):
         if files and (len(files.places) > 1 or files.rest):
             self._counting.call(
                 lambda library: library.actions.tally(files.all(library)),
-                lambda tally: self._take(_described(tally, files.copies > 0)),
+                lambda tally: self._take(_described(tally)),
                 ignore,
             )
         else:
@@ -97,7 +97,9 @@ class SelectionLine(QWidget):
             menu.popup(corner - QPoint(menu.sizeHint().width(), menu.sizeHint().height()))
 
 
-def _described(tally: Tally, has_copies: bool) -> str:
+def _described(tally: Tally) -> str:
     sums = " + ".join(wording.some([wording.money(total) for total in tally.totals], _MOST_CURRENCIES))
-    selected = f"{tally.files:,} selected" + ", without identical copies" * has_copies
+    selected = f"{tally.files:,} selected"
+    if tally.copies:
+        selected += f", without {wording.count(tally.copies, 'copy', 'copies')}"
     return wording.joined(selected, wording.size(tally.bytes), sums and f"Total {sums}")
