@@ -129,6 +129,8 @@ class Tally:
     bytes: int
     totals: list[Money]
     """The plain sum of the documents' totals in each currency, the commonest currency first."""
+    copies: int
+    """How many other documents of the library have the same bytes as one of these."""
 
 
 @dataclass(frozen=True)
