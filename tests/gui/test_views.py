@@ -58,6 +58,12 @@ def test_photos_start_in_the_grid_by_day(own_files, start):
     assert (files.view, user.page.sorting.value) == ("rows", "relevance")
 
 
+def test_a_text_about_photos_stays_a_row(own_files, start):
+    own_files({"note.txt": "The photos of the garden are attached."})
+    user = start()
+    assert (user.search("photos garden"), user.page.files.view) == (["note.txt"], "rows")
+
+
 def test_a_thumbnail_goes_once_its_file_is_marked_sensitive(own_files, start):
     own_files({"passport.jpg": jpeg(scene(1))})
     user = start()

@@ -22,7 +22,7 @@ from desktop_miner.gui.search.filter_bar import LONGEST, FilterBar, FilterChip, 
 from desktop_miner.gui.search.results_view import ResultsView
 from desktop_miner.gui.search.runner import SearchRunner, SearchState
 from desktop_miner.gui.search.table import COLUMNS
-from desktop_miner.gui.search.view_switch import ViewSwitch, asks_for_pictures
+from desktop_miner.gui.search.view_switch import ViewSwitch
 from desktop_miner.gui.topics.interests import keep_as_profile
 from desktop_miner.gui.widgets.buttons import Button, Choice, Handler, Menu, icon_button, key_names, shortcut
 from desktop_miner.gui.widgets.dialogs import ask_text
@@ -171,10 +171,8 @@ class SearchPage(Page):
 
     def _suit_view(self, results: Results) -> None:
         """Pictures come in the grid and by date, which groups them. After them, view and order are as before."""
-        pictures = asks_for_pictures(self.searcher.request.query, results)
-        if pictures != self.views.for_pictures:
-            self.views.start_over(pictures)
-            if pictures:
+        if self.views.follow(self.searcher.request.query, results):
+            if pictures := self.views.for_pictures:
                 self._sort_before_pictures = self.sorting.value
             self.sorting.choose("date" if pictures else self._sort_before_pictures)
 

@@ -16,7 +16,7 @@ _VIEWS: dict[View, str] = {"rows": "Ctrl+Shift+R", "table": "Ctrl+Shift+L", "gri
 _PICTURES = re.compile(r"(?<!\S)(?<!NOT )(?:kind:(?:picture|photo|image)s?(?!\S)|place:\S)", re.IGNORECASE)
 
 
-def asks_for_pictures(query: str, results: Results) -> bool:
+def _asks_for_pictures(query: str, results: Results) -> bool:
     return any(_PICTURES.search(text) for text in (query, *(one.filter for one in results.understood)))
 
 
@@ -29,6 +29,7 @@ class ViewSwitch(ChipRow):
         super().__init__()
         self._preferences = context.preferences
         self.for_pictures = False
+        self._query = ""
         self._buttons = {
             view: icon_button(context.theme, f"view-{view}", f"Show as {view}", partial(self.choose, view), keys)
             for view, keys in _VIEWS.items()
@@ -36,11 +37,19 @@ class ViewSwitch(ChipRow):
         for button in self._buttons.values():
             button.setCheckable(True)
         self.setLayout(row(*self._buttons.values(), spacing=0))
-        self.start_over(for_pictures=False)
+        self._show(self._preferences.choice("view", _VIEWS))
 
-    def start_over(self, for_pictures: bool) -> None:
-        self.for_pictures = for_pictures
-        self._show("grid" if for_pictures else self._preferences.choice("view", _VIEWS))
+    def follow(self, query: str, results: Results) -> bool:
+        """Whether these results begin or end a search for pictures. A mail that says "photo attached" begins none."""
+        if query == self._query:
+            return False
+        self._query, are_pictures = query, [hit.kind == "picture" for hit in results.hits]
+        found = (any(are_pictures) or not are_pictures) if self.for_pictures else any(are_pictures[:1])
+        if (found and _asks_for_pictures(query, results)) == self.for_pictures:
+            return False
+        self.for_pictures = not self.for_pictures
+        self._show("grid" if self.for_pictures else self._preferences.choice("view", _VIEWS))
+        return True
 
     def choose(self, view: View) -> None:
         if not self.for_pictures:
