@@ -21,16 +21,20 @@ _LEAST_ROOM = 70
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
 
 
+def _tint(color: QColor) -> QColor:
+    tint = QColor(color)
+    tint.setAlphaF(0.14)
+    return tint
+
+
 def draw_tile(painter: QPainter, theme: Theme, hit: Hit, box: QRectF) -> None:
     """The document's icon, on a tint of its kind's colour."""
     kind = hit.kind if hit.kind in theme.colors.kinds else "other"
     color = theme.colors.kinds["pdf" if format_of(hit.name) == "pdf" else kind]
     color = theme.colors.muted if hit.offline else color
-    tint = QColor(color)
-    tint.setAlphaF(0.14)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(tint)
+    painter.setBrush(_tint(color))
     painter.drawRoundedRect(box, 9, 9)
     theme.draw_icon(painter, f"kind-{kind}", color, box.adjusted(7, 7, -7, -7))
 
@@ -104,8 +108,29 @@ class HitDelegate(QStyledItemDelegate):
         )
         line.setRight(line.right() - width - 12)
         line.setLeft(write_line(painter, hit.name, self._bold, colors.text, line) + 10)
+        self._draw_tags(painter, hit.tags, line)
         if line.width() > _LEAST_ROOM:
             write_line(painter, wording.own_title(hit), self._small, colors.muted, line, Qt.TextElideMode.ElideRight)
+
+    def _draw_tags(self, painter: QPainter, tags: list[str], line: QRect) -> None:
+        """As many as fit, then the number of the others. `line` is left with the room after them."""
+        colors, metrics = self._theme.colors, QFontMetrics(self._small)
+        for number, tag in enumerate(tags):
+            others = f"+{len(tags) - number - 1}" if number + 1 < len(tags) else ""
+            room = line.width() - (metrics.horizontalAdvance(others) + 8 if others else 0)
+            width = metrics.horizontalAdvance(one_line(tag)) + 14
+            if width > room and (number or room < _LEAST_ROOM):
+                line.setLeft(write_line(painter, f"+{len(tags) - number}", self._small, colors.accent, line) + 8)
+                return
+            pill = QRect(line.left(), line.top() + 1, min(width, room), self._line_height)
+            self._draw_pill(painter, tag, pill, colors.accent, _tint(colors.accent))
+            line.setLeft(pill.right() + 6)
+
+    def _draw_pill(self, painter: QPainter, text: str, pill: QRect, color: QColor, ground: QColor) -> None:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(ground)
+        painter.drawRoundedRect(pill, 5, 5)
+        write_line(painter, text, self._small, color, pill.adjusted(6, 0, -6, 0), Qt.TextElideMode.ElideRight)
 
     def _draw_facts(self, painter: QPainter, hit: Hit, line: QRect) -> None:
         """From the left: sender, type and folder. From the right: total and badges."""
@@ -117,11 +142,8 @@ class HitDelegate(QStyledItemDelegate):
         for text, warns in badges(hit).items():
             width = min(QFontMetrics(self._small).horizontalAdvance(one_line(text)) + 14, line.width() * 2 // 3)
             pill = QRect(line.right() - width, line.top(), width, line.height())
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(colors.warning_ground if warns else colors.border)
-            painter.drawRoundedRect(pill, 5, 5)
-            color = colors.warning if warns else colors.muted
-            write_line(painter, text, self._small, color, pill.adjusted(6, 0, -6, 0), Qt.TextElideMode.ElideRight)
+            look = (colors.warning, colors.warning_ground) if warns else (colors.muted, colors.border)
+            self._draw_pill(painter, text, pill, *look)
             line.setRight(pill.left() - 6)
         place = wording.joined(wording.whereabouts(hit, self._monitor.indexing.folders), wording.page(hit))
         if what := wording.what_it_is(hit):

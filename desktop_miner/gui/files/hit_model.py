@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt
 
 from desktop_miner.gui import wording
-from desktop_miner.gui.plain import one_line, tooltip
+from desktop_miner.gui.plain import one_line, shortened, tooltip
 from desktop_miner.model import Hit, Place
 
 ModelIndex = QModelIndex | QPersistentModelIndex
@@ -48,11 +48,12 @@ class HitModel(QAbstractListModel):
         if role == Qt.ItemDataRole.DisplayRole:
             return one_line(hit.name)
         if role == Qt.ItemDataRole.ToolTipRole:
-            return tooltip("\n".join(filter(None, (wording.short_path(hit.path), hit.member and hit.name))))
+            lines = wording.short_path(hit.path), hit.member and hit.name, ", ".join(hit.tags), hit.note
+            return tooltip("\n".join(shortened(line, 500) for line in lines if line))
         if role == Qt.ItemDataRole.AccessibleDescriptionRole:
             facts = (
                 *(wording.what_it_is(hit), wording.money(hit.total), wording.whereabouts(hit, ())),
-                *(wording.day(hit.date), hit.locality, wording.page(hit), *badges(hit), hit.snippet),
+                *(wording.day(hit.date), hit.locality, wording.page(hit), *badges(hit), *hit.tags, hit.snippet),
             )
             return one_line(", ".join(filter(None, facts)))
         return None
