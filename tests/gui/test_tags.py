@@ -1,0 +1,96 @@
+"""Tagging files in the window, as a person does."""
+
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QAbstractButton
+
+from desktop_miner.gui.tags.editor import TagEditor
+
+FILES = {
+    "paint.txt": "Hardware shop: paint, brushes, masking tape and a ladder",
+    "varnish.txt": "Hardware shop: varnish, brushes, masking tape and nails",
+}
+
+
+def tags_in_rows(user):
+    user.names()
+    return {hit.name: hit.tags for hit in user.page.files.rows.hits}
+
+
+def editor_for(user, name):
+    user.select(name)
+    user.preview.open_tab("Details")
+    user.wait(lambda: user.preview.findChild(TagEditor))
+    return user.preview.findChild(TagEditor)
+
+
+def test_the_preview_suggests_completes_and_saves(own_files, library, start):
+    folder = own_files(FILES)
+    library.tags.change([folder / "paint.txt"], add=["house", "tax 2024"])
+    user = start()
+    user.search("brushes")
+    editor = editor_for(user, "varnish.txt")
+    user.click("Add the tag house")
+    user.wait(lambda: tags_in_rows(user)["varnish.txt"] == ["house"])
+    editor.field.setFocus()
+    user.press("End")
+    user.type(", ta")
+    user.wait(user.app.activePopupWidget)
+    user.press("Down")
+    user.press("Return")
+    user.wait(lambda: tags_in_rows(user)["varnish.txt"] == ["house", "tax 2024"])
+
+    editor.note.setFocus()
+    user.type("for the studio")
+    user.select("paint.txt")
+    user.wait(lambda: [one.note for one in library.tags.all()] == [None, "for the studio"])
+    assert editor.note.toPlainText() == ""
+
+
+def test_a_refused_tag_stays_in_the_field(own_files, library, start):
+    own_files(FILES)
+    user = start()
+    user.search("brushes")
+    editor = editor_for(user, "paint.txt")
+    editor.field.setFocus()
+    user.type("house, " + "x" * 101)
+    user.press("Return")
+    user.wait_to_see("up to 100 characters")
+    user.press("Backspace")
+    user.press("Return")
+    user.wait(lambda: [one.tag for one in library.tags.counts()] == ["house", "x" * 100])
+
+
+def test_a_tag_of_some_is_taken_off_a_selection_and_undone(own_files, library, start):
+    folder = own_files(FILES)
+    library.tags.change([folder / "paint.txt"], add=["old"], note="mine")
+    user = start()
+    user.search("brushes")
+    user.page.files.setFocus()
+    user.press("Ctrl+A")
+    user.press("Ctrl+T")
+    user.wait(user.app.activeModalWidget)
+    user.click("Remove the tag old")
+    user.type("new")
+    user.press("Return")
+    user.wait(lambda: tags_in_rows(user) == {"paint.txt": ["new"], "varnish.txt": ["new"]})
+    assert library.tags.all()[0].note == "mine"
+    user.press("Ctrl+Z")
+    user.wait(lambda: tags_in_rows(user) == {"paint.txt": ["old"], "varnish.txt": []})
+
+
+def test_the_sidebar_finds_and_renames_a_tag_and_history_takes_that_back(own_files, library, start):
+    folder = own_files(FILES)
+    library.tags.change([folder / "paint.txt"], add=["tax 2024"])
+    user = start()
+    user.click("Tag tax 2024 (1)")
+    assert user.names() == ["paint.txt"]
+    (button,) = (one for one in user.window.findChildren(QAbstractButton) if one.accessibleName() == "Tag tax 2024 (1)")
+    button.customContextMenuRequested.emit(QPoint())
+    user.pick("Rename")
+    user.wait(user.app.activeModalWidget)
+    user.type("VAT")
+    user.press("Return")
+    user.wait(lambda: [one.tag for one in user.context.tags.counts] == ["VAT"])
+    user.context.go_to("Organize", "History")
+    user.click("Undo")
+    user.wait(lambda: [one.tag for one in user.context.tags.counts] == ["tax 2024"])
