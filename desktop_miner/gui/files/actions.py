@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from desktop_miner.gui.context import Context
     from desktop_miner.gui.files.selection import FileSelection
 
+TAG_KEYS = "Ctrl+T"
 TRASH_KEYS = ("Del", "Ctrl+Backspace")
 _MOST_UNASKED = 10
 """Trashing more files than this asks first, as does trashing files that have no row of their own."""
@@ -90,6 +91,8 @@ class FileActions(QObject):
         def entry(action: Callable[[QWidget, SelectedFiles], None], possible: bool = True) -> Callable[[], None] | None:
             return partial(action, parent, files) if possible else None
 
+        menu.add("Tags and note…", entry(self.tag), key_names(TAG_KEYS))
+        menu.addSeparator()
         menu.add("Move to…", entry(self.move, own))
         menu.add("Copy to…" if own else "Save to…", entry(self.copy))
         menu.add("Rename…", entry(self.rename, own and files.single is not None), key_names("F2"))
@@ -104,6 +107,9 @@ class FileActions(QObject):
             self._context.workers.slow(files.all, done)
         elif files.places:
             done(list(files.places))
+
+    def tag(self, parent: QWidget, files: SelectedFiles) -> None:
+        self.resolve(files, lambda places: self._context.tags.edit(parent, _named(places), places))
 
     def move(self, parent: QWidget, files: SelectedFiles) -> None:
         self._to_folder(parent, files, "Move", "Moving", Actions.move, files.copies)
@@ -188,7 +194,7 @@ class FileActions(QObject):
     def _export(self, parent: QWidget, files: SelectedFiles, verb: str, doing: str, name: str) -> None:
         def ask(places: list[Place]) -> None:
             def picked(path: str) -> None:
-                self.run(doing, feature_job("actions", Actions.export, places, path), self._tell_exported)
+                self.run(doing, feature_job("actions", Actions.export, places, path), self.tell_exported)
 
             pick_new_file(parent, f"{verb} {_named(places)}", name, picked, ask_to_replace=False)
 
@@ -206,7 +212,7 @@ class FileActions(QObject):
         self.changed.emit(done, False)
         self._end(f"{told}.", bool(moves), done.left)
 
-    def _tell_exported(self, done: Exported) -> None:
+    def tell_exported(self, done: Exported) -> None:
         self._end(f"Exported {wording.count(done.files, 'file')} to {wording.short_path(done.path)}.", True, done.left)
 
     def _tell_undone(self, done: Plan) -> None:

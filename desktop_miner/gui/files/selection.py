@@ -11,7 +11,7 @@ from PySide6.QtGui import QContextMenuEvent, QDrag, QGuiApplication, QKeyEvent, 
 from PySide6.QtWidgets import QAbstractItemView
 
 from desktop_miner.gui.calls import Job
-from desktop_miner.gui.files.actions import TRASH_KEYS, SelectedFiles
+from desktop_miner.gui.files.actions import TAG_KEYS, TRASH_KEYS, SelectedFiles
 from desktop_miner.gui.plain import file_data
 from desktop_miner.gui.widgets.buttons import Menu, key_names
 from desktop_miner.library import Library
@@ -136,6 +136,8 @@ class FileSelection(QObject):
             self.select_all()
         elif event.matches(QKeySequence.StandardKey.Copy):
             self.copy_paths()
+        elif keys == QKeySequence(TAG_KEYS):
+            actions.tag(self._view, self.files())
         elif event.key() == Qt.Key.Key_F2:
             actions.rename(self._view, self.files())
         elif event.matches(QKeySequence.StandardKey.Delete) or keys in map(QKeySequence, TRASH_KEYS):
