@@ -40,11 +40,18 @@ def save_as(user, path):
     user.pick_path(path)
 
 
-def test_a_years_receipts_are_summed_zipped_and_one_is_renamed(own_files, start, tmp_path):
+def test_a_years_receipts_are_tagged_summed_zipped_and_one_is_renamed(own_files, start, tmp_path):
     days = {"a.txt": ("5 March 2024", "12.50"), "b.txt": ("9 June 2024", "30.25"), "c.txt": ("2 May 2023", "99.00")}
     folder = own_files({name: receipt(*facts) for name, facts in days.items()})
     user = start()
     assert sorted(find(user, "type:receipt date:2024")) == ["a.txt", "b.txt"]
+    user.press("Ctrl+A")
+    act(user, "Tags and note")
+    user.wait(user.app.activeModalWidget)
+    user.type("tax 2024")
+    user.press("Return")
+    user.wait_to_see("Changed the tags of 2 files")
+    assert sorted(find(user, 'tag:"tax 2024"')) == ["a.txt", "b.txt"]
     user.press("Ctrl+A")
     user.wait_to_see("Total £42.75")
     act(user, "Zip")

@@ -108,29 +108,9 @@ class HitDelegate(QStyledItemDelegate):
         )
         line.setRight(line.right() - width - 12)
         line.setLeft(write_line(painter, hit.name, self._bold, colors.text, line) + 10)
-        self._draw_tags(painter, hit.tags, line)
+        draw_tags(painter, self._theme, self._small, hit.tags, line)
         if line.width() > _LEAST_ROOM:
             write_line(painter, wording.own_title(hit), self._small, colors.muted, line, Qt.TextElideMode.ElideRight)
-
-    def _draw_tags(self, painter: QPainter, tags: list[str], line: QRect) -> None:
-        """As many as fit, then the number of the others. `line` is left with the room after them."""
-        colors, metrics = self._theme.colors, QFontMetrics(self._small)
-        for number, tag in enumerate(tags):
-            others = f"+{len(tags) - number - 1}" if number + 1 < len(tags) else ""
-            room = line.width() - (metrics.horizontalAdvance(others) + 8 if others else 0)
-            width = metrics.horizontalAdvance(one_line(tag)) + 14
-            if width > room and (number or room < _LEAST_ROOM):
-                line.setLeft(write_line(painter, f"+{len(tags) - number}", self._small, colors.accent, line) + 8)
-                return
-            pill = QRect(line.left(), line.top() + 1, min(width, room), self._line_height)
-            self._draw_pill(painter, tag, pill, colors.accent, _tint(colors.accent))
-            line.setLeft(pill.right() + 6)
-
-    def _draw_pill(self, painter: QPainter, text: str, pill: QRect, color: QColor, ground: QColor) -> None:
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(ground)
-        painter.drawRoundedRect(pill, 5, 5)
-        write_line(painter, text, self._small, color, pill.adjusted(6, 0, -6, 0), Qt.TextElideMode.ElideRight)
 
     def _draw_facts(self, painter: QPainter, hit: Hit, line: QRect) -> None:
         """From the left: sender, type and folder. From the right: total and badges."""
@@ -143,7 +123,7 @@ class HitDelegate(QStyledItemDelegate):
             width = min(QFontMetrics(self._small).horizontalAdvance(one_line(text)) + 14, line.width() * 2 // 3)
             pill = QRect(line.right() - width, line.top(), width, line.height())
             look = (colors.warning, colors.warning_ground) if warns else (colors.muted, colors.border)
-            self._draw_pill(painter, text, pill, *look)
+            _draw_pill(painter, text, self._small, pill, *look)
             line.setRight(pill.left() - 6)
         place = wording.joined(wording.whereabouts(hit, self._monitor.indexing.folders), wording.page(hit))
         if what := wording.what_it_is(hit):
@@ -172,6 +152,29 @@ class HitDelegate(QStyledItemDelegate):
         if last.textStart() + last.textLength() < len(text):
             painter.setFont(self._small)
             painter.drawText(QPointF(line.left() + last.naturalTextWidth(), line.top() + last.y() + last.ascent()), "…")
+
+
+def draw_tags(painter: QPainter, theme: Theme, font: QFont, tags: list[str], line: QRect) -> None:
+    """As many as fit, then the number of the others. `line` is left with the room after them."""
+    colors, metrics = theme.colors, QFontMetrics(font)
+    for number, tag in enumerate(tags):
+        others = f"+{len(tags) - number - 1}" if number + 1 < len(tags) else ""
+        room = line.width() - (metrics.horizontalAdvance(others) + 8 if others else 0)
+        width = metrics.horizontalAdvance(one_line(tag)) + 14
+        if width > room and (number or room < _LEAST_ROOM):
+            line.setLeft(write_line(painter, f"+{len(tags) - number}", font, colors.accent, line) + 8)
+            return
+        pill = QRect(line.left(), line.center().y() - metrics.height() // 2, min(width, room), metrics.height() + 1)
+        _draw_pill(painter, tag, font, pill, colors.accent, _tint(colors.accent))
+        line.setLeft(pill.right() + 6)
+
+
+def _draw_pill(painter: QPainter, text: str, font: QFont, pill: QRect, color: QColor, ground: QColor) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(ground)
+    painter.drawRoundedRect(pill, 5, 5)
+    write_line(painter, text, font, color, pill.adjusted(6, 0, -6, 0), Qt.TextElideMode.ElideRight)
 
 
 def write_line(

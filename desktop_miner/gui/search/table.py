@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLayout, QSizePolicy
 
 from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
-from desktop_miner.gui.files.delegate import write_line
+from desktop_miner.gui.files.delegate import draw_tags, write_line
 from desktop_miner.gui.widgets.buttons import Button
 from desktop_miner.gui.widgets.focus import ChipRow
 from desktop_miner.gui.widgets.layout import row
@@ -108,4 +108,7 @@ class Table(ChipRow):
             strong = sort in ("name", "issuer", "total") and not hit.offline
             elide = {"name": Qt.TextElideMode.ElideMiddle, "folder": Qt.TextElideMode.ElideLeft}
             color = theme.colors.text if strong else theme.colors.muted
-            write_line(painter, text, self._font, color, cell, elide.get(sort, Qt.TextElideMode.ElideRight))
+            end = write_line(painter, text, self._font, color, cell, elide.get(sort, Qt.TextElideMode.ElideRight))
+            if sort == "name":
+                cell.setLeft(end + _PADDING)
+                draw_tags(painter, theme, self._font, hit.tags, cell)
