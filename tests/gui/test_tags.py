@@ -91,6 +91,7 @@ def test_the_sidebar_finds_and_renames_a_tag_and_history_takes_that_back(own_fil
     user.type("VAT")
     user.press("Return")
     user.wait(lambda: [one.tag for one in user.context.tags.counts] == ["VAT"])
-    user.context.go_to("Organize", "History")
+    user.click("Organize")
+    user.click("History")
     user.click("Undo")
     user.wait(lambda: [one.tag for one in user.context.tags.counts] == ["tax 2024"])
