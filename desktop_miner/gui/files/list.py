@@ -11,6 +11,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QListView
 
 from desktop_miner.gui import wording
+from desktop_miner.gui.calls import Latest, ignore
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.files.delegate import HitDelegate
 from desktop_miner.gui.files.hit_model import HitModel, ModelIndex
@@ -18,6 +19,9 @@ from desktop_miner.gui.files.selection import FileSelection
 from desktop_miner.gui.widgets.buttons import Menu
 from desktop_miner.model import Hit, Place
 from desktop_miner.values.filing import Plan
+from desktop_miner.values.tags import Annotation
+
+_MOST_RETAGGED = 2000
 
 
 class FileList(QListView):
@@ -47,6 +51,8 @@ class FileList(QListView):
         self._trashed: dict[Place, tuple[int, Hit]] = {}
         """The rows that went to the trash, and where they were, for undo."""
         context.actions.changed.connect(self._follow)
+        self._tags_call = Latest(context.workers.extras)
+        context.tags.counted.connect(self._ask_for_tags)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.verticalScrollBar().setSingleStep(24)
         self.verticalScrollBar().valueChanged.connect(self._check_end)
@@ -149,6 +155,18 @@ class FileList(QListView):
             if self.rows.row_of(place) is None:
                 hits.insert(row, hit)
         self.show_hits(hits, keep_place=True)
+
+    def _ask_for_tags(self) -> None:
+        """Not every page asks for its rows again when a tag changes."""
+        if places := [hit.place for hit in self.rows.hits[:_MOST_RETAGGED]]:
+            self._tags_call.call(lambda library: library.tags.of(*places), self._show_tags, ignore)
+
+    def _show_tags(self, annotations: list[Annotation]) -> None:
+        known = {Place(one.path, one.member): one for one in annotations}
+        for row, hit in enumerate(self.rows.hits[:_MOST_RETAGGED]):
+            if now := known.get(hit.place):
+                self.rows.hits[row] = replace(hit, tags=now.tags, note=now.note)
+        self._repaint()
 
     def _repaint(self) -> None:
         self.viewport().update()

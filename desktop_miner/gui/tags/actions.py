@@ -14,7 +14,7 @@ from desktop_miner.gui.tags.editor import TagEditor
 from desktop_miner.gui.widgets.buttons import Menu
 from desktop_miner.gui.widgets.dialogs import ask_form, ask_text, confirm, pick_new_file
 from desktop_miner.model import Place
-from desktop_miner.values.tags import Annotation, TagCount, Tagged
+from desktop_miner.values.tags import Annotation, TagCount, Tagged, tag_filter
 
 if TYPE_CHECKING:
     from desktop_miner.gui.context import Context
@@ -59,6 +59,8 @@ class TagActions(QObject):
     def _rename(self, parent: QWidget, tag: str) -> None:
         def answered(name: str) -> None:
             self._run(feature_job("tags", Tags.rename, tag, name), "Renamed the tag of")
+            if self._context.search_box.text().strip() == tag_filter(tag):
+                self._context.search(tag_filter(name))
 
         ask_text(parent, "Rename the tag", tag, "Rename", answered)
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QModelIndex, QObject, QPersistentModelIndex, 
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit, QPlainTextEdit, QSizePolicy, QWidget
 
-from desktop_miner.gui.widgets.buttons import Button
+from desktop_miner.gui.widgets.buttons import Button, Menu
 from desktop_miner.gui.widgets.focus import ChipRow
 from desktop_miner.gui.widgets.labels import Label
 from desktop_miner.gui.widgets.layout import column, row
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from desktop_miner.gui.context import Context
 
 _MOST_CHIPS = 3
-_LONGEST_CHIP = 18
+_LONGEST_CHIP = 13
 _NOTE_LINES = 3
 
 
@@ -54,17 +54,18 @@ class _LastTagCompleter(QCompleter):
 
 
 class _TagChips(ChipRow):
-    """A few tags to click. It is hidden while it has none."""
+    """Tags to click, with a menu for those that do not fit. It is hidden while it has none."""
 
     def __init__(self, context: "Context", title: str, icon: str, verb: str, clicked: Callable[[str], object]) -> None:
         super().__init__()
         self._verb, self._clicked = verb, clicked
         self.tags: list[str] = []
         self._buttons = [
-            Button("", partial(self._click, number), "chip").with_icon(context.theme, icon, 13)
+            Button("", partial(self._click_chip, number), "chip").with_icon(context.theme, icon, 13)
             for number in range(_MOST_CHIPS)
         ]
-        self.setLayout(row(Label(title, "muted"), *self._buttons, None, spacing=6))
+        self._more = Button("", self._offer_more, "quiet")
+        self.setLayout(row(Label(title, "muted"), *self._buttons, self._more, None, spacing=6))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.hide()
 
@@ -75,10 +76,20 @@ class _TagChips(ChipRow):
             button.setAccessibleName(f"{self._verb} {tag}")
         for number, button in enumerate(self._buttons):
             button.setVisible(number < len(tags))
+        self._more.set_label(f"{len(tags) - _MOST_CHIPS:,} more")
+        self._more.setVisible(len(tags) > _MOST_CHIPS)
         self.setVisible(bool(tags))
 
-    def _click(self, number: int) -> None:
-        tag = self.tags[number]
+    def _offer_more(self) -> None:
+        menu = Menu(self, "More tags")
+        for tag in self.tags[_MOST_CHIPS:]:
+            menu.add(f"{self._verb} {tag}", partial(self._click, tag))
+        menu.show_below(self._more)
+
+    def _click_chip(self, number: int) -> None:
+        self._click(self.tags[number])
+
+    def _click(self, tag: str) -> None:
         self.offer([other for other in self.tags if other != tag])
         self._clicked(tag)
 
@@ -112,7 +123,8 @@ class TagEditor(QWidget):
         shared, notes = set.intersection(*having), {one.note or "" for one in annotations} or {""}
         if not self.field.isModified():
             self._tags = [tag for one in annotations[:1] for tag in one.tags if tag in shared]
-            self.field.setText(", ".join(self._tags))
+            if (text := ", ".join(self._tags)) != self.field.text():
+                self.field.setText(text)
         note = min(notes) if len(notes) == 1 else ""
         if not self.note.document().isModified() and note != self.note.toPlainText():
             self.note.setPlainText(note)
