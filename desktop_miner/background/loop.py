@@ -12,6 +12,7 @@ from desktop_miner.background import activity
 from desktop_miner.background.chores import ChoreRunner
 from desktop_miner.engine.indexing import ocr_queue as ocr
 from desktop_miner.engine.indexing.indexer import Indexer
+from desktop_miner.engine.indexing.throttle import Throttle
 from desktop_miner.engine.indexing.watcher import Watcher
 from desktop_miner.engine.settings import Settings
 from desktop_miner.engine.workspace import Workspace
@@ -56,6 +57,7 @@ class WatcherLoop:
         self._timers = _Timers()
         self._indexer = Indexer(space.index, space.settings, self._progress)
         self._indexer.rereads = 0
+        self._indexer.throttle = self._throttle = Throttle()
         self._chores = ChoreRunner(space)
         self._watcher: Watcher | None = None
         self._settings: Settings | None = None
@@ -144,7 +146,7 @@ class WatcherLoop:
         due = self._watcher.pending.next_due() if self._watcher and not self._error else None
         # Once something is pending there is no need to wake for each further event.
         if due is None:
-            self._wakeup.wait(_SHORT_TURN if self._chores.running else _IDLE_TURN)
+            self._wakeup.wait(_SHORT_TURN if self._chores.running or self._throttle.is_holding else _IDLE_TURN)
         else:
             self._stop.wait(min(due - time.monotonic(), 0.25))
 
@@ -159,6 +161,7 @@ class WatcherLoop:
             self._wake_time = wake_time
             self._indexer.rest(drop_ocr=True)
             self._timers = _Timers()
+            self._indexer.throttle = self._throttle = Throttle()
         if old and new is not old:
             for task in ("work", "drives", "upkeep"):
                 self._timers.set(task)
@@ -181,6 +184,7 @@ class WatcherLoop:
         if timers.is_due("retry") and not indexer.busy:
             folders += self._to_retry()
         changed, everything = watcher.pending.take(time.monotonic()), timers.is_due("scan")
+        changed += self._throttle.release(time.monotonic())
         if not (changed or folders or everything):
             return
         timers.set("scan")

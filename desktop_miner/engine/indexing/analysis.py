@@ -1,11 +1,12 @@
 """Turns documents into the rows that the stores hold. Text is split into words once, here, for all of them."""
 
+import re
 import unicodedata
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime
-from itertools import accumulate, count, repeat
+from itertools import accumulate, chain, count, filterfalse, islice, repeat
 from typing import NamedTuple
 
 import zstandard
@@ -25,6 +26,8 @@ from desktop_miner.engine.store.records import (
     Name,
     OcrNeed,
     ReadBatch,
+    SpooledParts,
+    TextPart,
     WordCounts,
     name_of,
 )
@@ -33,6 +36,39 @@ from desktop_miner.engine.text.tokens import BARRIER, hyphenated_readings, space
 
 _PAGE_BREAK = "\n\n"
 _APART = f" {BARRIER} ".encode()
+_PART_SIZE = blocks.PART_BLOCKS * blocks.BLOCK_SIZE
+_OVERLAP_WORDS = 200
+_MOST_LATER_WORDS = 200_000
+_has_digit = re.compile(rb"[0-9]").search
+
+Split = list[tuple[int, str]]
+"""The start and text of some blocks."""
+
+
+class LaterText:
+    """Analyses the parts of a long text after the first, and sums them up in bounded memory.
+
+    All their words go into the inverted index. Only those without a digit are counted, up to a limit: the numbers and
+    identifiers of a table or log would fill the vocabulary, and say nothing of its subject.
+    """
+
+    def __init__(self, first: Split) -> None:
+        self.counts: Counter[bytes] = Counter()
+        self.hash = self.blocks = self.size = 0
+        self._block_before = first[-1][1]
+
+    def analyse(self, split: Split) -> TextPart:
+        counts: Counter[bytes] = Counter()
+        words, sketches = _analyse_blocks(split, counts, sketched=True)
+        plain = list(filterfalse(_has_digit, counts))
+        new = islice(filterfalse(self.counts.__contains__, plain), _MOST_LATER_WORDS - len(self.counts))
+        self.counts.update({word: counts[word] for word in chain(filter(self.counts.__contains__, plain), new)})
+        self.hash = xxh3_64_intdigest(words, self.hash)
+        self.blocks += len(split)
+        self.size += sum(len(block) for _, block in split)
+        overlap = without_accents(spaced(self._block_before)).split()[-_OVERLAP_WORDS:]
+        self._block_before = split[-1][1]
+        return TextPart(b" ".join([*overlap, words]), _stored(split, sketches, zstandard.ZstdCompressor(level=1)))
 
 
 class _Added(NamedTuple):
@@ -41,15 +77,21 @@ class _Added(NamedTuple):
     position: int
     optional_ocr: bool
     mail: Document
+    split: Split
+    """Of a long text, the first part."""
+    page_starts: bytes | None
+    later: LaterText | None
+    later_parts: SpooledParts | None
 
 
 class Analyser:
-    """Collects documents, and makes a batch of them."""
+    """Collects documents, and makes a batch of them. `spool` takes the later parts of long texts."""
 
-    def __init__(self) -> None:
+    def __init__(self, spool: Callable[[Iterable[TextPart]], SpooledParts] | None = None) -> None:
         self.files: list[FileResult] = []
         self.size = 0
         self._added: list[_Added] = []
+        self._spool = spool
 
     def add(
         self,
@@ -58,10 +100,32 @@ class Analyser:
         position: int = 0,
         optional_ocr: bool = True,
         mail: Document | None = None,
-    ) -> None:
-        """An attachment takes the `FROM_MAIL` fields of its `mail` and, lacking its own, the date."""
-        self._added.append(_Added(document, file_name, position, optional_ocr, mail or document))
-        self.size += sum(map(len, document.pages)) + 500
+    ) -> int:
+        """Returns the length of its text.
+
+        An attachment takes the `FROM_MAIL` fields of its `mail` and, lacking its own, the date.
+        """
+        pages = list(map(_composed, document.pages))
+        size, starts, later, spooled = sum(map(len, pages)), None, None, None
+        if document.paged:
+            starts = array("I", accumulate((len(page) + len(_PAGE_BREAK) for page in pages[:-1]), initial=0)).tobytes()
+        if document.rest is None and size < _PART_SIZE // 2:
+            split = list(blocks.split(_PAGE_BREAK.join(pages)))
+        else:
+            parts = blocks.split_in_parts(_pieces(pages, document.rest or ()))
+            split = next(parts, [])
+            size = sum(len(block) for _, block in split)
+            if second := next(parts, None):
+                assert self._spool, "a long text needs a spool"
+                later = LaterText(split)
+                spooled = self._spool(map(later.analyse, chain([second], parts)))
+        # Else the whole of a long text would stay in memory until the batch is made.
+        document.pages = []
+        self._added.append(
+            _Added(document, file_name, position, optional_ocr, mail or document, split, starts, later, spooled)
+        )
+        self.size += size + 500
+        return size + (later.size if later else 0)
 
     def drop_last(self, documents: int) -> None:
         del self._added[len(self._added) - documents :]
@@ -70,18 +134,15 @@ class Analyser:
         """Each step runs over all documents before the next: the processor's caches make that far quicker."""
         added, files, counter = self._added, self.files, WordCounter()
         self._added, self.files, self.size = [], [], 0
-        pages = [[_composed(page) for page in one.document.pages] for one in added]
-        split = [list(blocks.split(_PAGE_BREAK.join(each))) for each in pages]
-        compress = zstandard.ZstdCompressor(level=1).compress
-        packed = [[compress(block.encode()) for _, block in each] for each in split]
         metadata = list(map(_metadata, added))
         labels = list(map(labels_of, [one.document.name or one.file_name for one in added], metadata))
-        texts = [analyse_text(*each, counter) for each in zip(split, labels, strict=True)]
-        documents = []
-        for at, (one, text) in enumerate(zip(added, texts, strict=True)):
-            row = _row(one, metadata[at], labels[at].name, pages[at], text)
-            stored = list(map(Block, [start for start, _ in split[at]], text.sketches, packed[at]))
-            documents.append(AnalysedDocument(row, labels[at], text.words, stored))
+        texts = [analyse_text(one.split, own, counter, one.later) for one, own in zip(added, labels, strict=True)]
+        compressor = zstandard.ZstdCompressor(level=1)
+        stored = [_stored(one.split, text.sketches, compressor) for one, text in zip(added, texts, strict=True)]
+        documents = [
+            AnalysedDocument(_row(one, fields, own.name, text), own, text.words, packed, one.later_parts)
+            for one, fields, own, text, packed in zip(added, metadata, labels, texts, stored, strict=True)
+        ]
         return ReadBatch(files, documents, counter.finished())
 
 
@@ -127,16 +188,41 @@ def _composed(page: str) -> str:
     return page if page.isascii() else unicodedata.normalize("NFC", page)
 
 
-def analyse_text(split: list[tuple[int, str]], labels: Labels, counter: WordCounter) -> AnalysedText:
-    """`split` has the start and text of each block. The words of text and labels are added to `counter`."""
+def _pieces(pages: list[str], rest: Iterable[str]) -> Iterator[str]:
+    for number, page in enumerate(pages):
+        yield _PAGE_BREAK if number else ""
+        yield from (page[at : at + _PART_SIZE] for at in range(0, len(page), _PART_SIZE))
+    yield from map(_composed, rest)
+
+
+def _stored(split: Split, sketches: list[bytes | None], compressor: zstandard.ZstdCompressor) -> list[Block]:
+    return [
+        Block(start, sketch, compressor.compress(text.encode()))
+        for (start, text), sketch in zip(split, sketches, strict=True)
+    ]
+
+
+def analyse_text(split: Split, labels: Labels, counter: WordCounter, later: LaterText | None = None) -> AnalysedText:
+    """The words of text and labels are added to `counter`. Of a long text, `split` is the first part."""
     counts: Counter[bytes] = Counter()
+    words, sketches = _analyse_blocks(split, counts, sketched=len(split) > 1)
+    if later:
+        counts.update(later.counts)
+    language = LANGUAGES.index(detect(counts))
+    counter.add(language, counts, labels)
+    text_hash = xxh3_64_intdigest(words, later.hash if later else 0) >> 1 if counts or later else 0
+    return AnalysedText(words, sketches, language, text_hash)
+
+
+def _analyse_blocks(split: Split, counts: Counter[bytes], sketched: bool) -> tuple[bytes, list[bytes | None]]:
+    """The folded words, and each block's sketch. The words are added to `counts`."""
     folded, sketches, hyphenated = [], list[bytes | None](), []
     for _, block in split:
         lowered = spaced(block)
         words = lowered.split()
         counts.update(words)
         folded.append(without_accents(lowered))
-        if len(split) > 1:
+        if sketched:
             sketches.append(blocks.sketch(set(words) if lowered.isascii() else map(without_accents, set(words))))
         else:
             sketches.append(None)
@@ -146,16 +232,12 @@ def analyse_text(split: list[tuple[int, str]], labels: Labels, counter: WordCoun
         # If the joined word occurs again in the document, the hyphen only broke the line: its halves are no words.
         if counts[halves.replace(b" ", b"")] < 2:
             counts.update([half for half in halves.split() if half not in counts])
-    language, whole = LANGUAGES.index(detect(counts)), b" ".join(folded)
-    counter.add(language, counts, labels)
-    return AnalysedText(whole, sketches, language, xxh3_64_intdigest(whole) >> 1 if counts else 0)
+    return b" ".join(folded), sketches
 
 
-def _row(added: _Added, metadata: Metadata, name: Name, pages: list[str], text: AnalysedText) -> DocumentRow:
-    document, starts = added.document, None
+def _row(added: _Added, metadata: Metadata, name: Name, text: AnalysedText) -> DocumentRow:
+    document = added.document
     kind = "mail" if document.sender else kind_of(name.format)
-    if document.paged:
-        starts = array("I", accumulate((len(page) + len(_PAGE_BREAK) for page in pages[:-1]), initial=0)).tobytes()
     return DocumentRow(
         member=document.member or "",
         position=added.position,
@@ -166,8 +248,8 @@ def _row(added: _Added, metadata: Metadata, name: Name, pages: list[str], text: 
         size=document.size if document.member else None,
         date=_seconds(document.date or added.mail.date),
         language=text.language,
-        pages=starts,
-        blocks=len(text.sketches),
+        pages=added.page_starts,
+        blocks=len(added.split) + (added.later.blocks if added.later else 0),
         text_hash=text.hash,
         state=document.state.value,
         reason=document.reason,

@@ -1,6 +1,7 @@
 """Bringing the index up to date: scan, then read in steps, so that the caller can do other things in between."""
 
 import os
+import time
 from collections.abc import Callable, Collection, Iterable
 
 from desktop_miner.engine import readers
@@ -13,6 +14,7 @@ from desktop_miner.engine.indexing.pool import Pool, Task
 from desktop_miner.engine.indexing.reconcile import reconcile
 from desktop_miner.engine.indexing.recorder import Recorder
 from desktop_miner.engine.indexing.scan import Scanner, Survey, why_absent
+from desktop_miner.engine.indexing.throttle import Throttle
 from desktop_miner.engine.indexing.worker import Job, Limits
 from desktop_miner.engine.settings import SettingsFile
 from desktop_miner.engine.store.catalog import FileRecord
@@ -38,6 +40,8 @@ class Indexer:
         self.recorder = Recorder(index, settings)
         self.rereads = 2
         """How often a file that changed while it was read is read again. A watcher will hear of the change anyway."""
+        self.throttle: Throttle | None = None
+        """A watcher sets one, and scans the paths that it releases."""
         self.had_transient_failure = False
         self._index, self._report = index, report
         self._pool = Pool(index.home, limits or Limits())
@@ -80,7 +84,9 @@ class Indexer:
             plan.changes.removed += self.recorder.drop_unwanted(exclusions_too=False)
         for name, count in vars(plan.changes).items():
             vars(self.changes)[name] += count
-        self._queue(plan.jobs, first=paths is not None)
+        now = time.monotonic()
+        jobs = [job for job in plan.jobs if not (self.throttle and self.throttle.holds_back(job.path, now))]
+        self._queue(jobs, first=paths is not None)
 
     def queue_ocr(self, languages: Callable[[], list[str]], all_pictures: bool = False) -> None:
         """`languages` is asked only if there is work. A file is tried once, unless it changes."""
@@ -98,7 +104,7 @@ class Indexer:
             self._feed(spare_a_core)
             while finished:
                 self._store_task(finished[0])
-                finished.pop(0).spool.unlink(missing_ok=True)
+                finished.pop(0).remove_spool()
         finally:
             self._pool.tasks += finished
         if self.reading:
@@ -187,6 +193,11 @@ class Indexer:
             # A password may have been removed while the file was being read.
             self.recorder.lock_again()
         self._follower.stored(files)
+        if self.throttle and not jobs[0].ocr_languages:
+            for result in files:
+                # Of a mailbox, only the new mail is read.
+                if result.is_last and not result.prefix_hash:
+                    self.throttle.note_read(result.path, result.text_size, time.monotonic())
         if len(jobs) > _MANY_FILES:
             self._index.database.flush_in_background()
         self.had_transient_failure |= checked.transient_failure

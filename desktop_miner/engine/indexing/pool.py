@@ -37,6 +37,10 @@ class Task:
     def is_ocr(self) -> bool:
         return bool(self.jobs[0].ocr_languages)
 
+    def remove_spool(self) -> None:
+        self.spool.unlink(missing_ok=True)
+        worker.parts_file(self.spool).unlink(missing_ok=True)
+
 
 class Pool:
     """A worker starts whenever a task finds none idle. A thread for each feeds it, also while the caller is busy."""
@@ -78,7 +82,7 @@ class Pool:
                     raise
                 except Exception as error:
                     batch = self.failure(task, error)
-                task.spool.unlink(missing_ok=True)
+                task.remove_spool()
                 yield batch
 
     def finished(self, timeout: float) -> list[Task]:
@@ -165,7 +169,7 @@ class Pool:
 
 
 def read_unindexed(home: Home, path: str, needs_text: bool = True) -> ReadBatch:
-    """Read a file without storing it, in a worker and under the usual limits. Of a large container, only the start."""
+    """Read a file without storing it, in a worker and under the usual limits. Of a large one, only the start."""
     if not os.path.isfile(path):
         raise MinerError(f"{path} is a folder, not a file." if os.path.isdir(path) else f"There is no file {path}.")
     with closing(Pool(home, Limits())) as pool:

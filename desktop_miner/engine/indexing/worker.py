@@ -6,7 +6,7 @@ import pickle
 import re
 import stat
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -18,7 +18,7 @@ from desktop_miner.engine.indexing import hashing
 from desktop_miner.engine.indexing.analysis import Analyser
 from desktop_miner.engine.passwords import SavedPasswords
 from desktop_miner.engine.readers import Document
-from desktop_miner.engine.store.records import FileResult, ReadBatch, Stamp, stamp_of
+from desktop_miner.engine.store.records import FileResult, ReadBatch, SpooledParts, Stamp, TextPart, stamp_of
 from desktop_miner.errors import MinerError
 from desktop_miner.model import State
 from desktop_miner.reasons import Reason, because, code_of
@@ -84,15 +84,24 @@ def prepare(limits: Limits) -> None:
 
 def read_files(jobs: list[Job], home_path: Path, spool: Path, link: Link) -> None:
     """Batches go to the file `spool`: a pipe would stall the worker whenever the writer is busy. A file is a step."""
-    home, analyser = Home(home_path), Analyser()
+    home = Home(home_path)
 
-    def flush() -> None:
+    def append(path: Path, value: ReadBatch | TextPart) -> int:
         try:
-            with open(spool, "ab") as file:
-                pickle.dump(analyser.take(), file, pickle.HIGHEST_PROTOCOL)
+            with open(path, "ab") as file:
+                offset = file.tell()
+                pickle.dump(value, file, pickle.HIGHEST_PROTOCOL)
         except OSError as error:
             raise home.cannot_write(error) from None
+        return offset
 
+    def spool_parts(parts: Iterable[TextPart]) -> SpooledParts:
+        return SpooledParts(parts_file(spool), [append(parts_file(spool), part) for part in parts])
+
+    def flush() -> None:
+        append(spool, analyser.take())
+
+    analyser = Analyser(spool_parts)
     # All small files first: calls to the system, in between the parsing, would slow both.
     fetched = []
     for number, job in enumerate(jobs):
@@ -121,6 +130,10 @@ def _fetch(job: Job) -> tuple[Stamp, bytes] | None:
     except OSError:
         return None
     return (stamp_of(status), data) if data is not None and len(data) == status.st_size else None
+
+
+def parts_file(spool: Path) -> Path:
+    return spool.with_suffix(".parts")
 
 
 def spooled(spool: Path) -> Iterator[ReadBatch]:
@@ -193,6 +206,7 @@ class _FileReader:
             start=result.start,
             passwords=self._passwords,
             on_unlock=self._note_password,
+            in_pieces=True,
         )
         position = result.start
         mails: list[Document] = []
@@ -215,7 +229,8 @@ class _FileReader:
             mails = [mail for mail in mails if not mail.member or (document.member or "").startswith(mail.member + "/")]
             mails += [document] if document.sender else []
             mail = mails[-1] if mails else None
-            analyser.add(document, self._name, position if document.member else 0, not job.all_pictures, mail)
+            own_position = position if document.member else 0
+            result.text_size += analyser.add(document, self._name, own_position, not job.all_pictures, mail)
             result.document_count += 1
         if self._is_mailbox:
             before = job.prefix_hash if result.start else None

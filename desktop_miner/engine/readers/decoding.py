@@ -3,6 +3,7 @@
 import codecs
 import logging
 import re
+from collections.abc import Iterator
 
 import webencodings
 from bs4.dammit import EncodingDetector, UnicodeDammit
@@ -23,6 +24,7 @@ _RARE = word_list(
 )
 # A power cut leaves a run of zeros in a log. A multiple of four, so that UTF-16 and UTF-32 stay aligned without it.
 _ZERO_RUN = bytes(8)
+_LONGEST_LINE = 1 << 16
 _JIS_RUN = re.compile(rb"\x1b(\$[B@]|\([BJI])([^\x1b]*)")
 _HIGH_BIT = bytes.maketrans(bytes(range(0x21, 0x7F)), bytes(range(0xA1, 0xFF)))
 
@@ -86,13 +88,45 @@ def _named(label: str | None) -> webencodings.Encoding | None:
 
 def read_text(source: Source, document: Document) -> str:
     """The whole of a text file, up to the limit."""
-    is_cut = source.size > limits.TEXT_BYTES
+    is_cut = _mark_if_cut(source, document)
     text = decode(source.stream.read(limits.TEXT_BYTES if is_cut else -1).replace(_ZERO_RUN, b""))
-    if is_cut:
+    return text[: _after_last_space(text)] if is_cut else text
+
+
+def read_text_in_pieces(source: Source, document: Document) -> Iterator[str]:
+    """As `read_text`, a few megabytes at a time. Pieces end between words."""
+    is_cut, left = _mark_if_cut(source, document), ""
+    for piece in _decoded_pieces(source):
+        text = left + piece
+        end = _after_last_space(text)
+        yield text[:end]
+        left = text[end:]
+    if not is_cut:
+        yield left
+
+
+def _mark_if_cut(source: Source, document: Document) -> bool:
+    if is_cut := source.size > limits.TEXT_BYTES:
         mark_partial(document, because("text-limit", megabytes=limits.TEXT_BYTES // limits.MB))
-        # Without the word that the limit cut through.
-        return text[: max(text.rfind("\n"), text.rfind(" ")) + 1] or text
-    return text
+    return is_cut
+
+
+def _after_last_space(text: str) -> int:
+    return max(text.rfind("\n"), text.rfind(" ")) + 1 or len(text)
+
+
+def _decoded_pieces(source: Source) -> Iterator[str]:
+    """The encoding is that of the first piece that shows one: plain ASCII fits most."""
+    decoder, left = None, min(source.size, limits.TEXT_BYTES)
+    while data := source.stream.read(min(left, limits.TEXT_PIECE_BYTES)):
+        if b"\0" not in data:
+            # Not UTF-16, so a line ends where a character does.
+            data += source.stream.readline(min(left - len(data), _LONGEST_LINE))
+        left -= len(data)
+        data = data.replace(_ZERO_RUN, b"")
+        if decoder is None and not (data.isascii() and b"\0" not in data and b"\x1b$" not in data):
+            decoder = webencodings.IncrementalDecoder(_named(encoding_of(data)) or webencodings.UTF8)
+        yield decoder.decode(data) if decoder else data.decode()
 
 
 def code_page(number: object) -> str | None:

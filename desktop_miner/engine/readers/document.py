@@ -1,6 +1,6 @@
 """The options that readers are given, and the document that they fill in."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -37,6 +37,8 @@ class Options:
     """Gives the user's passwords by their ids. It is called only when something is locked."""
     on_unlock: Callable[[str], None] = lambda key: None
     """Called with the id of each password that opens something."""
+    in_pieces: bool = False
+    """Whether the caller reads `Document.rest`, so that a large text file need not be in memory at once."""
 
 
 @dataclass
@@ -44,6 +46,8 @@ class Document(Metadata):
     """A file's own text, or that of a message, attachment or archive entry in it."""
 
     pages: list[str] = field(default_factory=list)
+    rest: Iterator[str] | None = None
+    """With `Options.in_pieces`: the text that follows `pages`. Read it before asking for the next document."""
     paged: bool = False
     """Whether `pages` are pages, slides or sheets that a person would count."""
     member: str | None = None

@@ -8,6 +8,9 @@ DEPTH = 10
 TEXT_BYTES = 128 * MB
 """Of one text file or web page."""
 
+TEXT_PIECE_BYTES = 2 * MB
+"""A larger text file is indexed in pieces of this size."""
+
 MEMBER_BYTES = 2048 * MB
 """Of one unpacked message, attachment or archive entry."""
 

@@ -4,7 +4,7 @@ import re
 from array import array
 from binascii import crc_hqx
 from collections.abc import Iterable, Iterator
-from itertools import repeat
+from itertools import islice, repeat
 from typing import NamedTuple
 
 import zstandard
@@ -12,6 +12,8 @@ import zstandard
 BLOCK_SIZE = 32_768
 NUMBER_BITS = 24
 """A block's id is its document's id, shifted by these bits, plus its number."""
+PART_BLOCKS = 64
+"""A longer text is analysed and stored in *parts* of this many blocks, so that memory does not grow with its size."""
 
 # The best place to cut is a space: a line break may be inside a Chinese word, and a full stop inside a number.
 _BREAKS = (re.compile(r"[ \t。、，]"), re.compile(r"[\s,;.]"))
@@ -39,6 +41,25 @@ def split(text: str) -> Iterator[tuple[int, str]]:
         start = end
     if start < len(text):
         yield start, text[start:]
+
+
+def split_in_parts(pieces: Iterable[str]) -> Iterator[list[tuple[int, str]]]:
+    """As `split`, for a text that comes in pieces, with the blocks of one part at a time."""
+
+    def all_blocks() -> Iterator[tuple[int, str]]:
+        start, last = 0, ""
+        for piece in pieces:
+            text, last = last + piece, ""
+            for _, block in split(text):
+                if last:
+                    yield start, last
+                start, last = start + len(last), block
+        if last:
+            yield start, last
+
+    found = all_blocks()
+    while part := list(islice(found, PART_BLOCKS)):
+        yield part
 
 
 def sketch(words: Iterable[bytes]) -> bytes:

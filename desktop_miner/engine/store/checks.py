@@ -21,6 +21,10 @@ _AGREEMENTS = {
         f"SELECT id >> {NUMBER_BITS}, count(*) FROM blocks GROUP BY 1",
     ),
     "Inverted index": (_DOCUMENTS, "SELECT rowid FROM text_index"),
+    "Index of long texts": (
+        "SELECT id FROM later_index_docsize",
+        "SELECT l.id FROM later_index_docsize l CROSS JOIN blocks b ON b.id = l.id",
+    ),
     "Index of names and fields": (_DOCUMENTS, "SELECT rowid FROM field_index"),
     "Index of name parts": (_DOCUMENTS, "SELECT rowid FROM name_parts"),
     "Index of folder names": ("SELECT id FROM folders", "SELECT rowid FROM folder_index"),

@@ -5,11 +5,14 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from desktop_miner.engine.store.database import Database
+from desktop_miner.engine.store.blocks import NUMBER_BITS
+from desktop_miner.engine.store.database import Database, listed
 
 Ids = NDArray[np.int64]
 
-TABLES = ("text_index", "field_index", "name_parts", "folder_index", "stem_parts")
+TABLES = ("text_index", "later_index", "field_index", "name_parts", "folder_index", "stem_parts")
+# Most libraries have no long text. This finds that out in a fraction of the time of a MATCH.
+_ANY_LATER = "EXISTS (SELECT 1 FROM later_index_docsize)"
 
 
 def phrase(words: Sequence[str], prefix: bool = False) -> str:
@@ -33,7 +36,18 @@ class InvertedIndex:
 
     def anywhere(self, expression: str) -> Ids:
         """Documents with a match in their text, name, title or people. One may come twice."""
-        return np.concatenate([self._match("text_index", expression), self._match("field_index", expression)])
+        found = [self._match(table, expression) for table in ("text_index", "field_index")]
+        return np.concatenate([*found, self.in_later_parts(expression)])
+
+    def in_later_parts(self, expression: str) -> Ids:
+        """Long texts with a match after their first part, where the tf-idf store lacks the numbers."""
+        return self._match("later_index", expression, _ANY_LATER) >> NUMBER_BITS
+
+    def among_later_words(self, words: Iterable[str]) -> list[str]:
+        """Those of `words` that a long text has after its first part."""
+        return self._database.column(
+            f"SELECT term FROM json_each(?) CROSS JOIN later_words ON term = value WHERE {_ANY_LATER}", listed(words)
+        )
 
     def in_field(self, field: str, expression: str) -> Ids:
         return self._match("field_index", f"{field} : {expression}")
@@ -49,7 +63,7 @@ class InvertedIndex:
         return any(
             self._database.run(f"SELECT 1 FROM {table} WHERE {table} MATCH ? LIMIT 1", expression)
             for table in ("text_index", "field_index")
-        )
+        ) or bool(len(self.in_later_parts(expression)))
 
     def some_texts_with(self, word: str, limit: int) -> list[int]:
         return self._database.column(
@@ -60,6 +74,8 @@ class InvertedIndex:
         """The number of texts that hold this very form."""
         return int(self._database.value("SELECT doc FROM text_words WHERE term = ?", word) or 0)
 
-    def _match(self, table: str, expression: str) -> Ids:
-        found = self._database.value(f"SELECT group_concat(rowid) FROM {table} WHERE {table} MATCH ?", expression)
+    def _match(self, table: str, expression: str, only_if: str = "1") -> Ids:
+        found = self._database.value(
+            f"SELECT group_concat(rowid) FROM {table} WHERE {only_if} AND {table} MATCH ?", expression
+        )
         return np.fromstring(found or "", np.int64, sep=",")

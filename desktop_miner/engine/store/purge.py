@@ -33,7 +33,8 @@ def purge(index: Index) -> None:
         dropped = index.counter("dropped")
         database.run(
             "DELETE FROM words WHERE word IN "
-            "(SELECT word FROM words EXCEPT SELECT term FROM text_words EXCEPT SELECT term FROM field_words)"
+            "(SELECT word FROM words EXCEPT SELECT term FROM text_words EXCEPT SELECT term FROM field_words "
+            "EXCEPT SELECT term FROM later_words)"
         )
         unused = database.column(
             "DELETE FROM terms WHERE NOT EXISTS (SELECT 1 FROM words WHERE term = terms.id) RETURNING id"

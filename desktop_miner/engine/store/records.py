@@ -1,9 +1,12 @@
 """The rows that workers hand to the writer. Light to import, and cheap to pickle."""
 
 import os
+import pickle
 from array import array
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
 from desktop_miner.engine.kinds import format_of
@@ -131,12 +134,35 @@ class AnalysedText(NamedTuple):
     hash: int
 
 
+class TextPart(NamedTuple):
+    """One of the parts of a long text after the first; see `blocks.PART_BLOCKS`."""
+
+    words: bytes
+    """Folded, for the inverted index. They begin with the last words of the part before, so no phrase is cut."""
+    blocks: list[Block]
+
+
+class SpooledParts(NamedTuple):
+    """Where a worker has put the later parts of a text."""
+
+    file: Path
+    offsets: list[int]
+
+    def load(self) -> Iterator[TextPart]:
+        with open(self.file, "rb") as file:
+            for offset in self.offsets:
+                file.seek(offset)
+                yield pickle.load(file)
+
+
 class AnalysedDocument(NamedTuple):
     row: DocumentRow
     labels: Labels
     text_words: bytes
     """The folded words of the text, for the inverted index."""
     blocks: list[Block]
+    later_parts: SpooledParts | None
+    """Of a long text, `text_words` and `blocks` hold only the first part."""
 
 
 @dataclass
@@ -168,6 +194,8 @@ class FileResult:
     is_last: bool = True
     """Whether this batch holds the file's first documents, and its last."""
     document_count: int = 0
+    text_size: int = 0
+    """The characters of text that were read from the file so far."""
     state: str = ""
     reason: str | None = None
     hash: bytes | None = None

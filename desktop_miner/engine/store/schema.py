@@ -145,4 +145,11 @@ _SECOND += [
     "ALTER TABLE documents ADD COLUMN locality TEXT NOT NULL DEFAULT ''",
     "CREATE INDEX documents_by_locality ON documents (locality) WHERE locality != ''",
 ]
+# The inverted index of the later parts of long texts. rowid is the id of the part's first block. It is a table of its
+# own, so that the millions of identifiers in a log or a table do not slow down the prefixes and merges of all else.
+_SECOND += [
+    "CREATE VIRTUAL TABLE later_index USING fts5 (words, content='', contentless_delete=1, tokenize='ascii')",
+    "CREATE VIRTUAL TABLE later_words USING fts5vocab (later_index, row)",
+    "INSERT INTO later_index (later_index, rank) VALUES ('automerge', 16), ('crisismerge', 32), ('pgsz', 8000)",
+]
 MIGRATIONS = (_FIRST, ";".join(_SECOND))

@@ -12,7 +12,7 @@ import numpy as np
 from desktop_miner.engine.kinds import kind_of
 from desktop_miner.engine.metadata import SEARCH_COLUMNS
 from desktop_miner.engine.store import vectors
-from desktop_miner.engine.store.blocks import NUMBER_BITS
+from desktop_miner.engine.store.blocks import NUMBER_BITS, PART_BLOCKS, Block
 from desktop_miner.engine.store.catalog import UNDER, Catalog, DocumentRecord, FileMove, FileRecord, Obstacle, under
 from desktop_miner.engine.store.database import Database, listed
 from desktop_miner.engine.store.records import (
@@ -24,6 +24,7 @@ from desktop_miner.engine.store.records import (
     Labels,
     ReadBatch,
     Stamp,
+    TextPart,
     WordCounts,
     field_of,
 )
@@ -47,6 +48,10 @@ _FILE_COLUMNS = (*Stamp._fields, "retry", *_RESULT_COLUMNS)
 _row_values, _result_values = attrgetter(*_DOCUMENT_COLUMNS), attrgetter(*_RESULT_COLUMNS)
 _INSERT_FILE = _insert("files", "folder", "name", *_FILE_COLUMNS)
 _UPDATE_FILE = f"UPDATE files SET {' = ?, '.join(_FILE_COLUMNS)} = ? WHERE id = ?"
+
+
+def _block_rows(first: int, blocks: list[Block]) -> list[tuple[object, ...]]:
+    return [(key, *block) for key, block in enumerate(blocks, first)]
 
 
 class Writer:
@@ -143,6 +148,12 @@ class Writer:
                 "UPDATE blocks SET sketch = ? WHERE id = ?", zip(text.sketches, count(key << NUMBER_BITS))
             )
         vectors.write(self._database, ids, rows.chosen(np.array(changed)))
+
+    def store_part(self, document: int, number: int, part: TextPart) -> None:
+        """Add or replace one of the later parts of a long text. They are numbered from 1."""
+        first = (document << NUMBER_BITS) + number * PART_BLOCKS
+        self._run("INSERT OR REPLACE INTO later_index (rowid, words) VALUES (?, ?)", first, part.words)
+        self._database.run_many("INSERT OR REPLACE INTO blocks VALUES (?, ?, ?, ?)", _block_rows(first, part.blocks))
 
     def start_analyser(self, version: int) -> None:
         """Mark all documents as outdated, and index the folders' names again."""
@@ -270,9 +281,9 @@ class Writer:
         run_many(
             "INSERT INTO blocks VALUES (?, ?, ?, ?)",
             [
-                ((key << NUMBER_BITS) + number, *block)
+                row
                 for key, one in zip(ids, documents, strict=True)
-                for number, block in enumerate(one.blocks)
+                for row in _block_rows(key << NUMBER_BITS, one.blocks)
             ],
         )
         vectors.write(self._database, ids, rows)
@@ -281,6 +292,10 @@ class Writer:
             "INSERT INTO text_index (rowid, words) VALUES (?, ?)",
             [(key, one.text_words) for key, one in zip(ids, documents, strict=True)],
         )
+        for key, one in zip(ids, documents, strict=True):
+            if one.later_parts:
+                for number, part in enumerate(one.later_parts.load(), 1):
+                    self.store_part(key, number, part)
 
     def _relabel(self, documents: list[int], labels: list[Labels]) -> None:
         self._unindex_fields(listed(documents))
@@ -314,13 +329,14 @@ class Writer:
             return
         ids = listed(sorted(documents))
         self._run(f"INSERT OR IGNORE INTO dropped_texts SELECT text_hash FROM documents WHERE id {_EACH}", ids)
-        self._run(f"DELETE FROM documents WHERE id {_EACH}", ids)
+        sizes = self._run(f"DELETE FROM documents WHERE id {_EACH} RETURNING id << {NUMBER_BITS}, blocks", ids)
         self._run(f"DELETE FROM text_index WHERE rowid {_EACH}", ids)
         self._unindex_fields(ids)
-        self._database.run_many(
-            "DELETE FROM blocks WHERE id >= ? AND id < ?",
-            [(key << NUMBER_BITS, (key + 1) << NUMBER_BITS) for key in documents],
-        )
+        parts = sorted(first + number for first, blocks in sizes for number in range(0, blocks, PART_BLOCKS))
+        if later := [first for first in parts if first % (1 << NUMBER_BITS)]:
+            self._run(f"DELETE FROM later_index WHERE rowid {_EACH}", listed(later))
+        # A part at a time, since SQLite keeps in memory what one statement changes.
+        self._database.run_many(f"DELETE FROM blocks WHERE id >= ?1 AND id < ?1 + {PART_BLOCKS}", zip(parts))
         vectors.drop(self._database, documents)
 
     def _count_dropped(self, documents: int) -> None:

@@ -45,6 +45,8 @@ _MOST_NUMBERS = 24
 
 MOST_PARTS = 24
 """A query of more different words is ranked by BM25 alone."""
+_SHORTEST_LATER_PREFIX = 5
+"""Anything shorter starts too many of the identifiers in a table."""
 
 
 class Scorer:
@@ -249,6 +251,8 @@ class Scorer:
     ) -> Array:
         self.checkpoint()
         text, labels = _bm25(self.matrix, expansion)
+        if len(found := self._in_long_texts(label, expansion)):
+            text[found] = np.maximum(text[found], _FLOOR)
         if folder_expression and len(found := self.index.inverted.folders(folder_expression)):
             np.maximum(labels, folders.in_folders(self.matrix, found) * np.float32(_FOLDER), out=labels)
         if tagged is not None:
@@ -265,6 +269,13 @@ class Scorer:
         gains *= times * _idf(self.matrix, holding)
         self.credit(label, gains)
         return mask
+
+    def _in_long_texts(self, word: str, expansion: Expansion) -> Array:
+        """The long texts that have the word after their first part, where not all words are counted."""
+        phrases = [inverted.phrase([form]) for form in expansion.forms if not self.terms.stop_in(word)]
+        if len(expansion.prefix) >= _SHORTEST_LATER_PREFIX:
+            phrases.append(inverted.phrase([expansion.prefix], prefix=True))
+        return self.index.inverted.in_later_parts(inverted.any_of(phrases)) if phrases else np.zeros(0, np.intp)
 
     def _add_bonus(self, label: str, mask: Array, weight: float, holding: int | None = None) -> None:
         if self._mode == "best":

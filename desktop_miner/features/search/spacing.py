@@ -182,7 +182,8 @@ def _padded_pieces(
 
 
 def _known(index: Index, candidates: list[tuple[int, int, str]], also: Collection[str]) -> _Pieces:
-    known = {word for _, _, word in index.vocabulary.among({word for _, _, word in candidates})}.union(also)
+    asked = {word for _, _, word in candidates}
+    known = {word for _, _, word in index.vocabulary.among(asked)}.union(also, index.inverted.among_later_words(asked))
     pieces: _Pieces = defaultdict(list)
     for start, end, word in candidates:
         if word in known:
