@@ -37,6 +37,8 @@ __all__ = [
 Report = Callable[[Progress], None]
 Pairs = Iterable[tuple[str | Path, str | Path]]
 
+_MANY_TO_READ = 20
+
 
 class Actions:
     """Each action is one batch that can be undone, and never overwrites: a taken name gets a number.
@@ -269,11 +271,19 @@ def _remember_drives(space: Workspace, plan: Plan) -> None:
 def _mover(space: Workspace, report: Report, wait: bool = True) -> Iterator[Mover]:
     space.home.create()
     mover = Mover(Journal(space.user.database), Presence(space).is_offline, report, partial(_keep_excluded, space))
+    finished = False
+
+    def report_reading(now: Progress) -> None:
+        """Copies and files back from the trash have to be read, which can take long. After a stop, it would raise."""
+        if finished and now.phase == "reading" and now.total >= _MANY_TO_READ:
+            report(now)
+
     try:
         with filelock.FileLock(space.home.path / "moves.lock", blocking=wait):
             mover.recover()
             try:
                 yield mover
+                finished = True
             finally:
                 # A scan would have to guess the files' new paths, and does not see a move out of the library.
                 space.user.identities.relocate(mover.relocated)
@@ -281,7 +291,7 @@ def _mover(space: Workspace, report: Report, wait: bool = True) -> Iterator[Move
         if mover.touched:
             # A failure to index must not fail the moves. The next scan finds the files.
             with suppress(MinerError):
-                catch_up(space, mover.touched, no_progress)
+                catch_up(space, mover.touched, report_reading)
 
 
 def _keep_excluded(space: Workspace, origin: str, goal: str) -> None:

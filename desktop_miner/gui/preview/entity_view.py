@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Iterator
 from datetime import date
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFileDialog, QFormLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QWidget
 
 from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.plain import tooltip
 from desktop_miner.gui.widgets.buttons import Button
+from desktop_miner.gui.widgets.dialogs import pick_new_file
 from desktop_miner.gui.widgets.labels import Label
 from desktop_miner.gui.widgets.layout import clear, column, frame, row
 from desktop_miner.values.documents import Entities, Entity, Event, Relation
@@ -141,13 +141,7 @@ class EntityView(QWidget):
         return card
 
     def _choose_file(self, event: Event) -> None:
-        dialog = QFileDialog(self.window(), "Save the event", str(Path.home()), "Calendar files (*.ics)")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix("ics")
-        dialog.selectFile(f"Event {event.date}.ics")
-        dialog.accepted.connect(lambda: self._save(event, dialog.selectedFiles()[0]))
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.open()
+        pick_new_file(self, "Save the event", f"Event {event.date}.ics", lambda path: self._save(event, path))
 
     def _save(self, event: Event, path: str) -> None:
         # The dialog has asked before it names a file that exists.

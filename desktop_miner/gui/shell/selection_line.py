@@ -72,6 +72,8 @@ class SelectionLine(QWidget):
         self._doing = doing
 
     def _on_progress(self, now: Progress) -> None:
+        if now.phase == "reading":
+            self._doing = "Reading"
         self._meter.set(now.done, now.total)
         self._show(f"{now.done:,} of {now.total:,}" if now.total > 1 else "")
 
