@@ -18,6 +18,7 @@ _TROUBLES = (State.FAILED, State.PARTIAL, State.LOCKED)
 
 def index(
     folders: Annotated[list[Path] | None, typer.Argument(metavar="[FOLDER]...", readable=False)] = None,
+    suggested: Annotated[bool, typer.Option("--suggested", help="Also add the usual folders and your mail.")] = False,
     ocr: Annotated[bool, typer.Option("--ocr", help="Also read scans and all pictures now.")] = False,
     meaning: Annotated[bool | None, typer.Option(help="Turn search by meaning on, and embed now; or off.")] = None,
     model: Annotated[Path | None, typer.Option(metavar="FOLDER", help="With --meaning: download no model.")] = None,
@@ -29,7 +30,10 @@ def index(
             library.meaning.enable(model)
         elif meaning is False:
             library.meaning.disable()
-        _update(library, folders or [], as_json, ocr=ocr, meaning=model or bool(meaning))
+        usual = [Path(path) for path in library.folders.suggested()] if suggested else []
+        if usual:
+            say("Adding " + ", ".join(map(str, usual)))
+        _update(library, [*(folders or []), *usual], as_json, ocr=ocr, meaning=model or bool(meaning))
 
 
 def retry(
@@ -94,6 +98,7 @@ def status(
         return
     if not now.folders:
         show("No folder is indexed yet. Add one with: desktop-miner index FOLDER")
+        show("Or add your usual folders and your mail with: desktop-miner index --suggested")
         return
     show_table(["Folder", "Files", ""], [(one.path, one.files, "" if one.online else "offline") for one in now.folders])
     states = ", ".join(f"{count:,} {name}" for name, count in now.states.items())

@@ -134,17 +134,6 @@ def mounts() -> dict[str, bool]:
     }
 
 
-def usual_folders() -> list[str]:
-    """Where people keep their documents, as far as these exist here."""
-    import platformdirs
-
-    home = Path.home()
-    places = [platformdirs.user_documents_path(), platformdirs.user_desktop_path(), platformdirs.user_downloads_path()]
-    for parent in (home, home / "Library/CloudStorage"):
-        places += sorted([*parent.glob("Dropbox*"), *parent.glob("OneDrive*")])
-    return list(dict.fromkeys(str(place.resolve()) for place in places if place.is_dir() and place != home))
-
-
 def flush(descriptor: int) -> None:
     """Flush to the disk, so that what was written survives a power cut."""
     if sys.platform == "darwin":

@@ -24,6 +24,9 @@ def test_from_an_empty_home_to_an_opened_hit(start, tmp_path, library):
     assert library.folders.paths() == [str(tmp_path / "Documents")]
 
     assert not library.meaning.status().requested
+    user.click("Document (1)")
+    assert user.names() == ["Documents.txt"]
+    user.press("Esc")
     user.type("chimney")
     assert user.names() == ["Documents.txt"]
     user.press("Return")

@@ -22,6 +22,13 @@ _GROUPS = {
         *("*.kdbx", "*.kdb", "*.psafe3", "*.1pux", "*.1pif", "*.opvault", "*.agilekeychain", "*.keychain"),
         *("*.keychain-db", "*.keyring", "*.kwl", "secring.gpg", "logins.json", "key3.db", "key4.db", "Login Data"),
         *("wallet.dat", "*passwords.csv", "logins.csv", "bitwarden_export_*", "lastpass_export*"),
+        *("logins-backup.json", "logins.json.*", "logins.db*", "signons.sqlite*", "key4.db*", "private-keys-v1.d/"),
+        *("encrypted-openpgp-passphrase.txt*", "secring.gpg.*"),
+    ),
+    # These repeat the messages' subjects, those of deleted messages too.
+    "a mail program's own records": (
+        *("*.msf", "*.mozmsgs/", "popstate.dat", "msgFilterRules.dat", "global-messages-db.sqlite*"),
+        *("*.cmeta", "*.ibex.index*", "*.ev-summary*", "**/V[0-9]*/MailData/", "RoamCache/"),
     ),
     "version control or installed packages": ("_darcs/", "node_modules/", "site-packages/", "venv/"),
     "a cache or a system folder": (

@@ -39,13 +39,21 @@ def _usual(which: Literal["downloads", "desktop"]) -> str | None:
     return None if absolute(folder) == absolute("~") else absolute(folder)
 
 
+@cache
+def _mail_stores(_of_home: Path) -> frozenset[str]:
+    from desktop_miner.system.usual_folders import mail_stores
+
+    return frozenset(folder for folders in mail_stores().values() for folder in folders)
+
+
 def why_managed(folder: str) -> str | None:
     """Whether a program, and not the user, decides what lies in this folder and below it."""
     try:
         names = set(os.listdir(folder))
     except OSError:
         return "cannot be reached"
-    if folder.endswith(_LIBRARY_ENDINGS) or names & _LIBRARY_MARKS or {"cur", "new", "tmp"} <= names:
+    is_mail = {"cur", "new", "tmp"} <= names or folder in _mail_stores(Path.home())
+    if is_mail or folder.endswith(_LIBRARY_ENDINGS) or names & _LIBRARY_MARKS:
         return "belongs to an app"
     return "is a source tree" if names & _SOURCE_MARKS else None
 

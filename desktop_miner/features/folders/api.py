@@ -12,8 +12,9 @@ from desktop_miner.engine.store import purge
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
 from desktop_miner.features.folders.typed_exclusions import as_line, from_command
-from desktop_miner.system.files import absolute, is_inside, rebased, remove_tree, usual_folders
+from desktop_miner.system.files import absolute, is_inside, rebased, remove_tree
 from desktop_miner.system.spelling import folded
+from desktop_miner.values.folders import FolderOffer
 
 
 class Folders:
@@ -25,9 +26,16 @@ class Folders:
     def paths(self) -> list[str]:
         return [root.path for root in self._space.settings.load().folders]
 
+    def offers(self) -> list[FolderOffer]:
+        """Documents, Desktop, Downloads, Pictures, synced folders and mail programs' stores, where they exist."""
+        from desktop_miner.system.usual_folders import mail_stores, personal_folders
+
+        own = [FolderOffer(name, paths) for name, paths in personal_folders().items()]
+        return own + [FolderOffer(program, paths, is_mail=True) for program, paths in mail_stores().items()]
+
     def suggested(self) -> list[str]:
-        """Documents, Desktop, Downloads, Dropbox and OneDrive, as far as they exist here."""
-        return usual_folders()
+        """The paths of all `offers`."""
+        return [path for offer in self.offers() for path in offer.paths]
 
     def add(self, *paths: str | Path) -> None:
         """Only saves the choice. The watcher, or the next `index`, reads the files."""

@@ -1,17 +1,27 @@
 """The first start: choose folders, then watch them being read."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from desktop_miner.gui import wording
+from desktop_miner.gui.calls import Latest, ignore
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.page import Page
-from desktop_miner.gui.plain import caption, one_line
+from desktop_miner.gui.plain import caption, one_line, shortened, tooltip
+from desktop_miner.gui.search.filter_bar import label as facet_label
 from desktop_miner.gui.shell.status_line import summary
 from desktop_miner.gui.widgets.buttons import Button
 from desktop_miner.gui.widgets.dialogs import pick_folder
 from desktop_miner.gui.widgets.labels import Glyph, Label, Line, ProgressBar
-from desktop_miner.gui.widgets.layout import centred, column, frame, row, scrolling
+from desktop_miner.gui.widgets.layout import centred, clear, column, frame, row, scrolling
+from desktop_miner.model import Facet, Facets
+from desktop_miner.values.folders import FolderOffer
+
+_FINDS_A_ROW = 3
+_TALL = 640
 
 
 class WelcomePage(Page):
@@ -19,42 +29,54 @@ class WelcomePage(Page):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.ticks: dict[str, QCheckBox] = {}
-        self._rows = column(spacing=11)
+        self.ticks: dict[tuple[str, ...], QCheckBox] = {}
+        self._rows = QGridLayout(horizontalSpacing=16, verticalSpacing=9)
+        self._rows.setColumnStretch(1, 1)
+        self._finds: list[Facet] = []
+        self._counting = Latest(context.workers.extras)
         self.start = Button("Start indexing", self._start, "primary")
         self._choosing = self._build_choice()
         self._reading = self._build_progress()
+        self._logo = Glyph(context.theme, "app", size=60)
         heading = Label("Find anything in your files", "title", wrap=True)
         promise = "Your documents are read where they are.\nNone is changed, and nothing leaves this computer."
         lead = Label(promise, "muted", wrap=True)
         for label in (heading, lead):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        logo = row(None, Glyph(context.theme, "app", size=60), None)
-        content = column(logo, 2, heading, lead, 12, self._choosing, self._reading)
-        self.setLayout(column(scrolling(column(None, centred(content, 540), None, margins=20))))
+        content = column(row(None, self._logo, None), 2, heading, lead, 12, self._choosing, self._reading)
+        # Outside the part that scrolls, so that a small window shows it too.
+        later = Line("You can change this later, in Library.", "muted")
+        self._footer = frame(row(centred(row(later, self.start, grow=later), 540), margins=(20, 8, 20, 8)), "footer")
+        page = scrolling(column(None, centred(content, 540), None, margins=(20, 14, 20, 14)))
+        self.setLayout(column(page, self._footer, spacing=0, grow=page))
         self.setAcceptDrops(True)
         context.monitor.changed.connect(self._show)
-        context.workers.quick.call(lambda library: library.folders.suggested(), self._offer)
+        context.workers.quick.call(lambda library: library.folders.offers(), self._offer)
         self._show()
 
     def dropped(self, paths: list[str]) -> None:
         if self.context.monitor.indexing.folders:
             self.context.add_folders(paths)
         else:
-            self._offer(paths)
+            self._offer_folders(paths)
+
+    def index_changed(self) -> None:
+        self._counting.call(lambda library: library.search.facets(""), self._show_finds, ignore)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._logo.setVisible(self.height() >= _TALL)
 
     def _build_choice(self) -> QWidget:
         other = Button(
-            "Choose a folder…", lambda: pick_folder(self, "Choose a folder", lambda path: self._offer([path]))
+            "Choose a folder…", lambda: pick_folder(self, "Choose a folder", lambda path: self._offer_folders([path]))
         )
-        drop = row(None, Label("Drop a folder here, or", "muted"), other, None, margins=14)
+        drop = row(None, Label("Drop a folder here, or", "muted"), other, None, margins=8)
         question = Label("Which folders should be searchable?", "heading")
         self.by_meaning = QCheckBox("Search by meaning")
         self.by_meaning.setChecked(True)
         self._download = Label(role="muted", wrap=True)
         self._meaning = frame(column(self.by_meaning, self._download, spacing=4))
-        footer = row(Label("You can change this later, in Library.", "muted"), None, self.start)
-        parts = question, self._rows, frame(drop, "dropzone"), self._meaning, footer
+        parts = question, self._rows, frame(drop, "dropzone"), self._meaning
         return frame(column(*parts, spacing=16, margins=20), "card")
 
     def _build_progress(self) -> QWidget:
@@ -64,29 +86,55 @@ class WelcomePage(Page):
         self._advice = Label(wrap=True)
         search = Button("Search now", lambda: self.context.search(""), "primary")
         footer = row(self._advice, 8, search, grow=self._advice)
-        return frame(column(self._stage, self._meter, self.progress, footer, spacing=14, margins=20), "card")
+        self._find_buttons = column(spacing=6)
+        parts = self._stage, self._meter, self.progress, self._find_buttons, footer
+        return frame(column(*parts, spacing=14, margins=20), "card")
 
-    def _offer(self, paths: list[str]) -> None:
-        for path in paths:
-            if path not in self.ticks:
-                tick = self.ticks[path] = QCheckBox(caption(wording.file_name(path), 30))
-                tick.setAccessibleName(one_line(wording.file_name(path)))
+    def _offer_folders(self, paths: list[str]) -> None:
+        self._offer([FolderOffer(wording.file_name(path), [path]) for path in paths])
+
+    def _offer(self, offers: list[FolderOffer]) -> None:
+        for offer in offers:
+            paths = tuple(offer.paths)
+            if paths not in self.ticks:
+                name = f"Mail in {offer.name}" if offer.is_mail else offer.name
+                tick = self.ticks[paths] = QCheckBox(caption(name, 30))
+                tick.setAccessibleName(one_line(name))
                 tick.toggled.connect(self._show)
-                place = Line(wording.short_path(path), "muted")
-                self._rows.addLayout(row(tick, place, grow=place))
-            self.ticks[path].setChecked(True)
+                place = Line(", ".join(map(wording.short_path, paths)), "muted")
+                if offer.is_mail:
+                    place.setText("The messages only, never its passwords")
+                    place.setToolTip(tooltip("\n".join(map(wording.short_path, paths))))
+                self._rows.addWidget(tick, len(self.ticks) - 1, 0)
+                self._rows.addWidget(place, len(self.ticks) - 1, 1)
+            self.ticks[paths].setChecked(True)
+
+    def _show_finds(self, facets: Facets) -> None:
+        """A first look at what was read: the commonest kinds, types and senders, each a search."""
+        groups = [group[:_FINDS_A_ROW] for group in (facets.kinds, facets.types, facets.senders) if group]
+        if (finds := [facet for group in groups for facet in group]) == self._finds:
+            return
+        self._finds = finds
+        clear(self._find_buttons)
+        for group in groups:
+            self._find_buttons.addLayout(row(*map(self._find_button, group), None, spacing=6))
+
+    def _find_button(self, facet: Facet) -> Button:
+        text = f"{shortened(facet_label(facet), 15)} ({facet.count:,})"
+        return Button(text, partial(self.context.search, f"{facet.filter} "), "chip")
 
     def _start(self) -> None:
         # Only an offer that was on the page, with its size, counts as a wish for the download.
         if self._meaning.isVisible() and self.by_meaning.isChecked():
             self.context.workers.quick.call(lambda library: library.meaning.enable_later())
-        self.context.add_folders([path for path, tick in self.ticks.items() if tick.isChecked()])
+        self.context.add_folders([path for paths, tick in self.ticks.items() if tick.isChecked() for path in paths])
         self.context.search_box.setFocus()
 
     def _show(self) -> None:
         monitor = self.context.monitor
         indexing = monitor.indexing
         self._choosing.setVisible(not indexing.folders)
+        self._footer.setVisible(not indexing.folders)
         self._reading.setVisible(bool(indexing.folders))
         meaning = monitor.meaning
         self._meaning.setVisible(bool(meaning and meaning.download_mb and not meaning.enabled))

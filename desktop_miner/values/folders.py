@@ -1,0 +1,13 @@
+"""The values of `library.folders`."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class FolderOffer:
+    """Something on this computer that is worth indexing."""
+
+    name: str
+    """The folder's name, or the mail program's."""
+    paths: list[str]
+    is_mail: bool = False
