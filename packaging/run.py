@@ -3,7 +3,7 @@
 usage: python3 packaging/run.py COMMAND [ARGUMENT...]
 
   app       open the window, or run the desktop-miner command that follows
-  test      run the tests; arguments go to pytest
+  test      run the tests, on up to four cores; arguments go to pytest
   bundle    build dist/desktop-miner, which needs no Python
   lock      write packaging/lock.txt from pyproject.toml; with --upgrade, at the newest versions
 """
@@ -37,7 +37,8 @@ def main(command="", *arguments):
         provide_system_packages(tesseract=True)
         os.chdir(ROOT)
         os.environ["PATH"] = PROGRAMS + os.pathsep + os.environ.get("PATH", "")
-        become(PYTHON, "-m", "pytest", *arguments)
+        # The tests of one file share their fixtures, so they stay in one process.
+        become(PYTHON, "-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", *arguments)
     elif command == "bundle":
         import system_packages
 
@@ -76,28 +77,39 @@ def prepare(*extras):
 
 def install(extras):
     """Install the project. If that fails, install what it cannot do without, and then whatever else can be had."""
-    pip = (PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "--only-binary=:all:", "--constraint", LOCK)
-    if succeeds(*pip, "--editable", ".[" + ",".join(extras) + "]" if extras else "."):
-        return
-    needed, dispensable = requirements(extras)
-    print("Trying again, with the optional packages one by one.", file=sys.stderr)
-    call("The packages could not be installed.", *pip, *needed)
-    missing = [requirement for requirement in dispensable if not succeeds(*pip, requirement)]
-    call("Desktop Miner could not be installed.", *pip, "--no-deps", "--editable", ".")
+    import tomllib
+
+    settings = tomllib.loads(read(os.path.join(ROOT, "pyproject.toml")).decode())
+    project, lists = settings["project"], settings["tool"]["desktop-miner"]
+    wanted = project["dependencies"] + [each for extra in extras for each in project["optional-dependencies"][extra]]
+    alone = named(wanted, lists["without-dependencies"])
+    missing = []
+    if not install_packages(wanted, alone):
+        print("Trying again, with the optional packages one by one.", file=sys.stderr)
+        dispensable = named(wanted, lists["dispensable"])
+        if not install_packages([each for each in wanted if each not in dispensable], alone):
+            fail("The packages could not be installed.")
+        missing = [each for each in dispensable if not install_packages([each], alone)]
+    call("Desktop Miner could not be installed.", *pip(), "--no-deps", "--editable", ".")
     if missing:
         print("Going on without " + ", ".join(missing) + ". To try again, delete " + STAMP + ".", file=sys.stderr)
 
 
-def requirements(extras):
-    """The requirements in pyproject.toml: those that the app needs to start, and the others."""
-    import re
-    import tomllib
+def install_packages(requirements, alone):
+    """Those that are also in `alone` come without their own dependencies. Returns whether all were installed."""
+    whole, bare = [each for each in requirements if each not in alone], [each for each in requirements if each in alone]
+    return (not whole or succeeds(*pip(), *whole)) and (not bare or succeeds(*pip(), "--no-deps", *bare))
 
-    settings = tomllib.loads(read(os.path.join(ROOT, "pyproject.toml")).decode())
-    project, names = settings["project"], settings["tool"]["desktop-miner"]["dispensable"]
-    wanted = project["dependencies"] + [each for extra in extras for each in project["optional-dependencies"][extra]]
-    dispensable = [each for each in wanted if re.match(r"[\w.-]+", each)[0] in names]
-    return [each for each in wanted if each not in dispensable], dispensable
+
+def pip():
+    options = ("--disable-pip-version-check", "--no-warn-conflicts", "--only-binary=:all:", "--constraint", LOCK)
+    return (PYTHON, "-m", "pip", "install", *options)
+
+
+def named(requirements, names):
+    import re
+
+    return [each for each in requirements if re.match(r"[\w.-]+", each)[0] in names]
 
 
 def make_environment():
@@ -143,7 +155,11 @@ def succeeds(*command):
 
 def call(failure, *command):
     if not succeeds(*command):
-        sys.exit(failure + " The lines above say why; running the command again goes on from here.")
+        fail(failure)
+
+
+def fail(failure):
+    sys.exit(failure + " The lines above say why; running the command again goes on from here.")
 
 
 def become(*command):

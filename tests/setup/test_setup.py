@@ -49,30 +49,30 @@ def test_the_set_up_runs_only_when_something_is_missing(tmp_path):
         (tmp_path / "pip").touch()
 
     run.update(LOCK=lock, STAMP=str(tmp_path / "stamp"), PYTHON=python, PROGRAMS=tmp_path)
-    run.update(make_environment=make_environment, succeeds=lambda *words: calls.append(words[-1]) or True)
+    run.update(make_environment=make_environment, install=calls.append, succeeds=lambda *words: True)
 
     def installs(*extras):
         calls.clear()
         run["prepare"](*extras)
-        return calls[:-1]
+        return calls
 
-    assert installs() == ["new", "."]
+    assert installs() == ["new", []]
     assert installs() == []
-    assert installs("dev") == [".[dev]"]
+    assert installs("dev") == [["dev"]]
     assert installs() == installs("dev") == []
     lock.write_text("numpy==3")
-    assert installs() == [".[dev]"]
+    assert installs() == [["dev"]]
     python.unlink()
-    assert installs() == ["new", ".[dev]"]
+    assert installs() == ["new", ["dev"]]
 
 
-@pytest.mark.parametrize("absent", ["pi-heif", "libpff-python", "onnxruntime", "numpy"])
+@pytest.mark.parametrize("absent", ["pi-heif", "libpff-python", "onnxruntime", "rapidocr", "numpy"])
 def test_only_a_package_that_the_app_needs_can_stop_the_set_up(absent, capsys):
     run, installed = script("run.py"), []
 
     def pip(*words):
         asked = words[words.index("--constraint") + 2 :]
-        works = "--no-deps" in asked or not any(word.startswith((absent, ".")) for word in asked)
+        works = not any(word.startswith(absent) for word in asked)
         installed.extend(re.split("[>=]", word)[0] for word in asked if works)
         return works
 
@@ -82,8 +82,20 @@ def test_only_a_package_that_the_app_needs_can_stop_the_set_up(absent, capsys):
             run["install"]([])
     else:
         run["install"]([])
-        assert {"numpy", "py7zr", "tokenizers", "."} <= set(installed)
+        assert {"numpy", "py7zr", "textblob", "tokenizers", "."} <= set(installed)
         assert f"without {absent}" in capsys.readouterr().err
+
+
+def test_a_package_that_is_used_for_its_data_brings_no_dependencies():
+    run, bare = script("run.py"), {}
+
+    def pip(*words):
+        bare.update({re.split("[>=]", word)[0]: "--no-deps" in words for word in words})
+        return True
+
+    run.update(succeeds=pip)
+    run["install"](["dev"])
+    assert [bare[name] for name in ("rapidocr", "textblob", ".", "scipy", "pytest")] == [True, True, True, False, False]
 
 
 @linux
