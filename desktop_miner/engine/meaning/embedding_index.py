@@ -85,9 +85,7 @@ class EmbeddingIndex:
                     self._refresh()
                     _ = self._meaningless
             except MinerError as error:
-                self.failure = (
-                    f"{error} To repair it, run 'desktop-miner index --meaning' or turn it off and on again."
-                )
+                self.failure = f"{error} To repair it, run 'desktop-miner index --meaning' or turn it off and on again."
                 self._home.leave_notice(f"Searching by words only. {self.failure}")
         return self.failure is None
 
