@@ -19,6 +19,7 @@ from desktop_miner.features.search.passages import Passages
 from desktop_miner.features.search.query import PlainWord
 from desktop_miner.features.search.questions import ASKING, CUES
 from desktop_miner.features.search.snippets import snippets
+from desktop_miner.values.tags import tag_filter
 
 _MOST_CORRECTIONS = _SAMPLED_DOCUMENTS = 5
 _FAR_COMMONER = 20
@@ -95,7 +96,10 @@ def _is_function_word(word: str) -> bool:
 
 
 def complete(index: Index, matrix: Matrix, text: str, limit: int) -> list[str]:
-    """`text` with its last word completed, commonest first."""
+    """`text` with its last word completed, commonest first. After `tag:`, with a tag."""
+    if typed := re.search(r'(?<!\w)tag:("[^"]*|[^"\s]*)$', text, re.IGNORECASE):
+        tags = [tag for tag in index.tagged.names() if tag.casefold().startswith(typed[1].lstrip('"').casefold())]
+        return [text[: typed.start()] + tag_filter(tag) for tag in tags[:limit]]
     last = re.search(r"(?<![\w:])[^\W_]{2,40}$", text[-41:])
     prefix = fold(last[0]) if last else ""
     if not last or not prefix.isalnum() or is_unspaced(prefix):

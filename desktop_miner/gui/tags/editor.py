@@ -105,10 +105,12 @@ class TagEditor(QWidget):
         self._context = context
         self._tags: list[str] = []
         self._taken_off: list[str] = []
-        self.field = QLineEdit(placeholderText="Add tags, with commas between them", accessibleName="Tags")
+        self.field = QLineEdit(placeholderText="Add tags, with commas between them")
+        self.field.setAccessibleName("Tags")
         self._completer = _LastTagCompleter(self.field)
         self.field.setCompleter(self._completer)
-        self.note = QPlainTextEdit(tabChangesFocus=True, accessibleName="Note")
+        self.note = QPlainTextEdit(tabChangesFocus=True)
+        self.note.setAccessibleName("Note")
         self.note.setFixedHeight(_NOTE_LINES * self.fontMetrics().lineSpacing() + 20)
         self.suggestions = _TagChips(context, "Suggested", "plus", "Add the tag", self._add)
         self._on_some = _TagChips(context, "On some", "close", "Remove the tag", self._take_off)

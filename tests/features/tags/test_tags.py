@@ -48,6 +48,7 @@ def test_tags_and_notes_are_filters_and_text_and_leave_the_file_alone(shelf, tag
         ("Tax 2024", 2, 2),
         ("Büro", 1, 1),
     ]
+    assert shelf.library.search.complete('paint tag:"t') == ['paint tag:"Tax 2024"']
     with pytest.raises(QueryError, match="Give a tag"):
         shelf.found('tag:""')
 
