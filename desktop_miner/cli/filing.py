@@ -31,7 +31,8 @@ def suggest(
 def _lines(advice: Advice) -> list[str]:
     lines = [f"{advice.path}: {'Sure.' if advice.sure else advice.reason}"]
     for one in advice.plausible:
-        why = f"rule: {one.rule}" if one.rule else "like " + ", ".join(Path(path).name for path in one.because)
+        like = "like " + ", ".join(Path(path).name for path in one.because) if one.because else "by its subject"
+        why = f"rule: {one.rule}" if one.rule else like
         lines.append(f"  {one.confidence:4.0%}  {one.folder}{' (new)' * one.new}  ({why})")
     return lines
 

@@ -13,7 +13,7 @@ from desktop_miner.model import Place
 from desktop_miner.system.files import absolute
 from desktop_miner.values.facts import FACT_NAMES, DocumentFacts, Facts
 
-__all__ = ["PaperFacts", "catch_up"]
+__all__ = ["PaperFacts", "catch_up", "catch_up_on"]
 
 PathOrPlace = Place | str | Path
 

@@ -13,12 +13,13 @@ from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.vectors.weighting import unit_rows
 from desktop_miner.features.actions import api as actions
 from desktop_miner.features.filing import periods
-from desktop_miner.features.filing.classifying.blend import Prediction
+from desktop_miner.features.filing.classifying.blend import MOST_CONFIDENCE, Prediction
 from desktop_miner.features.filing.classifying.classifiers import Dense
 from desktop_miner.features.filing.destinations import Destinations
+from desktop_miner.features.filing.folder_names import NameReader
 from desktop_miner.features.filing.inbox_items import JudgedItem
 from desktop_miner.features.filing.learning import FilingModel
-from desktop_miner.features.filing.training_set import TrainingSet, counts_of
+from desktop_miner.features.filing.training_set import TrainingSet, counts_of, documents_of
 from desktop_miner.features.search.api import rule_matches
 from desktop_miner.values.filing import YEAR, Advice, Suggestion
 
@@ -31,7 +32,10 @@ _MOST_SUGGESTIONS, _MOST_COPIES = 5, 20
 class Adviser:
     """Lives for one read transaction."""
 
-    def __init__(self, index: Index, settings: Settings, destinations: Destinations, examples: TrainingSet) -> None:
+    def __init__(
+        self, index: Index, settings: Settings, destinations: Destinations, examples: TrainingSet, names: NameReader
+    ) -> None:
+        self._names = names
         self._index, self._settings, self._destinations, self._examples = index, settings, destinations, examples
         self._matrix = index.snapshots.matrix()
         self._exists = cache(os.path.isdir)
@@ -39,32 +43,35 @@ class Adviser:
         self._corrected = {document for document, _ in examples.corrections}
 
     def advise(self, cases: Sequence[JudgedItem], counts: csr_array, model: FilingModel | None) -> list[Advice]:
-        predictions = self._predict(cases, counts, model) if model else [Prediction([], False, False)] * len(cases)
+        subjects = [self._examples.subjects.get(key, "") for key in model.classes.tolist()] if model else []
+        nothing = [Prediction([], False, False)] * len(cases)
+        predictions = self._predict(cases, counts, model, subjects) if model else nothing
         rows = {row for prediction in predictions for choice in prediction.choices for row in choice.neighbours}
         records = self._index.catalog.documents(model.documents[list(rows)].tolist() if model and rows else [])
         paths = {row: record.path for row, record in zip(rows, records, strict=True)}
-        subjects = [self._examples.subjects.get(key, "") for key in model.classes.tolist()] if model else []
         copies = self._possible_copies(cases)
         return [
             self._advice(case, prediction, subjects, paths, copies)
             for case, prediction in zip(cases, predictions, strict=True)
         ]
 
-    def _predict(self, cases: Sequence[JudgedItem], counts: csr_array, model: FilingModel) -> list[Prediction]:
-        vectors = model.blend.vectors(counts)
+    def _predict(
+        self, cases: Sequence[JudgedItem], counts: csr_array, model: FilingModel, subjects: list[str]
+    ) -> list[Prediction]:
         own = np.array([case.known.document if case.known else -1 for case in cases])
         rows = np.flatnonzero(np.isin(model.documents, own))
         row_of = dict(zip(model.documents[rows].tolist(), rows.tolist(), strict=True))
         skip = np.array([row_of.get(document, -1) for document in own.tolist()])
-        return list(model.blend.predict(vectors, self._refused(vectors, model), skip))
+        documents = documents_of(self._index, self._examples.embeddings, np.maximum(own, 0), counts)
+        return list(model.blend.predict(documents, self._names.read(subjects), self._refused(counts, model), skip))
 
-    def _refused(self, vectors: csr_array, model: FilingModel) -> Dense | None:
+    def _refused(self, counts: csr_array, model: FilingModel) -> Dense | None:
         """A correction counts against its folder, the more the nearer a file is to the corrected one."""
         labels = {key: label for label, key in enumerate(model.classes.tolist())}
         corrections = [(document, labels[key]) for document, key in self._examples.corrections if key in labels]
         if not corrections:
             return None
-        documents, against = np.array(corrections).T
+        (documents, against), vectors = np.array(corrections).T, model.blend.vectors(counts)
         # Scaled to unit length like a training document, though the model lacks some of its words.
         corrected = unit_rows(model.blend.vectors(counts_of(self._index, documents)))
         cosines, refused = (vectors @ corrected.T).tocoo(), np.zeros((vectors.shape[0], len(labels)), np.float32)
@@ -92,6 +99,8 @@ class Adviser:
             doubt = "You have corrected where this file goes."
         elif not prediction.familiar:
             doubt = "It is not much like the files in any folder."
+        elif not ranked[0].because:
+            doubt = "No file in that folder has its words."
         else:
             doubt = None if prediction.sure else "It could belong to more than one folder."
         if ranked and YEAR in ranked[0].folder:
@@ -101,7 +110,7 @@ class Adviser:
             doubt = doubt or "Its best folder is not open to filing."
         copy = self._filed_copy(case, copies)
         doubt = f"It is filed already, as {copy}." if copy else candidate.doubt or doubt
-        stray = not (rule or copy or prediction.familiar or prediction.likely)
+        stray = not (rule or copy or prediction.familiar)
         return Advice(candidate.path, doubt is None, suggestions, doubt, candidate.is_folder, copy, stray=stray)
 
     def _rule(self, case: JudgedItem) -> Suggestion | None:
@@ -120,8 +129,8 @@ class Adviser:
         needed = _TOGETHER * max(sum(one.confidence for one in ranked), _TOGETHER**2)
         if ranked[1] not in family or together < needed or root is None or root.path == parent:
             return ranked
-        because = [one.because[0] for one in family]
-        return [Suggestion(parent, round(min(together, 1), 4), because), *ranked]
+        because = [path for one in family for path in one.because[:1]]
+        return [Suggestion(parent, round(min(together, MOST_CONFIDENCE), 4), because), *ranked]
 
     def _placed(self, ranked: list[Suggestion], period: Callable[[str], periods.Period]) -> list[Suggestion]:
         """Fill in the period of each subject, and drop repeated folders and those closed to filing."""

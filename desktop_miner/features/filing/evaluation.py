@@ -5,13 +5,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.errors import MinerError
 from desktop_miner.features.filing.classifying.blend import Blend, BlendOptions
-from desktop_miner.features.filing.training_set import FIELD_WEIGHTS, TrainingSet, counts_of
+from desktop_miner.features.filing.classifying.evidence import ClassNames, Documents
+from desktop_miner.features.filing.folder_names import NameReader
+from desktop_miner.features.filing.training_set import FIELD_WEIGHTS, TrainingSet, counts_of, documents_of
 from desktop_miner.model import Progress
 from desktop_miner.values.filing import Confusion, Evaluation, FolderScore
 
@@ -21,7 +22,8 @@ _MOST_FILES, _MOST_CONFUSIONS = 20_000, 20
 class Sample(NamedTuple):
     folders: list[str]
     labels: Array
-    counts: csr_array
+    documents: Documents
+    names: ClassNames
     times: Array
 
 
@@ -32,12 +34,18 @@ def sample(index: Index, examples: TrainingSet, report: Callable[[Progress], Non
     if len(classes) < 2:
         raise MinerError("Measuring needs at least two folders with two or more different files each.")
     counts = counts_of(index, documents, lambda: report(Progress("mining")))
-    return Sample([examples.subjects[key] for key in classes.tolist()], labels, counts, matrix["date"][documents])
+    folders, filed = (
+        [examples.subjects[key] for key in classes.tolist()],
+        documents_of(index, examples.embeddings, documents, counts),
+    )
+    return Sample(
+        folders, labels, filed, NameReader(index, examples.embeddings).read(folders), matrix["date"][documents]
+    )
 
 
 def evaluate(sample: Sample, options: BlendOptions, folds: int, report: Callable[[Progress], None]) -> Evaluation:
     """Folds are stratified and seeded. An abstention counts as wrong."""
-    folders, labels, counts, times = sample
+    folders, labels, documents, names, times = sample
     folds = min(folds, len(labels))
     fold_of = np.empty(len(labels), np.intp)
     fold_of[np.argsort(labels, kind="stable")] = np.arange(len(labels)) % folds
@@ -49,9 +57,9 @@ def evaluate(sample: Sample, options: BlendOptions, folds: int, report: Callable
 
         test, rest = np.flatnonzero(fold_of == fold), np.flatnonzero(fold_of != fold)
         blend = Blend(FIELD_WEIGHTS, options).fit(
-            counts[rest], labels[rest], times[rest], np.ones(len(rest), np.float32), tick
+            documents.rows(rest), labels[rest], names, times[rest], np.ones(len(rest), np.float32), tick
         )
-        for row, prediction in zip(test, blend.predict(blend.vectors(counts[test])), strict=True):
+        for row, prediction in zip(test, blend.predict(documents.rows(test), names), strict=True):
             if prediction.choices:
                 guesses[row], sure[row] = prediction.choices[0].label, prediction.sure
     return _scored(folders, labels, guesses, sure, options, folds)

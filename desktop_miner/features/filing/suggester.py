@@ -6,6 +6,8 @@ from collections.abc import Collection, Sequence
 from functools import cache
 
 from desktop_miner.engine.indexing.exclusions import Rules
+from desktop_miner.engine.meaning.embedding import embed_now
+from desktop_miner.engine.meaning.embedding_index import embeddings_of
 from desktop_miner.engine.store.catalog import OwnDocument
 from desktop_miner.engine.store.records import stamp_of
 from desktop_miner.engine.store.user_filing import Journal
@@ -13,9 +15,11 @@ from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
 from desktop_miner.features.actions import api as actions
 from desktop_miner.features.actions.api import Listing, Report
+from desktop_miner.features.facts import api as facts
 from desktop_miner.features.filing import inbox_items, training_set
 from desktop_miner.features.filing.advice import Adviser
 from desktop_miner.features.filing.destinations import Destinations, why_managed
+from desktop_miner.features.filing.folder_names import EmptyFolders
 from desktop_miner.features.filing.inbox_items import InboxItem
 from desktop_miner.features.filing.learning import Learner
 from desktop_miner.features.filing.training_set import TrainingSet
@@ -37,6 +41,7 @@ class Suggester:
         self._managed, self._looked = cache(why_managed), time.monotonic()
         self._destinations: tuple[object, Destinations, dict[int, str]] | None = None
         self._examples: tuple[object, TrainingSet] | None = None
+        self._empty = EmptyFolders()
 
     def suggest(
         self, paths: Sequence[str], method: Method, under: str | None, report: Report, as_indexed: bool = False
@@ -47,18 +52,19 @@ class Suggester:
         found = self._candidates(paths, inboxes)
         if not as_indexed:
             self._read_changed(found, report)
+        self._understand(found, report)
         unindexed = inbox_items.read_unindexed(self._space, found, report)
         homes = () if as_indexed else [path if path in inboxes else os.path.dirname(path) for path in paths]
 
         def advise() -> dict[str, Advice]:
             with self._space.reading() as index:
                 known, model = self.examples(homes, under), None
+                learner = self._learners.setdefault(method, Learner(index, method))
                 # Training ends the read transaction and starts a new one, so the items are looked up after it.
                 if len(known.documents) and not all(one.wait for one in found):
-                    learner = self._learners.setdefault(method, Learner(index, method))
                     model = learner.model(known, [training_set.key_of(folder) for folder in inboxes], report)
                 cases, counts = inbox_items.cases_of(index, found, unindexed)
-                adviser = Adviser(index, self._space.settings.load(), self.destinations()[0], known)
+                adviser = Adviser(index, self._space.settings.load(), self.destinations()[0], known, learner.names)
                 return {one.path: one for one in adviser.advise(cases, counts, model if cases else None)}
 
         with self._space.lock:
@@ -86,20 +92,37 @@ class Suggester:
     def examples(self, without: Collection[str], under: str | None) -> TrainingSet:
         if under and not os.path.isdir(under):
             raise MinerError(f"There is no folder {under}.")
-        without, index = set(without), self._space.index
-        folders = {
-            number: path
-            for number, path in self.destinations()[1].items()
-            if path not in without and (under is None or is_inside(path, under))
-        }
-        asked = (folders, self._journal.filed_automatically(time.time() - _PROBATION), self._journal.corrections())
-        state = (index.snapshots.matrix(), *asked)
+        without, index, embeddings = set(without), self._space.index, embeddings_of(self._space)
+
+        def wanted(path: str) -> bool:
+            return path not in without and (under is None or is_inside(path, under))
+
+        folders = {number: path for number, path in self.destinations()[1].items() if wanted(path)}
+        unproven, empty = self._journal.filed_automatically(time.time() - _PROBATION), self._empty_folders()
+        asked = (folders, unproven, self._journal.corrections(), embeddings, sorted(filter(wanted, empty)))
+        state = (index.snapshots.matrix(), index.facts.columns().version, embeddings and embeddings.version, *asked)
         if self._examples is None or self._examples[0] != state:
             self._examples = state, training_set.gather(index, *asked)
         return self._examples[1]
 
     def close(self) -> None:
         self._space.close()
+
+    def _empty_folders(self) -> set[str]:
+        settings, test = self._space.settings.load(), self.destinations()[0]
+        rules = Rules(settings, str(self._space.home.path))
+        tops = settings.only_destinations or [root.path for root in settings.folders]
+        return set(self._empty.below(tops, lambda path: test.allows(path) and not rules.why_excluded(path, True)))
+
+    def _understand(self, found: list[InboxItem], report: Report) -> None:
+        """Embed the files and read their facts now, if the background has not come to them."""
+        files = [one.path for one in found if not one.wait and not one.is_folder]
+        with self._space.reading() as index:
+            ids = [document for path in files if (document := index.catalog.document_id(path, None))]
+        if ids:
+            facts.catch_up_on(self._space, ids)
+        if ids and embeddings_of(self._space):
+            embed_now(self._space, ids, report)
 
     def _candidates(self, paths: Sequence[str], inboxes: list[str]) -> list[InboxItem]:
         rules, listing = Rules(self._space.settings.load(), str(self._space.home.path)), cache(Listing)

@@ -7,41 +7,41 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array
 
 from desktop_miner.engine.vectors.lsi import Lsi
-from desktop_miner.engine.vectors.weighting import by_row
-from desktop_miner.features.filing.classifying.calibration import Floats, fit_mix, softmax, trust_evidence
-from desktop_miner.features.filing.classifying.classifiers import (
-    Bayes,
-    Dense,
-    Knn,
-    Linear,
-    NearestCentroid,
-    OnProgress,
-    Svm,
-    ignore_progress,
-    strongest,
-)
+from desktop_miner.features.filing.classifying import priors
+from desktop_miner.features.filing.classifying.calibration import ABSENT, Calibration, Shortlist, Trial, Verdicts
+from desktop_miner.features.filing.classifying.classifiers import Dense, OnProgress, ignore_progress
+from desktop_miner.features.filing.classifying.evidence import ClassNames, Documents, Evidence, peers_of
 from desktop_miner.features.filing.classifying.field_vectors import FieldVectors, Indices
 from desktop_miner.values.filing import Method, TermSelection, Weights
 
-SURE = 0.93
+SURE, _SURE_BY_SUBJECT = 0.93, 0.85
+"""The confidence that is sure. The second holds for a document that is like a class of a small library as a whole, and
+not like one of its documents: there the confidence allows for many strangers, and proved the more reliable."""
+_CLOSE = (0.2, 0.3)
+"""Cosines to the nearest document, between which the second gives way to the first."""
+MOST_CONFIDENCE = 0.98
+"""People misfile, and change their minds, so nothing that is learnt is more certain."""
 
-# Each method's sources of evidence, with the weights they start from.
-_PRIORS: dict[Method, dict[str, float]] = {
-    "auto": {"knn": 2.0, "svm": 2.0, "bayes": 0.2, "centroid": 8.0, "activity": 0.3},
-    "knn": {"knn": 7.0},
-    "centroid": {"centroid": 30.0},
-    "bayes": {"bayes": 0.8},
-    "svm": {"svm": 4.5},
-}
-_LINEAR: dict[str, type[Linear]] = {"svm": Svm, "bayes": Bayes, "centroid": NearestCentroid}
-_TRUST, _TRUST_SPREAD = np.array([1.0, 0.0, 0.0]), np.array([0.2, 0.5, 0.3])
-_ENOUGH, _MOST_HELD_OUT, _AT_ONCE = 20, 3000, 250
+_STRAY, _NOWHERE = 0.5, 0.1
+"""The chance that a document belongs in any class: below the first it is unfamiliar, below the second it gets none."""
+_STRANGE = 0.05
+"""A cosine by words. Below it, words alone are no reason for any class."""
+_NAMED = 0.1
+"""The least cosine between a document's meaning and the name of an empty class."""
+_STRANGERS = (0.03, 0.25)
+"""The least and greatest share of documents to come that are taken to fit no class."""
+_MOST_SVM_CELLS = 1_000_000
+"""Documents times classes. Beyond that, `auto` does without the SVM, which would take most of its time."""
+_MOST_HELD_OUT, _MOST_HELD_OUT_PAIRS = 3000, 25_000_000
+_MOST_COUNTED = 200
+"""Of one class, so that a folder of thousands of photos neither makes a library large nor fills the held-out sample."""
+_GROWING_UP = (300, 800)
+"""Between these numbers of documents, the priors for a small library give way to those for a large one."""
+_AT_ONCE, _PAIRS_AT_ONCE = 500, 5_000_000
 _CHOICES, _REASONS = 5, 3
-# Cosines: below the first a document resembles nothing; below the second it is never sure.
-_STRANGE, _FAINT = 0.05, 0.08
 _REFUSAL = 10
 """What a correction subtracts from a class's log odds, for a document identical to the corrected one."""
 _DAY = 86_400
@@ -51,20 +51,15 @@ class ClassScore(NamedTuple):
     label: int
     probability: float
     neighbours: list[int]
-    """Rows of training documents, nearest first."""
+    """Rows of training documents, nearest first. None, if only its meaning or the class's name speaks for it."""
 
 
 class Prediction(NamedTuple):
     choices: list[ClassScore]
     """Best first; none for a document that resembles nothing."""
     familiar: bool
-    """Whether it is about as near to the first class as that class's own documents are."""
-    likely: bool
-    """Whether the classifiers are confident of that class."""
-
-    @property
-    def sure(self) -> bool:
-        return self.familiar and self.likely
+    """Whether it probably belongs in one of the classes."""
+    sure: bool
 
 
 @dataclass(frozen=True)
@@ -78,33 +73,55 @@ class BlendOptions:
 class Blend:
     """One classifier or several, mixed and calibrated on the newest fifth of the documents, then fitted on all.
 
-    Recent documents weigh more, and those of small classes. The nearest neighbours are always kept, to explain
-    each prediction.
+    Documents come with raw counts as their words. A document with an embedding is judged by a calibration of its own.
+    The nearest neighbours are always kept, to explain each prediction.
     """
 
     def __init__(self, field_weights: Sequence[float], options: BlendOptions) -> None:
-        self.field_weights, self.options = field_weights, options
-        # Naive Bayes needs counts, and LSI's coordinates can be negative.
-        self._prior = {k: v for k, v in _PRIORS[options.method].items() if (k, options.weights) != ("bayes", "lsi")}
+        self.options = options
         scheme = "tf-idf" if options.weights == "lsi" else options.weights
         self.fields = FieldVectors(field_weights, scheme, options.selection, options.terms)
         self._lsi = Lsi(100) if options.weights == "lsi" else None
-        self._knn = Knn(dense=self._lsi is not None)
-        self._linear = {name: _LINEAR[name]() for name in self._prior if name in _LINEAR}
-        self.mix_, self.trust_ = np.array(list(self._prior.values())), _TRUST
-        self.least_margin_ = np.array(-np.inf)
+        self._calibrations = [Calibration(priors.BY_WORDS[options.method])]
+        if options.method == "auto":
+            self._calibrations.append(Calibration(priors.BY_MEANING))
+        # Naive Bayes needs counts, and LSI's coordinates can be negative.
+        sources = {name for one in self._calibrations for name in one.prior.mix} - {"bayes" if self._lsi else ""}
+        self._evidence = Evidence(sources, dense=self._lsi is not None)
 
     def fit(
-        self, counts: csr_array, labels: Indices, times: Indices, emphasis: Dense, tick: OnProgress = ignore_progress
+        self,
+        documents: Documents,
+        labels: Indices,
+        names: ClassNames,
+        times: Indices,
+        emphasis: Dense,
+        tick: OnProgress = ignore_progress,
     ) -> Self:
         """`times` are in seconds. `emphasis` multiplies a document's weight."""
-        days = times // _DAY
-        held = _held_out(labels, days)
-        if len(held):
-            rest, trial = np.delete(np.arange(len(labels)), held), Blend(self.field_weights, self.options)
-            trial._learn(counts[rest], labels[rest], days[rest], emphasis[rest], lambda done: tick(done / 2))
-            self._calibrate(trial, counts[held], labels[held])
-        self._learn(counts, labels, days, emphasis, lambda done: tick((1 + done) / 2))
+        tick(0)
+        days, classes = times // _DAY, len(names.types)
+        if self.options.method == "auto" and len(labels) * classes > _MOST_SVM_CELLS:
+            self._evidence.linear.pop("svm", None)
+        vectors = self.fields.fit(documents.words, labels).transform(documents.words)
+        if self._lsi:
+            vectors = csr_array(self._lsi.fit(vectors).transform(vectors))
+        weighted = documents._replace(words=vectors)
+        self._evidence.knn.index(vectors)
+        self.typical_ = _typical(vectors, labels)
+        self.maturity_ = np.interp(np.minimum(np.bincount(labels), _MOST_COUNTED).sum(), _GROWING_UP, (0, 1))
+        for calibration in self._calibrations:
+            calibration.start(float(self.maturity_))
+        if self.maturity_ and len(held := _held_out(labels, days)):
+            rest = emphasis.copy()
+            rest[held] = 0
+            self._evidence.fit(weighted, labels, days, rest, lambda done: tick(done / 2))
+            trials = zip(*self._trials(documents.rows(held), labels[held], names), strict=True)
+            # The smaller the classes, the likelier it is that the next document starts a new one.
+            strangers = float(np.clip(2 * classes / len(labels), *_STRANGERS))
+            for calibration, own in zip(self._calibrations, trials, strict=True):
+                calibration.fit(own, strangers)
+        self._evidence.fit(weighted, labels, days, emphasis, lambda done: tick((1 + done) / 2))
         return self
 
     def vectors(self, counts: csr_array) -> csr_array:
@@ -112,161 +129,167 @@ class Blend:
         return csr_array(self._lsi.transform(vectors)) if self._lsi else vectors
 
     def predict(
-        self, vectors: csr_array, refused: Dense | None = None, skip: Indices | None = None
+        self, documents: Documents, names: ClassNames, refused: Dense | None = None, skip: Indices | None = None
     ) -> Iterator[Prediction]:
         """`refused`, of shape (documents, classes), is the cosine to the nearest document that the user took out of
         that class. `skip` is, for each document, a training row that must not count as its neighbour, or -1."""
-        for start in range(0, vectors.shape[0], _AT_ONCE):
-            part = slice(start, start + _AT_ONCE)
-            evidence, cosines = self._evidence(vectors[part], None if skip is None else skip[part])
-            against = np.zeros(evidence.shape[:2], np.float32) if refused is None else refused[part]
-            logits = evidence @ self.mix_ - _REFUSAL * np.square(against)
-            claimed = self._margins(evidence) >= self.least_margin_
-            for row, chances in enumerate(softmax(logits)):
+        for part, scores, cosines in self._scored(documents, names, skip):
+            against = np.zeros_like(scores["knn"]) if refused is None else refused[part]
+            # A class that has no documents must have its name speak for it.
+            unnamed = scores["empty"] * (scores["name's words"] == 0) * (scores["name's meaning"] < _NAMED)
+            offsets = ABSENT * unnamed - _REFUSAL * np.square(against)
+            judged = []
+            for calibration in self._calibrations:
+                listed = calibration.shortlist(scores, offsets)
+                judged.append((listed, calibration.judge(listed)))
+            for row, which in enumerate(self._calibration_of(documents.meanings[part])):
                 own = slice(*cosines.indptr[row : row + 2])
-                yield self._prediction(chances, cosines.indices[own], cosines.data[own], claimed[row], against[row])
+                near = cosines.indices[own], cosines.data[own]
+                yield self._prediction(*judged[which], row, near, against[row], by_meaning=which > 0)
 
-    def updated(self, labels: Indices, counts: csr_array, classes: int) -> "Blend":
+    def updated(self, labels: Indices, new: Documents, classes: int) -> "Blend":
         """A copy whose neighbours are current, without learning again. `labels` are those of the old rows, -1 where
-        one is gone, then those of the new rows in `counts`. Classes may have been added at the end."""
-        new, knn = copy(self), copy(self._knn)
-        if counts.shape[0]:
-            knn.by_term_ = hstack([knn.by_term_, self.vectors(counts).T.tocsr()], format="csr")
-            knn.weights_ = np.append(knn.weights_, np.full(counts.shape[0], np.quantile(knn.weights_, 0.9)))
-        knn.labels_, knn.classes_, new._knn = labels, classes, knn
-        new.activity_, new.typical_ = (
-            np.pad(one, (0, classes - len(one)), "median") for one in (self.activity_, self.typical_)
-        )
-        return new
+        one is gone, then those of the `new` rows. Classes may have been added at the end, and may be empty."""
+        changed = copy(self)
+        changed._evidence = self._evidence.updated(labels, new._replace(words=self.vectors(new.words)), classes)
+        changed.typical_ = np.pad(self.typical_, (0, classes - len(self.typical_)), "median")
+        return changed
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         """All that was learnt, as plain numbers. Not for LSI."""
         arrays: dict[str, NDArray[Any]] = {}
-        for key, owner, name in self._learnt():
-            value = getattr(owner, name)
-            if isinstance(value, csr_array):
-                arrays |= {
-                    f"{key}.{part}": np.asarray(getattr(value, part)) for part in ("data", "indices", "indptr", "shape")
-                }
-            else:
-                arrays[key] = np.asarray(value)
+        for prefix, owner in self._parts().items():
+            for name, value in vars(owner).items():
+                if isinstance(value, csr_array):
+                    parts = ("data", "indices", "indptr", "shape")
+                    arrays |= {f"{prefix}.{name}.{part}": np.asarray(getattr(value, part)) for part in parts}
+                elif name.endswith("_"):
+                    arrays[f"{prefix}.{name}"] = np.asarray(value)
         return arrays
 
     def restore(self, arrays: Mapping[str, NDArray[Any]]) -> Self:
-        for key, owner, name in self._learnt():
-            if key in arrays:
-                setattr(owner, name, arrays[key])
-            else:
-                parts = tuple(arrays[f"{key}.{part}"] for part in ("data", "indices", "indptr"))
-                setattr(owner, name, csr_array(parts, shape=tuple(arrays[f"{key}.shape"])))
-        self._knn.classes_ = len(self.typical_)
+        if "svm.intercepts_" not in arrays:
+            self._evidence.linear.pop("svm", None)
+        owners = self._parts()
+        for key in arrays:
+            match key.split("."):
+                case [prefix, name]:
+                    setattr(owners[prefix], name, arrays[key][()])
+                case [prefix, name, "shape"]:
+                    parts = tuple(arrays[f"{prefix}.{name}.{part}"] for part in ("data", "indices", "indptr"))
+                    setattr(owners[prefix], name, csr_array(parts, shape=tuple(arrays[key])))
         return self
 
-    def _learnt(self) -> Iterator[tuple[str, object, str]]:
-        parts = {
-            "blend": (self, "mix_ trust_ least_margin_ activity_ typical_"),
-            "fields": (self.fields, "features_ term_weights_"),
-            "knn": (self._knn, "by_term_ labels_ weights_"),
-            **{name: (linear, "coefficients_ slopes_ intercepts_") for name, linear in self._linear.items()},
+    def _parts(self) -> dict[str, object]:
+        evidence = self._evidence
+        calibrations = {f"calibration{number}": one for number, one in enumerate(self._calibrations)}
+        own = {
+            "blend": self,
+            "fields": self.fields,
+            "evidence": evidence,
+            "knn": evidence.knn,
+            "centred": evidence.centred,
         }
-        return ((f"{key}.{name}", owner, name) for key, (owner, names) in parts.items() for name in names.split())
+        return {**own, **evidence.linear, **calibrations}
 
-    def _learn(self, counts: csr_array, labels: Indices, days: Indices, emphasis: Dense, tick: OnProgress) -> None:
-        tick(0)
-        vectors = self.fields.fit(counts, labels).transform(counts)
-        if self._lsi:
-            vectors = csr_array(self._lsi.fit(vectors).transform(vectors))
-        # Age is the share of documents that are newer, so it means the same in a busy library and in a quiet one.
-        age = 1 - np.sort(days).searchsorted(days, "right") / len(days)
-        weights = 0.1 + 0.9 * 0.5 ** (age / 0.15)
-        weights /= np.sqrt(np.bincount(labels, weights))[labels]
-        scaled = (emphasis * weights / weights.mean()).astype(np.float32)
-        self.activity_ = np.log(np.bincount(labels, 0.5 ** (age / 0.05)) + 0.1).astype(np.float32)
-        self._knn.fit(vectors, labels, scaled)
-        for linear in self._linear.values():
-            linear.fit(vectors, labels, scaled, tick)
-        self.typical_ = self._typical(vectors, labels)
+    def _calibration_of(self, meanings: Dense) -> Indices:
+        usable = len(self._calibrations) > 1 and self._evidence.meanings_.any()
+        return np.asarray(meanings.any(axis=1) & usable, np.intp)
 
-    def _typical(self, vectors: csr_array, labels: Indices) -> Dense:
-        """For each class, the 20th percentile of a sample's cosines to their nearest neighbour in the class."""
-        order, sizes = np.lexsort((np.random.default_rng(0).random(len(labels)), labels)), np.bincount(labels)
-        typical, each = np.zeros(len(sizes), np.float32), int(np.clip(3000 // len(sizes), 3, 20))
-        for label, start in enumerate(np.cumsum(sizes) - sizes):
-            rows = order[start : start + min(sizes[label], each)]
-            cosines = (vectors[order[start : start + sizes[label]]] @ vectors[rows].T).toarray()
-            np.fill_diagonal(cosines, 0)
-            typical[label] = np.quantile(cosines.max(axis=0), 0.2)
-        # In a class of one document, only a copy of it is known to fit.
-        return np.where(sizes > 1, typical, np.float32(1))
+    def _scored(
+        self, documents: Documents, names: ClassNames, skip: Indices | None = None
+    ) -> Iterator[tuple[Indices, dict[str, Dense], csr_array]]:
+        """A lot of documents at a time: their rows, their scores, and their cosines to the training documents."""
+        count, evidence = len(documents.types), self._evidence
+        at_once = int(np.clip(_PAIRS_AT_ONCE // len(evidence.types_), 20, _AT_ONCE))
+        for part in np.array_split(np.arange(count), -(-count // at_once)) if count else ():
+            some = documents.rows(part)
+            weighted = some._replace(words=self.vectors(some.words))
+            cosines = evidence.cosines(weighted.words, None if skip is None else skip[part])
+            scores = evidence.scores(weighted, cosines, names, self._named(some.words, names.terms))
+            # The lot's own words count here, though no training document has them.
+            own = FieldVectors(self.fields.field_weights).fit(some.words, np.zeros(len(part), np.intp))
+            peers = peers_of(own.transform(some.words))
+            scores |= {"peers' words": peers @ scores["centred"], "peers' meaning": peers @ scores["meaning"]}
+            yield part, scores | {"typical": np.broadcast_to(self.typical_, scores["knn"].shape)}, cosines
 
-    def _calibrate(self, trial: "Blend", counts: csr_array, labels: Indices) -> None:
-        parts, nearest = [], []
-        for start in range(0, len(labels), _AT_ONCE):
-            evidence, cosines = trial._evidence(trial.vectors(counts[start : start + _AT_ONCE]), None)
-            parts.append(evidence)
-            nearest.append(by_row(np.maximum, cosines.data, cosines))
-        evidence = np.concatenate(parts)
-        self.mix_ = np.maximum(fit_mix(evidence, labels, self.mix_, self.mix_ / 4), 0)
-        chances = softmax(evidence @ self.mix_)
-        right = (chances.argmax(axis=1) == labels).astype(np.intp)
-        trust = trust_evidence(chances.max(axis=1), np.concatenate(nearest))
-        self.trust_ = fit_mix(trust, right, _TRUST, _TRUST_SPREAD)
-        if right.sum() >= _ENOUGH:
-            self.least_margin_ = np.minimum(np.quantile(self._margins(evidence)[right > 0], 0.05), 0)
+    def _named(self, counts: csr_array, terms: csr_array) -> Dense:
+        """How much of each class's name each document holds. A rare word counts more, and one that is repeated."""
+        columns, places = np.unique(terms.indices, return_inverse=True)
+        shares = csr_array(
+            (terms.data * self.fields.rarity(terms), places, terms.indptr), (terms.shape[0], len(columns))
+        )
+        entries = counts.tocoo()
+        held = np.isin(entries.col, columns)
+        strengths = entries.data[held] / (entries.data[held] + 1)
+        found = csr_array(
+            (strengths, (entries.row[held], columns.searchsorted(entries.col[held]))), (counts.shape[0], len(columns))
+        )
+        return np.asarray(np.minimum((found @ shares.T).toarray(), 1))
 
-    def _margins(self, evidence: Dense) -> Dense:
-        """The best SVM margin. Probabilities only compare classes; this says whether any class fits at all."""
-        if "svm" not in self._prior:
-            return np.zeros(len(evidence), np.float32)
-        return np.asarray(evidence[..., list(self._prior).index("svm")].max(axis=1))
+    def _trials(self, held: Documents, labels: Indices, names: ClassNames) -> Iterator[list[Trial]]:
+        """For each lot of the held-out documents, a trial for each calibration."""
+        for part, scores, cosines in self._scored(held, names):
+            without = scores | {"knn": self._evidence.votes_without(cosines, labels[part])}
+            absent = np.float32(ABSENT) * (labels[part, None] == np.arange(len(names.types)))
+            usable = self._calibration_of(held.meanings[part])
+            yield [
+                Trial(
+                    labels[part][usable >= number],
+                    calibration.shortlist(scores, np.zeros_like(absent)).rows(usable >= number),
+                    # With one class there is no other to show a stranger.
+                    calibration.shortlist(without, absent).rows((usable >= number) & (len(names.types) > 1)),
+                )
+                for number, calibration in enumerate(self._calibrations)
+            ]
 
-    def _evidence(self, vectors: csr_array, skip: Indices | None) -> tuple[Dense, csr_array]:
-        """Scores of shape (documents, classes, sources), and the cosines to the training documents."""
-        cosines = self._knn.cosines(vectors)
-        if (gone := self._knn.labels_ < 0).any():
-            cosines.data[gone[cosines.indices]] = 0
-        if skip is not None and (skip >= 0).any():
-            cosines.data[cosines.indices == _owners(cosines, skip)] = 0
-        votes = self._knn.votes(strongest(cosines, self._knn.k))
-        sources = {"knn": np.sqrt(votes), "activity": np.broadcast_to(self.activity_, votes.shape)}
-        for name, linear in self._linear.items():
-            scores = linear.decision_function(vectors)
-            # A class that is newer than the linear model ranks there as it does among the neighbours.
-            low, high = scores.min(axis=1, keepdims=True), scores.max(axis=1, keepdims=True)
-            sources[name] = np.hstack([scores, low + (high - low) * sources["knn"][:, scores.shape[1] :]])
-        return np.stack([sources[name] for name in self._prior], axis=-1), cosines
-
-    def _prediction(self, chances: Floats, rows: Indices, cosines: Dense, claimed: bool, against: Dense) -> Prediction:
-        nearest = cosines.max(initial=0, keepdims=True)
-        if nearest[0] < _STRANGE:
+    def _prediction(
+        self,
+        listed: Shortlist,
+        verdicts: Verdicts,
+        row: int,
+        near: tuple[Indices, Dense],
+        against: Dense,
+        by_meaning: bool,
+    ) -> Prediction:
+        (rows, cosines), chances, belongs = near, verdicts.chances[row], float(verdicts.belongs[row])
+        nearest, issuer, named, empty = (listed.scores[k][row] for k in ("nearest", "issuer", "name's words", "empty"))
+        supported = ((issuer > 0) | (named > 0) | by_meaning) & (listed.offsets[row] > ABSENT / 2)
+        if belongs < _NOWHERE or not (nearest.max() >= _STRANGE or supported.any()):
             return Prediction([], False, False)
-        trusted = softmax(trust_evidence(chances.max(keepdims=True), nearest) @ self.trust_)[0, 1]
-        best, labels, choices = int(chances.argmax()), self._knn.labels_[rows], []
-        closest = float(cosines[labels == best].max(initial=0))
-        familiarity = closest / max(_FAINT, float(self.typical_[best]) / 3)
-        if against[best] > closest:
+        best, right = int(chances.argmax()), float(verdicts.right[row])
+        if nearest[best] >= _CLOSE[1] and (close := np.count_nonzero(nearest >= _CLOSE[1])) > 1:
+            # Among several classes with a close match, the first is at least as good as a guess.
+            right = max(right, min(float(chances[best]), 1 / close))
+        if against[listed.classes[row, best]] > nearest[best]:
             # The user has corrected this very prediction for a closer neighbour.
-            trusted = min(trusted, 0.5)
-        ranked = np.argsort(-chances)[: 2 * _CHOICES].tolist()
-        chances = np.minimum(chances * (1 - trusted) / max(1 - chances[best], 1e-4), trusted)
-        chances[best] = trusted
-        for label in ranked:
-            own = np.flatnonzero(labels == label)
+            right = min(right, 0.5)
+        ranked = [place for place in np.argsort(-chances, kind="stable") if nearest[place] > 0 or supported[place]]
+        shares = np.minimum(chances * (1 - right) / max(1 - chances[best], 1e-4), right)
+        shares[best] = right
+        labels, choices = self._evidence.knn.labels_[rows], []
+        for place in ranked[:_CHOICES]:
+            label = int(listed.classes[row, place])
+            own = np.flatnonzero((labels == label) & (cosines > 0))
             own = own[np.argsort(-cosines[own])[:_REASONS]]
-            if len(own := own[cosines[own] > 0]):
-                choices.append(ClassScore(label, float(chances[label]), rows[own].tolist()))
-            if len(choices) == _CHOICES:
-                break
-        if familiarity < 1 and choices:
-            # The odds only say which class fits best, and not that any does.
-            scale = min(1, max(0.5 * familiarity**2, 0.05) / choices[0].probability)
-            choices = [choice._replace(probability=choice.probability * scale) for choice in choices]
-        return Prediction(choices, familiarity >= 1, bool(choices and claimed and trusted >= SURE))
+            choices.append(ClassScore(label, min(belongs * float(shares[place]), MOST_CONFIDENCE), rows[own].tolist()))
+        caution = max(self.maturity_, np.interp(nearest[best], _CLOSE, (0, 1)))
+        needed = np.interp(caution, (0, 1), (_SURE_BY_SUBJECT, SURE))
+        # No file shows yet what the user means by an empty folder's name.
+        return Prediction(choices, belongs >= _STRAY, bool(choices[0].probability >= needed and not empty[best]))
 
 
-def _owners(matrix: csr_array, values: Indices) -> Indices:
-    """For each stored entry, its row's value."""
-    return np.repeat(values, np.diff(matrix.indptr))
+def _typical(vectors: csr_array, labels: Indices) -> Dense:
+    """For each class, the median of a sample's cosines to their nearest neighbour in the class."""
+    order, sizes = np.lexsort((np.random.default_rng(0).random(len(labels)), labels)), np.bincount(labels)
+    typical, each = np.zeros(len(sizes), np.float32), int(np.clip(3000 // len(sizes), 3, 20))
+    for label, start in enumerate(np.cumsum(sizes) - sizes):
+        rows = order[start : start + min(sizes[label], each)]
+        cosines = (vectors[order[start : start + sizes[label]]] @ vectors[rows].T).toarray()
+        np.fill_diagonal(cosines, 0)
+        typical[label] = np.median(cosines.max(axis=0))
+    # In a class of one document, only a copy of it is known to fit.
+    return np.where(sizes > 1, typical, np.float32(1))
 
 
 def _held_out(labels: Indices, days: Indices) -> Indices:
@@ -275,5 +298,5 @@ def _held_out(labels: Indices, days: Indices) -> Indices:
     newest = np.lexsort((random.random(len(days)), -days))[: len(days) // 5]
     by_class = newest[np.argsort(labels[newest], kind="stable")]
     place = np.arange(len(by_class)) - labels[by_class].searchsorted(labels[by_class])
-    held = by_class[place < np.bincount(labels)[labels[by_class]] // 2]
-    return np.sort(random.permutation(held)[:_MOST_HELD_OUT])
+    held = by_class[place < np.minimum(np.bincount(labels) // 2, _MOST_COUNTED)[labels[by_class]]]
+    return np.sort(random.permutation(held)[: min(_MOST_HELD_OUT, _MOST_HELD_OUT_PAIRS // len(labels))])

@@ -107,6 +107,10 @@ class FieldVectors:
         vectors.data *= np.asarray(self.field_weights)[field] / np.maximum(lengths, 1e-12)[part]
         return unit_rows(vectors)[:, : len(self.features_)]
 
+    def rarity(self, counts: csr_array) -> NDArray[np.float32]:
+        """For each stored entry, its term's weight as a share of that of an unknown word."""
+        return np.asarray(self.term_weights_[self._mapped(counts).indices] / self.term_weights_[-1])
+
     def _mapped(self, counts: csr_array) -> csr_array:
         """The same entries in the output's columns. Unknown words share one extra column for each field."""
         known, fields = len(self.features_), len(self.field_weights)
