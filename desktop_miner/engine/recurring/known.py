@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from desktop_miner.engine.recurring.pieces import LINK_ONLY, pieces
+from desktop_miner.engine.recurring.pieces import LINK_ONLY, KeyFilter, pieces
 from desktop_miner.engine.recurring.postal import Span, addresses
 from desktop_miner.engine.text.characters import fold
 
@@ -23,6 +23,7 @@ TITLES = frozenset(
 _WORD = re.compile(r"[^\W_]+")
 _NAME_GOES_ON = re.compile(r" ([^\W\d_]{2,})")
 _LEAST_LEFT = 3
+_MOST_REMEMBERED = 1000
 
 
 @dataclass
@@ -48,7 +49,7 @@ class Recurring:
         found = list(self._own_spans(text))
         edges = [(0, len(text))] if len(text) <= 2 * EDGE else [(0, EDGE), (len(text) - EDGE, len(text))]
         for start, end in edges:
-            found += [(one.start, one.end) for one in pieces(text, start, end) if one.key in self._small_print]
+            found += self._small_print.spans(text, start, end)
         found += [(one.lines[0][0], one.lines[-1][1]) for one in addresses(text[: EDGE // 4])]
         joined: list[Span] = []
         for start, end in sorted(found):
@@ -57,6 +58,14 @@ class Recurring:
             else:
                 joined.append((start, end))
         return joined
+
+    def remembered_spans(self, text: str) -> list[Span]:
+        """As `spans`, for snippets: each keystroke shows much the same documents as the one before."""
+        if (found := self._remembered.get(text)) is None:
+            if len(self._remembered) >= _MOST_REMEMBERED:
+                self._remembered.clear()
+            found = self._remembered[text] = self.spans(text)
+        return found
 
     def without(self, text: str, *, in_sentences: bool = True) -> str:
         """The text with a blank line for each recurring part; or all of it, if hardly anything else is there.
@@ -128,8 +137,12 @@ class Recurring:
         return at
 
     @cached_property
-    def _small_print(self) -> frozenset[str]:
-        return frozenset([*self.small_print, LINK_ONLY] if self.small_print else [])
+    def _remembered(self) -> dict[str, list[Span]]:
+        return {}
+
+    @cached_property
+    def _small_print(self) -> KeyFilter:
+        return KeyFilter([*self.small_print, LINK_ONLY] if self.small_print else [])
 
     @cached_property
     def _all_own_words(self) -> frozenset[str]:

@@ -1,7 +1,8 @@
 """Text cut into the pieces that recur whole: sentences, lines, and the parts of a footer."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from desktop_miner.engine.text.characters import fold
@@ -18,6 +19,8 @@ _LINK = r"(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+\.[\w.-]+"
 _LONG_NUMBER = r"(?<![\d.,/-])(?!\d{4}-\d\d-\d\d\b|\d\d-\d\d-\d{4}\b)\d(?:[ ()-]{0,2}\d){4,}+(?![.,]\d)"
 _CONTACT = re.compile(f"{_LINK}|{_LONG_NUMBER}")
 _MAY_HAVE_CONTACT = re.compile(r"\d\d|@|www\.|://")
+_SOME_NUMBER = re.compile(r"\d(?:[ ()-]{0,2}\d){4}")
+_NO_DIGITS = bytes.maketrans(b"0123456789", b" " * 10)
 _SHORTEST_SENTENCE = 2
 _SHORTEST_UNENDED = 9
 _LONGEST = 600
@@ -46,6 +49,38 @@ LINK_ONLY = "@"
 """The key of a piece that has no words but a link."""
 
 
+class KeyFilter:
+    """Tells quickly that no piece of a text has one of these keys, since cutting a text into pieces is slow."""
+
+    def __init__(self, keys: Iterable[str]) -> None:
+        self._keys = frozenset(keys)
+        # Without digits, since a key lacks the long numbers that may be joined to its words.
+        words = [set(_letters(key)) for key in self._keys - {LINK_ONLY}]
+        self._has_bare_number = not all(words)
+        self._by_longest: dict[bytes, list[set[bytes]]] = {}
+        for own in filter(None, words):
+            self._by_longest.setdefault(max(own, key=len), []).append(own)
+
+    def spans(self, text: str, start: int, end: int) -> list[tuple[int, int]]:
+        """The pieces that have one of the keys."""
+        if not (self._keys and self._may_have(text[start:end])):
+            return []
+        return [(one.start, one.end) for one in pieces(text, start, end) if one.key in self._keys]
+
+    def _may_have(self, text: str) -> bool:
+        if "@" in text or "www." in text or "://" in text:
+            return True
+        words = set(_letters(fold(text)))
+        if any(own <= words for word in words & self._by_longest.keys() for own in self._by_longest[word]):
+            return True
+        return self._has_bare_number and _SOME_NUMBER.search(text) is not None
+
+
+def _letters(folded: str) -> list[bytes]:
+    return folded.encode().translate(_NO_DIGITS).split()
+
+
+@lru_cache(maxsize=2048)
 def _keyed(piece: str) -> tuple[str, bool]:
     if len(piece) > _LONGEST:
         return "", True

@@ -1,6 +1,7 @@
 """A database that cannot be rebuilt: it keeps rolling backups, and restores itself when it is damaged."""
 
 import os
+import re
 import shutil
 import time
 from collections.abc import Iterator, Sequence
@@ -29,6 +30,8 @@ class BackedUpDatabase(Database):
         super().__init__(home, path, migrations, synchronous="FULL")
         self._set_aside = path.with_suffix(".damaged.db")
         self._checked_mark = home.backups / f"{path.stem}.checked"
+        self._folder = home.backups
+        self._is_backup = re.compile(rf"{re.escape(path.stem)}-[0-9]{{20}}-.*\.db").fullmatch
         self._checked = ""
         self._unsaved = False
         self._rest_until = 0.0
@@ -142,7 +145,8 @@ class BackedUpDatabase(Database):
     def _backups(self) -> list[Path]:
         """Newest first."""
         with suppress(OSError):
-            return sorted(self.home.backups.glob(f"{self.path.stem}-{'[0-9]' * 20}-*.db"), reverse=True)
+            names = filter(self._is_backup, os.listdir(self._folder))
+            return [self._folder / name for name in sorted(names, reverse=True)]
         return []
 
     def _newest_sound(self) -> tuple[Path, bytes] | None:

@@ -53,7 +53,7 @@ def _within(text: str, start: int, end: int) -> Iterator[tuple[int, int, str]]:
     near = text[max(0, start - _AROUND) : end].lower()
     yield from _ibans(text, start, end, "iban" in near)
     for cue, rules in _rules():
-        for kind, pattern, is_valid in rules if re.search(cue, near) else ():
+        for kind, pattern, is_valid in rules if cue.search(near) else ():
             at = start
             while match := re.compile(pattern).search(text, at, end):
                 # A number that fails its check may overlap one that passes.
@@ -108,7 +108,7 @@ def _is_id(country: str, scheme: str) -> Callable[[str], bool]:
 
 
 @cache
-def _rules() -> list[tuple[str, list[_Rule]]]:
+def _rules() -> list[tuple[re.Pattern[str], list[_Rule]]]:
     """Each group of rules is tried only if its cue matches the lower-case text near the number."""
 
     def rule(kind: str, layout: str, is_valid: Callable[[str], bool] = bool) -> _Rule:
@@ -136,7 +136,7 @@ def _rules() -> list[tuple[str, list[_Rule]]]:
     # The line of a passport that machines read: number, nationality, birth, sex, expiry.
     passport_line = rule("id", r"[A-Z0-9<]{9}\d[A-Z<]{3}\d{7}[MF<]\d{7}[A-Z0-9<]*")
     # In a table, a label is near its number but not right before it. The check digits tell it from its neighbours.
-    return [
+    groups = [
         (r"\d{4}\D{0,3}\d{4}\D{0,3}\d\d", unlabelled_cards),
         (r"\d[ .-]\d\d(?:-\d{4}| \d[\dab] )|\d{3}\.\d{3}", unlabelled_ids),
         (r"\d{7}[mf<]\d{7}", [passport_line]),
@@ -150,3 +150,4 @@ def _rules() -> list[tuple[str, list[_Rule]]]:
         (r"\bnhs\b", [rule("id", r"\d{3} ?\d{3} ?\d{4}", _is_id("gb", "nhs"))]),
         (r"\bcpf\b", [rule("id", r"\d{11}", _is_id("br", "cpf"))]),
     ]
+    return [(re.compile(cue), rules) for cue, rules in groups]

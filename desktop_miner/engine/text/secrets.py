@@ -1,9 +1,10 @@
-"""Finding and masking secrets. It runs on every snippet, so ordinary text must pass in a few string searches."""
+"""Finding and masking secrets. It runs on every snippet, so ordinary text must pass in one quick search."""
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 
+from desktop_miner.engine.text.cues import Cues
 from desktop_miner.engine.text.secret_numbers import DIGIT_RUN, numbers
 
 MASK = "•"
@@ -41,6 +42,8 @@ _ID_CUES = (
     b"versicherungsn",
 )
 _ISSUER_CUES = (b"akia", b"gh", b"github_", b"glpat-", b"xox", b"sk_l", b"rk_l", b"sk-", b"aiza", b"eyj")
+_CUES = Cues([*_LABEL_CUES, *_COLUMN_CUES, *_ID_CUES, b"://", b"private key"])
+_HEADING_CUES, _KEY_CUES = Cues(_COLUMN_CUES), Cues(_ISSUER_CUES)
 _ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 _ODD_HYPHEN = re.compile("[\u2010\u2011]")
 _UNBROKEN = bytes(120 if chr(code).isalnum() or chr(code) in "_-" else 32 for code in range(256))
@@ -70,37 +73,35 @@ def _simplified(text: str) -> tuple[str, bytes]:
     return text, text.encode("ascii", "replace").translate(_SHAPE)
 
 
-def _places(shape: bytes, cues: Iterable[bytes]) -> list[int]:
-    places = []
-    for cue in cues:
-        at = -1
-        while (at := shape.find(cue, at + 1)) >= 0:
-            places.append(at)
-    return sorted(places)
+def _places(found: dict[bytes, list[int]], cues: Collection[bytes]) -> list[int]:
+    return sorted(at for cue, places in found.items() if cue in cues for at in places) if found else []
 
 
 def _by_cues(text: str, shape: bytes) -> Iterator[Secret]:
     """Each module is imported only once a cue calls for it, since its patterns take milliseconds to compile."""
+    found = _CUES.places(shape)
+    prefixes = _places(_KEY_CUES.places(shape), _ISSUER_CUES) if _SHORTEST_KEY in shape.translate(_UNBROKEN) else []
+    if not (found or prefixes):
+        return
     labels = [
         [at - lead for lead in leads if lead <= at]
         for cue, leads in _LABEL_CUES.items()
-        if shape.find(cue) >= 0
-        for at in _places(shape, [cue])
+        if cue in found
+        for at in found[cue]
     ]
-    addresses = _places(shape, [b"://"])
-    prefixes = _places(shape, _ISSUER_CUES) if shape.translate(_UNBROKEN).find(_SHORTEST_KEY) >= 0 else []
+    addresses = found.get(b"://", [])
     if labels or addresses or prefixes:
         from desktop_miner.engine.text import credentials
 
         yield from credentials.labelled(text, labels)
         yield from credentials.in_addresses(text, addresses)
         yield from credentials.issued(text, prefixes)
-        yield from credentials.private_keys(text, _places(shape, [b"private key"]))
-    if columns := _places(shape, _COLUMN_CUES):
+        yield from credentials.private_keys(text, found.get(b"private key", []))
+    if columns := _places(found, _COLUMN_CUES):
         from desktop_miner.engine.text import secret_tables
 
         yield from secret_tables.cells(text, columns)
-    if shape.find(b"0") >= 0 and (ids := _places(shape, _ID_CUES)):
+    if shape.find(b"0") >= 0 and (ids := _places(found, _ID_CUES)):
         from desktop_miner.engine.text import secret_ids
 
         yield from secret_ids.labelled(text, ids)
@@ -141,7 +142,8 @@ def _heading_before(text: str, end: int) -> tuple[int, str]:
     """Start and text of the last heading of a table with a secret column before `end`; else (end, "")."""
     text, shape = _simplified(text[: end + _MARGIN])
     # `end` may lie inside the heading.
-    for at in reversed(_places(shape[:end] + shape[end:].partition(b"\n")[0], _COLUMN_CUES)):
+    found = _HEADING_CUES.places(shape[:end] + shape[end:].partition(b"\n")[0])
+    for at in reversed(_places(found, _COLUMN_CUES)):
         from desktop_miner.engine.text import secret_tables
 
         if heading := secret_tables.heading_at(text, at):

@@ -4,14 +4,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
 from desktop_miner.features.search.api import Search
 from desktop_miner.model import Results
 from desktop_miner.system import memory, processes
-from desktop_miner.system.children import Child, Link
+
+if TYPE_CHECKING:
+    from desktop_miner.system.children import Link
 
 _START = 60
 """This many queries take as long as a process takes to start."""
@@ -23,6 +25,11 @@ def find_all(search: Search, home: Path, queries: Sequence[str], options: dict[s
     # The other rankers would each load a model.
     light = options["ranker"] not in ("lsi", "meaning")
     children = max(0, min(processes.core_count(), len(queries) // (2 * _START)) - 1) if light else 0
+    if not children:
+        yield from map(find, queries)
+        return
+    from desktop_miner.system.children import Child
+
     share = max(0, len(queries) - _START) // (children + 1)
     own = len(queries) - children * share
     shares = [
@@ -49,7 +56,7 @@ def find_all(search: Search, home: Path, queries: Sequence[str], options: dict[s
             child.close()
 
 
-def _answer(home: Path, queries: Sequence[str], options: dict[str, Any], _link: Link) -> list[Results]:
+def _answer(home: Path, queries: Sequence[str], options: dict[str, Any], _link: "Link") -> list[Results]:
     answers: list[Results] = []
     with closing(Workspace(home)) as space, suppress(MinerError):
         answers.extend(map(partial(Search(space).find, **options), queries))

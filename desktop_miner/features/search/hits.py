@@ -18,9 +18,10 @@ from desktop_miner.model import Hit, Place, Sort, State
 from desktop_miner.system.files import is_inside
 from desktop_miner.values.facts import Facts
 from desktop_miner.values.localities import Locality
+from desktop_miner.values.tags import Annotation
 
 MOST_COPIES = 100
-_NO_FACTS = Facts()
+_NO_FACTS, _NO_TAGS = Facts(), Annotation("")
 
 
 def page_of_hits(
@@ -56,7 +57,10 @@ def page_of_hits(
             places[document.id] = sorted(copy.path for copy in others)
     known = index.facts.of(document.id for document in documents)
     facts = [known.get(document.id, _NO_FACTS) for document in documents]
-    annotations = index.user.tags.of([Place(document.path, document.member) for document in documents])
+    if index.user.tags.version():
+        annotations = index.user.tags.of([Place(document.path, document.member) for document in documents])
+    else:
+        annotations = [_NO_TAGS] * len(documents)
     numbers = zip(*(values[shown].tolist() for values in (matrix["size"], matrix["date"], scores)), strict=True)
     hits = [
         Hit(
@@ -81,8 +85,8 @@ def page_of_hits(
             total=own.total,
             due=own.due,
             reference=own.reference,
-            locality=Locality.from_stored(document.locality).name or None,
-            tags=annotation.tags,
+            locality=Locality.from_stored(document.locality).name or None if document.locality else None,
+            tags=list(annotation.tags),
             note=annotation.note,
         )
         for key, (size, date, score), document, own, annotation, snippet in zip(

@@ -48,7 +48,7 @@ def newest_first(index: Index, matrix: Matrix, documents: Array, scores: Array, 
         if len(others) > _MOST_COMPARED:
             likely = highest(others, scores[others] + same_source[others], _MOST_COMPARED // 2)
             newest = highest(others, recency[others] + _EVER * same_source[others], _MOST_COMPARED // 2)
-            others = np.union1d(likely, newest)
+            others = np.array(sorted({*likely.tolist(), *newest.tolist()}))
         compared = documents[np.append(leader, others)]
         alike = likeness.to_first(matrix, compared, vectors.read(index.database, compared.tolist()))[1:]
         members = np.append(leader, others[alike >= np.where(same_source[others], _ONE_SOURCE, _LEAST_LIKENESS)])

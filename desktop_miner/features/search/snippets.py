@@ -77,9 +77,10 @@ def _avoided(recurring: Recurring, passage: Passage, all_of_it: bool) -> list[Sp
         # Small print may go on in the next line.
         if text[last + 1 : last + 2].islower():
             last = text.find("\n", last + 1) % (len(text) + 1)
-        if start > _LETTER or not recurring.spans(text[max(first, start - _LENGTH) : min(last, end + _LENGTH)]):
+        lines = text[max(first, start - _LENGTH) : min(last, end + _LENGTH)]
+        if start > _LETTER or not recurring.remembered_spans(lines):
             return []
-    return recurring.spans(text[:_LETTER])
+    return recurring.remembered_spans(text[:_LETTER])
 
 
 def _focus(passage: Passage, avoided: list[Span]) -> Span | None:

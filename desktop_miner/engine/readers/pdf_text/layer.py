@@ -42,9 +42,15 @@ class TextLayer:
         self.unusual = self.text.encode().translate(None, _PLAIN).decode().replace("\r\n", "")
         """The control characters and those beyond ASCII."""
         self._rect = raw.FS_RECTF()
+        self._boxes: dict[int, Box] = {}
 
     def box(self, position: int) -> Box:
         """Of the character at that position in `text`: as wide as its advance, and as high as its font."""
+        if (box := self._boxes.get(position)) is None:
+            box = self._boxes[position] = self._ask_for_box(position)
+        return box
+
+    def _ask_for_box(self, position: int) -> Box:
         rect = self._rect
         if not raw.FPDFText_GetLooseCharBox(self._text_page.raw, self._index(position), rect):
             return Box(0, 0, 0, 0)
@@ -63,9 +69,15 @@ class TextLayer:
         return bool(raw.FPDFText_CountRects(self._text_page.raw, self._index(start), end - start) < 2)
 
     def _index(self, position: int) -> int:
+        if self._has_every_character:
+            return position
         # pdfium counts UTF-16 units.
         units = len(self.text[:position].encode("utf-16-le")) // 2 if self._has_surrogate_pairs else position
         return int(raw.FPDFText_GetCharIndexFromTextIndex(self._text_page.raw, units))
+
+    @cached_property
+    def _has_every_character(self) -> bool:
+        return bool(self._text_page.count_chars() == len(self.text)) and not self._has_surrogate_pairs
 
     @cached_property
     def _has_surrogate_pairs(self) -> bool:
