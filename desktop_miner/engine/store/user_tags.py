@@ -86,7 +86,8 @@ class TagStore:
 
     def of(self, places: Sequence[Place]) -> list[Annotation]:
         keys = [(number, os.fsencode(one.path), one.member or "") for number, one in enumerate(places)]
-        tags, notes = defaultdict(list), dict(self._read(f"SELECT ?, note FROM {_AT_PLACE.format('notes')}", keys))
+        notes: dict[int, str] = dict(self._read(f"SELECT ?, note FROM {_AT_PLACE.format('notes')}", keys))
+        tags = defaultdict(list)
         for number, tag in self._read(f"SELECT ?, tag FROM {_AT_PLACE.format('tags')}", keys):
             tags[number].append(tag)
         return [
@@ -166,7 +167,7 @@ class TagStore:
         run = self._database.run
         with self._database.writing():
             for file, tags in zip(self._identities.assign(list(now)), now.values(), strict=True):
-                before = dict(run("SELECT tag, adopted FROM file_tags WHERE file = ?", file))
+                before: dict[str, int] = dict(run("SELECT tag, adopted FROM file_tags WHERE file = ?", file))
                 for tag in before.keys() - tags.keys():
                     run("DELETE FROM file_tags WHERE (file, tag) = (?, ?)", file, tag)
                     own = self._database.column("SELECT tag FROM tags WHERE (file, member) = (?, '')", file)
