@@ -7,21 +7,25 @@ from PySide6.QtWidgets import QApplication
 
 from desktop_miner.engine.home import Home
 from desktop_miner.errors import MinerError
-from desktop_miner.gui.instance import Instance
+from desktop_miner.gui.instance import Instance, StartRequest
 from desktop_miner.system import desktop
+from desktop_miner.system.files import absolute
 
 
-def run(home: Path | None = None, hidden: bool = False) -> int:
-    """Open the window, or raise the one that is open. With `hidden`, start in the tray."""
-    return _start(home, "stay" if hidden else "show")
+def run(home: Path | None = None, hidden: bool = False, query: str | None = None, folder: Path | None = None) -> int:
+    """Open the window, or raise the one that is open. With `hidden`, start in the tray.
+
+    The window searches for `query`, and within `folder`. It offers to add a folder that is not indexed.
+    """
+    return _start(home, StartRequest("stay" if hidden else "show", query, absolute(folder) if folder else None))
 
 
-def toggle(home: Path | None = None) -> int:
-    """Show or hide the window, and start it if it is not running."""
-    return _start(home, "toggle")
+def toggle(home: Path | None = None, quick: bool = False) -> int:
+    """Show or hide the window, or with `quick` the small search box. Starts the app if it is not running."""
+    return _start(home, StartRequest("quick" if quick else "toggle"))
 
 
-def _start(home: Path | None, request: str) -> int:
+def _start(home: Path | None, request: StartRequest) -> int:
     own = Home(home)
     own.create()
     folder = own.path
@@ -37,7 +41,7 @@ def _start(home: Path | None, request: str) -> int:
         session = Session(application(), folder)
         instance.asked.connect(session.answer)
         instance.listen()
-        tidy = session.run(hidden=request == "stay")
+        tidy = session.run(request)
     finally:
         instance.release()
     if not tidy:

@@ -1,9 +1,12 @@
 """One window a home: a lock elects it, and a local socket lets later starts talk to it."""
 
 import hashlib
+import json
 import os
 import time
+from contextlib import suppress
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QLockFile, QObject, Signal
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
@@ -16,9 +19,17 @@ _LONGEST_SOCKET_PATH = 80
 _PATIENCE_SECONDS = 5
 
 
+class StartRequest(NamedTuple):
+    """What a start of the app asks of the window."""
+
+    action: Literal["show", "stay", "toggle", "quick"]
+    query: str | None = None
+    folder: str | None = None
+
+
 class Instance(QObject):
-    asked = Signal(str)
-    """A later start sent this word."""
+    asked = Signal(object)
+    """A later start sent this `StartRequest`."""
 
     def __init__(self, home: Path) -> None:
         super().__init__()
@@ -29,7 +40,7 @@ class Instance(QObject):
         self._address = _address(home)
         self._server: QLocalServer | None = None
 
-    def claim(self, request: str) -> bool:
+    def claim(self, request: StartRequest) -> bool:
         """Become the home's window, or else send `request` to the one there is and return False."""
         deadline = time.monotonic() + _PATIENCE_SECONDS
         # The holder may be starting and not listen yet, or be about to quit.
@@ -56,12 +67,12 @@ class Instance(QObject):
             self._server.close()
         self._lock.unlock()
 
-    def _send(self, request: str) -> bool:
+    def _send(self, request: StartRequest) -> bool:
         socket = QLocalSocket()
         socket.connectToServer(self._address)
         if not socket.waitForConnected(500):
             return False
-        socket.write(f"{request}\n".encode())
+        socket.write(f"{json.dumps(request._asdict())}\n".encode())
         # On Windows this lasts until the window has read it.
         socket.waitForBytesWritten(_PATIENCE_SECONDS * 1000)
         socket.disconnectFromServer()
@@ -76,7 +87,11 @@ class Instance(QObject):
     def _read(self) -> None:
         for socket in self.findChildren(QLocalSocket):
             if socket.canReadLine():
-                self.asked.emit(bytes(socket.readLine().data()).decode(errors="replace").strip())
+                # Another version of the app may word its requests differently.
+                request = StartRequest("show")
+                with suppress(ValueError, TypeError):
+                    request = StartRequest(**json.loads(bytes(socket.readLine().data())))
+                self.asked.emit(request)
 
 
 def _address(home: Path) -> str:

@@ -14,7 +14,9 @@ from PySide6.QtWidgets import QApplication
 
 from desktop_miner.gui.calls import Workers
 from desktop_miner.gui.context import Context
+from desktop_miner.gui.instance import StartRequest
 from desktop_miner.gui.preferences import Preferences
+from desktop_miner.gui.shell.quick_search import QuickSearch
 from desktop_miner.gui.shell.tray import Tray
 from desktop_miner.gui.theme import Theme
 from desktop_miner.gui.window import Window
@@ -26,25 +28,33 @@ class Session:
         preferences = Preferences(home)
         self.context = Context(Workers(home), preferences, Theme(app, preferences))
         self.window = Window(self.context)
+        self.quick_search = QuickSearch(self.context)
+        self.quick_search.window_wanted.connect(self.window.search)
+        self.window.destroyed.connect(self.quick_search.deleteLater)
 
-    def run(self, hidden: bool = False) -> bool:
+    def run(self, request: StartRequest) -> bool:
         """Handle events until the user or a signal ends it. Returns what `close` does."""
         # Painting takes the GIL many times; at the default interval, each would wait 5 ms behind a busy thread.
         sys.setswitchinterval(0.0005)
         self.window.quit_requested.connect(self._quit)
         with self._quitting_on_signals(), _short_collections():
-            Tray(self.window).show()
+            Tray(self.window, self.quick_search.toggle).show()
             self.context.monitor.start_watcher()
-            if not hidden:
-                self.window.show()
+            self.answer(request)
             self._app.exec()
             return self.close()
 
-    def answer(self, request: str) -> None:
-        """Handle the request of a second start of the app: "toggle", "show" or "stay"."""
-        if request == "toggle":
+    def answer(self, request: StartRequest) -> None:
+        """Do what this or a later start of the app asks for."""
+        if request.folder:
+            self.window.search_folder(request.folder, request.query or "")
+        elif request.query is not None:
+            self.window.search(request.query)
+        elif request.action == "quick":
+            self.quick_search.toggle()
+        elif request.action == "toggle":
             self.window.toggle()
-        elif request == "show":
+        elif request.action == "show":
             self.window.bring_up()
 
     def close(self, seconds: float = 0.4) -> bool:
@@ -52,6 +62,7 @@ class Session:
         stopped = threading.Event()
         self.context.monitor.stop_watcher(stopped.set)
         self.window.hide()
+        self.quick_search.hide()
         self.context.preferences.save()
         self.context.renderer.close()
         ended = self.context.workers.close(seconds)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QMargins, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QHideEvent, QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QSystemTrayIcon
 
+from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.filing.notice import FiledNotice
 from desktop_miner.gui.page import PAGES, REPORTS, SEARCH, TOPICS, WELCOME, Page, PageEntry, entry_titled
@@ -16,10 +17,12 @@ from desktop_miner.gui.shell.top_bar import TopBar
 from desktop_miner.gui.theme import app_icon
 from desktop_miner.gui.topics.interests import Alerts
 from desktop_miner.gui.widgets.buttons import shortcut
-from desktop_miner.gui.widgets.dialogs import inform
+from desktop_miner.gui.widgets.dialogs import confirm, inform
 from desktop_miner.gui.widgets.focus import next_in_reading_order
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.system.desktop import APP_NAME
+from desktop_miner.system.files import is_inside
+from desktop_miner.values.folders import folder_filter
 from desktop_miner.values.reports import Selection
 
 _ROOMY_WIDTH = 1060
@@ -92,6 +95,28 @@ class Window(QMainWindow):
         self.raise_()
         self.activateWindow()
         self.context.search_box.take_focus()
+
+    def search(self, query: str) -> None:
+        self.bring_up()
+        self.context.search(query)
+
+    def search_folder(self, folder: str, query: str) -> None:
+        """A folder that is not indexed is added only if the user agrees."""
+        search = partial(self.search, f"{folder_filter(folder)} {query}")
+
+        def add() -> None:
+            self.context.add_folders([folder])
+            search()
+
+        def decide(roots: list[str]) -> None:
+            if any(is_inside(folder, root) or is_inside(root, folder) for root in roots):
+                search()
+            else:
+                detail = f"{wording.short_path(folder)} is not searchable yet. Its files are read where they are."
+                confirm(self, f"Add “{wording.file_name(folder)}” to the library?", detail, "Add the folder", add)
+
+        self.bring_up()
+        self.context.workers.quick.call(lambda library: library.folders.paths(), decide)
 
     def toggle(self) -> None:
         """Hide the window if it is in front; else bring it there."""

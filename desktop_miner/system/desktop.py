@@ -79,6 +79,11 @@ def show_in_folder(path: Path) -> None:
         _open(path.parent)
 
 
+def open_window(query: str) -> None:
+    """Search in Desktop Miner's window, which is started if it is not running."""
+    _launch(own_command(f"--query={query}"), f"{APP_NAME} could not be started.")
+
+
 def starts_at_login() -> bool:
     if sys.platform == "win32":
         import winreg

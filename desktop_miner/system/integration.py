@@ -1,4 +1,4 @@
-"""Installing for one user on a Linux desktop: launcher, icon, AppStream data, a systemd unit and the command."""
+"""Installing for one user on a Linux desktop: launcher, icon, search providers, systemd unit and command."""
 
 import os
 import shlex
@@ -14,6 +14,7 @@ from desktop_miner.system.files import write_atomically
 
 UNIT = "desktop-miner.service"
 
+_GNOME_PROVIDER = "gnome-shell/search-providers/desktop-miner.ini"
 _MARK = "Written by desktop-miner install-desktop, which replaces or removes a file only if it has this line."
 
 
@@ -23,6 +24,9 @@ def install() -> tuple[list[Path], list[Path]]:
         "mark": _MARK,
         "program": shlex.join(installation.program()),
         "window": installation.as_desktop_exec(installation.own_command()),
+        "quick": installation.as_desktop_exec(installation.own_command("toggle", "--quick")),
+        # The bus undoes the file's escapes, then splits the line as a shell would.
+        "provider": shlex.join(installation.own_command("search-provider")).replace("\\", "\\\\").replace("\n", "\\n"),
         "watch": _as_systemd_exec(installation.own_command("watch")),
     }
     written, left = [], []
@@ -49,6 +53,25 @@ def uninstall() -> list[Path]:
     return ours
 
 
+def gnome_step() -> str | None:
+    """GNOME Shell looks for search providers in system folders only. Returns the command that is left to run."""
+    if "GNOME" not in os.environ.get("XDG_CURRENT_DESKTOP", "") or _gnome_copies():
+        return None
+    ours = platformdirs.user_data_path() / _GNOME_PROVIDER
+    return shlex.join(["sudo", "install", "-D", "-m644", str(ours), f"/usr/local/share/{_GNOME_PROVIDER}"])
+
+
+def gnome_undo_step() -> str | None:
+    """The command that removes what `gnome_step` put in place."""
+    copies = [str(copy) for copy in _gnome_copies() if _is_ours(copy)]
+    return shlex.join(["sudo", "rm", *copies]) if copies else None
+
+
+def _gnome_copies() -> list[Path]:
+    folders = platformdirs.site_data_dir(multipath=True).split(os.pathsep)
+    return [copy for folder in folders if (copy := Path(folder, _GNOME_PROVIDER)).exists()]
+
+
 def _places() -> dict[str, Path]:
     if sys.platform in ("win32", "darwin"):
         raise MinerError("install-desktop is for Linux desktops. Here, make a shortcut to the bundled app.")
@@ -59,6 +82,9 @@ def _places() -> dict[str, Path]:
         "desktop/desktop-miner.metainfo.xml": data / "metainfo/local.desktop_miner.DesktopMiner.metainfo.xml",
         "desktop/desktop-miner.service": config / "systemd/user" / UNIT,
         "desktop/desktop-miner.sh": Path.home() / ".local/bin/desktop-miner",
+        "desktop/search-provider.service": data / "dbus-1/services/local.desktop_miner.SearchProvider.service",
+        "desktop/krunner.desktop": data / "krunner/dbusplugins/desktop-miner.desktop",
+        "desktop/search-provider.ini": data / _GNOME_PROVIDER,
     }
 
 

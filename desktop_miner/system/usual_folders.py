@@ -47,7 +47,8 @@ def mail_stores() -> dict[str, list[str]]:
             *_matching(home, (".var/app/*/data/evolution/mail", ".var/app/*/cache/evolution/mail")),
         ),
         "Apple Mail": (home / "Library/Mail",),
-        "Outlook": (store.parent for store in _matching(home, ("AppData/Local/Microsoft/Outlook/*.[op]st",))),
+        # Only .pst files can be read, and not the .ost files beside them.
+        "Outlook": (store.parent for store in _matching(home, ("AppData/Local/Microsoft/Outlook/*.pst",))),
     }
     return {program: folders for program, places in stores.items() if (folders := _existing(places))}
 

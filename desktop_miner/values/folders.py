@@ -11,3 +11,8 @@ class FolderOffer:
     """The folder's name, or the mail program's."""
     paths: list[str]
     is_mail: bool = False
+
+
+def folder_filter(path: str) -> str:
+    """The query that keeps a search to this folder."""
+    return 'folder:"{}"'.format(path.replace('"', '""'))

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -6,7 +7,10 @@ import pytest
 
 from desktop_miner.errors import MinerError
 from desktop_miner.gui import app
-from desktop_miner.gui.instance import Instance
+from desktop_miner.gui.instance import Instance, StartRequest
+from desktop_miner.system import installation
+
+SHOW = StartRequest("show")
 
 
 @pytest.mark.parametrize("name", ["home", "a home with a name that is too long for a socket" * 2])
@@ -14,15 +18,20 @@ def test_a_second_start_hands_over_to_the_first(qtbot, tmp_path, name):
     home = tmp_path / name
     home.mkdir()
     first = Instance(home)
-    assert first.claim("show")
+    assert first.claim(SHOW)
     first.listen()
-    for start, request in (("run", "show"), ("toggle", "toggle")):
-        code = f"import sys; from desktop_miner.gui import app; sys.exit(app.{start}(sys.argv[1]))"
+    query = 'Müller "a\nb"'
+    for arguments, request in (
+        ([], SHOW),
+        (["toggle", "--quick"], StartRequest("quick")),
+        (["--query", query, "--folder", "."], StartRequest("show", query, str(tmp_path))),
+    ):
         with qtbot.waitSignal(first.asked, timeout=60_000) as asked:
-            second = subprocess.Popen([sys.executable, "-c", code, home])
+            environment = os.environ | {"DESKTOP_MINER_HOME": str(home)}
+            second = subprocess.Popen([*installation.program(), *arguments], env=environment, cwd=tmp_path)
         assert (asked.args, second.wait(60)) == ([request], 0)
     first.release()
-    assert Instance(home).claim("show")
+    assert Instance(home).claim(SHOW)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other desktops always have a display")
@@ -47,7 +56,7 @@ def test_no_process_outlives_the_window(qtbot, home, library, signal, status):
     finally:
         window.kill()
     qtbot.waitUntil(lambda: not any(map(is_alive, children)), timeout=30_000)
-    assert Instance(home).claim("show")
+    assert Instance(home).claim(SHOW)
 
 
 def is_alive(process):

@@ -24,7 +24,7 @@ def account(tmp_path, monkeypatch):
 def test_installing_twice_and_undoing(account):
     integration.install()
     written, left = integration.install()
-    launcher, icon, appstream, unit, command = written
+    launcher, icon, appstream, unit, command, *_search_providers = written
     assert not left and all(path.is_relative_to(account) for path in written)
     assert '100%% \\\\$mine" ' in launcher.read_text()
     assert '100%% $$mine" ' in unit.read_text() and '"watch"\n' in unit.read_text()
@@ -48,8 +48,21 @@ def test_someone_elses_file_is_neither_replaced_nor_removed(account):
     theirs.parent.mkdir(parents=True)
     theirs.write_text("my own script")
     assert integration.install()[1] == [theirs]
-    assert len(integration.uninstall()) == 4
+    assert len(integration.uninstall()) == 7
     assert theirs.read_text() == "my own script"
+
+
+@linux
+def test_gnome_is_told_the_one_step_that_needs_root(account, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_DIRS", str(account / "system"))
+    monkeypatch.setenv("XDG_CURRENT_DESKTOP", "KDE")
+    provider = integration.install()[0][-1]
+    assert integration.gnome_step() is None
+    monkeypatch.setenv("XDG_CURRENT_DESKTOP", "ubuntu:GNOME")
+    assert str(provider) in integration.gnome_step()
+    shutil.copytree(provider.parent, account / "system/gnome-shell/search-providers")
+    assert integration.gnome_step() is None
+    assert integration.gnome_undo_step() == f"sudo rm {account}/system/gnome-shell/search-providers/desktop-miner.ini"
 
 
 def test_other_programs_get_nothing_of_a_bundle(tmp_path, monkeypatch):
@@ -88,7 +101,7 @@ def test_a_failure_in_a_slot_is_logged(tmp_path):
         from desktop_miner.cli.main import main
         from desktop_miner.gui import app
 
-        def run(hidden):
+        def run(**_options):
             thing = QObject()
             thing.objectNameChanged.connect(lambda name: {}[name])
             thing.setObjectName("divorce.txt")

@@ -64,7 +64,7 @@ def test_every_mail_program_is_read_and_none_is_filed_into(account, library, tmp
         ".var/app/org.gnome.Evolution/cache/evolution/mail/a1/folders/INBOX/cur/0f/12": MESSAGE.format("figs"),
         "Library/Mail/V10/A1/INBOX.mbox/Data/Messages/1.emlx": f"{len(apple)}\n{apple}",
         "Library/Mail/V10/MailData/Signatures/one.txt": "hunter",
-        "AppData/Local/Microsoft/Outlook/me.ost": "",
+        "AppData/Local/Microsoft/Outlook/me.pst": "",
     }
     write(account, files)
     offers = {offer.name: len(offer.paths) for offer in library.folders.offers() if offer.is_mail}

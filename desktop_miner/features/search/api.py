@@ -74,6 +74,7 @@ class Search:
         cancelled: Callable[[], bool] | None = None,
         as_text: Sequence[str] = (),
         reverse: bool = False,
+        meaning: bool = True,
     ) -> Results:
         """Ranked hits with snippets. An empty query lists the newest documents.
 
@@ -82,6 +83,7 @@ class Search:
         `cancelled` is asked between the steps of the search; once it is true, `CancelledError` is raised.
         `as_text` names words of the query that are neither understood as a date or a kind, nor corrected.
         `sort` puts the newest, the largest, the highest total or the earliest due day first; `reverse` turns that.
+        Without `meaning`, only words count even where search by meaning is on, and its model is not loaded.
         Raises `QueryError` for a filter that cannot be read.
         """
         folder = _folder(under)
@@ -102,14 +104,14 @@ class Search:
             reverse,
         )
         try:
-            return self._find(request)
+            return self._find(request, meaning)
         except RestoredError:
-            return self._find(request)
+            return self._find(request, meaning)
 
-    def _find(self, request: Request) -> Results:
+    def _find(self, request: Request, meaning: bool) -> Results:
         with self._searcher() as searcher:
             _require_folder(searcher.index, request.under)
-            return searcher.find(request, self._opened(searcher), self._meaning.for_query(request))
+            return searcher.find(request, self._opened(searcher), self._meaning.for_query(request) if meaning else None)
 
     def _opened(self, searcher: "Searcher") -> list[int]:
         user = self._space.user

@@ -15,6 +15,7 @@ from desktop_miner.engine.store.segment import Array
 from desktop_miner.features.search import filters
 from desktop_miner.model import Facet, Facets
 from desktop_miner.values.facts import TYPES
+from desktop_miner.values.folders import folder_filter
 from desktop_miner.values.phrases import type_name
 from desktop_miner.values.tags import tag_filter
 
@@ -74,8 +75,7 @@ def _folders(catalog: Catalog, folders: Array) -> list[Facet]:
         if len(path) > shared:
             totals[path[:shared] + path[shared:].partition(os.sep)[0]] += int(counts[folder])
     return [
-        Facet(os.path.basename(path) or path, count, f"folder:{_quoted(path)}")
-        for path, count in totals.most_common(_MOST)
+        Facet(os.path.basename(path) or path, count, folder_filter(path)) for path, count in totals.most_common(_MOST)
     ]
 
 

@@ -26,9 +26,10 @@ class SearchBox(QLineEdit):
     entered = Signal(bool)
     """True with Ctrl."""
 
-    def __init__(self, theme: Theme, workers: Workers) -> None:
+    def __init__(self, theme: Theme, workers: Workers, escape_clears: bool = True) -> None:
         super().__init__(placeholderText="Search your files")
         self._theme = theme
+        self._escape_clears = escape_clears
         self._completer = Latest(workers.extras)
         self.completions: list[str] = []
         self.setProperty("role", "search")
@@ -78,7 +79,7 @@ class SearchBox(QLineEdit):
             self.stepped.emit(_STEPS[key])
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.entered.emit(control)
-        elif key == Qt.Key.Key_Escape:
+        elif key == Qt.Key.Key_Escape and self._escape_clears:
             self.set_query("")
         elif key == Qt.Key.Key_Space and control:
             self._offer_completions()

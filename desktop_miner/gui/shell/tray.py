@@ -4,18 +4,20 @@ from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
 from desktop_miner.gui.shell.status_line import summary
 from desktop_miner.gui.theme import app_icon
+from desktop_miner.gui.widgets.buttons import Handler
 from desktop_miner.gui.window import Window
 from desktop_miner.system.desktop import APP_NAME
 
 
 class Tray(QSystemTrayIcon):
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: Window, quick_search: Handler) -> None:
         super().__init__(app_icon(), window)
         self._window = window
         self._monitor = window.context.monitor
         menu = QMenu(window)
         menu.setAccessibleName(APP_NAME)
         menu.addAction(f"Open {APP_NAME}", window.bring_up)
+        menu.addAction("Quick search", quick_search)
         self._pause = menu.addAction("Pause indexing", self._monitor.toggle_pause)
         menu.addSeparator()
         menu.addAction("Quit", window.quit_requested.emit)
