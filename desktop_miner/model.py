@@ -70,6 +70,8 @@ class Activity:
     """Standing facts, such as a share that is re-scanned because it sends no events."""
     error: str | None = None
     """Why indexing is held up, such as a full disk or a typo in the settings."""
+    awaits_power: bool = False
+    """Slow work waits because the computer runs on its battery. One of the `notes` says which."""
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,8 @@ from tests.shelf import Shelf
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
+# Or an unplugged laptop would wait for OCR and embeddings for ever.
+os.environ["DESKTOP_MINER_POWER"] = "mains"
 
 
 @pytest.fixture

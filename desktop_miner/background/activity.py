@@ -28,7 +28,8 @@ def read(home: Home) -> Activity:
             process = psutil.Process(record["pid"])
             if abs(process.create_time() - record["started"]) > 5 or process.status() == psutil.STATUS_ZOMBIE:
                 break
-            return Activity(record["watching"], Progress(**record["progress"]), tuple(record["notes"]), record["error"])
+            progress, notes = Progress(**record["progress"]), tuple(record["notes"])
+            return Activity(record["watching"], progress, notes, record["error"], record.get("awaits_power", False))
         except (ValueError, KeyError, TypeError):
             continue
         except (OSError, psutil.Error):

@@ -77,6 +77,10 @@ class Background:
     def resume(self) -> None:
         self._space.settings.update(lambda settings: replace(settings, paused=False))
 
+    def continue_on_battery(self) -> None:
+        """Let OCR, embeddings and facts go on without mains power, until the computer is next plugged in."""
+        self._space.settings.update(lambda settings: replace(settings, on_battery=True))
+
     def paused(self) -> bool:
         return self._space.settings.load().paused
 

@@ -32,6 +32,21 @@ class ChoreRunner:
         self._chores = {chore.name: chore for chore in offered_chores()}
         self._running: dict[str, Child] = {}
         self._ask_at = dict.fromkeys(self._chores, 0.0)
+        self._saving_power = False
+        self._held: set[str] = set()
+
+    @property
+    def held_work(self) -> list[str]:
+        """What the chores that wait for mains power would do."""
+        return sorted(self._chores[name].slow_work for name in self._held)
+
+    def save_power(self, saving: bool) -> None:
+        """Stop and hold the slow chores, or let them go on."""
+        self._saving_power = saving
+        self._ask_at |= dict.fromkeys(self._held, 0.0)
+        self._held.clear()
+        if saving:
+            self._stop([name for name in self._running if self._chores[name].slow_work])
 
     @property
     def progress(self) -> Progress:
@@ -52,8 +67,13 @@ class ChoreRunner:
             if start and name not in self._running and when <= time.monotonic():
                 del self._ask_at[name]
                 self.errors.pop(name, None)
+                self._held.discard(name)
                 try:
-                    if self._chores[name].is_due(self._space):
+                    if not self._chores[name].is_due(self._space):
+                        continue
+                    if self._saving_power and self._chores[name].slow_work:
+                        self._held.add(name)
+                    else:
                         self._start(name)
                 except CancelledError:
                     self._ask_at[name] = 0
@@ -62,13 +82,15 @@ class ChoreRunner:
                     self._fail(name, str(error))
 
     def stop(self) -> None:
-        for child in self._running.values():
-            child.cancel()
+        self._stop(list(self._running))
+
+    def _stop(self, names: list[str]) -> None:
+        for name in names:
+            self._running[name].cancel()
         deadline = time.monotonic() + _GRACE_SECONDS
-        for name, child in self._running.items():
-            child.close(deadline - time.monotonic())
+        for name in names:
+            self._running.pop(name).close(deadline - time.monotonic())
             self._ask_at[name] = 0
-        self._running = {}
 
     def _start(self, name: str) -> None:
         # It reports seldom, so that the pipe never fills while the watcher is busy.

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 import filelock
 
@@ -20,7 +21,7 @@ from desktop_miner.errors import CancelledError, DamagedIndexError, MinerError
 from desktop_miner.features.folders.api import follow_links
 from desktop_miner.features.indexing.api import tidy
 from desktop_miner.model import Activity, Progress
-from desktop_miner.system import log, memory
+from desktop_miner.system import log, memory, power
 
 # All in seconds.
 _IDLE_TURN = 5
@@ -32,6 +33,7 @@ _UPKEEP = 600
 _FIRST_RETRY, _LAST_RETRY = 20, 3600
 _WORKER_IDLE_TIME = 20
 _AFTER_ERROR = 15
+_POWER_CHECK = 15
 _PROGRESS = 0.2
 
 
@@ -64,6 +66,7 @@ class WatcherLoop:
         self._wake_time = 0
         self._retry_after = _FIRST_RETRY
         self._error: str | None = None
+        self._saving_power = self._scans_wait = False
         self._activity = Activity()
 
     def run(self) -> None:
@@ -129,6 +132,7 @@ class WatcherLoop:
             self._stop.wait(_SHORT_TURN)
             return
         if self._timers.is_due("work"):
+            self._follow_power()
             self._scan_due()
             if self._indexer.busy:
                 before = self._space.index.counter("generation")
@@ -163,12 +167,35 @@ class WatcherLoop:
             self._timers = _Timers()
             self._indexer.throttle = self._throttle = Throttle()
         if old and new is not old:
-            for task in ("work", "drives", "upkeep"):
+            for task in ("work", "drives", "power", "upkeep"):
                 self._timers.set(task)
             if new.exclusions != old.exclusions or not set(old.folders) <= set(new.folders):
                 self._timers.set("scan")
             if old.ocr and not new.ocr:
                 self._indexer.rest(drop_ocr=True)
+
+    def _follow_power(self) -> None:
+        """On battery, OCR and the slow chores wait. Files are still read, so search by words stays current."""
+        if not self._timers.is_due("power"):
+            return
+        self._timers.set("power", _POWER_CHECK)
+        unplugged, allowed = power.on_battery(), self._space.settings.load().on_battery
+        if allowed and not unplugged:
+            self._space.settings.update(lambda settings: replace(settings, on_battery=False))
+        if (saving := unplugged and not allowed) != self._saving_power:
+            self._saving_power, self._scans_wait = saving, False
+            self._chores.save_power(saving)
+            if saving:
+                self._indexer.rest(drop_ocr=True)
+            self._timers.set("upkeep")
+
+    def _queue_ocr(self) -> None:
+        index, settings = self._space.index, self._space.settings.load()
+        if self._saving_power:
+            waiting = settings.ocr and ocr.ocr_jobs(index, settings, all_pictures=False)
+            self._scans_wait = bool(waiting and ocr.status(index).languages)
+        elif settings.ocr:
+            self._indexer.queue_ocr(lambda: ocr.status(index).languages)
 
     def _scan_due(self) -> None:
         """Scan what is due. If a scan is cut short, a full one takes its place."""
@@ -211,8 +238,7 @@ class WatcherLoop:
     def _upkeep(self) -> None:
         space, indexer, timers = self._space, self._indexer, self._timers
         if timers.is_due("upkeep"):
-            if space.settings.load().ocr:
-                indexer.queue_ocr(lambda: ocr.status(space.index).languages)
+            self._queue_ocr()
             space.index.snapshots.save()
             tidy(space, indexer, self._progress)
             self._chores.note_change()
@@ -243,10 +269,11 @@ class WatcherLoop:
 
     def _publish(self, progress: Progress) -> None:
         polled = self._watcher.needs_polling() if self._watcher else {}
-        notes = tuple(f"{root} {why}, so it is scanned about once a minute." for root, why in polled.items())
-        if (
-            now := Activity(True, progress, (*notes[:10], *self._chores.errors.values()), self._error)
-        ) != self._activity:
+        notes = [f"{root} {why}, so it is scanned about once a minute." for root, why in polled.items()][:10]
+        if held := ["reading scans"] * self._scans_wait + self._chores.held_work:
+            notes.insert(0, f"Paused on battery: {', '.join(held)}.")
+        now = Activity(True, progress, (*notes, *self._chores.errors.values()), self._error, bool(held))
+        if now != self._activity:
             activity.publish(self._space.home, now)
             self._report_change(now)
 

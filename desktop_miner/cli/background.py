@@ -2,6 +2,9 @@
 
 import signal
 import threading
+from typing import Annotated
+
+import typer
 
 from desktop_miner.cli.actions import announcement
 from desktop_miner.cli.options import Json, open_library
@@ -43,10 +46,17 @@ def pause(as_json: Json = False) -> None:
     print_json({"paused": True}) if as_json else show("Paused.")
 
 
-def resume(as_json: Json = False) -> None:
+def resume(
+    on_battery: Annotated[
+        bool, typer.Option("--on-battery", help="Also its slow work, until the computer is next plugged in.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
     """Let the watcher go on."""
     with open_library() as library:
         library.background.resume()
+        if on_battery:
+            library.background.continue_on_battery()
     print_json({"paused": False}) if as_json else show("Resumed.")
 
 

@@ -50,6 +50,8 @@ class Settings:
     folders: tuple[Root, ...] = ()
     exclusions: tuple[str, ...] = ()
     paused: bool = False
+    on_battery: bool = False
+    """Slow work goes on without mains power. The watcher turns this off once the computer is plugged in."""
     ocr: bool = True
     meaning: bool = False
     inboxes: tuple[Inbox, ...] = ()

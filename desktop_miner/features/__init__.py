@@ -19,3 +19,5 @@ class Chore(NamedTuple):
     """Asked in the watcher when it has read all files, after any change and every few minutes. Must be cheap."""
     run: Callable[["Workspace", Callable[["Progress"], None]], float | None]
     """The callback raises when the watcher pauses or ends. May return the seconds after which to be asked again."""
+    slow_work: str = ""
+    """For a chore that waits while the computer runs on its battery: what the user is told it does."""

@@ -107,6 +107,9 @@ class Monitor(QObject):
             lambda library: library.background.resume() if paused else library.background.pause(), self.refresh
         )
 
+    def continue_on_battery(self) -> None:
+        self._workers.quick.call(lambda library: library.background.continue_on_battery(), self.refresh)
+
     def refresh(self, _result: object = None) -> None:
         """Poll now. It can serve as the `done` of a call that changes the library."""
         self._status_is_old = True

@@ -93,13 +93,56 @@ def test_pause_and_a_typo_hold_it_up_until_they_end(shelf, watching):
     wait_until(lambda: background.activity().error is None)
 
 
-@pytest.mark.skipif(not engines.status(["en"]).languages, reason="needs RapidOCR or Tesseract")
-def test_scans_are_read_in_the_background_and_survive_a_new_index(shelf, watching):
+needs_ocr = pytest.mark.skipif(not engines.status(["en"]).languages, reason="needs RapidOCR or Tesseract")
+
+
+def write_scan(shelf):
     from PIL import Image, ImageDraw, ImageFont
 
     page = Image.new("L", (1240, 1754), 255)
     ImageDraw.Draw(page).text((100, 100), "The chimney was swept on Monday.\n" * 12, font=ImageFont.load_default(44))
     page.save(shelf.root / "scan.pdf", resolution=150)
+
+
+@needs_ocr
+def test_on_battery_words_stay_current_and_slow_work_waits_until_it_is_plugged_in(shelf, watching, monkeypatch):
+    monkeypatch.setattr(loop, "_POWER_CHECK", 0.1)
+    monkeypatch.setenv("DESKTOP_MINER_POWER", "battery")
+    background = shelf.library.background
+    write_scan(shelf)
+    watching()
+    wait_until(
+        lambda: background.activity().notes == ("Paused on battery: reading scans, finding senders and totals.",)
+    )
+    shelf.write("a.txt", "almond", None)
+    soon(shelf, "almond", ["a.txt"])
+    assert (shelf.state("scan.pdf"), background.activity().awaits_power) == ("needs-ocr", True)
+    monkeypatch.setenv("DESKTOP_MINER_POWER", "mains")
+    soon(shelf, "chimney", ["scan.pdf"])
+    assert (background.activity().notes, background.activity().awaits_power) == ((), False)
+
+
+def test_going_on_without_mains_power_lasts_until_it_is_plugged_in(shelf, watching, monkeypatch):
+    monkeypatch.setattr(loop, "_POWER_CHECK", 0.1)
+    monkeypatch.setenv("DESKTOP_MINER_POWER", "battery")
+    background, settings = shelf.library.background, shelf.home / "settings.toml"
+    shelf.write("a.txt", "almond")
+    watching()
+    wait_until(lambda: background.activity().awaits_power)
+    with shelf.start("resume", "--on-battery") as command:
+        assert command.wait() == 0
+    wait_until(lambda: not background.activity().awaits_power)
+    assert "on_battery = true" in settings.read_text()
+    monkeypatch.setenv("DESKTOP_MINER_POWER", "mains")
+    wait_until(lambda: "on_battery = false" in settings.read_text())
+    monkeypatch.setenv("DESKTOP_MINER_POWER", "battery")
+    shelf.write("b.txt", "birch", None)
+    wait_until(lambda: background.activity().awaits_power)
+
+
+@needs_ocr
+def test_scans_are_read_in_the_background_and_survive_a_new_index(shelf, watching):
+    write_scan(shelf)
     shelf.index()
     assert shelf.state("scan.pdf") == "needs-ocr"
     watching()

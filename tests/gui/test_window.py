@@ -140,3 +140,14 @@ def test_no_page_is_imported_before_it_is_needed():
     code = "import sys, desktop_miner.gui.session; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert [name for name in modules if re.fullmatch(r"desktop_miner\.gui\.\w+\.page", name)] == []
+
+
+def test_slow_work_says_that_it_waits_on_battery_and_can_go_on(home, papers, library, start, monkeypatch):
+    monkeypatch.setenv("DESKTOP_MINER_POWER", "battery")
+    library.folders.add(papers)
+    user = start()
+    user.window.context.monitor.start_watcher()
+    user.wait(lambda: "Paused on battery" in user.window.status_line.text.text())
+    user.click("Continue on battery")
+    user.wait_to_see("Up to date")
+    assert not user.sees("Continue on battery")

@@ -23,7 +23,7 @@ from desktop_miner.errors import CancelledError, MinerError
 from desktop_miner.model import Progress
 from desktop_miner.system import processes
 
-_DOCUMENTS_AT_ONCE = 16
+_DOCUMENTS_A_CORE = 8
 _SHORT = 2000
 """Terms in a paper of a few pages."""
 
@@ -57,19 +57,25 @@ def _has_text(space: Workspace) -> bool:
         return index.snapshots.matrix().with_text > 0
 
 
-def run(space: Workspace, report: Report, threads: int | None = None) -> None:
-    """Embeds all that waits, then removes a model that was replaced. By default it leaves half of the cores alone."""
+def run(space: Workspace, report: Report) -> None:
+    """Embeds all that waits, on all cores, then removes a model that was replaced."""
     if switch.is_requested(space):
         switch.fulfil_request(space, report)
     if in_use := switch.models_in_use(space):
         *replaced, model = in_use
-        if _embed(space, model, waiting(space, model), report, threads or max(1, processes.core_count() // 2)):
+        if _embed(space, model, waiting(space, model), report):
             for old in replaced:
                 download.remove(space.home, old)
 
 
+def run_at_low_priority(space: Workspace, report: Report) -> None:
+    """At the priority of the workers, or it would take the cores from OCR, without which scans are not found at all."""
+    processes.give_way()
+    run(space, report)
+
+
 def enable_and_run(space: Workspace, folder: Path | None, report: Report) -> None:
-    """On all cores. If a model for more languages cannot be had, the installed one is used."""
+    """If a model for more languages cannot be had, the installed one is used."""
     try:
         switch.enable(space, folder, report)
     except CancelledError:
@@ -79,7 +85,7 @@ def enable_and_run(space: Workspace, folder: Path | None, report: Report) -> Non
             raise
         space.home.leave_notice(f"Search by meaning goes on in English only. {error}")
         switch.turn_on(space)
-    run(space, report, processes.core_count())
+    run(space, report)
 
 
 def embed_now(space: Workspace, documents: Sequence[int] | Array, report: Report = lambda _: None) -> None:
@@ -91,7 +97,7 @@ def embed_now(space: Workspace, documents: Sequence[int] | Array, report: Report
         ids = np.asarray(documents, np.intp)
         chosen = np.isin(left.texts, matrix["text"][ids[ids < matrix.size]])
         work = Waiting(left.documents[chosen], left.texts[chosen], int(chosen.sum()))
-        _embed(space, model, work, report, processes.core_count())
+        _embed(space, model, work, report)
 
 
 def _by_urgency(matrix: Matrix) -> Array:
@@ -101,7 +107,7 @@ def _by_urgency(matrix: Matrix) -> Array:
     return order
 
 
-def _embed(space: Workspace, model: Model, work: Waiting, report: Report, threads: int) -> bool:
+def _embed(space: Workspace, model: Model, work: Waiting, report: Report) -> bool:
     """Returns false if search by meaning was turned off meanwhile."""
     count = len(work.documents)
     if not count:
@@ -110,16 +116,18 @@ def _embed(space: Workspace, model: Model, work: Waiting, report: Report, thread
         # The passages leave recurring text out, so it must be known first.
         recurring.current(space.index)
     encoder, started = Encoder(model, model.path(space.home)), time.monotonic()
+    threads = processes.core_count()
+    at_once = _DOCUMENTS_A_CORE * max(2, threads)
 
     def encode(passage: str) -> Array:
         report(progress)
         return encoder.encode(passage)
 
     with closing(Kept(space.home, model.store)) as kept, ThreadPoolExecutor(threads) as pool:
-        for start in range(0, count, _DOCUMENTS_AT_ONCE):
+        for start in range(0, count, at_once):
             left = (time.monotonic() - started) * (count - start) / start if start else None
             progress = Progress("meaning", work.total - count + start, work.total, left)
-            chosen = slice(start, start + _DOCUMENTS_AT_ONCE)
+            chosen = slice(start, start + at_once)
             wanted = dict(zip(work.documents[chosen].tolist(), work.texts[chosen].tolist(), strict=True))
             with space.reading() as index:
                 found = {

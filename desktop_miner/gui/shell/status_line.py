@@ -31,6 +31,8 @@ def summary(monitor: Monitor) -> tuple[str, str, str]:
     offline = sum(not folder.online for folder in status.folders) if status else 0
     away = f"{wording.count(offline, 'folder')} offline" if offline else None
     unread = f"{monitor.unread:,} could not be read" if monitor.unread else None
+    if indexing.activity.awaits_power:
+        return "pause", "muted", wording.joined(files, unread, away)
     return "done", "warning" if unread or away else "good", wording.joined("Up to date", files, unread, away)
 
 
@@ -44,10 +46,12 @@ class StatusLine(QFrame):
         self._meter = ProgressBar("Indexing progress")
         self._meter.setFixedWidth(160)
         self._pause = Button("Pause", monitor.toggle_pause, "link")
+        self._anyway = Button("Continue on battery", monitor.continue_on_battery, "link")
         self._restart = Button("Start again", monitor.start_watcher, "link")
         self._why = Button("See what was not read", lambda: context.go_to("Library", "Not read"), "link")
         self.selection = SelectionLine(context)
-        items = (self._glyph, self.text, self._meter, self._pause, self._restart, self._why, self.selection)
+        buttons = (self._pause, self._anyway, self._restart, self._why)
+        items = (self._glyph, self.text, self._meter, *buttons, self.selection)
         self.setLayout(row(*items, margins=(14, 1, 10, 0), grow=self.text))
         self.setFixedHeight(self.fontMetrics().height() + 14)
         monitor.changed.connect(self._show)
@@ -63,4 +67,5 @@ class StatusLine(QFrame):
         self._meter.set(indexing.activity.progress.done, indexing.activity.progress.total)
         self._pause.setVisible(indexing.working or indexing.paused)
         self._pause.set_label("Resume" if indexing.paused else "Pause")
+        self._anyway.setVisible(indexing.activity.awaits_power and not indexing.paused)
         self._restart.setVisible(indexing.stopped and bool(indexing.folders) and not indexing.paused)
