@@ -109,10 +109,14 @@ class Suggester:
         self._space.close()
 
     def _empty_folders(self) -> set[str]:
-        settings, test = self._space.settings.load(), self.destinations()[0]
-        rules = Rules(settings, str(self._space.home.path))
+        settings, (test, indexed) = self._space.settings.load(), self.destinations()
+        rules, known = Rules(settings, str(self._space.home.path)), set(indexed.values())
+
+        def is_open(path: str) -> bool:
+            return path in known or (test.allows(path) and not rules.why_excluded(path, True))
+
         tops = settings.only_destinations or [root.path for root in settings.folders]
-        return set(self._empty.below(tops, lambda path: test.allows(path) and not rules.why_excluded(path, True)))
+        return set(self._empty.below(tops, is_open))
 
     def _understand(self, found: list[InboxItem], report: Report) -> None:
         """Embed the files and read their facts now, if the background has not come to them."""

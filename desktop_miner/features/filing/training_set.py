@@ -25,7 +25,7 @@ FIELD_WEIGHTS = (1.0, 0.3, 0.7, 0.6, 0.1)
 COLUMNS = 2**31 - 1
 
 _MOST_A_FOLDER, _MOST_TERMS = 5000, 500
-_MOST_POSTINGS, _LEAST_COST, _LEAST_A_FOLDER = 6_000_000, 80, 5
+_MOST_POSTINGS, _LEAST_COST, _LEAST_A_FOLDER = 5_000_000, 80, 5
 """Bounds time and memory: beyond these terms in all, the larger folders are learnt from their newest documents."""
 _ROWS_AT_ONCE = 5000
 _FORMAT_CODES = 1 << 20

@@ -29,13 +29,15 @@ _STRAY, _NOWHERE = 0.5, 0.1
 """The chance that a document belongs in any class: below the first it is unfamiliar, below the second it gets none."""
 _STRANGE = 0.05
 """A cosine by words. Below it, words alone are no reason for any class."""
+_ALIKE = 0.015
+"""Below this cosine, a neighbour may share no more than its format, and explains nothing."""
 _NAMED = 0.1
 """The least cosine between a document's meaning and the name of an empty class."""
 _STRANGERS = (0.03, 0.25)
 """The least and greatest share of documents to come that are taken to fit no class."""
 _MOST_SVM_CELLS = 1_000_000
 """Documents times classes. Beyond that, `auto` does without the SVM, which would take most of its time."""
-_MOST_HELD_OUT, _MOST_HELD_OUT_PAIRS = 3000, 25_000_000
+_MOST_HELD_OUT, _MOST_HELD_OUT_PAIRS = 3000, 15_000_000
 _MOST_COUNTED = 200
 """Of one class, so that a folder of thousands of photos neither makes a library large nor fills the held-out sample."""
 _GROWING_UP = (300, 800)
@@ -51,7 +53,7 @@ class ClassScore(NamedTuple):
     label: int
     probability: float
     neighbours: list[int]
-    """Rows of training documents, nearest first. None, if only its meaning or the class's name speaks for it."""
+    """Rows of training documents, nearest first. Empty if only meaning or the class's name speaks for it."""
 
 
 class Prediction(NamedTuple):
@@ -270,7 +272,7 @@ class Blend:
         labels, choices = self._evidence.knn.labels_[rows], []
         for place in ranked[:_CHOICES]:
             label = int(listed.classes[row, place])
-            own = np.flatnonzero((labels == label) & (cosines > 0))
+            own = np.flatnonzero((labels == label) & (cosines > _ALIKE))
             own = own[np.argsort(-cosines[own])[:_REASONS]]
             choices.append(ClassScore(label, min(belongs * float(shares[place]), MOST_CONFIDENCE), rows[own].tolist()))
         caution = max(self.maturity_, np.interp(nearest[best], _CLOSE, (0, 1)))
@@ -283,9 +285,15 @@ def _typical(vectors: csr_array, labels: Indices) -> Dense:
     """For each class, the median of a sample's cosines to their nearest neighbour in the class."""
     order, sizes = np.lexsort((np.random.default_rng(0).random(len(labels)), labels)), np.bincount(labels)
     typical, each = np.zeros(len(sizes), np.float32), int(np.clip(3000 // len(sizes), 3, 20))
-    for label, start in enumerate(np.cumsum(sizes) - sizes):
-        rows = order[start : start + min(sizes[label], each)]
-        cosines = (vectors[order[start : start + sizes[label]]] @ vectors[rows].T).toarray()
+    # The sample is spread over one dense array that is used again. Transposing it would cost as much for each class.
+    dense = np.zeros((vectors.shape[1], each), np.float32)
+    for label, rows in enumerate(np.split(order, np.cumsum(sizes)[:-1])):
+        own, count = vectors[rows], min(len(rows), each)
+        end = own.indptr[count]
+        places = own.indices[:end], np.repeat(np.arange(count), np.diff(own.indptr[: count + 1]))
+        dense[places] = own.data[:end]
+        cosines = (own @ dense)[:, :count]
+        dense[places] = 0
         np.fill_diagonal(cosines, 0)
         typical[label] = np.median(cosines.max(axis=0))
     # In a class of one document, only a copy of it is known to fit.
