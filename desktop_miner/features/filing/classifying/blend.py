@@ -17,7 +17,7 @@ from desktop_miner.features.filing.classifying.evidence import ClassNames, Docum
 from desktop_miner.features.filing.classifying.field_vectors import FieldVectors, Indices
 from desktop_miner.values.filing import Method, TermSelection, Weights
 
-SURE, _SURE_BY_SUBJECT = 0.93, 0.85
+SURE, _SURE_BY_SUBJECT = 0.93, 0.86
 """The confidence that is sure. The second holds for a document that is like a class of a small library as a whole, and
 not like one of its documents: there the confidence allows for many strangers, and proved the more reliable."""
 _CLOSE = (0.2, 0.3)
@@ -25,8 +25,9 @@ _CLOSE = (0.2, 0.3)
 MOST_CONFIDENCE = 0.98
 """People misfile, and change their minds, so nothing that is learnt is more certain."""
 
-_STRAY, _NOWHERE = 0.5, 0.1
+_STRAY, _NOWHERE = 0.5, 0.25
 """The chance that a document belongs in any class: below the first it is unfamiliar, below the second it gets none."""
+_LEAST_CONFIDENCE = 0.03
 _STRANGE = 0.05
 """A cosine by words. Below it, words alone are no reason for any class."""
 _ALIKE = 0.015
@@ -257,12 +258,13 @@ class Blend:
         (rows, cosines), chances, belongs = near, verdicts.chances[row], float(verdicts.belongs[row])
         nearest, issuer, named, empty = (listed.scores[k][row] for k in ("nearest", "issuer", "name's words", "empty"))
         supported = ((issuer > 0) | (named > 0) | by_meaning) & (listed.offsets[row] > ABSENT / 2)
-        if belongs < _NOWHERE or not (nearest.max() >= _STRANGE or supported.any()):
-            return Prediction([], False, False)
         best, right = int(chances.argmax()), float(verdicts.right[row])
         if nearest[best] >= _CLOSE[1] and (close := np.count_nonzero(nearest >= _CLOSE[1])) > 1:
             # Among several classes with a close match, the first is at least as good as a guess.
             right = max(right, min(float(chances[best]), 1 / close))
+        resembles = nearest.max() >= _STRANGE or supported.any()
+        if not resembles or belongs < _NOWHERE or belongs * right < _LEAST_CONFIDENCE:
+            return Prediction([], False, False)
         if against[listed.classes[row, best]] > nearest[best]:
             # The user has corrected this very prediction for a closer neighbour.
             right = min(right, 0.5)
