@@ -35,9 +35,16 @@ class NameReader:
     def __init__(self, index: Index, embeddings: EmbeddingIndex | None) -> None:
         self._index, self._embeddings = index, embeddings
         self._known: dict[int, Dense] = {}
+        self._last: tuple[object, ClassNames] | None = None
 
     def read(self, subjects: Sequence[str]) -> ClassNames:
         """A subject that is gone is an empty string."""
+        state = (list(subjects), self._index.counter("terms"))
+        if self._last is None or self._last[0] != state:
+            self._last = state, self._read(subjects)
+        return self._last[1]
+
+    def _read(self, subjects: Sequence[str]) -> ClassNames:
         top = _common_folder(list(filter(None, subjects)))
         names = [_names(subject.removeprefix(top)) for subject in subjects]
         own = [levels[-1] if levels else "" for levels in names]

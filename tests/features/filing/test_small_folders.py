@@ -38,6 +38,7 @@ def test_meaning_finds_a_folder_that_shares_no_word(shelf):
     shelf.write("Inbox/c.txt", "werkstatt mechanic")
     found = advice(shelf)
     assert [first(shelf, found[name]) for name in ("a.txt", "b.txt", "c.txt")] == ["Teeth", "Dog", "Motor"]
+    assert not found["a.txt"].suggestions[0].because
     assert not any(one.sure for one in found.values())
     assert "(by its subject)" in shelf.run("suggest", shelf.root / "Inbox")[1]
 

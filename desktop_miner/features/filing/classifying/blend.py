@@ -28,9 +28,10 @@ MOST_CONFIDENCE = 0.98
 _STRAY, _NOWHERE = 0.5, 0.25
 """The chance that a document belongs in any class: below the first it is unfamiliar, below the second it gets none."""
 _LEAST_CONFIDENCE = 0.03
-_STRANGE = 0.05
-"""A cosine by words. Below it, words alone are no reason for any class."""
-_ALIKE = 0.015
+_STRANGE, _FAINT = 0.05, 0.08
+"""Cosines by words. Below the first, words alone are no reason for any class. A large library, which expects few
+strangers, takes a document for one below the second."""
+_ALIKE = 0.03
 """Below this cosine, a neighbour may share no more than its format, and explains nothing."""
 _NAMED = 0.1
 """The least cosine between a document's meaning and the name of an empty class."""
@@ -280,7 +281,9 @@ class Blend:
         caution = max(self.maturity_, np.interp(nearest[best], _CLOSE, (0, 1)))
         needed = np.interp(caution, (0, 1), (_SURE_BY_SUBJECT, SURE))
         # No file shows yet what the user means by an empty folder's name.
-        return Prediction(choices, belongs >= _STRAY, bool(choices[0].probability >= needed and not empty[best]))
+        sure = bool(choices[0].probability >= needed and not empty[best])
+        faint = not supported[best] and nearest[best] < _FAINT * self.maturity_
+        return Prediction(choices, sure or (belongs >= _STRAY and not faint), sure)
 
 
 def _typical(vectors: csr_array, labels: Indices) -> Dense:
