@@ -17,11 +17,12 @@ from desktop_miner.features.filing.classifying.evidence import ClassNames, Docum
 from desktop_miner.features.filing.classifying.field_vectors import FieldVectors, Indices
 from desktop_miner.values.filing import Method, TermSelection, Weights
 
-SURE, _SURE_BY_SUBJECT = 0.93, 0.86
-"""The confidence that is sure. The second holds for a document that is like a class of a small library as a whole, and
-not like one of its documents: there the confidence allows for many strangers, and proved the more reliable."""
+SURE = 0.93
+_SURE_BY_SUBJECT = (0.86, 0.89)
+"""By words and by meaning, what is sure for a document that is like a class of a small library as a whole, and not like
+one of its documents. There the confidence already allows for many strangers."""
 _CLOSE = (0.2, 0.3)
-"""Cosines to the nearest document, between which the second gives way to the first."""
+"""Cosines to the nearest document, between which that gives way to `SURE`."""
 MOST_CONFIDENCE = 0.98
 """People misfile, and change their minds, so nothing that is learnt is more certain."""
 
@@ -39,7 +40,7 @@ _STRANGERS = (0.03, 0.25)
 """The least and greatest share of documents to come that are taken to fit no class."""
 _MOST_SVM_CELLS = 1_000_000
 """Documents times classes. Beyond that, `auto` does without the SVM, which would take most of its time."""
-_MOST_HELD_OUT, _MOST_HELD_OUT_PAIRS = 3000, 15_000_000
+_MOST_HELD_OUT, _MOST_HELD_OUT_PAIRS = 3000, 25_000_000
 _MOST_COUNTED = 200
 """Of one class, so that a folder of thousands of photos neither makes a library large nor fills the held-out sample."""
 _GROWING_UP = (300, 800)
@@ -279,7 +280,7 @@ class Blend:
             own = own[np.argsort(-cosines[own])[:_REASONS]]
             choices.append(ClassScore(label, min(belongs * float(shares[place]), MOST_CONFIDENCE), rows[own].tolist()))
         caution = max(self.maturity_, np.interp(nearest[best], _CLOSE, (0, 1)))
-        needed = np.interp(caution, (0, 1), (_SURE_BY_SUBJECT, SURE))
+        needed = np.interp(caution, (0, 1), (_SURE_BY_SUBJECT[int(by_meaning)], SURE))
         # No file shows yet what the user means by an empty folder's name.
         sure = bool(choices[0].probability >= needed and not empty[best])
         faint = not supported[best] and nearest[best] < _FAINT * self.maturity_
