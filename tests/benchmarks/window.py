@@ -19,6 +19,7 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 
 from desktop_miner.gui.app import application
+from desktop_miner.gui.instance import StartRequest
 from desktop_miner.gui.page import PAGES
 from desktop_miner.gui.search.page import SearchPage
 from desktop_miner.gui.session import Session
@@ -46,7 +47,7 @@ class Driver(QObject):
                 self.session.window.quit_requested.emit()
 
         QTimer.singleShot(0, play)
-        self.session.run()
+        self.session.run(StartRequest("show"))
 
     @property
     def page(self) -> SearchPage:
