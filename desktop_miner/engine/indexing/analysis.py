@@ -6,7 +6,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime
-from itertools import accumulate, chain, count, filterfalse, islice, repeat
+from itertools import accumulate, chain, count, filterfalse, islice
 from typing import NamedTuple
 
 import zstandard
@@ -18,7 +18,6 @@ from desktop_miner.engine.readers import Document
 from desktop_miner.engine.store import blocks
 from desktop_miner.engine.store.blocks import Block
 from desktop_miner.engine.store.records import (
-    AnalysedDocument,
     AnalysedText,
     DocumentRow,
     FileResult,
@@ -30,6 +29,7 @@ from desktop_miner.engine.store.records import (
     TextPart,
     WordCounts,
     name_of,
+    row_values,
 )
 from desktop_miner.engine.text.languages import LANGUAGES, detect
 from desktop_miner.engine.text.tokens import BARRIER, hyphenated_readings, spaced, without_accents
@@ -139,11 +139,16 @@ class Analyser:
         texts = [analyse_text(one.split, own, counter, one.later) for one, own in zip(added, labels, strict=True)]
         compressor = zstandard.ZstdCompressor(level=1)
         stored = [_stored(one.split, text.sketches, compressor) for one, text in zip(added, texts, strict=True)]
-        documents = [
-            AnalysedDocument(_row(one, fields, own.name, text), own, text.words, packed, one.later_parts)
-            for one, fields, own, text, packed in zip(added, metadata, labels, texts, stored, strict=True)
-        ]
-        return ReadBatch(files, documents, counter.finished())
+        return ReadBatch(
+            files,
+            rows=list(map(row_values, map(_row, added, metadata, [own.name for own in labels], texts))),
+            labels=list(map(Labels.folded, labels)),
+            names=[own.name.folded for own in labels],
+            text_words=[text.words for text in texts],
+            blocks=[list(map(tuple, each)) for each in stored],
+            later_parts=[one.later_parts for one in added],
+            counts=counter.finished(),
+        )
 
 
 class WordCounter:
@@ -170,7 +175,7 @@ class WordCounter:
     def finished(self) -> WordCounts:
         for code, places in self._places.items():
             self._counts.words[code] = b" ".join([*places, b""])
-            self._counts.keys[code] = array("Q", list(map(xxh3_64_intdigest, places, repeat(code))))
+            self._counts.keys[code] = array("Q", list(map(xxh3_64_intdigest, places)))
         return self._counts
 
 

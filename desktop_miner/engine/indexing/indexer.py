@@ -17,6 +17,7 @@ from desktop_miner.engine.indexing.scan import Scanner, Survey, why_absent
 from desktop_miner.engine.indexing.throttle import Throttle
 from desktop_miner.engine.indexing.worker import Job, Limits
 from desktop_miner.engine.settings import SettingsFile
+from desktop_miner.engine.store import vectors
 from desktop_miner.engine.store.catalog import FileRecord
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.records import FileResult, ReadBatch, stamp_of
@@ -28,6 +29,7 @@ from desktop_miner.system.files import is_inside, is_within
 from desktop_miner.system.trees import long_form
 
 _MANY_FILES = 200
+_MOST_FREE_IDS = 500
 
 
 class Indexer:
@@ -108,7 +110,7 @@ class Indexer:
         finally:
             self._pool.tasks += finished
         if self.reading:
-            self._index.snapshots.save(only_full=True)
+            self._index.snapshots.save_in_background()
 
     def rest(self, drop_ocr: bool = False) -> None:
         """End the workers. Their unfinished jobs wait for the next step."""
@@ -164,10 +166,18 @@ class Indexer:
             if not (chunk := self._backlog.next_chunk(pool.size, room_for_ocr)):
                 return
             try:
-                pool.submit(chunk)
+                pool.submit(chunk, self._first_id(chunk))
             except BaseException:
                 self._backlog.put_back(chunk, first=True)
                 raise
+
+    def _first_id(self, jobs: list[Job]) -> int | None:
+        """None if these files should take the ids of dropped documents, which only the writer can hand out."""
+        if any(job.why in ("updated", "again") or job.ocr_languages for job in jobs):
+            return None
+        with self._index.reading():
+            free = vectors.free_ids(self._index.database, _MOST_FREE_IDS)
+            return None if len(free) == _MOST_FREE_IDS else vectors.next_id(self._index.database)
 
     def _store_task(self, task: Task) -> None:
         try:
@@ -187,7 +197,7 @@ class Indexer:
         with self.recorder.writing() as writer:
             checked = _ResultFilter(writer, self.rules, jobs, self.rereads)
             for batch in batches:
-                writer.store(batch, checked.wanted)
+                writer.store(batch, checked.wanted, self._pool.claims)
                 files += batch.files
         if any(result.passwords for result in files):
             # A password may have been removed while the file was being read.

@@ -14,6 +14,7 @@ from desktop_miner.engine.indexing import worker
 from desktop_miner.engine.indexing.analysis import Analyser
 from desktop_miner.engine.indexing.worker import Job, Limits
 from desktop_miner.engine.store.records import FileResult, ReadBatch, stamp_of
+from desktop_miner.engine.store.text_segment import IdClaims
 from desktop_miner.errors import MinerError
 from desktop_miner.model import State
 from desktop_miner.reasons import because, worded
@@ -29,6 +30,7 @@ _SHARED_TASK_SECONDS = 4.0
 class Task:
     jobs: list[Job]
     spool: Path
+    claims: IdClaims | None
     future: futures.Future[None] = field(init=False)
     suspect: Job | None = None
     """The file being read when the task failed."""
@@ -62,9 +64,16 @@ class Pool:
         for child in self._workers:
             child.launch()
 
-    def submit(self, jobs: list[Job]) -> None:
+    @property
+    def claims(self) -> IdClaims:
+        return IdClaims(self._home.path, self._open()[1] / "ids")
+
+    def submit(self, jobs: list[Job], first_id: int | None = None) -> None:
+        """With `first_id`, the worker gives its documents ids from there on, and builds their inverted index."""
+        if first_id:
+            self.claims.claim(0, first_id)
         threads, scratch = self._open()
-        task = Task(jobs, scratch / f"{next(self._numbers)}.spool")
+        task = Task(jobs, scratch / f"{next(self._numbers)}.spool", self.claims if first_id else None)
         task.future = threads.submit(self._run, task)
         self.tasks.append(task)
 
@@ -145,7 +154,7 @@ class Pool:
         # The worker that was used last, so that no process starts while another is idle.
         child = self._idle.pop()
         try:
-            job = partial(worker.read_files, task.jobs, self._home.path, task.spool)
+            job = partial(worker.read_files, task.jobs, self._home.path, task.spool, task.claims)
             child.run(job, partial(self._step_limit, task.jobs), self._limits.memory)
         except Exception as error:
             task.suspect = None if child.step == NO_STEP else task.jobs[child.step]

@@ -36,7 +36,7 @@ def run(space: Workspace, report: Callable[[Progress], None]) -> None:
     while last := index.counter("outdated"):
         report(Progress("tidying", total - last, total))
         _step(space, last)
-        index.snapshots.save(only_full=True)
+        index.snapshots.save_in_background()
     index.snapshots.save()
 
 

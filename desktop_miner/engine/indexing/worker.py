@@ -18,7 +18,9 @@ from desktop_miner.engine.indexing import hashing
 from desktop_miner.engine.indexing.analysis import Analyser
 from desktop_miner.engine.passwords import SavedPasswords
 from desktop_miner.engine.readers import Document
+from desktop_miner.engine.store import text_segment
 from desktop_miner.engine.store.records import FileResult, ReadBatch, SpooledParts, Stamp, TextPart, stamp_of
+from desktop_miner.engine.store.text_segment import IdClaims
 from desktop_miner.errors import MinerError
 from desktop_miner.model import State
 from desktop_miner.reasons import Reason, because, code_of
@@ -36,6 +38,7 @@ OCR_TURN = 60
 _SMALL = 16_000
 _READ_AT_ONCE = 4 << 20
 _BATCH_SIZE = 8 << 20
+_WORTH_A_SEGMENT = 100_000
 _MAILBOX_SLICE = 16 << 20
 _PRIVATE_KEY = re.compile(rb"\s*(-----BEGIN [A-Z0-9 ]*PRIVATE KEY|PuTTY-User-Key-File|AGE-SECRET-KEY-)")
 
@@ -82,8 +85,11 @@ def prepare(limits: Limits) -> None:
     analyser.take()
 
 
-def read_files(jobs: list[Job], home_path: Path, spool: Path, link: Link) -> None:
-    """Batches go to the file `spool`: a pipe would stall the worker whenever the writer is busy. A file is a step."""
+def read_files(jobs: list[Job], home_path: Path, spool: Path, claims: IdClaims | None, link: Link) -> None:
+    """Batches go to the file `spool`: a pipe would stall the worker whenever the writer is busy. A file is a step.
+
+    With `claims`, a batch of some size comes with its part of the inverted index.
+    """
     home = Home(home_path)
 
     def append(path: Path, value: ReadBatch | TextPart) -> int:
@@ -99,7 +105,10 @@ def read_files(jobs: list[Job], home_path: Path, spool: Path, link: Link) -> Non
         return SpooledParts(parts_file(spool), [append(parts_file(spool), part) for part in parts])
 
     def flush() -> None:
-        append(spool, analyser.take())
+        batch = analyser.take()
+        if claims and sum(map(len, batch.text_words)) >= _WORTH_A_SEGMENT:
+            batch.segment = text_segment.build(claims.claim(len(batch.rows)), batch.text_words)
+        append(spool, batch)
 
     analyser = Analyser(spool_parts)
     # All small files first: calls to the system, in between the parsing, would slow both.
@@ -108,9 +117,10 @@ def read_files(jobs: list[Job], home_path: Path, spool: Path, link: Link) -> Non
         link.begin_step(number)
         fetched.append(_fetch(job))
     for number, job in enumerate(jobs):
-        link.begin_step(number)
         if analyser.size > _BATCH_SIZE:
+            link.begin_step(NO_STEP)
             flush()
+        link.begin_step(number)
         _FileReader(job, home, spool.parent, analyser, flush).run(fetched[number])
     link.begin_step(NO_STEP)
     flush()

@@ -51,6 +51,12 @@ class Database:
         assert self._connection is not None and self._depth, "only inside reading() or writing()"
         return self._connection
 
+    def for_another_thread(self) -> "Database":
+        """The same file through a connection of its own."""
+        other = type(self)(self.home, self.path, self._migrations, self._synchronous)
+        other.stopping = self.stopping
+        return other
+
     def exists(self) -> bool:
         return self.path.exists()
 

@@ -4,16 +4,19 @@ import os
 import pickle
 from array import array
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import IntEnum
+from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
 from desktop_miner.engine.kinds import format_of
 from desktop_miner.engine.metadata import Metadata
 from desktop_miner.engine.store.blocks import Block
+from desktop_miner.engine.store.text_segment import TextSegment
 from desktop_miner.engine.text.characters import fold, legible
-from desktop_miner.engine.text.tokens import name_words
+from desktop_miner.engine.text.tokens import name_words, without_accents
 
 _Ids = TypeVar("_Ids", bound=Any)
 """One number, or a NumPy array of them."""
@@ -118,12 +121,20 @@ class DocumentRow(Metadata):
     ocr: int
 
 
+DOCUMENT_COLUMNS = [column.name for column in fields(DocumentRow)]
+row_values = attrgetter(*DOCUMENT_COLUMNS)
+
+
 class Labels(NamedTuple):
     """The words by which a document is found, apart from its text."""
 
     name: Name
     metadata: list[bytes]
     """The words of each of `metadata.SEARCH_COLUMNS`."""
+
+    def folded(self) -> tuple[bytes, ...]:
+        """The columns of `field_index`."""
+        return tuple(without_accents(b"\n".join([self.name.spaced, *self.metadata])).split(b"\n"))
 
 
 class AnalysedText(NamedTuple):
@@ -156,13 +167,12 @@ class SpooledParts(NamedTuple):
 
 
 class AnalysedDocument(NamedTuple):
+    """Of a long text, `text_words` and `blocks` hold only the first part."""
+
     row: DocumentRow
-    labels: Labels
     text_words: bytes
     """The folded words of the text, for the inverted index."""
     blocks: list[Block]
-    later_parts: SpooledParts | None
-    """Of a long text, `text_words` and `blocks` hold only the first part."""
 
 
 @dataclass
@@ -172,7 +182,7 @@ class WordCounts:
     words: dict[int, bytes] = field(default_factory=dict)
     """The word list of each language: every word once, followed by a space."""
     keys: dict[int, "array[int]"] = field(default_factory=dict)
-    """A 64-bit hash of each listed word and its language. The writer looks words up by these, an array at a time."""
+    """A 64-bit hash of each listed word. The writer looks words up by these, an array at a time."""
     places: "array[int]" = field(default_factory=lambda: array("I"))
     """For each word of each document, its index in that language's word list."""
     counts: "array[int]" = field(default_factory=lambda: array("I"))
@@ -182,7 +192,7 @@ class WordCounts:
     """The language of each document."""
 
 
-@dataclass
+@dataclass(slots=True)
 class FileResult:
     """The outcome of reading one file. A large container's documents span several batches, with a result in each."""
 
@@ -213,9 +223,40 @@ class FileResult:
     passwords: frozenset[str] = frozenset()
     """The ids of the passwords that opened it or its members."""
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # Several times as fast as the default, which pickles each field's name.
+        return _file_result, (self.path, tuple(self.stamp), _result_details(self))
+
+
+_result_details = attrgetter(*[one.name for one in fields(FileResult)][2:])
+
+
+def _file_result(path: str, stamp: tuple[int, int, int], details: tuple[Any, ...]) -> FileResult:
+    return FileResult(path, tuple.__new__(Stamp, stamp), *details)
+
 
 @dataclass
 class ReadBatch:
-    files: list[FileResult] = field(default_factory=list)
-    documents: list[AnalysedDocument] = field(default_factory=list)
-    counts: WordCounts = field(default_factory=WordCounts)
+    """The lists after `files` have an entry for each document. They hold plain tuples, as SQLite takes them."""
+
+    files: list[FileResult]
+    rows: list[tuple[Any, ...]]
+    """The values of each `DocumentRow`."""
+    labels: list[tuple[bytes, ...]]
+    """`Labels.folded`."""
+    names: list[str]
+    """`Name.folded`."""
+    text_words: list[bytes]
+    blocks: list[list[tuple[Any, ...]]]
+    """The values of each `Block`."""
+    later_parts: list[SpooledParts | None]
+    counts: WordCounts
+    segment: TextSegment | None = None
+    """The inverted index of `text_words`, if the worker has built it."""
+
+    @cached_property
+    def documents(self) -> list[AnalysedDocument]:
+        """With named values, for those who read a file without storing it."""
+        rows = (DocumentRow(**dict(zip(DOCUMENT_COLUMNS, row, strict=True))) for row in self.rows)
+        blocks = (list(map(Block._make, each)) for each in self.blocks)
+        return list(map(AnalysedDocument, rows, self.text_words, blocks))

@@ -152,4 +152,6 @@ _SECOND += [
     "CREATE VIRTUAL TABLE later_words USING fts5vocab (later_index, row)",
     "INSERT INTO later_index (later_index, rank) VALUES ('automerge', 16), ('crisismerge', 32), ('pgsz', 8000)",
 ]
+# text_segment.py asks for merges itself. They should be as wide as the automatic ones.
+_SECOND += ["INSERT INTO text_index (text_index, rank) VALUES ('usermerge', 16)"]
 MIGRATIONS = (_FIRST, ";".join(_SECOND))

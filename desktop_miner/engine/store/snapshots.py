@@ -1,12 +1,14 @@
 """Segments on disk, which let a new process answer at once. They can always be made again from index.db."""
 
 import os
+import threading
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 
-from desktop_miner.engine.store.database import Database, listed
+from desktop_miner.engine.store.database import Database, Row, listed
 from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.segment import Segment
+from desktop_miner.errors import MinerError
 
 # Sizes are in postings, and a row costs about as much to load as this many of them.
 _ROW = 40
@@ -23,6 +25,9 @@ class Snapshots:
         self._saved: dict[str, Segment] = {}
         self._recent: list[Segment] = []
         self._matrix: tuple[object, Matrix] | None = None
+        self._unsaved = (0, 0, 0)
+        """First change, last change and size of the rows that no segment held at the last look."""
+        self._saver: threading.Thread | None = None
 
     def matrix(self) -> Matrix:
         """The saved segments, and the rows that changed since."""
@@ -47,23 +52,40 @@ class Snapshots:
         return self._matrix[1]
 
     def release(self) -> None:
+        self._await_saver()
         self._saved, self._recent, self._matrix = {}, [], None
 
-    def save(self, only_full: bool = False) -> None:
+    def save(self) -> None:
         """Bring the files up to date, if enough has changed to slow a new process down."""
-        database = self._database
-        with database.writing():
-            rows = database.run("SELECT first, last, size FROM snapshots ORDER BY first")
-            first = rows[-1][1] + 1 if rows else 1
-            size = database.value(f"SELECT total({_SIZE}) FROM vectors WHERE change >= ?", first)
-            if size < (_LARGEST * 3 // 4 if only_full else _WORTH_SAVING):
-                return
-            # Merging neighbours of similar size keeps the segments few, and rewrites each row only a few times.
-            while not only_full and rows and rows[-1][2] <= 2 * size and rows[-1][2] + size <= _LARGEST:
-                first, _, more = rows.pop()
-                size += more
-            self._replace(first, self.last_change())
+        self._await_saver()
+        with self._database.reading():
+            rows = self._database.run("SELECT first, last, size FROM snapshots ORDER BY first")
+            (first, last, size), state = self._measure_unsaved(), self._state()
+        if size < _WORTH_SAVING:
+            return
+        # Merging neighbours of similar size keeps the segments few, and rewrites each row only a few times.
+        while rows and rows[-1][2] <= 2 * size and rows[-1][2] + size <= _LARGEST:
+            first, _, more = rows.pop()
+            size += more
+        self._replace(first, last, state)
         self._remove_unused()
+
+    def save_in_background(self) -> None:
+        """While much is being added: once the new rows fill a segment, another thread builds it."""
+        if self._saver and self._saver.is_alive():
+            return
+        with self._database.reading():
+            (first, last, size), state = self._measure_unsaved(), self._state()
+        if size < _LARGEST * 3 // 4:
+            return
+
+        def save() -> None:
+            # If this fails, `save` tries again and reports it.
+            with suppress(MinerError), closing(self._database.for_another_thread()) as database:
+                Snapshots(database)._replace(first, last, state)
+
+        self._saver = threading.Thread(target=save)
+        self._saver.start()
 
     def renew(self, outdated_too: bool = False) -> None:
         """Write again the segments that cannot be loaded and, if asked, those that hold outdated rows."""
@@ -75,11 +97,23 @@ class Snapshots:
             if count or not Segment.load(self._folder / name, first, last):
                 with self._database.writing():
                     if self._database.value("SELECT 1 FROM snapshots WHERE name = ?", name):
-                        self._replace(first, last)
+                        self._replace(first, last, self._state())
         self._remove_unused()
 
     def last_change(self) -> int:
         return int(self._database.value("SELECT coalesce(max(change), 0) FROM vectors"))
+
+    def _await_saver(self) -> None:
+        if self._saver:
+            self._saver.join()
+
+    def _measure_unsaved(self) -> tuple[int, int, int]:
+        """Only the rows since the last look are read, so those replaced meanwhile count twice."""
+        first, last = self._database.value("SELECT coalesce(max(last), 0) + 1 FROM snapshots"), self.last_change()
+        _, seen, size = self._unsaved if self._unsaved[0] == first and self._unsaved[1] <= last else (0, first - 1, 0)
+        size += int(self._database.value(f"SELECT total({_SIZE}) FROM vectors WHERE change > ?", seen))
+        self._unsaved = first, last, size
+        return self._unsaved
 
     def _ranges(self, first: int, last: int) -> Iterator[tuple[int, int, int]]:
         """First change, last change and size of pieces that are small enough to build in memory."""
@@ -93,17 +127,36 @@ class Snapshots:
         if size:
             yield first, last, size
 
-    def _replace(self, first: int, last: int) -> None:
-        self._database.run("DELETE FROM snapshots WHERE first BETWEEN ? AND ?", first, last)
-        for start, end, size in self._ranges(first, last):
-            # A new name each time: Windows cannot replace a mapped file.
-            name = f"{end}-{os.urandom(4).hex()}.segment"
-            try:
-                self._folder.mkdir(exist_ok=True)
-                Segment.build(self._database, start, end).save(self._folder / name)
-            except OSError as error:
-                raise self._database.home.cannot_write(error) from error
-            self._database.run("INSERT INTO snapshots VALUES (?, ?, ?, ?)", name, start, end, size)
+    def _replace(self, first: int, last: int, state: list[Row]) -> None:
+        """Segments are built without the write lock, and dropped if another process has changed the `state` since."""
+        database = self._database
+        with database.reading():
+            ranges = list(self._ranges(first, last))
+        for start, end, size in ranges or [(first, last, 0)]:
+            with database.reading():
+                segment = Segment.build(database, start, end) if size else None
+            with database.writing():
+                if self._state() != state:
+                    return
+                database.run("DELETE FROM snapshots WHERE first BETWEEN ? AND ?", start, last)
+                if segment:
+                    database.run("INSERT INTO snapshots VALUES (?, ?, ?, ?)", self._write(segment), start, end, size)
+                state = self._state()
+
+    def _state(self) -> list[Row]:
+        return self._database.run(
+            "SELECT name FROM snapshots UNION SELECT value FROM counters WHERE name IN ('identity', 'purges')"
+        )
+
+    def _write(self, segment: Segment) -> str:
+        # A new name each time: Windows cannot replace a mapped file.
+        name = f"{segment.last}-{os.urandom(4).hex()}.segment"
+        try:
+            self._folder.mkdir(exist_ok=True)
+            segment.save(self._folder / name)
+        except OSError as error:
+            raise self._database.home.cannot_write(error) from error
+        return name
 
     def _remove_unused(self) -> None:
         # Under the write lock, or this could take a file that another process is about to register.

@@ -43,13 +43,23 @@ def from_counts(counts: WordCounts, terms: NDArray[np.uint32]) -> Rows:
     slots = np.repeat(np.arange(len(counts.sizes), dtype=np.uint32), counts.sizes)[kept]
     # A slot numbers a document's field as a feature numbers a term's, so `term_of` gives the document.
     keys = term_of(slots).astype(np.int64) << 32 | feature_of(terms[kept], field_of(slots))
-    order = np.argsort(keys)
-    keys = keys[order]
-    firsts = np.flatnonzero(np.diff(keys, prepend=-1))
-    summed = np.add.reduceat(np.frombuffer(counts.counts, np.uint32)[kept[order]], firsts, dtype=np.uint32)
-    return Rows(
-        np.bincount(keys[firsts] >> 32, minlength=len(counts.languages)), keys[firsts].astype(np.uint32), summed
-    )
+    keys, values = _sorted_together(keys, np.frombuffer(counts.counts, np.uint32)[kept])
+    firsts = np.flatnonzero(np.concatenate([keys[:1] > 0, keys[1:] != keys[:-1]]))
+    keys, summed = keys[firsts], np.add.reduceat(values, firsts, dtype=np.uint32)
+    return Rows(np.diff(keys.searchsorted(np.arange(len(counts.languages) + 1) << 32)), keys.astype(np.uint32), summed)
+
+
+def _sorted_together(
+    keys: NDArray[np.int64], values: NDArray[np.uint32]
+) -> tuple[NDArray[np.int64], NDArray[np.uint32]]:
+    bits = int(values.max(initial=0)).bit_length()
+    if int(keys.max(initial=0)).bit_length() + bits > 63:
+        order = keys.argsort()
+        return keys[order], values[order]
+    # Sorting both as one number is several times as fast.
+    both = keys << bits | values
+    both.sort()
+    return both >> bits, (both & (1 << bits) - 1).astype(np.uint32)
 
 
 def pack(rows: Rows) -> Iterator[Packed]:
@@ -132,8 +142,14 @@ def touch_undated(database: Database, file: int, before: int) -> None:
     )
 
 
-def new_ids(database: Database, count: int) -> list[int]:
-    """Rising ids for new documents. Dropped ones come first, so that arrays by id stay short under endless edits."""
-    free = database.column("SELECT document FROM vectors WHERE features IS NULL ORDER BY document LIMIT ?", count)
-    fresh = database.value("SELECT coalesce(max(document), 0) + 1 FROM vectors")
-    return free + list(range(fresh, fresh + count - len(free)))
+def free_ids(database: Database, limit: int) -> list[int]:
+    """The ids of dropped documents. They are used again, so that arrays by id stay short under endless edits."""
+    return database.column("SELECT document FROM vectors WHERE features IS NULL ORDER BY document LIMIT ?", limit)
+
+
+def next_id(database: Database) -> int:
+    return int(database.value("SELECT coalesce(max(document), 0) + 1 FROM vectors"))
+
+
+def were_never_used(database: Database, ids: range) -> bool:
+    return not database.value("SELECT 1 FROM vectors WHERE document >= ? AND document < ? LIMIT 1", ids.start, ids.stop)

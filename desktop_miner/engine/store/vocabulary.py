@@ -1,9 +1,8 @@
 """Words, their languages and their stems."""
 
-import json
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import compress, count
-from operator import not_
+from itertools import compress, count, filterfalse
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,14 +25,24 @@ _LAST_CHARACTER = "\U0010ffff"
 def _possible_terms(words: bytes, wanted: NDArray[np.bool_], language: str) -> tuple[NDArray[np.intp], list[str]]:
     """The wanted words that are neither stop words nor too long: their indexes in the list, and the words."""
     letters = np.frombuffer(words, np.uint8)
-    sizes = np.diff(np.flatnonzero(letters == ord(" ")), prepend=-1)
-    wanted = wanted & (sizes <= LONGEST_WORD + 1)
-    chosen = letters[wanted.repeat(sizes)].tobytes().decode().split(" ")[:-1]
-    # Sorted, since SQLite finds and inserts neighbours faster.
-    order = sorted(range(len(chosen)), key=chosen.__getitem__)
-    ordered = list(map(chosen.__getitem__, order))
-    kept = list(map(not_, map((stop_words(language) | {BARRIER}).__contains__, ordered)))
-    return np.flatnonzero(wanted)[list(compress(order, kept))], list(compress(ordered, kept))
+    ends = np.flatnonzero(letters == ord(" ")) + 1
+    sizes = np.diff(ends, prepend=0)
+    chosen = np.flatnonzero(wanted & (sizes <= LONGEST_WORD + 1))
+    # Sorted by their first eight bytes, since SQLite finds and inserts neighbours faster.
+    heads = np.ndarray(len(words), ">u8", words + bytes(8), strides=(1,))
+    chosen = chosen[heads[(ends - sizes)[chosen]].astype(np.uint64).argsort()]
+    ends, sizes = ends[chosen], sizes[chosen]
+    ordered = letters[np.arange(sizes.sum()) + (ends - sizes.cumsum()).repeat(sizes)].tobytes().decode().split(" ")[:-1]
+    stop = stop_words(language) | {BARRIER}
+    if stop.isdisjoint(ordered):
+        return chosen, ordered
+    kept = [word not in stop for word in ordered]
+    return chosen[kept], list(compress(ordered, kept))
+
+
+def _as_json(words: list[str]) -> str:
+    """As `listed`, and faster. Words have no quote, backslash or control character."""
+    return '["' + '","'.join(words) + '"]' if words else "[]"
 
 
 def _by_language(counts: WordCounts) -> Iterator[tuple[int, NDArray[np.bool_], NDArray[np.uint32]]]:
@@ -62,7 +71,8 @@ class Vocabulary:
             self._cached_as_of = as_of
         found = np.zeros(len(counts.places), np.uint32)
         for code, own, places in _by_language(counts):
-            keys = np.frombuffer(counts.keys[code], np.uint64)
+            # The language is no seed of the hash: close seeds give short words each other's hashes.
+            keys = np.frombuffer(counts.keys[code], np.uint64) ^ np.uint64(code)
             order = keys.argsort()
             # Searching for sorted keys is faster.
             slots = np.empty_like(order)
@@ -88,28 +98,45 @@ class Vocabulary:
             found[own] = terms[places]
         return found
 
-    def _add(self, words: list[str], language: str) -> list[int]:
+    def _add(self, words: list[str], language: str) -> NDArray[np.int64]:
         database, code = self._database, LANGUAGES.index(language)
         stemmed = stems(words, language)
-        ids = self.term_ids(distinct := dict.fromkeys(stemmed))
-        new = [stem for stem in distinct if stem not in ids]
+        terms = self._add_terms(stemmed, language)
+        # The rare words with other letters take the slow way.
+        plain, ids = words, terms
+        if not "".join(words).isascii():
+            is_plain = np.fromiter(map(str.isascii, words), bool, len(words))
+            plain, ids = list(compress(words, is_plain.tolist())), terms[is_plain]
+            others = zip(filterfalse(str.isascii, words), terms[~is_plain].tolist(), strict=True)
+            accented = ((unaccent(word), word, term) for word, term in others)
+            database.run_many(
+                "INSERT OR IGNORE INTO words VALUES (?, ?, ?, ?)",
+                [(bare, code, "" if word == bare else word, term) for bare, word, term in accented if bare],
+            )
+        pairs = ",".join([f'"{word}":{term}' for word, term in zip(plain, ids.tolist(), strict=True)])
+        database.run("INSERT OR IGNORE INTO words SELECT key, ?, '', value FROM json_each(?)", code, f"{{{pairs}}}")
+        return terms
+
+    def _add_terms(self, stemmed: list[str], language: str) -> NDArray[np.int64]:
+        """The term of each stem. New ones are added."""
+        database = self._database
+        known = database.value(
+            "SELECT group_concat(coalesce(t.id, 0)) FROM json_each(?) LEFT JOIN terms t ON stem = value",
+            _as_json(stemmed),
+        )
+        terms = np.fromstring(known or "", np.int64, sep=",")
+        is_new, places = terms == 0, defaultdict[str, int](count().__next__)
+        numbers = np.fromiter(map(places.__getitem__, compress(stemmed, is_new.tolist())), np.int64)
+        new = list(places)
         first = database.value("UPDATE counters SET value = value + ? WHERE name = 'terms' RETURNING value", len(new))
         first -= len(new) - 1
-        database.run("INSERT OR IGNORE INTO terms SELECT value, key + ? FROM json_each(?)", first, listed(new))
-        ids.update(zip(new, count(first)))
-        terms = list(map(ids.__getitem__, stemmed))
-        plainness = list(map(str.isascii, words))
-        plain = json.dumps(dict(compress(zip(words, terms, strict=True), plainness)))
-        database.run("INSERT OR IGNORE INTO words SELECT key, ?, '', value FROM json_each(?)", code, plain)
-        others = compress(zip(words, terms, strict=True), map(not_, plainness))
-        accented = ((unaccent(word), word, term) for word, term in others)
-        database.run_many(
-            "INSERT OR IGNORE INTO words VALUES (?, ?, ?, ?)",
-            [(bare, code, "" if word == bare else word, term) for bare, word, term in accented if bare],
-        )
+        terms[is_new] = first + numbers
+        database.run("INSERT OR IGNORE INTO terms SELECT value, key + ? FROM json_each(?)", first, _as_json(new))
         # A German line is too short to be judged German, but its compounds are longer than English words.
         shortest = 7 if language in COMPOUNDING else 14
-        compounds = [(ids[stem], stem) for stem in new if shortest <= len(stem) <= 48 and stem.isalpha()]
+        sizes = np.fromiter(map(len, new), np.intp, len(new))
+        long = np.flatnonzero((shortest <= sizes) & (sizes <= 48)).tolist()
+        compounds = [(first + at, new[at]) for at in long if new[at].isalpha()]
         database.run_many("INSERT INTO stem_parts (rowid, stem) VALUES (?, ?)", compounds)
         return terms
 

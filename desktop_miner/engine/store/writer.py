@@ -3,22 +3,21 @@
 import os
 import time
 from collections.abc import Callable, Iterable
-from dataclasses import fields
 from itertools import compress, count
-from operator import attrgetter
+from operator import add, attrgetter, itemgetter
 
 import numpy as np
 
 from desktop_miner.engine.kinds import kind_of
 from desktop_miner.engine.metadata import SEARCH_COLUMNS
-from desktop_miner.engine.store import vectors
-from desktop_miner.engine.store.blocks import NUMBER_BITS, PART_BLOCKS, Block
+from desktop_miner.engine.store import text_segment, vectors
+from desktop_miner.engine.store.blocks import NUMBER_BITS, PART_BLOCKS
 from desktop_miner.engine.store.catalog import UNDER, Catalog, DocumentRecord, FileMove, FileRecord, Obstacle, under
-from desktop_miner.engine.store.database import Database, listed
+from desktop_miner.engine.store.database import Database, Row, listed
 from desktop_miner.engine.store.records import (
+    DOCUMENT_COLUMNS,
     UNFINISHED,
     AnalysedText,
-    DocumentRow,
     Field,
     FileResult,
     Labels,
@@ -28,8 +27,8 @@ from desktop_miner.engine.store.records import (
     WordCounts,
     field_of,
 )
+from desktop_miner.engine.store.text_segment import IdClaims
 from desktop_miner.engine.store.vocabulary import Vocabulary
-from desktop_miner.engine.text.tokens import without_accents
 from desktop_miner.model import State
 from desktop_miner.reasons import because
 from desktop_miner.system.files import rebased
@@ -42,16 +41,18 @@ def _insert(table: str, *columns: str) -> str:
     return f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
 
 
-_DOCUMENT_COLUMNS = [column.name for column in fields(DocumentRow)]
 _RESULT_COLUMNS = ("hash", "state", "reason", "placeholder", "resume", "prefix_hash")
 _FILE_COLUMNS = (*Stamp._fields, "retry", *_RESULT_COLUMNS)
-_row_values, _result_values = attrgetter(*_DOCUMENT_COLUMNS), attrgetter(*_RESULT_COLUMNS)
-_INSERT_FILE = _insert("files", "folder", "name", *_FILE_COLUMNS)
+_result_values = attrgetter(*_RESULT_COLUMNS)
+_reader = itemgetter(DOCUMENT_COLUMNS.index("reader"))
+_INSERT_FILE = _insert("files", "id", "folder", "name", *_FILE_COLUMNS)
 _UPDATE_FILE = f"UPDATE files SET {' = ?, '.join(_FILE_COLUMNS)} = ? WHERE id = ?"
 
 
-def _block_rows(first: int, blocks: list[Block]) -> list[tuple[object, ...]]:
-    return [(key, *block) for key, block in enumerate(blocks, first)]
+def _file_values(result: FileResult) -> Row:
+    whole = result.is_last and not result.unfinished
+    stamp = result.stamp if whole else result.stamp._replace(inode=UNFINISHED)
+    return *stamp, result.transient or result.placeholder, *_result_values(result)
 
 
 class Writer:
@@ -65,23 +66,32 @@ class Writer:
         self._folder_words = folder_words
         self._folders: dict[str, int] = {}
 
-    def store(self, batch: ReadBatch, wanted: Callable[[FileResult, FileRecord | None], bool]) -> None:
+    def store(
+        self, batch: ReadBatch, wanted: Callable[[FileResult, FileRecord | None], bool], claims: IdClaims | None = None
+    ) -> None:
         """Replace what the index holds of the batch's files, for those that are `wanted`."""
         files: list[int | None] = []
         replaced: list[int] = []
-        containers = []
+        containers, new_files = [], []
+        file_ids = count(self._database.value("SELECT coalesce(max(id), 0) + 1 FROM files"))
         # A mailbox can span several batches, but is never twice in one.
         records = self._catalog.files([result.path for result in batch.files])
         for result, known in zip(batch.files, records, strict=True):
             file = None
             if wanted(result, known):
-                file = self._save_file(result, known, replaced)
-                self._note_passwords(file, result, is_new=known is None)
+                file = known.id if known else next(file_ids)
+                if known:
+                    self._update_file(result, known, replaced)
+                else:
+                    new_files.append((file, *self._place(result.path), *_file_values(result)))
+                for key in result.passwords:
+                    self._run("INSERT OR IGNORE INTO unlocked VALUES (?, ?)", file, key)
                 if result.is_last and (result.document_count > 1 or result.start or not result.is_first):
                     containers.append(file)
             files += [file] * result.document_count
+        self._database.run_many(_INSERT_FILE, new_files)
         self._drop_documents(replaced)
-        self._add_documents(batch, files)
+        self._add_documents(batch, files, claims)
         for file in containers:
             self._inherit_member_state(file)
 
@@ -153,7 +163,8 @@ class Writer:
         """Add or replace one of the later parts of a long text. They are numbered from 1."""
         first = (document << NUMBER_BITS) + number * PART_BLOCKS
         self._run("INSERT OR REPLACE INTO later_index (rowid, words) VALUES (?, ?)", first, part.words)
-        self._database.run_many("INSERT OR REPLACE INTO blocks VALUES (?, ?, ?, ?)", _block_rows(first, part.blocks))
+        rows = [(key, *block) for key, block in enumerate(part.blocks, first)]
+        self._database.run_many("INSERT OR REPLACE INTO blocks VALUES (?, ?, ?, ?)", rows)
 
     def start_analyser(self, version: int) -> None:
         """Mark all documents as outdated, and index the folders' names again."""
@@ -217,16 +228,9 @@ class Writer:
         self._run(f"DELETE FROM folder_index WHERE rowid {_EACH}", listed(empty))
         self._folders.clear()
 
-    def _save_file(self, result: FileResult, known: FileRecord | None, replaced: list[int]) -> int:
-        whole = result.is_last and not result.unfinished
-        stamp = result.stamp if whole else result.stamp._replace(inode=UNFINISHED)
-        retry = result.transient or result.placeholder
-        values = (*stamp, retry, *_result_values(result))
-        if not known:
-            self._run(_INSERT_FILE, *self._place(result.path), *values)
-            return self._database.connection.last_insert_rowid()
+    def _update_file(self, result: FileResult, known: FileRecord, replaced: list[int]) -> None:
         file, old_hash = known.id, known.hash
-        self._run(_UPDATE_FILE, *values, file)
+        self._run(_UPDATE_FILE, *_file_values(result), file)
         if old_hash and old_hash != result.hash:
             self._run("INSERT OR IGNORE INTO dropped_hashes VALUES (?)", old_hash)
         if result.start and result.stamp.size_and_time != known.stamp.size_and_time:
@@ -235,13 +239,8 @@ class Writer:
             replaced += self._database.column(
                 "SELECT id FROM documents WHERE file = ? AND (position >= ? OR member = '')", file, result.start
             )
-        return file
-
-    def _note_passwords(self, file: int, result: FileResult, is_new: bool) -> None:
-        if result.is_first and not result.start and not is_new:
-            self._run("DELETE FROM unlocked WHERE file = ?", file)
-        for key in result.passwords:
-            self._run("INSERT OR IGNORE INTO unlocked VALUES (?, ?)", file, key)
+            if not result.start:
+                self._run("DELETE FROM unlocked WHERE file = ?", file)
 
     def _inherit_member_state(self, file: int) -> None:
         """Mark a container as partial, or as needing OCR, if some of its members lack text."""
@@ -260,64 +259,57 @@ class Writer:
     def _rows(self, counts: WordCounts) -> vectors.Rows:
         return vectors.from_counts(counts, self._vocabulary.terms_for(counts))
 
-    def _add_documents(self, batch: ReadBatch, files: list[int | None]) -> None:
-        kept = np.array([file is not None for file in files], bool)
-        if not kept.any():
+    def _add_documents(self, batch: ReadBatch, files: list[int | None], claims: IdClaims | None) -> None:
+        kept = [file is not None for file in files]
+        if not any(kept):
             return
-        documents, rows = list(compress(batch.documents, kept)), self._rows(batch.counts)
-        if not kept.all():
-            rows = rows.chosen(kept)
+        counted, segment, run_many = self._rows(batch.counts), batch.segment, self._database.run_many
+        if not all(kept):
+            counted = counted.chosen(np.array(kept))
             self._count_dropped(1)
-        ids = vectors.new_ids(self._database, len(documents))
-        run_many = self._database.run_many
-        run_many(
-            _insert("documents", "id", "file", *_DOCUMENT_COLUMNS),
-            [
-                (key, file, *_row_values(one.row))
-                for key, file, one in zip(ids, compress(files, kept), documents, strict=True)
-            ],
-        )
-        run_many("INSERT OR IGNORE INTO readers VALUES (?)", {(one.row.reader,) for one in documents})
+        if segment and all(kept) and vectors.were_never_used(self._database, segment.ids):
+            ids = list(segment.ids)
+            text_segment.add(self._database, segment)
+        else:
+            ids = self._new_ids(sum(kept), claims)
+            texts = zip(ids, compress(batch.text_words, kept), strict=True)
+            run_many("INSERT INTO text_index (rowid, words) VALUES (?, ?)", texts)
+        rows = list(compress(batch.rows, kept))
+        keys = zip(ids, compress(files, kept), strict=True)
+        run_many(_insert("documents", "id", "file", *DOCUMENT_COLUMNS), map(add, keys, rows))
+        run_many("INSERT OR IGNORE INTO readers VALUES (?)", zip(set(map(_reader, rows))))
         run_many(
             "INSERT INTO blocks VALUES (?, ?, ?, ?)",
             [
-                row
-                for key, one in zip(ids, documents, strict=True)
-                for row in _block_rows(key << NUMBER_BITS, one.blocks)
+                (number, *block)
+                for key, blocks in zip(ids, compress(batch.blocks, kept), strict=True)
+                for number, block in enumerate(blocks, key << NUMBER_BITS)
             ],
         )
-        vectors.write(self._database, ids, rows)
-        self._index_fields(ids, [one.labels for one in documents])
-        run_many(
-            "INSERT INTO text_index (rowid, words) VALUES (?, ?)",
-            [(key, one.text_words) for key, one in zip(ids, documents, strict=True)],
-        )
-        for key, one in zip(ids, documents, strict=True):
-            if one.later_parts:
-                for number, part in enumerate(one.later_parts.load(), 1):
-                    self.store_part(key, number, part)
+        vectors.write(self._database, ids, counted)
+        self._index_fields(ids, compress(batch.labels, kept), compress(batch.names, kept))
+        for key, later in zip(ids, compress(batch.later_parts, kept), strict=True):
+            for number, part in enumerate(later.load() if later else (), 1):
+                self.store_part(key, number, part)
+
+    def _new_ids(self, number: int, claims: IdClaims | None) -> list[int]:
+        """Rising ids, those of dropped documents first."""
+        free, first = vectors.free_ids(self._database, number), vectors.next_id(self._database)
+        more = number - len(free)
+        return [*free, *(claims.claim(more, first) if claims and more else range(first, first + more))]
 
     def _relabel(self, documents: list[int], labels: list[Labels]) -> None:
         self._unindex_fields(listed(documents))
-        self._index_fields(documents, labels)
         names = [each.name for each in labels]
+        self._index_fields(documents, map(Labels.folded, labels), (name.folded for name in names))
         self._database.run_many(
             "UPDATE documents SET name_key = ?1, kind = iif(format = ?2, kind, ?3), format = ?2 WHERE id = ?4",
             [(name.key, name.format, kind_of(name.format), key) for name, key in zip(names, documents, strict=True)],
         )
 
-    def _index_fields(self, ids: list[int], labels: list[Labels]) -> None:
-        self._database.run_many(
-            _insert("field_index", "rowid", "name", *SEARCH_COLUMNS),
-            [
-                (key, *without_accents(b"\n".join([name.spaced, *words])).split(b"\n"))
-                for key, (name, words) in zip(ids, labels, strict=True)
-            ],
-        )
-        self._database.run_many(
-            "INSERT INTO name_parts (rowid, name) VALUES (?, ?)",
-            [(key, each.name.folded) for key, each in zip(ids, labels, strict=True)],
-        )
+    def _index_fields(self, ids: list[int], labels: Iterable[tuple[bytes, ...]], names: Iterable[str]) -> None:
+        self._database.run_many(_insert("field_index", "rowid", "name", *SEARCH_COLUMNS), map(add, zip(ids), labels))
+        self._database.run_many("INSERT INTO name_parts (rowid, name) VALUES (?, ?)", zip(ids, names, strict=True))
 
     def _unindex_fields(self, ids: str) -> None:
         for table in ("field_index", "name_parts"):

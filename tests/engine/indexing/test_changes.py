@@ -12,7 +12,7 @@ from tests.shelf import LONG_AGO, mailbox
 def jobs(monkeypatch):
     """What is handed to the workers."""
     seen, submit = [], Pool.submit
-    monkeypatch.setattr(Pool, "submit", lambda pool, jobs: (seen.extend(jobs), submit(pool, jobs)))
+    monkeypatch.setattr(Pool, "submit", lambda pool, jobs, *more: (seen.extend(jobs), submit(pool, jobs, *more)))
     return seen
 
 
