@@ -94,20 +94,25 @@ class RootRules:
         self._lines = [*DEFAULTS, *(_relative(line, root.path) for line in own_lines)]
         self._written = {folded(line).rstrip(): line for line in self._lines}
         # Matching every line takes longer than reading a small file. Most names fail this quick test for all.
-        starts, ends = [], []
+        starts, ends, middles = [], [], [maildir.FLAGS_FOLLOW]
         for line in self._lines:
             if line.strip() and not line.startswith(("!", "#")):
                 pieces = _WILDCARD.split(folded(line).rstrip().rstrip("/").rpartition("/")[2])
-                ends.append(pieces[-1]) if pieces[-1] else starts.append(pieces[0])
+                if pieces[-1]:
+                    ends.append(pieces[-1])
+                elif pieces[0]:
+                    starts.append(pieces[0])
+                else:
+                    # What stands between brackets is a choice, not text that a name must hold.
+                    middles.append("" if "[" in line or not pieces[1:] else pieces[1])
         self._starts, self._ends = tuple(starts), tuple(ends)
+        self._has_middle = re.compile("|".join(map(re.escape, middles))).search
 
     def suspects(self, names: list[str]) -> list[str]:
         """Those of `names` that an exclusion might match."""
-        starts, ends = self._starts, self._ends
+        starts, ends, has_middle = self._starts, self._ends, self._has_middle
         return [
-            name
-            for name in names
-            if (low := folded(name)).endswith(ends) or low.startswith(starts) or maildir.FLAGS_FOLLOW in low
+            name for name in names if (low := folded(name)).endswith(ends) or low.startswith(starts) or has_middle(low)
         ]
 
     def reason(self, path: str, is_folder: bool, inner: str = "") -> str | None:
