@@ -90,7 +90,8 @@ def documents_of(index: Index, embeddings: EmbeddingIndex | None, ids: Array, co
 
 
 def column_of(term: _Ids, field: _Ids) -> _Ids:
-    return term * len(FIELD_WEIGHTS) + field
+    column: _Ids = term * len(FIELD_WEIGHTS) + field
+    return column
 
 
 def counts_of(index: Index, documents: Array, tick: Callable[[], None] = lambda: None) -> csr_array:

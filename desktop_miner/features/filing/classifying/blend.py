@@ -150,7 +150,8 @@ class Blend:
             for row, which in enumerate(self._calibration_of(documents.meanings[part])):
                 own = slice(*cosines.indptr[row : row + 2])
                 near = cosines.indices[own], cosines.data[own]
-                yield self._prediction(*judged[which], row, near, against[row], by_meaning=which > 0)
+                listed, verdicts = judged[which]
+                yield self._prediction(listed, verdicts, row, near, against[row], by_meaning=which > 0)
 
     def updated(self, labels: Indices, new: Documents, classes: int) -> "Blend":
         """A copy whose neighbours are current, without learning again. `labels` are those of the old rows, -1 where

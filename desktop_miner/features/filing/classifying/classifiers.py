@@ -199,4 +199,5 @@ def even_shares(labels: Indices, weights: Dense) -> Dense:
 
 def class_sums(vectors: _Rows, labels: Indices, weights: Dense) -> _Rows:
     members = csr_array((weights, (labels.astype(np.int32), np.arange(len(labels), dtype=np.int32))))
-    return members @ vectors
+    sums: _Rows = members @ vectors
+    return sums

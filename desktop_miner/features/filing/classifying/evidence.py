@@ -1,12 +1,13 @@
 """What speaks for each class, for a document: its words, meaning, issuer and type, and the class's own name."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from copy import copy
 from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
+from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.vectors.points import unit
 from desktop_miner.features.filing.classifying.classifiers import (
     Bayes,
@@ -22,9 +23,6 @@ from desktop_miner.features.filing.classifying.classifiers import (
     strongest,
 )
 from desktop_miner.features.filing.classifying.field_vectors import Indices
-
-Scores = Mapping[str, Dense]
-"""By source, an array of shape (documents, classes)."""
 
 LINEAR: dict[str, type[Linear]] = {"svm": Svm, "bayes": Bayes, "centroid": NearestCentroid}
 
@@ -45,7 +43,7 @@ class Documents(NamedTuple):
     """Both are numbers, and 0 where unknown."""
 
     def rows(self, chosen: Indices | slice) -> "Documents":
-        return Documents(*(column[chosen] for column in self))
+        return Documents(self.words[chosen], self.meanings[chosen], self.issuers[chosen], self.types[chosen])
 
 
 class ClassNames(NamedTuple):
@@ -109,7 +107,7 @@ class Evidence:
         return cosines
 
     def scores(self, documents: Documents, cosines: csr_array, names: ClassNames, named: Dense) -> dict[str, Dense]:
-        """`named` is how much of each class's name each document holds."""
+        """By source, an array of shape (documents, classes). `named` is how much of a class's name a document holds."""
         labels, classes = self.knn.labels_, self.knn.classes_
         sizes = np.bincount(labels[labels >= 0], minlength=classes).astype(np.float32)
         votes = self.votes(cosines)
@@ -117,7 +115,9 @@ class Evidence:
         cells = _owners(cosines, np.arange(len(votes)) * classes) + np.maximum(labels, 0)[cosines.indices]
         np.maximum.at(nearest, cells, cosines.data)
         meanings = unit(documents.meanings - self.middle_) * documents.meanings.any(axis=1, keepdims=True)
-        found = {name: linear.decision_function(documents.words) for name, linear in self.linear.items()}
+        found: dict[str, Array] = {
+            name: linear.decision_function(documents.words) for name, linear in self.linear.items()
+        }
         found["centred"] = self.centred.decision_function(documents.words)
         found["meaning"] = meanings @ self.meanings_.T
         for name, scores in found.items():
