@@ -2,8 +2,10 @@
 
 import json
 import mmap
+import os
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 from zlib import crc32
 
 import numpy as np
@@ -39,6 +41,8 @@ _LARGE = 255
 _PIECE = 500
 _FORMAT = 1
 _HEADER_SIZE = 2048
+# The window has a workspace for each thread. They share each file's mapping, or its pages would count once for each.
+_MAPPED: "WeakValueDictionary[tuple[Path, int, int, int], mmap.mmap]" = WeakValueDictionary()
 
 
 def format_code(format: str) -> int:
@@ -96,7 +100,10 @@ class Segment:
         """None if the file is gone, cut short or of another format. It is only a cache."""
         try:
             with open(path, "rb") as file:
-                mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+                status = os.fstat(file.fileno())
+                key = (path, status.st_ino, status.st_size, status.st_mtime_ns)
+                if (mapped := _MAPPED.get(key)) is None:
+                    mapped = _MAPPED[key] = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
             header = json.loads(mapped[:_HEADER_SIZE])
             if header["format"] != _FORMAT:
                 return None
