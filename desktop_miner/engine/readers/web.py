@@ -21,6 +21,7 @@ _SPECIAL = _HIDDEN | _BLOCKS | {*_CELLS, *_CONTROLS, "tr", "img", "input"}
 _UNLABELLED = ("hidden", "password", "checkbox", "radio")
 # Unicode noncharacters mark visible line, cell and row ends, so that they survive the collapsing of white space.
 _LINE, _CELL, _ROW = "\ufdd0", "\ufdd1", "\ufdd2"
+_AROUND: dict[str | None, str] = dict.fromkeys(_BLOCKS, _LINE) | dict.fromkeys(_CONTROLS, " ") | {"tr": _ROW}
 
 
 def read(source: Source, document: Document) -> None:
@@ -49,8 +50,18 @@ def _visible_text(tree: LexborHTMLParser) -> str:
     if (body := tree.body) is None:
         return ""
     # One walk is several times as fast as selectors are. Backwards, so that children are changed before their parent.
-    for node in reversed([node for node in body.traverse() if node.tag in _SPECIAL]):
-        _render(node)
+    for node, tag in reversed([(node, tag) for node in body.traverse() if (tag := node.tag) in _SPECIAL]):
+        if tag == "pre":
+            _keep_line_breaks(node)
+        if mark := _AROUND.get(tag):
+            node.insert_before(mark)
+            node.insert_after(mark)
+        elif tag in _CELLS:
+            node.insert_after(_CELL)
+        elif tag in _HIDDEN:
+            node.decompose()
+        else:
+            _add_label(node, "alt" if tag == "img" else "value")
     text = " ".join(body.text().split())
     text = re.sub(f"{_LINE}[ {_LINE}]*", "\n", text).replace(" \n", "\n")
     if _CELL in text:
@@ -61,21 +72,13 @@ def _visible_text(tree: LexborHTMLParser) -> str:
     return re.sub(f"{_ROW}[ \n{_ROW}]*", "\n", text.replace("\n" + _ROW, _ROW).replace(" " + _ROW, _ROW)).strip()
 
 
-def _render(node: LexborNode) -> None:
-    """Inserts an element's line or cell marks or its label as text, or removes it if it is hidden."""
-    tag = node.tag
-    if tag == "pre":
-        for piece in [piece for piece in node.traverse(include_text=True) if piece.is_text_node]:
-            if "\n" in (text := piece.text_content or ""):
-                piece.replace_with(text.replace("\n", _LINE))
-    if mark := _LINE if tag in _BLOCKS else _ROW if tag == "tr" else " " if tag in _CONTROLS else "":
-        node.insert_before(mark)
-        node.insert_after(mark)
-    elif tag in _CELLS:
-        node.insert_after(_CELL)
-    elif tag in _HIDDEN:
-        node.decompose()
-    elif (node.attrs.get("type") or "").lower() not in _UNLABELLED:
-        label = node.attrs.get("alt" if tag == "img" else "value")
-        if label is not None:
-            node.insert_after(f" {label} ")
+def _keep_line_breaks(node: LexborNode) -> None:
+    for piece in [piece for piece in node.traverse(include_text=True) if piece.is_text_node]:
+        if "\n" in (text := piece.text_content or ""):
+            piece.replace_with(text.replace("\n", _LINE))
+
+
+def _add_label(node: LexborNode, attribute: str) -> None:
+    label = node.attrs.get(attribute)
+    if label is not None and (node.attrs.get("type") or "").lower() not in _UNLABELLED:
+        node.insert_after(f" {label} ")
