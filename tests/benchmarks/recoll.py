@@ -1,8 +1,9 @@
 """Desktop Miner beside Recoll on any folder: indexing, disk space, and queries with snippets.
 
-python -m tests.benchmarks.recoll FOLDER [--whoosh]
+python -m tests.benchmarks.recoll FOLDER [--whoosh] [--tantivy]
 
-Needs Debian's recollcmd, python3-recoll, python3-lxml, poppler-utils and antiword.
+Needs Debian's recollcmd, python3-recoll, python3-lxml, poppler-utils and antiword. For tantivy,
+pip install ".[benchmarks]".
 """
 
 import argparse
@@ -57,14 +58,44 @@ def run_recoll(folder, scratch, listing):
     return run("recollindex", "-c", config), megabytes(config), run("python3", "-c", _ASK_RECOLL, config, listing)
 
 
-def run_whoosh(library, scratch, queries):
-    """Whoosh's own index is handed the text that is already extracted, so its time leaves the readers out."""
-    from whoosh import analysis, fields, index, qparser
-
+def extracted_texts(library):
+    """Whoosh and tantivy are handed these, so their times leave out the scan and the readers."""
     texts = []
     for hit in library.search.find("", limit=10**9).hits:
         parts = library.search.preview(hit.place, part=0).parts
         texts.append("".join(library.search.preview(hit.place, part=part).text for part in range(parts)))
+    return texts
+
+
+def run_tantivy(texts, scratch, queries):
+    """Compiled code on all cores, with stems, positions and stored text: the limit to approach."""
+    import tantivy
+
+    (scratch / "tantivy").mkdir()
+    schema = tantivy.SchemaBuilder().add_text_field("text", stored=True, tokenizer_name="en_stem").build()
+    made = tantivy.Index(schema, str(scratch / "tantivy"))
+
+    def fill():
+        writer = made.writer()
+        for text in texts:
+            writer.add_document(tantivy.Document(text=text))
+        writer.commit()
+        writer.wait_merging_threads()
+
+    def ask():
+        made.reload()
+        searcher, snippets = made.searcher(), []
+        for query in (made.parse_query(typed, ["text"]) for typed in queries):
+            snippet_of = tantivy.SnippetGenerator.create(searcher, query, schema, "text").snippet_from_doc
+            snippets += [snippet_of(searcher.doc(address)) for _, address in searcher.search(query, 20).hits]
+        return snippets
+
+    return timed(fill), megabytes(scratch / "tantivy"), timed(ask)
+
+
+def run_whoosh(texts, scratch, queries):
+    from whoosh import analysis, fields, index, qparser
+
     (scratch / "whoosh").mkdir()
     schema = fields.Schema(text=fields.TEXT(analysis.StemmingAnalyzer(), stored=True))
     made = index.create_in(scratch / "whoosh", schema)
@@ -96,7 +127,8 @@ def on_one_core(action):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=lambda path: Path(path).resolve())
-    parser.add_argument("--whoosh", action="store_true", help="add Whoosh's own index as a third column")
+    parser.add_argument("--whoosh", action="store_true", help="add Whoosh's own index as a column")
+    parser.add_argument("--tantivy", action="store_true", help="add tantivy as a column")
     options = parser.parse_args()
     # Read once, so that nobody meets a cold disk cache.
     sizes = [len(path.read_bytes()) for path in options.folder.rglob("*") if path.is_file()]
@@ -109,8 +141,11 @@ def main():
             ask = partial(command, home, "search", "--from", listing, "--json")
             columns = {"Desktop Miner": (seconds, size, timed(ask), on_one_core(ask))}
             columns["Recoll"] = run_recoll(options.folder, scratch, listing)
+            texts = extracted_texts(library) if options.whoosh or options.tantivy else []
             if options.whoosh:
-                columns["Whoosh"] = run_whoosh(library, scratch, queries)
+                columns["Whoosh"] = run_whoosh(texts, scratch, queries)
+            if options.tantivy:
+                columns["tantivy"] = run_tantivy(texts, scratch, queries)
         cold = median_time(lambda: command(home, "search", queries[0]), 9)
     imports = median_time(lambda: subprocess.run([sys.executable, "-c", "import numpy, scipy.sparse"], check=True), 9)
     print(f"{len(sizes):,} files, {sum(sizes) / 1e6:.0f} MB\n")
