@@ -29,6 +29,7 @@ MOST_CONFIDENCE = 0.98
 _STRAY, _NOWHERE = 0.5, 0.25
 """The chance that a document belongs in any class: below the first it is unfamiliar, below the second it gets none."""
 _LEAST_CONFIDENCE = 0.03
+"""An unfamiliar document gets no class below this."""
 _STRANGE, _FAINT = 0.05, 0.08
 """Cosines by words. Below the first, words alone are no reason for any class. A large library, which expects few
 strangers, takes a document for one below the second."""
@@ -266,7 +267,7 @@ class Blend:
             # Among several classes with a close match, the first is at least as good as a guess.
             right = max(right, min(float(chances[best]), 1 / close))
         resembles = nearest.max() >= _STRANGE or supported.any()
-        if not resembles or belongs < _NOWHERE or belongs * right < _LEAST_CONFIDENCE:
+        if not resembles or belongs < _NOWHERE or (belongs < _STRAY and belongs * right < _LEAST_CONFIDENCE):
             return Prediction([], False, False)
         if against[listed.classes[row, best]] > nearest[best]:
             # The user has corrected this very prediction for a closer neighbour.
