@@ -96,7 +96,13 @@ def _paths(places: Sequence[Place]) -> list[str]:
 
 def _cluster_json(cluster: Cluster) -> dict[str, object]:
     members = [place for place in cluster.places if place.member]
-    return {"label": cluster.label, "terms": cluster.terms, "paths": cluster.paths, "members": members}
+    return {
+        "label": cluster.label,
+        "subjects": cluster.subjects,
+        "terms": cluster.terms,
+        "paths": cluster.paths,
+        "members": members,
+    }
 
 
 def _json(found: Clustering) -> dict[str, object]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
-from typing import Literal
+from typing import Any, Literal
 
 from desktop_miner.errors import MinerError
 from desktop_miner.model import Place
@@ -22,6 +22,13 @@ class Cluster:
     """The phrases and words that tell it from its siblings, best first. Empty for unrelated files."""
     places: list[Place]
     """Its documents, the most typical first."""
+    subjects: tuple[str, ...] = ()
+    """The everyday subject that its label starts with, such as "Car"; or two that share it; or none."""
+
+    @property
+    def subject(self) -> str | None:
+        """The everyday subject of most of its documents."""
+        return self.subjects[0] if len(self.subjects) == 1 else None
 
     @property
     def paths(self) -> list[str]:
@@ -30,11 +37,12 @@ class Cluster:
 
     def __reduce__(self) -> tuple[object, ...]:
         # Unpickling many objects holds the interpreter's lock throughout, and would stall the window.
-        return _unpickled, (self.label, self.terms, [p.path for p in self.places], [p.member for p in self.places])
+        paths, members = [p.path for p in self.places], [p.member for p in self.places]
+        return _unpickled, (vars(self) | {"places": []}, paths, members)
 
 
-def _unpickled(label: str, terms: list[str], paths: list[str], members: list[str | None]) -> Cluster:
-    return Cluster(label, terms, [Place(path, member) for path, member in zip(paths, members, strict=True)])
+def _unpickled(fields: dict[str, Any], paths: list[str], members: list[str | None]) -> Cluster:
+    return Cluster(**fields | {"places": [Place(path, member) for path, member in zip(paths, members, strict=True)]})
 
 
 @dataclass(frozen=True)
@@ -110,7 +118,7 @@ class Clustering:
         for node in tree.nodes(count):
             label = named[node].label + (f" {node}" if named[node].label in clusters else "")
             places = most_typical_first([tree.leaves[leaf] for leaf in tree.under(node)])
-            clusters[label] = Cluster(label, named[node].terms, places)
+            clusters[label] = replace(named[node], label=label, places=places)
         in_tree = {place for leaf in tree.leaves for place in leaf.places}
         ordered = sorted(clusters.values(), key=lambda cluster: -len(cluster.places))
         after = replace(self, clusters=ordered + [each for each in self.clusters if each.places[0] not in in_tree])

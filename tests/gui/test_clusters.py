@@ -48,16 +48,16 @@ def test_walking_through_the_groups(user, tmp_path):
     user.click("Cancel")
     user.wait_to_see("cancelled")
     user.click("Try again")
-    assert settled(user) == ["Compost heap", "Spinnaker pole", "String quartet"]
+    assert settled(user) == ["Garden", "Spinnaker pole", "String quartet"]
     click_tile(user, "String quartet")
     user.wait(lambda: listed(user) == {"music"} and user.preview.position)
     user.click("1 without text")
     user.wait(lambda: listed(user) == {"empty.txt"})
 
-    for label in ("Compost heap", "Spinnaker pole"):
+    for label in ("Garden", "Spinnaker pole"):
         click_tile(user, label, Qt.KeyboardModifier.ControlModifier)
     user.click("Gather 2 groups")
-    assert settled(user) == ["Compost heap", "Spinnaker pole"]
+    assert settled(user) == ["Garden", "Spinnaker pole"]
     user.click("Split")
     assert len(settled(user)) > 1
     assert len(user.page.level.found.places) == 12
@@ -94,6 +94,7 @@ def test_the_tree_the_map_and_the_dendrogram(user):
     left_half = [place for place, (across, _) in zip(dots.places, dots.drawn, strict=True) if across < width]
     assert user.page.contents.cluster.places == left_half
 
+    before = user.page.level.clusters
     user.click("Dendrogram")
     assert len(settled(user)) == 3
     views.dendrogram.setFocus()
@@ -102,6 +103,11 @@ def test_the_tree_the_map_and_the_dendrogram(user):
     views.dendrogram.repaint()
     QTest.mouseClick(views.dendrogram, LEFT, pos=QPoint(3, 60))
     assert len(settled(user)) == 1
+
+    user.click("Tiles")
+    assert (user.page.level.request.method, user.page.level.request.k) == ("kmeans", None)
+    assert user.page.level.clusters is before
+    views.tiles.repaint()
 
 
 def test_a_folder_becomes_a_tree_through_a_plan(own_files, start):
@@ -112,7 +118,7 @@ def test_a_folder_becomes_a_tree_through_a_plan(own_files, start):
     user.pick_path(folder)
     user.click("Move 18 files")
     user.wait(lambda: len(list(folder.glob("*/*.txt"))) == 18)
-    assert len(list(folder.glob("Compost heap*/garden *"))) == 6
+    assert len(list(folder.glob("Garden*/garden *"))) == 6
     user.click("Undo")
     user.wait(lambda: len(list(folder.glob("*.txt"))) == 18)
 

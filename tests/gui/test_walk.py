@@ -108,7 +108,7 @@ def turn_a_pile_into_folders(user, pile):
     user.click("Move 36 files")
     user.wait_to_see("Moved 36 files")
     user.click("Close")
-    assert [name.split(",")[0] for name in names_in(pile)] == ["Compost heap", "Spinnaker pole", "String quartet"]
+    assert [name.split(",")[0] for name in names_in(pile)] == ["Garden", "Spinnaker pole", "String quartet"]
     user.wait_to_see("No loose files to group")
 
 

@@ -1,16 +1,14 @@
 """`library.clusters`"""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
 
-from desktop_miner.engine.store import clusters as store
-from desktop_miner.engine.store import vectors
-from desktop_miner.engine.vectors import likeness
-from desktop_miner.engine.vectors.retrieval import highest
+from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError, QueryError, require_one_of
 from desktop_miner.features.search.api import Request, Searcher
@@ -27,10 +25,6 @@ from desktop_miner.values.clusters import (
     Scope,
     Terms,
 )
-
-_NEIGHBOURS = 10
-_TERMS = 200
-_LOOKED_UP_AT_ONCE = 500
 
 
 class Clusters:
@@ -66,7 +60,7 @@ class Clusters:
             raise QueryError("A limit needs a query, and must be 1 or more.")
         from desktop_miner.features.clusters import clustering
 
-        places = None if paths is None else tuple(p if isinstance(p, Place) else Place(absolute(p)) for p in paths)
+        places = None if paths is None else tuple(map(_place, paths))
         scope = Scope(absolute(under) if under else None, query, places, limit, typing, members, subfolders)
         recipe = Recipe(None if method == "relational" else k, method, terms, fresh, with_map)
         # Clustering a few matches is quicker than opening separate connections.
@@ -82,37 +76,38 @@ class Clusters:
             return good_topics(index, found) if len(found.places) >= LEAST_FOR_TOPICS else []
 
     def match(self, path: str | Path, among: Clustering | None = None) -> Cluster:
-        """The cluster that a file belongs to, of `among` or else of the library. It need not be indexed."""
+        """The cluster that a file belongs to, of `among` or else of the library. It need not be indexed.
+
+        Raises `MinerError` if the file fits none.
+        """
         from desktop_miner.engine.indexing.pool import read_unindexed
+        from desktop_miner.engine.meaning.embedding_index import embeddings_of
+        from desktop_miner.features.clusters.matching import matching_cluster
 
         path, among = absolute(path), among or self.find()
-        cluster_of = {place: number for number, cluster in enumerate(among.clusters) for place in cluster.places}
-        if Place(path) in cluster_of:
-            return among.clusters[cluster_of[Place(path)]]
-        counts = read_unindexed(self._space.home, path).counts
-        if not cluster_of:
-            raise MinerError(among.message or "There are no clusters to match it with.")
-        # Its nearest neighbours in the clusters vote, each with its cosine.
-        votes: list[tuple[int, float]] = []
-        with self._space.reading() as index:
-            example = vectors.from_counts(counts, index.vocabulary.known_terms(counts))
-            scores = likeness.to_centroid(index.snapshots.matrix(), example, _TERMS)
-            alike = np.flatnonzero(scores > 0)
-            alike = highest(alike, scores[alike], len(alike))
-            for start in range(0, len(alike), _LOOKED_UP_AT_ONCE):
-                some = alike[start : start + _LOOKED_UP_AT_ONCE]
-                places = store.places(index, some)
-                votes += [
-                    (cluster_of[place], score)
-                    for place, score in zip(places, scores[some], strict=True)
-                    if place in cluster_of
-                ]
-                if len(votes) >= _NEIGHBOURS:
-                    break
-        if not votes:
-            raise MinerError(f"{path} has no words in common with any of the clusters.")
-        numbers, weights = zip(*votes[:_NEIGHBOURS], strict=True)
-        return among.clusters[int(np.bincount(numbers, weights).argmax())]
+        found = next((cluster for cluster in among.clusters if Place(path) in cluster.places), None)
+        if not found and Place(path) not in among.outliers:
+            batch, embeddings = read_unindexed(self._space.home, path), embeddings_of(self._space)
+            if not among.clusters:
+                raise MinerError(among.message or "There are no clusters to match it with.")
+            with self._space.reading() as index:
+                found = matching_cluster(index, embeddings, batch, among.clusters)
+        if not found:
+            raise MinerError(f"{os.path.basename(path)} fits none of these groups.")
+        return found
+
+    def subject(self, paths: Iterable[str | Path | Place]) -> str | None:
+        """The everyday subject of most of these indexed documents, such as "Car", or None."""
+        from desktop_miner.engine.subjects.everyday import subjects_of_group
+
+        found = subjects_of_group(self._fits(paths))
+        return found[0] if len(found) == 1 else None
+
+    def subjects(self, paths: Iterable[str | Path | Place]) -> list[str | None]:
+        """The everyday subject of each of these indexed documents, or None."""
+        from desktop_miner.engine.subjects.everyday import subject_of_each
+
+        return subject_of_each(self._fits(paths))
 
     def folders(
         self, folder: str | Path, clusters: Sequence[Cluster], splits: Mapping[str, Sequence[Cluster]] | None = None
@@ -120,34 +115,62 @@ class Clusters:
         """For `filing.plan`: each loose file of `folder`, and a new subfolder named after its cluster.
 
         `splits` gives, by a cluster's label, the parts that get folders inside its own. Files in existing subfolders
-        are already filed, and stay. Nothing is moved here.
+        are already filed, and stay. A file of another everyday subject than its cluster's stays too. Nothing is moved.
         """
         from desktop_miner.features.actions.api import Listing
         from desktop_miner.features.clusters.close_members import close_members
 
         folder, splits = absolute(folder), splits or {}
         found: dict[str, str] = {}
+        tops: dict[str, str] = {}
         sidecars = Listing(folder).leader
         deserving = list(filter(_deserves_folder, clusters))
         with self._space.reading() as index:
             fitting = close_members(index, deserving) if deserving else set()
         for cluster in deserving:
-            own = os.path.join(folder, safe_file_name(cluster.label))
-            parts = filter(_deserves_folder, splits.get(cluster.label, ()))
-            inner = {place: os.path.join(own, safe_file_name(part.label)) for part in parts for place in part.places}
-            alike = [place for place in cluster.places if place in fitting]
-            for place in alike if len(alike) > 1 else ():
-                # A message cannot move without its mailbox, and a sidecar goes where its file goes.
-                home, name = os.path.split(place.path)
-                if place.member is None and home == folder and name not in sidecars:
-                    found[place.path] = inner.get(place, own)
-        return list(found.items())
+            parts = [part for part in splits.get(cluster.label, ()) if _deserves_folder(part)]
+            inner = {place: part.label.removeprefix(f"{cluster.subject}, ") for part in parts for place in part.places}
+            # A message cannot move without its mailbox, and a sidecar goes where its file goes.
+            loose = [place for place in cluster.places if not place.member and os.path.dirname(place.path) == folder]
+            loose = [place for place in loose if os.path.basename(place.path) not in sidecars]
+            for place, subject in zip(loose, self.subjects(loose), strict=True):
+                if name := _folder_name(cluster, subject, place in fitting):
+                    names = dict.fromkeys((name, inner.get(place, name)))
+                    found[place.path] = os.path.join(folder, *map(safe_file_name, names))
+                    tops[place.path] = name
+        sizes = Counter(tops.values())
+        return [(path, target) for path, target in found.items() if sizes[tops[path]] > 1]
 
     def hits(self, places: Sequence[Place], query: str = "", typing: bool = False) -> list[Hit]:
         """These documents as a search shows them, in this order. Identical files make one hit."""
         with self._space.reading() as index:
             return Searcher(index).hits(places, Request(query, typing=typing))
 
+    def _fits(self, paths: Iterable[str | Path | Place]) -> Array:
+        """A row for each, of zeros if it is not indexed."""
+        from desktop_miner.engine.meaning.embedding_index import embeddings_of
+        from desktop_miner.engine.subjects.everyday import Subjects
+
+        embeddings = embeddings_of(self._space)
+        with self._space.reading() as index:
+            ids = [index.catalog.document_id(place.path, place.member) or 0 for place in map(_place, paths)]
+            known, rows = np.unique(np.array(ids, np.intp), return_inverse=True)
+            fits = Subjects(index, embeddings).of_documents(known[known > 0])
+        return np.asarray(np.pad(fits, ((len(known) - len(fits), 0), (0, 0)))[rows])
+
+
+def _place(path: str | Path | Place) -> Place:
+    return path if isinstance(path, Place) else Place(absolute(path))
+
 
 def _deserves_folder(cluster: Cluster) -> bool:
-    return bool(cluster.terms) and len(cluster.places) > 1
+    return bool(cluster.terms or cluster.subjects) and len(cluster.places) > 1
+
+
+def _folder_name(cluster: Cluster, subject: str | None, close: bool) -> str | None:
+    """For a file of this cluster that has this subject of its own, and is or is not close to the others."""
+    if not cluster.subjects:
+        return cluster.label if close else None
+    if subject:
+        return subject if subject in cluster.subjects else None
+    return cluster.subject if close else None

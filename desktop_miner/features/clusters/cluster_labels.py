@@ -1,9 +1,9 @@
-"""Labels for clusters: the terms that set each apart from its siblings, grown into the phrases that its texts use."""
+"""Labels for clusters: an everyday subject, else the issuer and the phrases that set each apart from its siblings."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -12,16 +12,18 @@ from desktop_miner.engine.recurring import stored as recurring
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.records import term_of
 from desktop_miner.engine.store.segment import Array
+from desktop_miner.engine.subjects.everyday import subjects_of_group
+from desktop_miner.engine.subjects.series import thinned
+from desktop_miner.engine.subjects.wording import LabelWords, vague_words
 from desktop_miner.engine.text import secrets
 from desktop_miner.engine.text.characters import unaccent
 from desktop_miner.engine.text.languages import ENGLISH, LANGUAGES, stop_words
 from desktop_miner.engine.text.tagging import are_nouns, guess, lexicon
 from desktop_miner.engine.text.tokens import is_unspaced
-from desktop_miner.engine.text.tokens import words as words_of
 from desktop_miner.engine.vectors.kmeans import Labels, sums
 from desktop_miner.features.clusters.scope import ScopeMatrix
 from desktop_miner.features.documents.api import safe_words
-from desktop_miner.values.clusters import Link
+from desktop_miner.values.clusters import Cluster, Link
 
 # For each cluster: the number of candidate terms, of texts to read, and of characters to read in all.
 _THOROUGH = 20, 30, 50_000
@@ -34,13 +36,7 @@ _LABEL_LENGTH = 34
 # An address, a path or `snake_case` stays in one piece, which is no word. Punctuation and line ends break a phrase.
 _TOKEN = re.compile(r"[^\s,;:!?()\[\]{}<>\"“”«»|*]*\w|\S|\n| {3,}")
 _SHAPES = ((0, 0), (1, 0), (0, 1), (1, 1), (2, 0), (0, 2))
-_VAGUE_NOUNS = frozenset(
-    words_of(
-        "anyone anybody anything someone something everyone thing things people thanks regards hi hello dear re fw fwd "
-        "cc subject use way lot years today mr mrs ms http https www mailto etc et al january february march april "
-        "june july august september october november december"
-    )
-)
+_ISSUER_SHARE = 0.7
 Words = tuple[str, ...]
 
 
@@ -49,17 +45,31 @@ class Labeller:
         """Labels use only the words of rows marked in `usable`. `quick` reads less text."""
         self._index, self._data, self._usable = index, data, usable
         self._candidates, self._texts, self._characters = _QUICK if quick else _THOROUGH
-        self._terms = term_of(data.features)
+        self._terms, self._words = term_of(data.features), LabelWords(index)
 
-    def name(self, groups: Sequence[Array], siblings: int | None = None) -> list[tuple[str, list[str]]]:
-        """A label and terms for each group of rows. Those after the first `siblings` are unions of these."""
-        groups = [rows[self._usable[rows]] for rows in groups]
-        distinctive = distinctive_terms(self._data.weighted, groups, siblings or len(groups), self._candidates)
-        terms = [self._phrases(rows, columns) for rows, columns in zip(groups, distinctive, strict=True)]
+    def name(self, groups: Sequence[Array], siblings: int | None = None) -> list[Cluster]:
+        """A cluster without places for each group of rows. Those after the first `siblings` are unions of these."""
+        data, count = self._data, siblings or len(groups)
+        whole = [rows[self._usable[rows]] for rows in groups]
+        groups = [thinned(rows, data.series) for rows in whole]
+        distinctive = distinctive_terms(data.weighted, groups, count, self._candidates)
+        unnamed = []
+        for every, rows, columns in zip(whole, groups, distinctive, strict=True):
+            terms = self._with_issuer(rows, self._phrases(rows, columns))
+            blank = "Other files" if len(every) else "Sensitive files"
+            subjects = subjects_of_group(data.fits[rows]) or subjects_of_group(data.fits[every])
+            unnamed.append(Cluster(blank, terms, [], tuple(subjects)))
         # A union may share its label with one of its parts.
-        sets = [terms[:siblings], *([each] for each in terms[siblings or len(terms) :])]
-        labels = [label for each in sets for label in distinct_labels(each, "Sensitive files")]
-        return list(zip(labels, terms, strict=True))
+        return [cluster for each in (unnamed[:count], *([one] for one in unnamed[count:])) for cluster in named(each)]
+
+    def _with_issuer(self, rows: Array, terms: list[str]) -> list[str]:
+        """The issuer of most of the rows comes first, in place of the pieces of its name."""
+        counts = np.bincount(self._data.issuers[rows], minlength=1)
+        issuer = self._index.facts.columns().issuers.get(int(counts.argmax()), "").replace(",", "")
+        if counts.max() < _ISSUER_SHARE * len(rows) or not self._words.allows(issuer.partition(" ")[0]):
+            return terms
+        pieces = set(issuer.casefold().split())
+        return [issuer, *(term for term in terms if pieces.isdisjoint(term.casefold().split()))]
 
     def links(self, labels: Array, count: int) -> list[Link]:
         """Each cluster's nearest few, with the terms that give most to the cosine of their centroids."""
@@ -88,12 +98,15 @@ class Labeller:
             for (key, _), (_, text) in index.texts.blocks((document, 0) for document in documents).items()
         ]
         without = recurring.known(index).without
-        found = list(phrases(scores, words, [(without(text), language) for text, language in texts]))
+        found = list(
+            phrases(scores, words, [(without(text), language) for text, language in texts], self._words.allows)
+        )
         # Unspaced scripts have no words to find, and a long text may use its terms only further on.
         unspaced = sum(map(is_unspaced, words)) > len(words) / 2
         if found and not unspaced:
             return found
-        return sorted(self._spelt(list(columns)[:8]), key=lambda word: len(word) < 2)
+        spelt = [word for word in self._words.among(self._spelt(list(columns))) if unspaced or names_a_subject(word)]
+        return sorted(spelt[:_TERMS], key=lambda word: len(word) < 2)
 
     def _spelt(self, columns: Array | list[int]) -> list[str]:
         return list(filter(None, safe_words(self._index, self._data.features[columns])))
@@ -118,7 +131,8 @@ def distinctive_terms(
     means = totals[:siblings] / (sizes[:siblings, None] + 5)
     found = []
     for number, size in enumerate(sizes):
-        terms = np.flatnonzero(holding[number] >= min(2, holding[number].max(initial=1)))
+        # A word that three of a dozen documents share does not describe them.
+        terms = np.flatnonzero(holding[number] >= min(max(min(size / 2, 4 + size / 20), 2), size))
         inside = totals[number, terms] / size
         outside = np.maximum(everything[terms] - totals[number, terms], 0) / max(count - size, 1)
         if number < siblings:
@@ -139,7 +153,12 @@ class _Use:
     phrases: defaultdict[Words, set[int]] = field(default_factory=lambda: defaultdict(set))
 
 
-def phrases(scores: Mapping[int, float], words: Mapping[str, int], texts: Sequence[tuple[str, str]]) -> dict[str, int]:
+def phrases(
+    scores: Mapping[int, float],
+    words: Mapping[str, int],
+    texts: Sequence[tuple[str, str]],
+    allowed: Callable[[str], bool] = bool,
+) -> dict[str, int]:
     """The best phrases as the texts spell them, each with its term. `words` gives the term of a folded word.
 
     `texts` are a sample of the cluster, each with its language.
@@ -164,12 +183,13 @@ def phrases(scores: Mapping[int, float], words: Mapping[str, int], texts: Sequen
                         english.add(phrase)
     ranked = []
     for term, use in uses.items():
-        if best := _best_phrase(use, english):
+        if (best := _best_phrase(use, english)) and allowed(_spelling(spellings[best])):
             # A subject occurs in varied contexts, or at the top of every text; a signature repeats in one context.
             count = len(use.documents)
             heading = 1.5 + 8 / (4 + max(use.documents.values()))
             variety = max(min(len(use.contexts) / count, 2), heading * (count / len(texts)) ** 2) * count**0.3
-            ranked.append((scores[term] * variety * _worth(_spelling(spellings[best]), best in english), best, term))
+            if worth := _worth(_spelling(spellings[best]), best in english):
+                ranked.append((scores[term] * variety * worth, best, term))
     found: dict[str, int] = {}
     taken: set[object] = set()
     for _, phrase, term in sorted(ranked, reverse=True):
@@ -181,18 +201,24 @@ def phrases(scores: Mapping[int, float], words: Mapping[str, int], texts: Sequen
     return found
 
 
-def distinct_labels(terms: Sequence[Sequence[str]], blank: str) -> list[str]:
-    """A short label from each list of phrases, no two alike."""
+def named(clusters: Sequence[Cluster]) -> list[Cluster]:
+    """Each with a short label, no two alike. One with neither a subject nor terms keeps the label that it has."""
     labels: dict[str, str] = {}
-    for listed in terms:
-        least = 3 if len(", ".join(listed[:3])) <= _LABEL_LENGTH else 2
-        options = [", ".join(listed[:count]) or blank for count in range(least, max(least, len(listed)) + 1)]
-        options += [f"{options[0]} {number}" for number in range(2, len(terms) + 2)]
+    sharing = Counter(cluster.subjects for cluster in clusters)
+    for cluster in clusters:
+        listed = [*cluster.subjects]
+        listed += [term for term in cluster.terms if term.casefold() not in " ".join(cluster.subjects).casefold()]
+        if cluster.subjects:
+            least = len(cluster.subjects) + (sharing[cluster.subjects] > 1)
+        else:
+            least = 3 if len(", ".join(listed[:3])) <= _LABEL_LENGTH else 2
+        options = [", ".join(listed[:count]) or cluster.label for count in range(least, max(least, len(listed)) + 1)]
+        options += [f"{options[0]} {number}" for number in range(2, len(clusters) + 2)]
         label = next(option for option in options if option.casefold() not in labels)
         # A capital only where it changes neither a name such as "iPod" nor a letter such as "ß".
         plain = label.split()[0].islower() and label[0].upper().lower() == label[0]
         labels[label.casefold()] = label[0].upper() + label[1:] if plain else label
-    return list(labels.values())
+    return [replace(cluster, label=label) for cluster, label in zip(clusters, labels.values(), strict=True)]
 
 
 def names_a_subject(phrase: str) -> bool:
@@ -222,10 +248,8 @@ def _worth(phrase: str, english: bool) -> float:
         # Someone's name mostly tells who wrote the texts, and not what about.
         person = phrase.istitle() and first.lower() not in lexicon()
         return 0.4 if english and person else 1.3
-    if english and first.lower() in _VAGUE_NOUNS:
-        return 0.02
-    if english and not are_nouns([first.lower()])[0]:
-        return 0.2
+    if english and not first.isupper() and not are_nouns([first.lower()])[0]:
+        return 0
     return 1.0 if len(first) > 2 else 0.4
 
 
@@ -241,7 +265,7 @@ def _reads_well(phrase: Words, english: bool) -> bool:
     known = lexicon() if english else {}
     tags = [known.get(word) or known.get(word.title()) or guess(word) for word in phrase]
     modifiers = all(tag.startswith(("NN", "JJ")) or word == "of" for word, tag in zip(phrase, tags, strict=True))
-    modifiers = modifiers and not _VAGUE_NOUNS.intersection(phrase)
+    modifiers = modifiers and not vague_words().issuperset(phrase)
     return not english or (modifiers and tags[-1].startswith("NN"))
 
 

@@ -6,11 +6,16 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from scipy.sparse import csr_array
 
+from desktop_miner.engine.meaning.embedding_index import embeddings_of
 from desktop_miner.engine.store import clusters as store
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.segment import Array
+from desktop_miner.engine.subjects.everyday import SURE, subjects_present
+from desktop_miner.engine.subjects.series import thinned
 from desktop_miner.engine.vectors.kmeans import KMeans, Step, choose_k, closeness
+from desktop_miner.engine.vectors.weighting import unit_rows
 from desktop_miner.engine.workspace import Workspace, mining
 from desktop_miner.features.clusters import cluster_map
 from desktop_miner.features.clusters.cluster_labels import Labeller
@@ -21,6 +26,9 @@ from desktop_miner.values.clusters import Cluster, Clustering, Dendrogram, Merge
 
 _MOST_OUTLIERS = 0.05
 _MOST_CHIPS = 8
+_FEWEST_SERIES = 12
+_MOST_CHOSEN = 24
+_FEWEST_OTHERS = 8
 _FAR = 0.3
 """An outlier's cosine to the nearest centroid is below this share of the median."""
 _MOST_CHANGE = 0.25
@@ -35,8 +43,9 @@ def find(space: Workspace, scope: Scope, recipe: Recipe, report: Callable[[Progr
         report(Progress("mining", round(start + (end - start) * share), 100))
 
     step(0, 0, 0)
+    embeddings = embeddings_of(space)
     with space.reading() as index:
-        data = gather(index, scope, recipe.terms)
+        data = gather(index, embeddings, scope, recipe)
         found = Clustering(message=_why_none(data))
         if scope.under and not index.catalog.has_files(scope.under):
             found = Clustering(message=f"No file of {scope.under} is indexed. Add the folder to the library first.")
@@ -57,17 +66,17 @@ def _why_none(data: ScopeMatrix) -> str | None:
         return f"There {'is only one file' if count else 'are no files'} with text here, so there is nothing to group."
     if len(data.representatives) == 1:
         return f"These {count:,} files all have the same text, so there is nothing to group."
-    if not data.weighted.nnz:
+    if not data.points.nnz:
         return f"These {count:,} files have no words in common, so there is nothing to group."
     return None
 
 
 class _ClusteringRun:
-    """One clustering. Arrays are by row of the matrix. A row that shares no word with another is in no cluster."""
+    """One clustering. Arrays are by row of the matrix. An empty row is in no cluster."""
 
     def __init__(self, index: Index, data: ScopeMatrix) -> None:
         self._index, self._data = index, data
-        self._has_terms = np.diff(data.weighted.indptr) > 0
+        self._has_terms = np.diff(data.points.indptr) > 0
         self._labels = np.full(len(data.representatives), -1)
         self._fitted = self._has_terms
         self._tree: tuple[Array, list[Merge]] | None = None
@@ -75,14 +84,15 @@ class _ClusteringRun:
     def group(self, scope: Scope, recipe: Recipe, step: Step) -> None:
         texts = self._index.snapshots.matrix()["text"][self._data.representatives]
         persistent = recipe.method == "kmeans" and scope.query is None and scope.places is None
-        stored = store.Remembered(self._index, (scope, recipe.k, recipe.terms)) if persistent else None
+        options = scope, recipe.k, recipe.terms, self._data.by_meaning
+        stored = store.Remembered(self._index, options) if persistent else None
         if not (stored and not recipe.fresh and self._reuse_labels(texts, stored.load(), recipe.k)):
             with self._index.released(self._data.documents):
                 self._labels[self._has_terms] = _by_size(self._fit(recipe, step, few=scope.limit is not None))
             if stored:
                 stored.save(texts[self._has_terms], self._labels[self._has_terms])
         self._count = int(self._labels.max()) + 1
-        near = closeness(self._data.weighted, self._labels, self._count)
+        near = closeness(self._data.points, self._labels, self._count)
         joining = self._has_terms & (self._labels < 0)
         self._labels[joining] = near[joining].argmax(1)
         self._typical, self._nearest = near[np.arange(len(near)), self._labels], near.max(1)
@@ -103,10 +113,10 @@ class _ClusteringRun:
         members = [among((labels == number) & ~far) for number in range(count)]
         names = labeller.name([np.flatnonzero(labels == number) for number in range(count)])
         if len(unrelated := among(~self._has_terms & ~far)):
-            members, names = [*members, unrelated], [*names, ("Unrelated files", [])]
+            members, names = [*members, unrelated], [*names, Cluster("Unrelated files", [], [])]
         outliers = among(far)[::-1]
         found = Clustering(
-            [Cluster(*name, listed(each)) for name, each in zip(names, members, strict=True)],
+            [replace(name, places=listed(each)) for name, each in zip(names, members, strict=True)],
             listed(outliers),
             sensitive=int(sensitive.sum()),
             links=labeller.links(labels, count) if recipe.method == "relational" else [],
@@ -119,8 +129,8 @@ class _ClusteringRun:
             for merge in merges:
                 groups.append(np.union1d(groups[merge.left], groups[merge.right]))
             named = Labeller(self._index, data, usable, quick=True).name(groups, len(merges) + 1)
-            ends = [Cluster(*named[leaf], listed(among((leaves == leaf) & ~far))) for leaf in range(len(merges) + 1)]
-            found = replace(found, dendrogram=Dendrogram(ends, merges, [Cluster(*n, []) for n in named[len(ends) :]]))
+            ends = [replace(named[at], places=listed(among((leaves == at) & ~far))) for at in range(len(merges) + 1)]
+            found = replace(found, dendrogram=Dendrogram(ends, merges, named[len(ends) :]))
         if recipe.with_map:
             with self._index.released(data.documents):
                 points = cluster_map.lay_out(data.weighted, data.features, np.where(self._has_terms, labels, count))
@@ -129,15 +139,18 @@ class _ClusteringRun:
         return found
 
     def _fit(self, recipe: Recipe, step: Step, few: bool) -> Array:
-        weighted = self._data.weighted if self._has_terms.all() else self._data.weighted[self._has_terms]
+        weighted = self._data.points if self._has_terms.all() else self._data.points[self._has_terms]
         if recipe.method == "kmeans":
-            return (
-                KMeans(recipe.k or (choose_k(weighted, most=_MOST_CHIPS) if few else None)).fit(weighted, step).labels_
-            )
+            means, series = _series_once(weighted, self._data.series[self._has_terms], recipe.k)
+            k = recipe.k or self._choose_k(means, few)
+            return KMeans(k).fit(means, step).labels_[series]
         if recipe.method == "hac":
             from desktop_miner.features.clusters.hac import Hac
 
-            tree, leaves = Hac(recipe.k).fit(weighted, step), np.full(len(self._has_terms), -1)
+            tree, leaves = (
+                Hac(recipe.k or self._choose_k(weighted, few)).fit(weighted, step),
+                np.full(len(self._has_terms), -1),
+            )
             leaves[self._has_terms] = tree.leaves_
             self._tree = leaves, [Merge(left, right, round(far, 4)) for left, right, far in tree.joins_]
             return tree.labels_
@@ -147,6 +160,16 @@ class _ClusteringRun:
         labels = (Hypergraph(recipe.k) if recipe.method == "hypergraph" else Relational()).fit(weighted, step).labels_
         # Where nothing stands out, all of it is one group.
         return labels if labels.max() >= 0 else np.zeros_like(labels)
+
+    def _choose_k(self, means: csr_array, few: bool) -> int:
+        """By silhouette, but with room for each everyday subject here, and for the documents that have none."""
+        data, most = self._data, _MOST_CHIPS if few else _MOST_CHOSEN
+        rows = thinned(np.flatnonzero(self._has_terms), data.series)
+        wanted = subjects_present(data.fits[rows])
+        rest = rows[data.fits[rows].max(1) < SURE]
+        if wanted and len(rest) >= _FEWEST_OTHERS:
+            wanted += choose_k(data.weighted[rest], most=round(len(rest) ** 0.6 / 3.3))
+        return max(choose_k(means, most=most) if few else choose_k(means), min(wanted, most))
 
     def _reuse_labels(self, texts: Array, remembered: tuple[Array, Array] | None, k: int | None) -> bool:
         """Reuse the stored labels, unless too many texts have changed. New texts are left unlabelled."""
@@ -174,6 +197,15 @@ class _ClusteringRun:
         far = np.zeros(len(nearest), bool)
         far[rows[np.cumsum(np.bincount(self._data.rows)[rows]) <= _MOST_OUTLIERS * len(self._data.rows)]] = True
         return far
+
+
+def _series_once(points: csr_array, series: Array, k: int | None) -> tuple[csr_array, Array]:
+    """A row for each series, and the series of each point. If those are too few to group, the points themselves."""
+    distinct, series = np.unique(series, return_inverse=True)
+    rows = np.arange(len(series))
+    if len(distinct) == len(series) or len(distinct) < (k or _FEWEST_SERIES):
+        return points, rows
+    return unit_rows(csr_array((np.ones(len(rows), np.float32), (series, rows))) @ points), series
 
 
 def _by_size(labels: Array) -> Array:

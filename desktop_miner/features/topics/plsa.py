@@ -30,7 +30,9 @@ class Plsa:
         self.k, self.background, self.tolerance = k, background, tolerance
         self.most_rounds, self.seed = most_rounds, seed
 
-    def fit(self, counts: csr_array, step: kmeans.Step = lambda _: None) -> Self:
+    def fit(self, counts: csr_array, step: kmeans.Step = lambda _: None, points: csr_array | None = None) -> Self:
+        """`points` are the rows that the first clusters are found in; by default, the counts as tf-idf."""
+        points = Weighting().fit_transform(counts) if points is None else points
         totals = np.asarray(counts.sum(0), np.float64)
         frequencies = (totals / totals.sum()).astype(np.float32)
         self._common = self.background * frequencies + np.float32(_TINY)
@@ -38,7 +40,7 @@ class Plsa:
         """Terms by topics: p(word | topic)."""
         self.mixes_: Dense
         """Documents by topics: p(topic | document)."""
-        self.words_, self.mixes_ = self._start(counts, frequencies, step)
+        self.words_, self.mixes_ = self._start(counts, points, frequencies, step)
         self.log_likelihood_: list[float] = []
         for turn in range(self.most_rounds):
             step(1 - 0.7 * 0.93**turn)
@@ -59,10 +61,12 @@ class Plsa:
             mixes = _shares(mixes * (self._expect(counts, mixes)[0] @ self.words_), 1)
         return mixes
 
-    def _start(self, counts: csr_array, frequencies: Dense, step: kmeans.Step) -> tuple[Dense, Dense]:
+    def _start(
+        self, counts: csr_array, points: csr_array, frequencies: Dense, step: kmeans.Step
+    ) -> tuple[Dense, Dense]:
         k = min(self.k, counts.shape[0])
         clustering = kmeans.KMeans(k, starts=5, rounds=2, seed=self.seed)
-        labels = clustering.fit(Weighting().fit_transform(counts), lambda share: step(0.3 * share)).labels_
+        labels = clustering.fit(points, lambda share: step(0.3 * share)).labels_
         # EM never revives a zero, and never separates two topics that start equal.
         noise = np.random.default_rng(self.seed).uniform(0.05, 0.15, (len(frequencies), k)).astype(np.float32)
         words = _shares(kmeans.sums(counts, labels, k).T, 0) + noise * frequencies[:, None]

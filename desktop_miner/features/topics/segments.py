@@ -12,6 +12,8 @@ Floats = NDArray[np.float64]
 
 _LONGEST = 2000
 _REACH = 4
+_SPIKE = 6
+"""A spike stands out by this many times the noise, and the usual step."""
 # A slope is compared with the median of those that stand out from the noise.
 _FLAT, _STEEP = 0.25, 2.0
 
@@ -35,21 +37,42 @@ def segment(times: Floats, values: Floats, every_step: bool = False) -> list[Pie
     size = float(np.abs(values).max()) or 1.0
     scaled = values / size
     noise = _noise(times, scaled)
-    ends = list(range(len(times))) if every_step else _sharpened(times, scaled, _partition(times, scaled, noise))
-    pieces = _pieces(times, scaled, ends, 0 if every_step else noise)
+    if every_step:
+        ends, peaks = list(range(len(times))), set()
+    else:
+        spikes, level = _spikes(times, scaled, noise)
+        turns = _sharpened(times, level, _partition(times, level, noise))
+        peaks = set(spikes.tolist())
+        ends = sorted({*turns, *(peak + side for peak in peaks for side in (-1, 0, 1))})
+    pieces = _pieces(times, scaled, ends, 0 if every_step else noise, peaks)
     # Merge neighbouring pieces that have the same trend.
     while not every_step and any(one.trend == after.trend for one, after in pairwise(pieces)):
         turns = [after.start for one, after in pairwise(pieces) if one.trend != after.trend]
-        pieces = _pieces(times, scaled, [0, *turns, ends[-1]], noise)
+        pieces = _pieces(times, scaled, [0, *turns, ends[-1]], noise, peaks)
     return [piece._replace(first=piece.first * size, slope=piece.slope * size) for piece in pieces]
 
 
-def _pieces(times: Floats, values: Floats, ends: list[int], noise: float) -> list[Piece]:
+def _spikes(times: Floats, values: Floats, noise: float) -> tuple[NDArray[np.intp], Floats]:
+    """The lone points far above or far below both their neighbours, and the values with those levelled.
+
+    Pieces share their ends, so the partition alone gains too little from a spike to cut around it.
+    """
+    steps = np.diff(values)
+    height = np.minimum(np.abs(steps[:-1]), np.abs(steps[1:])) * (steps[:-1] * steps[1:] < 0)
+    spikes = 1 + np.flatnonzero(height > _SPIKE * max(noise, float(np.median(np.abs(steps)))))
+    others = np.delete(np.arange(len(times)), spikes)
+    return spikes, np.interp(times, times[others], values[others])
+
+
+def _pieces(times: Floats, values: Floats, ends: list[int], noise: float, spikes: set[int]) -> list[Piece]:
     first, slope, confidence, error = np.array(
         [_line(times[start : end + 1], values[start : end + 1]) for start, end in pairwise(ends)]
     ).T
+    # The sides of a spike are steep even if nothing else moves, and are no measure for the other slopes.
+    sudden = np.array([end - start == 1 and (start in spikes or end in spikes) for start, end in pairwise(ends)])
     moves = np.abs(slope) > 3 * noise * error
-    relative = slope * moves / (np.median(np.abs(slope[moves])) if moves.any() else 1)
+    relative = slope * moves / (np.median(np.abs(slope[moves & ~sudden])) if (moves & ~sudden).any() else 1)
+    relative[sudden] = np.copysign(np.inf, slope[sudden])
     return [
         Piece(start, end, float(first[at]), float(slope[at]), float(confidence[at]), _bin(relative[at]))
         for at, (start, end) in enumerate(pairwise(ends))

@@ -4,14 +4,19 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
 from desktop_miner.engine import corpus
+from desktop_miner.engine.meaning.embedding_index import embeddings_of
 from desktop_miner.engine.store import table
 from desktop_miner.engine.store.clusters import places
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.segment import Array
-from desktop_miner.engine.text.tagging import are_nouns
+from desktop_miner.engine.subjects.everyday import Subjects, main_subjects, subjects_present
+from desktop_miner.engine.subjects.mixing import mixed
+from desktop_miner.engine.subjects.series import series_of, thinned
+from desktop_miner.engine.subjects.wording import LabelWords
+from desktop_miner.engine.text.tagging import are_nouns, lexicon
 from desktop_miner.engine.vectors import kmeans
 from desktop_miner.engine.vectors.weighting import Weighting
 from desktop_miner.engine.workspace import Workspace, mining
@@ -25,7 +30,10 @@ from desktop_miner.values.topics import Mentions, Moment, Topic, TopicModel, Top
 _MOST_FITTED = 20_000
 _LARGE = 50
 _BACKGROUND = 0.75
-_MOST_CHOSEN = 20
+_MOST_CHOSEN = 9
+"""As many as the chart has colours."""
+_SUBJECT_SHARE = 1.0
+"""A document's everyday subject counts as one more term, this many times as heavy as all its words."""
 _WORDS, _LABEL_WORDS = 15, 3
 _MOST_MONTHS = 36
 _LEAST_SHARE = 0.25
@@ -37,20 +45,26 @@ _COMMON = 0.25
 def find(space: Workspace, k: int | None, folders: list[str], report: Callable[[Progress], None]) -> TopicModel:
     """The topics of the library, of one folder, or of two folders that are compared."""
     corpus.require_index(space)
+    embeddings = embeddings_of(space)
     with space.reading() as index:
         folder_masks = _folder_masks(index, folders)
         documents, left_out = not_sensitive(space, np.logical_or.reduce(folder_masks), report)
         nothing = TopicModel([], {}, [], folders, len(documents), left_out)
         fitted = _training_sample(index, [documents[mask[documents]] for mask in folder_masks])
         found = corpus.meaningful_table(index, fitted, 2 if len(fitted) >= _LARGE else 1)
-        counts = found.counts[np.flatnonzero(np.diff(found.counts.indptr))]
-        if counts.shape[0] < 2:
+        rows = np.flatnonzero(np.diff(found.counts.indptr))
+        if len(rows) < 2:
             return replace(nothing, message="Topics need at least two different documents with words.")
+        found, subjects = _series_thinned(index, found, rows), Subjects(index, embeddings)
+        fits = subjects.of_documents(found.documents)
         with index.released(documents):
-            model = model_for(counts, k).fit(
-                damped(counts), lambda share: report(Progress("mining", int(share * 90), 100))
+            model = model_for(found.counts, k, subjects_present(fits)).fit(
+                _with_subjects(_evened(damped(found.counts)), fits),
+                lambda share: report(Progress("mining", int(share * 90), 100)),
+                mixed(Weighting().fit_transform(found.counts), fits),
             )
-        documents, mixes = _mixes(index, model, found, documents, report)
+        documents, mixes = _mixes(index, subjects, model, found, documents, report)
+        allowed = LabelWords(index)
         periods, labels = _periods(corpus.days_of(index, documents))
         dated = np.bincount(periods[periods >= 0], minlength=len(labels))
         timelines = kmeans.sums(mixes, periods, len(labels)) / dated[:, None]
@@ -61,7 +75,7 @@ def find(space: Workspace, k: int | None, folders: list[str], report: Callable[[
         confidence = 1 - 20 / (20 + index.snapshots.matrix()["length"][documents])
         topics: list[Topic] = []
         for topic in np.argsort(-(by_folder.min(0) + common if len(folder_masks) > 1 else by_folder[0]), kind="stable"):
-            shares, (words, label_words) = mixes[:, topic], _words(index, found.features, model, topic)
+            shares, (words, label_words) = mixes[:, topic], _words(index, found, model, topic, allowed)
             rows = np.flatnonzero((strongest == topic) | (shares >= _LEAST_SHARE))
             rows = rows[np.argsort(-shares[rows] * confidence[rows], kind="stable")]
             mentions = Mentions(
@@ -71,24 +85,51 @@ def find(space: Workspace, k: int | None, folders: list[str], report: Callable[[
             )
             timeline = [Moment(label, round(timelines.item(at, topic), 5)) for at, label in enumerate(labels)]
             compared = by_folder[:, topic].tolist() if len(folder_masks) > 1 else []
-            label = _label(label_words, {other.label for other in topics})
+            label = _label(
+                main_subjects(fits[model.mixes_.argmax(1) == topic]),
+                label_words or [each.word for each in words],
+                {other.label for other in topics},
+            )
             share = float(shares.mean())
             topics.append(Topic(label, words, share, timeline, mentions, compared, bool(compared and common[topic])))
     by_period = dict(zip(labels, dated.tolist(), strict=True))
     return TopicModel(topics, by_period, model.log_likelihood_, folders, len(documents), left_out)
 
 
-def model_for(counts: csr_array, k: int | None) -> Plsa:
+def model_for(counts: csr_array, k: int | None, subjects: int = 0) -> Plsa:
+    """`subjects` is the number of everyday subjects that the documents have."""
     if k is None:
         # Long documents hold more topics than they form clusters.
-        by_size = min(round(counts.nnz**0.5 / 25), counts.shape[0] // 4, _MOST_CHOSEN)
-        k = by_size if by_size == _MOST_CHOSEN else max(by_size, kmeans.choose_k(Weighting().fit_transform(counts)))
+        by_size = min(round(counts.nnz**0.5 / 25), counts.shape[0] // 4)
+        k = min(max(by_size, subjects), _MOST_CHOSEN)
+        if k < _MOST_CHOSEN:
+            k = max(k, kmeans.choose_k(Weighting().fit_transform(counts), most=_MOST_CHOSEN))
     return Plsa(k, _BACKGROUND if counts.shape[0] >= _LARGE else 0.0, tolerance=2e-5)
 
 
 def damped(counts: csr_array) -> csr_array:
     """1 + log f: else a table that repeats one word a thousand times takes a topic to itself."""
     return csr_array((1 + np.log(counts.data), counts.indices, counts.indptr), shape=counts.shape)
+
+
+def _evened(counts: csr_array) -> csr_array:
+    """Scales long documents down to three times a short one. Otherwise a few books take all the topics."""
+    sizes = counts.sum(1)
+    return csr_array(counts * np.minimum(3 * np.quantile(sizes, 0.25) / sizes, 1).astype(np.float32)[:, None])
+
+
+def _with_subjects(counts: csr_array, fits: Array) -> csr_array:
+    """A column more for each everyday subject. These join a subject's senders and languages in one topic."""
+    extra = csr_array(_SUBJECT_SHARE * counts.sum(1)[:, None] * fits * (fits >= 0.1))
+    return csr_array(hstack([counts, extra], format="csr", dtype=np.float32))
+
+
+def _series_thinned(index: Index, found: table.Table, rows: Array) -> table.Table:
+    """These rows of the table, with only a few papers of each series."""
+    issuers = index.facts.columns()["issuer"][found.documents]
+    few = thinned(rows, series_of(Weighting().fit_transform(found.counts), issuers))
+    rows = few if len(few) >= _LARGE else rows
+    return table.Table(found.documents[rows], found.features, found.counts[rows])
 
 
 def _folder_masks(index: Index, folders: list[str]) -> list[Array]:
@@ -113,10 +154,15 @@ def _training_sample(index: Index, folder_masks: list[Array]) -> Array:
 
 
 def _mixes(
-    index: Index, model: Plsa, fitted: table.Table, documents: Array, report: Callable[[Progress], None]
+    index: Index,
+    subjects: Subjects,
+    model: Plsa,
+    fitted: table.Table,
+    documents: Array,
+    report: Callable[[Progress], None],
 ) -> tuple[Array, Array]:
     """The documents that have any of the model's words, and their mixes of topics."""
-    found, mixes = [fitted.documents[np.diff(fitted.counts.indptr) > 0]], [model.mixes_]
+    found, mixes = [fitted.documents], [model.mixes_]
     rest = np.setdiff1d(documents, fitted.documents)
     for start in range(0, len(rest), _MOST_FITTED):
         report(Progress("mining", 90 + 10 * start // len(rest), 100))
@@ -124,7 +170,7 @@ def _mixes(
         counts = table.rows_over(index, piece, fitted.features)
         rows = np.flatnonzero(np.diff(counts.indptr))
         found.append(piece[rows])
-        mixes.append(model.transform(damped(counts[rows])))
+        mixes.append(model.transform(_with_subjects(damped(counts[rows]), subjects.of_documents(piece[rows]))))
     return np.concatenate(found), np.vstack(mixes)
 
 
@@ -139,24 +185,33 @@ def _periods(days: Array) -> tuple[Array, list[str]]:
     return periods, list(map(str, distinct))
 
 
-def _words(index: Index, features: Array, model: Plsa, topic: int) -> tuple[list[TopicWord], list[str]]:
-    """A topic's likeliest words, and the same words ordered for a label, nouns first."""
-    probabilities = model.words_[:, topic]
+def _words(
+    index: Index, found: table.Table, model: Plsa, topic: int, allowed: LabelWords
+) -> tuple[list[TopicWord], list[str]]:
+    """A topic's likeliest words, and those of them that suit a label, nouns first."""
+    features, mainly = found.features, model.mixes_.argmax(1) == topic
+    probabilities = model.words_[: len(features), topic]
+    probabilities = probabilities / probabilities.sum()
     best = np.argsort(-probabilities, kind="stable")[:_WORDS]
     best = best[probabilities[best] >= 0.01 * probabilities[best[0]]]
     spelt = safe_words(index, features[best])
     # Two languages, or two stems, may spell a word alike.
     spelt = ["" if word in spelt[:at] else word for at, word in enumerate(spelt)]
-    worth = probabilities[best] * (1 + np.array(are_nouns(spelt)))
+    worth = probabilities[best] * (1 + np.array(are_nouns(spelt)) * [1 + (word in lexicon()) for word in spelt])
+    # A word that few of the topic's documents have is a poor name for it, however often they use it.
+    worth *= (found.counts[mainly][:, best] > 0).sum(0) + 0.5
     if not model.background:
         # Without a background topic, demote the words that every topic has.
-        worth *= probabilities[best] / model.words_[best].sum(1)
+        worth *= model.words_[best, topic] / model.words_[best].sum(1)
     return (
         [TopicWord(word, p) for word, p in zip(spelt, probabilities[best].tolist(), strict=True) if word[1:]],
-        [spelt[at] for at in np.argsort(-worth, kind="stable") if spelt[at][1:]],
+        allowed.among(spelt[at] for at in np.argsort(-worth, kind="stable") if spelt[at][1:]),
     )
 
 
-def _label(words: list[str], taken: set[str]) -> str:
-    labels = [", ".join(words[:count]) for count in range(_LABEL_WORDS, _WORDS)]
+def _label(subjects: list[str], words: list[str], taken: set[str]) -> str:
+    """The topic's everyday subjects, else its best words; with more words where that label is taken."""
+    listed = subjects + [word for word in words if word.capitalize() not in subjects]
+    labels = [", ".join(listed[:count]) for count in range(len(subjects) or _LABEL_WORDS, _WORDS)]
+    labels = [label[:1].upper() + label[1:] for label in labels]
     return next((label for label in labels if label not in taken), f"{labels[0]} ({len(taken) + 1})")

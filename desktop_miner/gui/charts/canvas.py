@@ -33,7 +33,6 @@ class Datum:
     note: str = ""
     """Shown with the label where there is room."""
     tip: str = ""
-    chosen: bool = False
     parts: Sequence[tuple[int | str, float]] = ()
     """Shades and values that add up to `value`, for a stacked bar."""
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPen
 
 from desktop_miner.gui.charts.canvas import Canvas, Datum, Figure
 from desktop_miner.gui.charts.ink import text_on
@@ -24,13 +23,10 @@ class Treemap(Figure):
             color = text_on(fill)
             canvas.fill(tile, fill, 4)
             canvas.mark(tile, datum.key, datum.description, 4)
-            if datum.chosen:
-                canvas.painter.setPen(QPen(color, 2))
-                canvas.painter.drawRoundedRect(tile.adjusted(3, 3, -3, -3), 2, 2)
             inside = tile.adjusted(8, 5, -6, -3)
             heading = QRectF(inside)
             heading.setHeight(min(inside.height(), 2.2 * canvas.line))
-            if used := canvas.wrapped(heading, "✓ " * datum.chosen + datum.label, color, bold):
+            if used := canvas.wrapped(heading, datum.label, color, bold):
                 canvas.wrapped(inside.adjusted(0, used, 0, 0), datum.note, color, canvas.small)
 
 

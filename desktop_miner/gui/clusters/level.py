@@ -1,6 +1,7 @@
 """A request for clusters, and one level of the drill-down into them. The child process imports this."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
 from desktop_miner.gui.long_work import Report
 from desktop_miner.library import Library
@@ -48,6 +49,21 @@ class Level:
     ticked: set[int] = field(default_factory=set)
     splits: dict[int, "Level"] = field(default_factory=dict)
     """The clusters that were opened, by number."""
+    as_tree: bool = False
+    """Group hierarchically, whatever the request's method."""
+    _hierarchy: "Level | None" = None
+
+    @property
+    def hierarchy(self) -> "Level":
+        """The same files with a dendrogram. Unless that is the method anyway, it is a level of its own."""
+        if self.request.method == "hac":
+            return self
+        self._hierarchy = self._hierarchy or Level(self.title, self.request, as_tree=True)
+        return self._hierarchy
+
+    @property
+    def job(self) -> Callable[[Library, Report], Clustering]:
+        return (replace(self.request, method="hac") if self.as_tree else self.request).answer
 
     @property
     def clusters(self) -> list[Cluster]:
@@ -57,7 +73,7 @@ class Level:
         """Store new clusters. The chosen cluster stays chosen if its label is among them."""
         label = self.clusters[self.chosen].label if self.chosen is not None else None
         labels = [cluster.label for cluster in found.clusters]
-        self.found, self.ticked, self.splits = found, set(), {}
+        self.found, self.ticked, self.splits, self._hierarchy = found, set(), {}, None
         self.chosen = labels.index(label) if label in labels else 0 if labels else None
 
     def within(self, title: str, places: list[Place]) -> "Level":

@@ -36,6 +36,7 @@ class ClustersPage(Page):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.trail = [Level("", ClusterRequest())]
+        self._shown = self.trail[0]
         self._picked: tuple[Level, int] | None = None
         self._stale = False
         self.bar, self.views, self.contents = ScopeBar(context), ClusterViews(context.theme), ClusterFiles(context)
@@ -83,7 +84,8 @@ class ClustersPage(Page):
 
     @property
     def level(self) -> Level:
-        return self.trail[-1]
+        """What the current tab shows."""
+        return self.trail[-1].hierarchy if self.views.tabs.current == DENDROGRAM else self.trail[-1]
 
     def index_changed(self) -> None:
         self._stale = True
@@ -100,7 +102,7 @@ class ClustersPage(Page):
     def _follow_index(self) -> None:
         """Cluster again automatically only if that does not disturb what the user is doing."""
         level = self.level
-        idle = self.isVisible() and len(self.trail) == 1 and level.found is not None and not self.work.busy
+        idle = self.isVisible() and level is self.trail[0] and level.found is not None and not self.work.busy
         in_use = level.ticked or level.splits or not self._picked or self.contents.files.currentIndex().row() > 0
         if self._stale and idle and not (level.clusters and (in_use or self.context.monitor.indexing.working)):
             self._answer(level)
@@ -113,16 +115,14 @@ class ClustersPage(Page):
     def _change(self, then: Handler | None = None, **changes: Any) -> None:
         if _SCOPE & changes.keys():
             del self.trail[1:]
-        self.trail[-1] = Level(self.level.title, replace(self.level.request, **changes))
-        if self.level.request.method != "hac" and self.views.tabs.current == DENDROGRAM:
-            self.views.tabs.mark("Tiles")
+        self.trail[-1] = Level(self.trail[-1].title, replace(self.trail[-1].request, **changes))
         self._arrive(then)
 
-    def _on_tab(self, name: str) -> None:
-        if name == DENDROGRAM and self.level.request.method != "hac":
-            self._change(method="hac")
-        else:
+    def _on_tab(self, _name: str) -> None:
+        if self.level is self._shown:
             self._show_views()
+        else:
+            self._arrive()
 
     def _enter(self, level: Level) -> None:
         self.trail.append(level)
@@ -131,8 +131,6 @@ class ClustersPage(Page):
     def _back(self) -> None:
         if len(self.trail) > 1:
             self.trail.pop()
-            if self.level.request.method != "hac" and self.views.tabs.current == DENDROGRAM:
-                self.views.tabs.mark("Tiles")
             self._arrive()
 
     def _split(self) -> None:
@@ -157,7 +155,7 @@ class ClustersPage(Page):
         self.views.show_busy(False)
         self._show()
         if self.level.found is None:
-            self.views.say("clusters", "Grouping the files…", "They are compared by their words. No file is changed.")
+            self.views.say("clusters", "Grouping the files…", "They are compared by what they say. No file is changed.")
             self._answer(self.level, then)
 
     def _answer(self, level: Level, then: Handler | None = None) -> None:
@@ -174,7 +172,7 @@ class ClustersPage(Page):
             self._stale = False
             self.views.refresh.hide()
         self.views.show_busy(True)
-        self.work.start(level.request.answer, take, partial(self._stop, "warning", "The files could not be grouped"))
+        self.work.start(level.job, take, partial(self._stop, "warning", "The files could not be grouped"))
 
     def _cancel(self) -> None:
         self.work.cancel()
@@ -189,7 +187,7 @@ class ClustersPage(Page):
             self.context.notify(reason)
 
     def _show(self) -> None:
-        level = self.level
+        level = self._shown = self.level
         self.bar.show_trail(self.trail)
         if level.chosen is None:
             self._pick_aside(None)

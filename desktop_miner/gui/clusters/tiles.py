@@ -1,17 +1,23 @@
 """Clusters as tiles, and what all three charts of the page share."""
 
-from PySide6.QtCore import Qt, Signal
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 
 from desktop_miner.gui import wording
-from desktop_miner.gui.charts.canvas import Datum
+from desktop_miner.gui.charts.canvas import Canvas, Figure
 from desktop_miner.gui.charts.chart import Chart
-from desktop_miner.gui.charts.treemap import Treemap
+from desktop_miner.gui.charts.ink import blend
+from desktop_miner.gui.charts.treemap import squarify
 from desktop_miner.gui.clusters.level import Level
 from desktop_miner.gui.theme import Theme
 from desktop_miner.values.clusters import Cluster
 
 _LEAST_SHARE = 0.03
+_TYPICAL, _LOOKED_AT = 5, 40
 
 
 def described(cluster: Cluster) -> str:
@@ -24,9 +30,19 @@ def short_label(cluster: Cluster, longest: int) -> str:
     return two if len(two := ", ".join(phrases[:2])) <= longest else phrases[0]
 
 
+def typical_names(cluster: Cluster) -> list[str]:
+    """The names of its most typical files. Of those that differ only in their digits, the first."""
+    names: dict[str, str] = {}
+    for place in cluster.places[:_LOOKED_AT]:
+        name = wording.file_name(place.path)
+        names.setdefault(re.sub(r"\d+", "", name), name)
+    return list(names.values())[:_TYPICAL]
+
+
 def other_terms(cluster: Cluster) -> str:
     """The cluster's terms that are not in its label."""
-    return ", ".join(cluster.terms[cluster.label.count(", ") + 1 :])
+    shown = cluster.label.casefold().split(", ")
+    return ", ".join(term for term in cluster.terms if term.casefold() not in shown)
 
 
 class ClusterChart(Chart):
@@ -60,16 +76,44 @@ class ClusterChart(Chart):
     def paint_over(self, painter: QPainter) -> None:
         for mark in self.marks:
             if mark.key == self.chosen:
-                painter.strokePath(mark.shape, QPen(self.ink.text, 2))
+                painter.strokePath(mark.shape, QPen(self.ink.accent, 2))
+
+
+@dataclass(frozen=True)
+class ClusterTiles(Figure):
+    """A card for each cluster, as large as the cluster, with the names of its most typical files."""
+
+    clusters: Sequence[Cluster]
+    ticked: frozenset[int]
+
+    def draw(self, canvas: Canvas, box: QRectF) -> None:
+        sizes = [len(cluster.places) for cluster in self.clusters]
+        # The smallest groups get more than their share, to have room for a name.
+        areas = [max(size, _LEAST_SHARE * sum(sizes)) for size in sizes]
+        order = sorted(range(len(areas)), key=lambda number: -areas[number])
+        for number, room in zip(order, squarify([areas[number] for number in order], box), strict=True):
+            gap = min(2.5, room.width() / 4, room.height() / 4)
+            self._draw_tile(canvas, number, room.adjusted(gap, gap, -gap, -gap))
+
+    def _draw_tile(self, canvas: Canvas, number: int, tile: QRectF) -> None:
+        cluster, ink, ticked = self.clusters[number], canvas.ink, number in self.ticked
+        color = ink.color(number if cluster.terms or cluster.subjects else "other")
+        canvas.fill(tile, blend(ink.ground, color, 0.3 if ticked else 0.11), 6)
+        canvas.mark(tile, number, described(cluster), 6)
+        inside = tile.adjusted(10, 7, -8, -4)
+        if inside.height() >= canvas.line:
+            canvas.fill(QRectF(inside.left(), inside.top() + canvas.line / 2 - 4, 8, 8), color, 4)
+        heading = inside.adjusted(14, 0, 0, 0)
+        heading.setHeight(min(inside.height(), 2.2 * canvas.line))
+        used = canvas.wrapped(heading, "✓ " * ticked + cluster.label, ink.text, ink.sized(bold=True))
+        lines = [(wording.count(len(cluster.places), "file"), ink.muted)]
+        lines += [(name, blend(ink.text, ink.muted, 0.4)) for name in typical_names(cluster)]
+        height = canvas.metrics(canvas.small).height() + 1
+        for at, (text, shade) in enumerate(lines[: int((inside.height() - used) / height)] if used else ()):
+            row = QRectF(inside.left(), inside.top() + used + at * height, inside.width(), height)
+            canvas.text(row, text, color=shade, font=canvas.small)
 
 
 class Tiles(ClusterChart):
     def show_level(self, level: Level) -> None:
-        # The smallest groups get more than their share, to have room for a name.
-        data, least = [], _LEAST_SHARE * sum(len(cluster.places) for cluster in level.clusters)
-        for number, cluster in enumerate(level.clusters):
-            note = wording.joined(wording.count(len(cluster.places), "file"), other_terms(cluster))
-            shade, ticked = number if cluster.terms else "other", number in level.ticked
-            area = max(len(cluster.places), least)
-            data.append(Datum(number, cluster.label, area, shade, note, described(cluster), ticked))
-        self.show_figure(Treemap(data))
+        self.show_figure(ClusterTiles(level.clusters, frozenset(level.ticked)))

@@ -11,11 +11,12 @@ from sklearn.metrics import normalized_mutual_info_score, silhouette_score
 from desktop_miner.engine.vectors.kmeans import KMeans, silhouette
 from desktop_miner.engine.vectors.weighting import Weighting
 from desktop_miner.features.clusters import hac, hypergraph, relational
-from desktop_miner.features.clusters.cluster_labels import distinct_labels
+from desktop_miner.features.clusters.cluster_labels import named
 from desktop_miner.features.clusters.cluster_map import lay_out
 from desktop_miner.features.clusters.hac import Hac, group_average
 from desktop_miner.features.clusters.hypergraph import Hypergraph, frequent_sets
 from desktop_miner.features.clusters.relational import Relational
+from desktop_miner.values.clusters import Cluster
 
 METHODS = [KMeans, Hac, Hypergraph, Relational]
 
@@ -89,4 +90,5 @@ def test_on_the_map_a_document_lies_nearest_to_its_own_cluster():
 
 def test_labels_differ_even_where_the_terms_do_not():
     terms = [["tax", "VAT"], ["tax", "VAT"], ["iPod"], ["ßeta"], []]
-    assert distinct_labels(terms, "Blank") == ["Tax, VAT", "Tax, VAT 2", "iPod", "ßeta", "Blank"]
+    found = named([Cluster("Blank", each, []) for each in terms])
+    assert [each.label for each in found] == ["Tax, VAT", "Tax, VAT 2", "iPod", "ßeta", "Blank"]

@@ -57,7 +57,7 @@ def subjects_of(found):
 def test_each_method_finds_the_subjects_and_names_them_by_their_phrases(pile, method):
     found = find(pile, method=method, with_map=True)
     assert subjects_of(found) == ["garden", "music", "sailing"]
-    assert {each.label.split(",")[0] for each in found.clusters} == {"Compost heap", "Spinnaker pole", "String quartet"}
+    assert {each.label.split(",")[0] for each in found.clusters} == {"Garden", "Spinnaker pole", "String quartet"}
     assert [pile.name(place.path) for place in found.outliers] == ["plain/stray.txt"]
     assert len(found.points) == len(found.places) == 37
 
@@ -158,7 +158,7 @@ def test_the_command_gathers_and_matches_a_file_that_is_not_indexed(pile, tmp_pa
     gathered = json.loads(pile.run(*scope, "--gather", "1,3", "--json")[1])["clusters"]
     assert [len(each["paths"]) for each in gathered] == [12, 12]
     assert pile.run(*scope, "--gather", "9")[0] == 2
-    assert "Compost heap" in pile.run(*scope, "--method", "hac")[1]
+    assert "Garden" in pile.run(*scope, "--method", "hac")[1]
 
 
 def test_only_loose_files_become_folders_and_it_can_be_undone(shelf):
@@ -172,7 +172,7 @@ def test_only_loose_files_become_folders_and_it_can_be_undone(shelf):
     assert tree() == before
     batch = json.loads(shelf.run("clusters", "--folders", shelf.root, "--apply", "--json")[1])["batch"]
     assert {"kept/garden.txt", "photo.jpg"} == set(tree()) & set(before)
-    assert [name.startswith("Compost heap") for name in tree() if "/garden " in name] == [True] * 4
+    assert [name.startswith("Garden") for name in tree() if "/garden " in name] == [True] * 4
     shelf.library.filing.undo(batch)
     assert tree() == before
 
@@ -188,10 +188,10 @@ def test_sidecars_and_strangers_are_not_sorted_into_folders(shelf):
 def test_a_topic_is_offered_only_if_a_phrase_describes_its_files(pile):
     topics = pile.library.clusters.topics("club folder:plain is:file")
     assert {topic.terms[0] for topic in topics} == {phrase for phrase, _ in subjects.SUBJECTS.values()}
-    # These differ only in words drawn by chance.
+    # These all have the same subject and the same heading.
     query = "compost folder:plain"
     offered = pile.library.clusters.topics(query)
-    assert len(offered) < len(pile.library.clusters.find(query=query, limit=200).clusters)
+    assert not {"Club note", "compost heap"} & {term for topic in offered for term in topic.terms}
     for topic in offered:
         holding = {hit.path for hit in pile.hits(f'"{topic.terms[0]}" folder:plain')}
         assert len(holding.intersection(topic.paths)) >= 0.7 * len(topic.paths)

@@ -41,3 +41,23 @@ def test_words_that_only_mark_their_own_time_are_seldom_taken_for_a_signal():
 
 def test_a_change_of_pace_is_no_turn():
     assert [each.trend for each in pieces(np.repeat([1, 1.3, -1, -1.3], 20).cumsum())] == ["rise", "fall"]
+
+
+@pytest.mark.parametrize("noise", [0, 5])
+def test_a_spike_is_a_surge_and_a_plunge(noise):
+    values = 100 + np.random.default_rng(0).normal(0, noise, 36)
+    values[20] += 900
+    assert [(each.trend, each.end) for each in pieces(values)] == [
+        ("flat", 19),
+        ("surge", 20),
+        ("plunge", 21),
+        ("flat", 35),
+    ]
+    values[20] -= 1800
+    assert [each.trend for each in pieces(values)] == ["flat", "plunge", "surge", "flat"]
+
+
+def test_a_spike_does_not_hide_the_trend_around_it():
+    values = np.arange(40.0)
+    values[20] = 900
+    assert [each.trend for each in pieces(values)] == ["rise", "surge", "plunge", "rise"]
