@@ -5,6 +5,7 @@ A document's fits add up to less than 1; the rest is the probability that it is 
 """
 
 import tomllib
+from collections import Counter
 from dataclasses import dataclass
 from functools import cache, partial
 
@@ -14,7 +15,7 @@ from scipy.special import softmax
 
 from desktop_miner.engine.meaning.embedding_index import EmbeddingIndex
 from desktop_miner.engine.recurring import stored as recurring
-from desktop_miner.engine.store import table, vectors
+from desktop_miner.engine.store import table
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.records import Field, ReadBatch, field_of, term_of
 from desktop_miner.engine.store.segment import Array
@@ -97,19 +98,18 @@ class Subjects:
 
     def of_unindexed(self, batch: ReadBatch) -> Array:
         """The fits of a file that was read but not stored: the mean over its documents."""
-        rows = vectors.from_counts(batch.counts, self._index.vocabulary.known_terms(batch.counts))
-        features, unknown = np.unique(rows.features), np.zeros(len(rows.sizes), np.intp)
-        found = table.Table(unknown, features, table.over(rows, features))
         texts = [document.text_words.decode() for document in batch.documents]
+        # About half the words of a text are terms.
         lengths = np.array([len(text.split()) / 2 for text in texts])
-        clues = self._clues(found, np.array(batch.counts.languages), lengths, unknown)
+        spoken = zip(texts, batch.counts.languages, strict=True)
+        clues = _per_length(np.array([_clues_in(text.split(), LANGUAGES[code]) for text, code in spoken]), lengths)
         embedded = np.array([self._embeddings.of_unindexed(text) for text in texts]) if self._embeddings else None
         return np.asarray(np.average(self._fits(clues, embedded), 0, lengths + 1))
 
     def _clues(self, found: table.Table, languages: Array, lengths: Array, types: Array) -> Array:
-        """How many of each subject's words and types a document has. A repeated word counts up to twice."""
-        counts, terms, lengths = found.counts, term_of(found.features), np.maximum(lengths, 1)[:, None]
-        damped = csr_array((np.minimum(np.sqrt(counts.data), 2), counts.indices, counts.indptr), shape=counts.shape)
+        """How many of each subject's words and types a document has."""
+        counts, terms = found.counts, term_of(found.features)
+        damped = csr_array((_damped(counts.data), counts.indices, counts.indptr), shape=counts.shape)
         in_text = (field_of(found.features) == Field.TEXT)[:, None]
         by_name = subject_list().types[types]
         by_text = np.zeros_like(by_name)
@@ -119,16 +119,15 @@ class Subjects:
                 belongs, rows = np.column_stack([np.isin(terms, each) for each in wanted]), languages == code
                 for clues, columns in ((by_text, belongs & in_text), (by_name, belongs & ~in_text)):
                     clues[rows] += (damped @ csr_array(columns, dtype=np.float32))[rows].toarray()
-        by_text *= np.minimum(_SHORT_TEXT / lengths, 1) ** 0.7
-        return np.asarray(by_text + by_name * np.minimum(_SHORT_PAPER / lengths, 1) ** 0.5, np.float32)
+        by_name *= np.minimum(_SHORT_PAPER / np.maximum(lengths, 1), 1)[:, None] ** 0.5
+        return np.asarray(_per_length(by_text, lengths) + by_name, np.float32)
 
     def _terms(self, language: str) -> list[list[int]]:
         vocabulary, found = self._index.vocabulary, []
         for listed in subject_list().words[language]:
             terms = list(vocabulary.term_ids(stems(listed, language)).values())
-            for word in listed if language in COMPOUNDING else ():
-                if len(word) >= _LEAST_COMPOUND_START:
-                    terms += vocabulary.terms_starting_with(word).tolist()
+            for start in _compound_starts(listed, language):
+                terms += vocabulary.terms_starting_with(start).tolist()
             found.append(terms)
         return found
 
@@ -142,6 +141,30 @@ class Subjects:
             scores = np.column_stack([embedded @ subjects.T + _CLUE_WORTH * clues, none])
             fits = np.where(embedded.any(1)[:, None], softmax(scores / _TEMPERATURE, 1)[:, :-1], fits)
         return fits
+
+
+def _clues_in(folded: list[str], language: str) -> list[float]:
+    """For each subject, its words in a text that is not indexed, and whose words the vocabulary may lack."""
+    stem_of = dict(zip(folded, stems(folded, language), strict=True))
+    counts, found = Counter(map(stem_of.__getitem__, folded)), []
+    for listed in subject_list().words.get(language) or [[] for _ in subject_list().names]:
+        starts = _compound_starts(listed, language)
+        wanted = {*stems(listed, language), *(stem for word, stem in stem_of.items() if word.startswith(starts))}
+        found.append(float(_damped(np.array([counts[stem] for stem in wanted])).sum()))
+    return found
+
+
+def _compound_starts(listed: list[str], language: str) -> tuple[str, ...]:
+    return tuple(word for word in listed if language in COMPOUNDING and len(word) >= _LEAST_COMPOUND_START)
+
+
+def _damped(counts: Array) -> Array:
+    """A repeated word counts up to twice."""
+    return np.asarray(np.minimum(np.sqrt(counts), 2))
+
+
+def _per_length(clues: Array, lengths: Array) -> Array:
+    return np.asarray(clues * np.minimum(_SHORT_TEXT / np.maximum(lengths, 1), 1)[:, None] ** 0.7)
 
 
 def _described(embeddings: EmbeddingIndex) -> tuple[Array, Array]:

@@ -31,7 +31,7 @@ class LabelWords:
         if not folded or self._own.intersection(folded) or self._recurring.is_own(phrase):
             return False
         if len(folded) > 1:
-            whole = folded[-1] not in self._empty or _is_english_noun(folded[-1])
+            whole = all(end not in self._empty or _is_english_noun(end) for end in (folded[0], folded[-1]))
             return whole and any(len(word) > 2 and word not in self._empty for word in folded)
         word = folded[0]
         if word in self._empty or len(word) < 3:
