@@ -20,7 +20,7 @@ from desktop_miner import Library
 from desktop_miner.engine.vectors.kmeans import KMeans
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.features.clusters.scope import gather
-from desktop_miner.values.clusters import Scope
+from desktop_miner.values.clusters import Recipe, Scope
 from tests.benchmarks import corpus
 from tests.benchmarks.measure import command_with_memory, median_time, print_table, timed
 
@@ -34,7 +34,7 @@ def compare(library, folder):
     peer = cluster.KMeans(k, n_init=5, random_state=0)
     theirs = timed(lambda: peer.fit(vectors))
     with Workspace(library.home).reading() as index:
-        weighted = gather(index, Scope()).weighted
+        weighted = gather(index, None, Scope(), Recipe()).weighted
     rows = [
         ("scikit-learn KMeans, n_init=5, fit only", normalized_mutual_info_score(truth, peer.labels_), theirs),
         ("kmeans, fit only", None, timed(lambda: KMeans(k).fit(weighted))),

@@ -39,6 +39,7 @@ _LIKELY = 0.25
 # The share of a group's votes that one subject needs; and that two need together, and each.
 _MAJORITY, _PAIR, _EACH_OF_A_PAIR = 0.5, 0.6, 0.25
 _EVERYDAY_SHARE = 0.15
+_FEW, _LEAST_PAPERS = 60, 0.1
 _LEAST_MEAN = 0.35
 
 
@@ -71,13 +72,20 @@ def subject_list() -> SubjectList:
     )
 
 
+def no_fits(count: int) -> Array:
+    return np.zeros((count, len(subject_list().names)), np.float32)
+
+
 def folded_words(text: str) -> list[str]:
     return words(unaccent(text.casefold()))
 
 
-def word_table(index: Index, documents: Array) -> table.Table:
-    """The counts that subjects are told by: those of text and name, without recurring text."""
-    return recurring.without_recurring(index, table.table(index, documents, (Field.TEXT, Field.NAME), 1))
+def word_table(index: Index, documents: Array, for_subjects: bool = True) -> table.Table:
+    """Counts without recurring text. Subjects are also told by names, and by words that only one document has."""
+    found = (
+        table.table(index, documents, (Field.TEXT, Field.NAME), 1) if for_subjects else table.table(index, documents)
+    )
+    return recurring.without_recurring(index, found)
 
 
 class Subjects:
@@ -85,6 +93,15 @@ class Subjects:
 
     def __init__(self, index: Index, embeddings: EmbeddingIndex | None) -> None:
         self._index, self._embeddings, self._matrix = index, embeddings, index.snapshots.matrix()
+
+    def apply_to(self, documents: Array) -> bool:
+        """Whether these are a household's papers, or too few for their own words to tell their subjects.
+
+        News and discussions also mention cars and taxes, but group far better by their own words.
+        """
+        facts = self._index.facts.columns()
+        papers = (facts["type"][documents] > 0) & (facts["issuer"][documents] > 0)
+        return len(documents) <= _FEW or bool(papers.mean() >= _LEAST_PAPERS)
 
     def of_documents(self, documents: Array) -> Array:
         return self.of_table(word_table(self._index, documents))

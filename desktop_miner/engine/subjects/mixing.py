@@ -19,6 +19,8 @@ def mixed(weighted: csr_array, fits: Array, embedded: Array | None = None) -> cs
 
     A row stays empty if it has no words and shares no subject with another.
     """
+    if embedded is None and not fits.any():
+        return weighted
     sure = fits >= SURE
     tied = ((np.diff(weighted.indptr) > 0) | sure[:, sure.sum(0) > 1].any(1))[:, None]
     parts = [weighted, csr_array(_SUBJECT_WEIGHT * np.sqrt(fits) * (fits >= _LEAST_FIT) * tied)]

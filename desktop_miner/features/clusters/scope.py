@@ -12,7 +12,7 @@ from desktop_miner.engine.store import folder_masks as folders
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.records import Field, field_of, term_of
 from desktop_miner.engine.store.segment import Array
-from desktop_miner.engine.subjects.everyday import Subjects, word_table
+from desktop_miner.engine.subjects.everyday import Subjects, no_fits, word_table
 from desktop_miner.engine.subjects.mixing import mixed
 from desktop_miner.engine.subjects.series import series_of
 from desktop_miner.engine.subjects.wording import vague_words
@@ -75,7 +75,9 @@ def gather(index: Index, embeddings: EmbeddingIndex | None, scope: Scope, recipe
     documents = np.flatnonzero(chosen & has_text)
     _, firsts, rows = np.unique(matrix["text"][documents], return_index=True, return_inverse=True)
     representatives = documents[firsts]
-    found = word_table(index, representatives)
+    subjects = Subjects(index, embeddings)
+    everyday = subjects.apply_to(representatives)
+    found = word_table(index, representatives, everyday)
     terms = term_of(found.features)
     useful = (field_of(found.features) == Field.TEXT) & (np.bincount(found.counts.indices, None, len(terms)) > 1)
     useful &= ~np.isin(terms, _ignored_terms(index, terms[useful], recipe.terms))
@@ -83,7 +85,8 @@ def gather(index: Index, embeddings: EmbeddingIndex | None, scope: Scope, recipe
         found.counts[:, useful], matrix["language"][representatives], matrix["format"][representatives]
     )
     no_text = sorted(store.places(index, np.flatnonzero(chosen & ~has_text)), key=lambda place: place.path)
-    fits, issuers = Subjects(index, embeddings).of_table(found), index.facts.columns()["issuer"][representatives]
+    fits = subjects.of_table(found) if everyday else no_fits(len(representatives))
+    issuers = index.facts.columns()["issuer"][representatives]
     points, embedded = weighted, None
     # The other two methods are defined on terms.
     if recipe.method in ("kmeans", "hac") and len(representatives):

@@ -12,7 +12,7 @@ from desktop_miner.engine.store import table
 from desktop_miner.engine.store.clusters import places
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.segment import Array
-from desktop_miner.engine.subjects.everyday import Subjects, main_subjects, subjects_present
+from desktop_miner.engine.subjects.everyday import Subjects, main_subjects, no_fits, subjects_present
 from desktop_miner.engine.subjects.mixing import mixed
 from desktop_miner.engine.subjects.series import series_of, thinned
 from desktop_miner.engine.subjects.wording import LabelWords
@@ -56,14 +56,15 @@ def find(space: Workspace, k: int | None, folders: list[str], report: Callable[[
         if len(rows) < 2:
             return replace(nothing, message="Topics need at least two different documents with words.")
         found, subjects = _series_thinned(index, found, rows), Subjects(index, embeddings)
-        fits = subjects.of_documents(found.documents)
+        fits_of = subjects.of_documents if subjects.apply_to(found.documents) else lambda some: no_fits(len(some))
+        fits = fits_of(found.documents)
         with index.released(documents):
             model = model_for(found.counts, k, subjects_present(fits)).fit(
                 _with_subjects(_evened(damped(found.counts)), fits),
                 lambda share: report(Progress("mining", int(share * 90), 100)),
                 mixed(Weighting().fit_transform(found.counts), fits),
             )
-        documents, mixes = _mixes(index, subjects, model, found, documents, report)
+        documents, mixes = _mixes(index, fits_of, model, found, documents, report)
         allowed = LabelWords(index)
         periods, labels = _periods(corpus.days_of(index, documents))
         dated = np.bincount(periods[periods >= 0], minlength=len(labels))
@@ -155,7 +156,7 @@ def _training_sample(index: Index, folder_masks: list[Array]) -> Array:
 
 def _mixes(
     index: Index,
-    subjects: Subjects,
+    fits_of: Callable[[Array], Array],
     model: Plsa,
     fitted: table.Table,
     documents: Array,
@@ -170,7 +171,7 @@ def _mixes(
         counts = table.rows_over(index, piece, fitted.features)
         rows = np.flatnonzero(np.diff(counts.indptr))
         found.append(piece[rows])
-        mixes.append(model.transform(_with_subjects(damped(counts[rows]), subjects.of_documents(piece[rows]))))
+        mixes.append(model.transform(_with_subjects(damped(counts[rows]), fits_of(piece[rows]))))
     return np.concatenate(found), np.vstack(mixes)
 
 
