@@ -26,20 +26,30 @@ _KEY = (
     r"|(?:clé|clave|chiave|chave|codes?|códigos?|codic[ei]) d[ei] (?:r[ée]cup[ée]r\w+|ripristino|secours)"
     r"|(?:clé|clave|chiave|chave) d[eio] (?:licen\w+|produ\w+)|secret|token|totp"
 )
+# A code that lets someone in. It may have letters, but always has digits.
+_CODE = (
+    r"(?:access|security|activation|unlock|log-?in|entry|verification)[ _-]?code"
+    r"|(?:zugangs|zugriffs|sicherheits|aktivierungs|freischalt|entsperr|anmelde)-?(?:code|schlüssel)"
+    r"|(?:toegangs|beveiligings|activatie|activerings|inlog)code"
+    r"|(?:code|c[óo]digo|codice) d(?:['’]|[ei] )(?:acc?[eè]s+o?|s[ée]curité|seguridad|segurança|sicurezza"
+    r"|a[ct]?tiva(?:tion|ción|zione|ção))"
+)
+_CODE_VALUE = re.compile(r"(?=[\w-]*\d)\w{3,}(?:-\w{2,}| \d{3,6}\b(?![.,/]\d))*+(?![.,/]\d)|\d\d(?: \d\d)+")
 _PIN = (
-    r"pin(?:[ -]?(?:code|number|nummer)|2)?|puk[12]?(?:[ -]?code)?|cv[vc]2?|geheimzahl|code (?:secret|confidentiel)"
-    r"|(?:número|código) secreto|codice segreto"
+    r"pin(?:[ -]?(?:code|number|nummer|n[or]\b\.?|#)|2)?|puk[12]?(?:[ -]?code)?|cv[vc]2?|geheimzahl"
+    r"|code (?:secret|confidentiel)|(?:número|código) secreto|codice segreto"
     r"|(?:door|alarm|gate|safe|tür|deur|kluis)[ -]?code|digicode"
 )
 _LABELLED = re.compile(
     rf"(?:(?P<password>(?P<phrase>{_PHRASE})|{PASSWORD}|(?P<network>{_NETWORK_KEY}))"
-    rf"|(?<![a-z])(?P<pin>{_PIN})|(?P<key>{_KEY})|(?<![a-z])(?<!boarding )(?P<short>pwd?|pass|mdp|clave))"
-    r"(?![a-z])[\"'*]{0,2}"
+    rf"|(?<![a-z])(?P<pin>{_PIN})|(?P<code>{_CODE})|(?P<key>{_KEY})"
+    r"|(?<![a-z])(?<!boarding )(?P<short>pwd?|pass|mdp|clave))"
+    r"(?![a-z])[\"'*`]{0,2}"
     # What it is for: "password for the router", "mot de passe Wi-Fi", "PIN (Visa)".
     r"(?: (?:for|to|of|für|pour|d[aeiou]|della|del|para|per|voor|van)(?: [\w.@'’-]{1,30}){1,4}?"
     r"(?= ?[:=]| (?:is|was|ist|lautet|est|es|è|é)\b)| \([^()\n]{1,30}\)"
     r"| (?:wi-?fi|wlan|sim|admin|router|e-?mail|tempor\w+|provis\w+|ini[tcz]ial\w*)\b)?"
-    r"(?:[ \t]{0,20}(?P<sign>=>|:=|[:=：>])\*{0,2}[ \t]{0,40}(?P<below>\r?\n\s{0,40})?"
+    r"(?:[ \t]{0,20}(?P<sign>=>|:=|[:=：>]|\.{4,60}+:?)\*{0,2}[ \t]{0,40}(?P<below>\r?\n\s{0,40})?"
     r"|\s(?P<verb>is|was|ist|lautet|est|es|è|é|(?:has been )?(?:changed|reset|set) to)(?: now)?(?P<colon> ?:)?\s{1,6}"
     r"|(?P<cell> [–-] |\t| *\| *|(?P<comma>[,;]))| *\r?\n\s{0,4}| {1,20})"
     r"(?:(?:[\"“'„‘]|« ?)(?P<quoted>[^\"”“'’»\n]{3,200}?) ?[\"”“'’»](?!\w)|(?P<bare>\S{1,200}))",
@@ -76,6 +86,12 @@ _INSTRUCTION = re.compile(
 # What ends a password of several words: a wide gap, a remark, the next label or the next sentence.
 _AFTER_WORDS = re.compile(r"\s\s|[\t\r\n]| [(|#<–—-]|[,;]? [\w-]+ ?[:=]|[,;] |(?<=\S{3})\. |\.?$")
 _MOST_WORDS = 8
+# What stands beside "Password" in a table's heading.
+_OTHER_COLUMN = re.compile(
+    r"notes?|comments?|remarks?|hint|user ?(?:name)?|login|e-?mail|url|(?:web)?site|account|name|(?:last )?changed"
+    r"|noti[zt]\w*|bemerkung\w*|benutzer\w*|remarques?|identifiant|notas?|usu[aá]rio|utente|gebruiker\w*",
+    re.IGNORECASE,
+)
 _ADDRESS = re.compile(
     r"\b(?:road|rd|street|lane|marg|nagar|colony|sector|layout|floor|district|dist|city|state|village|address|india"
     r"|pradesh|delhi|mumbai|bengaluru|bangalore|chennai|kolkata|hyderabad|kerala|karnataka|maharashtra|nadu"
@@ -135,6 +151,9 @@ def _value(text: str, match: re.Match[str]) -> _Span | None:
         return None
     if match["pin"]:
         return _pin(text, match, start)
+    if match["code"]:
+        code = _CODE_VALUE.match(text, start)
+        return code.span() if code else None
     mixed = bool(re.search(r"\d", value) and re.search(r"[^\W\d]", value))
     if match["key"]:
         groups = _GROUPS.match(text, start, start + 400)
@@ -148,11 +167,26 @@ def _value(text: str, match: re.Match[str]) -> _Span | None:
     strong = (mixed and len(value) >= 8) or (_is_introduced(match) and (odd or (mixed and len(value) >= 4)))
     if match["sign"] == ">":
         return start, end
+    if not match["quoted"] and (cell := _cell_beside_label(text, match)):
+        return cell
     if not match["quoted"] and (words := _several_words(text, match, bool(strong))):
         return words
     if len(value) < 3:
         return None
     return (start, end) if strong else _plain_word(text, match, start, end)
+
+
+def _cell_beside_label(text: str, match: re.Match[str]) -> _Span | None:
+    """In a table of labels and values, as in "| Password | two words |", the whole second cell."""
+    if not match["cell"] or match["cell"].strip() in ("-", "–"):
+        return None
+    separator, start = match["cell"].strip(" "), match.start("bare")
+    before = text[max(0, match.start() - 60) : match.start()].rpartition("\n")[2].removeprefix("|")
+    row = re.compile(rf"([^{separator}\r\n]{{3,200}}?)[ {separator}]*+\r?(?:\n|\Z)").match(text, start)
+    if not row or separator in before or len(before.split()) > 3:
+        return None
+    is_heading = _OTHER_COLUMN.fullmatch(row[1]) or re.match(r"[| :]*---", text[row.end() : row.end() + 9])
+    return None if is_heading or _INSTRUCTION.match(row[1] + " ") else row.span(1)
 
 
 def _is_introduced(match: re.Match[str]) -> bool:

@@ -8,7 +8,7 @@ from desktop_miner.engine.text.cues import Cues
 from desktop_miner.engine.text.secret_numbers import DIGIT_RUN, numbers
 
 MASK = "•"
-RULES = 2
+RULES = 3
 """Goes up whenever the rules change, so that the library is looked through again."""
 
 Secret = tuple[int, int, str]
@@ -28,7 +28,7 @@ _LABEL_CUES = {
     b"sleutel": range(9, 2, -1),
     b"secret": (7, 5, 0),
     b"segreto": (7,),
-    b"code": (17, 9, 8, 7, 6, 5, 4, 3, 0),
+    b"code": (17, *range(13, 2, -1), 0),
     b" words": (8, 6, 4),
     **dict.fromkeys((b"pw", b"pin", b"puk", b"cv", b"mdp", b"token", b"totp", b"kennw", b"geheimz", b"contrase"), (0,)),
     **dict.fromkeys((b"senha", b"parola d", b"frase ", b"herstelz", b"cl? ", b"clave", b"chiave", b"chave"), (0,)),
