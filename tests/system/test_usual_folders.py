@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from desktop_miner.features.filing.destinations import why_managed
+from desktop_miner.features.filing.destinations import Managed, why_managed
 from desktop_miner.library import Library
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the user's own folders would be found")
@@ -73,7 +73,7 @@ def test_every_mail_program_is_read_and_none_is_filed_into(account, library, tmp
     for word in ("apples", "bananas", "cherries", "dates", "elderberries", "figs", "grapes"):
         assert [hit.kind for hit in library.search.find(f'"{word}"').hits] == ["mail"], word
     assert not library.search.find('"hunter"').hits
-    assert {why_managed(path) for path in library.folders.suggested()} == {"belongs to an app"}
+    assert {why_managed(path) for path in library.folders.suggested()} == {Managed.APP}
 
 
 def test_a_whole_profile_added_by_hand_keeps_its_keys_out(account, library):

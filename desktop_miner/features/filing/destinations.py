@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, Iterable
+from enum import Enum
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -22,6 +23,14 @@ _LIBRARY_ENDINGS = (
     *(".dtBase2", ".scriv", ".logicx", ".band", ".xcodeproj", ".bundle", ".framework", ".sparsebundle", ".mbox"),
     *(".sbd", ".pages", ".numbers", ".key", ".rtfd", "_files", "AppData", "Application Support"),
 )
+
+
+class Managed(Enum):
+    """Why a folder is not the user's to arrange. The value words it."""
+
+    UNREACHABLE = "cannot be reached"
+    APP = "belongs to an app"
+    SOURCE_TREE = "is a source tree"
 
 
 def is_inbox(folder: str, settings: Settings) -> bool:
@@ -46,16 +55,16 @@ def _mail_stores(_of_home: Path) -> frozenset[str]:
     return frozenset(folder for folders in mail_stores().values() for folder in folders)
 
 
-def why_managed(folder: str) -> str | None:
+def why_managed(folder: str) -> Managed | None:
     """Whether a program, and not the user, decides what lies in this folder and below it."""
     try:
         names = set(os.listdir(folder))
     except OSError:
-        return "cannot be reached"
+        return Managed.UNREACHABLE
     is_mail = {"cur", "new", "tmp"} <= names or folder in _mail_stores(Path.home())
     if is_mail or folder.endswith(_LIBRARY_ENDINGS) or names & _LIBRARY_MARKS:
-        return "belongs to an app"
-    return "is a source tree" if names & _SOURCE_MARKS else None
+        return Managed.APP
+    return Managed.SOURCE_TREE if names & _SOURCE_MARKS else None
 
 
 class Destinations:
@@ -66,7 +75,7 @@ class Destinations:
         settings: Settings,
         folders: Collection[str],
         offline: Iterable[str],
-        managed: Callable[[str], str | None] = why_managed,
+        managed: Callable[[str], Managed | None] = why_managed,
     ) -> None:
         self._settings, self._managed = settings, managed
         self._roots = {root.path for root in settings.folders}
@@ -123,16 +132,19 @@ class Destinations:
     def _against(self, folder: str) -> str | None:
         why = self._closed.get(folder)
         if not why and self._is_indexed(folder):
-            why = "is an inbox" if self.files_subfolders(folder) else self._why_managed(folder)
+            if self.files_subfolders(folder):
+                why = "is an inbox"
+            elif managed := self._why_managed(folder):
+                why = managed.value
         return f"{folder} {why}." if why else None
 
     def _is_indexed(self, folder: str) -> bool:
         return any(is_inside(folder, root) for root in self._roots)
 
-    def _why_managed(self, folder: str) -> str | None:
+    def _why_managed(self, folder: str) -> Managed | None:
         why = self._managed(folder) if self._is_indexed(folder) else None
         # People keep their whole Documents folder under version control.
-        return None if why == "is a source tree" and folder in self._roots and not self._is_project(folder) else why
+        return None if why is Managed.SOURCE_TREE and folder in self._roots and not self._is_project(folder) else why
 
     def _is_project(self, folder: str) -> bool:
         return any(os.path.lexists(os.path.join(folder, mark)) for mark in _SOURCE_MARKS if not mark.startswith("."))

@@ -82,7 +82,7 @@ def candidate(path: str, listing: Listing, rules: Rules) -> InboxItem:
 
 def _look_inside(folder: InboxItem) -> None:
     if managed := why_managed(folder.path):
-        folder.wait = f"It {managed}."
+        folder.wait = f"It {managed.value}."
         return
     folder.parts = list(islice(trees.files_below(folder.path), _MOST_FILES_A_FOLDER))
     if Listing(folder.path).unfinished:
