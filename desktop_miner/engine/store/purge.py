@@ -59,7 +59,6 @@ def purge(index: Index) -> None:
     with closing(PictureCache(index.home)) as pictures:
         pictures.purge(index)
     if index.user.database.exists():
-        index.user.tags.purge()
         index.user.database.shrink()
     with index.writing():
         # What was dropped meanwhile waits for the next purge.

@@ -94,14 +94,21 @@ class UserData:
                 self.identities.prune()
             self.database.shrink()
 
-    def forget(self, folder: str, stamps: Iterable[Stamp]) -> None:
-        """Erase all that names a path at or below `folder`, or one of its files, which have these stamps."""
-        if self.database.exists():
-            with self.database.writing():
-                self.identities.erase([one.id for one in self.identities.under(folder)])
-                user_filing.Journal(self.database).forget(folder, stamps)
-                self.identities.prune()
-            self.database.shrink()
+    def forget(self, folder: str, stamps: Iterable[Stamp]) -> bool:
+        """Erase all that names a path at or below `folder`, or one of its files, which have these stamps.
+
+        Returns whether there was anything.
+        """
+        if not self.database.exists():
+            return False
+        with self.database.writing():
+            before = self.database.connection.total_changes()
+            self.identities.erase([one.id for one in self.identities.under(folder)])
+            user_filing.Journal(self.database).forget(folder, stamps)
+            erased = self.database.connection.total_changes() > before
+            self.identities.prune()
+        self.database.shrink()
+        return erased
 
     def relocate(self, old: str, new: str) -> None:
         """Everything at or below `old` is now at or below `new`."""

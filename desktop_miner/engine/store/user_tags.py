@@ -1,7 +1,6 @@
 """Tags and notes in user.db, and the journal of their changes."""
 
 import os
-import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
@@ -38,8 +37,6 @@ CREATE TABLE tag_steps (
 );
 CREATE INDEX tag_steps_by_batch ON tag_steps (batch, undone);
 CREATE INDEX tag_steps_by_file ON tag_steps (file);
--- Since when a purge has known that an identity's file is gone.
-CREATE TABLE gone_since (identity INTEGER PRIMARY KEY, time REAL NOT NULL);
 CREATE TABLE tags_version (version INTEGER NOT NULL);
 INSERT INTO tags_version VALUES (0);
 CREATE TRIGGER tag_added AFTER INSERT ON tags {_COUNT};
@@ -52,8 +49,6 @@ CREATE TRIGGER tagged_file_moved AFTER UPDATE OF path ON identities
 
 _WITH_PATH = "t CROSS JOIN identities i ON i.id = t.file"
 _AT_PLACE = "identities i CROSS JOIN {} t ON t.file = i.id WHERE path = ? AND member = ?"
-_DAYS_KEPT = 30
-"""For a deleted file, which may yet come back from the trash."""
 
 
 class TagStep(NamedTuple):
@@ -177,19 +172,6 @@ class TagStore:
                     added = run("INSERT OR IGNORE INTO tags VALUES (?, '', ?) RETURNING 1", file, tags[tag])
                     run("INSERT INTO file_tags VALUES (?, ?, ?)", file, tag, bool(added))
             self._identities.prune()
-
-    def purge(self) -> None:
-        """Erase the tags and notes of the files that have long been gone."""
-        run, now = self._database.run, time.time()
-        with self._database.writing():
-            run("DELETE FROM gone_since WHERE identity NOT IN (SELECT id FROM identities WHERE lost)")
-            run("INSERT OR IGNORE INTO gone_since SELECT id, ? FROM identities WHERE lost", now)
-            if gone := self._database.column(
-                "SELECT identity FROM gone_since WHERE time < ?", now - _DAYS_KEPT * 86400
-            ):
-                for table in ("tags", "notes", "file_tags", "tag_steps"):
-                    run(f"DELETE FROM {table} WHERE file IN (SELECT value FROM json_each(?))", listed(gone))
-                self._identities.prune()
 
     def _change(self, rows: Sequence[Row]) -> None:
         """Each row is a file's identity, a member, and the kind, old and new of a `TagStep`."""

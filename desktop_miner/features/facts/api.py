@@ -8,12 +8,12 @@ from desktop_miner.engine.store.facts import Unread
 from desktop_miner.engine.store.user_facts import FactCorrections
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
-from desktop_miner.features.facts.facts_pass import catch_up, catch_up_on, context_with
+from desktop_miner.features.facts.facts_pass import catch_up, catch_up_on, context_with, settle_again
 from desktop_miner.model import Place
 from desktop_miner.system.files import absolute
 from desktop_miner.values.facts import FACT_NAMES, DocumentFacts, Facts
 
-__all__ = ["PaperFacts", "catch_up", "catch_up_on"]
+__all__ = ["PaperFacts", "catch_up", "catch_up_on", "settle_again"]
 
 PathOrPlace = Place | str | Path
 

@@ -84,6 +84,11 @@ def catch_up_on(space: Workspace, documents: list[int]) -> None:
         _settle(space, rows)
 
 
+def settle_again(space: Workspace) -> None:
+    """Call it before a purge: a dropped paper may have given the others a correction, or its spelling of a name."""
+    _settle(space, [], everything=True)
+
+
 def context_with(space: Workspace, more: list[Clues]) -> "Context":
     """The library's context, for papers that are not in the index."""
     with space.reading() as index:
@@ -128,12 +133,13 @@ def _context(index: Index, clues: dict[int, Clues], corrected: Corrected, more: 
     return Context([*clues.values(), *more], lessons, recurring.known(index).is_own)
 
 
-def _settle(space: Workspace, new: list[FactRow], read_up_to: int | None = None) -> None:
+def _settle(space: Workspace, new: list[FactRow], read_up_to: int | None = None, everything: bool = False) -> None:
     """Store the facts of `new`, and of the other papers that these or a correction change."""
     index = space.index
     with space.reading():
         corrected = _corrected(space)
-        has_lessons = (signature := _signature(index, corrected)) != index.facts.counter("lessons")
+        signature = _signature(index, corrected)
+        has_lessons = everything or signature != index.facts.counter("lessons")
         changed = _settled(index, new, corrected, has_lessons) if new or corrected or has_lessons else []
     with space.lock, index.writing() if changed else index.database.writing():
         was_current = index.catalog.last_change() == read_up_to

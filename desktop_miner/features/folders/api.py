@@ -8,11 +8,10 @@ from pathlib import Path
 from desktop_miner.engine.indexing.exclusions import DEFAULTS, Rules, compile_lines, line_for
 from desktop_miner.engine.indexing.left_out import LeftOut
 from desktop_miner.engine.settings import Root, Settings
-from desktop_miner.engine.store import purge
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
 from desktop_miner.features.folders.typed_exclusions import as_line, from_command
-from desktop_miner.system.files import absolute, is_inside, rebased, remove_tree
+from desktop_miner.system.files import absolute, is_inside, rebased
 from desktop_miner.system.spelling import folded
 from desktop_miner.values.folders import FolderOffer
 
@@ -70,7 +69,10 @@ class Folders:
             space.settings.update(change)
 
     def forget(self, path: str | Path) -> int:
-        """Drop a folder and its text from the index, leaving no trace. The files stay. Returns their number."""
+        """Drop a folder and its text from the index, leaving no trace. The files stay. Returns their number.
+
+        For a file or folder that is gone, or outside the library, it erases the tags, corrections and past moves.
+        """
         with self._space.apart() as space:
             follow_links(space)
             typed = os.path.abspath(os.path.expanduser(path))
@@ -79,14 +81,17 @@ class Folders:
             with space.reading() as index:
                 folder = index.catalog.as_indexed(folder)
                 stamps = [file.stamp for file in index.catalog.files_under(folder)]
-            count = len(stamps)
+            count, before = len(stamps), space.settings.load()
+            is_added = any(is_inside(root.path, folder) for root in before.folders)
+            if not (count or is_added or (before.root_of(folder) and os.path.isdir(folder))):
+                if not space.user.forget(folder, stamps):
+                    raise MinerError(f"{folder} is not an indexed folder.")
+                return 0
 
             def change(settings: Settings) -> Settings:
                 rest = replace(
                     settings, folders=tuple(root for root in settings.folders if not is_inside(root.path, folder))
                 )
-                if rest == settings and not count and not (settings.root_of(folder) and os.path.isdir(folder)):
-                    raise MinerError(f"{folder} is not an indexed folder.")
                 # Inside a folder that stays, it would come back with the next scan.
                 if rest.root_of(folder) and line_for(folder) not in rest.exclusions:
                     return replace(rest, exclusions=(*rest.exclusions, line_for(folder)))
@@ -244,9 +249,9 @@ def _left_out(space: Workspace) -> LeftOut:
 
 def _drop_unwanted(space: Workspace) -> int:
     from desktop_miner.engine.indexing.recorder import Recorder
+    from desktop_miner.features.indexing.api import purge_now
 
     _left_out(space).refresh()
     dropped = Recorder(space.index, space.settings).drop_unwanted()
-    remove_tree(space.home.cache)
-    purge.purge(space.index)
+    purge_now(space, cache_too=True)
     return dropped

@@ -20,7 +20,7 @@ from desktop_miner.features.folders.api import Folders, follow_links
 from desktop_miner.model import Changes, FileStatus, Finding, FolderStatus, OcrStatus, Progress, State, Status
 from desktop_miner.reasons import Reason, because, code_of, worded
 from desktop_miner.system import log
-from desktop_miner.system.files import absolute, is_inside
+from desktop_miner.system.files import absolute, is_inside, remove_tree
 
 if TYPE_CHECKING:
     from desktop_miner.engine.indexing.indexer import Indexer
@@ -278,10 +278,20 @@ def tidy(space: Workspace, indexer: "Indexer", report: Report, eager: bool = Fal
     space.user.database.back_up()
     if indexer.recorder.must_purge or purge.is_due(space.index, eager):
         report(Progress("tidying"))
-        purge.purge(space.index)
+        purge_now(space)
         indexer.recorder.must_purge = False
     else:
         space.index.snapshots.renew()
+
+
+def purge_now(space: Workspace, cache_too: bool = False) -> None:
+    """Erase what dropped files have left behind, also in the facts of other papers."""
+    from desktop_miner.features.facts.api import settle_again
+
+    settle_again(space)
+    if cache_too:
+        remove_tree(space.home.cache)
+    purge.purge(space.index)
 
 
 def obstacles(space: Workspace) -> list[Obstacle]:

@@ -6,14 +6,13 @@ from pathlib import Path
 
 from desktop_miner.engine.indexing.recorder import Recorder
 from desktop_miner.engine.passwords import SavedPasswords
-from desktop_miner.engine.store import purge
 from desktop_miner.engine.store.catalog import FileRecord
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
-from desktop_miner.features.indexing.api import update
+from desktop_miner.features.indexing.api import purge_now, update
 from desktop_miner.model import Progress
 from desktop_miner.system import keychain
-from desktop_miner.system.files import absolute, remove_tree
+from desktop_miner.system.files import absolute
 from desktop_miner.values.passwords import SavedPassword
 
 Report = Callable[[Progress], None]
@@ -81,9 +80,8 @@ class Passwords:
         self._saved.unlist(key)
         with self._space.apart() as space:
             if Recorder(space.index, space.settings).lock_again() or opened:
-                remove_tree(space.home.cache)
                 space.home.remove_member_copies()
-                purge.purge(space.index)
+                purge_now(space, cache_too=True)
         try:
             keychain.delete(key)
         except MinerError as error:

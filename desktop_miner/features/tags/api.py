@@ -38,7 +38,7 @@ class Tags:
             return self._store.of(self._places(documents))
 
     def all(self) -> list[Annotation]:
-        """Every document with a tag or a note, by path. Also those that are offline or were lately deleted."""
+        """Every document with a tag or a note, by path. Also those that are offline or gone."""
         with self._space.lock:
             return self._store.of(self._store.places())
 

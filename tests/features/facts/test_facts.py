@@ -134,6 +134,21 @@ def test_forgetting_and_deleting_leave_no_trace(shelf):
     assert [shelf.traces_of(word) for word in words] == [[]] * len(words)
 
 
+@pytest.mark.parametrize("way", ["forget", "exclude"])
+def test_what_a_dropped_paper_gave_the_others_goes_with_it(shelf, way):
+    old = {"old/a.txt": bill(total="£1.00"), "old/b.txt": bill("Tarnwick Gas Limited")}
+    shelf.fill({**old, "a.txt": bill(), "b.txt": bill("TARNWICK GAS LTD")})
+    shelf.library.facts.correct(shelf.root / "old/a.txt", {"from": "Vexholm"})
+    assert {hit.issuer for hit in shelf.hits("invoice")} == {"Vexholm", "Tarnwick Gas Limited"}
+    if way == "forget":
+        shelf.library.folders.forget(shelf.root / "old")
+    else:
+        shelf.library.folders.exclude(["old/"])
+    assert {hit.issuer for hit in shelf.hits("invoice")} == {"Quillmere Water Ltd", "TARNWICK GAS LTD"}
+    assert shelf.traces_of("Gas Limited") == []
+    assert not any(name.startswith("index") or way == "forget" for name in shelf.traces_of("Vexholm"))
+
+
 def test_files_that_are_new_changed_or_not_yet_reached_are_read_at_once(shelf, monkeypatch):
     assert shelf.library.facts.of(shelf.write("a.txt", bill()))[0].total == Money("41.20", "GBP")
     monkeypatch.setattr("desktop_miner.features.indexing.api._FACTS_AT_ONCE", 1)

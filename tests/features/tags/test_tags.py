@@ -179,19 +179,33 @@ def test_finders_list_is_read_without_its_colours():
     assert finder_tags(b"damaged") == ""
 
 
-def test_forget_and_purge_erase_them(shelf, tags, monkeypatch):
+def test_forget_erases_them_and_time_does_not(shelf, tags, monkeypatch):
     tags.change([shelf.root / "Trips"], add=["zanzibar"], note="quokka")
     tags.change([shelf.root / "paint.txt"], add=["timbuktu"], note="wombat")
     shelf.library.folders.forget(shelf.root / "Trips")
     assert shelf.traces_of("zanzibar") == shelf.traces_of("quokka") == []
-    (shelf.root / "paint.txt").unlink()
+    away = (shelf.root / "paint.txt").rename(shelf.base / "paint.txt")
     shelf.index()
-    purge.purge(shelf.library._space.index)
-    assert len(tags.all()) == 1
-    later = time.time() + 31 * 86400
+    later = time.time() + 400 * 86400
     monkeypatch.setattr(time, "time", lambda: later)
     purge.purge(shelf.library._space.index)
-    assert shelf.traces_of("timbuktu") == shelf.traces_of("wombat") == []
+    back = away.rename(shelf.root / "back.txt")
+    shelf.index()
+    assert [(one.tags, one.note) for one in tags.of(back)] == [(["timbuktu"], "wombat")]
+
+
+@pytest.mark.parametrize("forgotten", ["Attic", "Attic/quokka.txt"])
+def test_forget_erases_what_a_deleted_file_had(shelf, tags, forgotten):
+    shelf.fill({"Attic/wombat.txt": "An old letter."})
+    tags.change([shelf.root / "Attic"], add=["zanzibar"], note="timbuktu")
+    shelf.library.actions.rename(shelf.root / "Attic/wombat.txt", "quokka.txt")
+    (shelf.root / "Attic/quokka.txt").unlink()
+    (shelf.root / "Attic").rmdir()
+    shelf.index()
+    assert shelf.library.folders.forget(shelf.root / forgotten) == 0
+    assert [word for word in ("zanzibar", "timbuktu", "wombat", "quokka", "Attic") if shelf.traces_of(word)] == []
+    with pytest.raises(MinerError, match="not an indexed folder"):
+        shelf.library.folders.forget(shelf.root / forgotten)
 
 
 def test_commands_tag_list_and_export(shelf, tags):
