@@ -48,7 +48,7 @@ class Window(QMainWindow):
         Alerts(context).counted.connect(partial(self._sidebar.show_news, TOPICS.title))
         self.setWindowTitle(APP_NAME)
         self.setWindowIcon(app_icon())
-        self.setMinimumSize(900, 540)
+        self.setMinimumSize(640, 420)
         if not self.restoreGeometry(context.preferences.layout("geometry")):
             self.resize(self.screen().availableSize().shrunkBy(QMargins(0, 20, 0, 20)).boundedTo(QSize(1280, 800)))
 

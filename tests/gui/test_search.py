@@ -131,10 +131,12 @@ def test_scrolling_reaches_every_hit_once_in_the_chosen_order(user):
 
 def test_the_ranking_is_used_and_remembered(user, start, library):
     user.search("cake butter ")
-    user.click("Ranking")
+    user.click("Do more")
+    user.pick("Ranking: Best")
     user.pick("BM25")
     user = start()
     user.search("cake butter ")
+    assert user.page.ranking.isVisible()
     expected = library.search.find("cake butter", ranker="bm25").hits
     assert [hit.score for hit in user.page.files.rows.hits] == [hit.score for hit in expected]
 

@@ -12,7 +12,7 @@ from desktop_miner.gui.filing.tree import Row, Tree
 from desktop_miner.gui.filing.words import trail_of
 from desktop_miner.gui.plain import one_line
 from desktop_miner.gui.widgets.buttons import Button
-from desktop_miner.gui.widgets.dialogs import pick_folder
+from desktop_miner.gui.widgets.dialogs import fit_window, pick_folder
 from desktop_miner.gui.widgets.labels import Label
 from desktop_miner.gui.widgets.layout import column, row
 
@@ -45,7 +45,7 @@ class FolderPicker(QFrame):
         self.setLayout(column(Label(question, "heading", wrap=True), self.field, self.choices, footer, margins=20))
         self.setAccessibleName(one_line(question))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(560, 420)
+        fit_window(self, 560, 420)
         self.field.textChanged.connect(self._offer)
         self.choices.itemClicked.connect(self._choose)
         self._open = True

@@ -17,7 +17,7 @@ from desktop_miner.gui.filing.tree import MOST_OPEN, Row, Tree
 from desktop_miner.gui.long_work import LongWork, feature_job
 from desktop_miner.gui.plain import one_line
 from desktop_miner.gui.widgets.buttons import Button, Handler, shortcut
-from desktop_miner.gui.widgets.dialogs import ask_text
+from desktop_miner.gui.widgets.dialogs import ask_text, fit_window
 from desktop_miner.gui.widgets.labels import Banner, Label, ProgressBar
 from desktop_miner.gui.widgets.layout import column, row
 from desktop_miner.model import Progress
@@ -90,7 +90,7 @@ class PlanDialog(QDialog):
         self.setWindowTitle(title)
         self.setAccessibleName(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(780, 520)
+        fit_window(self, 780, 520)
         self.undo_button.hide()
         shortcut(self, "F2", self._rename.click)
         shortcut(self, "Ctrl+Return", self.move_button.click)

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QSplitter, QStackedLayout, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QStackedLayout, QStackedWidget, QWidget
 
 from desktop_miner.engine.kinds import format_of
 from desktop_miner.gui import wording
@@ -14,13 +14,13 @@ from desktop_miner.gui.context import Context
 from desktop_miner.gui.filing.suggestions import SuggestedFolder
 from desktop_miner.gui.library.passwords import ask_password
 from desktop_miner.gui.plain import shortened
-from desktop_miner.gui.preferences import Preferences
 from desktop_miner.gui.preview.details import AboutSection, CopiesSection, ExplanationSection
 from desktop_miner.gui.preview.facts import FactsSection
 from desktop_miner.gui.preview.header import Header
 from desktop_miner.gui.preview.matches import Position
 from desktop_miner.gui.preview.members import MembersView
 from desktop_miner.gui.preview.page_view import PageView
+from desktop_miner.gui.preview.panes import Panes
 from desktop_miner.gui.preview.section import Section, Subject
 from desktop_miner.gui.preview.sensitivity import SecretsBar, Sensitivity
 from desktop_miner.gui.preview.similar import Similar
@@ -350,13 +350,4 @@ def _state_note(preview: Preview, offline: bool) -> str | None:
     return f"{wording.STATES[preview.state]}. {wording.sentence(preview.reason or '')}".strip()
 
 
-def side_by_side(files: QWidget, preview: QWidget, preferences: Preferences, key: str) -> QSplitter:
-    """A list beside its preview. The divider's position is saved under the preference `key`."""
-    splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
-    for widget in (files, preview):
-        widget.setMinimumWidth(350)
-        splitter.addWidget(widget)
-    splitter.setSizes([5100, 4900])
-    splitter.restoreState(preferences.layout(key))
-    splitter.splitterMoved.connect(lambda: preferences.set(key, splitter.saveState()))
-    return splitter
+side_by_side = Panes

@@ -17,6 +17,7 @@ from desktop_miner.gui.preview import document_jobs
 from desktop_miner.gui.preview.entity_view import Chip, Chips, EntityView
 from desktop_miner.gui.preview.section import Section, Subject
 from desktop_miner.gui.widgets.buttons import Button, Choice
+from desktop_miner.gui.widgets.dialogs import fit_window
 from desktop_miner.gui.widgets.labels import Label
 from desktop_miner.gui.widgets.layout import clear, column, frame, row, scrolling
 from desktop_miner.gui.widgets.message import Message
@@ -165,7 +166,7 @@ class SummaryDialog(QDialog):
         self.setLayout(column(top, self._body, foot, spacing=0, grow=self._body))
         self.setWindowTitle("Summary")
         self.setAccessibleName(f"Summary of {one_line(title)}")
-        self.resize(700, 540)
+        fit_window(self, 700, 540)
         close.setFocus()
         self._length.changed.connect(self._ask)
         self._ask()

@@ -22,7 +22,7 @@ from desktop_miner.gui.widgets.dialogs import pick_folder, pick_new_file
 from desktop_miner.gui.widgets.labels import Label, Line
 from desktop_miner.gui.widgets.layout import clear, column, frame, row
 from desktop_miner.gui.widgets.message import Message
-from desktop_miner.gui.widgets.tabs import Tabs
+from desktop_miner.gui.widgets.tabs import FoldingTabs, Tabs
 from desktop_miner.values.reports import SPENDING_PARTS, Selection, Stats
 
 _VIEWS: dict[str, type[View]] = {
@@ -45,7 +45,7 @@ class ReportsPage(Page):
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._count)
 
-        self.tabs = Tabs([*_VIEWS, DuplicatesView.name])
+        self.tabs = FoldingTabs([*_VIEWS, DuplicatesView.name])
         self._measure = Tabs([_BY_NUMBER, _BY_SIZE])
         self._export = Button("Export", self._offer_exports)
         self._steps, self._summary = row(spacing=0), Line(role="muted", elide=Qt.TextElideMode.ElideRight)
@@ -53,7 +53,7 @@ class ReportsPage(Page):
         choose = Button("One folder…", self._pick_folder, "link")
         self._message, self._stack = Message(context.theme), QStackedWidget()
         self._stack.addWidget(self._message)
-        tools = row(self.tabs, None, self._measure, 8, self._export)
+        tools = row(self.tabs, self._measure, 8, self._export, grow=self.tabs)
         scope = row(self._steps, 4, self._summary, self._list, choose, grow=self._summary)
         self.setLayout(
             column(frame(column(tools, scope, spacing=4, margins=(14, 7, 14, 6)), "bar"), self._stack, spacing=0)

@@ -14,7 +14,7 @@ from desktop_miner.gui.calls import Latest
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.files.file_table import FileTable
 from desktop_miner.gui.reports.figures import SPENDING_SHADE, spent_by_year
-from desktop_miner.gui.reports.stats_views import View, card, sharing
+from desktop_miner.gui.reports.stats_views import Cards, View, card
 from desktop_miner.gui.widgets.buttons import Button, Menu
 from desktop_miner.gui.widgets.labels import Label, Line
 from desktop_miner.gui.widgets.layout import column, frame, row, scrolling
@@ -110,7 +110,7 @@ class SpendingView(MoneyView):
         top = row(self.total, 4, self._scope, self._all_years, self._currencies, grow=self._scope)
         sums = column(row(self._grouping, None), self.groups, spacing=2, margins=8)
         papers = column(row(7, self._heading, self._all_papers, grow=self._heading), self.papers, spacing=2, margins=8)
-        both = sharing((frame(sums, "card"), 2), (frame(papers, "card"), 3))
+        both = Cards((frame(sums, "card"), 2), (frame(papers, "card"), 3))
         overview = frame(column(top, self.years, spacing=4, margins=(14, 10, 14, 8)), "card")
         self.set_content(column(overview, both, self._left_out, spacing=12, margins=14, grow=both))
         self.years.activated.connect(self._choose_year)

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import ClassVar
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy, QWidget
 
 from desktop_miner.features.reports import tables
 from desktop_miner.gui import wording
@@ -18,6 +19,9 @@ from desktop_miner.gui.widgets.layout import Item, column, frame, row, scrolling
 from desktop_miner.gui.widgets.sortable_table import Column, SortableTable
 from desktop_miner.model import Place
 from desktop_miner.values.reports import FolderShare, ListedFile, Share, Stats
+
+_NARROW = 700
+_LEAST_LINES = 12
 
 
 class View(QFrame):
@@ -48,11 +52,21 @@ def card(heading: str, *items: Item) -> QFrame:
     return frame(column(Label(heading, "strong"), *items, spacing=6, margins=(14, 10, 14, 10), grow=items[0]), "card")
 
 
-def sharing(*parts: tuple[QWidget, int]) -> QBoxLayout:
-    layout = row(spacing=12)
-    for widget, share in parts:
-        layout.addWidget(widget, share)
-    return layout
+class Cards(QWidget):
+    """Cards side by side, each with its share of the width. In a narrow window they stand one below the other."""
+
+    def __init__(self, *parts: tuple[QWidget, int]) -> None:
+        super().__init__()
+        self._layout = row(spacing=12)
+        for widget, share in parts:
+            self._layout.addWidget(widget, share)
+            widget.setMinimumHeight(max(widget.minimumSizeHint().height(), _LEAST_LINES * self.fontMetrics().height()))
+        self.setLayout(self._layout)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        direction = QBoxLayout.Direction
+        self._layout.setDirection(direction.TopToBottom if self.width() < _NARROW else direction.LeftToRight)
 
 
 class Overview(View):
@@ -70,9 +84,9 @@ class Overview(View):
             return card(heading, chart), 1
 
         rows = (
-            sharing(part("Kinds", Figures.kinds, 12), part("Formats", Figures.formats, 12)),
-            sharing(part("Years", Figures.years, 8)),
-            sharing(part("Sizes", Figures.sizes, 10), part(tables.HEADINGS["state"], Figures.states, 10)),
+            Cards(part("Kinds", Figures.kinds, 12), part("Formats", Figures.formats, 12)),
+            Cards(part("Years", Figures.years, 8)),
+            Cards(part("Sizes", Figures.sizes, 10), part(tables.HEADINGS["state"], Figures.states, 10)),
         )
         self.setLayout(column(scrolling(column(*rows, spacing=12, margins=14))))
 
@@ -131,10 +145,10 @@ class FoldersView(View):
             "muted",
             Qt.TextElideMode.ElideRight,
         )
-        both = sharing(
+        both = Cards(
             (frame(column(self.map, hint, margins=12), "card"), 2), (frame(column(self.table, margins=8), "card"), 1)
         )
-        self.setLayout(column(both, margins=14))
+        self.setLayout(column(scrolling(column(both, margins=14))))
 
     def show_stats(self, stats: Stats) -> None:
         self._shares = {share.query: share for share in stats.folders}
@@ -162,7 +176,7 @@ class FilesView(View):
         date = Column[ListedFile]("Date", lambda file: wording.day(file.date), lambda file: file.date, 11)
         self.largest, self.oldest = self._table("largest", size), self._table("oldest", date)
         cards = [(card(table.accessibleName(), table), 1) for table in (self.largest, self.oldest)]
-        self.setLayout(column(sharing(*cards), margins=14))
+        self.setLayout(column(scrolling(column(Cards(*cards), margins=14))))
 
     def show_stats(self, stats: Stats) -> None:
         self.largest.show_items(stats.largest)

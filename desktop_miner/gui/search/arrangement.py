@@ -10,6 +10,7 @@ from PySide6.QtCore import QPoint, QRect, QSize
 class Group(NamedTuple):
     first: int
     heading: str
+    """An empty one takes no room."""
 
 
 class Arrangement:
@@ -30,12 +31,13 @@ class Arrangement:
 
     def _break_into_lines(self) -> None:
         firsts, tops, room, bottom = list[int](), list[int](), 0, 0
-        for first, end in zip(self._group_starts, self._group_starts[1:], strict=False):
+        for group, end in zip(self._groups, self._group_starts[1:], strict=True):
+            first = group.first
             if end - first <= room:
                 room -= end - first
                 continue
             lines, room = range(first, end, self.columns), max(0, self.columns - (end - first))
-            top = bottom + self._heading_height
+            top = bottom + self._heading_height * bool(group.heading)
             bottom = top + len(lines) * self.cell.height()
             firsts.extend(lines)
             tops.extend(range(top, bottom, self.cell.height()))

@@ -15,7 +15,8 @@ from desktop_miner.gui.library.folders import FoldersCard
 from desktop_miner.gui.library.meaning import MeaningCard
 from desktop_miner.gui.page import Page
 from desktop_miner.gui.plain import shortened
-from desktop_miner.gui.preview.pane import PreviewPane, side_by_side
+from desktop_miner.gui.preview.pane import PreviewPane
+from desktop_miner.gui.preview.panes import Panes
 from desktop_miner.gui.preview.section import Subject
 from desktop_miner.gui.preview.summaries import show_summary
 from desktop_miner.gui.search.filter_bar import LONGEST, FilterBar, FilterChip, label
@@ -91,10 +92,11 @@ class SearchPage(Page):
         correction = row(self.did_you_mean, None, margins=(8, 0, 8, 0))
         notice = row(self.spelling, margins=(16, 0, 8, 0))
         left = frame(column(tools, notice, correction, self.files.table, self._results, spacing=0), "sheet")
-        panes = side_by_side(left, self.preview, context.preferences, "search_panes")
-        self.setLayout(column(self.chips, self.topics, panes, spacing=0, grow=panes))
+        self.panes = Panes(left, self.preview, context.preferences, "search_panes")
+        self.setLayout(column(self.chips, self.topics, self.panes, spacing=0, grow=self.panes))
         self._show_spelling(None)
         self._show_view()
+        self._show_ranking()
 
     def _connect(self) -> None:
         context, box, searcher = self.context, self.context.search_box, self.searcher
@@ -133,6 +135,7 @@ class SearchPage(Page):
         if request.query != before.query or ("text" in changes and before.topic):
             request = replace(request, topic=())
             self.topics.forget()
+            self.panes.show_preview(False)
         self._enter = None
         self.searcher.ask(request, typed)
         self._show_saved()
@@ -156,7 +159,12 @@ class SearchPage(Page):
 
     def _on_ranking(self) -> None:
         self.context.preferences.set("ranking", self.ranking.value)
+        self._show_ranking()
         self._ask(ranker=self.ranking.value)
+
+    def _show_ranking(self) -> None:
+        """The bar names a ranking only while it is not the usual one."""
+        self.ranking.setVisible(self.ranking.value != "best")
 
     def _sort_by(self, sort: Sort) -> None:
         """Asking for the same order again reverses it."""
@@ -210,7 +218,11 @@ class SearchPage(Page):
     def _extend_menu(self, menu: Menu, _hit: Hit) -> None:
         menu.add("More like this", partial(self._rate_current, True), key_names(_LIKE_KEYS))
         menu.add("Not this", partial(self._rate_current, False), key_names(_UNLIKE_KEYS))
-        menu.add("Why this result?", partial(self.preview.open_tab, "Details"))
+        menu.add("Why this result?", self._explain)
+
+    def _explain(self) -> None:
+        self.preview.open_tab("Details")
+        self.panes.show_preview(True)
 
     def _offer_more(self) -> None:
         menu, hits, request = Menu(self.window(), "These results"), self.files.rows.hits, self.searcher.request
@@ -221,6 +233,9 @@ class SearchPage(Page):
         menu.add("Reverse the order", partial(self._sort_by, request.sort), checked=request.reverse)
         menu.add("Summarize these results", summarize if hits else None)
         menu.add("Report on these results", partial(self.context.report_requested.emit, selection) if hits else None)
+        menu.addSeparator()
+        menu.add("Advanced")
+        menu.add_choice(self.ranking)
         menu.show_below(self._more)
 
     def _saved_name(self) -> str | None:

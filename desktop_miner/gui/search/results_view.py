@@ -3,6 +3,7 @@
 It places and paints the items itself. QListView has no headings, and it goes through all items whenever some are added.
 """
 
+from collections.abc import Sequence
 from typing import Literal
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QPoint, QRect, QSize, Qt
@@ -13,13 +14,25 @@ from desktop_miner.gui.context import Context
 from desktop_miner.gui.files.delegate import draw_ground
 from desktop_miner.gui.files.hit_model import ModelIndex
 from desktop_miner.gui.files.list import FileList
-from desktop_miner.gui.search.arrangement import Arrangement
+from desktop_miner.gui.search.arrangement import Arrangement, Group
 from desktop_miner.gui.search.grid import Grid
 from desktop_miner.gui.search.table import Table
-from desktop_miner.model import Sort
+from desktop_miner.model import Hit, Sort
 
 View = Literal["rows", "table", "grid"]
 _Move = QAbstractItemView.CursorAction
+
+
+def _related_apart(hits: Sequence[Hit]) -> list[Group]:
+    """A heading after the last hit that has all the words, if hits that are related by meaning follow."""
+    first = len(hits)
+    while first and (hits[first - 1].related or hits[first - 1].missing):
+        first -= 1
+    related = [hit.related for hit in hits[first:]]
+    if not any(related):
+        return []
+    heading = "Related by meaning" if all(related) else "Related by meaning, or with only some of the words"
+    return [Group(0, "")] * bool(first) + [Group(first, heading)]
 
 
 class ResultsView(FileList):
@@ -136,7 +149,8 @@ class ResultsView(FileList):
             return self._grid.arrange(hits, width, self._by_day)
         if self.view == "table":
             self.table.fit(width)
-        return Arrangement(len(hits), QSize(width, (self.table if self.view == "table" else self._delegate).row_height))
+        cell = QSize(width, (self.table if self.view == "table" else self._delegate).row_height)
+        return Arrangement(len(hits), cell, 1, _related_apart(hits), self.fontMetrics().height() + 12)
 
     def _nearest(self, point: QPoint) -> QModelIndex:
         places = self._arranged()

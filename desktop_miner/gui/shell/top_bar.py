@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.widgets.buttons import Button, Menu, below, icon_button, key_names
 from desktop_miner.gui.widgets.labels import Label
-from desktop_miner.gui.widgets.layout import column, row
+from desktop_miner.gui.widgets.layout import column, row, scrolling
 
 EXAMPLES = {
     "boiler invoice": "Any form of the words, in text or name",
@@ -51,6 +51,7 @@ _KEYS = {
     "Ctrl+Shift+L": "Show as table",
     "Ctrl+Shift+G": "Show as grid",
     "Ctrl+T": "Tag the selected files",
+    "F9": "Preview, in a narrow window",
     "Ctrl+D": "Save this search",
     "Alt+Down": "Recent searches",
     "Esc": "Clear the search",
@@ -72,7 +73,13 @@ class Help(QFrame):
         keys = [(Label(key_names(keys)), text) for keys, text in _KEYS.items()]
         left = column(Label("Click an example to try it", "strong"), _table(examples))
         right = column(Label("Keys", "strong"), _table(keys))
-        self.setLayout(row(left, right, spacing=36, margins=18))
+        # In a small window the keys go below the examples, and the card scrolls.
+        room = parent.window().size() - QSize(16, parent.height() + 8)
+        wide = left.sizeHint().width() + right.sizeHint().width() + 96 <= room.width()
+        content = (row if wide else column)(left, right, spacing=36, margins=18)
+        area = scrolling(content, "")
+        self.setLayout(column(area, margins=1))
+        self.setFixedSize((content.sizeHint() + QSize(20, 4)).boundedTo(room))
 
     def show_below(self, widget: QWidget) -> None:
         self.move(below(widget, self))

@@ -13,12 +13,12 @@ from desktop_miner.gui.context import Context
 from desktop_miner.gui.long_work import LongJob
 from desktop_miner.gui.topics import topic_jobs
 from desktop_miner.gui.topics.tab import Tab
-from desktop_miner.gui.widgets.buttons import Button, Choice, Menu, icon_button
+from desktop_miner.gui.widgets.buttons import Advanced, Button, Choice, Menu, icon_button
 from desktop_miner.gui.widgets.dialogs import ask_text, confirm, pick_files
 from desktop_miner.gui.widgets.labels import Label, Line
 from desktop_miner.gui.widgets.layout import column, row
 from desktop_miner.gui.widgets.sortable_table import Column, SortableTable
-from desktop_miner.gui.widgets.tabs import Tabs
+from desktop_miner.gui.widgets.tabs import FoldingTabs
 from desktop_miner.model import Hit, Place
 from desktop_miner.values.profiles import Method, Profile
 
@@ -50,7 +50,7 @@ class ProfilesTab(Tab):
         self.heading = Line(role="heading")
         self.terms = Label(role="muted", wrap=True, selectable=True)
         self.chart = Chart(theme, "Patterns of the liked files")
-        self.lists = Tabs(["Ranked", "New", "Liked", "Not liked"])
+        self.lists = FoldingTabs(["Ranked", "New", "Liked", "Not liked"])
         self._method = Choice(theme, "Ranking", _METHODS, "best")
         self._seen = Button(
             "Mark as seen", lambda: self._change(partial(topic_jobs.mark_seen, self._profile_name)), "link"
@@ -58,7 +58,6 @@ class ProfilesTab(Tab):
         tools = (
             Button("Add liked…", partial(self._pick, True), "quiet"),
             Button("Add not liked…", partial(self._pick, False), "quiet"),
-            self._method,
             Button("Delete…", self._delete, "quiet"),
         )
         for icon, name, liked in (("like", "More like this", True), ("unlike", "Not this", False)):
@@ -67,7 +66,14 @@ class ProfilesTab(Tab):
             )
         new = row(Button("New interest…", self._pick_new).with_icon(theme, "plus"), None, margins=(4, 2, 0, 4))
         self.arrange(
-            column(new, self.table, spacing=2, margins=(6, 6, 6, 8), grow=self.table),
+            column(
+                new,
+                self.table,
+                row(Advanced(theme, self._method), None),
+                spacing=2,
+                margins=(6, 6, 6, 8),
+                grow=self.table,
+            ),
             column(
                 row(self.heading, *tools, spacing=0, grow=self.heading),
                 self.terms,
@@ -76,7 +82,7 @@ class ProfilesTab(Tab):
                 margins=(14, 8, 12, 6),
                 grow=self.chart,
             ),
-            row(self.lists, None, self._seen, margins=(10, 4, 8, 4)),
+            row(self.lists, self._seen, grow=self.lists, margins=(10, 4, 8, 4)),
         )
         self.files.extend_menu = self._extend_menu
         self.table.moved.connect(self._on_moved)

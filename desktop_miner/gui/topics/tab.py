@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QSplitter, QStackedWidget, QWidget
 
 from desktop_miner.gui import wording
@@ -12,7 +13,8 @@ from desktop_miner.gui.context import Context
 from desktop_miner.gui.files.list import FileList
 from desktop_miner.gui.files.selection import places_among
 from desktop_miner.gui.long_work import LongWork
-from desktop_miner.gui.preview.pane import PreviewPane, side_by_side
+from desktop_miner.gui.preview.pane import PreviewPane
+from desktop_miner.gui.preview.panes import Panes
 from desktop_miner.gui.preview.section import Subject
 from desktop_miner.gui.widgets.buttons import Button, Handler, Menu
 from desktop_miner.gui.widgets.dialogs import pick_folder
@@ -22,7 +24,7 @@ from desktop_miner.gui.widgets.message import Message
 from desktop_miner.model import Hit, Place, Progress
 
 _BATCH = 40
-_SIDE_WIDTH = 300
+_SIDE_WIDTHS = 200, 300
 _NARROWEST = 180
 
 
@@ -39,7 +41,7 @@ class Tab(QWidget):
         self._meter.hide()
         self._no_files = Label(role="muted", wrap=True)
         self._no_files.setContentsMargins(16, 10, 16, 10)
-        self._stack = QStackedWidget()
+        self._stack, self._panel = QStackedWidget(), frame()
         self._latest = Latest(context.workers.search)
         self._waiting: Sequence[Place] = ()
         self.files.selection.all_places = lambda: places_among(self._waiting)
@@ -50,20 +52,25 @@ class Tab(QWidget):
 
     def arrange(self, side: QLayout, top: QLayout, above_files: QLayout) -> None:
         listing = frame(column(above_files, self._no_files, self.files, spacing=0, grow=self.files), "sheet")
-        panes = side_by_side(listing, self.preview, self.context.preferences, f"{self._name}_panes")
+        panes = Panes(listing, self.preview, self.context.preferences, f"{self._name}_panes")
         listing.setMinimumWidth(_NARROWEST)
         content = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
-        for part in (frame(top, "sheet"), panes):
-            part.setMinimumHeight(150)
+        chart = frame(top, "sheet")
+        panes.flipped.connect(chart.setHidden)
+        for part in (chart, panes):
+            part.setMinimumHeight(120)
             content.addWidget(part)
         content.setSizes([5000, 5000])
         self._stack.addWidget(self.message)
         self._stack.addWidget(content)
-        panel = frame(side)
-        panel.setFixedWidth(_SIDE_WIDTH)
+        self._panel.setLayout(side)
         rule = frame(role="rule")
         rule.setFixedWidth(1)
-        self.setLayout(row(panel, rule, column(self._meter, self._stack, spacing=0), spacing=0))
+        self.setLayout(row(self._panel, rule, column(self._meter, self._stack, spacing=0), spacing=0))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        narrowest, widest = _SIDE_WIDTHS
+        self._panel.setFixedWidth(max(narrowest, min(self.width() * 3 // 8, widest)))
 
     def index_changed(self) -> None:
         self.preview.reload()

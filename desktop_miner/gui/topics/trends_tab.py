@@ -18,7 +18,7 @@ from desktop_miner.gui.charts.legend import WithLegend
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.topics import topic_jobs
 from desktop_miner.gui.topics.tab import FolderChoice, Tab, left_out
-from desktop_miner.gui.widgets.buttons import Button, Choice, Menu
+from desktop_miner.gui.widgets.buttons import Advanced, Button, Choice, Menu
 from desktop_miner.gui.widgets.dialogs import pick_file, pick_files
 from desktop_miner.gui.widgets.labels import Banner, Label, Line
 from desktop_miner.gui.widgets.layout import column, row
@@ -105,9 +105,12 @@ class TrendsTab(Tab):
         self._column: str | None = None
         self._to_classify: list[str] = []
         self._options = [Choice(theme, name, {"": "Auto"} | choices, "") for name, choices in _OPTIONS.items()]
+        self._advanced = Advanced(theme, *self._options)
         self._folder = FolderChoice(context, "In", "Whole library", self._analyse)
         self._columns = Button("", self._offer_columns, "quiet").with_icon(theme, "kind-spreadsheet")
-        self._classify = Button("Classify files…", lambda: pick_files(self, "Files to classify", self._classify_files))
+        self._classify = Button(
+            "Classify files…", lambda: pick_files(self, "Files to classify", self._classify_files), "quiet"
+        ).with_icon(theme, "organize")
         self._notes = Label(role="caption", wrap=True)
         columns: list[Column[TrendGroup]] = [
             Column("Documents", lambda group: group.name, lambda group: group.name),
@@ -120,8 +123,8 @@ class TrendsTab(Tab):
         self._proved, self._unproved = Label(role="muted", wrap=True), Banner(theme)
         self.words = Label(wrap=True, selectable=True)
         self.heading = Line(role="strong")
-        buttons = row(Button("Open a series…", self._pick), self._classify, None, margins=(4, 2, 0, 4))
-        choices = (row(each, None) for each in (self._folder, self._columns, *self._options))
+        buttons = row(Button("Open a series…", self._pick), None, margins=(4, 2, 0, 4))
+        choices = (row(each, None) for each in (self._folder, self._columns, self._classify, self._advanced))
         self.arrange(
             column(buttons, *choices, self.table, self._notes, spacing=1, margins=(6, 6, 6, 8), grow=self.table),
             column(self._proved, self._unproved, self.chart, spacing=4, margins=(14, 8, 12, 6), grow=self.chart),
@@ -177,8 +180,7 @@ class TrendsTab(Tab):
         self._notes.say(None)
         self._columns.hide()
         self._classify.setEnabled(False)
-        for option in self._options:
-            option.setEnabled(bool(self._path))
+        self._advanced.setEnabled(bool(self._path))
 
     def _analyse(self) -> None:
         if not self._path:
@@ -203,7 +205,7 @@ class TrendsTab(Tab):
             self.context.notify(message)
             self._classify_files([])
         else:
-            detail = re.sub(r"Give (the [\w ]+): --.*", r"Choose \1 on the left.", message)
+            detail = re.sub(r"Give (the [\w ]+): --.*", r"Choose \1 under Advanced.", message)
             self.say("warning", "This series cannot be used yet", detail, ("Read it again", self._analyse))
 
     def _take(self, found: Trends) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPen, QResizeEvent
@@ -88,12 +88,13 @@ def shortcut(widget: QWidget, keys: str, handler: Handler) -> None:
 
 
 class Menu(QMenu):
-    """A menu for one use: it is deleted once it closes."""
+    """A menu for one use: it is deleted once it closes or, if `lasting`, with its parent."""
 
-    def __init__(self, parent: QWidget, name: str) -> None:
+    def __init__(self, parent: QWidget, name: str, lasting: bool = False) -> None:
         super().__init__(parent)
         self.setAccessibleName(name)
-        self.aboutToHide.connect(self.deleteLater)
+        if not lasting:
+            self.aboutToHide.connect(self.deleteLater)
 
     def add(self, text: str, handler: Handler | None = None, hint: str = "", checked: bool | None = None) -> None:
         """Without a handler, the entry is a heading. `hint` stands at the right."""
@@ -104,6 +105,13 @@ class Menu(QMenu):
         if handler:
             action.triggered.connect(lambda: handler())
 
+    def add_choice(self, choice: "Choice[Any]") -> None:
+        """A choice that has no place in a bar, as a submenu."""
+        submenu = Menu(self, choice.accessibleName(), lasting=True)
+        submenu.setTitle(caption(choice.accessibleName()))
+        choice.fill(submenu)
+        self.addMenu(submenu)
+
     def show_below(self, widget: QWidget) -> None:
         self.popup(below(widget, self))
 
@@ -112,7 +120,7 @@ def below(anchor: QWidget, popup: QWidget) -> QPoint:
     """Where a popup goes: under its anchor, and inside the window."""
     window = anchor.window()
     at = anchor.mapTo(window, QPoint(0, anchor.height() + 4))
-    at.setX(max(0, min(at.x(), window.width() - popup.sizeHint().width() - 8)))
+    at.setX(max(0, min(at.x(), window.width() - max(popup.sizeHint().width(), popup.minimumWidth()) - 8)))
     return window.mapToGlobal(at)
 
 
@@ -148,10 +156,31 @@ class Choice(Button, Generic[T]):
         self.setText(f"\u200e{prefix}{self._options[value]} \u200e")
         self.setAccessibleName(f"{self._name}: {self._options[value]}")
 
-    def _offer(self) -> None:
-        menu = Menu(self.window(), self._name)
+    def fill(self, menu: Menu) -> None:
         for value, text in self._options.items():
             menu.add(text, partial(self.choose, value), checked=value == self.value)
+
+    def _offer(self) -> None:
+        menu = Menu(self.window(), self._name)
+        self.fill(menu)
+        menu.show_below(self)
+
+
+class Advanced(Button):
+    """Keeps expert choices out of a bar, one step away."""
+
+    def __init__(self, theme: Theme, *choices: Choice[Any]) -> None:
+        super().__init__("Advanced", self._offer, "quiet")
+        self.with_icon(theme, "more")
+        self._choices = choices
+        for choice in choices:
+            choice.setParent(self)
+            choice.hide()
+
+    def _offer(self) -> None:
+        menu = Menu(self.window(), "Advanced")
+        for choice in self._choices:
+            menu.add_choice(choice)
         menu.show_below(self)
 
 

@@ -13,7 +13,12 @@ from desktop_miner.gui.widgets.labels import Label
 from desktop_miner.gui.widgets.layout import column, frame, row
 
 _WIDTH = 520
-_WITH_LISTING = QSize(820, 440)
+
+
+def fit_window(dialog: QDialog, width: int, height: int) -> None:
+    """Give a dialog this size, or that of its window if that is smaller."""
+    size, parent = QSize(width, height), dialog.parentWidget()
+    dialog.resize(size.boundedTo(parent.window().size()) if parent else size)
 
 
 def confirm(
@@ -23,7 +28,7 @@ def confirm(
     note = Label(detail, "muted", wrap=True)
     dialog, cancel = _dialog(parent, question, frame(column(listing, note, grow=listing)) if listing else note, verb)
     if listing:
-        dialog.resize(_WITH_LISTING.boundedTo(parent.window().size()))
+        fit_window(dialog, 820, 440)
     dialog.accepted.connect(confirmed)
     cancel.setFocus()
     _open(dialog)

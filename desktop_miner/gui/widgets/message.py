@@ -1,12 +1,15 @@
 """Stands in for content that is missing, on its way or failed."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from desktop_miner.gui.theme import Theme
 from desktop_miner.gui.widgets.buttons import Button, Handler
 from desktop_miner.gui.widgets.labels import Glyph, Label
 from desktop_miner.gui.widgets.layout import centred, column, row
+
+_SHORTEST, _WITH_ICON = 110, 220
 
 
 class Message(QWidget):
@@ -20,8 +23,14 @@ class Message(QWidget):
         for label in (self.heading, self.detail):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
         words = column(row(None, self._glyph, None), self.heading, self.detail, 4, row(None, self.button, None))
-        self.setLayout(column(None, centred(words, 400), None, margins=20))
+        self.setLayout(column(None, centred(words, 400), None, margins=(20, 4, 20, 4)))
         self.button.hide()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(super().minimumSizeHint().width(), _SHORTEST)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._glyph.setVisible(self.height() >= _WITH_ICON)
 
     def say(self, icon: str, heading: str, detail: str = "", action: tuple[str, Handler] | None = None) -> None:
         """`action` is the way forward: a button's text, and what it does."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from desktop_miner.gui.charts.ink import Ink
@@ -17,6 +17,8 @@ T = TypeVar("T")
 _ROLE = Qt.ItemDataRole
 _NO_PARENT = QModelIndex()
 _PADDING = 7
+_LEAST_DIGITS, _PERCENT_DIGITS = 12, 9
+"""The width that a column of text needs, and that of a percentage without its bar."""
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,6 @@ class SortableTable(QTableView, Generic[T]):
             header.setSectionResizeMode(
                 number, QHeaderView.ResizeMode.Fixed if column.width else QHeaderView.ResizeMode.Stretch
             )
-            header.resizeSection(number, column.width * self.fontMetrics().horizontalAdvance("0") + 2 * _PADDING)
         (self.clicked if opens_on_click else self.doubleClicked).connect(lambda: self.opened.emit(self.current))
         self.selectionModel().currentRowChanged.connect(lambda: self.moved.emit())
 
@@ -132,6 +133,15 @@ class SortableTable(QTableView, Generic[T]):
         self.horizontalHeader().setSortIndicator(column, order)
         self.show_items(self.rows.items)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Where the names would be cut short, the bars give way."""
+        columns, digit = self.rows.columns, self.fontMetrics().horizontalAdvance("0")
+        crowded = sum((column.width or _LEAST_DIGITS) * digit + 2 * _PADDING for column in columns) > self.width()
+        for number, column in enumerate(columns):
+            if digits := _PERCENT_DIGITS if column.percent and crowded else column.width:
+                self.horizontalHeader().resizeSection(number, digits * digit + 2 * _PADDING)
+        super().resizeEvent(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.current is not None:
             self.opened.emit(self.current)
@@ -162,7 +172,7 @@ class _Painter(QStyledItemDelegate, Generic[T]):
         if index.column() == 0:
             painter.fillRect(QRectF(box.left(), box.center().y() - 5, 10, 10), color)
             box.setLeft(box.left() + 18)
-        if column.percent:
+        if column.percent and box.width() >= column.width * option.fontMetrics.horizontalAdvance("0"):
             track = QRectF(
                 box.left() + 8,
                 box.center().y() - 4,
