@@ -9,3 +9,5 @@ def test_related_hits_say_so_and_are_counted(start, own_files, library):
     assert user.search("dentist") == ["card.txt", "bill.txt"]
     user.wait_to_see("2 results, 1 by meaning")
     assert [list(badges(hit)) for hit in user.page.files.rows.hits] == [[], ["Related by meaning"]]
+    first, second = (user.page.files.visualRect(user.page.files.rows.index(row)) for row in (0, 1))
+    assert first.top() == 0 and second.top() > first.bottom() + 10, "a heading stands between them"

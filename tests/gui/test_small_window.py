@@ -42,7 +42,7 @@ def test_the_preview_folds_away_and_comes_back(small):
     files, preview = small.page.files, small.preview
     assert files.isVisible() and not preview.isVisible()
     small.click("Preview")
-    small.wait_to_see("Page 2 of 2")
+    small.wait_to_see("Page 2 of 3")
     assert not files.isVisible()
     small.press("F9")
     assert files.isVisible() and not preview.isVisible()

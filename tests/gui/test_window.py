@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QSystemTrayIcon, QWidget
 
+from desktop_miner.gui.instance import StartRequest
 from desktop_miner.gui.shell.tray import Tray
 from desktop_miner.gui.theme import APPEARANCES
 from desktop_miner.gui.widgets.focus import ChipRow
@@ -97,13 +98,13 @@ def test_closing_quits_only_where_there_is_no_tray(start, monkeypatch, tray):
 def test_toggle_hides_and_shows(start):
     user = start()
     for request, visible in (("toggle", False), ("stay", False), ("toggle", True), ("show", True)):
-        user.session.answer(request)
+        user.session.answer(StartRequest(request))
         assert user.window.isVisible() is visible
 
 
 def test_the_tray_menu_pauses_and_quits(user, library, qtbot):
-    tray = Tray(user.window)
-    _open, pause, _separator, leave = tray.contextMenu().actions()
+    tray = Tray(user.window, user.session.quick_search.toggle)
+    _open, _quick, pause, _separator, leave = tray.contextMenu().actions()
     pause.trigger()
     user.wait(lambda: pause.text() == "Resume indexing")
     assert library.background.paused()

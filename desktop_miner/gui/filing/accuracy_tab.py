@@ -9,7 +9,7 @@ from desktop_miner.gui.context import Context
 from desktop_miner.gui.filing import words
 from desktop_miner.gui.filing.tree import Row, Tree
 from desktop_miner.gui.long_work import LongWork, feature_job
-from desktop_miner.gui.widgets.buttons import Choice
+from desktop_miner.gui.widgets.buttons import Advanced, Choice
 from desktop_miner.gui.widgets.labels import Label, ProgressBar
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.gui.widgets.message import Message
@@ -52,7 +52,7 @@ class AccuracyTab(QWidget):
         self._stack.addWidget(self._message)
         self._stack.addWidget(self._results)
         choices = (self._method, self._weights, self._selection)
-        bar = frame(row(*choices, None, margins=(14, 9, 14, 10)), "bar")
+        bar = frame(row(Advanced(theme, *choices), None, margins=(14, 9, 14, 10)), "bar")
         self.setLayout(column(bar, self._meter, self._stack, spacing=0, grow=self._stack))
         for tree in (self.folders, self.confused):
             tree.setRootIsDecorated(False)

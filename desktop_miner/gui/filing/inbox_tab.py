@@ -19,9 +19,10 @@ from desktop_miner.gui.filing.picker import FolderPicker
 from desktop_miner.gui.filing.plan_dialog import review_plan
 from desktop_miner.gui.filing.suggestions import MOST_SHOWN, SuggestionList
 from desktop_miner.gui.long_work import LongWork, feature_job
-from desktop_miner.gui.preview.pane import PreviewPane, side_by_side
+from desktop_miner.gui.preview.pane import PreviewPane
+from desktop_miner.gui.preview.panes import Panes
 from desktop_miner.gui.preview.section import Subject
-from desktop_miner.gui.widgets.buttons import Button, Choice, Handler, Menu, key_names, shortcut
+from desktop_miner.gui.widgets.buttons import Advanced, Button, Choice, Handler, Menu, key_names, shortcut
 from desktop_miner.gui.widgets.dialogs import pick_folder
 from desktop_miner.gui.widgets.labels import Label, Line, ProgressBar
 from desktop_miner.gui.widgets.layout import column, frame, row
@@ -63,12 +64,13 @@ class InboxTab(QWidget):
         )
         left = frame(column(self.files, hint, spacing=0, grow=self.files), "sheet")
         right = frame(column(why, self.preview, spacing=0, grow=self.preview))
-        self._sides = side_by_side(left, right, context.preferences, "organize")
+        self._sides = Panes(left, right, context.preferences, "organize")
         self._body = QStackedWidget()
         self._body.addWidget(self.message)
         self._body.addWidget(self._sides)
+        advanced = Advanced(theme, self.method, icon_only=True)
         bar = frame(
-            row(self._chooser, self.method, None, self._all_sure, self._plan_button, margins=(14, 7, 14, 8)), "bar"
+            row(self._chooser, advanced, None, self._all_sure, self._plan_button, margins=(14, 7, 14, 8)), "bar"
         )
         self.setLayout(column(bar, self._meter, self._body, spacing=0, grow=self._body))
 

@@ -36,7 +36,7 @@ class PageView(QWidget):
         self._wanted: _Wanted | None = None
         self._place: Place | None = None
         self._revealed: Place | None = None
-        self._pages = 0
+        self._pages = self._drawn_width = 0
         self._nth: int | None = None
         self.canvas = PageCanvas(context.theme)
         self._area = QScrollArea(alignment=Qt.AlignmentFlag.AlignCenter)
@@ -94,7 +94,7 @@ class PageView(QWidget):
             self._draw()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if event.oldSize().isValid() and event.size().width() != event.oldSize().width():
+        if self._wanted and self.width() != self._drawn_width:
             self._resized.start()
 
     def _draw(self) -> None:
@@ -102,7 +102,7 @@ class PageView(QWidget):
         if wanted is None:
             return
         self._show_position()
-        ratio = self.devicePixelRatioF()
+        ratio, self._drawn_width = self.devicePixelRatioF(), self.width()
         room = max(100, self.width() - 2 * MARGIN - 14)
         width = round(room * ratio * (2 if self._zoom.isChecked() else 1))
 

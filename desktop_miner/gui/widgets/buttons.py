@@ -169,9 +169,12 @@ class Choice(Button, Generic[T]):
 class Advanced(Button):
     """Keeps expert choices out of a bar, one step away."""
 
-    def __init__(self, theme: Theme, *choices: Choice[Any]) -> None:
-        super().__init__("Advanced", self._offer, "quiet")
+    def __init__(self, theme: Theme, *choices: Choice[Any], icon_only: bool = False) -> None:
+        super().__init__("Advanced", self._offer, "icon" if icon_only else "quiet")
         self.with_icon(theme, "more")
+        if icon_only:
+            self.setText("")
+            self.setToolTip("Advanced")
         self._choices = choices
         for choice in choices:
             choice.setParent(self)
