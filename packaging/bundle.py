@@ -1,4 +1,4 @@
-"""Builds the bundle for this platform in dist/, and an archive of it. Run by `python3 packaging/run.py bundle`."""
+"""Builds the bundle for this platform in dist/, an archive of it and, on Debian or Ubuntu, a package."""
 
 import argparse
 import platform
@@ -25,7 +25,7 @@ def draw_icon():
 
 def main():
     parser = argparse.ArgumentParser(prog="packaging/run.py bundle", description=__doc__)
-    parser.add_argument("--no-archive", action="store_true", help="only build the folder")
+    parser.add_argument("--no-archive", action="store_true", help="do not pack the folder into an archive")
     options = parser.parse_args()
     BUILD.mkdir(exist_ok=True)
     draw_icon()
@@ -34,6 +34,10 @@ def main():
         sys.exit("The bundle was not built.")
     built = "Desktop Miner.app" if sys.platform == "darwin" else "desktop-miner"
     print("Built", DIST / built)
+    if shutil.which("apt-get") and sys.platform == "linux":
+        import deb
+
+        print("Packed", deb.build(DIST / built, DIST))
     if not options.no_archive:
         name = f"desktop-miner-{metadata.version('desktop-miner')}-{platform.system()}-{platform.machine()}".lower()
         # A zip file would lose the links between the libraries.

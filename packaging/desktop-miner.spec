@@ -39,8 +39,10 @@ analysis = Analysis(
         *copy_metadata(NAME),
         *((path, "rapidocr/models") for path in ocr_models),
     ],
-    # readline is under the GPL. Of TextBlob only the lexicon is read, so NLTK is not needed.
-    excludes=["cv2", "readline", "dbm", "nltk", "tkinter", "pytest", "hypothesis", "mypy", "setuptools", "pkg_resources"],
+    # readline is under the GPL. Of TextBlob only the lexicon is read, so NLTK is not needed, and of ImageHash only the
+    # hash that needs no wavelets. Libraries mention the rest, but the app never runs it.
+    excludes=["cv2", "readline", "dbm", "nltk", "pywt", "tkinter", "curses", "pytest", "hypothesis", "mypy", "setuptools",
+              "pkg_resources"],
 )
 
 # Qt's virtual keyboard is under the GPL, the GTK theme would bring all of GTK, and the rest is not used.
@@ -55,8 +57,8 @@ if sys.platform == "linux":
     xcb = [f"libxcb-{name}.so*" for name in ("cursor", "icccm", "image", "keysyms", "render-util", "util")]
     analysis.exclude_system_libraries([*xcb, "libssl*", "libcrypto*", "libffi*", "libbz2*", "libsqlite3*"])
 
-bundled = [file[1] for file in (*analysis.pure, *analysis.binaries) if file[1]]
-notices.write(ROOT / "build" / "licenses", bundled + ocr_models)
+bundled = [file[1] for file in (*analysis.pure, *analysis.binaries, *analysis.datas) if file[1]]
+notices.write(ROOT / "build" / "licenses", bundled)
 
 modules = PYZ(analysis.pure)
 programs = [EXE(modules, analysis.scripts, exclude_binaries=True, name=NAME, icon=ICON, upx=False)]

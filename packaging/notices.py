@@ -1,4 +1,4 @@
-"""Gathers the licence of everything in a bundle, and refuses what is under the GPL alone."""
+"""Gathers the licence of everything in a bundle, and refuses what lacks its text or is under the GPL alone."""
 
 import os
 import re
@@ -14,6 +14,8 @@ BORROWED = {
     **dict.fromkeys(("pyside6", "shiboken6", "reverse"), "libpff-python"),
     **dict.fromkeys(("tokenizers", "sentencepiece"), "huggingface-hub"),
 }
+# These are copied from the source archives of wheels that lack a text with a copyright line of its own.
+KEPT = Path(__file__).parent / "licenses"
 # PyInstaller's licence exempts the loader and the hooks that it puts into a bundle.
 EXEMPT = ("pyinstaller", "pyinstaller-hooks-contrib")
 PREFACE = """# What this bundle holds
@@ -39,20 +41,19 @@ def write(folder, bundled_files):
     shutil.rmtree(folder, ignore_errors=True)
     bundled = {os.path.realpath(path) for path in bundled_files}
     python = [Path(sysconfig.get_path("stdlib")) / "LICENSE.txt", Path(sys.base_prefix) / "LICENSE.txt"]
-    _copy([path for path in python if path.exists()][:1], folder / "Python")
+    _copy([path for path in (*python, KEPT / "Python.txt") if path.exists()][:1], folder / "Python")
     rows = [("Python", sys.version.split()[0], "PSF-2.0", "https://www.python.org/")]
     for package in sorted(metadata.distributions(), key=lambda package: package.name.lower()):
         files = {os.path.realpath(file.locate()) for file in package.files or ()}
         if files & bundled or package.name == "desktop-miner":
             if is_gpl(licence_of(package)) and package.name not in EXEMPT:
                 sys.exit(f"{package.name} cannot be bundled: its licence is {licence_of(package)}.")
-            lender = BORROWED.get(package.name.lower().partition("_")[0])
-            _copy(_texts(metadata.distribution(lender) if lender else package), folder / package.name)
+            _copy(texts_of(package), folder / package.name)
             rows.append((package.name, package.version, licence_of(package), _source(package)))
     for library in sorted(path for path in bundled if path.startswith(("/lib", "/usr/lib")) and ".so" in path):
-        owner = _debian_package(library)
-        _copy([Path("/usr/share/doc", owner, "copyright")] if owner else [], folder / owner)
-        rows.append((Path(library).name, "", f"see {owner}/" if owner else "", "the system that built the bundle"))
+        owner = _system_package(library)
+        _copy(_system_texts(owner), folder / owner)
+        rows.append((Path(library).name, "", f"see {owner}/", "the system that built the bundle"))
     (folder / "README.md").write_text(PREFACE + "".join(f"| {' | '.join(row)} |\n" for row in rows), "utf-8")
 
 
@@ -68,9 +69,13 @@ def is_gpl(licence):
     return all(re.search(r"\bA?GPL", choice) for choice in licence.split(" OR "))
 
 
-def _texts(package):
-    wanted = re.compile(r"(?i)licen[cs]e|copying|notice")
-    return [Path(file.locate()) for file in package.files if wanted.search(str(file)) and ".py" not in file.suffix]
+def texts_of(package):
+    if (kept := KEPT / f"{package.name}.txt").exists():
+        return [kept]
+    if lender := BORROWED.get(package.name.lower().partition("_")[0]):
+        package = metadata.distribution(lender)
+    wanted, code = re.compile(r"(?i)licen[cs]e|copying|notice"), (".py", ".pyc", ".pyi")
+    return [Path(file.locate()) for file in package.files if wanted.search(str(file)) and file.suffix not in code]
 
 
 def _source(package):
@@ -79,19 +84,29 @@ def _source(package):
 
 
 def _copy(paths, folder):
-    if paths:
-        top = os.path.commonpath([path.parent for path in paths])
-        for path in paths:
-            target = folder / path.relative_to(top)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, target)
+    if not paths:
+        sys.exit(f"{folder.name} cannot be bundled: it has no licence text. Save one as {KEPT / folder.name}.txt.")
+    top = os.path.commonpath([path.parent for path in paths])
+    for path in paths:
+        target = folder / path.relative_to(top)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, target)
 
 
-def _debian_package(library):
-    if not shutil.which("dpkg-query"):
-        return ""
+def _system_package(library):
+    """The name of the package that holds this file, or else the file's own."""
     # Debian lists some files under /lib, which is now a link to /usr/lib.
-    found = subprocess.run(
-        ["dpkg-query", "--search", "*" + library.removeprefix("/usr")], capture_output=True, text=True
+    queries = (
+        ["dpkg-query", "--search", "*" + library.removeprefix("/usr")],
+        ["rpm", "--query", "--queryformat=%{NAME}", "--file", library],
+        ["pacman", "-Qqo", library],
     )
-    return found.stdout.partition(":")[0]
+    for query in queries:
+        if shutil.which(query[0]) and not (found := subprocess.run(query, capture_output=True, text=True)).returncode:
+            return found.stdout.partition(":")[0].strip()
+    return Path(library).name
+
+
+def _system_texts(name):
+    places = [Path("/usr/share/doc", name, "copyright"), *Path("/usr/share/licenses", name).glob("*")]
+    return [path for path in (*places, KEPT / f"{name}.txt") if path.is_file()]

@@ -4,7 +4,7 @@ usage: python3 packaging/run.py COMMAND [ARGUMENT...]
 
   app       open the window, or run the desktop-miner command that follows
   test      run the tests, on up to four cores; arguments go to pytest
-  bundle    build dist/desktop-miner, which needs no Python
+  bundle    build dist/desktop-miner, which needs no Python, and on Debian or Ubuntu a .deb
   lock      write packaging/lock.txt from pyproject.toml; with --upgrade, at the newest versions
 """
 

@@ -48,9 +48,12 @@ def provide_venv():
 
 
 def provide_bundling():
-    """PyInstaller needs objdump and Python's shared library, which Debian's own Python comes without."""
+    """PyInstaller needs objdump and Python's shared library, which Debian's own Python comes without.
+
+    The dependencies of the .deb are found with dpkg-shlibdeps.
+    """
     library = f"libpython3.{sys.version_info.minor}"
-    missing = ["binutils"] * (not shutil.which("objdump"))
+    missing = ["binutils"] * (not shutil.which("objdump")) + ["dpkg-dev"] * (not shutil.which("dpkg-shlibdeps"))
     missing += [library] * (sys.base_prefix == "/usr" and not _loads(f"{library}.so.1.0"))
     if missing and shutil.which("apt-get"):
         _apt_install("what a bundle is built with", missing)

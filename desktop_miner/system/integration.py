@@ -13,30 +13,45 @@ from desktop_miner.system import installation
 from desktop_miner.system.files import write_atomically
 
 UNIT = "desktop-miner.service"
+UNIT_TEMPLATE = f"desktop/{UNIT}"
 
 _GNOME_PROVIDER = "gnome-shell/search-providers/desktop-miner.ini"
 _MARK = "Written by desktop-miner install-desktop, which replaces or removes a file only if it has this line."
 
+DATA_FILES = {
+    "desktop/desktop-miner.desktop": "applications/desktop-miner.desktop",
+    "icons/app.svg": "icons/hicolor/scalable/apps/desktop-miner.svg",
+    "desktop/desktop-miner.metainfo.xml": "metainfo/local.desktop_miner.DesktopMiner.metainfo.xml",
+    "desktop/search-provider.service": "dbus-1/services/local.desktop_miner.SearchProvider.service",
+    "desktop/krunner.desktop": "krunner/dbusplugins/desktop-miner.desktop",
+    "desktop/search-provider.ini": _GNOME_PROVIDER,
+}
+"""Each template in the resources, and its place in a data folder such as ~/.local/share or /usr/share."""
+
+
+def filled(template: str, command: list[str], mark: str) -> str:
+    """The text of a file that starts the app by `command`, with `mark` as a comment."""
+    text = Template(installation.resource(template).read_text("utf-8")).substitute(
+        mark=mark,
+        program=shlex.join(installation.program()),
+        window=installation.as_desktop_exec(command),
+        quick=installation.as_desktop_exec([*command, "toggle", "--quick"]),
+        # The bus undoes the file's escapes, then splits the line as a shell would.
+        provider=shlex.join([*command, "search-provider"]).replace("\\", "\\\\").replace("\n", "\\n"),
+        watch=_as_systemd_exec([*command, "watch"]),
+    )
+    return text if mark in text else f"{text}<!-- {mark} -->\n"
+
 
 def install() -> tuple[list[Path], list[Path]]:
     """Returns the files that were written, and those that were left because they are someone else's."""
-    values = {
-        "mark": _MARK,
-        "program": shlex.join(installation.program()),
-        "window": installation.as_desktop_exec(installation.own_command()),
-        "quick": installation.as_desktop_exec(installation.own_command("toggle", "--quick")),
-        # The bus undoes the file's escapes, then splits the line as a shell would.
-        "provider": shlex.join(installation.own_command("search-provider")).replace("\\", "\\\\").replace("\n", "\\n"),
-        "watch": _as_systemd_exec(installation.own_command("watch")),
-    }
     written, left = [], []
     for source, target in _places().items():
         if os.path.lexists(target) and not _is_ours(target):
             left.append(target)
             continue
-        text = Template(installation.resource(source).read_text("utf-8")).substitute(values)
         target.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(target, os.fsencode(text if _MARK in text else f"{text}<!-- {_MARK} -->\n"))
+        write_atomically(target, os.fsencode(filled(source, installation.own_command(), _MARK)))
         if source.endswith(".sh"):
             target.chmod(0o755)
         written.append(target)
@@ -77,14 +92,9 @@ def _places() -> dict[str, Path]:
         raise MinerError("install-desktop is for Linux desktops. Here, make a shortcut to the bundled app.")
     data, config = platformdirs.user_data_path(), platformdirs.user_config_path()
     return {
-        "desktop/desktop-miner.desktop": data / "applications/desktop-miner.desktop",
-        "icons/app.svg": data / "icons/hicolor/scalable/apps/desktop-miner.svg",
-        "desktop/desktop-miner.metainfo.xml": data / "metainfo/local.desktop_miner.DesktopMiner.metainfo.xml",
-        "desktop/desktop-miner.service": config / "systemd/user" / UNIT,
+        **{template: data / place for template, place in DATA_FILES.items()},
+        UNIT_TEMPLATE: config / "systemd/user" / UNIT,
         "desktop/desktop-miner.sh": Path.home() / ".local/bin/desktop-miner",
-        "desktop/search-provider.service": data / "dbus-1/services/local.desktop_miner.SearchProvider.service",
-        "desktop/krunner.desktop": data / "krunner/dbusplugins/desktop-miner.desktop",
-        "desktop/search-provider.ini": data / _GNOME_PROVIDER,
     }
 
 

@@ -26,7 +26,8 @@ def test_the_lock_pins_every_dependency_and_names_no_place():
     for wanted in map(Requirement, sum(project["optional-dependencies"].values(), project["dependencies"])):
         pinned = [str(pin.specifier)[2:] for pin in PINS if pin.name == canonicalize_name(wanted.name)]
         assert pinned, f"{wanted} is not locked. Run: python3 packaging/run.py lock"
-        assert all(version in wanted.specifier for version in pinned), wanted
+        # A requirement with a marker may leave other platforms to another version.
+        assert (any if wanted.marker else all)(version in wanted.specifier for version in pinned), wanted
     assert not re.search(r"://|--|\s/", LOCK)
 
 
@@ -117,3 +118,25 @@ def test_system_packages_are_installed_where_allowed_and_else_named(tmp_path, mo
     last = said.splitlines()[-1].strip()
     assert not out and last.endswith(" libabsent1 tesseract-ocr") and "libc6" not in said
     assert last.startswith("ran " if installs else "sudo apt-get update && sudo apt-get install")
+
+
+def test_the_bundle_is_not_built_without_a_licence_text(tmp_path):
+    notices, package = script("notices.py"), metadata.distribution("sentencex")
+    bundled = [file.locate() for file in package.files]
+    notices["write"](tmp_path / "licenses", bundled)
+    assert "Permission is hereby granted" in (tmp_path / "licenses/sentencex/sentencex.txt").read_text()
+    notices["KEPT"] = tmp_path
+    with pytest.raises(SystemExit, match="sentencex cannot be bundled"):
+        notices["write"](tmp_path / "licenses", bundled)
+
+
+@linux
+def test_the_debs_desktop_files_start_its_own_command(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "packaging")
+    monkeypatch.setenv("DESKTOP_MINER_HOME", str(tmp_path / "the builder's home"))
+    script("deb.py")["add_desktop_files"](tmp_path)
+    text = "\n".join(path.read_text() for path in tmp_path.rglob("*.*") if path.is_file())
+    commands = re.findall(r"(?m)^Exec\w*=(.*)", text.replace('"', "").replace("/usr/bin/env ", ""))
+    arguments = {command.removeprefix("/usr/bin/desktop-miner") for command in commands}
+    assert arguments == {"", " toggle --quick", " search-provider", " watch"}
+    assert "install-desktop" not in text

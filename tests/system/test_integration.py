@@ -24,7 +24,7 @@ def account(tmp_path, monkeypatch):
 def test_installing_twice_and_undoing(account):
     integration.install()
     written, left = integration.install()
-    launcher, icon, appstream, unit, command, *_search_providers = written
+    launcher, icon, appstream, *_search_providers, unit, command = written
     assert not left and all(path.is_relative_to(account) for path in written)
     assert '100%% \\\\$mine" ' in launcher.read_text()
     assert '100%% $$mine" ' in unit.read_text() and '"watch"\n' in unit.read_text()
@@ -56,7 +56,7 @@ def test_someone_elses_file_is_neither_replaced_nor_removed(account):
 def test_gnome_is_told_the_one_step_that_needs_root(account, monkeypatch):
     monkeypatch.setenv("XDG_DATA_DIRS", str(account / "system"))
     monkeypatch.setenv("XDG_CURRENT_DESKTOP", "KDE")
-    provider = integration.install()[0][-1]
+    (provider,) = (path for path in integration.install()[0] if path.suffix == ".ini")
     assert integration.gnome_step() is None
     monkeypatch.setenv("XDG_CURRENT_DESKTOP", "ubuntu:GNOME")
     assert str(provider) in integration.gnome_step()
