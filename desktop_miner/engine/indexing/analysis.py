@@ -3,11 +3,11 @@
 import re
 import unicodedata
 from array import array
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
-from itertools import accumulate, chain, count, filterfalse, islice
-from typing import NamedTuple
+from itertools import accumulate, chain, filterfalse, islice
+from typing import TYPE_CHECKING, NamedTuple
 
 import zstandard
 from xxhash import xxh3_64_intdigest
@@ -27,12 +27,13 @@ from desktop_miner.engine.store.records import (
     ReadBatch,
     SpooledParts,
     TextPart,
-    WordCounts,
     name_of,
     row_values,
 )
-from desktop_miner.engine.text.languages import LANGUAGES, detect
 from desktop_miner.engine.text.tokens import BARRIER, hyphenated_readings, spaced, without_accents
+
+if TYPE_CHECKING:
+    from desktop_miner.engine.indexing.counting import WordCounter
 
 _PAGE_BREAK = "\n\n"
 _APART = f" {BARRIER} ".encode()
@@ -58,8 +59,8 @@ class LaterText:
         self._block_before = first[-1][1]
 
     def analyse(self, split: Split) -> TextPart:
-        counts: Counter[bytes] = Counter()
-        words, sketches = _analyse_blocks(split, counts, sketched=True)
+        words, sketches, to_count = _analyse_blocks(split, sketched=True)
+        counts = Counter(to_count.split())
         plain = list(filterfalse(_has_digit, counts))
         new = islice(filterfalse(self.counts.__contains__, plain), _MOST_LATER_WORDS - len(self.counts))
         self.counts.update({word: counts[word] for word in chain(filter(self.counts.__contains__, plain), new)})
@@ -132,51 +133,27 @@ class Analyser:
 
     def take(self) -> ReadBatch:
         """Each step runs over all documents before the next: the processor's caches make that far quicker."""
+        # Not at the top: a worker must limit NumPy's threads before it is loaded.
+        from desktop_miner.engine.indexing.counting import WordCounter
+
         added, files, counter = self._added, self.files, WordCounter()
         self._added, self.files, self.size = [], [], 0
         metadata = list(map(_metadata, added))
         labels = list(map(labels_of, [one.document.name or one.file_name for one in added], metadata))
         texts = [analyse_text(one.split, own, counter, one.later) for one, own in zip(added, labels, strict=True)]
+        counts, names = counter.finished(), [own.name for own in labels]
         compressor = zstandard.ZstdCompressor(level=1)
         stored = [_stored(one.split, text.sketches, compressor) for one, text in zip(added, texts, strict=True)]
         return ReadBatch(
             files,
-            rows=list(map(row_values, map(_row, added, metadata, [own.name for own in labels], texts))),
+            rows=list(map(row_values, map(_row, added, metadata, names, texts, counts.languages))),
             labels=list(map(Labels.folded, labels)),
-            names=[own.name.folded for own in labels],
+            names=[name.folded for name in names],
             text_words=[text.words for text in texts],
             blocks=[list(map(tuple, each)) for each in stored],
             later_parts=[one.later_parts for one in added],
-            counts=counter.finished(),
+            counts=counts,
         )
-
-
-class WordCounter:
-    """Builds the `WordCounts` of several documents."""
-
-    def __init__(self) -> None:
-        self._counts = WordCounts()
-        # By language, each new word gets the next number.
-        self._places: dict[int, dict[bytes, int]] = defaultdict(lambda: defaultdict(count().__next__))
-
-    def add(self, language: int, text: Mapping[bytes, int], labels: Labels) -> None:
-        words, totals = list(text), self._counts
-        totals.sizes.append(len(words))
-        title, *people = labels.metadata
-        # In the order of `Field`.
-        for label in (labels.name.spaced, title, b" ".join(people)):
-            distinct = set(label.split())
-            words += distinct
-            totals.sizes.append(len(distinct))
-        totals.places.fromlist(list(map(self._places[language].__getitem__, words)))
-        totals.counts.fromlist([*text.values(), *[1] * (len(words) - len(text))])
-        totals.languages.append(language)
-
-    def finished(self) -> WordCounts:
-        for code, places in self._places.items():
-            self._counts.words[code] = b" ".join([*places, b""])
-            self._counts.keys[code] = array("Q", list(map(xxh3_64_intdigest, places)))
-        return self._counts
 
 
 def labels_of(name: str, metadata: Metadata) -> Labels:
@@ -207,40 +184,38 @@ def _stored(split: Split, sketches: list[bytes | None], compressor: zstandard.Zs
     ]
 
 
-def analyse_text(split: Split, labels: Labels, counter: WordCounter, later: LaterText | None = None) -> AnalysedText:
+def analyse_text(split: Split, labels: Labels, counter: "WordCounter", later: LaterText | None = None) -> AnalysedText:
     """The words of text and labels are added to `counter`. Of a long text, `split` is the first part."""
-    counts: Counter[bytes] = Counter()
-    words, sketches = _analyse_blocks(split, counts, sketched=len(split) > 1)
-    if later:
-        counts.update(later.counts)
-    language = LANGUAGES.index(detect(counts))
-    counter.add(language, counts, labels)
-    text_hash = xxh3_64_intdigest(words, later.hash if later else 0) >> 1 if counts or later else 0
-    return AnalysedText(words, sketches, language, text_hash)
+    words, sketches, to_count = _analyse_blocks(split, sketched=len(split) > 1)
+    counter.add(to_count, labels, later.counts if later else None)
+    has_words = later or (to_count and not to_count.isspace())
+    return AnalysedText(words, sketches, xxh3_64_intdigest(words, later.hash if later else 0) >> 1 if has_words else 0)
 
 
-def _analyse_blocks(split: Split, counts: Counter[bytes], sketched: bool) -> tuple[bytes, list[bytes | None]]:
-    """The folded words, and each block's sketch. The words are added to `counts`."""
-    folded, sketches, hyphenated = [], list[bytes | None](), []
+def _analyse_blocks(split: Split, sketched: bool) -> tuple[bytes, list[bytes | None], bytes]:
+    """The folded words, each block's sketch, and the words to count, which keep their accents."""
+    lowered, folded, sketches, hyphenated = [], [], list[bytes | None](), []
     for _, block in split:
-        lowered = spaced(block)
-        words = lowered.split()
-        counts.update(words)
-        folded.append(without_accents(lowered))
-        if sketched:
-            sketches.append(blocks.sketch(set(words) if lowered.isascii() else map(without_accents, set(words))))
-        else:
-            sketches.append(None)
+        lowered.append(words := spaced(block))
+        folded.append(bare := without_accents(words))
+        sketches.append(blocks.sketch(set(bare.split())) if sketched else None)
         hyphenated += hyphenated_readings(block)
-    for halves, context in hyphenated:
-        folded.append(_APART + without_accents(context))
-        # If the joined word occurs again in the document, the hyphen only broke the line: its halves are no words.
-        if counts[halves.replace(b" ", b"")] < 2:
-            counts.update([half for half in halves.split() if half not in counts])
-    return b" ".join(folded), sketches
+    if hyphenated:
+        folded += [_APART + without_accents(context) for _, context in hyphenated]
+        lowered += _halves_to_count([halves for halves, _ in hyphenated], lowered)
+    return b" ".join(folded), sketches, b" ".join(lowered)
 
 
-def _row(added: _Added, metadata: Metadata, name: Name, text: AnalysedText) -> DocumentRow:
+def _halves_to_count(pairs: list[bytes], lowered: list[bytes]) -> list[bytes]:
+    """The halves of words with a hyphen at a line's end, where they are not in the text anyway."""
+    wanted = {word for pair in pairs for word in (pair.replace(b" ", b""), *pair.split())}
+    counts = Counter(word for words in lowered for word in filter(wanted.__contains__, words.split()))
+    # If the joined word occurs again in the document, the hyphen only broke the line: its halves are no words.
+    kept = [pair for pair in pairs if counts[pair.replace(b" ", b"")] < 2]
+    return list({half for pair in kept for half in pair.split() if half not in counts})
+
+
+def _row(added: _Added, metadata: Metadata, name: Name, text: AnalysedText, language: int) -> DocumentRow:
     document = added.document
     kind = "mail" if document.sender else kind_of(name.format)
     return DocumentRow(
@@ -252,7 +227,7 @@ def _row(added: _Added, metadata: Metadata, name: Name, text: AnalysedText) -> D
         kind=kind,
         size=document.size if document.member else None,
         date=_seconds(document.date or added.mail.date),
-        language=text.language,
+        language=language,
         pages=added.page_starts,
         blocks=len(added.split) + (added.later.blocks if added.later else 0),
         text_hash=text.hash,

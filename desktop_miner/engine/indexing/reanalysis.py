@@ -6,7 +6,8 @@ Documents are replaced a few hundred at a time, so search goes on, and a run tha
 from collections.abc import Callable
 from itertools import accumulate
 
-from desktop_miner.engine.indexing.analysis import LaterText, Split, WordCounter, analyse_text, labels_of
+from desktop_miner.engine.indexing.analysis import LaterText, Split, analyse_text, labels_of
+from desktop_miner.engine.indexing.counting import WordCounter
 from desktop_miner.engine.indexing.recorder import Recorder
 from desktop_miner.engine.store.blocks import PART_BLOCKS
 from desktop_miner.engine.store.catalog import DocumentRecord

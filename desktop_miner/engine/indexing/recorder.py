@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, closing
 from typing import TYPE_CHECKING, TypeVar
 
-from desktop_miner.engine.indexing.analysis import Analyser, WordCounter, labels_of
+from desktop_miner.engine.indexing.analysis import Analyser, labels_of
+from desktop_miner.engine.indexing.counting import WordCounter
 from desktop_miner.engine.indexing.exclusions import Rules
 from desktop_miner.engine.indexing.worker import name_only
 from desktop_miner.engine.passwords import SavedPasswords
@@ -150,7 +151,7 @@ class Recorder:
             counter, documents = WordCounter(), self._catalog.documents(ids)
             labels = [labels_of(document.name, document) for document in documents]
             for document, each in zip(documents, labels, strict=True):
-                counter.add(document.language, {}, each)
+                counter.add(b"", each, language=document.language)
             writer.rename(ids, labels, counter.finished())
 
     def _folder_words(self, folder: str) -> bytes:

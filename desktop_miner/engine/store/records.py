@@ -2,14 +2,13 @@
 
 import os
 import pickle
-from array import array
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from enum import IntEnum
 from functools import cached_property
 from operator import attrgetter
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from desktop_miner.engine.kinds import format_of
 from desktop_miner.engine.metadata import Metadata
@@ -17,6 +16,9 @@ from desktop_miner.engine.store.blocks import Block
 from desktop_miner.engine.store.text_segment import TextSegment
 from desktop_miner.engine.text.characters import fold, legible
 from desktop_miner.engine.text.tokens import name_words, without_accents
+
+if TYPE_CHECKING:
+    from desktop_miner.engine.text.word_arrays import Array
 
 _Ids = TypeVar("_Ids", bound=Any)
 """One number, or a NumPy array of them."""
@@ -141,7 +143,6 @@ class AnalysedText(NamedTuple):
     words: bytes
     """Folded, for the inverted index."""
     sketches: list[bytes | None]
-    language: int
     hash: int
 
 
@@ -177,18 +178,18 @@ class AnalysedDocument(NamedTuple):
 
 @dataclass
 class WordCounts:
-    """The distinct words of several documents, with their counts, one document after the other."""
+    """How often each word is in each field of several documents. `places`, `slots` and `counts` are of one length."""
 
-    words: dict[int, bytes] = field(default_factory=dict)
-    """The word list of each language: every word once, followed by a space."""
-    keys: dict[int, "array[int]"] = field(default_factory=dict)
+    words: dict[int, bytes]
+    """The word list of each language: each word followed by a space."""
+    keys: dict[int, "Array"]
     """A 64-bit hash of each listed word. The writer looks words up by these, an array at a time."""
-    places: "array[int]" = field(default_factory=lambda: array("I"))
-    """For each word of each document, its index in that language's word list."""
-    counts: "array[int]" = field(default_factory=lambda: array("I"))
-    sizes: list[int] = field(default_factory=list)
-    """For each document, the number of its words in each `Field`."""
-    languages: list[int] = field(default_factory=list)
+    places: "Array"
+    """Which word: its index in all the lists, one after the other."""
+    slots: "Array"
+    """Which document and field, numbered as a feature numbers a term and field."""
+    counts: "Array"
+    languages: list[int]
     """The language of each document."""
 
 

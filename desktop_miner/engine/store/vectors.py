@@ -40,10 +40,10 @@ class Rows(NamedTuple):
 def from_counts(counts: WordCounts, terms: NDArray[np.uint32]) -> Rows:
     """Words become terms: stop words go, and the forms of one stem add up."""
     kept = np.flatnonzero(terms)
-    slots = np.repeat(np.arange(len(counts.sizes), dtype=np.uint32), counts.sizes)[kept]
+    slots = counts.slots[kept]
     # A slot numbers a document's field as a feature numbers a term's, so `term_of` gives the document.
     keys = term_of(slots).astype(np.int64) << 32 | feature_of(terms[kept], field_of(slots))
-    keys, values = _sorted_together(keys, np.frombuffer(counts.counts, np.uint32)[kept])
+    keys, values = _sorted_together(keys, counts.counts[kept])
     firsts = np.flatnonzero(np.concatenate([keys[:1] > 0, keys[1:] != keys[:-1]]))
     keys, summed = keys[firsts], np.add.reduceat(values, firsts, dtype=np.uint32)
     return Rows(np.diff(keys.searchsorted(np.arange(len(counts.languages) + 1) << 32)), keys.astype(np.uint32), summed)

@@ -1,7 +1,7 @@
 """Words, their languages and their stems."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import compress, count, filterfalse
 
 import numpy as np
@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 
 from desktop_miner.engine.store.database import Database, listed
 from desktop_miner.engine.store.inverted import any_of, phrase
-from desktop_miner.engine.store.records import Field, WordCounts
+from desktop_miner.engine.store.records import WordCounts
 from desktop_miner.engine.store.schema import HAS_PREFIX, NUMBER_OF_WORD
 from desktop_miner.engine.text.characters import PLUS_PLUS, SHARP, unaccent
 from desktop_miner.engine.text.languages import COMPOUNDING, LANGUAGES, stems, stop_words
 from desktop_miner.engine.text.tokens import BARRIER
+from desktop_miner.engine.text.word_arrays import WordArray
 
 LONGEST_WORD = 128
 """In bytes. Anything longer is encoded data; the inverted index still finds it."""
@@ -24,15 +25,11 @@ _LAST_CHARACTER = "\U0010ffff"
 
 def _possible_terms(words: bytes, wanted: NDArray[np.bool_], language: str) -> tuple[NDArray[np.intp], list[str]]:
     """The wanted words that are neither stop words nor too long: their indexes in the list, and the words."""
-    letters = np.frombuffer(words, np.uint8)
-    ends = np.flatnonzero(letters == ord(" ")) + 1
-    sizes = np.diff(ends, prepend=0)
-    chosen = np.flatnonzero(wanted & (sizes <= LONGEST_WORD + 1))
-    # Sorted by their first eight bytes, since SQLite finds and inserts neighbours faster.
-    heads = np.ndarray(len(words), ">u8", words + bytes(8), strides=(1,))
-    chosen = chosen[heads[(ends - sizes)[chosen]].astype(np.uint64).argsort()]
-    ends, sizes = ends[chosen], sizes[chosen]
-    ordered = letters[np.arange(sizes.sum()) + (ends - sizes.cumsum()).repeat(sizes)].tobytes().decode().split(" ")[:-1]
+    all_words = WordArray.split(words)
+    chosen = np.flatnonzero(wanted & (all_words.sizes <= LONGEST_WORD))
+    # Sorted, since SQLite finds and inserts neighbours faster.
+    chosen = chosen[all_words.chosen(chosen).rough_order()]
+    ordered = all_words.chosen(chosen).joined().decode().split(" ")[:-1]
     stop = stop_words(language) | {BARRIER}
     if stop.isdisjoint(ordered):
         return chosen, ordered
@@ -43,13 +40,6 @@ def _possible_terms(words: bytes, wanted: NDArray[np.bool_], language: str) -> t
 def _as_json(words: list[str]) -> str:
     """As `listed`, and faster. Words have no quote, backslash or control character."""
     return '["' + '","'.join(words) + '"]' if words else "[]"
-
-
-def _by_language(counts: WordCounts) -> Iterator[tuple[int, NDArray[np.bool_], NDArray[np.uint32]]]:
-    """Each language, which entries of `counts` are in it, and their places among its words."""
-    languages = np.repeat(np.repeat(np.array(counts.languages, np.uint8), len(Field)), counts.sizes)
-    for code in set(counts.languages):
-        yield code, (own := languages == code), np.frombuffer(counts.places, np.uint32)[own]
 
 
 class Vocabulary:
@@ -69,10 +59,9 @@ class Vocabulary:
         if as_of != self._cached_as_of or len(self._keys) > _CACHED_WORDS:
             self.forget_cache()
             self._cached_as_of = as_of
-        found = np.zeros(len(counts.places), np.uint32)
-        for code, own, places in _by_language(counts):
-            # The language is no seed of the hash: close seeds give short words each other's hashes.
-            keys = np.frombuffer(counts.keys[code], np.uint64) ^ np.uint64(code)
+        found = [np.zeros(0, np.uint32)]
+        for code in counts.words:
+            keys = counts.keys[code] ^ np.uint64(code)
             order = keys.argsort()
             # Searching for sorted keys is faster.
             slots = np.empty_like(order)
@@ -84,19 +73,19 @@ class Vocabulary:
             added = order[new[order]]
             self._keys = np.insert(self._keys, slots[added], keys[added])
             self._terms = np.insert(self._terms, slots[added], terms[added])
-            found[own] = terms[places]
-        return found
+            found.append(terms)
+        return np.concatenate(found).take(counts.places)
 
     def known_terms(self, counts: WordCounts) -> NDArray[np.uint32]:
         """As `terms_for`, but it only reads: new words get 0."""
-        found = np.zeros(len(counts.places), np.uint32)
-        for code, own, places in _by_language(counts):
+        found = [np.zeros(0, np.uint32)]
+        for code in counts.words:
             terms = np.zeros(len(counts.keys[code]), np.uint32)
             chosen, words = _possible_terms(counts.words[code], np.ones(len(terms), bool), LANGUAGES[code])
             ids = self.term_ids(stemmed := stems(words, LANGUAGES[code]))
             terms[chosen] = [ids.get(stem, 0) for stem in stemmed]
-            found[own] = terms[places]
-        return found
+            found.append(terms)
+        return np.concatenate(found).take(counts.places)
 
     def _add(self, words: list[str], language: str) -> NDArray[np.int64]:
         database, code = self._database, LANGUAGES.index(language)

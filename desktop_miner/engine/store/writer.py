@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Callable, Iterable
 from itertools import compress, count
-from operator import add, attrgetter, itemgetter
+from operator import add, attrgetter, itemgetter, ne
 
 import numpy as np
 
@@ -143,16 +143,15 @@ class Writer:
         """Store a new analysis of these documents. Those whose words are the same are left untouched."""
         run, rows = self._run, self._rows(counts)
         stored = vectors.pack(vectors.read(self._database, [document.id for document in documents]))
-        changed = [
-            (old, document.text_hash, document.language) != (new, text.hash, text.language)
-            for old, new, document, text in zip(stored, vectors.pack(rows), documents, texts, strict=True)
-        ]
+        before = [(row, one.text_hash, one.language) for row, one in zip(stored, documents, strict=True)]
+        now = list(zip(vectors.pack(rows), (text.hash for text in texts), counts.languages, strict=True))
+        changed = list(map(ne, before, now))
         if not (ids := [document.id for document in compress(documents, changed)]):
             return
         self._relabel(ids, list(compress(labels, changed)))
-        for key, text in zip(ids, compress(texts, changed), strict=True):
+        for key, text, language in zip(ids, compress(texts, changed), compress(counts.languages, changed), strict=True):
             run("INSERT OR IGNORE INTO dropped_texts SELECT text_hash FROM documents WHERE id = ?", key)
-            run("UPDATE documents SET language = ?, text_hash = ? WHERE id = ?", text.language, text.hash, key)
+            run("UPDATE documents SET language = ?, text_hash = ? WHERE id = ?", language, text.hash, key)
             run("UPDATE text_index SET words = ? WHERE rowid = ?", text.words, key)
             self._database.run_many(
                 "UPDATE blocks SET sketch = ? WHERE id = ?", zip(text.sketches, count(key << NUMBER_BITS))

@@ -1,8 +1,9 @@
 """The Snowball languages: their stop words, their stems, and which of them a document is in."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from itertools import repeat
+from typing import Any
 
 from whoosh.lang.stopwords import stoplists
 
@@ -23,6 +24,8 @@ _SNOWBALL_NAMES = """english german french spanish italian portuguese dutch dani
 COMPOUNDING = frozenset({"de", "nl", "da", "no", "sv", "fi", "hu", "et"})
 # No other language has these stop words, so they identify most English texts quickly.
 _ONLY_ENGLISH = (b"the", b"and", b"that", b"you", b"with", b"this")
+OTHER_SCRIPTS = b"\xcd"
+"""In UTF-8, the words of Greek and all later scripts sort from here on."""
 _SCRIPTS = (
     *(("\u0370", "\u03ff", "el"), ("\u0400", "\u04ff", "ru"), ("\u0530", "\u058f", "hy")),
     *(("\u0600", "\u06ff", "ar"), ("\u0900", "\u097f", "hi"), ("\u0b80", "\u0bff", "ta")),
@@ -67,6 +70,16 @@ def _stop_word_sets() -> tuple[dict[str, frozenset[bytes]], frozenset[bytes]]:
     return lists, others - lists[ENGLISH]
 
 
+def telling_words() -> tuple[Collection[bytes], Collection[bytes]]:
+    """The stop words that English lacks, and some that only English has."""
+    return _stop_word_sets()[1], _ONLY_ENGLISH
+
+
+def may_be_foreign(foreign_words: Any, foreign_count: Any, english_count: Any) -> Any:
+    """From a text's `telling_words`: how many foreign ones, and how often each kind. For numbers or arrays."""
+    return (foreign_words >= 3) & (foreign_count >= 2 * english_count)
+
+
 def detect(counts: Mapping[bytes, int]) -> str:
     """English, unless three distinct stop words of another language appear, and twice as often as English ones."""
     lists, foreign_words = _stop_word_sets()
@@ -74,7 +87,7 @@ def detect(counts: Mapping[bytes, int]) -> str:
     if len(foreign) < 3:
         return _by_script(counts)
     count = counts.__getitem__
-    if sum(map(count, foreign)) < 2 * sum(map(counts.get, _ONLY_ENGLISH, repeat(0))):
+    if not may_be_foreign(len(foreign), sum(map(count, foreign)), sum(map(counts.get, _ONLY_ENGLISH, repeat(0)))):
         return ENGLISH
     english = lists[ENGLISH].intersection(counts)
     best, most = ENGLISH, 0
@@ -90,7 +103,7 @@ def detect(counts: Mapping[bytes, int]) -> str:
 def _by_script(counts: Mapping[bytes, int]) -> str:
     """The language of the commonest script, for a text with too few stop words. English stems are no use for Greek."""
     # UTF-8 sorts as its characters do, so the middle word is in the script of most words.
-    if max(counts, default=b"") < b"\xcd":
+    if max(counts, default=b"") < OTHER_SCRIPTS:
         return ENGLISH
     middle = sorted(counts)[len(counts) // 2].decode()
     return next((code for first, last, code in _SCRIPTS if first <= middle[0] <= last), ENGLISH)

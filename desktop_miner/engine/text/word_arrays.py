@@ -1,0 +1,72 @@
+"""Many words as offsets into one string of bytes, so that NumPy can hash, sort and choose them."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+HASHED_BYTES = 136
+"""Longer words that start with the same bytes have the same hash."""
+
+_SPACE = ord(" ")
+_MASKS = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
+# The constants of SplitMix64 (Steele, Lea and Flood 2014).
+_GOLDEN, _MIX_1, _MIX_2 = map(np.uint64, (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB))
+
+
+class WordArray(NamedTuple):
+    data: bytes
+    """It ends in eight spaces, so eight bytes can be read anywhere in a word."""
+    starts: Array
+    sizes: Array
+
+    @classmethod
+    def split(cls, text: bytes) -> "WordArray":
+        """The words between the spaces of `text`."""
+        data = text + b" " * 8
+        is_letter = np.frombuffer(b" " + data, np.uint8) != _SPACE
+        edges = np.flatnonzero(is_letter[1:] != is_letter[:-1])
+        return cls(data, edges[::2].copy(), edges[1::2] - edges[::2])
+
+    def chosen(self, which: Array) -> "WordArray":
+        return WordArray(self.data, self.starts[which], self.sizes[which])
+
+    def joined(self) -> bytes:
+        """Each word, followed by a space."""
+        sizes = self.sizes + 1
+        places = np.arange(sizes.sum()) + (self.starts + sizes - sizes.cumsum()).repeat(sizes)
+        return bytes(np.frombuffer(self.data, np.uint8)[places].data)
+
+    def first_bytes(self) -> Array:
+        return np.frombuffer(self.data, np.uint8)[self.starts]
+
+    def rough_order(self) -> Array:
+        """The order of their first eight bytes."""
+        return self._eight_bytes(0).byteswap().argsort()
+
+    def hashes(self) -> Array:
+        """Of 64 bits. Words of up to eight bytes never share one."""
+        hashes = self._eight_bytes(0)
+        hashes *= _GOLDEN
+        longer = np.flatnonzero(self.sizes > 8)
+        for offset in range(8, HASHED_BYTES, 8):
+            if not len(longer):
+                break
+            hashes[longer] = (_mixed(hashes[longer]) + self.chosen(longer)._eight_bytes(offset)) * _GOLDEN
+            longer = longer[self.sizes[longer] > offset + 8]
+        return hashes
+
+    def _eight_bytes(self, offset: int) -> Array:
+        """Of each word from `offset` on, with zeros after its end."""
+        everywhere: Array = np.ndarray(len(self.data) - 7 - offset, "<u8", self.data, offset, strides=(1,))
+        found: Array = everywhere[self.starts]
+        found &= _MASKS.take(self.sizes - offset, mode="clip")
+        return found
+
+
+def _mixed(values: Array) -> Array:
+    for shift, factor in ((30, _MIX_1), (27, _MIX_2), (31, 1)):
+        values = (values ^ values >> shift) * factor
+    return values

@@ -1,0 +1,56 @@
+from collections import Counter
+
+import numpy as np
+from hypothesis import given, seed, settings
+from hypothesis import strategies as st
+
+from desktop_miner.engine.indexing.analysis import labels_of
+from desktop_miner.engine.indexing.counting import WordCounter
+from desktop_miner.engine.metadata import Metadata
+from desktop_miner.engine.store.records import Field, feature_of
+from desktop_miner.engine.text.languages import LANGUAGES, detect
+from desktop_miner.engine.text.word_arrays import WordArray
+
+LABELS = labels_of("tax tax.txt", Metadata(title="return"))
+COMMON = ["the", "and", "der", "die", "und", "les", "dans", "pour", "σπίτι", "дом", "größe", "x" * 8, "x" * 9]
+WORDS = st.sampled_from(COMMON) | st.text("ab", min_size=1, max_size=30)
+
+
+def counted(counts, document, field=Field.TEXT):
+    words, found = b"".join(counts.words.values()).split(), Counter()
+    own = counts.slots == feature_of(document, field)
+    for place, count in zip(counts.places[own], counts.counts[own], strict=True):
+        found[words[place]] += int(count)
+    return found
+
+
+@seed(1)
+@settings(max_examples=100, deadline=None)
+@given(st.lists(st.lists(WORDS, max_size=25).map(lambda words: "  ".join(words).encode()), max_size=5))
+def test_counts_and_languages_are_those_of_each_text_alone(texts):
+    counter = WordCounter()
+    for text in texts:
+        counter.add(text, LABELS)
+    counts = counter.finished()
+    assert [counted(counts, at) for at in range(len(texts))] == [Counter(text.split()) for text in texts]
+    assert [LANGUAGES[code] for code in counts.languages] == [detect(Counter(text.split())) for text in texts]
+
+
+def test_earlier_counts_are_added_and_a_label_counts_once():
+    counter = WordCounter()
+    counter.add(b"heron", LABELS)
+    counter.add(b"heron puffin", LABELS, {b"heron": 70_000, b"osprey": 2})
+    counts = counter.finished()
+    assert counted(counts, 1) == {b"heron": 70_001, b"puffin": 1, b"osprey": 2}
+    assert counted(counts, 1, Field.NAME) == {b"tax": 1, b"txt": 1}
+
+
+def test_words_that_differ_in_any_two_bytes_have_different_hashes():
+    words = {
+        bytes(one if at == first else other if at == second else 48 for at in range(24))
+        for first in range(24)
+        for second in range(first)
+        for one in b"0123456789abcdef"
+        for other in b"0123456789abcdef"
+    }
+    assert len(np.unique(WordArray.split(b" ".join(words)).hashes())) == len(words)
