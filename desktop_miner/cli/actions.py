@@ -160,6 +160,7 @@ def _move_json(move: Move) -> dict[str, object]:
         "to": None if move.trash else move.target,
         "confidence": move.confidence,
         "warning": move.warning,
+        "tags": move.tags,
         "copy_of": move.target if move.trash and move.target != move.source else None,
     }
 

@@ -35,14 +35,18 @@ class Inbox:
 
     path: str
     auto: bool = False
+    rename: bool = False
+    """Auto-filing also renames the files whose names mean nothing."""
 
 
 @dataclass(frozen=True)
 class Rule:
-    """Files that match `query` go to the folder `to`, in which `{year}` stands for the file's year."""
+    """Files that match `query` go to the folder `to`, and get `tags` and a `name`. `to` and `name` may hold facts."""
 
     query: str
-    to: str
+    to: str = ""
+    tags: tuple[str, ...] = ()
+    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -197,10 +201,12 @@ class SettingsFile:
         rules = [checked(rule, Rule("", "")) if isinstance(rule, dict) else {} for rule in table.get("rules", ())]
         if not all(rule.get("query", "").strip() for rule in rules):
             raise refuse("rules", "each rule needs a 'query'")
-        table["rules"] = tuple(
-            Rule(rule["query"], whole(rule.get("to"), "rules", "rule needs an absolute folder as 'to'"))
-            for rule in rules
-        )
+        for rule in rules:
+            if not all(isinstance(tag, str) for tag in rule.get("tags", ())):
+                raise refuse("tags", "each tag must be text in quotes")
+            if rule.get("to") or not (rule.get("tags") or rule.get("name")):
+                rule["to"] = whole(rule.get("to"), "rules", "rule needs an absolute folder as 'to'")
+        table["rules"] = tuple(Rule(**rule) for rule in rules)
         for key in ("barred_destinations", "only_destinations", "allowed_destinations"):
             table[key] = tuple(whole(path, key, "destination must be an absolute path") for path in table.get(key, ()))
         return Settings(**table)

@@ -27,6 +27,10 @@ MARKS: dict[FolderMark, str] = {
 }
 YEAR = "{year}"
 """In a rule's folder, it stands for the file's year."""
+PLACEHOLDERS = ("from", "type", "date", "year", "month", "reference")
+"""The facts that a rule's folder and name may hold, in braces."""
+StepAction = Literal["folder", "new", "kind", "trash", "wait"]
+"""A suggested folder; one named after the file's subject; one for its kind; the trash; or nothing yet."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,8 @@ class Advice:
     """It cannot be filed yet: an unfinished download, a scan that awaits OCR, a file in the cloud."""
     stray: bool = False
     """It is not much like the files of any folder."""
+    name: str | None = None
+    """A new name, if the file's own means nothing or a rule gives one. It follows the first suggestion's files."""
 
     @property
     def plausible(self) -> list[Suggestion]:
@@ -65,12 +71,55 @@ class Advice:
 
 
 @dataclass(frozen=True)
+class NextStep:
+    """What to do with one file of an inbox."""
+
+    path: str
+    action: StepAction
+    reason: str
+    folder: str | None = None
+    new: bool = False
+    """The folder is still to be made."""
+    name: str | None = None
+    keeps: str | None = None
+    """With `trash`: the identical file, or the folder in which the archive is unpacked."""
+    fingerprint: str = ""
+    """Changes when another file takes this path."""
+
+
+@dataclass(frozen=True)
+class RuleMatch:
+    """What a rule would do with one file."""
+
+    path: str
+    in_inbox: bool
+    """A rule acts only on the files that are being filed."""
+    folder: str | None
+    name: str | None
+    note: str | None
+    """Why the rule would not simply move it: a missing fact, or an earlier rule."""
+
+
+@dataclass(frozen=True)
+class RuleTrial:
+    matches: list[RuleMatch]
+    """The first few, those in an inbox first."""
+    in_inboxes: int
+    elsewhere: int
+
+    @property
+    def summary(self) -> str:
+        files = f"{self.in_inboxes:,} file{'s' * (self.in_inboxes != 1)}"
+        return f"It matches {files} in the inboxes, and {self.elsewhere:,} elsewhere, which it leaves alone."
+
+
+@dataclass(frozen=True)
 class InboxSurvey:
     """The advice for a whole inbox."""
 
     advice: list[Advice] = field(default_factory=list)
-    proposed: dict[str, str] = field(default_factory=dict)
-    """New folders for files that fit nowhere."""
+    steps: dict[str, NextStep] = field(default_factory=dict)
+    """By path, one for each piece of advice."""
     base: str | None = None
     """Where new folders are made."""
 
@@ -92,6 +141,8 @@ class Move:
     """With `trash`: the file that stays must have the same bytes. False for a version."""
     action: StepKind = "move"
     """Without `trash`: `move`, `rename`, `copy` or `export`."""
+    tags: tuple[str, ...] = ()
+    """What rules tag the file with, once it has moved."""
 
     @property
     def kind(self) -> StepKind:

@@ -1,13 +1,14 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit
 
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.features.filing import auto_filing
 from desktop_miner.gui.filing.plan_dialog import review_plan
 from desktop_miner.gui.filing.suggestions import SuggestedFolder
 from desktop_miner.gui.filing.tree import MOST_OPEN
-from tests.features.filing.household import STRANGER, household, paper, tree
+from tests.features.filing.household import STRANGER, household, paper, statement, statements, tree
 from tests.shelf import allowed
 
 RENT = allowed("<b>rent&.txt")
@@ -35,6 +36,12 @@ def finish_picking(user, text):
     user.press("Return")
 
 
+def finish_typing(user, text):
+    user.wait(lambda: isinstance(user.app.focusWidget(), QLineEdit))
+    user.type(text)
+    user.press("Return")
+
+
 def headings(view):
     return [view.topLevelItem(number).text(0) for number in range(view.topLevelItemCount())]
 
@@ -45,14 +52,15 @@ def test_an_inbox_is_cleared_by_keys_and_undone_from_the_history(root, start, li
     user.drop(root / "Inbox")
     files = user.page.inbox.files
     user.wait(files.hasFocus)
-    assert sorted(headings(files)) == ["Fits nowhere", "Papers › Bank", "Papers › Recipes"]
+    *known, proposed = headings(files)
+    assert sorted(known) == ["Papers › Bank", "Papers › Recipes"] and proposed.endswith("(new folder)")
     assert user.sees("Like")
     user.press("Return")
     user.click("Accept all sure (1)")
     user.press("End")
-    user.type("T")
-    finish_picking(user, "ravel")
-    user.wait(lambda: "Papers › Travel" in headings(files))
+    user.type("B")
+    finish_picking(user, "oats")
+    user.wait(lambda: "Papers › Boats" in headings(files))
     user.click("Review plan (3)")
     user.wait_to_see("Nothing has moved yet")
     plan = user.app.activeModalWidget().tree
@@ -60,7 +68,7 @@ def test_an_inbox_is_cleared_by_keys_and_undone_from_the_history(root, start, li
     assert tree(root) == before
     user.click("Move 2 files")
     user.wait_to_see("Moved 2 files")
-    assert (root / "Travel/ferry.txt").exists() and (root / "Recipes/cake.txt").exists()
+    assert (root / "Boats/ferry.txt").exists() and (root / "Recipes/cake.txt").exists()
     assert [path.name for path in (root / "Inbox").iterdir()] == [RENT]
     user.click("Close")
     user.click("History")
@@ -69,15 +77,57 @@ def test_an_inbox_is_cleared_by_keys_and_undone_from_the_history(root, start, li
     assert tree(root) == before
 
 
+def test_new_names_are_shown_and_edited_and_a_renamed_file_keeps_its_row(root, start, library):
+    arriving = {f"Inbox/scan{month}.txt": statement(month) for month in (10, 11, 12)}
+    for name, text in (statements() | arriving).items():
+        (root / name).parent.mkdir(exist_ok=True)
+        (root / name).write_text(text)
+    library.index(root)
+    library.filing.set_inbox(root / "Inbox")
+    user = organizing(start)
+    tab = user.page.inbox
+    user.wait(tab.files.hasFocus)
+    group = tab.files.topLevelItem(headings(tab.files).index("Papers › Statements"))
+    rows = [group.child(number).text(0) for number in range(3)]
+    assert "scan10.txt  →  Statement_2024-10.txt" in rows
+    order = list(tab.review.steps)
+    tab.files.setCurrentItem(group.child(1))
+    old = tab.files.current_file().path
+    user.press("F2")
+    finish_typing(user, "Mine")
+    new = str(root / "Inbox/Mine.txt")
+    user.wait(lambda: list(tab.review.steps) == [new if path == old else path for path in order])
+    assert tab.files.current_file().path == new
+    user.window.activateWindow()
+    user.wait(tab.files.hasFocus)
+    user.press("Return")
+    user.press("Alt+N")
+    finish_typing(user, "Typed")
+    user.press("Return")
+    user.click("Review plan (2)")
+    user.wait_to_see("Nothing has moved yet")
+    plan = user.app.activeModalWidget().tree
+    plan.setCurrentItem(plan.topLevelItem(0).child(0))
+    user.click("Rename file…")
+    finish_typing(user, "Ours")
+    user.wait(lambda: "Becomes Ours.txt" in plan.topLevelItem(0).child(0).text(1))
+    user.click("Move 2 files")
+    user.wait_to_see("Moved 2 files")
+    assert (root / "Statements/Typed.txt").exists() and (root / "Statements/Ours.txt").exists()
+
+
 def test_rules_auto_filing_and_its_notice(root, start, library, monkeypatch):
     library.filing.set_inbox(root / "Inbox")
     before, user = tree(root), organizing(start)
     user.click("Auto-filing and rules")
-    user.page.tab.query.setFocus()
+    user.page.tab.new_rule.query.setFocus()
     user.type("ferry")
+    user.wait_to_see("It matches 1 file in the inboxes")
     user.press("Return")
     finish_picking(user, "gard")
-    user.wait_to_see("Papers › Garden")
+    assert not library.filing.choices().rules
+    user.click("Add rule")
+    user.wait_to_see("1.  ferry")
     user.click("Auto-filing for")
     assert not library.filing.choices().inboxes[0].auto
     user.click("Turn on")

@@ -31,6 +31,7 @@ __all__ = [
     "fingerprint",
     "indexed_path",
     "is_twin",
+    "require_name",
     "why_left",
 ]
 
@@ -176,9 +177,10 @@ def plan_moves(
     pairs: Mapping[str, str],
     copies: Mapping[str, str],
     confidences: Mapping[str, float] | None = None,
+    new_names: Mapping[str, str] | None = None,
 ) -> Plan:
     """See `Planner.plan`. All paths must be spelt as in the index."""
-    planned = _planner(space, [*pairs, *pairs.values()]).plan(pairs, copies, confidences)
+    planned = _planner(space, [*pairs, *pairs.values()]).plan(pairs, copies, confidences, new_names)
     _remember_drives(space, planned)
     return planned
 

@@ -12,7 +12,7 @@ from desktop_miner.engine.settings import Settings
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.vectors.weighting import unit_rows
 from desktop_miner.features.actions import api as actions
-from desktop_miner.features.filing import periods
+from desktop_miner.features.filing import periods, rules
 from desktop_miner.features.filing.classifying.blend import MOST_CONFIDENCE, Prediction
 from desktop_miner.features.filing.classifying.classifiers import Dense
 from desktop_miner.features.filing.destinations import Destinations
@@ -20,12 +20,10 @@ from desktop_miner.features.filing.folder_names import NameReader
 from desktop_miner.features.filing.inbox_items import JudgedItem
 from desktop_miner.features.filing.learning import FilingModel
 from desktop_miner.features.filing.training_set import TrainingSet, counts_of, documents_of
-from desktop_miner.features.search.api import rule_matches
 from desktop_miner.values.filing import YEAR, Advice, Suggestion
 
 _TORN, _TOGETHER = 0.4, 0.8
 """To suggest a parent: the second choice's least share of the first's confidence, and the siblings' share of all."""
-_YEAR_TEXT = 5000
 _MOST_SUGGESTIONS, _MOST_COPIES = 5, 20
 
 
@@ -91,8 +89,9 @@ class Adviser:
             Suggestion(subjects[choice.label], round(choice.probability, 4), [paths[row] for row in choice.neighbours])
             for choice in prediction.choices
         ]
-        if rule := self._rule(case):
-            ranked, doubt = [rule, *ranked], None
+        rule, doubt = self._rule(case)
+        if rule:
+            ranked = [rule, *ranked]
         elif not ranked:
             doubt = "It resembles nothing that is filed." if subjects else "There are no filed files to learn from yet."
         elif case.known and case.known.document in self._corrected:
@@ -113,11 +112,14 @@ class Adviser:
         stray = not (rule or copy or prediction.familiar)
         return Advice(candidate.path, doubt is None, suggestions, doubt, candidate.is_folder, copy, stray=stray)
 
-    def _rule(self, case: JudgedItem) -> Suggestion | None:
-        for rule in self._settings.rules if case.known else ():
-            if case.known and rule_matches(self._index, rule.query)[case.known.document]:
-                return Suggestion(rule.to, 1.0, rule=rule.query)
-        return None
+    def _rule(self, case: JudgedItem) -> tuple[Suggestion | None, str | None]:
+        """The folder of the first rule that has one, and a doubt if the file lacks a fact for it."""
+        if case.known:
+            for rule in rules.matching(self._index, self._settings.rules, case.known.document):
+                if rule.to:
+                    folder, doubt = rules.folder_by(rule, rules.facts_of(self._index, case.known))
+                    return Suggestion(folder, 1.0, rule=rule.query), doubt
+        return None, None
 
     def _with_parent(self, ranked: list[Suggestion]) -> list[Suggestion]:
         """If the classifier cannot decide between sibling folders, their parent comes first."""
@@ -150,10 +152,8 @@ class Adviser:
 
         @cache
         def read(reader: periods.PeriodReader) -> periods.Period:
-            known, candidate = case.known, case.candidate
-            text = self._index.texts.text(known.document, 0, 1)[1][:_YEAR_TEXT] if known else ""
-            modified = candidate.status.st_mtime if candidate.status else 0
-            return reader(os.path.basename(candidate.path), text, known.date if known else None, modified)
+            modified = case.candidate.status.st_mtime if case.candidate.status else 0
+            return periods.period_of(self._index, case.candidate.path, case.known, modified, reader)
 
         return lambda subject: read(periods.period_reader(subject))
 

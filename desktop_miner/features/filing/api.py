@@ -9,25 +9,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
-from desktop_miner.engine.settings import Inbox, Rule, Settings
-from desktop_miner.engine.text.characters import legible
+from desktop_miner.engine.settings import Inbox, Settings
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
-from desktop_miner.features.actions.api import Actions, Report, indexed_path, no_progress, plan_moves
-from desktop_miner.features.filing.destinations import Destinations, why_managed
+from desktop_miner.features.actions.api import Actions, Pairs, Report, indexed_path, no_progress, require_name
+from desktop_miner.features.filing.destinations import Destinations, usual_folder, why_managed
 from desktop_miner.features.folders.api import Folders, existing
-from desktop_miner.features.search.api import parse_rule
-from desktop_miner.model import Place
 from desktop_miner.system.files import absolute, is_inside
 from desktop_miner.values.filing import (
-    YEAR,
     Advice,
     Evaluation,
     FolderMark,
     InboxSurvey,
-    Left,
     Method,
+    NextStep,
     Plan,
+    RuleTrial,
     TermSelection,
     Weights,
 )
@@ -38,7 +35,6 @@ if TYPE_CHECKING:
 __all__ = ["Destinations", "why_managed"]
 
 _SELECTED_TERMS = 5000
-_FEWEST_IN_A_NEW_FOLDER = 3
 
 
 class Filing(Actions):
@@ -57,6 +53,18 @@ class Filing(Actions):
         progress: Report | None = None,
     ) -> list[Advice]:
         """For files, or for a folder's own files. Their own folders are neither learnt from nor suggested."""
+        from desktop_miner.features.filing.naming import new_names
+
+        advice = self._advice(paths, method, under, progress)
+        files = (one for one in advice if not (one.waiting or one.is_folder))
+        folders = {one.path: one.suggestions[0].folder if one.suggestions and not one.stray else None for one in files}
+        with self._space.apart() as space:
+            names = new_names(space, folders)
+        return [replace(one, name=names.get(one.path)) for one in advice]
+
+    def _advice(
+        self, paths: Sequence[str | Path], method: Method, under: str | Path | None, progress: Report | None
+    ) -> list[Advice]:
         _require("method", method, Method)
         places = [absolute(path) if Path(path).expanduser().is_dir() else indexed_path(path) for path in paths]
         with self._suggesting() as suggester:
@@ -73,42 +81,107 @@ class Filing(Actions):
         *,
         everything: bool = False,
         trash_copies: bool = False,
+        trash_unpacked: bool = False,
         new_folders: bool = False,
+        rename: bool = False,
         method: Method = "auto",
         under: str | Path | None = None,
         progress: Report | None = None,
     ) -> Plan:
-        """A plan for the folder's sure files, or for `everything` that has a suggestion. Nothing moves."""
-        advice = self.suggest(existing(self._space, folder), method=method, under=under, progress=progress)
-        proposed = self.new_folders(advice, progress) if new_folders else {}
-        return plan_of(self._space, advice, everything, trash_copies, proposed)
+        """A plan for the folder's sure files, or for `everything` that has a suggestion. Nothing moves.
 
-    def new_folders(self, advice: Iterable[Advice], progress: Report | None = None) -> dict[str, str]:
-        """For files that fit nowhere but resemble each other, a new folder named after what they share."""
-        paths = [one.path for one in advice if one.stray]
-        if len(paths) < _FEWEST_IN_A_NEW_FOLDER:
-            return {}
-        from desktop_miner.features.clusters.api import Clusters
+        With `new_folders`, what fits no folder gets one by its subject or kind. With `rename`, the files that move lose
+        their generic names.
+        """
+        from desktop_miner.features.filing import next_steps, plans
 
-        inbox = os.path.dirname(paths[0])
+        inbox = existing(self._space, folder)
+        advice = self._advice([inbox], method, under, progress)
+        spare = next_steps.trash_steps(advice) if trash_copies or trash_unpacked else {}
+        kept = {path: step.keeps for path, step in spare.items() if step.keeps}
+        trash = {path: one for path, one in kept.items() if (trash_unpacked if os.path.isdir(one) else trash_copies)}
+        staying = [one for one in advice if one.path not in trash]
+        proposed = self.new_folders(staying, progress, under=under) if new_folders else {}
         with self._space.apart() as space:
-            clusters = Clusters(space)
-            pairs = clusters.folders(inbox, clusters.find(paths=map(Place, paths), progress=progress).clusters)
-        # Without any other folder to file into, the new ones are made in the inbox.
-        base, sizes = self.home_of_new_folders() or inbox, Counter(folder for _, folder in pairs)
-        large = ((path, folder) for path, folder in pairs if sizes[folder] >= _FEWEST_IN_A_NEW_FOLDER)
-        return {path: os.path.join(base, os.path.basename(folder)) for path, folder in large}
+            renaming = {os.path.dirname(one.path) for one in advice if rename}
+            return plans.plan_of(space, advice, everything, trash, proposed, renaming)
 
-    def survey(self, inbox: str | Path, method: Method = "auto", progress: Report | None = None) -> InboxSurvey:
-        """All that is needed to review an inbox: the advice, and new folders for the files that fit nowhere."""
-        advice = self.suggest(inbox, method=method, progress=progress)
-        return InboxSurvey(advice, self.new_folders(advice, progress), self.home_of_new_folders())
+    def new_folders(
+        self, advice: Iterable[Advice], progress: Report | None = None, *, under: str | Path | None = None
+    ) -> dict[str, str]:
+        """For each file that fits no folder, one named after its subject, or else its kind."""
+        return {path: step.folder for path, step in self._new_steps(advice, under, progress).items() if step.folder}
+
+    def survey(
+        self,
+        inbox: str | Path,
+        method: Method = "auto",
+        progress: Report | None = None,
+        *,
+        under: str | Path | None = None,
+    ) -> InboxSurvey:
+        """All that is needed to empty an inbox: the advice, and a next step and a new name for each file."""
+        from desktop_miner.features.filing import next_steps
+
+        advice = self._advice([inbox], method, under, progress)
+        steps = next_steps.trash_steps(advice)
+        steps |= self._new_steps((one for one in advice if one.path not in steps), under, progress)
+        steps = {one.path: steps.get(one.path) or next_steps.as_advised(one) for one in advice}
+        names = self.names((path, step.folder) for path, step in steps.items() if step.folder)
+        named = {path: next_steps.finished(step, names.get(path)) for path, step in steps.items()}
+        return InboxSurvey(advice, named, self.home_of_new_folders())
+
+    def _new_steps(
+        self, advice: Iterable[Advice], under: str | Path | None, progress: Report | None
+    ) -> dict[str, NextStep]:
+        from desktop_miner.features.filing.next_steps import NewFolders, fits_its_suggestion
+
+        homeless = [one for one in advice if not (one.waiting or one.copy_of or fits_its_suggestion(one))]
+        if not homeless:
+            return {}
+        top = absolute(under) if under else None
+        # Without any other folder to file into, the new ones are made in the inbox.
+        base = top or self.home_of_new_folders() or os.path.dirname(homeless[0].path)
+        known = [folder for folder in self.destinations() if top is None or is_inside(folder, top)]
+        with self._space.apart() as space:
+            return NewFolders(space, base, known).steps(homeless, progress)
+
+    def names(self, pairs: Pairs) -> dict[str, str]:
+        """For files and the folders that they go to: the new names of those that should get one."""
+        from desktop_miner.features.filing.naming import new_names
+
+        with self._space.apart() as space:
+            return new_names(space, {indexed_path(path): absolute(folder) for path, folder in pairs})
+
+    def plan(self, pairs: Pairs, trash: Pairs = (), names: Mapping[str, str] | None = None) -> Plan:
+        """What would happen if each file went to its folder, under its new name if `names` has one.
+
+        `trash` pairs a copy with the identical file to keep, or an archive with the folder in which it is unpacked.
+        """
+        from desktop_miner.features.filing.plans import plan_for
+
+        for name in (names or {}).values():
+            require_name(name)
+        folders = {indexed_path(source): absolute(folder) for source, folder in pairs}
+        spare = {indexed_path(copy): absolute(kept) for copy, kept in trash}
+        with self._space.apart() as space:
+            return plan_for(space, folders, spare, {indexed_path(path): name for path, name in (names or {}).items()})
+
+    def apply(self, plan: Plan, progress: Report | None = None, suggested: Mapping[str, str] | None = None) -> Plan:
+        """Returns what moved, and what was left. A file that goes elsewhere than was `suggested` is a correction."""
+        from desktop_miner.features.filing import plans
+
+        done = super().apply(plans.without_changed_archives(plan), progress, suggested)
+        with self._space.apart() as space:
+            plans.tag_filed(space, done)
+        return done
 
     def home_of_new_folders(self) -> str | None:
-        """The indexed folder that holds most destinations."""
-        settings = self._space.settings.load()
-        roots = Counter(root.path for folder in self.destinations() if (root := settings.root_of(folder)))
-        best = max(roots, key=roots.__getitem__, default=None)
+        """The user's Documents folder, else the indexed folder that holds most destinations."""
+        settings, destinations = self._space.settings.load(), self.destinations()
+        roots = Counter(root.path for folder in destinations if (root := settings.root_of(folder)))
+        documents = (usual_folder("documents"), *(root for root in roots if os.path.basename(root) == "Documents"))
+        best = next((one for one in documents if one in destinations), max(roots, key=roots.__getitem__, default=None))
         return next((top for top in settings.only_destinations if best and is_inside(top, best)), best)
 
     def evaluate(
@@ -157,16 +230,20 @@ class Filing(Actions):
         """The inboxes, rules, limits on destinations and backups, as they are in settings.toml."""
         return self._space.settings.load()
 
-    def set_inbox(self, folder: str | Path, auto: bool | None = None) -> None:
-        """Make a folder an inbox, and have it indexed. With `auto`, the watcher files its sure files."""
+    def set_inbox(self, folder: str | Path, auto: bool | None = None, rename: bool | None = None) -> None:
+        """Make a folder an inbox, and have it indexed.
+
+        With `auto`, the watcher files its sure files; with `rename`, it also replaces their generic names.
+        """
         path = absolute(folder)
         if auto or all(inbox.path != path for inbox in self._space.settings.load().inboxes):
             Folders(self._space).add(existing(self._space, path))
 
         def change(settings: Settings) -> Settings:
-            inboxes = {inbox.path: inbox.auto for inbox in settings.inboxes}
-            inboxes[path] = inboxes.get(path, False) if auto is None else auto
-            return replace(settings, inboxes=tuple(map(Inbox, inboxes, inboxes.values())))
+            inboxes = {inbox.path: inbox for inbox in settings.inboxes}
+            old = inboxes.get(path, Inbox(path))
+            inboxes[path] = Inbox(path, old.auto if auto is None else auto, old.rename if rename is None else rename)
+            return replace(settings, inboxes=tuple(inboxes.values()))
 
         self._space.settings.update(change)
 
@@ -187,15 +264,22 @@ class Filing(Actions):
 
         self._space.settings.update(change)
 
-    def add_rule(self, query: str, folder: str | Path) -> None:
-        """Rules are tried in order, before the classifier. `{year}` in the folder stands for the file's year."""
-        folder = absolute(folder)
-        parse_rule(query)
-        if "{" in folder.replace(YEAR, "") and not os.path.isdir(folder):
-            raise MinerError(f"The only placeholder that a rule's folder may hold is {YEAR}.")
-        if os.path.isfile(folder) or is_inside(folder, str(self._space.home.path)):
-            raise MinerError(f"Nothing can be filed into {folder}.")
-        rule = Rule(legible(query.strip()), folder)
+    def try_rule(self, query: str, folder: str | Path | None = None, *, name: str = "") -> RuleTrial:
+        """Which files a rule would match, and their folders and names. Nothing is saved."""
+        from desktop_miner.features.filing import rules
+
+        with self._space.apart() as space:
+            return rules.trial(space, rules.checked(query, folder, (), name, str(space.home.path)))
+
+    def add_rule(
+        self, query: str, folder: str | Path | None = None, *, tags: Iterable[str] = (), name: str = ""
+    ) -> None:
+        """Rules are tried in order, before the classifier. `folder` and `name` may hold facts, such as `{from}`."""
+        from desktop_miner.features.filing import rules
+
+        rule = rules.checked(query, folder, tags, name, str(self._space.home.path))
+        if not (rule.to or rule.tags or rule.name):
+            raise MinerError("A rule needs a folder, a tag or a new name.")
         self._space.settings.update(lambda old: old if rule in old.rules else replace(old, rules=(*old.rules, rule)))
 
     def remove_rule(self, number: int) -> None:
@@ -259,23 +343,6 @@ class Filing(Actions):
         with self._lock:
             self._suggester = self._suggester or Suggester(Workspace(self._space.home.path))
             yield self._suggester
-
-
-def plan_of(
-    space: Workspace,
-    advice: Sequence[Advice],
-    everything: bool = False,
-    trash: bool = False,
-    proposed: Mapping[str, str] | None = None,
-) -> Plan:
-    """A plan for the sure files, or for `everything`. `proposed` gives new folders to files that fit nowhere."""
-    copies = {one.path: one.copy_of for one in advice if one.copy_of and trash}
-    going = [one for one in advice if one.suggestions and not one.copy_of and (one.sure or everything)]
-    best = {one.path: one.suggestions[0] for one in going if one.path not in (proposed or ())}
-    pairs = {path: one.folder for path, one in best.items()} | dict(proposed or {})
-    plan = plan_moves(space, pairs, copies, {path: one.confidence for path, one in best.items()})
-    staying = (Left(one.path, one.reason or "") for one in advice if one.path not in pairs and one.path not in copies)
-    return Plan(plan.moves, [*plan.left, *staying])
 
 
 def _require(what: str, value: str, allowed: object) -> None:

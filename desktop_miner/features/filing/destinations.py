@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Iterable
 from enum import Enum
 from functools import cache
 from pathlib import Path
-from typing import Literal
 
 from desktop_miner.engine.settings import Settings
 from desktop_miner.system.files import absolute, is_inside
@@ -36,14 +35,15 @@ class Managed(Enum):
 def is_inbox(folder: str, settings: Settings) -> bool:
     """Whether it is set as an inbox, is named like one, or is the system's download folder in any language."""
     named = os.path.basename(folder).casefold() in _INBOX_NAMES
-    return named or folder == _usual("downloads") or any(folder == one.path for one in settings.inboxes)
+    return named or folder == usual_folder("downloads") or any(folder == one.path for one in settings.inboxes)
 
 
 @cache
-def _usual(which: Literal["downloads", "desktop"]) -> str | None:
+def usual_folder(which: str) -> str | None:
+    """The system's folder for downloads, desktop, documents, pictures or videos, in the user's language."""
     import platformdirs
 
-    folder = platformdirs.user_downloads_dir() if which == "downloads" else platformdirs.user_desktop_dir()
+    folder = getattr(platformdirs, f"user_{which}_dir")()
     # A desktop that has no such folder names the home folder instead.
     return None if absolute(folder) == absolute("~") else absolute(folder)
 
@@ -100,7 +100,7 @@ class Destinations:
     def rank(self, folder: str) -> int:
         """Of two copies, the one whose folder ranks lower stays: 0 is filed, 2 waits in an inbox, 1 is neither."""
         if self.allows(folder):
-            return int(os.path.basename(folder).casefold() == "desktop" or folder == _usual("desktop"))
+            return int(os.path.basename(folder).casefold() == "desktop" or folder == usual_folder("desktop"))
         waits = is_inbox(folder, self._settings) or any(self.files_subfolders(str(top)) for top in Path(folder).parents)
         return 2 if waits else 1
 

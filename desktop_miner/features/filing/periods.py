@@ -12,6 +12,8 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
+from desktop_miner.engine.store.catalog import OwnDocument
+from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.text.dates import MONTHS, resolve_dates
 from desktop_miner.engine.text.languages import ENGLISH
 from desktop_miner.values.filing import YEAR
@@ -24,6 +26,7 @@ _DOTTED_DATE = re.compile(r"(?<!\d)\d\d?\.\d\d?\.(?=\d{4}(?!\d))")
 _YEAR_AND_MONTH = re.compile(r"(?<!\d)(?:19|20)\d\d[-_. ]?(0[1-9]|1[0-2])(?:[-_. ]?[0-3]\d)?(?!\d)")
 _TWO_YEARS = re.compile(r"(?<!\d)((?:19|20)\d\d) ?[-–/_] ?((?:19|20)?\d\d)(?![\d/-])")
 _YEARS_AHEAD = 1
+_TEXT_READ = 5000
 MONTH, NEXT_YEAR, NEXT_YEAR_SHORT = "{month}", "{next year}", "{next yy}"
 
 _MONTH = re.compile(r"[-_. /\\](?P<month>(?P<number>0[1-9]|1[0-2])(?:[-_. ]+(?P<name>\w+))?|(?P<alone>\w+))(?=$|[/\\])")
@@ -153,6 +156,11 @@ def period_reader(subject: str) -> PeriodReader:
     if MONTH in subject:
         return month_of
     return span_of if NEXT_YEAR in subject or NEXT_YEAR_SHORT in subject else year_of
+
+
+def period_of(index: Index, path: str, known: OwnDocument | None, modified: float, reader: PeriodReader) -> Period:
+    text = index.texts.text(known.document, 0, 1)[1][:_TEXT_READ] if known else ""
+    return reader(os.path.basename(path), text, known.date if known else None, modified)
 
 
 def _all_dated(folders: Collection[str]) -> dict[str, _Dated]:

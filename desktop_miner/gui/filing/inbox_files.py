@@ -6,16 +6,18 @@ from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QTreeWidgetItem
 
-from desktop_miner.features.filing.review import InboxReview, SpecialGroup
+from desktop_miner.features.filing.review import Group, InboxReview, SpecialGroup
 from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.files.selection import FileSelection
 from desktop_miner.gui.filing import words
 from desktop_miner.gui.filing.tree import MOST_OPEN, Row, Tree
+from desktop_miner.gui.plain import one_line
 from desktop_miner.model import Place
 from desktop_miner.values.filing import Advice
 
 _COMMANDS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
+_NOTES = {"new": "By subject", "kind": "By kind"}
 FileRow = Row[list[Advice]]
 
 
@@ -25,12 +27,12 @@ class InboxFiles(Tree):
     """The user began to type a folder's name."""
 
     def __init__(self, context: Context, review: InboxReview) -> None:
-        super().__init__("Files to file", ["File", "Confidence"], (0, 130))
+        super().__init__("Files to file", ["File", "Confidence"], (0, 140))
         self._context, self._review = context, review
         self._lines: dict[str, FileRow] = {}
-        self._places: dict[str, str | SpecialGroup] = {}
+        self._places: dict[str, Group] = {}
         """Each file's group, in the order of the list."""
-        self._headings: dict[str | SpecialGroup, FileRow] = {}
+        self._headings: dict[Group, FileRow] = {}
         self.selection = FileSelection(self, context, self._places_at)
         self.selection.open_keys = ("Ctrl+O", "")
         self.itemChanged.connect(self._on_ticked)
@@ -42,8 +44,11 @@ class InboxFiles(Tree):
         return line.value[0] if isinstance(line, Row) else None
 
     def selected(self) -> list[Advice]:
+        return list({one.path: one for line in self._selected_lines() for one in line.value}.values())
+
+    def _selected_lines(self) -> list[FileRow]:
         lines: Sequence[object] = self.selectedItems() or [*filter(None, [self.currentItem()])]
-        return list({one.path: one for line in lines if isinstance(line, Row) for one in line.value}.values())
+        return [line for line in lines if isinstance(line, Row)]
 
     def after_selection(self) -> str | None:
         """The next file that is not selected."""
@@ -80,16 +85,18 @@ class InboxFiles(Tree):
 
     def show_ticks(self) -> None:
         with QSignalBlocker(self):
-            for line in (*self._lines.values(), *self._headings.values()):
-                self._show_tick(line)
+            for line in self._lines.values():
+                self._show_file(line)
+            for line in self._headings.values():
+                self._show_heading(line)
         self.decided.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         text, plain = event.text(), not event.modifiers() & _COMMANDS
         if plain and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
-            files = self.selected()
-            taken = all(one.path in self._review.accepted for one in files)
-            self._review.accept(files, event.key() != Qt.Key.Key_Space or not taken)
+            taken = all(one.path in self._review.accepted for one in self.selected())
+            for line in self._selected_lines():
+                self._decide(line, event.key() != Qt.Key.Key_Space or not taken)
             self.show_ticks()
             if event.key() != Qt.Key.Key_Space:
                 self._advance()
@@ -116,16 +123,18 @@ class InboxFiles(Tree):
 
     def _on_ticked(self, line: QTreeWidgetItem) -> None:
         if isinstance(line, Row):
-            self._review.accept(line.value, line.ticked)
+            self._decide(line, line.ticked)
             self.show_ticks()
 
-    def _group(self, place: str | SpecialGroup, files: list[Advice]) -> FileRow:
+    def _decide(self, line: FileRow, on: bool) -> None:
+        if on and not line.parent():
+            self._review.accept_group(line.value)
+        else:
+            self._review.accept(line.value, on)
+
+    def _group(self, place: Group, files: list[Advice]) -> FileRow:
         name = place.value if isinstance(place, SpecialGroup) else words.trail_of(place, self._context)
-        new = any(one.new and one.folder == place for one in files[0].suggestions)
-        new |= self._review.survey.proposed.get(files[0].path) == place
-        sure = sum(one.sure for one in files)
-        note = f"{sure:,} of {len(files):,} sure" if sure else wording.count(len(files), "file")
-        group = Row(files, f"{name}  (new folder)" if new else name, note, heading=True)
+        group = Row(files, f"{name}  (new folder)" if self._review.steps[files[0].path].new else name, heading=True)
         group.explain(0, name)
         group.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
         return group
@@ -135,12 +144,13 @@ class InboxFiles(Tree):
         if group.childCount():
             return
         for one in group.value:
-            fitting = next((each for each in one.suggestions if each.folder == self._places[one.path]), None)
-            note = words.confidence(fitting) if fitting else ""
-            if fitting and one.sure and fitting is one.suggestions[0] and not fitting.rule:
+            step = self._review.steps[one.path]
+            fitting = next((each for each in one.suggestions if each.folder == step.folder), None)
+            note = words.confidence(fitting) if fitting and step.action == "folder" else _NOTES.get(step.action, "")
+            if fitting and self._review.is_sure(one) and not fitting.rule:
                 note += "  sure"
-            line = self._lines[one.path] = Row([one], wording.file_name(one.path) + "/" * one.is_folder, note)
-            self._show_tick(line)
+            line = self._lines[one.path] = Row([one], "", note)
+            self._show_file(line)
         group.addChildren([self._lines[one.path] for one in group.value])
 
     def _line_of(self, path: str) -> FileRow | None:
@@ -148,6 +158,19 @@ class InboxFiles(Tree):
         group = self._headings.get(self._places.get(path, ""))
         return self._lines[path] if group and group.isExpanded() else group
 
-    def _show_tick(self, line: FileRow) -> None:
-        if self._review.can_accept(line.value[0]):
-            line.tick_share(sum(one.path in self._review.accepted for one in line.value), len(line.value))
+    def _show_file(self, line: FileRow) -> None:
+        advice = line.value[0]
+        name = self._review.name(advice.path)
+        text = wording.file_name(advice.path) + "/" * advice.is_folder + (f"  →  {name}" if name else "")
+        line.setText(0, one_line(text))
+        line.explain(0, text)
+        if self._review.can_accept(advice):
+            line.tick(advice.path in self._review.accepted)
+
+    def _show_heading(self, line: FileRow) -> None:
+        files, review = line.value, self._review
+        accepted, sure = sum(one.path in review.accepted for one in files), sum(map(review.is_sure, files))
+        share = f"{accepted or sure:,} of {len(files):,} {'accepted' if accepted else 'sure'}"
+        line.setText(1, share if accepted or sure else wording.count(len(files), "file"))
+        if review.can_accept(files[0]):
+            line.tick_share(accepted, len(files))

@@ -6,8 +6,9 @@ from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
+from desktop_miner.errors import MinerError
 from desktop_miner.features.filing.api import Filing
 from desktop_miner.features.filing.review import InboxReview
 from desktop_miner.gui import wording
@@ -19,6 +20,7 @@ from desktop_miner.gui.filing.picker import FolderPicker
 from desktop_miner.gui.filing.plan_dialog import review_plan
 from desktop_miner.gui.filing.suggestions import MOST_SHOWN, SuggestionList
 from desktop_miner.gui.long_work import LongWork, feature_job
+from desktop_miner.gui.plain import one_line
 from desktop_miner.gui.preview.pane import PreviewPane
 from desktop_miner.gui.preview.panes import Panes
 from desktop_miner.gui.preview.section import Subject
@@ -29,8 +31,9 @@ from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.gui.widgets.message import Message
 from desktop_miner.library import Library
 from desktop_miner.model import Hit, Place, Progress
-from desktop_miner.values.filing import InboxSurvey
+from desktop_miner.values.filing import Advice, InboxSurvey, Plan
 
+_NAMING = {"on": "Suggested", "off": "Only those I type"}
 _CALM_MS, _BUSY_MS = 1000, 20_000
 """How long after a change the advice is renewed: when idle, and while the index is being built."""
 
@@ -48,6 +51,17 @@ class InboxTab(QWidget):
 
         self._chooser = Button("Choose an inbox", self._offer_inboxes).with_icon(theme, "folder")
         self.method = Choice(theme, "Method", words.METHODS, context.preferences.choice("filing", words.METHODS))
+        self._names = Choice(theme, "New names", _NAMING, context.preferences.choice("filing-names", _NAMING))
+        self._regroup_next = False
+        """The user has asked for other advice, so the list may change when it comes."""
+        self.review.renaming = self._names.value == "on"
+        self._regroup = Button("Use newer suggestions", self._use_newest, "link")
+        self._naming: str | None = None
+        """The file whose new name is in the field."""
+        self.new_name = QLineEdit(placeholderText="Keeps its name")
+        self.new_name.setAccessibleName("New name")
+        self.new_name.setToolTip(f"The file gets this name when it is filed ({key_names('Alt+N')})")
+        self._name_row = frame(row(Label("New name", "muted"), self.new_name, grow=self.new_name, margins=(0, 4, 6, 0)))
         self._all_sure = Button("Accept all sure", self._accept_sure)
         self._plan_button = Button("Review plan", self._review_plan, "primary")
         self._plan_button.setToolTip(key_names("Ctrl+Return"))
@@ -56,11 +70,14 @@ class InboxTab(QWidget):
         self.files = InboxFiles(context, self.review)
         self._name, self.reasons = Line(role="caption"), SuggestionList(context, "File here", self._send, keys=True)
         self.preview = PreviewPane(context)
-        keys = "Enter accepts a file or a group. Type to pick or make another folder."
-        hint = frame(row(Label(keys, "muted", wrap=True), margins=(14, 6, 14, 6)), "footer")
+        keys = Label("Enter accepts a file or a group. Type to pick or make another folder.", "muted", wrap=True)
+        hint = frame(row(keys, self._regroup, grow=keys, margins=(14, 6, 14, 6)), "footer")
         other = Button("Other folder…", self._pick, "link")
         why = frame(
-            column(row(self._name, other, grow=self._name), self.reasons, spacing=2, margins=(14, 10, 8, 8)), "bar"
+            column(
+                row(self._name, other, grow=self._name), self.reasons, self._name_row, spacing=2, margins=(14, 10, 8, 8)
+            ),
+            "bar",
         )
         left = frame(column(self.files, hint, spacing=0, grow=self.files), "sheet")
         right = frame(column(why, self.preview, spacing=0, grow=self.preview))
@@ -68,19 +85,24 @@ class InboxTab(QWidget):
         self._body = QStackedWidget()
         self._body.addWidget(self.message)
         self._body.addWidget(self._sides)
-        advanced = Advanced(theme, self.method, icon_only=True)
+        advanced = Advanced(theme, self.method, self._names, icon_only=True)
         bar = frame(
             row(self._chooser, advanced, None, self._all_sure, self._plan_button, margins=(14, 7, 14, 8)), "bar"
         )
         self.setLayout(column(bar, self._meter, self._body, spacing=0, grow=self._body))
 
         self.method.changed.connect(self._on_method)
+        self._names.changed.connect(self._on_naming)
+        self.new_name.editingFinished.connect(self._take_name)
+        self.new_name.returnPressed.connect(self.files.setFocus)
+        context.actions.changed.connect(self._on_action)
         self.files.decided.connect(self._count)
         self.files.typed.connect(self._pick)
         self.files.currentItemChanged.connect(self._show_current)
         self.files.itemDoubleClicked.connect(self._open)
         shortcut(self, "Ctrl+Return", self._plan_button.click)
         shortcut(self, "Ctrl+Shift+A", self._all_sure.click)
+        shortcut(self, "Alt+N", self._edit_name)
         shortcut(self, "Ctrl+O", self._open)
         for number in range(MOST_SHOWN):
             shortcut(self, f"Alt+{number + 1}", partial(self._send_to_choice, number))
@@ -131,8 +153,19 @@ class InboxTab(QWidget):
         self._ask()
 
     def _on_method(self) -> None:
+        self._regroup_next = True
         self._context.preferences.set("filing", self.method.value)
         self._ask()
+
+    def _on_naming(self) -> None:
+        self.review.renaming = self._names.value == "on"
+        self._context.preferences.set("filing-names", self._names.value)
+        self.files.show_ticks()
+        self._show_current()
+
+    def _use_newest(self) -> None:
+        self.review.regroup()
+        self.files.refill()
 
     def _renew(self) -> None:
         # A new job would cancel the learning that is under way.
@@ -176,6 +209,9 @@ class InboxTab(QWidget):
         if survey != self.review.survey:
             self.review.update(survey)
             self.files.refill()
+        if self._regroup_next:
+            self._regroup_next = False
+            self._use_newest()
         if survey.advice:
             self._body.setCurrentWidget(self._sides)
             if first and self.isVisible():
@@ -190,21 +226,52 @@ class InboxTab(QWidget):
         ):
             button.set_label(f"{text} ({count:,})" if count else text)
             button.setEnabled(count > 0)
+        self._regroup.setVisible(bool(self.review.outdated()))
 
     def _accept_sure(self) -> None:
         self.review.accept(self.review.sure())
         self.files.show_ticks()
 
     def _show_current(self) -> None:
-        if advice := self.files.current_file():
+        self._show_name(advice := self.files.current_file())
+        if advice:
+            step = self.review.steps[advice.path]
             self._name.setText(f"Where {wording.file_name(advice.path)} belongs")
-            self.reasons.tell(advice.reason or "", advice.plausible[:MOST_SHOWN])
+            self.reasons.tell(
+                (advice.reason or "") if step.action == "folder" else step.reason, advice.plausible[:MOST_SHOWN]
+            )
             self._hit.call(lambda library: library.clusters.hits([Place(advice.path)]), self._show_hit, ignore)
         else:
             self._name.setText("")
             self.reasons.tell("")
             self._hit.cancel()
             self.preview.show_subject(None)
+
+    def _show_name(self, advice: Advice | None) -> None:
+        """A refresh of the list leaves alone what is being typed."""
+        path = advice.path if advice and self.review.steps[advice.path].folder else None
+        if path != self._naming:
+            self._take_name()
+        if path != self._naming or not self.new_name.isModified():
+            self._naming = path
+            self.new_name.setText(one_line((path and self.review.name(path)) or ""))
+            self.new_name.setCursorPosition(0)
+        self._name_row.setVisible(path is not None)
+
+    def _edit_name(self) -> None:
+        if self._naming:
+            self.new_name.setFocus()
+            self.new_name.setSelection(0, len(os.path.splitext(self.new_name.text())[0]))
+
+    def _take_name(self) -> None:
+        if self.new_name.isModified() and self._naming in self.review.steps:
+            self.new_name.setModified(False)
+            try:
+                self.review.rename(self._naming, self.new_name.text().strip())
+            except MinerError as error:
+                self._context.notify(str(error))
+            self.new_name.setText(one_line(self.review.name(self._naming) or ""))
+            self.files.show_ticks()
 
     def _show_hit(self, hits: list[Hit]) -> None:
         self.preview.show_subject(Subject(hits[0]) if hits else None)
@@ -217,19 +284,25 @@ class InboxTab(QWidget):
 
     def _pick(self, typed: str = "") -> None:
         files, following = self.files.selected(), self.files.after_selection()
+        picked = partial(self._send_all, files, following)
+        FolderPicker(self, self._context, self.review.survey.base or self.inbox or "", picked).ask(typed)
 
-        def send(folder: str) -> None:
-            self.review.send(files, folder)
-            self.files.refill(following)
+    def _send_all(self, files: list[Advice], following: str | None, folder: str) -> None:
+        """The new names follow those in the folder."""
 
-        FolderPicker(self, self._context, self.review.survey.base or self.inbox or "", send).ask(typed)
+        def named(names: dict[str, str]) -> None:
+            self.review.propose_names(folder, names)
+            self.files.show_ticks()
+            self._show_name(self.files.current_file())
+
+        self.review.send(files, folder)
+        self.files.refill(following)
+        self._context.workers.slow(lambda library: library.filing.names((one.path, folder) for one in files), named)
 
     def _send(self, folder: str) -> None:
         """The suggestions shown are one file's, so with a heading selected only that file is sent."""
         if advice := self.files.current_file():
-            following = self.files.after_selection()
-            self.review.send([advice], folder)
-            self.files.refill(following)
+            self._send_all([advice], self.files.after_selection(), folder)
 
     def _send_to_choice(self, number: int) -> None:
         advice = self.files.current_file()
@@ -237,8 +310,19 @@ class InboxTab(QWidget):
             self._send(one.folder)
 
     def _review_plan(self) -> None:
+        self._take_name()
         review, title = self.review, f"Organize {wording.file_name(self.inbox or '')}"
-        review_plan(self, self._context, review.pairs(), title, self._on_moved, review.copies(), review.suggested())
+        choices = review.copies(), review.suggested(), review.names()
+        review_plan(self, self._context, review.pairs(), title, self._on_moved, *choices)
+
+    def _on_action(self, done: Plan) -> None:
+        """A file that was renamed keeps its row."""
+        renamed = {move.source: move.target for move in done.moves if move.kind == "rename"}
+        if renamed.keys() & self.review.steps.keys():
+            current = self.files.current_file()
+            self.review.follow(renamed)
+            self.files.refill(renamed.get(current.path) if current else None)
+            self._ask(quietly=True)
 
     def _on_moved(self) -> None:
         self.review.accepted.clear()

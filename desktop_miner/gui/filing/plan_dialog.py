@@ -8,6 +8,8 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QDialog, QTreeWidgetItem, QWidget
 
+from desktop_miner.errors import MinerError
+from desktop_miner.features.actions.api import require_name
 from desktop_miner.features.filing.api import Filing
 from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
@@ -17,7 +19,7 @@ from desktop_miner.gui.filing.tree import MOST_OPEN, Row, Tree
 from desktop_miner.gui.long_work import LongWork, feature_job
 from desktop_miner.gui.plain import one_line
 from desktop_miner.gui.widgets.buttons import Button, Handler, shortcut
-from desktop_miner.gui.widgets.dialogs import ask_text, fit_window
+from desktop_miner.gui.widgets.dialogs import ask_name, ask_text, fit_window
 from desktop_miner.gui.widgets.labels import Banner, Label, ProgressBar
 from desktop_miner.gui.widgets.layout import column, row
 from desktop_miner.model import Progress
@@ -35,9 +37,10 @@ def review_plan(
     changed: Handler | None = None,
     trash: Pairs = (),
     suggested: Mapping[str, str] | None = None,
+    names: Mapping[str, str] | None = None,
 ) -> "PlanDialog":
     """`pairs` are files and their folders; see `Filing.plan` and `apply`. `changed` follows a move or an undo."""
-    dialog = PlanDialog(parent, context, title, changed, dict(pairs), dict(trash), suggested or {})
+    dialog = PlanDialog(parent, context, title, changed, dict(pairs), dict(trash), suggested or {}, dict(names or {}))
     dialog.open()
     return dialog
 
@@ -62,10 +65,11 @@ class PlanDialog(QDialog):
         pairs: dict[str, str],
         trash: dict[str, str],
         suggested: Mapping[str, str],
+        names: dict[str, str],
     ) -> None:
         super().__init__(parent.window())
         self._context, self._changed = context, changed
-        self._pairs, self._trash, self._suggested = pairs, trash, suggested
+        self._pairs, self._trash, self._suggested, self._names = pairs, trash, suggested, names
         self._unticked: set[str] = set()
         self._plan, self._open, self._asked = Plan(), True, 0
         self._batch = 0
@@ -75,7 +79,7 @@ class PlanDialog(QDialog):
 
         self.summary = Label(role="muted", wrap=True)
         self.warning = Banner(context.theme)
-        self.tree = Tree("Planned moves", ["Into", "Note"], (430, 0))
+        self.tree = Tree("Planned moves", ["Into", "Note"], (340, 0))
         self._meter = ProgressBar("Progress")
         self._rename = Button("Rename folder…", self._ask_name)
         self._change = Button("Other folder…", self._ask_folder)
@@ -109,10 +113,10 @@ class PlanDialog(QDialog):
 
     def _replan(self) -> None:
         self._asked = asked = self._asked + 1
-        pairs, trash = list(self._pairs.items()), list(self._trash.items())
+        pairs, trash, names = list(self._pairs.items()), list(self._trash.items()), dict(self._names)
         self._set_busy("Making the plan…")
         self._context.workers.slow(
-            lambda library: library.filing.plan(pairs, trash),
+            lambda library: library.filing.plan(pairs, trash, names),
             lambda plan: self._show_plan(plan) if self._open and asked == self._asked else None,
             lambda message: self._failed(message) if self._open else None,
         )
@@ -156,12 +160,16 @@ class PlanDialog(QDialog):
 
     def _line(self, move: Move) -> PlanRow:
         old, new = wording.file_name(move.source), wording.file_name(move.target)
-        note = "" if old == new else f"The name is taken, so it becomes {new}"
+        taken = os.path.basename(move.target) != self._names.get(move.source, os.path.basename(move.source))
+        note = f"The name is taken, so it becomes {new}" if taken else f"Becomes {new}" * (old != new)
+        note = wording.joined(note, ", ".join(move.tags) and f"Tagged {', '.join(move.tags)}")
         if move.trash:
-            note = f"A copy of {wording.trail(move.target, self._context.monitor.indexing.folders)}"
+            kept = wording.trail(move.target, self._context.monitor.indexing.folders)
+            note = f"A copy of {kept}" if move.identical else f"Unpacked in {kept}"
         elif move.companion_of:
             note = f"Goes with {wording.file_name(move.companion_of)}"
         line = Row([move.companion_of or move.source], old, note)
+        line.explain(1, note)
         if not move.companion_of:
             line.tick(move.source not in self._unticked)
         return line
@@ -209,8 +217,28 @@ class PlanDialog(QDialog):
     def _enable_edits(self) -> None:
         for button in (self._rename, self._change):
             button.setEnabled(bool(self._selected()))
+        self._rename.set_label("Rename file…" if self._on_a_file() else "Rename folder…")
+
+    def _on_a_file(self) -> bool:
+        line = self.tree.currentItem()
+        return line is not None and line.parent() is not None
+
+    def _ask_file_name(self, source: str) -> None:
+        def rename(name: str) -> None:
+            try:
+                require_name(name)
+            except MinerError as error:
+                self.warning.say(str(error))
+            else:
+                self._names[source] = name
+                self._replan()
+
+        ask_name(self, "File it under the name", self._names.get(source, os.path.basename(source)), "Rename", rename)
 
     def _ask_name(self) -> None:
+        if self._on_a_file():
+            self._ask_file_name(self._selected()[0])
+            return
         folder = self._pairs[self._selected()[0]]
         sources = [source for source, each in self._pairs.items() if each == folder]
 

@@ -1,17 +1,16 @@
 """The Auto-filing tab: inboxes, rules, and the limits on destinations."""
 
-import os
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QBoxLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QWidget
 
 from desktop_miner.engine.settings import Settings
 from desktop_miner.gui import wording
 from desktop_miner.gui.calls import Job
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.filing import words
-from desktop_miner.gui.filing.picker import FolderPicker
+from desktop_miner.gui.filing.rule_editor import RuleEditor
 from desktop_miner.gui.library.card import setting
 from desktop_miner.gui.widgets.buttons import Button, Menu, Switch, icon_button
 from desktop_miner.gui.widgets.dialogs import confirm, pick_folder
@@ -25,8 +24,8 @@ _INBOXES = (
     "A file that you bring back is never taken again."
 )
 _RULES = (
-    "A search and a folder. Rules are tried in order, before any suggestion, and a file needs all the words. "
-    "In the folder's name, {year} stands for the file's year."
+    "A search, with a folder, a new name or tags. Rules are tried in order, before any suggestion, and a file needs "
+    "all the words. Folder and name may hold {from}, {type}, {date}, {year}, {month} and {reference}."
 )
 _LIMITS = (
     "Source trees, apps' own libraries and inboxes are never suggested. "
@@ -36,7 +35,7 @@ _MARK_VERBS: dict[FolderMark, str] = {
     "barred": "Never suggest a folder…",
     "only": "Suggest only inside a folder…",
     "allowed": "Let auto-filing enter a synced folder or volume…",
-    "backup": "FolderMark a folder as a backup…",
+    "backup": "Mark a folder as a backup…",
 }
 Choices = tuple[Settings, list[tuple[str, FolderMark]], str | None]
 
@@ -47,15 +46,13 @@ class SettingsTab(QWidget):
         self._context, self._worker = context, context.workers.new()
         self._shown: Choices | None = None
         self._inboxes, self._rules, self._marks = (column(spacing=2) for _ in range(3))
-        self.query = QLineEdit(placeholderText="invoice from:acme ext:pdf")
-        self.query.setAccessibleName("A new rule's search")
-        self.query.returnPressed.connect(self._ask_rule_folder)
+        self.new_rule = RuleEditor(context)
+        self.new_rule.added.connect(self.refresh)
         self._mark = Button("Add a limit…", self._offer_marks)
         add = Button("Add an inbox…", lambda: pick_folder(self, "Choose an inbox", partial(self._set_inbox, None)))
-        new_rule = row(self.query, Button("Choose its folder…", self._ask_rule_folder), grow=self.query)
         cards = (
             _card(setting("Inboxes", _INBOXES, add), self._inboxes),
-            _card(setting("Rules", _RULES), self._rules, new_rule),
+            _card(setting("Rules", _RULES), self._rules, self.new_rule),
             _card(setting("Destinations", _LIMITS, self._mark), self._marks),
         )
         self.setLayout(column(scrolling(column(centred(column(*cards, spacing=14), 860), None, margins=18))))
@@ -70,7 +67,7 @@ class SettingsTab(QWidget):
     def _show(self, choices: Choices) -> None:
         if choices == self._shown:
             return
-        self._shown, (settings, marks, _) = choices, choices
+        self._shown, (settings, marks, self.new_rule.base) = choices, choices
         for rows in (self._inboxes, self._rules, self._marks):
             clear(rows)
         for inbox in settings.inboxes:
@@ -80,9 +77,17 @@ class SettingsTab(QWidget):
             # It shows what is saved, and the user may yet cancel.
             switch.clicked.connect(lambda _on, switch=switch, saved=inbox.auto: switch.setChecked(saved))
             remove = partial(_remove_inbox, inbox.path)
-            self._add_row(self._inboxes, name, remove, Label("Auto-filing", "muted"), switch)
+            renames = QCheckBox("Also rename")
+            renames.setAccessibleName(f"Also rename in {name}")
+            renames.setToolTip("Auto-filing replaces names that mean nothing, such as scan0001.pdf.")
+            renames.setChecked(inbox.rename)
+            renames.setEnabled(inbox.auto)
+            renames.clicked[bool].connect(partial(self._set_renaming, inbox.path))  # type: ignore[index]
+            self._add_row(self._inboxes, name, remove, Label("Auto-filing", "muted"), switch, renames)
         for number, rule in enumerate(settings.rules, 1):
-            text = f"{number}.  {rule.query}   →   {words.trail_of(rule.to, self._context)}"
+            folder, tags = rule.to and words.trail_of(rule.to, self._context), ", ".join(rule.tags)
+            effects = wording.joined(folder, rule.name and f"named {rule.name}", tags and f"tagged {tags}")
+            text = f"{number}.  {rule.query}   →   {effects}"
             show = Button("Search", partial(self._context.search, rule.query), "link")
             self._add_row(self._rules, text, partial(_remove_rule, number), show)
         for path, mark in marks:
@@ -108,16 +113,8 @@ class SettingsTab(QWidget):
     def _set_inbox(self, auto: bool | None, folder: str) -> None:
         self._change(lambda library: library.filing.set_inbox(folder, auto), self._context.monitor.refresh)
 
-    def _ask_rule_folder(self) -> None:
-        if not (query := self.query.text().strip()):
-            self._context.notify("First type the search that the rule's files must match.")
-            self.query.setFocus()
-            return
-
-        def add(folder: str) -> None:
-            self._change(lambda library: library.filing.add_rule(query, folder), self.query.clear)
-
-        FolderPicker(self, self._context, (self._shown and self._shown[2]) or os.path.expanduser("~"), add).ask()
+    def _set_renaming(self, folder: str, on: bool) -> None:
+        self._change(lambda library: library.filing.set_inbox(folder, rename=on))
 
     def _offer_marks(self) -> None:
         menu = Menu(self.window(), "Limits")

@@ -34,3 +34,14 @@ def tree(folder):
         and (path.read_bytes(), os.stat(path).st_mtime_ns, os.stat(path).st_mode)
         for path in folder.rglob("*")
     }
+
+
+def statement(month):
+    return (
+        f"Millbrook Savings Bank\n\nStatement date: 16.{month:02}.2024\n\nAccount statement\n"
+        f"Brought forward {month * 120}.50\nSalary and direct debits\nTotal {month * 130}.10\n"
+    )
+
+
+def statements():
+    return {f"Statements/Statement_2024-{month:02}.txt": statement(month) for month in range(1, 9)}
