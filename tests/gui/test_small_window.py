@@ -1,7 +1,7 @@
 """The window at its smallest size, 640 by 420."""
 
 import pytest
-from PySide6.QtWidgets import QAbstractButton
+from PySide6.QtWidgets import QAbstractButton, QScrollArea
 
 from desktop_miner.gui.page import PAGES
 from desktop_miner.gui.widgets.tabs import Tabs
@@ -66,4 +66,5 @@ def test_the_help_card_stays_inside_the_window(small):
     small.wait(small.app.activePopupWidget)
     card = small.app.activePopupWidget()
     assert small.window.geometry().contains(card.geometry())
+    assert card.findChild(QScrollArea).horizontalScrollBar().maximum() == 0
     card.close()

@@ -18,7 +18,8 @@ from desktop_miner.gui.context import Context
 from desktop_miner.gui.filing.plan_dialog import review_plan
 from desktop_miner.gui.long_work import LongWork
 from desktop_miner.gui.page import Page
-from desktop_miner.gui.preview.pane import PreviewPane, side_by_side
+from desktop_miner.gui.preview.pane import PreviewPane
+from desktop_miner.gui.preview.panes import Panes
 from desktop_miner.gui.preview.section import Subject
 from desktop_miner.gui.widgets.buttons import Handler
 from desktop_miner.gui.widgets.dialogs import pick_folder
@@ -47,9 +48,7 @@ class ClustersPage(Page):
         for widget in (self.views, self.contents):
             left.addWidget(widget)
         left.setSizes([6800, 3200])
-        panes = side_by_side(frame(column(left), "sheet"), self.preview, context.preferences, "cluster_panes")
-        if context.preferences.layout("cluster_panes").isEmpty():
-            panes.setSizes([6200, 3800])
+        panes = Panes(frame(column(left), "sheet"), self.preview, context.preferences, "cluster_panes", share=62)
         self.setLayout(column(self.bar, panes, spacing=0, grow=panes))
         self.setAcceptDrops(True)
         self._connect()

@@ -16,8 +16,8 @@ class Panes(QWidget):
     flipped = Signal(bool)
     """Whether the preview stands in the list's place."""
 
-    def __init__(self, files: QWidget, preview: QWidget, preferences: Preferences, key: str) -> None:
-        """The divider's position is saved under the preference `key`."""
+    def __init__(self, files: QWidget, preview: QWidget, preferences: Preferences, key: str, share: int = 51) -> None:
+        """The list starts with `share` percent of the width. The divider is saved under the preference `key`."""
         super().__init__()
         self._files, self._preview = files, preview
         self._folded = self._previewing = False
@@ -25,16 +25,13 @@ class Panes(QWidget):
         for widget in (files, preview):
             widget.setMinimumWidth(_NARROWEST)
             splitter.addWidget(widget)
-        splitter.setSizes([5100, 4900])
+        splitter.setSizes([100 * share, 100 * (100 - share)])
         splitter.restoreState(preferences.layout(key))
         splitter.splitterMoved.connect(lambda: preferences.set(key, splitter.saveState()))
         self._edge = _EdgeButton(self.flip)
         self.setLayout(row(splitter, self._edge, spacing=0, grow=splitter))
         self._edge.hide()
         shortcut(self._edge, _KEYS, self.flip)
-
-    def setSizes(self, sizes: list[int]) -> None:
-        self._splitter.setSizes(sizes)
 
     def flip(self) -> None:
         self.show_preview(not self._previewing)

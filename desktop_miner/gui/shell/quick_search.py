@@ -100,7 +100,9 @@ class QuickSearch(QFrame):
     def _ask(self) -> None:
         state, self._enter = SearchState(self.box.text()), None
         if state.text.strip():
-            self._search.call(lambda library: state.find(library, 0, _MOST_HITS), self._show_results, self._say)
+            # The box and the last line take up to two rows' height.
+            limit = max(1, min(_MOST_HITS, self.screen().availableSize().height() // self._delegate.row_height - 2))
+            self._search.call(lambda library: state.find(library, 0, limit), self._show_results, self._say)
         else:
             self._search.cancel()
             self._say("Enter opens a file. Esc closes this box.")

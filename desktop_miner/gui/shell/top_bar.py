@@ -58,6 +58,8 @@ _KEYS = {
     "Ctrl+1": "First page, and so on",
     "Ctrl+Q": "Quit",
 }
+_SIDE_BY_SIDE = 125
+"""The width, in average characters, that the examples and the keys need together."""
 
 
 class Help(QFrame):
@@ -72,12 +74,12 @@ class Help(QFrame):
         examples = [(Button(query, partial(self._try, query), "link"), text) for query, text in EXAMPLES.items()]
         keys = [(Label(key_names(keys)), text) for keys, text in _KEYS.items()]
         left = column(Label("Click an example to try it", "strong"), _table(examples))
-        right = column(Label("Keys", "strong"), _table(keys))
+        right = column(Label("Keys", "strong"), _table(keys), None)
         # In a small window the keys go below the examples, and the card scrolls.
         room = parent.window().size() - QSize(16, parent.height() + 8)
-        wide = left.sizeHint().width() + right.sizeHint().width() + 96 <= room.width()
+        wide = room.width() >= _SIDE_BY_SIDE * self.fontMetrics().averageCharWidth()
         content = (row if wide else column)(left, right, spacing=36, margins=18)
-        area = scrolling(content, "")
+        area = scrolling(content, "sheet")
         self.setLayout(column(area, margins=1))
         self.setFixedSize((content.sizeHint() + QSize(20, 4)).boundedTo(room))
 

@@ -21,7 +21,7 @@ from desktop_miner.model import Facet, Facets
 from desktop_miner.values.folders import FolderOffer
 
 _FINDS_A_ROW = 3
-_TALL = 640
+_TALL = 560
 
 
 class WelcomePage(Page):
@@ -37,16 +37,17 @@ class WelcomePage(Page):
         self.start = Button("Start indexing", self._start, "primary")
         self._choosing = self._build_choice()
         self._reading = self._build_progress()
-        self._logo = Glyph(context.theme, "app", size=60)
         heading = Label("Find anything in your files", "title", wrap=True)
-        promise = "Your documents are read where they are.\nNone is changed, and nothing leaves this computer."
+        promise = "Your documents are read where they are. None is changed or leaves this computer."
         lead = Label(promise, "muted", wrap=True)
         for label in (heading, lead):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        content = column(row(None, self._logo, None), 2, heading, lead, 12, self._choosing, self._reading)
-        # Outside the part that scrolls, so that a small window shows it too.
-        later = Line("You can change this later, in Library.", "muted")
-        self._footer = frame(row(centred(row(later, self.start, grow=later), 540), margins=(20, 8, 20, 8)), "footer")
+        self._title = frame(column(row(None, Glyph(context.theme, "app", size=60), None), 2, heading))
+        content = column(self._title, lead, 6, self._choosing, self._reading)
+        # Outside the part that scrolls, so that nobody starts without having seen the download's size.
+        start = row(self._meaning, 8, self.start, grow=self._meaning)
+        start.setAlignment(self.start, Qt.AlignmentFlag.AlignRight)
+        self._footer = frame(row(centred(start, 540), margins=(20, 8, 20, 8)), "footer")
         page = scrolling(column(None, centred(content, 540), None, margins=(20, 14, 20, 14)))
         self.setLayout(column(page, self._footer, spacing=0, grow=page))
         self.setAcceptDrops(True)
@@ -64,7 +65,7 @@ class WelcomePage(Page):
         self._counting.call(lambda library: library.search.facets(""), self._show_finds, ignore)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._logo.setVisible(self.height() >= _TALL)
+        self._title.setVisible(self.height() >= _TALL)
 
     def _build_choice(self) -> QWidget:
         other = Button(
@@ -76,7 +77,7 @@ class WelcomePage(Page):
         self.by_meaning.setChecked(True)
         self._download = Label(role="muted", wrap=True)
         self._meaning = frame(column(self.by_meaning, self._download, spacing=4))
-        parts = question, self._rows, frame(drop, "dropzone"), self._meaning
+        parts = question, self._rows, frame(drop, "dropzone"), Label("You can change this later, in Library.", "muted")
         return frame(column(*parts, spacing=16, margins=20), "card")
 
     def _build_progress(self) -> QWidget:
