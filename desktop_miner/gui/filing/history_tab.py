@@ -14,7 +14,7 @@ from desktop_miner.gui.filing.tree import Row, Tree
 from desktop_miner.gui.long_work import LongWork, feature_job
 from desktop_miner.gui.widgets.buttons import Button, shortcut
 from desktop_miner.gui.widgets.dialogs import confirm
-from desktop_miner.gui.widgets.labels import Banner, Label, ProgressBar
+from desktop_miner.gui.widgets.labels import Banner, Line, ProgressBar
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.gui.widgets.message import Message
 from desktop_miner.values.filing import TAG_KINDS, Batch, PastMove, Plan
@@ -37,9 +37,8 @@ class HistoryTab(QWidget):
         self._message, self._trouble = Message(context.theme), Banner(context.theme)
         self._undo, self._older = Button("Undo", self._undo_selected, "primary"), Button("Show older", self._show_older)
         erase = Button("Erase history…", self._ask_to_erase, "quiet")
-        tools = row(
-            self._undo, Label("Select batches, or open one and select files.", "muted"), None, self._older, erase
-        )
+        hint = Line("Select batches, or open one and select files.", "muted")
+        tools = row(self._undo, hint, self._older, erase, grow=hint)
         self._listing = frame(column(tools, self._trouble, self._meter, self.tree, margins=(14, 7, 14, 0)), "sheet")
         self._stack = QStackedWidget()
         self._stack.addWidget(self._message)

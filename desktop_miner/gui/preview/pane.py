@@ -20,7 +20,6 @@ from desktop_miner.gui.preview.header import Header
 from desktop_miner.gui.preview.matches import Position
 from desktop_miner.gui.preview.members import MembersView
 from desktop_miner.gui.preview.page_view import PageView
-from desktop_miner.gui.preview.panes import Panes
 from desktop_miner.gui.preview.section import Section, Subject
 from desktop_miner.gui.preview.sensitivity import SecretsBar, Sensitivity
 from desktop_miner.gui.preview.similar import Similar
@@ -348,6 +347,3 @@ def _state_note(preview: Preview, offline: bool) -> str | None:
     if preview.state == State.INDEXED:
         return None
     return f"{wording.STATES[preview.state]}. {wording.sentence(preview.reason or '')}".strip()
-
-
-side_by_side = Panes
