@@ -136,7 +136,7 @@ class WatcherLoop:
             self._scan_due()
             if self._indexer.busy:
                 before = self._space.index.counter("generation")
-                self._indexer.step(_BUSY_TURN, spare_a_core=True)
+                self._indexer.step(_BUSY_TURN)
                 if self._space.index.counter("generation") != before:
                     self._timers.set("upkeep")
             # OCR can take days, and must not keep filing or the purge waiting.

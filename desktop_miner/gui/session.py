@@ -12,6 +12,7 @@ from pathlib import Path
 from PySide6.QtCore import QSocketNotifier, QTimer
 from PySide6.QtWidgets import QApplication
 
+from desktop_miner.engine.store.database import share_cache
 from desktop_miner.gui.calls import Workers
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.instance import StartRequest
@@ -20,11 +21,17 @@ from desktop_miner.gui.shell.quick_search import QuickSearch
 from desktop_miner.gui.shell.tray import Tray
 from desktop_miner.gui.theme import Theme
 from desktop_miner.gui.window import Window
+from desktop_miner.system import memory
+
+_PAGE_CACHE = 24 << 20
+"""For all threads together. Each would otherwise fill a cache of its own with the same pages."""
 
 
 class Session:
     def __init__(self, app: QApplication, home: Path) -> None:
         self._app = app
+        memory.share_heap()
+        share_cache(_PAGE_CACHE)
         preferences = Preferences(home)
         self.context = Context(Workers(home), preferences, Theme(app, preferences))
         self.window = Window(self.context)

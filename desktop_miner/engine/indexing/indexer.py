@@ -97,13 +97,13 @@ class Indexer:
             self._sent_to_ocr.update(jobs)
             self._queue([job._replace(ocr_languages=chosen) for job in jobs])
 
-    def step(self, timeout: float, spare_a_core: bool = False) -> None:
+    def step(self, timeout: float) -> None:
         """Keep the workers fed, and store what they have read. Waits at most `timeout` for them."""
-        self._feed(spare_a_core)
+        self._feed()
         self._report(self._backlog.progress("reading" if self.reading else "ocr"))
         finished = self._pool.finished(timeout)
         try:
-            self._feed(spare_a_core)
+            self._feed()
             while finished:
                 self._store_task(finished[0])
                 finished.pop(0).remove_spool()
@@ -159,10 +159,11 @@ class Indexer:
         self._backlog.add([job for job in jobs if not job.path.startswith(inboxes)], first)
         self._backlog.add([job for job in jobs if job.path.startswith(inboxes)], first=True)
 
-    def _feed(self, spare_a_core: bool) -> None:
+    def _feed(self) -> None:
         pool = self._pool
         while len(pool.tasks) < 2 * pool.size:
-            room_for_ocr = sum(task.is_ocr for task in pool.tasks) < pool.size - spare_a_core
+            in_ocr = sum(task.is_ocr for task in pool.tasks)
+            room_for_ocr = not in_ocr or in_ocr < pool.ocr_size
             if not (chunk := self._backlog.next_chunk(pool.size, room_for_ocr)):
                 return
             try:

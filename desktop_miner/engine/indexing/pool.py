@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent import futures
 from contextlib import closing
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from itertools import count
 from pathlib import Path
 
@@ -18,10 +18,12 @@ from desktop_miner.engine.store.text_segment import IdClaims
 from desktop_miner.errors import MinerError
 from desktop_miner.model import State
 from desktop_miner.reasons import because, worded
-from desktop_miner.system import log, processes
+from desktop_miner.system import log, memory, processes
 from desktop_miner.system.children import NO_STEP, Child, ChildDiedError
 from desktop_miner.system.files import remove_tree
 
+_MEMORY_FOR_OCR = 1536 << 20
+"""One worker runs OCR for each time that the computer has this much."""
 _SHARED_TASK_SECONDS = 4.0
 """Seconds, and two more per megabyte, for which one file may hold back the others of its task."""
 
@@ -48,20 +50,27 @@ class Pool:
     """A worker starts whenever a task finds none idle. A thread for each feeds it, also while the caller is busy."""
 
     def __init__(self, home: Home, limits: Limits) -> None:
-        # Two at least, so that OCR or one slow file never holds up a file that was just saved.
+        # Two at least, so that one slow file never holds up a file that was just saved.
         self.size = max(2, processes.core_count())
         self.tasks: list[Task] = []
         self._home, self._limits = home, limits
         self._running: tuple[futures.ThreadPoolExecutor, Path] | None = None
+        self._spare = futures.ThreadPoolExecutor(1)
+        """For reading while OCR has all other workers."""
         self._workers: list[Child] = []
         self._idle: list[Child] = []
         self._numbers = count()
         self._shared_seconds = _SHARED_TASK_SECONDS
 
+    @cached_property
+    def ocr_size(self) -> int:
+        """How many workers may run OCR at once."""
+        return max(1, min(processes.core_count(), memory.installed() // _MEMORY_FOR_OCR))
+
     def warm_up(self) -> None:
         """Start all workers now, for a caller who knows that much work will come."""
         self._open()
-        for child in self._workers:
+        for child in self._workers[1:]:
             child.launch()
 
     @property
@@ -73,6 +82,8 @@ class Pool:
         if first_id:
             self.claims.claim(0, first_id)
         threads, scratch = self._open()
+        if sum(task.is_ocr for task in self.tasks) >= self.size:
+            threads = self._spare
         task = Task(jobs, scratch / f"{next(self._numbers)}.spool", self.claims if first_id else None)
         task.future = threads.submit(self._run, task)
         self.tasks.append(task)
@@ -131,10 +142,12 @@ class Pool:
         left = [job for task in self.tasks for job in task.jobs]
         if self._running is not None:
             (threads, scratch), self._running = self._running, None
-            threads.shutdown(wait=False, cancel_futures=True)
+            for executor in (threads, self._spare):
+                executor.shutdown(wait=False, cancel_futures=True)
             for child in self._workers:
                 child.close()
-            threads.shutdown()
+            for executor in (threads, self._spare):
+                executor.shutdown()
             remove_tree(scratch)
         self.tasks, self._workers, self._idle, self._shared_seconds = [], [], [], _SHARED_TASK_SECONDS
         return left
@@ -145,7 +158,9 @@ class Pool:
                 scratch = self._home.scratch_folder()
             except OSError as error:
                 raise self._home.cannot_write(error) from error
-            self._workers = [Child(partial(worker.prepare, self._limits), disposable=True) for _ in range(self.size)]
+            prepare = partial(worker.prepare, self._limits)
+            self._workers = [Child(prepare, disposable=True) for _ in range(1 + self.size)]
+            self._spare = futures.ThreadPoolExecutor(1)
             self._idle = self._workers.copy()
             self._running = futures.ThreadPoolExecutor(self.size), scratch
         return self._running

@@ -28,6 +28,11 @@ def listed(values: Iterable[int | str]) -> str:
     return _as_json(list(values))
 
 
+def share_cache(size: int) -> None:
+    """Keeps the page caches of all of this process's connections to about this many bytes together."""
+    apsw.soft_heap_limit(size)
+
+
 class Database:
     """Opens on first use. `migrations[n]` takes the file from version n to n + 1."""
 

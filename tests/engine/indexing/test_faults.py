@@ -96,6 +96,15 @@ def test_the_pool_grows_while_its_workers_are_busy(shelf, sabotage, monkeypatch)
         assert [task.jobs for task in workers.finished(100)] == [[fine]]
 
 
+def test_a_saved_file_is_read_while_ocr_has_every_core(shelf, sabotage):
+    hanging, fine = jobs_for(shelf, "hang.txt", "fine.txt")
+    with closing(Pool(Home(shelf.home), Limits())) as workers:
+        for _ in range(workers.size):
+            workers.submit([hanging._replace(ocr_languages=("en",))])
+        workers.submit([fine])
+        assert [task.jobs for task in workers.finished(100)] == [[fine]]
+
+
 def test_files_read_outside_the_index_fail_alone(shelf, sabotage):
     jobs = jobs_for(shelf, "crash.txt", "hang.txt", "fine.txt")
     with closing(Pool(Home(shelf.home), Limits(3, 0))) as workers:
