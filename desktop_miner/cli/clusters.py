@@ -124,7 +124,7 @@ def _show(found: Clustering) -> None:
     if found.clusters:
         _show_clusters(list(enumerate(found.clusters, 1)))
     if found.dendrogram:
-        show("\n" + "\n".join(_branch(found.dendrogram, 2 * len(found.dendrogram.merges))))
+        show("", *_branch(found.dendrogram, 2 * len(found.dendrogram.merges)))
     if found.links:
         show("")
         rows = [(f"{a.first + 1} and {a.second + 1}", f"{a.strength:.2f}", ", ".join(a.terms)) for a in found.links]

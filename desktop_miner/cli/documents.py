@@ -193,7 +193,7 @@ def sensitive(
             if paths:
                 api.mark(*paths, sensitive=verdict)
         if words:
-            print_json(api.words()) if as_json else show("\n".join(api.words()) or "You have added no words.")
+            print_json(api.words()) if as_json else show(*api.words() or ["You have added no words."])
             return
         with progress_bar() as report:
             files = api.files(under, cleared, report)

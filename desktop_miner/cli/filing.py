@@ -25,7 +25,7 @@ def suggest(
     if as_json:
         print_json(advice)
     else:
-        show("\n".join(line for one in advice for line in _lines(one)) or "There are no files to file.")
+        show(*[line for one in advice for line in _lines(one)] or ["There are no files to file."])
 
 
 def _lines(advice: Advice) -> list[str]:
@@ -98,7 +98,7 @@ def evaluate(
             ["Files", "Of", "Were taken for"], [(one.files, one.folder, one.taken_for) for one in result.confused]
         )
     means = f"precision {result.macro_precision:.2f}, recall {result.macro_recall:.2f}, F1 {result.macro_f1:.2f}"
-    show(f"\n{result.summary}\nThe mean over folders: {means}.")
+    show("", result.summary, f"The mean over folders: {means}.")
 
 
 def inbox(
@@ -175,7 +175,7 @@ def destinations(
         print_json({"folders": open_folders} | {mark: [path for path, m in marks if m == mark] for mark in MARKS})
         return
     if not (clear or any(asked.values())):
-        show("\n".join(open_folders) or "There is no folder to file into yet.")
+        show(*open_folders or ["There is no folder to file into yet."])
     if marks:
         show_table(["Marked", "As"], [(path, MARKS[mark]) for path, mark in marks])
 

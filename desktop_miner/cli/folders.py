@@ -39,7 +39,7 @@ def exclude(
             else "Saved, but no indexed file matches."
         )
     else:
-        show("Yours:\n" + "".join(f"  {line}\n" for line in lines or ["(none)"]) + "Always:\n  " + "  ".join(defaults))
+        show("Yours:", *(f"  {line}" for line in lines or ["(none)"]), "Always:", "  " + "  ".join(defaults))
 
 
 def folder(

@@ -88,8 +88,8 @@ def status(
             if as_json:
                 print_json(files[0] if path else files)
                 return
-            lines = [f"{file.path}\n    {file.state}{': ' + file.reason if file.reason else ''}" for file in files]
-            show("\n".join(lines) or f"No file is {state}.")
+            entries = [(file.path, f"    {file.state}{': ' + file.reason if file.reason else ''}") for file in files]
+            show(*[line for entry in entries for line in entry] or [f"No file is {state}."])
             return
         now, activity = library.status(under), library.background.activity()
         advice = library.ocr_status().advice if any(map(now.states.get, (State.NEEDS_OCR, State.PARTIAL))) else None
@@ -103,7 +103,7 @@ def status(
     show_table(["Folder", "Files", ""], [(one.path, one.files, "" if one.online else "offline") for one in now.folders])
     states = ", ".join(f"{count:,} {name}" for name, count in now.states.items())
     notes = [*(one.reason for one in now.unreadable), advice, *_describe(activity)]
-    show(f"\n{counted(now.files, 'file')}: {states}.\n" + "\n".join(filter(None, notes)))
+    show("", f"{counted(now.files, 'file')}: {states}.", *filter(None, notes))
 
 
 def _describe(activity: Activity) -> list[str]:

@@ -6,13 +6,14 @@ from contextlib import suppress
 from types import TracebackType
 
 from desktop_miner.errors import MinerError, QueryError
-from desktop_miner.system.display import prepare_output
+from desktop_miner.system.display import filter_error_output, prepare_output
 
 
 def main() -> None:
     # Before typer is imported: it sets a hook of its own, which passes on to the one it found.
     sys.excepthook = _uncaught
     prepare_output()
+    filter_error_output()
 
     from desktop_miner.cli.app import build_app
     from desktop_miner.cli.output import say
@@ -29,7 +30,7 @@ def main() -> None:
         if isinstance(error, OSError):
             say(str(error))
         else:
-            say(f"Unexpected {type(error).__name__}: {error}\nSet DESKTOP_MINER_DEBUG=1 to see where.")
+            say(f"Unexpected {type(error).__name__}: {error}", "Set DESKTOP_MINER_DEBUG=1 to see where.")
         sys.exit(1)
     finally:
         from desktop_miner.engine.home import Home

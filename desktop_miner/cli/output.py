@@ -1,13 +1,13 @@
 """Printing for programs and for people. A user's text is never markup, and never a terminal's escape code."""
 
 import json
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from desktop_miner.model import Progress
+from desktop_miner.system.display import without_controls
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -28,8 +28,8 @@ PHASES = {
 
 
 def plain(text: str) -> str:
-    """Of the same length, so that marks stay in place."""
-    return re.sub("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", text)
+    """One line of the same length, so that marks stay in place."""
+    return without_controls(text).replace("\n", " ").replace("\t", " ")
 
 
 def print_json(value: object) -> None:
@@ -44,19 +44,21 @@ def _json_fields(value: object) -> dict[str, object]:
     return fields
 
 
-def say(message: str) -> None:
+def say(*lines: str) -> None:
     """A message beside the result."""
-    print(plain(message), file=sys.stderr, flush=True)
+    print("\n".join(map(plain, lines)), file=sys.stderr, flush=True)
 
 
 def console(stderr: bool = False) -> "Console":
     from rich.console import Console
 
-    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    # The progress bar's own escape codes must not be filtered, as sys.stderr's are.
+    return Console(file=sys.__stderr__ if stderr else None, markup=False, highlight=False, emoji=False)
 
 
-def show(message: str) -> None:
-    console().print(plain(message), soft_wrap=True)
+def show(*lines: str) -> None:
+    """Each argument is one line: a line break in a file's name must not start another."""
+    console().print("\n".join(map(plain, lines)), soft_wrap=True)
 
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[str | int]]) -> None:

@@ -97,7 +97,7 @@ def _show(interest: Interest, as_json: bool) -> None:
         show_table(["Pattern", "Files", "Paragraphs"], rows)
     else:
         show("No words recur in the liked files, so there are no patterns.")
-    show("\nTerms: " + ", ".join(term.word for term in interest.terms))
+    show("", "Terms: " + ", ".join(term.word for term in interest.terms))
 
 
 GROUP = typer.Typer(

@@ -112,9 +112,9 @@ def _spending_json(spending: Spending) -> dict[str, object]:
 def _show_stats(report: Stats, parts: Sequence[str], limit: int) -> None:
     from rich.table import Table
 
-    show(f"{report.title}\n{tables.summary(report)}")
+    show(report.title, tables.summary(report))
     if report.spending:
-        show(f"Spent: {tables.spent_in_all(report.spending)}\n{tables.not_counted(report.spending)}".strip())
+        show(f"Spent: {tables.spent_in_all(report.spending)}", *filter(None, [tables.not_counted(report.spending)]))
     out = console()
     for part in parts if report.files else ():
         rows = report.rows(part)
@@ -126,7 +126,7 @@ def _show_stats(report: Stats, parts: Sequence[str], limit: int) -> None:
             if heading.startswith("%"):
                 table.add_column(no_wrap=True)
         for row in shown:
-            cells = [plain(cell).replace("\n", " ") for cell in tables.cells(part, row)]
+            cells = [plain(cell) for cell in tables.cells(part, row)]
             if isinstance(row, Share):
                 cells.insert(3, _bar(row.files_percent, out.options.ascii_only))
                 cells.append(_bar(row.bytes_percent, out.options.ascii_only))
@@ -190,7 +190,7 @@ def _announce(paths: list[Path], groups: list[Duplicates]) -> None:
     for group in groups:
         if kept := group.staying(going):
             for path in filter(going.__contains__, group.paths):
-                say(f"To the trash: {path}\n       Stays: {kept}")
+                say(f"To the trash: {path}", f"       Stays: {kept}")
 
 
 def _show_trashed(outcome: Trashed, as_json: bool) -> None:
@@ -199,10 +199,11 @@ def _show_trashed(outcome: Trashed, as_json: bool) -> None:
         print_json({"trashed": outcome.trashed, "left": left, "batch": outcome.batch})
     else:
         lines = [f"Trashed {path}" for path in outcome.trashed]
-        lines += [f"Left {path}\n    {reason}" for path, reason in outcome.left.items()]
+        for path, reason in outcome.left.items():
+            lines += [f"Left {path}", f"    {reason}"]
         if outcome.batch:
             lines.append(f"To take that back: desktop-miner undo {outcome.batch}")
-        show("\n".join(lines))
+        show(*lines)
     if outcome.left:
         raise typer.Exit(1)
 
@@ -217,12 +218,12 @@ def _show_groups(groups: list[Duplicates], near: bool) -> None:
         for copy in group.copies:
             remark = tables.remark(copy, group)
             fate = "spare" if copy.spare else "stays"
-            lines.append(f"    {fate}  " + copy.path.replace("\n", "\ufffd") + (f"  ({remark})" if remark else ""))
+            lines.append(f"    {fate}  {copy.path}" + (f"  ({remark})" if remark else ""))
         lines.append("")
     nothing = (
         "No duplicates." if near else "No identical files. --near also looks for versions of a document or a picture."
     )
-    show("\n".join([*lines, tables.waste(groups)]) if groups else nothing)
+    show(*lines, tables.waste(groups) if groups else nothing)
 
 
 COMMANDS = (stats, duplicates)

@@ -49,8 +49,8 @@ def _show_topics(model: TopicModel, files: int) -> None:
             shares = zip(topic.folder_shares, model.folders, strict=True)
             facts = ["common"] * topic.common + [f"{share:.0%} of {Path(folder).name}" for share, folder in shares]
         text.append(f"{number:>2}. ", "dim").append(plain(topic.label), "bold")
-        text.append(plain(f"  {' · '.join(facts)}\n"), "dim")
-        text.append(plain(f"    {' '.join(each.word for each in topic.words)}\n"))
+        text.append(plain(f"  {' · '.join(facts)}") + "\n", "dim")
+        text.append(plain(f"    {' '.join(each.word for each in topic.words)}") + "\n")
         if len(topic.timeline) > 1:
             first, last, peak = topic.timeline[0], topic.timeline[-1], max(topic.timeline, key=lambda at: at.share)
             text.append(f"    {first.period} ", "dim").append(_sparkline([at.share for at in topic.timeline]), "yellow")
@@ -111,7 +111,7 @@ def _segment_json(segment: Segment) -> dict[str, object]:
 
 
 def _show_trends(found: Trends) -> None:
-    show("\n".join([f"{found.series.name}: {counted(len(found.series.dates), 'value')}.", *found.series.notes, ""]))
+    show(f"{found.series.name}: {counted(len(found.series.dates), 'value')}.", *found.series.notes, "")
     show_table(
         ["From", "To", "Trend", "Per day", "R²", f"Files in the {counted(found.days, 'day')} before"],
         [
@@ -124,7 +124,8 @@ def _show_trends(found: Trends) -> None:
         show(f"Before a {trend.replace('flat', 'flat stretch')}: {', '.join(words) or 'no word stands out'}")
     show(found.verdict)
     if found.forecasts:
-        show("\nNew documents" + ("" if found.predictive else ", by words that have not proved to tell anything") + ":")
+        doubt = "" if found.predictive else ", by words that have not proved to tell anything"
+        show("", f"New documents{doubt}:")
         rows = [(each.trend, f"{each.probability:.0%}", each.place.path) for each in found.forecasts]
         show_table(["Trend", "Probability", "File"], rows)
     if found.left_out:

@@ -20,6 +20,7 @@ from typing import Any, TypeVar, cast
 from desktop_miner.errors import CancelledError, MinerError
 from desktop_miner.model import Progress
 from desktop_miner.system import processes
+from desktop_miner.system.display import filter_error_output
 
 T = TypeVar("T")
 _Orders = queue.SimpleQueue[tuple[bytes, threading.Event] | None]
@@ -226,6 +227,7 @@ def _serve(
 ) -> None:
     # Ctrl-C reaches the whole process group. The parent decides what becomes of its children.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    filter_error_output()
     jobs: _Orders = queue.SimpleQueue()
     threading.Thread(target=_listen, args=[pipe, jobs, disposable], daemon=True).start()
     with ExitStack() as stack, suppress(queue.Empty, OSError):

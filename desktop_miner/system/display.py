@@ -2,9 +2,37 @@
 
 import io
 import os
+import re
 import sys
+from typing import Any, TextIO
 
 PATHS_ARE_BYTES = SOCKETS_ARE_FILES = os.name == "posix"
+
+
+# A terminal obeys control characters, and the marks that set the direction of text can disguise a name's ending.
+_UNSAFE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+
+
+def without_controls(text: str) -> str:
+    """Safe for a terminal, and of the same length. Tabs and line feeds stay."""
+    return re.sub(_UNSAFE, "\ufffd", text)
+
+
+class _FilteredStream:
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def write(self, text: str) -> int:
+        return self._stream.write(without_controls(text))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+
+def filter_error_output() -> None:
+    """Usage errors, tracebacks and the warnings of libraries may quote a file's name or text."""
+    if sys.stderr:
+        sys.stderr = _FilteredStream(sys.stderr)
 
 
 def prepare_output() -> None:
