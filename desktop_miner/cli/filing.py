@@ -8,8 +8,18 @@ import typer
 from desktop_miner.cli.actions import show_plan
 from desktop_miner.cli.options import Json, Under, open_library
 from desktop_miner.cli.output import print_json, progress_bar, say, show, show_table
-from desktop_miner.values.filing import MARKS, Advice, FolderMark, Method, TermSelection, Weights
+from desktop_miner.values.filing import (
+    MARKS,
+    PLACEHOLDERS,
+    Advice,
+    FolderMark,
+    Method,
+    RuleTrial,
+    TermSelection,
+    Weights,
+)
 
+_FACTS = ", ".join(f"{{{key}}}" for key in PLACEHOLDERS)
 MethodOption = Annotated[Method, typer.Option(help="How to choose folders.")]
 
 
@@ -30,6 +40,8 @@ def suggest(
 
 def _lines(advice: Advice) -> list[str]:
     lines = [f"{advice.path}: {'Sure.' if advice.sure else advice.reason}"]
+    if advice.name:
+        lines.append(f"  New name: {advice.name}")
     for one in advice.plausible:
         like = "like " + ", ".join(Path(path).name for path in one.because) if one.because else "by its subject"
         why = f"rule: {one.rule}" if one.rule else like
@@ -43,8 +55,14 @@ def organize(
     everything: Annotated[
         bool, typer.Option("--all", help="Every file with a suggestion, not only sure ones.")
     ] = False,
-    trash: Annotated[bool, typer.Option("--trash-copies", help="Trash the files that are filed already.")] = False,
-    new: Annotated[bool, typer.Option("--new-folders", help="Group what fits nowhere into new folders.")] = False,
+    trash: Annotated[
+        bool, typer.Option("--trash-copies", help="Trash copies of filed files, and second copies.")
+    ] = False,
+    unpacked: Annotated[bool, typer.Option("--trash-unpacked", help="Trash archives that lie unpacked there.")] = False,
+    new: Annotated[
+        bool, typer.Option("--new-folders", help="File what fits nowhere by its subject, or else its kind.")
+    ] = False,
+    rename: Annotated[bool, typer.Option("--rename", help="Also replace names that mean nothing.")] = False,
     method: MethodOption = "auto",
     under: Under = None,
     as_json: Json = False,
@@ -55,7 +73,9 @@ def organize(
             folder,
             everything=everything,
             trash_copies=trash,
+            trash_unpacked=unpacked,
             new_folders=new,
+            rename=rename,
             method=method,
             under=under,
             progress=report,
@@ -104,48 +124,73 @@ def evaluate(
 def inbox(
     folder: Annotated[Path | None, typer.Argument(readable=False)] = None,
     auto: Annotated[bool | None, typer.Option(help="Let the watcher file its sure files.")] = None,
+    rename: Annotated[bool | None, typer.Option(help="Let auto-filing replace names that mean nothing.")] = None,
     remove: Annotated[bool, typer.Option("--remove", help="Make it an ordinary folder again.")] = False,
     as_json: Json = False,
 ) -> None:
     """List the inboxes, or make a folder one."""
-    if folder is None and (remove or auto is not None):
+    if folder is None and (remove or auto is not None or rename is not None):
         raise typer.BadParameter("Name the folder.")
     with open_library() as library:
         if folder and remove:
             library.filing.remove_inbox(folder)
         elif folder:
-            library.filing.set_inbox(folder, auto)
+            library.filing.set_inbox(folder, auto, rename)
         inboxes = library.filing.choices().inboxes
         if auto and not library.background.activity().watching:
             say("Auto-filing works while the window or 'desktop-miner watch' runs.")
     if as_json:
         print_json(inboxes)
     elif inboxes:
-        show_table(["Inbox", "Auto-filing"], [(one.path, "on" if one.auto else "off") for one in inboxes])
+        switches = ((one.path, *("on" if on else "off" for on in (one.auto, one.rename))) for one in inboxes)
+        show_table(["Inbox", "Auto-filing", "Renaming"], switches)
     else:
         show("There is no inbox yet. Name one: desktop-miner inbox FOLDER")
 
 
 def rules(
     add: Annotated[
-        tuple[str, str] | None, typer.Option(metavar="QUERY FOLDER", help="Add a rule. FOLDER may hold {year}.")
+        tuple[str, str] | None,
+        typer.Option(metavar="QUERY FOLDER", help=f"Add a rule. FOLDER may hold {_FACTS}; with - it chooses none."),
     ] = None,
+    tag: Annotated[list[str] | None, typer.Option("--tag", metavar="TAG", help="With --add: tag its files.")] = None,
+    name: Annotated[
+        str, typer.Option(metavar="PATTERN", help="With --add: rename its files, as '{date} {from}'.")
+    ] = "",
+    trying: Annotated[bool, typer.Option("--try", help="With --add: show what it matches, and save nothing.")] = False,
     delete: Annotated[int | None, typer.Option(metavar="NUMBER", help="Delete a rule.")] = None,
     as_json: Json = False,
 ) -> None:
     """List the filing rules, which are tried in order before any suggestion."""
+    if not add and (tag or name or trying):
+        raise typer.BadParameter("Give the rule with --add QUERY FOLDER.")
+    query, folder = (add[0], None if add[1] == "-" else add[1]) if add else ("", None)
     with open_library() as library:
+        if trying:
+            _show_trial(library.filing.try_rule(query, folder, name=name), as_json)
+            return
         if delete is not None:
             library.filing.remove_rule(delete)
         if add:
-            library.filing.add_rule(*add)
+            library.filing.add_rule(query, folder, tags=tag or (), name=name)
         listed = library.filing.choices().rules
     if as_json:
         print_json(listed)
     elif listed:
-        show_table(["Rule", "Query", "Folder"], [(number, one.query, one.to) for number, one in enumerate(listed, 1)])
+        rows = ((number, one.query, one.to, one.name, ", ".join(one.tags)) for number, one in enumerate(listed, 1))
+        show_table(["Rule", "Query", "Folder", "New name", "Tags"], rows)
     else:
         show("There are no rules. Suggestions need none.")
+
+
+def _show_trial(trial: RuleTrial, as_json: bool) -> None:
+    if as_json:
+        print_json(trial)
+        return
+    if trial.matches:
+        rows = ((one.path, one.folder or "", one.name or "", one.note or "") for one in trial.matches)
+        show_table(["File", "Folder", "New name", "Note"], rows)
+    show(trial.summary)
 
 
 def _folders(help: str) -> object:
