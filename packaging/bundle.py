@@ -23,6 +23,15 @@ def draw_icon():
         sys.exit(f"The icon could not be drawn: {reader.errorString()}")
 
 
+def strip_debugging_symbols(folder):
+    """Only where there are any: PyInstaller's own option strips every library, which can break NumPy's OpenBLAS."""
+    for library in folder.rglob("*.so*"):
+        if library.is_symlink() or library.parent.suffix == ".libs":
+            continue
+        if b".debug_info" in subprocess.run(["objdump", "--section-headers", library], capture_output=True).stdout:
+            subprocess.check_call(["strip", "--strip-debug", library])
+
+
 def main():
     parser = argparse.ArgumentParser(prog="packaging/run.py bundle", description=__doc__)
     parser.add_argument("--no-archive", action="store_true", help="do not pack the folder into an archive")
@@ -33,6 +42,8 @@ def main():
     if subprocess.call([sys.executable, "-m", "PyInstaller", "--noconfirm", "--clean", "--log-level=WARN", *places]):
         sys.exit("The bundle was not built.")
     built = "Desktop Miner.app" if sys.platform == "darwin" else "desktop-miner"
+    if sys.platform == "linux":
+        strip_debugging_symbols(DIST / built)
     print("Built", DIST / built)
     if shutil.which("apt-get") and sys.platform == "linux":
         import deb

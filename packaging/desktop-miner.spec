@@ -42,7 +42,7 @@ analysis = Analysis(
     # readline is under the GPL. Of TextBlob only the lexicon is read, so NLTK is not needed, and of ImageHash only the
     # hash that needs no wavelets. Libraries mention the rest, but the app never runs it.
     excludes=["cv2", "readline", "dbm", "nltk", "pywt", "tkinter", "curses", "pytest", "hypothesis", "mypy", "setuptools",
-              "pkg_resources"],
+              "pkg_resources", "py", "hf_xet", "zstandard.backend_cffi", "zstandard._cffi"],
 )
 
 # Qt's virtual keyboard is under the GPL, the GTK theme would bring all of GTK, and the rest is not used.

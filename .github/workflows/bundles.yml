@@ -43,5 +43,7 @@ jobs:
       - uses: actions/upload-artifact@v4
         with:
           name: desktop-miner-${{ matrix.os }}
-          path: dist/desktop-miner-*
+          path: |
+            dist/desktop-miner-*
+            dist/*.deb
           if-no-files-found: error

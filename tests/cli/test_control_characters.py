@@ -62,7 +62,7 @@ def test_a_librarys_warning_in_a_worker_prints_none():
 import functools, logging
 from desktop_miner.system.children import Child
 child = Child(idle_seconds=0)
-child.start(functools.partial(logging.warning, {CODES!r}))
+child.start(functools.partial(logging.warning, {CODES!r} + "%s"))
 while not child.poll():
     pass
 """
