@@ -70,3 +70,10 @@ def test_a_large_library_is_calibrated_on_its_own_files_and_cuts_only_large_fold
     assert not found["song.txt"].suggestions
     sizes = {shelf.name(one.folder): one.files for one in shelf.library.filing.evaluate(folds=2).folders}
     assert sizes == {"Bank": 200, "Garden": 200, "Recipes": 4}
+
+
+def test_a_long_text_that_mentions_a_folders_name_in_passing_is_a_stray(shelf):
+    thesis = " ".join(f"lemma{n % 300}x" for n in range(3000)) + " garden garden garden hedge"
+    shelf.fill(household() | {"Inbox/thesis.txt": thesis})
+    found = advice(shelf)["thesis.txt"]
+    assert found.stray and all(one.confidence < 0.3 for one in found.suggestions)

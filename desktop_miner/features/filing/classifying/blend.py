@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from desktop_miner.engine.vectors.lsi import Lsi
+from desktop_miner.engine.vectors.weighting import by_row
 from desktop_miner.features.filing.classifying import priors
 from desktop_miner.features.filing.classifying.calibration import ABSENT, Calibration, Shortlist, Trial, Verdicts
 from desktop_miner.features.filing.classifying.classifiers import Dense, OnProgress, ignore_progress
@@ -50,6 +51,9 @@ _AT_ONCE, _PAIRS_AT_ONCE = 500, 5_000_000
 _CHOICES, _REASONS = 5, 3
 _REFUSAL = 10
 """What a correction subtracts from a class's log odds, for a document identical to the corrected one."""
+_PAGE = 150
+"""Terms in a letter of one page."""
+_LONG = 5 * _PAGE
 _DAY = 86_400
 
 
@@ -218,6 +222,8 @@ class Blend:
             own = FieldVectors(self.fields.field_weights).fit(some.words, np.zeros(len(part), np.intp))
             peers = peers_of(own.transform(some.words))
             scores |= {"peers' words": peers @ scores["centred"], "peers' meaning": peers @ scores["meaning"]}
+            lengths = by_row(np.add, some.words.data, some.words)[:, None]
+            scores["long"] = np.broadcast_to(lengths > _LONG, scores["knn"].shape).astype(np.float32)
             yield part, scores | {"typical": np.broadcast_to(self.typical_, scores["knn"].shape)}, cosines
 
     def _named(self, counts: csr_array, terms: csr_array) -> Dense:
@@ -228,7 +234,9 @@ class Blend:
         )
         entries = counts.tocoo()
         held = np.isin(entries.col, columns)
-        strengths = entries.data[held] / (entries.data[held] + 1)
+        # A long text mentions many things in passing.
+        pages = np.maximum(np.bincount(entries.row, entries.data, counts.shape[0]) / _PAGE, 1)
+        strengths = entries.data[held] / (entries.data[held] + pages[entries.row[held]])
         found = csr_array(
             (strengths, (entries.row[held], columns.searchsorted(entries.col[held]))), (counts.shape[0], len(columns))
         )
@@ -269,6 +277,9 @@ class Blend:
         resembles = nearest.max() >= _STRANGE or supported.any()
         if not resembles or belongs < _NOWHERE or (belongs < _STRAY and belongs * right < _LEAST_CONFIDENCE):
             return Prediction([], False, False)
+        if listed.scores["long"][row, best] and nearest[best] < _FAINT and not issuer[best]:
+            # A long text is a little like everything, so a faint likeness says less than for a short one.
+            belongs /= 2
         if against[listed.classes[row, best]] > nearest[best]:
             # The user has corrected this very prediction for a closer neighbour.
             right = min(right, 0.5)
