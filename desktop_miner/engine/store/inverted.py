@@ -36,8 +36,14 @@ class InvertedIndex:
 
     def anywhere(self, expression: str) -> Ids:
         """Documents with a match in their text, name, title or people. One may come twice."""
-        found = [self._match(table, expression) for table in ("text_index", "field_index")]
-        return np.concatenate([*found, self.in_later_parts(expression)])
+        return np.concatenate([self.in_first_parts(expression), self.beside_first_parts(expression)])
+
+    def in_first_parts(self, expression: str) -> Ids:
+        """Texts with a match in their first part, which is all of most."""
+        return self._match("text_index", expression)
+
+    def beside_first_parts(self, expression: str) -> Ids:
+        return np.concatenate([self._match("field_index", expression), self.in_later_parts(expression)])
 
     def in_later_parts(self, expression: str) -> Ids:
         """Long texts with a match after their first part, where the tf-idf store lacks the numbers."""

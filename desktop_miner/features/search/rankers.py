@@ -95,7 +95,7 @@ def _drop_word_scores(ranking: Ranking) -> None:
 
 
 def _scale_word_scores(ranking: Ranking) -> None:
-    if top := float(ranking.scores[ranking.matches.mask].max(initial=0)):
+    if top := float((ranking.scores * ranking.matches.mask).max(initial=0)):
         for values in (ranking.scores, *(ranking.shares or {}).values()):
             values *= ranking.bm25_share / top
 

@@ -40,6 +40,7 @@ _OTHER_SPACING = 0.8
 _LIKELY_NUMBER = 0.4
 _LITERAL = 0.2
 _IN_A_ROW = 1.5
+_SHORT_PREFIX = 2
 _MOST_NUMBERS = 24
 """Other spellings are sought for this many numbers of a query. A pasted table has hundreds."""
 
@@ -194,10 +195,27 @@ class Scorer:
         self._add(node.typed, expansion, 1, folder_expression=None)
         self.markers.append(marking.Words([], expansion.prefix))
         expression = inverted.phrase(list(map(unaccent, node.words)), prefix=True)
-        mask = self.mask(self.index.inverted.anywhere(expression))
+        is_short = len(node.words) == 1 and len(expansion.prefix) <= _SHORT_PREFIX and self._mode != "strict"
+        mask = self._starting_with(expansion) if is_short else self.mask(self.index.inverted.anywhere(expression))
         if self._mode != "strict":
             mask |= folders.in_folders(self.matrix, self.index.inverted.folders(expression))
         return mask | self.in_tags(node.typed, node.words, open_end=True)
+
+    def _starting_with(self, expansion: Expansion) -> Array:
+        """The documents with a word that has the prefix. For a short one, the inverted index is many times slower.
+
+        It is asked only for stop words, and for words that share their term with one that lacks the prefix.
+        """
+        prefix, vocabulary = expansion.prefix, self.index.vocabulary
+        mixed = vocabulary.with_other_start(expansion.related, prefix)
+        words = {form for _, _, form in vocabulary.forms(mixed)} | self.terms.all_stop_words()
+        terms = np.array([term for term in expansion.related if term not in mixed], np.int64)
+        mask = self.mask(self.matrix.postings(feature_of(terms)).documents)
+        mask[self.index.inverted.beside_first_parts(inverted.phrase([prefix], prefix=True))] = True
+        for word in words:
+            if word.startswith(prefix):
+                mask[self.index.inverted.in_first_parts(inverted.phrase([word]))] = True
+        return mask
 
     def fuzzy(self, node: Fuzzy) -> Array:
         expansion = self.terms.exact(node.word)
@@ -302,10 +320,14 @@ def _bm25(matrix: Matrix, expansion: Expansion, plain: bool = False) -> tuple[Ar
     if not terms:
         return text, labels
     which, documents, counts = matrix.postings(feature_of(np.array(terms)[:, None], np.arange(len(Field))).ravel())
-    label_weights = _LABEL_WEIGHTS[field_of(which)]
-    in_text = label_weights == 0
-    counts = counts.astype(np.float32, copy=False)
-    gains = counts * (K1 + 1) / (counts + matrix.derived("length norms", lambda: _length_norms(matrix))[documents])
+    labelled = np.flatnonzero(field_of(which) != Field.TEXT.value)
+    label_weights = _LABEL_WEIGHTS[field_of(which[labelled])]
+    # In place, since a short prefix has millions of postings.
+    gains = counts.astype(np.float32, copy=False)
+    divisors = matrix.derived("length norms", lambda: _length_norms(matrix)).take(documents)
+    divisors += gains
+    gains *= K1 + 1
+    gains /= divisors
     if not plain:
         np.maximum(gains, _FLOOR, out=gains)
     if expansion.related or len(matrix.languages) > 1:
@@ -313,11 +335,15 @@ def _bm25(matrix: Matrix, expansion: Expansion, plain: bool = False) -> tuple[Ar
         weight[len(expansion.exact) :] = np.array(list(expansion.related.values()))[:, None]
         for row, languages in enumerate(expansion.exact.values()):
             weight[row, list(languages)] = 1
-        factors = weight[term_of(which), matrix["language"][documents]]
+        factors = weight[:, 0].repeat(len(Field)).take(which)
+        exact = np.flatnonzero(which < len(Field) * len(expansion.exact))
+        factors[exact] = weight[term_of(which[exact]), matrix["language"][documents[exact]]]
         gains *= factors
-        label_weights *= factors
-    np.maximum.at(text, documents, gains * in_text)
-    np.maximum.at(labels, documents, label_weights)
+        label_weights *= factors[labelled]
+    gains[labelled] = 0
+    # Floats that are not negative compare as their bits do, and integers are quicker.
+    np.maximum.at(text.view(np.int32), documents, gains.view(np.int32))
+    np.maximum.at(labels, documents[labelled], label_weights)
     return text, labels
 
 

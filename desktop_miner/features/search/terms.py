@@ -42,6 +42,10 @@ class TermLookup:
         """The library's languages in which this is a stop word."""
         return [code for code, listed in self._stop_words if word in listed]
 
+    def all_stop_words(self) -> set[str]:
+        """Those of the library's languages, folded."""
+        return {unaccent(word) for _, listed in self._stop_words for word in listed}
+
     def is_stop(self, word: str) -> bool:
         """Whether it is a stop word in most of the library. One French letter must not make `car` one."""
         return 2 * sum(self._documents[code] for code in self.stop_in(word)) > sum(self._documents.values())
