@@ -30,7 +30,9 @@ class WelcomePage(Page):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.ticks: dict[tuple[str, ...], QCheckBox] = {}
-        self._rows = QGridLayout(horizontalSpacing=16, verticalSpacing=9)
+        self._rows = QGridLayout()
+        self._rows.setHorizontalSpacing(16)
+        self._rows.setVerticalSpacing(9)
         self._rows.setColumnStretch(1, 1)
         self._finds: list[Facet] = []
         self._counting = Latest(context.workers.extras)

@@ -15,7 +15,7 @@ from desktop_miner.gui.widgets.layout import column, frame, row
 _WIDTH = 520
 
 
-def fit_window(dialog: QDialog, width: int, height: int) -> None:
+def fit_window(dialog: QWidget, width: int, height: int) -> None:
     """Give a dialog this size, or that of its window if that is smaller."""
     size, parent = QSize(width, height), dialog.parentWidget()
     dialog.resize(size.boundedTo(parent.window().size()) if parent else size)
