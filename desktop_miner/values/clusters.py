@@ -38,11 +38,11 @@ class Cluster:
     def __reduce__(self) -> tuple[object, ...]:
         # Unpickling many objects holds the interpreter's lock throughout, and would stall the window.
         paths, members = [p.path for p in self.places], [p.member for p in self.places]
-        return _unpickled, (vars(self) | {"places": []}, paths, members)
+        return _unpickled, ({name: value for name, value in vars(self).items() if name != "places"}, paths, members)
 
 
 def _unpickled(fields: dict[str, Any], paths: list[str], members: list[str | None]) -> Cluster:
-    return Cluster(**fields | {"places": [Place(path, member) for path, member in zip(paths, members, strict=True)]})
+    return Cluster(**fields, places=[Place(path, member) for path, member in zip(paths, members, strict=True)])
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from desktop_miner.engine.vectors.kmeans import centred, sample
 from desktop_miner.engine.vectors.weighting import unit_rows
 
 # Beside the words, which have length 1.
-_SUBJECT_WEIGHT, _NONE_WEIGHT, _MEANING_WEIGHT = 1.4, 1.1, 0.7
+_SUBJECT_WEIGHT, _NONE_WEIGHT, _MEANING_WEIGHT = 1.4, 0.85, 0.5
 _LEAST_FIT = 0.02
 _MEANING_DIMENSIONS = 64
 

@@ -141,7 +141,7 @@ class _ClusteringRun:
     def _fit(self, recipe: Recipe, step: Step, few: bool) -> Array:
         weighted = self._data.points if self._has_terms.all() else self._data.points[self._has_terms]
         if recipe.method == "kmeans":
-            means, series = _series_once(weighted, self._data.series[self._has_terms], recipe.k)
+            means, series = _series_together(weighted, self._data.series[self._has_terms], recipe.k)
             k = recipe.k or self._choose_k(means, few)
             return KMeans(k).fit(means, step).labels_[series]
         if recipe.method == "hac":
@@ -169,6 +169,9 @@ class _ClusteringRun:
         rest = rows[data.fits[rows].max(1) < SURE]
         if wanted and len(rest) >= _FEWEST_OTHERS:
             wanted += choose_k(data.weighted[rest], most=round(len(rest) ** 0.6 / 3.3))
+        if not wanted and data.by_meaning:
+            # Embeddings favour a few broad groups, which are of little use to browse.
+            means = data.weighted[rows]
         return max(choose_k(means, most=most) if few else choose_k(means), min(wanted, most))
 
     def _reuse_labels(self, texts: Array, remembered: tuple[Array, Array] | None, k: int | None) -> bool:
@@ -199,13 +202,19 @@ class _ClusteringRun:
         return far
 
 
-def _series_once(points: csr_array, series: Array, k: int | None) -> tuple[csr_array, Array]:
-    """A row for each series, and the series of each point. If those are too few to group, the points themselves."""
+def _series_together(points: csr_array, series: Array, k: int | None) -> tuple[csr_array, Array]:
+    """The rows to cluster, and the row of each point: a series of n is its mean, the square root of n times over.
+
+    Counted in full it would take a cluster, and counted once it would be merged with anything. If there are too few
+    series to group, the points stay as they are.
+    """
     distinct, series = np.unique(series, return_inverse=True)
     rows = np.arange(len(series))
     if len(distinct) == len(series) or len(distinct) < (k or _FEWEST_SERIES):
         return points, rows
-    return unit_rows(csr_array((np.ones(len(rows), np.float32), (series, rows))) @ points), series
+    means = unit_rows(csr_array((np.ones(len(rows), np.float32), (series, rows))) @ points)
+    kept = series[thinned(rows, series)]
+    return means[kept], np.unique(kept, return_index=True)[1][series]
 
 
 def _by_size(labels: Array) -> Array:

@@ -36,7 +36,8 @@ def typical_names(cluster: Cluster) -> list[str]:
     for place in cluster.places[:_LOOKED_AT]:
         name = wording.file_name(place.path)
         names.setdefault(re.sub(r"\d+", "", name), name)
-    return list(names.values())[:_TYPICAL]
+    # "Water 2023.pdf" says more than "scan0139.pdf".
+    return sorted(names.values(), key=lambda name: not re.search(r"[^\W\d_]{3} \w", name))[:_TYPICAL]
 
 
 def other_terms(cluster: Cluster) -> str:

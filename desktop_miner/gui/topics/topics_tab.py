@@ -1,4 +1,4 @@
-"""Topics with their words and files, as a stream over time."""
+"""Topics with their words and files, and their course over time."""
 
 import os
 from functools import partial
@@ -30,7 +30,7 @@ class TopicsTab(Tab):
         self._folder = FolderChoice(context, "In", "Whole library", self._find)
         self._other = FolderChoice(context, "Compare with", "Nothing", self._find)
         self._count = Choice(theme, "Topics", _COUNTS, "")
-        self._height = Choice(theme, "Height", _HEIGHTS, "share")
+        self._height = Choice(theme, "Height", _HEIGHTS, "documents")
         self._update = Button("The library has changed. Update", self._find, "link")
         self._status = Label(role="muted", wrap=True)
         self._status.setContentsMargins(8, 6, 0, 0)
@@ -124,7 +124,7 @@ class TopicsTab(Tab):
         if topic is None:
             self.words.setText("Choose a topic to see its words and files.")
             self.heading.setText("")
-            self.show_hits([], "Click a band of the stream, or a topic in the list.")
+            self.show_hits([], "Click a row of the chart, or a topic in the list.")
             return
         places = [each.place for each in topic.documents if period in (None, each.period)]
         self.words.setText(", ".join(each.word for each in topic.words))
