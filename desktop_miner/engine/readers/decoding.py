@@ -3,13 +3,14 @@
 import codecs
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import webencodings
 from bs4.dammit import EncodingDetector, UnicodeDammit
 
 from desktop_miner.engine.readers import limits
 from desktop_miner.engine.readers.document import Document
+from desktop_miner.engine.readers.fields import clean
 from desktop_miner.engine.readers.source import Source, mark_partial
 from desktop_miner.engine.text.word_lists import word_list
 from desktop_miner.reasons import because
@@ -93,8 +94,21 @@ def read_text(source: Source, document: Document) -> str:
     return text[: _after_last_space(text)] if is_cut else text
 
 
-def read_text_in_pieces(source: Source, document: Document) -> Iterator[str]:
-    """As `read_text`, a few megabytes at a time. Pieces end between words."""
+def read_in_pieces(source: Source, document: Document, convert: Callable[[str], str] = str) -> None:
+    """Give the document its text a few megabytes at a time, each piece as `convert` makes it."""
+    pieces = map(convert, _pieces(source, document))
+    document.pages, document.rest = [next(pieces, "")], map(clean, pieces)
+
+
+def peek(source: Source, size: int) -> str:
+    """The start of a text file. The stream stays at its start."""
+    head = source.stream.read(size)
+    source.stream.seek(0)
+    return decode(head)
+
+
+def _pieces(source: Source, document: Document) -> Iterator[str]:
+    """As `read_text`. Pieces end between words."""
     is_cut, left = _mark_if_cut(source, document), ""
     for piece in _decoded_pieces(source):
         text = left + piece

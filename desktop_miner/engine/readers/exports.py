@@ -40,12 +40,16 @@ _LAYOUTS = (
 )
 _PHOTO_MARKER = "photoTakenTime"
 _MARKERS = re.compile('"(?:{})"'.format("|".join([_PHOTO_MARKER, *(layout.marker for layout in _LAYOUTS)])))
-_HEAD = 200_000
+HEAD = 200_000
+
+
+def may_be_export(head: str) -> bool:
+    return _MARKERS.search(head, 0, HEAD) is not None
 
 
 def read_export(text: str, document: Document) -> bool:
     """Fills in the document if the text is such an export, and says whether it is."""
-    if not (marker := _MARKERS.search(text, 0, _HEAD)):
+    if not (marker := _MARKERS.search(text, 0, HEAD)):
         return False
     lines: list[str] = []
     dates: list[datetime] = []

@@ -6,9 +6,10 @@ from codecs import utf_8_decode
 from collections.abc import Iterator
 from typing import Any
 
-from desktop_miner.engine.readers.decoding import read_text
+from desktop_miner.engine.readers import limits
+from desktop_miner.engine.readers.decoding import peek, read_in_pieces, read_text
 from desktop_miner.engine.readers.document import Document
-from desktop_miner.engine.readers.exports import read_export
+from desktop_miner.engine.readers.exports import HEAD, may_be_export, read_export
 from desktop_miner.engine.readers.fields import without_encoded_data
 from desktop_miner.engine.readers.source import Source
 
@@ -18,6 +19,10 @@ _BYTE_ESCAPES = re.compile(r"\\\\|((?:\\u00[89a-fA-F][0-9a-fA-F])+)")
 
 
 def read(source: Source, document: Document) -> None:
+    is_large = source.size > limits.PARSED_BYTES and source.job.options.in_pieces
+    if is_large and source.format != "ipynb" and not may_be_export(peek(source, HEAD)):
+        read_in_pieces(source, document, lambda piece: _unescaped(_mend_byte_escapes(piece)))
+        return
     text = _mend_byte_escapes(read_text(source, document))
     if source.format == "ipynb":
         try:
@@ -25,11 +30,13 @@ def read(source: Source, document: Document) -> None:
             return
         except (ValueError, KeyError, TypeError, AttributeError):
             pass  # Such as a notebook with a merge conflict, which is still text.
-    if read_export(text, document):
-        return
-    # No parser: JSON with comments, a value to a line or a missing end is read just as well.
-    unescaped = _ESCAPE.sub(lambda escape: json.loads(f'"{escape[0]}"'), text)
-    document.pages = [without_encoded_data(unescaped)]
+    if not read_export(text, document):
+        document.pages = [_unescaped(text)]
+
+
+def _unescaped(text: str) -> str:
+    """No parser: JSON with comments, a value to a line or a missing end is read just as well."""
+    return without_encoded_data(_ESCAPE.sub(lambda escape: json.loads(f'"{escape[0]}"'), text))
 
 
 def _mend_byte_escapes(text: str) -> str:

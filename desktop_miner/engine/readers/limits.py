@@ -11,6 +11,9 @@ TEXT_BYTES = 128 * MB
 TEXT_PIECE_BYTES = 2 * MB
 """A larger text file is indexed in pieces of this size."""
 
+PARSED_BYTES = 16 * MB
+"""A larger JSON or XML file of data is indexed in pieces too, without being parsed."""
+
 MEMBER_BYTES = 2048 * MB
 """Of one unpacked message, attachment or archive entry."""
 

@@ -4,9 +4,9 @@ import re
 
 from desktop_miner.engine.readers import limits
 from desktop_miner.engine.readers.dates import printed_date
-from desktop_miner.engine.readers.decoding import read_text, read_text_in_pieces
+from desktop_miner.engine.readers.decoding import read_in_pieces, read_text
 from desktop_miner.engine.readers.document import Document
-from desktop_miner.engine.readers.fields import clean, set_properties
+from desktop_miner.engine.readers.fields import set_properties
 from desktop_miner.engine.readers.source import Source, Unreadable
 from desktop_miner.model import State
 from desktop_miner.reasons import because
@@ -18,14 +18,14 @@ _HEADING = r"\s*(?:# +(.+?)[ #]*\r?$|(\S.*)\n=+\r?$)"
 
 def read(source: Source, document: Document) -> None:
     if source.size > limits.TEXT_PIECE_BYTES and source.job.options.in_pieces:
-        pieces = read_text_in_pieces(source, document)
-        text, document.rest = next(pieces, ""), map(clean, pieces)
+        read_in_pieces(source, document)
     else:
-        text = read_text(source, document)
+        document.pages = [read_text(source, document)]
+    (text,) = document.pages
     # The exclusion rules only see files on disk, so they miss a private key inside an archive.
     if source.key and text.startswith("-----BEGIN ") and "PRIVATE KEY" in text[:60]:
+        document.pages, document.rest = [], None
         raise Unreadable(because("private-key"), State.NAME_ONLY)
-    document.pages = [text]
     if source.format in _PROSE:
         document.date = printed_date(text)
     if source.format == "md":

@@ -12,6 +12,7 @@ from desktop_miner.engine.indexing import reanalysis
 from desktop_miner.engine.indexing.throttle import Throttle
 from desktop_miner.engine.readers import limits
 from desktop_miner.engine.store import blocks
+from desktop_miner.engine.text.tokens import words
 from desktop_miner.engine.workspace import Workspace
 from tests.shelf import Shelf, wait_until
 
@@ -41,8 +42,8 @@ def test_every_part_is_found_but_its_numbers_stay_out_of_the_vocabulary(table):
 
 def test_a_phrase_runs_from_one_part_into_the_next(table):
     first, second, _ = blocks.split_in_parts([TABLE])
-    words = [*first[-1][1].split()[-2:], *second[0][1].split()[:2]]
-    assert table.found('"' + " ".join(words) + '"') == ["orders.csv"]
+    around = [*first[-1][1].split()[-2:], *second[0][1].split()[:2]]
+    assert table.found('"' + " ".join(around) + '"') == ["orders.csv"]
 
 
 def test_no_part_outlives_its_text(table):
@@ -81,11 +82,26 @@ def test_pieces_give_the_same_text_as_the_whole(monkeypatch, encoding, start):
     assert "".join([*document.pages, *document.rest]) == text.replace("\r", "")
 
 
+@pytest.mark.parametrize(
+    ("name", "start", "entry"),
+    [
+        ("a.json", "[", '{"note": "Caf\\u00e9\\n42"},\n'),
+        ("a.xml", '<?xml version="1.0"?><all>', '<row kind="note"><b>Caf&#233;</b><![CDATA[42]]></row>\n'),
+    ],
+)
+def test_large_data_is_read_in_pieces_without_its_syntax(monkeypatch, name, start, entry):
+    monkeypatch.setattr(limits, "TEXT_PIECE_BYTES", 1024)
+    monkeypatch.setattr(limits, "PARSED_BYTES", 2048)
+    stream = io.BytesIO((start + entry * 300).encode())
+    document = next(readers.read(stream, name, readers.Options(in_pieces=True)))
+    assert words("".join([*document.pages, *document.rest]))[-900:] == ["note", "café", "42"] * 300
+
+
 @seed(1)
 @settings(max_examples=30, deadline=None)
 @given(st.lists(st.integers(0, 20_000), max_size=6))
-def test_blocks_do_not_depend_on_the_pieces(words):
-    pieces = ["word " * count for count in words]
+def test_blocks_do_not_depend_on_the_pieces(counts):
+    pieces = ["word " * count for count in counts]
     assert [block for part in blocks.split_in_parts(pieces) for block in part] == list(blocks.split("".join(pieces)))
 
 
