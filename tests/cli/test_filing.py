@@ -1,0 +1,17 @@
+import json
+
+from tests.features.filing.household import household, statement, statements
+
+
+def test_a_rule_is_tried_then_saved_and_files_are_renamed(shelf):
+    def answer(*arguments):
+        code, output, messages = shelf.run(*arguments, "--json")
+        assert code == 0, messages
+        return json.loads(output)
+
+    shelf.fill(household() | statements() | {"Inbox/scan0007.txt": statement(11)})
+    rule = ("rules", "--add", "type:statement", "-", "--tag", "bank")
+    assert (answer(*rule, "--try")["in_inboxes"], answer("rules")) == (1, [])
+    assert answer(*rule) == [{"query": "type:statement", "to": "", "tags": ["bank"], "name": ""}]
+    [move] = answer("organize", shelf.root / "Inbox", "--all", "--rename", "--apply")["moves"]
+    assert (shelf.name(move["to"]), move["tags"]) == ("Statements/Statement_2024-11.txt", ["bank"])
