@@ -12,6 +12,10 @@ class FolderOffer:
     paths: list[str]
     is_mail: bool = False
 
+    @property
+    def label(self) -> str:
+        return f"Mail in {self.name}" if self.is_mail else self.name
+
 
 def folder_filter(path: str) -> str:
     """The query that keeps a search to this folder."""

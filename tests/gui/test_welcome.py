@@ -59,6 +59,20 @@ def test_search_by_meaning_is_offered_ticked_with_its_size(start, tmp_path, libr
     user.wait(lambda: library.meaning.status().requested)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="would offer the user's own folders")
+def test_mail_that_was_passed_over_can_be_added_in_library(start, tmp_path, library):
+    profile = tmp_path / ".thunderbird/a.default"
+    (profile / "ImapMail").mkdir(parents=True)
+    (profile / "prefs.js").touch()
+    library.folders.add(tmp_path)
+    user = start()
+    user.context.go_to("Library")
+    user.click("Add mail")
+    user.pick("Mail in Thunderbird")
+    user.wait(lambda: str(profile / "ImapMail") in library.folders.paths())
+    assert library.folders.offers_left() == []
+
+
 def test_searching_with_no_folders_leads_back_to_welcome(start):
     user = start()
     assert user.search("anything") == []

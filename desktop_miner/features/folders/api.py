@@ -32,6 +32,11 @@ class Folders:
         own = [FolderOffer(name, paths) for name, paths in personal_folders().items()]
         return own + [FolderOffer(program, paths, is_mail=True) for program, paths in mail_stores().items()]
 
+    def offers_left(self) -> list[FolderOffer]:
+        """The `offers` that the indexed folders do not cover yet."""
+        rules = Rules(self._space.settings.load(), str(self._space.home.path))
+        return [offer for offer in self.offers() if any(rules.why_excluded(path, True) for path in offer.paths)]
+
     def suggested(self) -> list[str]:
         """The paths of all `offers`."""
         return [path for offer in self.offers() for path in offer.paths]

@@ -27,7 +27,7 @@ from desktop_miner.gui.preview.section import Subject
 from desktop_miner.gui.widgets.buttons import Advanced, Button, Choice, Handler, Menu, key_names, shortcut
 from desktop_miner.gui.widgets.dialogs import pick_folder
 from desktop_miner.gui.widgets.labels import Label, Line, ProgressBar
-from desktop_miner.gui.widgets.layout import column, frame, row
+from desktop_miner.gui.widgets.layout import column, frame, row, scrolling
 from desktop_miner.gui.widgets.message import Message
 from desktop_miner.library import Library
 from desktop_miner.model import Hit, Place, Progress
@@ -80,7 +80,8 @@ class InboxTab(QWidget):
             "bar",
         )
         left = frame(column(self.files, hint, spacing=0, grow=self.files), "sheet")
-        right = frame(column(why, self.preview, spacing=0, grow=self.preview))
+        self.preview.setMinimumHeight(16 * self.fontMetrics().height())
+        right = scrolling(column(why, self.preview, spacing=0, grow=self.preview))
         self._sides = Panes(left, right, context.preferences, "organize")
         self._body = QStackedWidget()
         self._body.addWidget(self.message)

@@ -15,6 +15,7 @@ from desktop_miner.gui.widgets.dialogs import confirm, pick_folder
 from desktop_miner.gui.widgets.labels import Banner, Glyph, Label, Line, ProgressBar
 from desktop_miner.gui.widgets.layout import clear, column, frame, row
 from desktop_miner.model import FolderStatus
+from desktop_miner.values.folders import FolderOffer
 
 
 class IndexingCard(Card):
@@ -52,7 +53,8 @@ class FoldersCard(Card):
         self._list = column(spacing=0)
         self._note = Label(role="muted", wrap=True)
         add = Button("Add a folder…", self._add, "primary").with_icon(context.theme, "plus")
-        self.fill(setting("Folders", self._note, add), self._list)
+        self._usual = Button("Add mail or a usual folder…", self._find_offers, "link")
+        self.fill(setting("Folders", self._note, add), self._list, row(self._usual, None))
 
     def refresh(self) -> None:
         status = self.context.monitor.status
@@ -70,6 +72,16 @@ class FoldersCard(Card):
 
     def _add(self) -> None:
         pick_folder(self, "Add a folder", lambda path: self.context.add_folders([path]))
+
+    def _find_offers(self) -> None:
+        self.context.workers.quick.call(lambda library: library.folders.offers_left(), self._show_offers)
+
+    def _show_offers(self, offers: list[FolderOffer]) -> None:
+        menu = Menu(self.window(), "Found on this computer")
+        menu.add("Found on this computer" if offers else "All that was found is in the library")
+        for offer in offers:
+            menu.add(offer.label, partial(self.context.add_folders, offer.paths))
+        menu.show_below(self._usual)
 
 
 class FolderRow(QWidget):

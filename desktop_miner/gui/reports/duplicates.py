@@ -17,10 +17,11 @@ from desktop_miner.gui.filing import words
 from desktop_miner.gui.filing.tree import Row, Tree
 from desktop_miner.gui.long_work import LongWork, feature_job
 from desktop_miner.gui.reports.comparison import Comparison
+from desktop_miner.gui.reports.stats_views import Cards
 from desktop_miner.gui.widgets.buttons import Button, Handler, Menu, Switch, shortcut
 from desktop_miner.gui.widgets.dialogs import confirm
 from desktop_miner.gui.widgets.labels import Banner, Label, Line
-from desktop_miner.gui.widgets.layout import column, frame, row
+from desktop_miner.gui.widgets.layout import column, frame, row, scrolling
 from desktop_miner.gui.widgets.message import Message
 from desktop_miner.gui.widgets.sortable_table import Column, SortableTable
 from desktop_miner.model import Progress
@@ -66,12 +67,10 @@ class DuplicatesView(QFrame):
         self._undo = Button("Undo", self._restore)
         self._undo.setAccessibleName("Undo trashing")
         shortcut(self, "Ctrl+Z", self._restore)
-        both = row(spacing=10)
-        both.addWidget(frame(column(self.table, margins=6), "card"), 4)
-        both.addWidget(self.comparison, 6)
+        both = Cards((frame(column(self.table, margins=6), "card"), 4), (self.comparison, 6))
         self._stack = QStackedWidget()
         self._stack.addWidget(self._message)
-        self._stack.addWidget(frame(both))
+        self._stack.addWidget(scrolling(column(both)))
         tools = row(
             self._near,
             Label("Include versions"),

@@ -100,9 +100,8 @@ class WelcomePage(Page):
         for offer in offers:
             paths = tuple(offer.paths)
             if paths not in self.ticks:
-                name = f"Mail in {offer.name}" if offer.is_mail else offer.name
-                tick = self.ticks[paths] = QCheckBox(caption(name, 30))
-                tick.setAccessibleName(one_line(name))
+                tick = self.ticks[paths] = QCheckBox(caption(offer.label, 30))
+                tick.setAccessibleName(one_line(offer.label))
                 tick.toggled.connect(self._show)
                 place = Line(", ".join(map(wording.short_path, paths)), "muted")
                 if offer.is_mail:
