@@ -21,7 +21,7 @@ _SPECIAL = _HIDDEN | _BLOCKS | {*_CELLS, *_CONTROLS, "tr", "img", "input"}
 _UNLABELLED = ("hidden", "password", "checkbox", "radio")
 # Unicode noncharacters mark visible line, cell and row ends, so that they survive the collapsing of white space.
 _LINE, _CELL, _ROW = "\ufdd0", "\ufdd1", "\ufdd2"
-_AROUND: dict[str | None, str] = dict.fromkeys(_BLOCKS, _LINE) | dict.fromkeys(_CONTROLS, " ") | {"tr": _ROW}
+_AROUND = dict.fromkeys(_BLOCKS, _LINE) | dict.fromkeys(_CONTROLS, " ") | {"tr": _ROW}
 
 
 def read(source: Source, document: Document) -> None:
@@ -53,7 +53,7 @@ def _visible_text(tree: LexborHTMLParser) -> str:
     for node, tag in reversed([(node, tag) for node in body.traverse() if (tag := node.tag) in _SPECIAL]):
         if tag == "pre":
             _keep_line_breaks(node)
-        if mark := _AROUND.get(tag):
+        if mark := _AROUND.get(tag or ""):
             node.insert_before(mark)
             node.insert_after(mark)
         elif tag in _CELLS:

@@ -24,21 +24,23 @@ _FIRST_YEAR = 1700
 
 
 def facets(index: Index, matrix: Matrix, mask: Array) -> Facets:
-    kinds = np.bincount(matrix["kind"][mask], minlength=len(KINDS)).tolist()
+    # Ids select several times as fast as a mask does.
+    matches = np.flatnonzero(mask)
+    kinds = np.bincount(matrix["kind"][matches], minlength=len(KINDS)).tolist()
     by_kind = [Facet(kind, count, f"kind:{kind}") for kind, count in zip(KINDS, kinds, strict=True) if count]
     by_kind.sort(key=lambda facet: -facet.count)
-    folders = _folders(index.catalog, matrix["folder"][mask])
+    folders = _folders(index.catalog, matrix["folder"][matches])
     facts = index.facts.columns()
     senders = [
         Facet(facts.issuers[key], count, f"issuer:{_quoted(facts.issuers[key])}")
-        for key, count in _commonest(facts["issuer"][mask])
+        for key, count in _commonest(facts["issuer"][matches])
     ]
     types = [
-        Facet(type_name(TYPES[key]), count, f"type:{TYPES[key]}") for key, count in _commonest(facts["type"][mask])
+        Facet(type_name(TYPES[key]), count, f"type:{TYPES[key]}") for key, count in _commonest(facts["type"][matches])
     ]
     tagged = Counter({tag: int(np.count_nonzero(mask[ids])) for tag, ids in index.tagged.by_tag().items()})
     tags = [Facet(tag, count, tag_filter(tag)) for tag, count in tagged.most_common(_MOST) if count]
-    return Facets(by_kind, folders, _dates(matrix["date"][mask]), _places(index, matrix, mask), senders, types, tags)
+    return Facets(by_kind, folders, _dates(matrix["date"][matches]), _places(index, matrix, mask), senders, types, tags)
 
 
 def _commonest(codes: Array) -> list[tuple[int, int]]:
@@ -54,7 +56,7 @@ def _quoted(value: str) -> str:
 def _places(index: Index, matrix: Matrix, mask: Array) -> list[Facet]:
     """The commonest towns. Each is counted by its own filter, which may take in a county of that name."""
     found, towns = localities(index, matrix), Counter[tuple[str, str]]()
-    for code, count in enumerate(np.bincount(found.codes[mask]).tolist()):
+    for code, count in enumerate(np.bincount(found.codes[mask & (found.codes > 0)]).tolist()):
         if code and count:
             towns[found.distinct[code].name, found.distinct[code].country] += count
     names = {(name, country): f"{name}, {country}".replace('"', " ") for (name, country), _ in towns.most_common(_MOST)}

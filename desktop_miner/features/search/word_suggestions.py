@@ -9,12 +9,14 @@ from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.inverted import near, phrase
 from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.records import Field, feature_of
+from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.store.vocabulary import LONGEST_WORD, Vocabulary
 from desktop_miner.engine.text.characters import fold, unaccent
 from desktop_miner.engine.text.languages import LANGUAGES, stop_words
 from desktop_miner.engine.text.marking import Words
 from desktop_miner.engine.text.secrets import MASK, mask
 from desktop_miner.engine.text.tokens import is_unspaced
+from desktop_miner.engine.vectors.retrieval import highest
 from desktop_miner.features.search.passages import Passages
 from desktop_miner.features.search.query import PlainWord
 from desktop_miner.features.search.questions import ASKING, CUES
@@ -104,7 +106,9 @@ def complete(index: Index, matrix: Matrix, text: str, limit: int) -> list[str]:
     prefix = fold(last[0]) if last else ""
     if not last or not prefix.isalnum() or is_unspaced(prefix):
         return []
-    candidates = index.vocabulary.starting_with(prefix)
+    # Two letters start tens of thousands of words, so only those of the commonest terms are fetched.
+    terms = _commonest_terms(matrix, index.vocabulary.terms_starting_with(prefix), limit)
+    candidates = [row for row in index.vocabulary.forms(terms) if row[2].startswith(prefix)]
     return [text[: -len(last[0])] + word for word in _commonest(index, matrix, candidates, limit)]
 
 
@@ -113,14 +117,20 @@ def _commonest(index: Index, matrix: Matrix, candidates: _Forms, limit: int) -> 
     forms: dict[int, _Forms] = {}
     for candidate in candidates:
         forms.setdefault(candidate[0], []).append(candidate)
-    terms = np.array(sorted(forms), np.int64)
-    frequencies = sum(matrix.frequencies(feature_of(terms, field)) for field in Field)
     words: dict[str, None] = {}
-    for term in terms[np.argsort(-np.asarray(frequencies), kind="stable")][: 10 * limit].tolist():
+    for term in _commonest_terms(matrix, np.array(sorted(forms), np.int64), limit):
         words |= {word: None for word in index.commonest_forms(forms[term]).values() if not is_secret(index, word)}
         if len(words) == limit:
             break
     return list(words)
+
+
+def _commonest_terms(matrix: Matrix, terms: Array, limit: int) -> list[int]:
+    """Enough of them for `limit` words, since some are secret or no longer in any document."""
+    frequencies = matrix.frequencies(feature_of(terms[:, None], np.arange(len(Field))).ravel())
+    return (
+        list(highest(terms, frequencies.reshape(-1, len(Field)).sum(axis=1), 10 * limit).tolist()) if limit > 0 else []
+    )
 
 
 def is_secret(index: Index, word: str) -> bool:
