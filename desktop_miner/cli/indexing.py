@@ -111,7 +111,8 @@ def _describe(activity: Activity) -> list[str]:
         return ["The watcher is not running; the window or 'desktop-miner watch' keeps the index current."]
     now = activity.progress
     doing = activity.error or PHASES[now.phase] + (f", {now.done:,} of {now.total:,}." if now.total else ".")
-    return [f"Watcher: {doing}", *activity.notes]
+    advice = ["'desktop-miner resume --on-battery' lets that go on."] * activity.awaits_power
+    return [f"Watcher: {doing}", *activity.notes[:1], *advice, *activity.notes[1:]]
 
 
 def doctor(as_json: Json = False) -> None:
