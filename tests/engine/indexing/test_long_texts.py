@@ -1,6 +1,7 @@
 """Texts that are stored in parts, and texts that keep changing."""
 
 import io
+import random
 import zipfile
 
 import pytest
@@ -38,6 +39,16 @@ def test_every_part_is_found_but_its_numbers_stay_out_of_the_vocabulary(table):
     assert_found_everywhere(table)
     with Workspace(table.home).reading() as index:
         assert [word for _, _, word in index.vocabulary.among(["ref000001x", "ref004399x"])] == ["ref000001x"]
+
+
+def test_a_snippet_looks_only_in_the_later_part_that_has_the_word(shelf):
+    chance = random.Random(1)
+    rows = [f"id{chance.getrandbits(32):08x}" for _ in range(450_000)]
+    shelf.fill({"ids.csv": "\n".join(rows)})
+    with Workspace(shelf.home).reading() as index:
+        flags = index.texts.likely(1, [[[rows[-1]]]])
+    assert {number // blocks.PART_BLOCKS for number, (flag,) in enumerate(flags) if flag} - {0} == {2}
+    assert rows[-1] in shelf.hits(rows[-1])[0].snippet
 
 
 def test_a_phrase_runs_from_one_part_into_the_next(table):
