@@ -156,7 +156,7 @@ class Subjects:
             subjects, others = self._matrix.derived(key, partial(_described, self._embeddings))
             none = np.maximum((embedded @ others.T).max(1) + _HEAD_START, _FLOOR)
             scores = np.column_stack([embedded @ subjects.T + _CLUE_WORTH * clues, none])
-            fits = np.where(embedded.any(1)[:, None], softmax(scores / _TEMPERATURE, 1)[:, :-1], fits)
+            fits = np.where(embedded.any(1, keepdims=True), softmax(scores / _TEMPERATURE, 1)[:, :-1], fits)
         return fits
 
 

@@ -28,7 +28,7 @@ def mixed(weighted: csr_array, fits: Array, embedded: Array | None = None) -> cs
         # Having no everyday subject keeps a book or a paper out of the clusters of bills.
         parts.append(csr_array(_NONE_WEIGHT * (1 - fits.sum(1, keepdims=True)) * tied))
     if embedded is not None:
-        spread = centred(embedded) * embedded.any(1)[:, None]
+        spread = centred(embedded) * embedded.any(1, keepdims=True)
         some = sample(spread, 5_000)
         axes = np.linalg.eigh(some.T @ some)[1][:, -_MEANING_DIMENSIONS:]
         parts.append(csr_array(_MEANING_WEIGHT * (spread @ axes) * tied))
