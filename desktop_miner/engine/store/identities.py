@@ -6,13 +6,14 @@ merged and erased with their file. `indexing.following` keeps the paths true.
 """
 
 import os
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from desktop_miner.engine.store.catalog import UNDER, under
 from desktop_miner.engine.store.database import Database, Row, listed
 from desktop_miner.engine.store.records import Stamp, stamp_of
-from desktop_miner.system.files import rebased
+from desktop_miner.system.files import is_inside, rebased
 
 TABLES = """
 CREATE TABLE identities (
@@ -36,6 +37,7 @@ INSERT OR IGNORE INTO identities (path) SELECT path FROM opened UNION SELECT pat
 """
 
 _ROW = "SELECT id, path, size, mtime, inode, birth, hash, former, lost, fresh FROM identities o"
+_TRASH_FOLDER = re.compile(rf"\.trashed-\d+{re.escape(os.sep)}")
 
 
 def rehung(table: str, columns: str, definition: str) -> str:
@@ -81,6 +83,11 @@ def _identity(row: Row) -> Identity:
     return Identity(
         number, os.fsdecode(path), size, mtime, inode, birth, digest, former and os.fsdecode(former), *flags
     )
+
+
+def _while_trashed(path: str, batch: int) -> str:
+    """A path that no file has. It is in the same folder, so it follows that folder and is forgotten with it."""
+    return os.path.join(os.path.dirname(path), f".trashed-{batch}", os.path.basename(path))
 
 
 class Identities:
@@ -174,6 +181,23 @@ class Identities:
     def relocate(self, moves: Iterable[tuple[str, str]]) -> None:
         """Everything at or below the first path of each pair is now at or below the second."""
         self.save([one._replace(path=rebased(one.path, old, new)) for old, new in moves for one in self.under(old)])
+
+    def trash(self, files: Iterable[tuple[str, int]]) -> None:
+        """Free these paths, each trashed in this batch, so that the next file there takes nothing over."""
+        self.save(
+            [
+                one._replace(path=rebased(one.path, path, _while_trashed(path, batch)), lost=True)
+                for path, batch in files
+                for one in self._read(f"NOT folder AND ({UNDER})", [under(path)])
+            ]
+        )
+
+    def restore(self, files: Iterable[tuple[str, int]]) -> None:
+        self.relocate((_while_trashed(path, batch), path) for path, batch in files)
+
+    def trashed_from(self, folder: str) -> list[Identity]:
+        """Those that were at or below this path when they went to the trash."""
+        return [one for one in self._read("lost") if is_inside(_TRASH_FOLDER.sub("", one.path), folder)]
 
     def under(self, folder: str) -> list[Identity]:
         return self._read(UNDER, [under(folder)])

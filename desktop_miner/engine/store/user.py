@@ -103,7 +103,8 @@ class UserData:
             return False
         with self.database.writing():
             before = self.database.connection.total_changes()
-            self.identities.erase([one.id for one in self.identities.under(folder)])
+            files = self.identities.under(folder) + self.identities.trashed_from(folder)
+            self.identities.erase([one.id for one in files])
             user_filing.Journal(self.database).forget(folder, stamps)
             erased = self.database.connection.total_changes() > before
             self.identities.prune()

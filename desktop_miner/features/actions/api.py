@@ -288,7 +288,9 @@ def _mover(space: Workspace, report: Report, wait: bool = True) -> Iterator[Move
                 finished = True
             finally:
                 # A scan would have to guess the files' new paths, and does not see a move out of the library.
+                space.user.identities.trash(mover.trashed)
                 space.user.identities.relocate(mover.relocated)
+                space.user.identities.restore(mover.restored)
     finally:
         if mover.touched:
             # A failure to index must not fail the moves. The next scan finds the files.

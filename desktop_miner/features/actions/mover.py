@@ -42,6 +42,10 @@ class Mover:
         """Paths that files have left or reached."""
         self.relocated: list[tuple[str, str]] = []
         """The old and the new path of each file that was moved or renamed."""
+        self.trashed: list[tuple[str, int]] = []
+        """The path and the batch of each file that went to the trash."""
+        self.restored: list[tuple[str, int]] = []
+        """The same for those that came back from it."""
 
     def apply(
         self, plan: Plan, automatic: bool = False, verify: Verify | None = None, writers: Writers | None = None
@@ -108,6 +112,7 @@ class Mover:
             self._run(late)
         # A scan may have followed these files since the crash.
         self.relocated.clear()
+        self.trashed.clear()
 
     def _prepare_return(self, entry: Entry, trashed: trash.Contents) -> None:
         if self._is_offline(entry.source):
@@ -275,6 +280,8 @@ class Mover:
     def _record_outcome(self, entry: Entry, arrived: bool) -> None:
         if arrived and not (entry.trash or entry.creates):
             self.relocated.append(_ends(entry)[:2])
+        elif arrived and entry.trash:
+            (self.trashed if entry.state == "moving" else self.restored).append((entry.source, entry.batch))
         if entry.state == "moving":
             entry.state = "moved" if arrived else "left"
         elif entry.state == "returning":

@@ -84,6 +84,30 @@ def test_they_follow_moves_and_outlive_the_trash(shelf, tags, monkeypatch):
     assert shelf.found("tag:tax studio") == ["Trips/gloss.txt"]
 
 
+def test_a_trashed_file_keeps_them_from_the_next_file_of_its_name(shelf, tags, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(shelf.base / "data"))
+    shelf.fill({"Old/lease.txt": "The first lease.", "New/lease.txt": "A later lease, signed."})
+    actions, old, new = shelf.library.actions, shelf.root / "Old/lease.txt", shelf.root / "New/lease.txt"
+    tags.change([old], add=["expired"], note="quokka")
+    tags.change([new], add=["current"], note="wombat")
+    actions.trash([old])
+    actions.move([new], old.parent)
+    assert [(one.tags, one.note) for one in tags.of(old)] == [(["current"], "wombat")]
+    actions.undo()
+    actions.undo()
+    assert [(one.tags, one.note) for one in tags.of(old, new)] == [(["expired"], "quokka"), (["current"], "wombat")]
+
+    actions.trash([old])
+    (shelf.base / "data/Trash/files/lease.txt").rename(old)
+    shelf.index()
+    assert shelf.found("tag:expired") == ["Old/lease.txt"]
+
+    actions.trash([old])
+    assert shelf.fill({"Old/lease.txt": "Another paper."}).found("tag:expired") == []
+    shelf.library.folders.forget(old)
+    assert shelf.traces_of("quokka") == []
+
+
 def test_every_change_is_undone_in_turn(shelf, tags):
     paint, varnish, actions = shelf.root / "paint.txt", shelf.root / "varnish.txt", shelf.library.actions
     changes = [
