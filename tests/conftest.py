@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -35,3 +36,19 @@ def keyring(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "tests.file_keyring.FileKeyring")
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[1]), prepend=os.pathsep)
     return folder
+
+
+@pytest.fixture
+def bin(tmp_path, monkeypatch):
+    """A trash of the test's own."""
+    if sys.platform != "linux":
+        pytest.skip("elsewhere the trash cannot be put in a test's folder")
+    from send2trash import plat_other
+
+    base = tmp_path.resolve()
+    data = base / "data"
+    monkeypatch.setenv("HOME", str(base))
+    monkeypatch.setenv("XDG_DATA_HOME", str(data))
+    monkeypatch.setattr(plat_other, "XDG_DATA_HOME", os.fsencode(data))
+    monkeypatch.setattr(plat_other, "HOMETRASH_B", os.fsencode(data / "Trash"))
+    return data / "Trash"

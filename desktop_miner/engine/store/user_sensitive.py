@@ -41,7 +41,7 @@ class SensitiveChoices:
 
     def marks(self) -> list[Mark]:
         rows = self._read(
-            """SELECT path, iif(sensitive AND NOT fresh, i.hash, m.hash), sensitive
+            """SELECT path, iif(sensitive AND NOT fresh, coalesce(i.hash, m.hash), m.hash), sensitive
                FROM sensitive_marks m CROSS JOIN identities i ON id = file"""
         )
         return [Mark(os.fsdecode(path), digest, bool(sensitive)) for path, digest, sensitive in rows]

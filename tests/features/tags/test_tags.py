@@ -68,8 +68,7 @@ def test_rules_and_cosine_go_by_the_file_itself(shelf, tags):
     assert (matches("ladder"), matches('"brushes"'), matches("tag:ladder")) == (1, 2, 1)
 
 
-def test_they_follow_moves_and_outlive_the_trash(shelf, tags, monkeypatch):
-    monkeypatch.setenv("XDG_DATA_HOME", str(shelf.base / "data"))
+def test_they_follow_moves_and_outlive_the_trash(shelf, tags, bin):
     actions = shelf.library.actions
     tags.change([shelf.root / "paint.txt"], add=["tax"], note="studio")
     assert shelf.found("tag:tax studio") == ["paint.txt"]
@@ -84,8 +83,7 @@ def test_they_follow_moves_and_outlive_the_trash(shelf, tags, monkeypatch):
     assert shelf.found("tag:tax studio") == ["Trips/gloss.txt"]
 
 
-def test_a_trashed_file_keeps_them_from_the_next_file_of_its_name(shelf, tags, monkeypatch):
-    monkeypatch.setenv("XDG_DATA_HOME", str(shelf.base / "data"))
+def test_a_trashed_file_keeps_them_from_the_next_file_of_its_name(shelf, tags, bin):
     shelf.fill({"Old/lease.txt": "The first lease.", "New/lease.txt": "A later lease, signed."})
     actions, old, new = shelf.library.actions, shelf.root / "Old/lease.txt", shelf.root / "New/lease.txt"
     tags.change([old], add=["expired"], note="quokka")
@@ -98,7 +96,7 @@ def test_a_trashed_file_keeps_them_from_the_next_file_of_its_name(shelf, tags, m
     assert [(one.tags, one.note) for one in tags.of(old, new)] == [(["expired"], "quokka"), (["current"], "wombat")]
 
     actions.trash([old])
-    (shelf.base / "data/Trash/files/lease.txt").rename(old)
+    (bin / "files/lease.txt").rename(old)
     shelf.index()
     assert shelf.found("tag:expired") == ["Old/lease.txt"]
 
