@@ -36,7 +36,9 @@ _LABELS = Labels(
             a regler avant, payable avant, preleve le, prelevement le, vencimiento, fecha de vencimiento, fecha limite,
             fecha de cargo, pagar antes, scadenza, data di scadenza, data scadenza, pagare entro, vervaldatum,
             verval datum, vervaldag, betalen voor, te betalen voor, uiterste betaaldatum, vencimento,
-            data de vencimento, data limite, pagar ate, pagamento ate""",
+            data de vencimento, data limite, pagar ate, pagamento ate, last day to pay, last day for payment,
+            ultimo dia de pago, ultimo dia para pagar, ultimo dia de pagamento, termine di pagamento,
+            dernier jour de paiement, laatste betaaldag, zahlungsfrist""",
         "end": """expires, expires on, expiry, expiry date, expiration, expiration date, valid until, valid to,
             valid through, end date, ends, ends on, end on, renewal date, renews on, renew by, gultig bis, ablauf,
             ablaufdatum, endet, endet am, vertragsende, laufzeit bis, befristet bis, valable jusqu, valide jusqu,
@@ -58,11 +60,16 @@ _LABELS = Labels(
 _SCORES = {"own": 6.0, "heading": 5.0, "date": 5.0, "place": 4.5, "alone": 3.5, "timed": 3.5, "deal": 3.0, "short": 2.0}
 _OF = frozenset({"vom", "du", "del", "de", "van", "of", "dated", "d", "em", "per"})
 _PAYING = re.compile(r"\b(?:pay|paid|zahl|uberweis|begleich|regl|pag|abon|ingres|vers|betaa?l|overma|voldoe|liquid)")
+_SUM = re.compile(r"\b(?:amount|betrag|montant|importe|importo|bedrag|montante)\b")
 _COVER = re.compile(r"\b(?:cover|insur|valid|term|gultig|laufzeit|versicher|garanti|vigen|copert|loopt|dekking|cobert)")
 _PLACE = re.compile(
     r"(?:^|\t|  )(?:(?:Fait à|À|A|Hecho en|En|Fatto a|Te|Feito em) )?"
     r"(?:[A-ZÀ-Þ'][^\s\d,:]*(?: [^\s\d,:]+){0,3}(?:, ?(?:den |am |le |a |il |l[iì] |the |em |op )?| le | den )|[Ll]e )"
     r"(?:\w+(?:day|tag|di|dag),? (?:den )?)?$"
+)
+_ISSUED_AT = re.compile(
+    r"(?:Issued|Signed|Ausgestellt|Établie?|Emitid[oa]|Expedid[oa]|Firmad[oa]|Emess[oa]|Rilasciat[oa]|Afgegeven|Getekend)"
+    r" (?:in|at|à|en|a|te|em) (?:[^\s\d]+ ){1,3}(?:on|am|le|el|a|il|op|em) "
 )
 _TIME = re.compile(r"(?<![\d:])[012]?\d[:h][0-5]\d")
 _RANGE = re.compile(r"(?i)\s*(?:[-–—]|to|until|bis(?: zum)?|au|al?|hasta(?: el)?|t/m|tot(?: en met)?|até)\s*")
@@ -173,6 +180,8 @@ class PrintedDates:
 
     def _labelled(self, number: int, before: str) -> str | None:
         line, words = self._lines[number], words_of(before)
+        if _ISSUED_AT.fullmatch(before):
+            return "place"
         is_wrapped = (line.is_prose and len(words) < 4) or (len(words) == 1 and words[0] in _OF)
         if is_wrapped and number and line.text.startswith(before):
             words = self._lines[number - 1].words[-6:] + words
@@ -189,7 +198,9 @@ class PrintedDates:
         last = labels[-1]
         if last.meaning == "by":
             sentence = " ".join(line.words + words)
-            return "due" if _PAYING.search(sentence) else "end" if _COVER.search(sentence) else "other"
+            if _PAYING.search(sentence):
+                return "due"
+            return "end" if _COVER.search(sentence) else "due" if _SUM.search(sentence) else "other"
         if last.meaning == "date" and len(labels) > 1 and labels[-2].end == last.start:
             return labels[-2].meaning.replace("by", "other")
         if last.meaning in _SCORES and line.is_prose and ":" not in before[-3:]:
@@ -221,7 +232,8 @@ class PrintedDates:
     def _unlabelled(self, number: int, before: str, after: str) -> str:
         line = self._lines[number]
         ends_cell = not after.strip(" .") or after.startswith(("\t", "  "))
-        if ends_cell and _PLACE.search(before):
+        # The signer's name may follow the place and date on their line.
+        if (ends_cell or (after.startswith(". ") and "," in before)) and _PLACE.search(before):
             return "place"
         if (
             line.is_prose

@@ -119,7 +119,9 @@ def _starts_as_paper(paper: Paper) -> bool:
 
 def _named_type(paper: Paper, lines: list[Line], rows: list[Row]) -> str | None:
     type = type_of(lines, _titles(paper))
-    if type in (None, "tax", "statement", "letter") and any(row.role == "wage" for row in rows):
+    roles = {row.role for row in rows}
+    # In several languages, a payslip is headed as a receipt. Unlike a shop's, it lists gross pay or deductions.
+    if "wage" in roles and (type in (None, "tax", "statement", "letter") or (type == "receipt" and "other" in roles)):
         return "payslip"
     # In French and Spanish, a ticket comes from a till.
     if type == "ticket" and paper.language in ("fr", "es") and any("ticket" in line.words for line in lines):

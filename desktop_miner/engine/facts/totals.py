@@ -23,7 +23,8 @@ _LABELS = Labels(
             importo totale, totale dovuto, totale iva inclusa, te betalen, totaal te betalen, totaal bedrag,
             factuur bedrag, factuur totaal, totaal incl, totaal inclusief, te voldoen, valor total, valor a pagar,
             total com iva, total da fatura, uit te betalen, uberweisungsbetrag, auszahlung, importo dovuto, eindbedrag,
-            eindtotaal, total do documento""",
+            eindtotaal, total do documento, a ingresar, a abonar, devo pagare, da versare, a verser, te storten,
+            zu entrichten, zu uberweisen, you owe, amount owed""",
         "total": """total, totals, total amount, total amt, total price, total cost, total charges, total sales,
             total premium, summe, gesamt, insgesamt, gesamtbeitrag, totale, totaal, total general""",
         "wage": """net pay, take home pay, net salary, net wages, auszahlungsbetrag, nettoverdienst, nettolohn,
@@ -44,6 +45,7 @@ _LABELS = Labels(
         "other": """qty, quantity, items, item, discount, discounts, savings, saving, saved, points, previous, last,
             gross pay, deductions, to date, ytd, weight, hours, limit, excess, insured, deposit, minimum, rabatt,
             abschlage, zuschlage, abzuge, anzahlung, remise, acompte, descuento, devengado, deducciones, sconto,
+            a deducir, retenues, inhoudingen, gross earnings, total gross, total brut, totale lordo, totaal bruto,
             acconto, trattenute, korting, desconto, descontos, payments, paid in, paid out, money in, money out,
             total paid in, total paid out, balance, kontostand, saldo, solde""",
         "rounding": """rounding, round, rounding adj, rundung, arrondi, redondeo, arrotondamento, afronding,
@@ -62,6 +64,7 @@ _LOST_MARK = re.compile(r"(\t[^\d\t]{0,4}\d{1,4})[.,]? (?=\d\d(?: ?[€A-Z]{1,3}
 _ROUNDING = Decimal("0.05")
 _LEAST_SCORE = 2.5
 _ROWS_ABOVE = 40
+_ASKING = ("invoice", "receipt", "reminder", "policy", "booking", "ticket")
 
 
 class Row(NamedTuple):
@@ -151,6 +154,7 @@ def total_of(rows: list[Row], type: str | None) -> Total | None:
     counts = Counter(row.amount.value for row in rows)
     paid_out = _paid(rows)
     settled = next((at for at, row in enumerate(rows) if row.role == "change"), len(rows))
+    labelled = [row for row in rows if row.role in _SCORES]
     best = None
     for at, row in enumerate(rows):
         value, role = row.amount.value, "total" if row.role == "wage" else row.role
@@ -162,6 +166,8 @@ def total_of(rows: list[Row], type: str | None) -> Total | None:
         score += 2.9 * (
             (role in ("", "weak") or (role == "part" and rows[at - 1].role == "tax")) and _ends_table(rows, at)
         )
+        # A paper that asks for money and labels one amount, however vaguely, means that one.
+        score += 1.5 * (role == "weak" and type in _ASKING and labelled == [row] and bool(row.amount.currency))
         # What follows the change on a till receipt is a summary of its tax.
         score -= 1.5 * (at > settled)
         if role in ("final", "total"):

@@ -92,7 +92,7 @@ _PLURAL_ENDINGS = (("s", ""), ("es", ""), ("en", ""), ("n", ""), ("e", ""), ("ie
 _SUBJECTS = ("insurance", "versicherung", "assurance", "seguro", "assicurazione", "verzekering", "tenancy")
 _FIELD = re.compile(r"(?:no|nr|number|nummer|date|datum)\b")
 _PRICED = re.compile(r"(?<![\d./-])\d[\d ,.]*?(?<!\.\d\d)[.,]\d\d ?€?$")
-_HEAD_LINES = 40
+_HEAD_LINES, _TITLE_LINES = 40, 4
 _LEAST_SCORE = 1.5
 
 
@@ -146,10 +146,14 @@ def _headings(lines: list[Line]) -> Iterator[tuple[str, float]]:
         for cell in line.cells if type_labels(line.words) else ():
             words = words_of(cell)
             count = sum(map(str.isalpha, words))
-            if count > 9 or (count > 3 and cell.endswith((".", ",", "?"))):
+            # An official form's title is long, and stands at the top.
+            is_title = number < _TITLE_LINES and not line.is_prose
+            if count > (14 if is_title else 9) or (count > 3 and cell.endswith((".", ",", "?"))):
                 continue
             for label in type_labels(words):
                 length = label.end - label.start
+                if count > 9 and length == 1:
+                    continue
                 if label.meaning == "minutes" and label.start and words[label.start - 1].isdigit():
                     continue
                 others = sum(len(word) > 3 and word.isalpha() for word in words[: label.start] + words[label.end :])
