@@ -102,7 +102,7 @@ def _spending_json(spending: Spending) -> dict[str, object]:
     names = {"totals": None, "senders": "from", "types": "type", "years": "year"}
     return vars(spending) | {
         field: [
-            ({key: row.name} if key else {}) | {"total": row.total, "purchases": len(row.papers)}
+            ({key: row.name} if key else {}) | {"total": row.total, "purchases": row.purchases}
             for row in getattr(spending, field)
         ]
         for field, key in names.items()

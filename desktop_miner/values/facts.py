@@ -1,6 +1,7 @@
 """What a paper says about itself: who it is from, what it is, its date and its total."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 
 from desktop_miner.model import Money as Money
 
@@ -25,6 +26,12 @@ class Facts:
     due: str | None = None
     """The day by which to pay, or on which a policy, contract or offer ends."""
     reference: str | None = None
+
+    @property
+    def signed_total(self) -> Decimal:
+        """What the paper adds to a sum. A credit note takes away."""
+        amount = Decimal(self.total.amount if self.total else 0)
+        return -abs(amount) if self.type == "credit-note" else amount
 
 
 @dataclass(frozen=True)

@@ -179,7 +179,7 @@ class Tally:
     files: int
     bytes: int
     totals: list[Money]
-    """The plain sum of the documents' totals in each currency, the commonest currency first."""
+    """The sum of the documents' totals in each currency, less credit notes, the commonest currency first."""
     copies: int
     """How many other documents of the library have the same bytes as one of these."""
 

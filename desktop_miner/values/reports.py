@@ -105,6 +105,11 @@ class Spent:
     total: Money
     papers: list[Paper]
 
+    @property
+    def purchases(self) -> int:
+        """Credit notes are among the papers, with a negative total, but are no purchases."""
+        return sum(paper.signed_total > 0 for paper in self.papers)
+
 
 @dataclass(frozen=True)
 class Spending:
@@ -115,7 +120,7 @@ class Spending:
     types: list[Spent] = field(default_factory=list)
     years: list[Spent] = field(default_factory=list)
     papers: list[Paper] = field(default_factory=list)
-    """One for each purchase, the newest first."""
+    """One for each purchase or credit, the newest first."""
     not_counted: dict[str, int] = field(default_factory=dict)
     """How many papers have a total that is not money spent: by type, `refund`, `own-invoice` or `other`."""
     due: list[Paper] = field(default_factory=list)

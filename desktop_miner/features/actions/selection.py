@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
@@ -83,8 +82,9 @@ def tally(space: Workspace, places: Collection[Place]) -> Tally:
         copies[ids] = False
         size = int(matrix["size"][ids].sum())
     amounts = defaultdict(list)
-    for total in filter(None, (one.total for one in facts.values())):
-        amounts[total.currency].append(Decimal(total.amount))
+    for one in facts.values():
+        if one.total:
+            amounts[one.total.currency].append(one.signed_total)
     currencies = sorted(amounts, key=lambda currency: -len(amounts[currency]))
     totals = [Money(f"{sum(amounts[currency]):f}", currency) for currency in currencies]
     return Tally(len(places), size, totals, int(np.count_nonzero(copies)))

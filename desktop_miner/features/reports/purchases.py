@@ -10,7 +10,7 @@ from functools import cached_property
 from desktop_miner.engine.facts.senders import issuer_key
 from desktop_miner.values.facts import Facts
 
-SPENT_TYPES = ("invoice", "receipt", "policy", "ticket", "booking", "order", "reminder")
+SPENT_TYPES = ("invoice", "receipt", "policy", "ticket", "booking", "tax", "order", "reminder", "credit-note")
 """Of several papers about one purchase, the type that comes first here stands for it."""
 
 _DAYS_APART = 45
@@ -32,7 +32,7 @@ class Evidence:
 
     @cached_property
     def amount(self) -> Decimal:
-        return Decimal(self.facts.total.amount if self.facts.total else 0)
+        return self.facts.signed_total
 
     @cached_property
     def day(self) -> int | None:
@@ -56,7 +56,11 @@ class Evidence:
 
     @property
     def is_spent(self) -> bool:
-        return self.facts.type in SPENT_TYPES and self.amount > 0
+        """Whether it stands for money paid or, with a negative amount, paid back."""
+        if self.facts.type == "tax":
+            # Without a day to pay by, its total may be income or a refund.
+            return self.amount > 0 and self.facts.due is not None
+        return self.facts.type in SPENT_TYPES and self.amount != 0
 
 
 def purchases(papers: Iterable[Evidence]) -> list[list[Evidence]]:
@@ -78,7 +82,9 @@ def purchases(papers: Iterable[Evidence]) -> list[list[Evidence]]:
         for key in keys:
             if key is not None and not any(one is purchase for one in listed[paper.amount, key]):
                 listed[paper.amount, key].append(purchase)
-    return found
+    # A credit from someone who was never paid is income, or is about a purchase that is not in the sum.
+    paid = {(group[0].issuer, group[0].currency) for group in found if group[0].amount > 0 and group[0].issuer}
+    return [group for group in found if group[0].amount > 0 or (group[0].issuer, group[0].currency) in paid]
 
 
 def _precedence(paper: Evidence) -> tuple[object, ...]:

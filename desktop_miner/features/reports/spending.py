@@ -112,11 +112,12 @@ def _papers(index: Index, groups: Sequence[list[Evidence]]) -> list[Paper]:
     for first, *others in groups:
         record, facts = records[first.document], first.facts
         query = path_filter("path", record.path)
+        signed = facts.total and replace(facts.total, amount=f"{first.amount:f}")
         if record.member:
             query += f" total:{facts.total.amount}" if facts.total else f" due:{facts.due}"
         papers.append(
             Paper(
-                **vars(facts),
+                **vars(replace(facts, total=signed)),
                 path=record.path,
                 member=record.member,
                 name=shown_name(record),

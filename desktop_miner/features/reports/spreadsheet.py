@@ -45,7 +45,7 @@ def of_duplicates(groups: Sequence[Duplicates]) -> bytes:
 def _rows(stats: Stats, part: str) -> Iterator[_Row]:
     for row in stats.rows(part):
         if isinstance(row, Spent):
-            yield part, row.name or "", "", len(row.papers), "", "", "", "", *_amount(row.total)
+            yield part, row.name or "", "", row.purchases, "", "", "", "", *_amount(row.total)
         elif isinstance(row, Paper):
             facts = (fact or "" for fact in (row.issuer, row.type, row.due, row.reference, row.member and row.name))
             yield part, row.path, row.kind, 1, "", "", "", row.date or "", *_amount(row.total), *facts

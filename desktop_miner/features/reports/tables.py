@@ -57,7 +57,7 @@ def spent_name(part: str, row: Spent) -> str:
 
 
 def spent_in_all(spending: Spending) -> str:
-    sums = (f"{phrases.money(row.total)} in {phrases.count(len(row.papers), 'purchase')}" for row in spending.totals)
+    sums = (f"{phrases.money(row.total)} in {phrases.count(row.purchases, 'purchase')}" for row in spending.totals)
     return phrases.joined(*sums) or "No invoice or receipt with a total"
 
 
@@ -83,7 +83,7 @@ def columns(part: str) -> tuple[str, ...]:
 
 def cells(part: str, row: Row) -> tuple[str, ...]:
     if isinstance(row, Spent):
-        return spent_name(part, row), f"{len(row.papers):,}", phrases.money(row.total)
+        return spent_name(part, row), f"{row.purchases:,}", phrases.money(row.total)
     if isinstance(row, Paper):
         day = row.due if part == "due" else row.date
         return phrases.joined(row.issuer, row.name), phrases.type_name(row.type), day or "", phrases.money(row.total)

@@ -17,7 +17,7 @@ _PADDING = 9
 _LONGEST_LEAD = 48
 """Characters before a snippet's first mark. More could push it out of sight."""
 _LEAST_ROOM = 70
-"""In pixels. With less, a title or folder is left out."""
+"""In pixels. With less, a title is left out."""
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
 
 
@@ -125,14 +125,16 @@ class HitDelegate(QStyledItemDelegate):
             look = (colors.warning, colors.warning_ground) if warns else (colors.muted, colors.border)
             _draw_pill(painter, text, self._small, pill, *look)
             line.setRight(pill.left() - 6)
-        place = wording.joined(wording.whereabouts(hit, self._monitor.indexing.folders), wording.page(hit))
+        folder = wording.whereabouts(hit, self._monitor.indexing.folders)
+        place = wording.joined(folder, wording.page(hit))
         if what := wording.what_it_is(hit):
             line.setLeft(write_line(painter, what, self._small, colors.text, line) + 12)
-            # The nearest folders say most.
-            while wording.STEP in place and QFontMetrics(self._small).horizontalAdvance(place) > line.width():
-                place = place.partition(wording.STEP)[2]
-        if line.width() > _LEAST_ROOM or not what:
-            write_line(painter, place, self._small, colors.muted, line)
+            # The nearest folders say most. What does not fit whole is left out.
+            steps = place.split(wording.STEP)
+            forms = (*(wording.STEP.join(steps[at:]) for at in range(len(steps))), folder.split(wording.STEP)[-1])
+            measure = QFontMetrics(self._small).horizontalAdvance
+            place = next((form for form in forms if measure(form) <= line.width()), "")
+        write_line(painter, place, self._small, colors.muted, line)
 
     def _draw_snippet(self, painter: QPainter, hit: Hit, line: QRect) -> None:
         colors = self._theme.colors

@@ -118,8 +118,8 @@ def spending_charts(spending: Spending) -> list[list[tuple[str, Figure]]]:
 
 def _spent_datum(part: str, row: Spent) -> Datum:
     name, total = tables.spent_name(part, row), wording.money(row.total)
-    tip = f"{name}\n{total} in {wording.count(len(row.papers), 'purchase')}"
-    return Datum(name, name, float(row.total.amount), SPENDING_SHADE, total, tip)
+    tip = f"{name}\n{total} in {wording.count(row.purchases, 'purchase')}"
+    return Datum(name, name, max(float(row.total.amount), 0), SPENDING_SHADE, total, tip)
 
 
 def _tile_note(share: Share) -> str:

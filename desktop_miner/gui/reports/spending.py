@@ -96,7 +96,7 @@ class SpendingView(MoneyView):
         self._grouping = Tabs(list(_GROUPINGS))
         columns = [
             Column[Spent]("Name", self._group_name, lambda one: self._group_name(one).casefold()),
-            Column[Spent]("Count", lambda one: f"{len(one.papers):,}", lambda one: len(one.papers), 6),
+            Column[Spent]("Count", lambda one: f"{one.purchases:,}", lambda one: one.purchases, 6),
             Column[Spent]("Total", lambda one: wording.money(one.total), _amount, 11),
         ]
         self.groups = SortableTable(context.theme, "Sums", columns, lambda _: SPENDING_SHADE, lambda one: one.name)
@@ -127,7 +127,7 @@ class SpendingView(MoneyView):
         shown = added_up((year or whole).papers, Spending())
         self.total.setText(wording.money(shown.totals[0].total))
         when = "" if year is None else f" in {year.name}" if year.name else " with no date"
-        self._scope.setText(f"spent{when}, in {wording.count(len(shown.papers), 'purchase')}")
+        self._scope.setText(f"spent{when}, in {wording.count(shown.totals[0].purchases, 'purchase')}")
         self._all_years.setVisible(year is not None)
         self._currencies.setVisible(len(totals) > 1)
         self._currencies.set_label(f"{wording.count(len(totals) - 1, 'other currency', 'other currencies')}…")

@@ -78,13 +78,26 @@ def sums(rows):
 
 def test_sums_keep_currencies_apart_and_leave_out_what_was_not_spent(library):
     spending = library.reports.spending()
-    assert sums(spending.totals) == [(None, "510.00 GBP"), (None, "210.00 EUR")]
-    assert sums(spending.years) == [("2023", "120.10 GBP"), ("2024", "389.90 GBP"), ("2024", "210.00 EUR")]
-    assert sums(spending.senders)[:2] == [("Slate Roofing Ltd", "300.00 GBP"), ("Riverside Water Ltd", "200.30 GBP")]
+    assert sums(spending.totals) == [(None, "495.00 GBP"), (None, "210.00 EUR")]
+    assert sums(spending.years) == [("2023", "120.10 GBP"), ("2024", "374.90 GBP"), ("2024", "210.00 EUR")]
+    assert sums(spending.senders)[:2] == [("Slate Roofing Ltd", "285.00 GBP"), ("Riverside Water Ltd", "200.30 GBP")]
     assert sums(spending.types)[:2] == [("invoice", "500.30 GBP"), ("receipt", "9.70 GBP")]
-    assert sum(spending.not_counted.values()) == 3
+    assert sum(spending.not_counted.values()) == 2
+    assert spending.totals[0].purchases == 4
     assert spending.not_counted["quote"] == spending.not_counted["own-invoice"] == 1
     assert sums(library.reports.spending(Selection(query="from:riverside")).totals) == [(None, "200.30 GBP")]
+
+
+def test_a_credit_note_is_subtracted_from_a_selection_and_alone_is_no_spending(library):
+    roof = library.search.places("name:(roof OR credit) -type:receipt")
+    assert list(map(str, library.actions.tally(roof).totals)) == ["285.00 GBP"]
+    alone = library.reports.spending(Selection(query="type:credit-note"))
+    assert (alone.totals, alone.not_counted) == ([], {"refund": 1})
+
+
+def test_a_tax_paper_counts_only_with_a_day_to_pay_by():
+    taxes = (Facts(type="tax", total=Money("90.00", "EUR"), due=due) for due in ("2024-05-01", None))
+    assert [Evidence(1, 1, 0, False, facts).is_spent for facts in taxes] == [True, False]
 
 
 def test_a_bill_is_due_until_its_receipt_is_there_and_each_row_finds_its_paper(library):
@@ -150,4 +163,4 @@ def test_the_command_line_prints_facts_and_sums(shelf):
         {"amount": "900.00", "currency": "GBP"},
     )
     first = run("stats", "--by", "from,type")["spending"]["senders"][0]
-    assert first == {"from": "Slate Roofing Ltd", "total": {"amount": "300.00", "currency": "GBP"}, "purchases": 1}
+    assert first == {"from": "Slate Roofing Ltd", "total": {"amount": "285.00", "currency": "GBP"}, "purchases": 1}
