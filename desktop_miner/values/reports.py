@@ -4,6 +4,7 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from desktop_miner.model import Ranker
 from desktop_miner.values.facts import Facts, Money
 
 USUAL_SIMILARITY = 0.6
@@ -27,6 +28,15 @@ DAYS_AHEAD = 90
 
 
 @dataclass(frozen=True)
+class SearchOptions:
+    """The arguments of `Search.find` that decide what a query finds."""
+
+    ranker: Ranker = "best"
+    typing: bool = False
+    as_text: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Selection:
     """The files that a report is about: those that meet all that is given, so by default the whole library."""
 
@@ -36,6 +46,8 @@ class Selection:
     paths: tuple[str, ...] | None = None
     title: str = ""
     """What to call `paths`, such as a cluster's label."""
+    search: SearchOptions | None = None
+    """With these, `query` takes all that a search lists, related files too. Otherwise it goes by words alone."""
 
     @property
     def name(self) -> str:

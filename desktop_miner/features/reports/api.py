@@ -56,7 +56,7 @@ class Reports:
         selection = replace(selection, under=selection.under and absolute(selection.under))
         roots = [root.path for root in self._space.settings.load().folders]
         with self._space.reading() as index:
-            mask = file_mask(index, selection)
+            mask = file_mask(self._space, index, selection)
             query = as_query(index, selection, mask)
             stats = count_files(index, index.snapshots.matrix(), mask, selection.name, query, roots, limit)
         return replace(stats, spending=self.spending(selection)) if spending else stats
@@ -73,7 +73,7 @@ class Reports:
             if wait and space.home.index.exists():
                 catch_up(space)
             with space.reading() as index:
-                return spending_in(index, document_mask(index, selection), date.today())
+                return spending_in(index, document_mask(space, index, selection), date.today())
 
     def duplicates(
         self,
@@ -95,7 +95,7 @@ class Reports:
             offline = [one.path for one in obstacles(space) if one.state == State.OFFLINE]
             with space.reading() as index:
                 places = Destinations(settings, index.catalog.folders(), offline, cache(why_managed))
-                files = file_mask(index, selection)
+                files = file_mask(space, index, selection)
                 suspects = index.catalog.summaries(identical.suspects(index.snapshots.matrix(), files).tolist())
             disk = DiskCheck(settings, offline, lambda folder: (places.rank(folder), places.is_managed(folder)))
             with closing(Digests(space.home)) as digests:
@@ -157,7 +157,7 @@ def _pictures(space: Workspace, selection: Selection, disk: DiskCheck, report: R
     from desktop_miner.features.reports.similar_pictures import similar_pictures
 
     with space.reading() as index:
-        mask = file_mask(index, selection) & (index.snapshots.matrix()["kind"] == KINDS.index("picture"))
+        mask = file_mask(space, index, selection) & (index.snapshots.matrix()["kind"] == KINDS.index("picture"))
         files = index.catalog.summaries(np.flatnonzero(mask).tolist())
     here = [one for one in disk.look(files, lambda file: False) if one.standing == "here"]
     return similar_pictures(space.index, here, report)
@@ -176,7 +176,7 @@ def _versions(
 
     def current() -> tuple[Array, Array]:
         with space.reading() as index:
-            documents = np.flatnonzero(file_mask(index, selection))
+            documents = np.flatnonzero(file_mask(space, index, selection))
             return documents, index.snapshots.matrix()["text"][documents]
 
     signatures = versions.signatures_of(space.index, *current(), report)

@@ -8,9 +8,10 @@ from desktop_miner.engine.store import folder_masks as folders
 from desktop_miner.engine.store import subsets
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.segment import Array
+from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError, QueryError
 from desktop_miner.features.reports.breakdowns import path_filter
-from desktop_miner.features.search.api import Request, Searcher
+from desktop_miner.features.search.api import Request, Searcher, listed
 from desktop_miner.system.files import absolute
 from desktop_miner.values.reports import Selection
 
@@ -18,16 +19,16 @@ _ROOM_FOR_FILTERS = " " * 5000
 """A query's length is limited, and each row of a report adds a filter to it."""
 
 
-def file_mask(index: Index, selection: Selection) -> Array:
+def file_mask(space: Workspace, index: Index, selection: Selection) -> Array:
     """A mask with one document for each file of the selection."""
     matrix = index.snapshots.matrix()
-    documents = document_mask(index, selection)
+    documents = document_mask(space, index, selection)
     if selection.query.strip():
         documents = subsets.holding(matrix, matrix["file"][documents])
     return np.asarray(subsets.files(matrix) & documents)
 
 
-def document_mask(index: Index, selection: Selection) -> Array:
+def document_mask(space: Workspace, index: Index, selection: Selection) -> Array:
     """With messages, attachments and archive entries. Of those, a query takes only the ones that match."""
     matrix = index.snapshots.matrix()
     mask = matrix.live
@@ -36,7 +37,10 @@ def document_mask(index: Index, selection: Selection) -> Array:
         if not (os.path.isdir(under) or index.catalog.has_files(under)):
             raise MinerError(f"There is no folder {under}.")
         mask = mask & folders.under(index, matrix, under)
-    if selection.query.strip():
+    if selection.query.strip() and (how := selection.search):
+        request = Request(selection.query, ranker=how.ranker, typing=how.typing, as_text=how.as_text)
+        mask = mask & listed(space, index, request)
+    elif selection.query.strip():
         mask = mask & _matching(index, selection.query)
     if selection.paths is not None:
         found = (index.catalog.file(path) or index.catalog.file(absolute(path)) for path in selection.paths)

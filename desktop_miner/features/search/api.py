@@ -43,7 +43,7 @@ from desktop_miner.system.files import absolute, pasted_path
 if TYPE_CHECKING:
     from desktop_miner.engine.meaning.embedding_index import EmbeddingIndex
 
-__all__ = ["Request", "Search", "Searcher", "is_secret", "parse_rule", "period", "rule_matches", "shown_name"]
+__all__ = ["Request", "Search", "Searcher", "is_secret", "listed", "parse_rule", "period", "rule_matches", "shown_name"]
 
 _SIMILAR_TERMS = 100
 _LEAST_LIKENESS = 0.02
@@ -266,7 +266,9 @@ class Searcher:
         rare = {node: holding for node, holding in matches.possible_typos.items() if holding}
         return replace(
             self._results(request, matches.mask, *page),
-            did_you_mean=matches.corrected or word_suggestions.did_you_mean(index, matrix, request.query, rare),
+            did_you_mean=matches.corrected
+            or matches.suggested
+            or word_suggestions.did_you_mean(index, matrix, request.query, rare),
             corrected=matches.corrected is not None,
             understood=[reading.public() for reading in matches.readings],
             related=len(matches.related),
@@ -279,6 +281,10 @@ class Searcher:
     def matching(self, request: Request, embeddings: "EmbeddingIndex | None" = None) -> Array:
         """A mask of the documents that match; with `embeddings`, the related ones too."""
         return self._match(request, embeddings)[2].mask
+
+    def listed(self, request: Request, embeddings: "EmbeddingIndex | None") -> Array:
+        """`matching`, and what the ranker adds to it."""
+        return self._rank(request, [], embeddings).matches.mask
 
     def best(self, request: Request, limit: int) -> list[int]:
         """The ids of the best matches by their words alone, without the cost of snippets."""
@@ -338,8 +344,12 @@ class Searcher:
         unknown = {node: 0 for node, holding in matches.possible_typos.items() if not holding}
         corrected = word_suggestions.did_you_mean(self.index, self.matrix, request.query, unknown)
         if corrected and not self._exact_names(request, tree, matches):
-            tree, scorer, matches = self._match_as_typed(replace(request, query=corrected))
-            matches.corrected = corrected
+            respelt = self._match_as_typed(replace(request, query=corrected))
+            if embeddings and related.means_more(embeddings, self.matrix, (typed, matches), respelt[::2]):
+                matches.suggested = corrected
+            else:
+                tree, scorer, matches = respelt
+                matches.corrected = corrected
         if embeddings:
             request.stop_if_cancelled()
             related.add_related(
@@ -394,6 +404,11 @@ class Searcher:
     def _results(self, request: Request, mask: Array, hits: list[Hit], more: bool) -> Results:
         took_ms = round((time.perf_counter() - self._started) * 1000, 2)
         return Results(request.query, int(np.count_nonzero(mask)), took_ms, None, hits, more)
+
+
+def listed(space: Workspace, index: Index, request: Request) -> Array:
+    """A mask of all that `Search.find` would list, with the copies."""
+    return Searcher(index).listed(request, related.MeaningSource(space).for_query(request))
 
 
 def rule_matches(index: Index, rule: str) -> Array:

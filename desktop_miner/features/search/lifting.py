@@ -28,6 +28,9 @@ def lift(scorer: Scorer, matches: Matches, readings: list[Reading]) -> None:
     matches.readings, fit_all = readings, matches.allowed
     understood = {node for reading in readings for node in reading.nodes}
     says_more = any(part.weight and part.node not in understood for part in matches.parts)
+    if matches.needs_a_word and matches.parts and (leads := {reading.lead for reading in readings} - {None}):
+        # The preposition before a date or a place finds nothing on its own.
+        matches.mask = matches.mask & np.any([part.found for part in matches.parts if part.node not in leads], axis=0)
     for reading in readings:
         fits = _fitting(scorer, reading)
         fit_all = fit_all & fits

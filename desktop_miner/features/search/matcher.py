@@ -73,6 +73,8 @@ class Matches:
     mask: Array
     allowed: Array
     """What the query's filters, phrases and exclusions let through, whatever its plain words."""
+    needs_a_word: bool = False
+    """Whether a document matches only by having one of the plain words."""
     complete: Array | None = None
     """For a query of few words, the documents that have them all."""
     having: dict[str, bytes] = field(default_factory=dict)
@@ -85,6 +87,8 @@ class Matches:
     """What the query asks for, if it is a question."""
     corrected: str | None = None
     """The query that was matched, if a word of the typed one was respelt."""
+    suggested: str | None = None
+    """A respelling that was not taken, because the typed words mean something."""
     closeness: Array | None = None
     """With search by meaning, how close each document is to the query, from 0 to 1."""
     related: set[int] = field(default_factory=set)
@@ -133,7 +137,7 @@ class Matcher:
                 # Only their order can tell "to be or not to be" from any other text.
                 self._scorer.in_a_row("(in this order)", words)
             matches.wanted = wanted_by(list(map(unaccent, words))) if 1 < len(texts) <= MOST_PARTS else None
-            matches.mask = allowed if required else allowed & some
+            matches.mask, matches.needs_a_word = allowed if required else allowed & some, not required
         return matches
 
     def _match_optional(self, optional: Counter[Node], clauses: Clauses, matches: Matches, required: bool) -> Array:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 # A document is close from this cosine on, if it also has this share of the closest one's.
 _LEAST_COSINE, _LEAST_SHARE = 0.25, 0.7
 _MOST_CLOSE = 50
+_CLEARLY_CLOSER = 0.05
 # A long document's vector is a little like everything. Its cosine shrinks by this much with each factor of e in length.
 _LENGTH_PENALTY, _SHORT_TERMS = 0.15, 300
 _IDENTIFIER = re.compile(r"[\d@/\\_]|\w\.\w")
@@ -89,6 +90,17 @@ def add_related(
     matches.mask[close] = True
 
 
+def means_more(
+    embeddings: "EmbeddingIndex", matrix: Matrix, typed: tuple[Clauses, Matches], respelt: tuple[Clauses, Matches]
+) -> bool:
+    """Whether the query is closer to some document as typed than respelt. A typo seldom is; a word spelt right is."""
+    as_typed, as_respelt = (
+        float(_closeness_to_text(embeddings, matrix, subject).max(initial=0, where=matrix.live)) if subject else 0
+        for subject in (_subject(*typed), _subject(*respelt))
+    )
+    return as_typed >= max(_LEAST_COSINE, as_respelt) + _CLEARLY_CLOSER
+
+
 def blend_likeness(by_words: Array, cosines: Array) -> tuple[Array, Array]:
     """For `similar`: scores from 0 to 1, and a mask of the documents that are alike by meaning alone."""
     by_meaning = np.clip((cosines - _UNRELATED) / (1 - _UNRELATED), 0, 1)
@@ -111,10 +123,11 @@ def _is_just_begun(node: PlainWord) -> bool:
 
 
 def _closeness_to_text(embeddings: "EmbeddingIndex", matrix: Matrix, subject: str) -> Array:
-    """The last one is kept: further pages, chips and the first letters of a new word all have the same subject."""
+    """The last two are kept, as typed and respelt: further pages, chips and a new word's first letters repeat them."""
     key, last = (embeddings.version, subject), matrix.derived("last closeness", dict[object, Array])
     if key not in last:
-        last.clear()
+        for old in list(last)[:-1]:
+            last.pop(old, None)
         last[key] = _closeness(embeddings, matrix, embeddings.of_query(subject))
     return last[key]
 

@@ -229,7 +229,7 @@ class SearchPage(Page):
         title = self.topics.chosen.label if self.topics.chosen else f"Results for {request.query or 'everything'}"
         summarize = partial(show_summary, self, self.context, title, [hit.place for hit in hits], request.text)
         paths = tuple(place.path for place in request.topic)
-        selection = Selection(paths=paths, title=title) if paths else Selection(query=request.query)
+        selection = Selection(paths=paths, title=title) if paths else request.selection
         menu.add("Reverse the order", partial(self._sort_by, request.sort), checked=request.reverse)
         menu.add("Summarize these results", summarize if hits else None)
         menu.add("Report on these results", partial(self.context.report_requested.emit, selection) if hits else None)

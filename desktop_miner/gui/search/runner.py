@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal, SignalInstance
 from desktop_miner.gui.calls import Job, Latest, Workers, ignore
 from desktop_miner.library import Library
 from desktop_miner.model import Facet, Facets, Place, Ranker, Results, Sort
+from desktop_miner.values.reports import SearchOptions, Selection
 
 _BATCH = 20
 _LARGEST_BATCH = 500
@@ -43,6 +44,11 @@ class SearchState:
     @property
     def typing(self) -> bool:
         return bool(self.text) and not self.text[-1].isspace()
+
+    @property
+    def selection(self) -> Selection:
+        """The results, for a report."""
+        return Selection(query=self.query, search=SearchOptions(self.ranker, self.typing, self.as_text))
 
     def find(
         self,

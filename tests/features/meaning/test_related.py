@@ -54,6 +54,14 @@ def test_numbers_quotes_filters_and_nonsense_are_not_padded(papers, query, expec
     assert papers.found(query) == expected
 
 
+def test_a_word_that_means_something_is_not_respelt_into_another(shelf):
+    turn_on_meaning(shelf.fill({"wall.txt": "A terrine at the gate.", "pet.txt": "Take the dog to the vet."}).library)
+    right, typo = map(shelf.library.search.find, ("terrier", "terine"))
+    assert right.did_you_mean == "terrine"
+    assert ([hit.name for hit in right.hits], right.corrected) == (["pet.txt"], False)
+    assert ([hit.name for hit in typo.hits], typo.corrected) == (["wall.txt"], True)
+
+
 def test_the_command_line_says_what_is_related(papers):
     assert "related by meaning" in papers.run("search", "singing")[1]
     answer = json.loads(papers.run("search", "singing", "--json")[1])
