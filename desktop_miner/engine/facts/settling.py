@@ -67,15 +67,16 @@ class Context:
             order = own == dates[0]
         own = (corrections or {}).get("date", own) or None
         amount = clues.labelled_amounts.get(taught(f"total {clues.type}") or "", clues.total)
+        currency = taught("currency") or self._currency(clues, series)
         facts = Facts(
             own,
             taught("from") or self._issuer(clues),
             taught(f"type {clues.type}") or clues.type,
-            Money(amount, taught("currency") or self._currency(clues, series)) if amount else None,
+            Money(amount, currency) if amount else None,
             _due_date(dues, clues.days_to_pay, own, order),
             clues.reference,
         )
-        return _corrected(facts, corrections) if corrections else facts
+        return _corrected(facts, corrections, currency) if corrections else facts
 
     def _addressees(self, papers: Iterable[Clues]) -> set[str]:
         writers = defaultdict(set)
@@ -198,11 +199,11 @@ def _due_date(readings: list[str], days_to_pay: int | None, own: str | None, day
     return due if due and due >= (own or "") else None
 
 
-def _corrected(facts: Facts, corrections: Corrections) -> Facts:
+def _corrected(facts: Facts, corrections: Corrections, usual_currency: str | None) -> Facts:
     for name, value in corrections.items():
         if name == "total":
             amount, _, currency = value.partition(" ")
-            total = Money(amount, currency or (facts.total.currency if facts.total else None)) if value else None
+            total = Money(amount, currency or usual_currency) if value else None
             facts = replace(facts, total=total)
         else:
             facts = replace(facts, **{"issuer" if name == "from" else name: value or None})  # type: ignore[arg-type]

@@ -22,10 +22,13 @@ _CODES = "USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|INR|BRL|MX
 _POWERS = {"k": 3, "thousand": 3, "m": 6, "mn": 6, "mio": 6, "million": 6, "millionen": 6, "millions": 6}
 _POWERS |= {"bn": 9, "billion": 9, "mrd": 9, "milliarden": 9, "milliards": 9, "tn": 12, "trillion": 12}
 _SIGN = "|".join(map(re.escape, _SIGNS))
+# A currency between two numbers belongs to the second, unless that is a date.
+_NO_DATE = r"(?!\d\d?[/.-]\d\d?[/.-]\d\d|\d{4}-\d\d-)"
 _AMOUNT = (
     r"(?<![\d.,])(?P<number>\d{1,3}(?:[ '’\u00a0\u202f]\d{3}(?!\d)){1,5}(?:[.,]\d\d?)?|\d(?:[\d.,]{0,24}\d)?)(?:[.,]-)?"
     rf"(?:\s?(?P<power>(?i:{'|'.join(sorted(_POWERS, key=len, reverse=True))}))\b(?:(?<=io|rd)\.)?)?"
-    rf"(?P<tail>[ \u00a0\u202f]?(?P<after>(?:{_SIGN})(?! ?\d)|(?:{_CODES}|(?i:{'|'.join(_WORDS)}))\b(?! ?\d+[.,]\d)))?"
+    rf"(?P<tail>[ \u00a0\u202f]?(?P<after>(?:{_SIGN})(?! ?{_NO_DATE}\d)"
+    rf"|(?:{_CODES}|(?i:{'|'.join(_WORDS)}))\b(?! ?{_NO_DATE}\d+[.,]\d)))?"
 )
 _CURRENCY_BEFORE = rf"({_SIGN}|\b(?:{_CODES}))[ \u00a0\u202f]?\Z"
 # These are also words or initials, so they count only on a bill.

@@ -19,6 +19,8 @@ _FIT = 2.0
 _LEAST_WEIGHT = 2.0
 """That of a word which one document in seven has. Whoever names a kind means it, however common it is."""
 _BONUS_WEIGHT = 1.0
+_PLAIN_TYPES = {f"type:{type}" for type in ("invoice", "receipt", "payslip", "credit-note", "quote", "reminder")}
+"""Their words say no more than the type, unlike `lease` for a contract."""
 
 
 def lift(scorer: Scorer, matches: Matches, readings: list[Reading]) -> None:
@@ -28,6 +30,7 @@ def lift(scorer: Scorer, matches: Matches, readings: list[Reading]) -> None:
     matches.readings, fit_all = readings, matches.allowed
     understood = {node for reading in readings for node in reading.nodes}
     says_more = any(part.weight and part.node not in understood for part in matches.parts)
+    all_understood = all(part.is_stop or part.node in understood for part in matches.parts)
     if matches.needs_a_word and matches.parts and (leads := {reading.lead for reading in readings} - {None}):
         # The preposition before a date or a place finds nothing on its own.
         matches.mask = matches.mask & np.any([part.found for part in matches.parts if part.node not in leads], axis=0)
@@ -42,6 +45,8 @@ def lift(scorer: Scorer, matches: Matches, readings: list[Reading]) -> None:
             matches.possible_typos.pop(node, None)
             if bits := matches.having.get(node.bare):
                 matches.having[node.bare] = (np.frombuffer(bits, np.uint8) | np.packbits(fits)).tobytes()
+    if all_understood and any(reading.filter in _PLAIN_TYPES for reading in readings):
+        matches.described = fit_all
     # One date or kind beside other words would add a great many files that have nothing to do with those.
     if len(readings) > 1 or not says_more:
         matches.mask = matches.mask | fit_all

@@ -83,6 +83,8 @@ class Matches:
     """Where no document has all plain words: the rare ones, each with its number of documents."""
     parts: list[Part] = field(default_factory=list)
     readings: list[Reading] = field(default_factory=list)
+    described: Array | None = None
+    """If the query only names a type of paper, perhaps with a time or a sender: the documents that fit all of it."""
     wanted: Wanted | None = None
     """What the query asks for, if it is a question."""
     corrected: str | None = None

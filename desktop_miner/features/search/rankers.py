@@ -37,6 +37,7 @@ _FEEDBACK = 1.5
 _MEANING, _MEANING_FOR_LACK = 2.0, 3.0
 """Good and poor matches differ by about a third in their cosine, so this puts meaning near the words."""
 _OPENED = 0.03
+_DESCRIBED = 3.0
 _LIKED = 4.0
 _EXACT_NAME = 20.0
 """More than all that comes before it can add up to."""
@@ -150,7 +151,9 @@ def _newest_first(ranking: Ranking) -> None:
 
 
 def _bonuses(ranking: Ranking) -> None:
-    """For documents opened before, or named as typed. A query of only filters gives none."""
+    """For documents that are what was asked for, opened before, or named as typed. Filters alone give none."""
+    if (described := ranking.matches.described) is not None:
+        ranking.add("(fits all that was understood)", _DESCRIBED, np.flatnonzero(described & ranking.matches.mask))
     has_words = ranking.scorer.markers or ranking.scorer.words
     ranking.add("(opened before)", _OPENED, ranking.opened if has_words else [])
     ranking.add("(exact name)", _EXACT_NAME, ranking.exact_names if has_words else [])

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 # A document is close from this cosine on, if it also has this share of the closest one's.
 _LEAST_COSINE, _LEAST_SHARE = 0.25, 0.7
 _MOST_CLOSE = 50
-_CLEARLY_CLOSER = 0.05
+_CLEARLY_CLOSER = 0.1
 # A long document's vector is a little like everything. Its cosine shrinks by this much with each factor of e in length.
 _LENGTH_PENALTY, _SHORT_TERMS = 0.15, 300
 _IDENTIFIER = re.compile(r"[\d@/\\_]|\w\.\w")
@@ -93,12 +93,17 @@ def add_related(
 def means_more(
     embeddings: "EmbeddingIndex", matrix: Matrix, typed: tuple[Clauses, Matches], respelt: tuple[Clauses, Matches]
 ) -> bool:
-    """Whether the query is closer to some document as typed than respelt. A typo seldom is; a word spelt right is."""
+    """Whether a lone word is closer to some document as typed than respelt. A typo seldom is.
+
+    Beside other words the comparison is unreliable, and those words keep a wrong respelling from taking over.
+    """
+    subjects = _subject(*typed), _subject(*respelt)
+    if any(len(subject.split()) != 1 for subject in subjects):
+        return False
     as_typed, as_respelt = (
-        float(_closeness_to_text(embeddings, matrix, subject).max(initial=0, where=matrix.live)) if subject else 0
-        for subject in (_subject(*typed), _subject(*respelt))
+        float(_closeness_to_text(embeddings, matrix, subject).max(initial=0, where=matrix.live)) for subject in subjects
     )
-    return as_typed >= max(_LEAST_COSINE, as_respelt) + _CLEARLY_CLOSER
+    return as_typed >= max(_LEAST_COSINE, as_respelt + _CLEARLY_CLOSER)
 
 
 def blend_likeness(by_words: Array, cosines: Array) -> tuple[Array, Array]:
