@@ -109,6 +109,12 @@ def test_a_corrected_total_or_date_teaches_which_label_counts(shelf):
     assert (facts(shelf, "b.txt").total, facts(shelf, "b.txt").date) == (Money("11.00", "GBP"), "2024-03-21")
 
 
+def test_a_total_that_was_not_read_is_corrected_in_the_papers_currency(shelf):
+    shelf.fill({"a.txt": bill(total="see overleaf", more="Total savings £25.00")})
+    assert facts(shelf, "a.txt").total is None
+    assert shelf.library.facts.correct(shelf.root / "a.txt", {"total": "12.40"}).total == Money("12.40", "GBP")
+
+
 def test_a_correction_follows_its_file_and_outlives_the_index(shelf):
     shelf.fill({"note.py": "print(1)", "a.txt": bill()})
     shelf.library.facts.correct(shelf.root / "note.py", {"date": "2001-02-03"})
