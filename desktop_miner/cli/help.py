@@ -5,7 +5,7 @@ from typing import Any
 from typer.core import TyperGroup
 
 # By heading: each command's summary, then the arguments of its examples. A summary fits one line of 80 columns.
-SECTIONS = {
+SECTIONS: dict[str, dict[str, tuple[str, ...]]] = {
     "Find": {
         "search": ("Find documents by their words, dates, senders or tags.", "boiler invoice 2024"),
         "similar": ("Find the documents most like a file.", "lease.pdf"),
@@ -69,7 +69,7 @@ SECTIONS = {
         "search-provider": ("Answer searches from KRunner and GNOME Shell.", ""),
     },
 }
-SUBCOMMANDS = {
+SUBCOMMANDS: dict[str, tuple[str, ...]] = {
     "password add": ("Save a password, and read the files that it opens.", "--name Bank --file statement.pdf"),
     "password list": ("List the passwords by name.", ""),
     "password remove": ("Delete a password, and forget what it opened.", "Bank"),
