@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass, field
 
-RULES = 4
+RULES = 5
 """Goes up whenever papers are read differently, so that the library is read again."""
 
 

@@ -65,7 +65,7 @@ def did_you_mean(index: Index, matrix: Matrix, query: str, typos: dict[PlainWord
         word = unaccent(node.words[0])
         if len(node.words) > 1 or len(word) < 4 or not word.isalpha() or _is_function_word(node.words[0]):
             continue
-        for edits in (1, 2) if len(word) > 5 else (1,):
+        for edits in (1, 2) if len(word) > 6 else (1,):
             rows = [row for row in near_spellings(index.vocabulary, word, edits) if row[2] != word]
             best = _likeliest(index, _commonest(index, matrix, rows, _MOST_CANDIDATES), word, query)
             if best and index.inverted.frequency(fold(best)) >= _FAR_COMMONER * holding:

@@ -14,3 +14,12 @@ def test_papers_of_the_type_asked_for_come_before_those_that_mention_it(shelf):
 def test_the_preposition_before_a_time_finds_nothing_on_its_own(shelf):
     shelf.fill({"a.txt": "Regata 2019", "b.txt": "Rio de Janeiro"})
     assert shelf.found("regata de 2019") == ["a.txt"]
+
+
+def test_a_short_word_is_not_respelt_by_two_letters(shelf):
+    search = shelf.fill({"a.txt": "A basket of marmalade"}).library.search
+    assert [search.find(word).did_you_mean for word in ("ballet", "baskit", "marmelode")] == [
+        None,
+        "basket",
+        "marmalade",
+    ]
