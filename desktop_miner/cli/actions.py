@@ -169,10 +169,11 @@ def show_plan(plan: Plan, as_json: bool) -> None:
     if as_json:
         print_json({"batch": plan.batch, "moves": list(map(_move_json, plan.moves)), "left": plan.left})
         return
-    if any(move.confidence is not None for move in plan.moves):
-        show_table(["File", "Confidence", "Goes to"], map(_move_row, plan.moves))
-    elif plan.moves:
-        show_table(["File", "Goes to"], (_move_row(move)[::2] for move in plan.moves))
+    by_folder: dict[str, list[str]] = {}
+    for move in plan.moves:
+        by_folder.setdefault("the trash" if move.trash else os.path.dirname(move.target), []).append(_move_line(move))
+    for folder, lines in by_folder.items():
+        show(f"To {folder}:", *lines)
     _show_left(plan.left)
     if plan.batch:
         show(f"{what_was_done(plan.moves)}. To take that back: desktop-miner undo {plan.batch}")
@@ -187,12 +188,14 @@ def _show_left(left: list[Left]) -> None:
         show_table(["Stays", "Because"], [(os.path.basename(one.path), one.reason) for one in left])
 
 
-def _move_row(move: Move) -> tuple[str, str, str]:
-    where = move.target
-    if move.trash:
-        where = "the trash" if move.target == move.source else f"the trash (a copy of {move.target})"
+def _move_line(move: Move) -> str:
+    old, new = os.path.basename(move.source), os.path.basename(move.target)
     confidence = "" if move.confidence is None else f"{move.confidence:.0%}"
-    return os.path.basename(move.source), confidence, f"{where}  ({move.warning})" if move.warning else where
+    if move.trash:
+        change = "" if move.target == move.source else f"  (a copy of {move.target})"
+    else:
+        change = "" if new == old else f"  ->  {new}"
+    return f"  {confidence:>4}  {old}{change}" + (f"  ({move.warning})" if move.warning else "")
 
 
 COMMANDS = (move, copy, rename, trash, export, undo, history)

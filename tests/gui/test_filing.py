@@ -46,6 +46,20 @@ def headings(view):
     return [view.topLevelItem(number).text(0) for number in range(view.topLevelItemCount())]
 
 
+def test_a_closed_group_without_sure_files_opens_before_it_is_accepted(root, start):
+    user = organizing(start)
+    user.drop(root / "Inbox")
+    tab = user.page.inbox
+    user.wait(tab.files.hasFocus)
+    tab.files.collapseAll()
+    user.press("End")
+    group = tab.files.currentItem()
+    user.press("Return")
+    assert group.isExpanded() and not tab.review.accepted
+    user.press("Return")
+    assert tab.review.accepted == {one.path for one in group.value}
+
+
 def test_an_inbox_is_cleared_by_keys_and_undone_from_the_history(root, start, library):
     before, user = tree(root), organizing(start)
     user.wait_to_see("Which folder needs organizing?")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache
+from string import digits
 
 from desktop_miner.engine.recurring import stored as recurring
 from desktop_miner.engine.store.index import Index
@@ -34,7 +35,7 @@ class LabelWords:
             whole = all(end not in self._empty or _is_english_noun(end) for end in (folded[0], folded[-1]))
             return whole and any(len(word) > 2 and word not in self._empty for word in folded)
         word = folded[0]
-        if word in self._empty or len(word) < 3:
+        if word.rstrip(digits) in self._empty or len(word) < 3:
             return False
         return len(word) > 3 or phrase.isupper() or _is_english_noun(word)
 

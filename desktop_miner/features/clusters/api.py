@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -74,6 +75,14 @@ class Clusters:
         found = self.find(query=query, limit=limit, typing=typing)
         with self._space.reading() as index:
             return good_topics(index, found) if len(found.places) >= LEAST_FOR_TOPICS else []
+
+    def well_named(self, found: Clustering) -> list[Cluster]:
+        """Those fit for a folder, each named by its subject, or by a phrase that half of it and few others hold."""
+        from desktop_miner.features.clusters.result_topics import good_topics
+
+        with self._space.reading() as index:
+            good = good_topics(index, found, held_by=0.5)
+        return [one if one.subjects else replace(one, label=one.label.partition(", ")[0]) for one in good]
 
     def match(self, path: str | Path, among: Clustering | None = None) -> Cluster:
         """The cluster that a file belongs to, of `among` or else of the library. It need not be indexed.

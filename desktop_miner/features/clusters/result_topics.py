@@ -15,8 +15,8 @@ _NEARLY_ALL = 0.9
 _PHRASES_TRIED = 4
 
 
-def good_topics(index: Index, found: Clustering) -> list[Cluster]:
-    """Each is named by its everyday subject, or by the phrases that describe it."""
+def good_topics(index: Index, found: Clustering, held_by: float = _LEAST_SHARE) -> list[Cluster]:
+    """Each is named by its everyday subject, or by the phrases that describe it, `held_by` this share of it."""
     searcher = Searcher(index)
     results = searcher.ids(found.places)
 
@@ -25,7 +25,9 @@ def good_topics(index: Index, found: Clustering) -> list[Cluster]:
             return False
         holding = searcher.matching(Request('"{}"'.format(phrase.replace('"', " "))))
         inside, anywhere = int(holding[documents].sum()), int(holding[results].sum())
-        return inside >= _LEAST_SHARE * max(len(documents), anywhere) and anywhere < _NEARLY_ALL * len(results)
+        return inside >= max(held_by * len(documents), _LEAST_SHARE * anywhere) and anywhere < _NEARLY_ALL * len(
+            results
+        )
 
     subjects = [subject for cluster in found.clusters for subject in cluster.subjects]
     good = []

@@ -3,11 +3,12 @@
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from desktop_miner.engine.kinds import KINDS, format_of, kind_of
 from desktop_miner.engine.settings import Settings
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.vectors.weighting import unit_rows
@@ -17,7 +18,7 @@ from desktop_miner.features.filing.classifying.blend import MOST_CONFIDENCE, Pre
 from desktop_miner.features.filing.classifying.classifiers import Dense
 from desktop_miner.features.filing.destinations import Destinations
 from desktop_miner.features.filing.folder_names import NameReader
-from desktop_miner.features.filing.inbox_items import JudgedItem
+from desktop_miner.features.filing.inbox_items import InboxItem, JudgedItem
 from desktop_miner.features.filing.learning import FilingModel
 from desktop_miner.features.filing.training_set import TrainingSet, counts_of, documents_of
 from desktop_miner.values.filing import YEAR, Advice, Suggestion
@@ -25,6 +26,7 @@ from desktop_miner.values.filing import YEAR, Advice, Suggestion
 _TORN, _TOGETHER = 0.4, 0.8
 """To suggest a parent: the second choice's least share of the first's confidence, and the siblings' share of all."""
 _MOST_SUGGESTIONS, _MOST_COPIES = 5, 20
+_MEDIA = ("picture", "video", "audio")
 
 
 class Adviser:
@@ -88,6 +90,8 @@ class Adviser:
         ranked = [
             Suggestion(subjects[choice.label], round(choice.probability, 4), [paths[row] for row in choice.neighbours])
             for choice in prediction.choices
+            # A report with "pictures" in its name does not belong among the holiday photos.
+            if choice.neighbours or subjects[choice.label] not in self._albums or not _is_writing(candidate)
         ]
         rule, doubt = self._rule(case)
         if rule:
@@ -109,8 +113,16 @@ class Adviser:
             doubt = doubt or "Its best folder is not open to filing."
         copy = self._filed_copy(case, copies)
         doubt = f"It is filed already, as {copy}." if copy else candidate.doubt or doubt
-        stray = not (rule or copy or prediction.familiar)
+        stray = not (rule or copy or (prediction.familiar and ranked))
         return Advice(candidate.path, doubt is None, suggestions, doubt, candidate.is_folder, copy, stray=stray)
+
+    @cached_property
+    def _albums(self) -> set[str]:
+        """The subjects that hold only photos, videos or music. A photographed paper is none of these."""
+        documents, keys = self._examples.documents, self._examples.keys
+        media = np.isin(self._matrix["kind"][documents], [KINDS.index(kind) for kind in _MEDIA])
+        media &= self._index.facts.columns()["type"][documents] == 0
+        return {self._examples.subjects[key] for key in np.setdiff1d(keys[media], keys[~media]).tolist()}
 
     def _rule(self, case: JudgedItem) -> tuple[Suggestion | None, str | None]:
         """The folder of the first rule that has one, and a doubt if the file lacks a fact for it."""
@@ -175,6 +187,10 @@ class Adviser:
             if copy != path and actions.is_twin(path, copy):
                 return copy
         return None
+
+
+def _is_writing(item: InboxItem) -> bool:
+    return not item.is_folder and kind_of(format_of(os.path.basename(item.path))) not in _MEDIA
 
 
 def _existing(folder: str) -> str:

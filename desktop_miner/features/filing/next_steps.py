@@ -112,17 +112,23 @@ class NewFolders:
     def _subjects(
         self, papers: list[str], typed: Container[str], progress: Report | None
     ) -> tuple[dict[str, str], dict[str, str]]:
-        """The papers with an everyday subject; and the untyped others that form a cluster, with its label."""
+        """The papers with an everyday subject; and the untyped others that form a cluster, with its phrase."""
         if not papers:
             return {}, {}
         from desktop_miner.features.clusters.api import Clusters
 
         clusters, pairs = Clusters(self._space), []
         subjects = {path: name for path, name in zip(papers, clusters.subjects(papers), strict=True) if name}
+        # One file that is no bill or letter is too little ground for a new folder.
+        counts = Counter(subjects.values())
+        founded = {
+            name for path, name in subjects.items() if path in typed or counts[name] > 1 or fold(name) in self._by_name
+        }
+        subjects = {path: name for path, name in subjects.items() if name in founded}
         rest = {path for path in papers if path not in subjects and path not in typed}
         if len(rest) >= _FEWEST_IN_A_NEW_FOLDER:
             # All are clustered, since what the rest share shows best against the others.
-            found = clusters.find(paths=map(Place, papers), progress=progress).clusters
+            found = clusters.well_named(clusters.find(paths=map(Place, papers), progress=progress))
             pairs = [pair for pair in clusters.folders(os.path.dirname(papers[0]), found) if pair[0] in rest]
         sizes = Counter(folder for _, folder in pairs)
         return subjects, {path: os.path.basename(to) for path, to in pairs if sizes[to] >= _FEWEST_IN_A_NEW_FOLDER}

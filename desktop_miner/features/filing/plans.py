@@ -21,12 +21,12 @@ def plan_of(
     proposed: Mapping[str, str] | None = None,
     renaming: Collection[str] = (),
 ) -> Plan:
-    """A plan for the sure files, or for `everything`. `proposed` gives new folders to files that fit nowhere.
+    """A plan for the sure files, or for `everything` but the strays.
 
-    Files from the `renaming` folders lose their generic names.
+    `proposed` gives new folders to files that fit nowhere. Files from the `renaming` folders lose their generic names.
     """
     trash, proposed = trash or {}, proposed or {}
-    going = [one for one in advice if one.suggestions and not one.copy_of and (one.sure or everything)]
+    going = [one for one in advice if one.suggestions and not (one.copy_of or one.stray) and (one.sure or everything)]
     best = {one.path: one.suggestions[0] for one in going if one.path not in proposed}
     folders = {path: one.folder for path, one in best.items()} | dict(proposed)
     folders = {path: folder for path, folder in folders.items() if path not in trash}

@@ -109,10 +109,15 @@ class InboxReview:
         paths = {one.path for one in files if self.can_accept(one)}
         self.accepted = self.accepted | paths if on else self.accepted - paths
 
-    def accept_group(self, files: Iterable[Advice]) -> None:
-        """A group that shows "3 of 10 sure" gives those three. Accepting it again takes the others."""
-        waiting = [one for one in files if one.path not in self.accepted]
-        self.accept([one for one in waiting if self.is_sure(one)] or waiting)
+    def accept_group(self, files: Iterable[Advice], listed: bool) -> bool:
+        """A group that shows "3 of 10 sure" gives those three. The others are taken only once they are `listed`.
+
+        Returns False if they have to be listed first.
+        """
+        waiting = [one for one in files if one.path not in self.accepted and self.can_accept(one)]
+        taken = [one for one in waiting if self.is_sure(one)] or (waiting if listed else [])
+        self.accept(taken)
+        return bool(taken or not waiting)
 
     def send(self, files: Iterable[Advice], folder: str) -> None:
         for one in (each for each in files if each.path in self.steps):

@@ -95,10 +95,9 @@ class InboxFiles(Tree):
         text, plain = event.text(), not event.modifiers() & _COMMANDS
         if plain and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
             taken = all(one.path in self._review.accepted for one in self.selected())
-            for line in self._selected_lines():
-                self._decide(line, event.key() != Qt.Key.Key_Space or not taken)
+            done = [self._decide(line, event.key() != Qt.Key.Key_Space or not taken) for line in self._selected_lines()]
             self.show_ticks()
-            if event.key() != Qt.Key.Key_Space:
+            if event.key() != Qt.Key.Key_Space and all(done):
                 self._advance()
         elif plain and text.strip() and text.isprintable() and self.current_file():
             self.typed.emit(text)
@@ -126,11 +125,14 @@ class InboxFiles(Tree):
             self._decide(line, line.ticked)
             self.show_ticks()
 
-    def _decide(self, line: FileRow, on: bool) -> None:
-        if on and not line.parent():
-            self._review.accept_group(line.value)
-        else:
+    def _decide(self, line: FileRow, on: bool) -> bool:
+        """False if a closed group was opened instead, to show the files that are not sure."""
+        if not on or line.parent():
             self._review.accept(line.value, on)
+        elif not self._review.accept_group(line.value, line.isExpanded()):
+            line.setExpanded(True)
+            return False
+        return True
 
     def _group(self, place: Group, files: list[Advice]) -> FileRow:
         name = place.value if isinstance(place, SpecialGroup) else words.trail_of(place, self._context)

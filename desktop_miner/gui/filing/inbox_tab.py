@@ -70,7 +70,7 @@ class InboxTab(QWidget):
         self.files = InboxFiles(context, self.review)
         self._name, self.reasons = Line(role="caption"), SuggestionList(context, "File here", self._send, keys=True)
         self.preview = PreviewPane(context)
-        keys = Label("Enter accepts a file or a group. Type to pick or make another folder.", "muted", wrap=True)
+        keys = Label("Enter accepts a file, or a group's sure files. Type to pick a folder.", "muted", wrap=True)
         hint = frame(row(keys, self._regroup, grow=keys, margins=(14, 6, 14, 6)), "footer")
         other = Button("Other folder…", self._pick, "link")
         why = frame(

@@ -48,7 +48,7 @@ class SuggestionList(QWidget):
             self._rows.addLayout(column(top, rule or row(*self._neighbours(one), None, spacing=0), spacing=0))
 
     def _neighbours(self, suggestion: Suggestion) -> list[QWidget]:
-        links: list[QWidget] = [Label("Like" if suggestion.because else "By its subject", "muted")]
+        links: list[QWidget] = [Label("Like" if suggestion.because else "By its subject; no similar file", "muted")]
         for path in suggestion.because:
             link = NameButton(shortened(wording.file_name(path), 26), partial(self._context.opener.open, Place(path)))
             link.setToolTip(tooltip(f"Open {wording.short_path(path)}"))

@@ -2,12 +2,15 @@ import io
 import os
 import shutil
 from collections import Counter
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
 from PIL import Image
 from PIL.ExifTags import GPS, IFD, Base
 
+from desktop_miner.engine.workspace import Workspace
+from desktop_miner.features.filing.plans import plan_of
 from desktop_miner.features.filing.review import InboxReview, SpecialGroup
 from desktop_miner.features.filing.spare_files import unpacked_in
 from desktop_miner.values.filing import Advice, InboxSurvey, NextStep, Suggestion
@@ -66,6 +69,31 @@ def test_someone_without_folders_gets_a_tree(shelf):
     plan = shelf.library.filing.organize(shelf.root / "Downloads", new_folders=True)
     folders = {(os.path.basename(move.source)[:3], os.path.dirname(move.target)) for move in plan.moves}
     assert len(plan.moves) == 9 and len(folders) == len({folder for _, folder in folders}) == 3
+
+
+def test_a_new_folder_is_named_by_one_phrase_and_never_by_a_template(shelf):
+    knots = {f"Downloads/k{n}.txt": f"Macrame {n}. Macrame cord, macrame knots and beads, piece{n}." for n in range(4)}
+    blank = {f"Downloads/t{n}.txt": f"Header. Subtitle. Sheet1 Sheet2 Sheet3. Footer {n}." for n in range(4)}
+    shelf.fill(household() | knots | blank)
+    steps = shelf.library.filing.survey(shelf.root / "Downloads").steps.values()
+    folders = {(os.path.basename(step.path)[0], os.path.basename(step.folder)) for step in steps}
+    assert folders == {("k", "Macrame cord"), ("t", "Other documents")}
+
+
+def test_a_document_is_not_sent_to_the_photos_by_its_name(shelf):
+    photos = {f"Pictures/IMG_{n}.jpg": photo(f"2024:01:1{n}") for n in range(4)}
+    shelf.fill(household() | photos | {"Downloads/pictures.txt": "Pictures of pictures, and how to frame pictures."})
+    [advice] = shelf.library.filing.suggest(shelf.root / "Downloads")
+    assert advice.stray and not advice.suggestions
+
+
+def test_a_stray_is_not_moved_to_its_nearest_folder(shelf):
+    shelf.fill(household() | {"Downloads/ferry.txt": STRANGER})
+    nearest = [Suggestion(str(shelf.root / "Recipes"), 0.12)]
+    for stray in (False, True):
+        advice = Advice(str(shelf.root / "Downloads/ferry.txt"), suggestions=nearest, stray=stray)
+        with closing(Workspace(shelf.library.home)) as space:
+            assert len(plan_of(space, [advice], everything=True).moves) == (not stray)
 
 
 def photo(day, north=None):
@@ -134,8 +162,8 @@ def test_another_file_at_the_same_path_inherits_no_decision():
 def test_a_group_gives_its_sure_files_first():
     review = InboxReview()
     review.update(survey(a="Car", B="Car"))
-    for expected in ({"B"}, {"a", "B"}):
-        review.accept_group(review.groups()["Car"])
+    for listed, done, expected in ((False, True, {"B"}), (False, False, {"B"}), (True, True, {"a", "B"})):
+        assert review.accept_group(review.groups()["Car"], listed) == done
         assert review.accepted == expected
 
 

@@ -29,7 +29,7 @@ MOST_CONFIDENCE = 0.98
 
 _STRAY, _NOWHERE = 0.5, 0.25
 """The chance that a document belongs in any class: below the first it is unfamiliar, below the second it gets none."""
-_LEAST_CONFIDENCE = 0.03
+_LEAST_CONFIDENCE = 0.08
 """An unfamiliar document gets no class below this."""
 _STRANGE, _FAINT = 0.05, 0.08
 """Cosines by words. Below the first, words alone are no reason for any class. A large library, which expects few
@@ -275,15 +275,17 @@ class Blend:
             # Among several classes with a close match, the first is at least as good as a guess.
             right = max(right, min(float(chances[best]), 1 / close))
         resembles = nearest.max() >= _STRANGE or supported.any()
-        if not resembles or belongs < _NOWHERE or (belongs < _STRAY and belongs * right < _LEAST_CONFIDENCE):
+        if not resembles or belongs < _NOWHERE:
             return Prediction([], False, False)
         if listed.scores["long"][row, best] and nearest[best] < _FAINT and not issuer[best]:
             # A long text is a little like everything, so a faint likeness says less than for a short one.
             belongs /= 2
+        if belongs < _STRAY and belongs * right < _LEAST_CONFIDENCE:
+            return Prediction([], False, False)
         if against[listed.classes[row, best]] > nearest[best]:
             # The user has corrected this very prediction for a closer neighbour.
             right = min(right, 0.5)
-        ranked = [place for place in np.argsort(-chances, kind="stable") if nearest[place] > 0 or supported[place]]
+        ranked = [place for place in np.argsort(-chances, kind="stable") if nearest[place] > _ALIKE or supported[place]]
         shares = np.minimum(chances * (1 - right) / max(1 - chances[best], 1e-4), right)
         shares[best] = right
         labels, choices = self._evidence.knn.labels_[rows], []
@@ -295,7 +297,7 @@ class Blend:
         caution = max(self.maturity_, np.interp(nearest[best], _CLOSE, (0, 1)))
         needed = np.interp(caution, (0, 1), (_SURE_BY_SUBJECT[int(by_meaning)], SURE))
         # No file shows yet what the user means by an empty folder's name.
-        sure = bool(choices[0].probability >= needed and not empty[best])
+        sure = bool(ranked[0] == best and choices[0].probability >= needed and not empty[best])
         faint = not supported[best] and nearest[best] < _FAINT * self.maturity_
         return Prediction(choices, sure or (belongs >= _STRAY and not faint), sure)
 
