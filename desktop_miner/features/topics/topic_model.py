@@ -34,6 +34,8 @@ _MOST_CHOSEN = 9
 """As many as the chart has colours."""
 _SUBJECT_SHARE = 1.0
 """A document's everyday subject counts as one more term, this many times as heavy as all its words."""
+_NO_SUBJECT = 0.25
+"""Below this chance of its likeliest everyday subject, a document that is no bill or letter has none."""
 _WORDS, _LABEL_WORDS = 15, 3
 _MOST_MONTHS = 36
 _LEAST_SHARE = 0.25
@@ -64,7 +66,10 @@ def find(space: Workspace, k: int | None, folders: list[str], report: Callable[[
                 lambda share: report(Progress("mining", int(share * 90), 100)),
                 mixed(Weighting().fit_transform(found.counts), fits),
             )
-        documents, mixes = _mixes(index, fits_of, model, found, documents, report)
+        documents, mixes, everyday = _mixes(index, fits_of, model, found, fits, documents, report)
+        named = [main_subjects(fits[model.mixes_.argmax(1) == topic]) for topic in range(mixes.shape[1])]
+        foreign = (everyday < _NO_SUBJECT) & (index.facts.columns()["type"][documents] == 0)
+        mixes = _kept_out(mixes, foreign, np.array(list(map(bool, named))))
         allowed = LabelWords(index)
         periods, labels = _periods(corpus.days_of(index, documents))
         dated = np.bincount(periods[periods >= 0], minlength=len(labels))
@@ -86,11 +91,8 @@ def find(space: Workspace, k: int | None, folders: list[str], report: Callable[[
             )
             timeline = [Moment(label, round(timelines.item(at, topic), 5)) for at, label in enumerate(labels)]
             compared = by_folder[:, topic].tolist() if len(folder_masks) > 1 else []
-            label = _label(
-                main_subjects(fits[model.mixes_.argmax(1) == topic]),
-                label_words or [each.word for each in words],
-                {other.label for other in topics},
-            )
+            subjects_named = named[topic] or ["Other subjects"] * (any(named) and _is_mixed(found, model, topic))
+            label = _label(subjects_named, label_words or [each.word for each in words], {t.label for t in topics})
             share = float(shares.mean())
             topics.append(Topic(label, words, share, timeline, mentions, compared, bool(compared and common[topic])))
     by_period = dict(zip(labels, dated.tolist(), strict=True))
@@ -159,11 +161,12 @@ def _mixes(
     fits_of: Callable[[Array], Array],
     model: Plsa,
     fitted: table.Table,
+    fits: Array,
     documents: Array,
     report: Callable[[Progress], None],
-) -> tuple[Array, Array]:
-    """The documents that have any of the model's words, and their mixes of topics."""
-    found, mixes = [fitted.documents], [model.mixes_]
+) -> tuple[Array, Array, Array]:
+    """The documents that have any of the model's words, their mixes, and their best fit to an everyday subject."""
+    found, mixes, everyday = [fitted.documents], [model.mixes_], [fits.max(1)]
     rest = np.setdiff1d(documents, fitted.documents)
     for start in range(0, len(rest), _MOST_FITTED):
         report(Progress("mining", 90 + 10 * start // len(rest), 100))
@@ -171,8 +174,25 @@ def _mixes(
         counts = table.rows_over(index, piece, fitted.features)
         rows = np.flatnonzero(np.diff(counts.indptr))
         found.append(piece[rows])
-        mixes.append(model.transform(_with_subjects(damped(counts[rows]), fits_of(piece[rows]))))
-    return np.concatenate(found), np.vstack(mixes)
+        fits = fits_of(piece[rows])
+        mixes.append(model.transform(_with_subjects(damped(counts[rows]), fits)))
+        everyday.append(fits.max(1))
+    return np.concatenate(found), np.vstack(mixes), np.concatenate(everyday)
+
+
+def _kept_out(mixes: Array, foreign: Array, everyday: Array) -> Array:
+    """Moves the `foreign` documents out of the `everyday` topics, if there are others: a thesis is not "School"."""
+    if everyday.all() or not everyday.any():
+        return mixes
+    moved = (mixes + 1e-6) * ~everyday
+    return np.where(foreign[:, None], moved / moved.sum(1, keepdims=True), mixes)
+
+
+def _is_mixed(found: table.Table, model: Plsa, topic: int) -> bool:
+    """Whether it only gathers what is left over: few of its documents share any of its likeliest words."""
+    best = np.argsort(-model.words_[: len(found.features), topic], kind="stable")[:_WORDS]
+    holding = found.counts[model.mixes_.argmax(1) == topic][:, best] > 0
+    return bool(holding.sum(0).max() < _LEAST_SHARE * holding.shape[0])
 
 
 def _periods(days: Array) -> tuple[Array, list[str]]:

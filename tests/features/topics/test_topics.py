@@ -6,6 +6,7 @@ import pytest
 
 from desktop_miner.errors import MinerError
 from tests import planted, subjects
+from tests.features.filing.household import papers
 
 YEARS = {"garden": 2012, "sailing": 2016, "music": 2020}
 
@@ -100,3 +101,14 @@ def test_the_commands(club):
     assert found["segments"][0]["start"] == "2021-01-04" and found["accuracy"] > found["baseline"]
     status, _, message = club.run("trends", club.root / "One/only.txt")
     assert status == 1 and message.startswith("Cannot read only.txt. No line has a date")
+
+
+def test_documents_of_no_everyday_subject_stay_out_of_everyday_topics(shelf):
+    rare = [f"{first}{second}ology" for first in ("zym", "hel", "pal", "myr") for second in ("ar", "ec", "it", "on")]
+    theses = {
+        f"Study/{n}.txt": " ".join(rare[n : n + 2] * 9) + " clutch" * (n == 0) + " lemma" * (n < 2) for n in range(15)
+    }
+    shelf.fill(papers("Car", "Car", 12) | papers("Kitchen", "Recipes", 12) | papers("Garden", "Garden", 12) | theses)
+    topics = {topic.label: [shelf.name(path) for path in topic.paths] for topic in shelf.library.topics.find(4).topics}
+    assert set(topics) == {"Car", "Recipes", "Garden", "Other subjects"}
+    assert all(path.startswith("Study") == (label == "Other subjects") for label in topics for path in topics[label])
