@@ -142,6 +142,11 @@ def _pseudo_feedback(ranking: Ranking) -> None:
         ranking.add("(like the top results)", weight * likeness.of_some(matrix, centre, top, rows), top)
 
 
+def _described_first(ranking: Ranking) -> None:
+    if (described := ranking.matches.described) is not None:
+        ranking.add("(fits all that was understood)", _DESCRIBED, np.flatnonzero(described & ranking.matches.mask))
+
+
 def _newest_first(ranking: Ranking) -> None:
     matches, ids = ranking.matches, ranking.candidates
     if matches.parts and len(ids) > 1 and not any(one.names_a_time for one in matches.readings):
@@ -151,9 +156,7 @@ def _newest_first(ranking: Ranking) -> None:
 
 
 def _bonuses(ranking: Ranking) -> None:
-    """For documents that are what was asked for, opened before, or named as typed. Filters alone give none."""
-    if (described := ranking.matches.described) is not None:
-        ranking.add("(fits all that was understood)", _DESCRIBED, np.flatnonzero(described & ranking.matches.mask))
+    """For documents opened before, or named as typed. A query of only filters gives none."""
     has_words = ranking.scorer.markers or ranking.scorer.words
     ranking.add("(opened before)", _OPENED, ranking.opened if has_words else [])
     ranking.add("(exact name)", _EXACT_NAME, ranking.exact_names if has_words else [])
@@ -218,7 +221,16 @@ def _idf_and_lengths(matrix: Matrix) -> tuple[Array, Array]:
     return idf, np.sqrt(squares)
 
 
-_BEST = (_scale_word_scores, _score_passages, _score_meaning, _pseudo_feedback, _newest_first, _bonuses, _user_feedback)
+_BEST = (
+    _scale_word_scores,
+    _score_passages,
+    _score_meaning,
+    _pseudo_feedback,
+    _described_first,
+    _newest_first,
+    _bonuses,
+    _user_feedback,
+)
 STAGES: dict[Ranker, tuple[Callable[[Ranking], None], ...]] = {
     "best": _BEST,
     "meaning": _BEST,
