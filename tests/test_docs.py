@@ -13,7 +13,7 @@ import typer
 from desktop_miner.cli.app import build_app
 
 PROJECT = Path(__file__).parents[1]
-PAGES = [PROJECT / "README.md", PROJECT / "CONTRIBUTING.md", *sorted((PROJECT / "docs").glob("*.md"))]
+PAGES = [*sorted(PROJECT.glob("*.md")), *sorted((PROJECT / "docs").glob("*.md"))]
 SUBJECTS = {
     "House": "The boiler service invoice is paid. The plumber checked the radiators and the roof in {}.",
     "Recipes": "Whisk the flour, butter and sugar. Bake the cake in the oven, as in {}.",
@@ -60,6 +60,11 @@ def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
         target = page.parent / path if path else page
         assert target.exists() and (not anchor or anchor in anchors(target)), (path, anchor)
+
+
+def test_the_readme_lists_every_page():
+    listed = (PROJECT / "README.md").read_text(encoding="utf-8").partition("## Manual")[2]
+    assert [page.name for page in (PROJECT / "docs").glob("*.md") if f"(docs/{page.name})" not in listed] == []
 
 
 def test_every_command_is_listed():
