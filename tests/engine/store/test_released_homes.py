@@ -12,11 +12,12 @@ from desktop_miner.engine.settings import Inbox, Rule
 from desktop_miner.model import SavedSearch
 
 DRIVE = "/media/papers"
+HOMES = sorted(Path(__file__).with_name("homes").glob("*.tar.xz"))
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="the homes name POSIX paths")
 
 
-@pytest.fixture(params=sorted(Path(__file__).with_name("homes").glob("*.tar.xz")), ids=lambda path: path.name)
+@pytest.fixture(params=HOMES, ids=lambda path: path.name)
 def library(request, tmp_path):
     with tarfile.open(request.param) as archive:
         archive.extraction_filter = lambda member, _: member
@@ -52,6 +53,15 @@ def test_what_the_user_chose_is_there(library):
     assert sensitive == {"Brief.txt", "diary.txt", "wifi.txt"}
 
 
+@pytest.mark.parametrize("library", HOMES[1:], indirect=True, ids=lambda path: path.name)
+def test_tags_notes_and_corrected_facts_are_there(library):
+    library.index()
+    assert found(library, "tag:removal piano") == [("Brief.txt", True)]
+    (hit,) = library.search.find('from:"Example Removals"').hits
+    assert (hit.name, hit.total.amount) == ("Brief.txt", "480.00")
+
+
+@pytest.mark.parametrize("library", HOMES[:1], indirect=True, ids=lambda path: path.name)
 @pytest.mark.skipif(not engines.status(["en"]).languages, reason="needs RapidOCR or Tesseract")
 def test_a_scan_is_found_before_and_after_it_gets_boxes(library, tmp_path):
     drive = tmp_path.resolve() / "drive"

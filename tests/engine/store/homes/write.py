@@ -40,6 +40,8 @@ def fill(library, drive):
     library.filing.add_rule("overdraft", drive / "Bank")
     library.filing.mark(drive / "Letters", "barred")
     library.filing.suggest(drive / "Inbox")
+    library.tags.change([drive / "Letters/Brief.txt"], add=["removal"], note="ask about the piano")
+    library.facts.correct(drive / "Letters/Brief.txt", {"from": "Example Removals", "total": "480.00 EUR"})
     library.filing.apply(library.filing.plan([(drive / "Inbox/cake.txt", drive / "Recipes")]))
     library.history.save("Baking", "yeast oven")
     library.history.searched("lighthouse")
