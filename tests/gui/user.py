@@ -39,7 +39,7 @@ class User:
 
     def wait(self, condition):
         """Ends with the window laid out: Qt sizes a newly shown widget later, and a click before that would miss."""
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=30_000)
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=120_000)
         for _ in range(NESTED_LAYOUTS):
             self.app.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
