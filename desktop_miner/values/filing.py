@@ -66,7 +66,9 @@ class Advice:
 
     @property
     def plausible(self) -> list[Suggestion]:
-        """The first suggestion, and the others that are likely enough to show."""
+        """The first suggestion, and the others that are likely enough to show. A stray is offered no folder."""
+        if self.stray:
+            return []
         return self.suggestions[:1] + [one for one in self.suggestions[1:] if one.confidence >= 0.02]
 
 

@@ -4,7 +4,9 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
+from desktop_miner.gui.clusters.level import ClusterRequest, Level
 from desktop_miner.library import Library
+from desktop_miner.values.clusters import Cluster, Clustering
 from tests import subjects
 
 LEFT = Qt.MouseButton.LeftButton
@@ -41,6 +43,12 @@ def click_tile(user, label, keys=Qt.KeyboardModifier.NoModifier):
     tiles.repaint()
     mark = next(mark for mark in tiles.marks if mark.tip.startswith(label))
     QTest.mouseClick(tiles, LEFT, keys, mark.shape.boundingRect().center().toPoint())
+
+
+def test_the_leftovers_are_not_the_first_group_shown():
+    level = Level("All files", ClusterRequest())
+    level.take(Clustering([Cluster("Other files", [], []), Cluster("Boats", ["boats"], [])], []))
+    assert level.chosen == 1
 
 
 def test_walking_through_the_groups(user, tmp_path):

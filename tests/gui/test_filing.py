@@ -60,6 +60,20 @@ def test_a_closed_group_without_sure_files_opens_before_it_is_accepted(root, sta
     assert tab.review.accepted == {one.path for one in group.value}
 
 
+def test_the_undo_key_works_while_the_result_is_shown(root, start):
+    before, user = tree(root), organizing(start)
+    user.drop(root / "Inbox")
+    user.wait(user.page.inbox.files.hasFocus)
+    user.press("Return")
+    user.click("Review plan (1)")
+    user.wait_to_see("Nothing has moved yet")
+    user.click("Move 1 file")
+    user.wait_to_see("Moved 1 file")
+    user.press("Ctrl+Z")
+    user.wait_to_see("Put back 1 file")
+    assert tree(root) == before
+
+
 def test_an_inbox_is_cleared_by_keys_and_undone_from_the_history(root, start, library):
     before, user = tree(root), organizing(start)
     user.wait_to_see("Which folder needs organizing?")

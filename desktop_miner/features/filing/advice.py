@@ -104,8 +104,10 @@ class Adviser:
             doubt = "It is not much like the files in any folder."
         elif not ranked[0].because:
             doubt = "No file in that folder has its words."
-        else:
+        elif len(Advice(candidate.path, suggestions=ranked).plausible) > 1:
             doubt = None if prediction.sure else "It could belong to more than one folder."
+        else:
+            doubt = None if prediction.sure else "It is not enough like that folder's files to be sure."
         if ranked and YEAR in ranked[0].folder:
             doubt = doubt or period(ranked[0].folder).doubt
         suggestions = self._placed(ranked if rule else self._with_parent(ranked), period)

@@ -74,7 +74,9 @@ class Level:
         label = self.clusters[self.chosen].label if self.chosen is not None else None
         labels = [cluster.label for cluster in found.clusters]
         self.found, self.ticked, self.splits, self._hierarchy = found, set(), {}, None
-        self.chosen = labels.index(label) if label in labels else 0 if labels else None
+        # The leftovers may be the largest group, but say least about the files.
+        first = next((number for number, one in enumerate(found.clusters) if one.terms or one.subjects), 0)
+        self.chosen = labels.index(label) if label in labels else first if labels else None
 
     def within(self, title: str, places: list[Place]) -> "Level":
         return Level(title, ClusterRequest(nouns=self.request.nouns, method=self.request.method, places=tuple(places)))

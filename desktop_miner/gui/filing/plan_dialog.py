@@ -84,6 +84,7 @@ class PlanDialog(QDialog):
         self._rename = Button("Rename folder…", self._ask_name)
         self._change = Button("Other folder…", self._ask_folder)
         self.undo_button = Button("Undo", self._undo)
+        shortcut(self.undo_button, "Ctrl+Z", self._undo)
         self.close_button = Button("Cancel", self.reject)
         self.move_button = Button("Move", self._apply, "primary")
         buttons = (self._rename, self._change, self.undo_button, self.close_button, self.move_button)

@@ -87,13 +87,13 @@ def test_a_document_is_not_sent_to_the_photos_by_its_name(shelf):
     assert advice.stray and not advice.suggestions
 
 
-def test_a_stray_is_not_moved_to_its_nearest_folder(shelf):
+def test_a_stray_is_neither_offered_nor_moved_to_its_nearest_folder(shelf):
     shelf.fill(household() | {"Downloads/ferry.txt": STRANGER})
     nearest = [Suggestion(str(shelf.root / "Recipes"), 0.12)]
     for stray in (False, True):
         advice = Advice(str(shelf.root / "Downloads/ferry.txt"), suggestions=nearest, stray=stray)
         with closing(Workspace(shelf.library.home)) as space:
-            assert len(plan_of(space, [advice], everything=True).moves) == (not stray)
+            assert len(plan_of(space, [advice], everything=True).moves) == len(advice.plausible) == (not stray)
 
 
 def photo(day, north=None):

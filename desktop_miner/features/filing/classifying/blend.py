@@ -29,8 +29,8 @@ MOST_CONFIDENCE = 0.98
 
 _STRAY, _NOWHERE = 0.5, 0.25
 """The chance that a document belongs in any class: below the first it is unfamiliar, below the second it gets none."""
-_LEAST_CONFIDENCE = 0.08
-"""An unfamiliar document gets no class below this."""
+_LEAST_CONFIDENCE = 0.03
+"""An unfamiliar document gets no class below this, and a long one gets none at all."""
 _STRANGE, _FAINT = 0.05, 0.08
 """Cosines by words. Below the first, words alone are no reason for any class. A large library, which expects few
 strangers, takes a document for one below the second."""
@@ -277,10 +277,11 @@ class Blend:
         resembles = nearest.max() >= _STRANGE or supported.any()
         if not resembles or belongs < _NOWHERE:
             return Prediction([], False, False)
-        if listed.scores["long"][row, best] and nearest[best] < _FAINT and not issuer[best]:
+        long = listed.scores["long"][row, best]
+        if long and nearest[best] < _FAINT and not issuer[best]:
             # A long text is a little like everything, so a faint likeness says less than for a short one.
             belongs /= 2
-        if belongs < _STRAY and belongs * right < _LEAST_CONFIDENCE:
+        if belongs < _STRAY and (long or belongs * right < _LEAST_CONFIDENCE):
             return Prediction([], False, False)
         if against[listed.classes[row, best]] > nearest[best]:
             # The user has corrected this very prediction for a closer neighbour.
