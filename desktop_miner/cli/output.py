@@ -33,7 +33,7 @@ def plain(text: str) -> str:
 
 
 def print_json(value: object) -> None:
-    sys.stdout.write(json.dumps(value, default=_json_fields) + "\n")
+    sys.stdout.write(json.dumps(value, default=_json_fields, check_circular=False) + "\n")
 
 
 def _json_fields(value: object) -> dict[str, object]:

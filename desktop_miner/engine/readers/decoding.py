@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Iterator
 
 import webencodings
-from bs4.dammit import EncodingDetector, UnicodeDammit
 
 from desktop_miner.engine.readers import limits
 from desktop_miner.engine.readers.document import Document
@@ -35,7 +34,7 @@ def decode(data: bytes, declared: str | None = None) -> str:
 
     A byte that is invalid in the encoding becomes one replacement character.
     """
-    encoding = _named(declared) or _named(encoding_of(data)) or webencodings.UTF8
+    encoding = _named(declared) or _shown_encoding(data) or webencodings.UTF8
     if encoding.name == "iso-2022-jp" and not data.isascii():
         # A wrong label, since it has only seven bits.
         encoding = _named(encoding_of(data)) or encoding
@@ -47,8 +46,17 @@ def decode(data: bytes, declared: str | None = None) -> str:
     return str(webencodings.decode(data, encoding)[0])
 
 
+def _shown_encoding(data: bytes) -> webencodings.Encoding | None:
+    """None for plain ASCII, which fits most encodings."""
+    if data.isascii() and b"\0" not in data and b"\x1b$" not in data:
+        return None
+    return _named(encoding_of(data)) or webencodings.UTF8
+
+
 def encoding_of(data: bytes) -> str | None:
     """UnicodeDammit asks chardet only about bytes that are not UTF-8, which is far quicker on the whole."""
+    from bs4.dammit import EncodingDetector, UnicodeDammit
+
     if b"\x1b" in data and data.isascii() and re.search(rb"\x1b\$[B@]", data):
         return "iso-2022-jp"
     found = UnicodeDammit(data, user_encodings=["utf-8"], exclude_encodings=_RARE)
@@ -130,7 +138,7 @@ def _after_last_space(text: str) -> int:
 
 
 def _decoded_pieces(source: Source) -> Iterator[str]:
-    """The encoding is that of the first piece that shows one: plain ASCII fits most."""
+    """The encoding is that of the first piece that shows one."""
     decoder, left = None, min(source.size, limits.TEXT_BYTES)
     while data := source.stream.read(min(left, limits.TEXT_PIECE_BYTES)):
         if b"\0" not in data:
@@ -138,8 +146,8 @@ def _decoded_pieces(source: Source) -> Iterator[str]:
             data += source.stream.readline(min(left - len(data), _LONGEST_LINE))
         left -= len(data)
         data = data.replace(_ZERO_RUN, b"")
-        if decoder is None and not (data.isascii() and b"\0" not in data and b"\x1b$" not in data):
-            decoder = webencodings.IncrementalDecoder(_named(encoding_of(data)) or webencodings.UTF8)
+        if decoder is None and (encoding := _shown_encoding(data)):
+            decoder = webencodings.IncrementalDecoder(encoding)
         yield decoder.decode(data) if decoder else data.decode()
 
 

@@ -34,22 +34,27 @@ class _Rule(NamedTuple):
     """Takes the number's letters and digits."""
 
 
-def numbers(text: str, shape: bytes) -> Iterator[tuple[int, int, str]]:
-    """`shape` is the text with 0 for every digit."""
+def numbers(text: str, shape: bytes, first: int, last: int) -> Iterator[tuple[int, int, str]]:
+    """`shape` is the text with 0 for every digit. Numbers wholly outside `first` to `last` may be left out."""
+    for start, end in _stretches(shape):
+        if start < last and end > first:
+            yield from _within(text, start, end)
+
+
+def _stretches(shape: bytes) -> Iterator[tuple[int, int]]:
+    """The surroundings of the runs of digits. The first may be empty."""
     start = end = 0
     for run in DIGIT_RUN.finditer(shape):
         if run[0] in _DATES_AND_AMOUNTS:
             continue
         if run.start() - _AROUND > end or run.start() - start > 10 * _AROUND:
-            yield from _within(text, start, end)
+            yield start, end
             start = max(0, run.start() - _AROUND)
         end = run.end() + _AROUND
-    yield from _within(text, start, end)
+    yield start, end
 
 
 def _within(text: str, start: int, end: int) -> Iterator[tuple[int, int, str]]:
-    if not end:
-        return
     near = text[max(0, start - _AROUND) : end].lower()
     yield from _ibans(text, start, end, "iban" in near)
     for cue, rules in _rules():

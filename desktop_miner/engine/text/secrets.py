@@ -16,6 +16,8 @@ Secret = tuple[int, int, str]
 
 _MARGIN = 200
 _LONGEST_NUMBER = 50
+_CUE_REACH = 40
+"""A cue ends within this many characters of its label's start."""
 # A text's shape has one byte a character: small letters, 0 for any digit, ? for what is not ASCII.
 _SHAPE = bytes(range(256)).lower().translate(bytes.maketrans(b"123456789", b"0" * 9))
 # Patterns are tried only where the shape has a cue. With each cue, how far before it a label may start.
@@ -54,7 +56,7 @@ def find(text: str, start: int = 0, end: int = sys.maxsize) -> list[Secret]:
     """In order, and never overlapping. Those that lie wholly outside `start` to `end` may be left out."""
     text, shape = _simplified(text)
     near = DIGIT_RUN.search(shape, max(0, start - _LONGEST_NUMBER), min(end, len(text)) + _LONGEST_NUMBER)
-    found = [*(numbers(text, shape) if near else ()), *_by_cues(text, shape)]
+    found = [*(numbers(text, shape, start, end) if near else ()), *_by_cues(text, shape, end)]
     if len(found) < 2:
         return found
     apart: list[Secret] = []
@@ -77,9 +79,10 @@ def _places(found: dict[bytes, list[int]], cues: Collection[bytes]) -> list[int]
     return sorted(at for cue, places in found.items() if cue in cues for at in places) if found else []
 
 
-def _by_cues(text: str, shape: bytes) -> Iterator[Secret]:
+def _by_cues(text: str, shape: bytes, end: int) -> Iterator[Secret]:
     """Each module is imported only once a cue calls for it, since its patterns take milliseconds to compile."""
-    found = _CUES.places(shape)
+    # A secret follows its label. Only a private key is also known by the line after it.
+    found = _CUES.places(shape if b"private key" in shape else shape[: end + _CUE_REACH])
     prefixes = _places(_KEY_CUES.places(shape), _ISSUER_CUES) if _SHORTEST_KEY in shape.translate(_UNBROKEN) else []
     if not (found or prefixes):
         return

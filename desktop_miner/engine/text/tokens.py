@@ -36,9 +36,11 @@ def is_unspaced(text: str) -> bool:
 
 
 def has_unspaced(text: str) -> bool:
+    if text.isascii():
+        return False
     # The comparison rules out nearly all texts without the pattern, which is slow to compile.
-    rest = "" if text.isascii() else beyond_ascii(text)
-    return max(rest, default="") >= UNSPACED[0] and _unspaced_run().search(rest) is not None
+    rest = beyond_ascii(text)
+    return max(rest) >= UNSPACED[0] and _unspaced_run().search(rest) is not None
 
 
 def _unwrap(run: re.Match[str]) -> str:

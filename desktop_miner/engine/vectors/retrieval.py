@@ -11,7 +11,7 @@ def highest(ids: Array, keys: Array, count: int) -> Array:
     """The `count` ids with the highest keys, in order. Equal keys keep the order of `ids`."""
     if count < len(ids):
         threshold = np.partition(keys, -count)[-count]
-        above, level = np.flatnonzero(keys > threshold), np.flatnonzero(keys == threshold)
+        above, level = (keys > threshold).nonzero()[0], (keys == threshold).nonzero()[0]
         kept = np.concatenate([above, level[: count - len(above)]])
         ids, keys = ids[kept], keys[kept]
-    return ids[np.argsort(-keys, kind="stable")]
+    return ids[(-keys).argsort(kind="stable")]

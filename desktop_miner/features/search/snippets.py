@@ -86,9 +86,11 @@ def _avoided(recurring: Recurring, passage: Passage, all_of_it: bool) -> list[Sp
 def _focus(passage: Passage, avoided: list[Span]) -> Span | None:
     """The passage's first match outside recurring text; else any other outside it; else its first."""
     block = passage.block
-    marks = (block.folded.original(start, end) for start, end, _ in chain(passage.marks, block.marks))
-    first = block.folded.original(*passage.marks[0][:2]) if passage.marks else None
-    return next((mark for mark in marks if not _inside(mark[0], avoided)), first)
+    for start, end, _ in chain(passage.marks, block.marks):
+        mark = block.folded.original(start, end)
+        if not (avoided and _inside(mark[0], avoided)):
+            return mark
+    return block.folded.original(*passage.marks[0][:2]) if passage.marks else None
 
 
 def _answers(
@@ -201,5 +203,7 @@ def _cut(text: str, start: int, end: int, marks: list[Span], head: str) -> tuple
 
 def _tidy(piece: str) -> str:
     """White space as single spaces, also at the ends. No control character may reach a terminal."""
+    if piece.isprintable() and "  " not in piece:
+        return piece
     piece = " ".join(f".{piece}.".split())[1:-1]
     return piece if piece.isprintable() else " ".join(f".{piece.translate(_CONTROLS)}.".split())[1:-1]
