@@ -88,16 +88,16 @@ class Reading:
 def understand(index: Index, clauses: Clauses, as_text: Collection[str], today: date) -> list[Reading]:
     """The readings of a query's plain words, longest phrases first. Phrases in `as_text` are left as they are."""
     nodes = [child for child in clauses.children if isinstance(child, PlainWord)]
-    if len(nodes) > _LONGEST_QUERY:
+    if not nodes or len(nodes) > _LONGEST_QUERY:
         return []
     matrix, words = index.snapshots.matrix(), [[unaccent(word) for word in node.words] for node in nodes]
     # Only photos and videos have a place, and they must not come before the letters that name a town.
     places = _places(index, matrix) if any(_kind(own) in ("kind:picture", "kind:video") for own in words) else {}
-    found, at = [], 0
+    issuers, found, at = _issuer_starts(index, matrix), [], 0
     while at < len(nodes):
         for end in range(min(len(nodes), at + _LONGEST_PHRASE), at, -1):
             phrase, folded = tuple(nodes[at:end]), list(chain(*words[at:end]))
-            if reading := _reading(index, matrix, phrase, folded, places, today):
+            if reading := _reading(index, matrix, phrase, folded, places, issuers, today):
                 if at and not reading.also_subject and " ".join(words[at - 1]) in _PREPOSITIONS:
                     reading = replace(reading, lead=nodes[at - 1])
                 found.append(reading)
@@ -108,7 +108,13 @@ def understand(index: Index, clauses: Clauses, as_text: Collection[str], today: 
 
 
 def _reading(
-    index: Index, matrix: Matrix, phrase: tuple[PlainWord, ...], words: list[str], places: dict[str, str], today: date
+    index: Index,
+    matrix: Matrix,
+    phrase: tuple[PlainWord, ...],
+    words: list[str],
+    places: dict[str, str],
+    issuers: set[str],
+    today: date,
 ) -> Reading | None:
     """`words` are those of the phrase, folded."""
     typed = _typed(phrase)
@@ -120,11 +126,11 @@ def _reading(
         return Reading(phrase, f"place:{_quoted(place)}", f"Taken in {place}")
     if words[0] in _FROM and len(phrase) > 1 and " ".join(words[1:]) not in places:
         sender = _typed(phrase[1:])
-        if _is_sender(index, matrix, words[1:]):
+        if _is_sender(index, issuers, words[1:]):
             return Reading(phrase, f"from:{_quoted(sender)}", f"From {sender}")
     if type := type_named(typed):
         return Reading(phrase, f"type:{type}", type_name(type), also_subject=True)
-    if _is_issuer(index, matrix, words):
+    if _is_issuer(index, matrix, issuers, words):
         return Reading(phrase, f"from:{_quoted(typed)}", f"From {typed}", also_subject=True)
     return None
 
@@ -196,17 +202,16 @@ def _issuer_starts(index: Index, matrix: Matrix) -> set[str]:
     return matrix.derived(("issuer starts", columns.version), starts)
 
 
-def _is_sender(index: Index, matrix: Matrix, words: list[str]) -> bool:
+def _is_sender(index: Index, issuers: set[str], words: list[str]) -> bool:
     """Whether the words after "from" name someone who has sent a mail or a paper."""
     if len(words[-1]) < 3 or words[-1] in _ARTICLES:
         return False
-    known = " ".join(words) in _issuer_starts(index, matrix)
-    return known or len(index.inverted.in_field("sender", inverted.phrase(words))) > 0
+    return " ".join(words) in issuers or len(index.inverted.in_field("sender", inverted.phrase(words))) > 0
 
 
-def _is_issuer(index: Index, matrix: Matrix, words: list[str]) -> bool:
+def _is_issuer(index: Index, matrix: Matrix, issuers: set[str], words: list[str]) -> bool:
     """Whether words name an issuer even without "from": a good share of the texts that have them are that issuer's."""
-    if " ".join(words) not in _issuer_starts(index, matrix) or words[-1] in _ARTICLES:
+    if " ".join(words) not in issuers or words[-1] in _ARTICLES:
         return False
     holding = min(map(index.inverted.frequency, words))
     return bool(_NAME_SHARE * holding <= from_issuer(index, matrix, words).sum())

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -261,8 +262,12 @@ class Scorer:
         if self._mode != "strict" and not is_stop:
             forms = expansion.forms | {stems([word], ENGLISH)[0]}
             expression = inverted.any_of(inverted.phrase([form], form == expansion.prefix) for form in forms)
-            tagged = self.index.tagged.saying(forms, expansion.prefix)
+            tagged = self.index.tagged.saying(forms, expansion.prefix) if self._any_tagged else None
         return self._add(word, expansion, times, expression, tagged)
+
+    @cached_property
+    def _any_tagged(self) -> bool:
+        return self.index.tagged.version()[0] > 0
 
     def _add(
         self, label: str, expansion: Expansion, times: int, folder_expression: str | None, tagged: Array | None = None
