@@ -9,9 +9,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, timedelta
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from desktop_miner.values.trends import DateOrder
+if TYPE_CHECKING:
+    from desktop_miner.values.trends import DateOrder
 
 Period = tuple[date, date]
 """The first day, and the day after the last."""
@@ -189,7 +190,7 @@ def _in_nearest_year(month: int, day: int, written: date | None, before: str) ->
     return min(days, key=lambda each: abs((each - written).days)).isoformat() if days else open_year
 
 
-def parse_date(text: str, order: DateOrder) -> date | None:
+def parse_date(text: str, order: "DateOrder") -> date | None:
     """A text that is one date, perhaps with a time. A year, quarter, month or week gives its first day."""
     text = _pattern(_TIME_AFTER).sub("", text.lower()) if len(text) < 60 else ""
     with suppress(ValueError, OverflowError):
@@ -215,7 +216,7 @@ def _from_number(digits: str) -> date | None:
     return None
 
 
-def _year_month_day(text: str, order: DateOrder) -> list[int] | None:
+def _year_month_day(text: str, order: "DateOrder") -> list[int] | None:
     """[year, month] or [year, month, day], unchecked. `order` applies where the text does not show its own."""
     numbers = re.findall(r"\d+", text)
     words = [word for word in re.findall(r"[^\W\d]+", text) if word in MONTHS or not _pattern(_FILLER).fullmatch(word)]
