@@ -112,9 +112,21 @@ def as_counts(rows: vectors.Rows, formats: Array | Collection[int]) -> csr_array
     values = np.insert(np.where(fields == Field.TEXT, rows.counts, np.inf), ends, np.inf).astype(np.float32)
     starts = np.concatenate([[0], ends + np.arange(1, len(ends) + 1)])
     parts = (values, columns.astype(np.int32), starts.astype(np.int32))
-    counts = strongest(csr_array(parts, shape=(len(ends), COLUMNS)), _MOST_TERMS)
+    counts = _commonest(csr_array(parts, shape=(len(ends), COLUMNS)))
     counts.data[np.isinf(counts.data)] = 1
     return counts
+
+
+def _commonest(counts: csr_array) -> csr_array:
+    """About `_MOST_TERMS` of each row. Terms of one count stay or go together: a choice among them would follow their
+    ids, and so the order of indexing."""
+    for row in np.flatnonzero(np.diff(counts.indptr) > _MOST_TERMS):
+        own = counts.data[counts.indptr[row] : counts.indptr[row + 1]]
+        least = np.partition(own, -_MOST_TERMS)[-_MOST_TERMS]
+        ties_go = np.count_nonzero(own >= least) > 2 * _MOST_TERMS and np.count_nonzero(own > least) > _MOST_TERMS // 5
+        own[own <= least if ties_go else own < least] = 0
+    counts.eliminate_zeros()
+    return strongest(counts, 2 * _MOST_TERMS)
 
 
 def _newest(documents: Array, keys: Array, matrix: Matrix) -> Array:
