@@ -61,6 +61,7 @@ def page_of_hits(
         annotations = index.user.tags.of([Place(document.path, document.member) for document in documents])
     else:
         annotations = [_NO_TAGS] * len(documents)
+    papers = {document for document, own in known.items() if own.issuer}
     numbers = zip(*(values[shown].tolist() for values in (matrix["size"], matrix["date"], scores)), strict=True)
     hits = [
         Hit(
@@ -95,7 +96,7 @@ def page_of_hits(
             documents,
             facts,
             annotations,
-            snippets(passages, documents, matches.wanted, recurring.known(index)),
+            snippets(passages, documents, matches.wanted, recurring.known(index), papers),
             strict=True,
         )
     ]

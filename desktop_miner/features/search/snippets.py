@@ -1,6 +1,7 @@
 """The passage of a document that best shows why it matched."""
 
 from bisect import bisect_right
+from collections.abc import Collection
 from datetime import date, timedelta
 from itertools import chain, islice
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from desktop_miner.model import Span
 _LENGTH = 200
 _LEAD = 50
 _WRAPPED = 60
+_LEAST_SKIPPED = 40
 _MOST_ANSWERS = 60
 _ANSWER_REACH = 1200
 """An answer is looked for within this many characters of the best passage."""
@@ -43,14 +45,17 @@ def snippets(
     documents: list[DocumentRecord],
     wanted: Wanted | None = None,
     recurring: Recurring | None = None,
+    papers: Collection[int] = (),
 ) -> list[Snippet]:
-    """`wanted` is what the query asks for, if it is a question. None opens with `recurring` text that it can avoid."""
+    """`wanted` is what the query asks for, if it is a question. None opens with `recurring` text that it can avoid,
+    and those of `papers`, the ids of bills and letters, also skip it further on."""
     passages.fetch(documents)
     found = []
     for document in documents:
         passage = passages.best(document, _LENGTH - _LEAD)
         block = passage.block
-        avoided = _avoided(recurring, passage, bool(wanted)) if recurring and not block.number else []
+        is_paper = document.id in papers
+        avoided = _avoided(recurring, passage, bool(wanted) or is_paper) if recurring and not block.number else []
         focus = _focus(passage, avoided)
         replies = _answers(passages, passage, document, wanted, avoided) if wanted else []
         focus = replies[0] if replies else focus
@@ -59,6 +64,8 @@ def snippets(
         if recurring and avoided:
             start = recurring.opening(block.text, start, focus[0] if focus else None, avoided)
         stretches = [(start, _end(block.text, start, focus[1] if focus else start))]
+        if is_paper and focus and not replies:
+            stretches = _skipping(block, stretches[0], focus, avoided)
         # Which of two likely answers is meant, only the reader can tell.
         if other := next((one for one in replies if one[1] <= start or one[0] >= stretches[0][1]), None):
             stretches = [(start, _end(block.text, start, replies[0][1], _LENGTH // 2)), _line_of(block.text, other)]
@@ -91,6 +98,18 @@ def _focus(passage: Passage, avoided: list[Span]) -> Span | None:
         if not (avoided and _inside(mark[0], avoided)):
             return mark
     return block.folded.original(*passage.marks[0][:2]) if passage.marks else None
+
+
+def _skipping(block: MarkedBlock, stretch: Span, focus: Span, avoided: list[Span]) -> list[Span]:
+    """The stretch, or its two parts around the first addresses or small print after `focus` that hold no match."""
+    text, (start, end) = block.text, stretch
+    for first, last in avoided:
+        if not (focus[1] <= first < end - _LEAD and last - first >= _LEAST_SKIPPED):
+            continue
+        after = len(text) - len(text[last:].lstrip(" \t\r\n,.;:"))
+        if after < len(text) and not any(first <= block.folded.original(*mark[:2])[0] < last for mark in block.marks):
+            return [(start, first), (after, _end(text, after, after, end - first))]
+    return [stretch]
 
 
 def _answers(

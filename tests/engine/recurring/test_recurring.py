@@ -116,6 +116,14 @@ def test_a_snippet_opens_with_it_only_if_that_is_all_that_matched(shelf):
     assert all("Teasel" in hit.snippet for hit in shelf.hits("teasel"))
 
 
+def test_a_bills_snippet_skips_the_addresses_after_its_sender(shelf):
+    bills = [text.replace("Firm A", "Hearth Plumbing Ltd") + "\nTotal due £80.00" for text in letters()]
+    shelf.fill({f"{number}.txt": text for number, text in enumerate(bills)})
+    hits = shelf.hits("hearth")
+    assert hits and all("boiler valve" in hit.snippet and "Teasel" not in hit.snippet for hit in hits)
+    assert all(hit.snippet[slice(*hit.marks[0])] == "Hearth" for hit in hits)
+
+
 def test_it_follows_the_library_and_is_erased_with_its_files(shelf):
     shelf.fill({"note.txt": "Buy some more milk and eggs today."})
     shelf.fill({f"post/{number}.txt": text for number, text in enumerate(letters())})
