@@ -17,7 +17,7 @@ from desktop_miner.model import Progress
 from desktop_miner.system.files import write_atomically
 from desktop_miner.values.filing import Method
 
-_FORMAT = 2
+_FORMAT = 3
 _DRIFT = 0.02
 _QUICK_TO_LEARN = 10_000
 _CORRECTED_WEIGHT = 3

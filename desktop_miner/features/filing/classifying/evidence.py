@@ -9,6 +9,7 @@ from scipy.sparse import csr_array, hstack
 
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.vectors.points import unit
+from desktop_miner.features.filing.classifying.calibration import softmax
 from desktop_miner.features.filing.classifying.classifiers import (
     Bayes,
     CentredCentroid,
@@ -27,6 +28,9 @@ from desktop_miner.features.filing.classifying.field_vectors import Indices
 LINEAR: dict[str, type[Linear]] = {"svm": Svm, "bayes": Bayes, "centroid": NearestCentroid}
 
 _PEERS = 12
+_SHARPNESS = 20
+"""Turns cosines by meaning into log odds."""
+_DEMAND_SMOOTHING = 3
 _TYPE_SMOOTHING = 3
 _SMALL, _LARGE = 10, 50
 """Documents in a class. The newer ones of a large class count more; all those of a small one count alike."""
@@ -120,6 +124,9 @@ class Evidence:
         }
         found["centred"] = self.centred.decision_function(documents.words)
         found["meaning"] = meanings @ self.meanings_.T
+        # A document's group is its nearest in meaning within the lot. They bear out a true match, not a chance one.
+        group = _nearest(meanings @ meanings.T)
+        found["group's meaning"] = unit(meanings + group @ meanings) @ self.meanings_.T
         for name, scores in found.items():
             # A class that is newer than these models ranks in them as it does among the neighbours.
             low = scores.min(axis=1, keepdims=True) if name in LINEAR else 0
@@ -138,7 +145,10 @@ class Evidence:
             "type": typed * np.maximum(lift, -1),
             "name's words": np.maximum(named, typed & (documents.types[:, None] == names.types)),
             "name's meaning": meanings @ names.meanings.T,
+            "group's pull": found["group's meaning"] - found["meaning"],
+            "demand": _demand(found["group's meaning"][meanings.any(axis=1)]),
             "activity": np.pad(self.activity_, (0, classes - len(self.activity_)), "median"),
+            "relative size": np.log((sizes + 1) / (sizes.mean() + 1)).clip(-1, 1.5),
             "fewness": 1 / np.maximum(sizes, 1),
             "empty": sizes == 0,
             "cohesion": self.centred.cohesion_,
@@ -172,11 +182,26 @@ def peers_of(words: csr_array) -> Dense:
     """
     cosines = (words @ words.T).toarray()
     means = cosines.mean(axis=0)
-    near = np.maximum(cosines - means - means[:, None] + means.mean(), 0)
-    np.fill_diagonal(near, 0)
-    near[near < np.sort(near, axis=1)[:, -_PEERS:][:, :1]] = 0
+    near = _nearest(cosines - means - means[:, None] + means.mean())
     totals = near.sum(axis=1)
     return np.asarray((near - np.diag(totals)) / (totals + 1)[:, None])
+
+
+def _nearest(cosines: Dense) -> Dense:
+    """The cosines within a lot, with 0 for all but each document's nearest others."""
+    near = np.maximum(cosines, 0)
+    np.fill_diagonal(near, 0)
+    near[near < np.sort(near, axis=1)[:, -_PEERS:][:, :1]] = 0
+    return np.asarray(near)
+
+
+def _demand(cosines: Dense) -> Dense:
+    """For each class, the log of how many of a lot's documents it draws, against an even share.
+
+    Strangers swell the class that they resemble most. A busy class does the same, so this counts only up to a point.
+    """
+    drawn = softmax(_SHARPNESS * cosines.astype(float)).sum(axis=0)
+    return np.asarray(np.log((drawn + _DEMAND_SMOOTHING) / (drawn.mean() + _DEMAND_SMOOTHING)).clip(-1, 1), np.float32)
 
 
 def _owners(matrix: csr_array, values: Indices) -> Indices:

@@ -1,8 +1,9 @@
 """The weights that a calibration starts from. `evidence.py` names the sources, and `calibration.py` the signs.
 
 `belongs` and `right` are logistic regressions on some hundred libraries drawn from posts, news, mail and a household's
-papers. Most had folders of 1 to 20 files, and up to a quarter of the new files were strangers. The mixes of `auto` are
-rounded from such fits. Changing a source or a mix means fitting them again.
+papers. Most had folders of 1 to 20 files, and up to a quarter of the new files were strangers. By meaning, most lots of
+new files were lopsided, tiny or on one subject. Without busy folders, "demand" gets too much weight. The mixes of
+`auto` are rounded from such fits. Changing a source or a mix means fitting them again.
 """
 
 from typing import NamedTuple
@@ -32,17 +33,17 @@ BY_MEANING = Prior(
         "peers' meaning": 8.0, "name's meaning": 9.0, "empty, meaning": 5.0,
     },
     {
-        "constant": 0.29, "odds": 0.13, "log centred": -0.052, "peers' words": 2.6, "log nearest": -0.046,
-        "familiarity": 0.49, "rival's nearest": 1.6, "svm": 2.7, "log cohesion": -0.22, "log classes": 0.45,
-        "fewness": 3.2, "issuer": 1.9, "new issuer": -0.64, "name's words": 0.76, "odds by log cohesion": -0.14,
-        "odds by log nearest": -0.13, "odds by familiarity": 0.0096, "clear lead": 5.3, "shared match": 8.0,
-        "meaning": 4.4, "name's meaning": 4.2,
+        "constant": 0.65, "odds": 0.13, "log centred": -0.18, "peers' words": 2.0, "log nearest": 0.12,
+        "familiarity": 0.39, "rival's nearest": 3.8, "svm": 3.6, "log cohesion": -0.24, "log classes": 0.95,
+        "fewness": 2.5, "issuer": 1.7, "new issuer": -0.91, "name's words": 1.0, "odds by log cohesion": -0.12,
+        "odds by log nearest": -0.11, "odds by familiarity": -0.0056, "clear lead": 3.4, "shared match": 7.6,
+        "meaning": 3.7, "name's meaning": 4.8, "group's pull": 5.3, "demand": -1.3, "relative size": -0.22,
     },
     {
-        "constant": 1.4, "odds": 0.78, "log centred": 0.51, "log nearest": -1.0, "familiarity": 0.45,
-        "rival's nearest": -7.3, "svm": 0.97, "log cohesion": -0.042, "fewness": 1.7, "issuer": 1.2,
-        "new issuer": -0.26, "odds by log cohesion": -0.042, "odds by log nearest": -0.18,
-        "odds by familiarity": 0.19, "clear lead": 4.1, "shared match": 0.51,
+        "constant": 2.1, "odds": 0.68, "log centred": 0.29, "log nearest": -0.41, "familiarity": 0.15,
+        "rival's nearest": -8.0, "svm": 2.1, "log cohesion": -0.0086, "fewness": 0.76, "issuer": 0.98,
+        "new issuer": -0.13, "odds by log cohesion": -0.034, "odds by log nearest": -0.23, "odds by familiarity": 0.13,
+        "clear lead": 1.5, "shared match": -2.9, "group's pull": 2.0, "demand": -0.0046, "relative size": -0.63,
     },
 )  # fmt: skip
 _AUTO = Prior(
