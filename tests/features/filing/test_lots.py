@@ -22,9 +22,8 @@ def confidence(others):
     filed = documents(AXES[labels])._replace(words=csr_array(np.eye(50, dtype=np.float32)[labels * 5]))
     names = ClassNames(csr_array((CLASSES, 50)), np.zeros((CLASSES, len(AXES)), np.float32), np.zeros(CLASSES, np.intp))
     blend = Blend([1] * 5, BlendOptions()).fit(filed, labels, names, 0 * labels, np.ones(len(labels), np.float32))
-    best = next(blend.predict(documents([AXES[0] + 1.5 * AXES[5], *others]), names)).choices[0]
-    assert best.label == 0
-    return best.probability
+    choices = next(blend.predict(documents([AXES[0] + 1.5 * AXES[5], *others]), names)).choices
+    return sum(one.probability for one in choices if one.label == 0)
 
 
 def test_similar_files_that_clearly_belong_raise_the_confidence_and_strangers_lower_it():

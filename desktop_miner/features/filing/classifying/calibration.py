@@ -70,7 +70,12 @@ class Calibration:
 
     def start(self, maturity: float) -> None:
         """`maturity` runs from 0 for a small library to 1 for a large one."""
-        self.mix_, self.belongs_, self.right_ = (_weights(one) for one in self.prior)
+        signs = self.prior.belongs, self.prior.right
+        self.mix_ = _weights(self.prior.mix)
+        self.belongs_, self.right_ = (
+            np.array([weight + maturity * (large.get(name, 0) - weight) for name, weight in small.items()])
+            for small, large in zip(signs, self.prior.large_signs or signs, strict=True)
+        )
         if len(self.prior.mix) > 1:
             self.mix_ += maturity * (_weights({k: LARGE_MIX.get(k, v) for k, v in self.prior.mix.items()}) - self.mix_)
         self._maturity = maturity

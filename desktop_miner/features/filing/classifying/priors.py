@@ -18,6 +18,8 @@ class Prior(NamedTuple):
     """The weight of each sign in the log odds that a document belongs in any class."""
     right: dict[str, float]
     """The same for the first class being the right one, if it does."""
+    large_signs: tuple[dict[str, float], dict[str, float]] | None = None
+    """The last two in a large library, if they differ. A sign that is missing there has no weight."""
 
 
 LARGE_MIX = {
@@ -25,6 +27,22 @@ LARGE_MIX = {
     "peers' meaning": 3.0,
 }  # fmt: skip
 """Where the mix of `auto` differs in a large library."""
+_LARGE_SIGNS_BY_MEANING = (
+    {
+        "constant": 0.29, "odds": 0.13, "log centred": -0.052, "peers' words": 2.6, "log nearest": -0.046,
+        "familiarity": 0.49, "rival's nearest": 1.6, "svm": 2.7, "log cohesion": -0.22, "log classes": 0.45,
+        "fewness": 3.2, "issuer": 1.9, "new issuer": -0.64, "name's words": 0.76, "odds by log cohesion": -0.14,
+        "odds by log nearest": -0.13, "odds by familiarity": 0.0096, "clear lead": 5.3, "shared match": 8.0,
+        "meaning": 4.4, "name's meaning": 4.2,
+    },
+    {
+        "constant": 1.4, "odds": 0.78, "log centred": 0.51, "log nearest": -1.0, "familiarity": 0.45,
+        "rival's nearest": -7.3, "svm": 0.97, "log cohesion": -0.042, "fewness": 1.7, "issuer": 1.2,
+        "new issuer": -0.26, "odds by log cohesion": -0.042, "odds by log nearest": -0.18,
+        "odds by familiarity": 0.19, "clear lead": 4.1, "shared match": 0.51,
+    },
+)  # fmt: skip
+"""Without the signs from the rest of the lot, which made large mailboxes too sure."""
 
 BY_MEANING = Prior(
     {
@@ -45,6 +63,7 @@ BY_MEANING = Prior(
         "new issuer": -0.13, "odds by log cohesion": -0.034, "odds by log nearest": -0.23, "odds by familiarity": 0.13,
         "clear lead": 1.5, "shared match": -2.9, "group's pull": 2.0, "demand": -0.0046, "relative size": -0.63,
     },
+    _LARGE_SIGNS_BY_MEANING,
 )  # fmt: skip
 _AUTO = Prior(
     {
