@@ -1,4 +1,6 @@
 import os
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -52,3 +54,19 @@ def bin(tmp_path, monkeypatch):
     monkeypatch.setattr(plat_other, "XDG_DATA_HOME", os.fsencode(data))
     monkeypatch.setattr(plat_other, "HOMETRASH_B", os.fsencode(data / "Trash"))
     return data / "Trash"
+
+
+@pytest.fixture
+def exfat(shelf):
+    """Makes the shelf a real exFAT drive."""
+    if not (shutil.which("mkfs.exfat") and shutil.which("mount.exfat-fuse")):
+        pytest.skip("needs exfatprogs and exfat-fuse")
+    image = shelf.base / "stick.img"
+    with image.open("wb") as file:
+        file.truncate(8 << 20)
+    subprocess.run(["mkfs.exfat", image], check=True, capture_output=True)
+    mounted = subprocess.run(["mount", "-t", "exfat-fuse", "-o", "loop", image, shelf.root], capture_output=True)
+    if mounted.returncode:
+        pytest.skip(f"needs the right to mount: {mounted.stderr.decode()}")
+    yield
+    subprocess.run(["umount", "-l", shelf.root], check=True)

@@ -43,6 +43,8 @@ class Context(QObject):
         for part in (workers, theme, self.monitor, self.thumbnails, self.opener):
             part.setParent(self)
         workers.failed.connect(self.notice)
+        # Renaming a tag, or undoing that, rewrites saved searches.
+        self.actions.ended.connect(lambda *_: self._load_saved())
         self._load_saved()
 
     def notify(self, message: str) -> None:

@@ -27,6 +27,24 @@ def is_one_entry(one: str, other: str) -> bool:
     return True
 
 
+def differ_in_case(one: str, other: str) -> bool:
+    """Whether these are names in one folder that differ in case, and in nothing else."""
+    first, second = (unicodedata.normalize("NFC", path) for path in (one, other))
+    same_folder = os.path.dirname(one) == os.path.dirname(other)
+    return same_folder and first != second and first.upper().casefold() == second.upper().casefold()
+
+
+def is_other_case(path: str, other: str) -> bool:
+    """Whether `other` is taken only by `path` itself, on a drive that ignores case."""
+    return differ_in_case(path, other) and os.path.lexists(other) and is_one_entry(path, other)
+
+
+def is_listed(path: str) -> bool:
+    """Whether its folder lists the name in this case."""
+    folder, name = os.path.split(path)
+    return unicodedata.normalize("NFC", name) in {unicodedata.normalize("NFC", one) for one in _names_in(folder)}
+
+
 def is_spelt_as_listed(path: str) -> bool:
     return all(step.name in _names_in(str(step.parent)) for step in (Path(path), *Path(path).parents[:-1]))
 

@@ -52,7 +52,7 @@ _AT_PLACE = "identities i CROSS JOIN {} t ON t.file = i.id WHERE path = ? AND me
 
 
 class TagStep(NamedTuple):
-    """A tag or note goes from `old` to `new`. None is no tag, or no note."""
+    """A tag or note goes from `old` to `new`. None is no tag, or no note. A tag with both was renamed."""
 
     place: Place
     kind: Literal["tag", "note"]
@@ -139,7 +139,7 @@ class TagStore:
         rows = self._read(
             f"""SELECT path, min(undone), max(kind), group_concat(DISTINCT CASE
                     WHEN kind = 'note' THEN iif(new IS NULL, 'no note', 'a note')
-                    ELSE coalesce('+' || new, '-' || old) END)
+                    ELSE coalesce('-' || old || ',+' || new, '+' || new, '-' || old) END)
                 FROM tag_steps {_WITH_PATH} WHERE batch = ? GROUP BY file ORDER BY min(t.id)""",
             [(batch,)],
         )

@@ -250,6 +250,12 @@ def _undo_tags(space: Workspace, batch: int, only: Collection[str]) -> Plan:
     done, left = space.user.tags.undo(batch, only)
     if not done and not left:
         raise MinerError(f"Batch {batch} has {'no such file' if only else 'nothing'} to undo.")
+    for old, new in {(step.old, step.new) for step in done if step.kind == "tag"}:
+        # A renamed tag. Searches and rules go back with its last document.
+        if old and new and new not in space.user.tags.names():
+            from desktop_miner.features.search.api import follow_tag
+
+            follow_tag(space, new, old)
     # For a file with both, the tag is named.
     kinds = {step.place.path: step.kind for step in sorted(done, key=lambda step: step.kind)}
     stayed = [Left(step.place.path, "Its note has changed again since. Undo that first.") for step in left]

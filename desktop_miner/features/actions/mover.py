@@ -122,7 +122,7 @@ class Mover:
         if not entry.in_trash:
             self._require_target(entry)
         if not entry.creates:
-            if os.path.lexists(entry.source):
+            if os.path.lexists(entry.source) and (entry.trash or not aliases.is_other_case(entry.target, entry.source)):
                 raise RefusedError(f"Another file now has its old name, {entry.source}.")
             if not _is_copied_back(entry):
                 entry.fingerprint = transfer.fingerprint(entry.in_trash or entry.target)

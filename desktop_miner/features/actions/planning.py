@@ -106,7 +106,7 @@ def require_name(name: str) -> None:
 def _renamed_together(folder: str, names: list[str], new_name: str) -> list[str]:
     """The first of `names`, and those of its companions that get a new name with it."""
     source, target = os.path.join(folder, names[0]), os.path.join(folder, new_name)
-    if os.path.lexists(target) and aliases.is_one_entry(source, target):
+    if os.path.lexists(target) and aliases.is_one_entry(source, target) and not aliases.differ_in_case(source, target):
         raise transfer.RefusedError("Its drive takes the two names for one. Give it another name first.")
     # A saved page names its folder inside, so that folder keeps its name.
     files = (name for name in names[1:] if not os.path.isdir(os.path.join(folder, name)))
@@ -212,7 +212,7 @@ class Planner:
         sources = [os.path.join(home, each) for each in names]
         fingerprints = list(map(transfer.fingerprint, sources))
         targets, warning = (
-            self._free_targets(folder, names, list(map(os.path.isdir, sources)), name),
+            self._free_targets(folder, names, list(map(os.path.isdir, sources)), name, action == "rename"),
             self._crossing(home, folder),
         )
         return [
@@ -220,8 +220,10 @@ class Planner:
             for each, target, found in zip(sources, targets, fingerprints, strict=True)
         ]
 
-    def _free_targets(self, folder: str, names: list[str], are_folders: list[bool], wanted: str) -> list[str]:
-        """`wanted` is the name for the first of `names`."""
+    def _free_targets(
+        self, folder: str, names: list[str], are_folders: list[bool], wanted: str, in_place: bool = False
+    ) -> list[str]:
+        """`wanted` is the name for the first of `names`. `in_place`: they are in that folder, and are renamed."""
         stem, key = os.path.splitext(wanted)[0], (folder, wanted)
         for number in count(self._next_number.get(key, 1)):
             needed = []
@@ -238,7 +240,11 @@ class Planner:
                 targets = [os.path.join(folder, name) for name in (first, *renamed)]
             # Many file systems ignore case, and how an accent is encoded.
             keys = {unicodedata.normalize("NFC", path).casefold() for path in (*needed, *targets)}
-            if self._reserved.isdisjoint(keys) and not any(map(os.path.lexists, (*needed, *targets))):
+            taken = (
+                os.path.lexists(target) and not (in_place and aliases.is_other_case(os.path.join(folder, name), target))
+                for name, target in zip(names, targets, strict=True)
+            )
+            if self._reserved.isdisjoint(keys) and not any(map(os.path.lexists, needed)) and not any(taken):
                 break
         self._reserved |= keys
         self._next_number[key] = number + 1

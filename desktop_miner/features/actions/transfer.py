@@ -1,6 +1,7 @@
 """The one function that moves a file or folder, and the recovery of a move that was interrupted.
 
 At every instant all the bytes are at the source or at the target. Nothing is removed unless its equal is at the other.
+Only a change of case, on a drive that ignores case, passes through a third name.
 """
 
 import errno
@@ -11,6 +12,7 @@ import shutil
 import stat
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain, count
 
 from desktop_miner.system import aliases, copying, files, renaming
 
@@ -44,6 +46,14 @@ def move(source: str, target: str, expected: str, scratch: str, copied: Callable
     Across file systems it is copied to `scratch`, beside the target; `copied` is called before that gets its name.
     """
     require_unchanged(source, expected)
+    if aliases.is_other_case(source, target):
+        rename(source, _between(scratch))
+        renaming.sync_folder(os.path.dirname(target))
+        try:
+            rename(_between(scratch), target)
+        except FileExistsError as error:
+            raise RefusedError("Another file has just taken that name.") from error
+        return
     try:
         rename(source, target)
         return
@@ -69,6 +79,11 @@ def move(source: str, target: str, expected: str, scratch: str, copied: Callable
 
 def settle(source: str, target: str, expected: str, scratch: str, was_copied: bool) -> bool:
     """Finish or take back a move that may have stopped anywhere. Returns whether the file is at `target`."""
+    if aliases.differ_in_case(source, target):
+        _leave_between(_between(scratch), source)
+        # Either spelling may open the file, so only the listing tells.
+        if not (aliases.is_listed(source) and aliases.is_listed(target)):
+            return aliases.is_listed(target)
     unnamed = os.path.lexists(scratch)
     discard(scratch)
     if unnamed or not os.path.lexists(target):
@@ -81,6 +96,33 @@ def settle(source: str, target: str, expected: str, scratch: str, was_copied: bo
         # It was renamed, and another file has taken its old name since.
         return fingerprint(target) == expected
     return False
+
+
+def _between(scratch: str) -> str:
+    """The file's name halfway through a change of case. Unlike `scratch`, it is no copy and is never discarded."""
+    return f"{scratch}-case"
+
+
+def _leave_between(between: str, source: str) -> None:
+    """Give the file its old name back, or a visible one beside it if another file has taken that."""
+    if not os.path.lexists(between):
+        return
+    # Without an exclusive rename, a name is first claimed with an empty file or a hard link.
+    if os.path.lexists(source) and (_is_empty_file(between) or same_bytes(between, source)):
+        renaming.remove_file(between)
+        return
+    if _is_empty_file(source):
+        renaming.remove_file(source)
+    stem, ending = os.path.splitext(source)
+    paths = chain([source], (f"{stem} ({number}){ending}" for number in count(2)))
+    for path in paths:
+        with suppress(FileExistsError):
+            renaming.rename_new(between, path)
+            return
+
+
+def _is_empty_file(path: str) -> bool:
+    return os.path.isfile(path) and not os.lstat(path).st_size
 
 
 def same_bytes(one: str, other: str) -> bool:

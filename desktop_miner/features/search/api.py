@@ -34,6 +34,7 @@ from desktop_miner.features.search.plain_words import understand
 from desktop_miner.features.search.preview import shown_name
 from desktop_miner.features.search.query import Clauses, PlainWord, Quoted, Request
 from desktop_miner.features.search.rankers import Ranking
+from desktop_miner.features.search.renamed_tags import follow_tag, is_tag_named
 from desktop_miner.features.search.scorer import Scorer
 from desktop_miner.features.search.word_suggestions import is_secret
 from desktop_miner.model import Facets, Hit, Place, Preview, Ranker, Results, Sort
@@ -43,7 +44,19 @@ from desktop_miner.system.files import absolute, pasted_path
 if TYPE_CHECKING:
     from desktop_miner.engine.meaning.embedding_index import EmbeddingIndex
 
-__all__ = ["Request", "Search", "Searcher", "is_secret", "listed", "parse_rule", "period", "rule_matches", "shown_name"]
+__all__ = [
+    "Request",
+    "Search",
+    "Searcher",
+    "follow_tag",
+    "is_secret",
+    "is_tag_named",
+    "listed",
+    "parse_rule",
+    "period",
+    "rule_matches",
+    "shown_name",
+]
 
 _SIMILAR_TERMS = 100
 _LEAST_LIKENESS = 0.02

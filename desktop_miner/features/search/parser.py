@@ -90,6 +90,10 @@ def _is_quoted(value: str) -> bool:
     return re.fullmatch(f'"(?:[^"]|"")*"|{QUOTED}', value) is not None
 
 
+def unquote(value: str) -> str:
+    return value[1:-1].replace('""', '"') if _is_quoted(value) else value
+
+
 def parse_words(typed: str, unfinished: bool, distance: int | None = None) -> Node | None:
     typed = legible(typed)
     if re.fullmatch(r"\*\.[A-Za-z][A-Za-z0-9]{0,9}", typed):
@@ -110,7 +114,7 @@ def parse_words(typed: str, unfinished: bool, distance: int | None = None) -> No
 
 
 def parse_field(key: str, value: str, unfinished: bool) -> Node | None:
-    unquoted = value[1:-1].replace('""', '"') if _is_quoted(value) else value
+    unquoted = unquote(value)
     if key in EVERYDAY_FILTERS:
         return EVERYDAY_FILTERS[key](unquoted) or parse_words(f"{key}:{value}", unfinished)
     if value.startswith("("):

@@ -66,11 +66,30 @@ class Tags:
             return _change(self._space, self._places(documents), adding, removing, note, progress)
 
     def rename(self, tag: str, name: str, *, progress: Report | None = None) -> Tagged:
-        """On all its documents. If another tag has that name, the two become one."""
+        """On all its documents. If another tag has that name, the two become one.
+
+        Saved searches and filing rules follow. Undo takes them back too, unless the new name was in use.
+        """
+        from desktop_miner.features.search.api import follow_tag, is_tag_named
+
         if len(names := tag_names(name)) != 1:
             raise MinerError("A tag's name cannot have a comma.")
         with self._space.lock:
-            return _change(self._space, self._having(tag), names, tag_names(tag), None, progress, respell=True)
+            space, places, (old,), (new,) = self._space, self._having(tag), tag_names(tag), names
+            spelt = {one.casefold(): one for one in self._store.names()}
+            if new.casefold() != old.casefold() and (new.casefold() in spelt or is_tag_named(space, new)):
+                new = spelt.get(new.casefold(), new)
+                done = _change(space, places, [new], [old], None, progress)
+            else:
+                steps = [
+                    TagStep(place, "tag", one, new)
+                    for place, now in zip(places, self._store.of(places), strict=True)
+                    for one in now.tags
+                    if one.casefold() == old.casefold() and one != new
+                ]
+                done = _apply(space, steps, progress)
+            follow_tag(space, old, new)
+            return done
 
     def delete(self, tag: str, *, progress: Report | None = None) -> Tagged:
         """Take it off all its documents."""
@@ -141,13 +160,12 @@ def _change(
     remove: list[str],
     note: str | None,
     progress: Report | None,
-    respell: bool = False,
     batch: int | None = None,
 ) -> Tagged:
-    """A tag is added as it is already spelt, unless that spelling is being removed and `respell` is set."""
+    """A tag is added as it is already spelt."""
     store, removed = space.user.tags, {tag.casefold() for tag in remove}
     with space.user.database.writing():
-        spelt = {tag.casefold(): tag for tag in store.names() if not (respell and tag.casefold() in removed)}
+        spelt = {tag.casefold(): tag for tag in store.names()}
         added = list(dict.fromkeys(spelt.setdefault(tag.casefold(), tag) for tag in add))
         steps = []
         for place, now in zip(places, store.of(places), strict=True):
@@ -156,13 +174,18 @@ def _change(
             steps += [TagStep(place, "tag", None, tag) for tag in added if tag not in now.tags]
             if note is not None and (note or None) != now.note:
                 steps.append(TagStep(place, "note", now.note, note or None))
-        if not steps:
-            return Tagged(0, None)
+        return _apply(space, steps, progress, batch)
+
+
+def _apply(space: Workspace, steps: list[TagStep], progress: Report | None, batch: int | None = None) -> Tagged:
+    if not steps:
+        return Tagged(0, None)
+    with space.user.database.writing():
         batch = batch or Journal(space.user.database).new_batch(automatic=False)
         for start in range(0, len(steps), _STEPS_A_REPORT):
             if progress:
                 progress(Progress("filing", start, len(steps)))
-            store.apply(steps[start : start + _STEPS_A_REPORT], batch)
+            space.user.tags.apply(steps[start : start + _STEPS_A_REPORT], batch)
     return Tagged(len({step.place for step in steps}), batch)
 
 

@@ -239,3 +239,39 @@ def test_commands_tag_list_and_export(shelf, tags):
     with listing.open(encoding="utf-8-sig", newline="") as file:
         (row,) = csv.DictReader(file)
     assert (row["path"], row["tags"], row["note"]) == (str(paint), "VAT", "'=1+1")
+
+
+def test_saved_searches_and_rules_follow_a_renamed_tag_and_its_undo(shelf, tags):
+    library = shelf.library
+    tags.change([shelf.root / "paint.txt"], add=["Büro"])
+    queries = {
+        "tag:büro paint": 'tag:"my office" paint',
+        "-TAG:buro": '-TAG:"my office"',
+        "tag:(x OR Büro)": 'tag:(x OR "my office")',
+        "(tag:x,büro)": '(tag:"x,my office")',
+        'büro tag:büros "a tag:büro" name:büro': 'büro tag:büros "a tag:büro" name:büro',
+    }
+    for number, query in enumerate(queries):
+        library.history.save(str(number), query)
+    library.filing.add_rule("tag:Büro", None, tags=["Büro", "paid"])
+    tags.rename("büro", "my office")
+    assert [one.query for one in library.history.saved()] == list(queries.values())
+    assert shelf.found(library.history.saved()[0].query) == ["paint.txt"]
+    assert [(one.query, one.tags) for one in library.filing.choices().rules] == [
+        ('tag:"my office"', ("my office", "paid"))
+    ]
+    library.actions.undo()
+    assert tags.counts() == [TagCount("Büro", 1)]
+    assert library.history.saved()[0].query == "tag:Büro paint"
+    assert [(one.query, one.tags) for one in library.filing.choices().rules] == [("tag:Büro", ("Büro", "paid"))]
+
+
+def test_undoing_a_join_leaves_the_searches_for_the_other_tag(shelf, tags):
+    history = shelf.library.history
+    tags.change([shelf.root / "paint.txt"], add=["taxes"])
+    history.save("a", "tag:taxes")
+    history.save("b", "tag:tax")
+    tags.rename("taxes", "tax")
+    assert [one.query for one in history.saved()] == ["tag:tax", "tag:tax"]
+    shelf.library.actions.undo()
+    assert history.saved()[1].query == "tag:tax"
