@@ -11,6 +11,7 @@ from desktop_miner.library import Library
 from desktop_miner.model import Hit
 from desktop_miner.system import desktop, log
 from desktop_miner.system.session_bus import Method, serve
+from desktop_miner.values import phrases
 
 BUS_NAME = "local.desktop_miner.SearchProvider"
 
@@ -94,7 +95,7 @@ class SearchProvider:
     def _shown(self, result: str) -> tuple[str, str, str]:
         """Name, description and icon. A hit's snippet has its secrets masked already."""
         hit = self._results[result][0]
-        description = wording.joined(wording.what_it_is(hit), wording.day(hit.date), hit.snippet)
+        description = phrases.joined(wording.what_it_is(hit), wording.day(hit.date), hit.snippet)
         return _as_text(hit.name), _as_text(description), _ICONS.get(hit.kind, "text-x-generic")
 
     def _act(self, result: str, action: str = "") -> None:

@@ -6,12 +6,7 @@ from datetime import date, datetime
 from pathlib import Path, PurePath
 
 from desktop_miner.model import Hit, Progress
-from desktop_miner.values.phrases import STATES as STATES
-from desktop_miner.values.phrases import count as count
-from desktop_miner.values.phrases import joined as joined
-from desktop_miner.values.phrases import money as money
-from desktop_miner.values.phrases import size as size
-from desktop_miner.values.phrases import type_name as type_name
+from desktop_miner.values.phrases import count, joined, type_name
 
 STEP = " › "
 """Between the folders of a trail."""

@@ -6,6 +6,7 @@ import pytest
 
 from desktop_miner.gui import plain, wording
 from desktop_miner.model import Progress
+from desktop_miner.values import phrases
 
 
 @pytest.mark.parametrize(
@@ -18,11 +19,11 @@ from desktop_miner.model import Progress
     ],
 )
 def test_progress(progress, parts):
-    assert wording.progress(progress) == wording.joined(*parts)
+    assert wording.progress(progress) == phrases.joined(*parts)
 
 
 def test_sizes_and_impossible_dates():
-    assert [wording.size(each) for each in (1, 1500, 999_900, 2e12)] == ["1 byte", "1.5 kB", "1.0 MB", "2.0 TB"]
+    assert [phrases.size(each) for each in (1, 1500, 999_900, 2e12)] == ["1 byte", "1.5 kB", "1.0 MB", "2.0 TB"]
     assert wording.day(1e18) == ""
 
 

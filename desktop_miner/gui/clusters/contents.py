@@ -3,7 +3,6 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from desktop_miner.gui import wording
 from desktop_miner.gui.calls import Latest
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.files.list import FileList
@@ -13,6 +12,7 @@ from desktop_miner.gui.widgets.buttons import Button
 from desktop_miner.gui.widgets.labels import Line
 from desktop_miner.gui.widgets.layout import column, row
 from desktop_miner.model import Hit
+from desktop_miner.values import phrases
 from desktop_miner.values.clusters import Cluster
 from desktop_miner.values.reports import Selection
 
@@ -44,7 +44,7 @@ class ClusterFiles(QWidget):
 
     def show_cluster(self, cluster: Cluster | None, has_text: bool = True) -> None:
         cluster = cluster or Cluster("", [], [])
-        self.heading.setText(wording.joined(cluster.label, wording.count(len(cluster.places), "file")))
+        self.heading.setText(phrases.joined(cluster.label, phrases.count(len(cluster.places), "file")))
         self.setVisible(bool(cluster.places))
         self._split.setVisible(has_text and len(cluster.places) > 2)
         self._summarize.setVisible(has_text)

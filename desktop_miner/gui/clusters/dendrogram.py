@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPen
 
-from desktop_miner.gui import wording
 from desktop_miner.gui.charts.canvas import RIGHT, Canvas, Figure
 from desktop_miner.gui.clusters.level import Level
 from desktop_miner.gui.clusters.tiles import ClusterChart, described
 from desktop_miner.gui.theme import Theme
+from desktop_miner.values import phrases
 from desktop_miner.values.clusters import Dendrogram
 
 _TREE_SHARE = 0.5
@@ -56,7 +56,7 @@ class Branches(Figure):
         cut = (stops[self.count - 1] + stops[self.count]) / 2
         painter.setPen(QPen(ink.accent, 2, Qt.PenStyle.DashLine))
         painter.drawLine(QPointF(cut, top), QPointF(cut, box.bottom()))
-        hint = f"{wording.count(self.count, 'group')}. Drag the line, or press + or −"
+        hint = f"{phrases.count(self.count, 'group')}. Drag the line, or press + or −"
         canvas.text(
             QRectF(box.left() + 4, box.top(), box.width(), canvas.line), hint, color=ink.muted, font=canvas.small
         )

@@ -14,6 +14,7 @@ from desktop_miner.gui.charts.ink import blend
 from desktop_miner.gui.charts.treemap import squarify
 from desktop_miner.gui.clusters.level import Level
 from desktop_miner.gui.theme import Theme
+from desktop_miner.values import phrases
 from desktop_miner.values.clusters import Cluster
 
 _LEAST_SHARE = 0.03
@@ -21,13 +22,13 @@ _TYPICAL, _LOOKED_AT = 5, 40
 
 
 def described(cluster: Cluster) -> str:
-    return "\n".join((cluster.label, wording.count(len(cluster.places), "file"), ", ".join(cluster.terms))).strip()
+    return "\n".join((cluster.label, phrases.count(len(cluster.places), "file"), ", ".join(cluster.terms))).strip()
 
 
 def short_label(cluster: Cluster, longest: int) -> str:
     """The label's first two phrases if they fit, else its first."""
-    phrases = cluster.label.split(", ")
-    return two if len(two := ", ".join(phrases[:2])) <= longest else phrases[0]
+    parts = cluster.label.split(", ")
+    return two if len(two := ", ".join(parts[:2])) <= longest else parts[0]
 
 
 def typical_names(cluster: Cluster) -> list[str]:
@@ -107,7 +108,7 @@ class ClusterTiles(Figure):
         heading = inside.adjusted(14, 0, 0, 0)
         heading.setHeight(min(inside.height(), 2.2 * canvas.line))
         used = canvas.wrapped(heading, "✓ " * ticked + cluster.label, ink.text, ink.sized(bold=True))
-        lines = [(wording.count(len(cluster.places), "file"), ink.muted)]
+        lines = [(phrases.count(len(cluster.places), "file"), ink.muted)]
         lines += [(name, blend(ink.text, ink.muted, 0.4)) for name in typical_names(cluster)]
         height = canvas.metrics(canvas.small).height() + 1
         for at, (text, shade) in enumerate(lines[: int((inside.height() - used) / height)] if used else ()):

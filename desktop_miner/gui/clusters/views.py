@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from desktop_miner.gui import wording
 from desktop_miner.gui.clusters.dendrogram import DendrogramChart
 from desktop_miner.gui.clusters.level import Level
 from desktop_miner.gui.clusters.map import Map
@@ -17,6 +16,7 @@ from desktop_miner.gui.widgets.labels import Line, ProgressBar
 from desktop_miner.gui.widgets.layout import column, row, scrolling
 from desktop_miner.gui.widgets.message import Message
 from desktop_miner.gui.widgets.tabs import Tabs
+from desktop_miner.values import phrases
 from desktop_miner.values.clusters import Cluster, Clustering
 
 DENDROGRAM = "Dendrogram"
@@ -71,17 +71,17 @@ class ClusterViews(QWidget):
         if level.clusters:
             self._stack.setCurrentWidget(self._panes[self.tabs.current])
         for button, count, text in (
-            (self.gather, ticked, f"Gather {wording.count(ticked, 'group')}"),
-            (self._outliers, len(found.outliers), wording.count(len(found.outliers), "outlier")),
+            (self.gather, ticked, f"Gather {phrases.count(ticked, 'group')}"),
+            (self._outliers, len(found.outliers), phrases.count(len(found.outliers), "outlier")),
             (self._no_text, len(found.no_text), f"{len(found.no_text):,} without text"),
             (self.members, found.members_left_out, f"Add {found.members_left_out:,} from mail and archives"),
         ):
             button.set_label(text)
             button.setVisible(bool(count))
         sensitive = (
-            f"{wording.count(found.sensitive, 'sensitive file')} kept out of labels" if found.sensitive else None
+            f"{phrases.count(found.sensitive, 'sensitive file')} kept out of labels" if found.sensitive else None
         )
-        self._note.setText(wording.joined(found.message if found.clusters else None, sensitive))
+        self._note.setText(phrases.joined(found.message if found.clusters else None, sensitive))
 
     def choose(self, number: int | None) -> None:
         for view in (self.tree, *self.charts):

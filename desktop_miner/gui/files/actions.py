@@ -21,8 +21,8 @@ from desktop_miner.gui.widgets.dialogs import ask_name, confirm, inform, pick_ne
 from desktop_miner.library import Library
 from desktop_miner.model import Place, Progress
 from desktop_miner.system.files import is_inside
+from desktop_miner.values import phrases
 from desktop_miner.values.filing import Exported, Left, Plan
-from desktop_miner.values.phrases import what_was_done, what_was_undone
 
 if TYPE_CHECKING:
     from desktop_miner.gui.context import Context
@@ -202,7 +202,7 @@ class FileActions(QObject):
 
     def _tell(self, done: Plan, copies: int = 0) -> None:
         moves = done.moves
-        told = what_was_done(moves) if moves else "Nothing was changed"
+        told = phrases.what_was_done(moves) if moves else "Nothing was changed"
         if moves and moves[0].kind == "rename":
             told = f"Renamed to {wording.file_name(moves[0].target)}"
         elif moves and not moves[0].trash:
@@ -213,12 +213,12 @@ class FileActions(QObject):
         self._end(f"{told}.", bool(moves), done.left)
 
     def tell_exported(self, done: Exported) -> None:
-        self._end(f"Exported {wording.count(done.files, 'file')} to {wording.short_path(done.path)}.", True, done.left)
+        self._end(f"Exported {phrases.count(done.files, 'file')} to {wording.short_path(done.path)}.", True, done.left)
 
     def _tell_undone(self, done: Plan) -> None:
         self.changed.emit(done, True)
         nothing = "Nothing to undo. Earlier changes are under Organize, History."
-        self._end(what_was_undone(done.moves) if done.batch else nothing, False, done.left)
+        self._end(phrases.what_was_undone(done.moves) if done.batch else nothing, False, done.left)
 
     def _fail(self, message: str) -> None:
         if self._stopping:
@@ -231,7 +231,7 @@ class FileActions(QObject):
         self.ended.emit(told, can_undo)
         if left:
             reasons = [f"{shortened(wording.file_name(one.path), 60)}: {one.reason}" for one in left]
-            self._inform(f"{wording.count(len(left), 'file')} had to be left", "\n".join(wording.some(reasons, 8)))
+            self._inform(f"{phrases.count(len(left), 'file')} had to be left", "\n".join(wording.some(reasons, 8)))
 
     def _inform(self, heading: str, detail: str) -> None:
         if isinstance(window := self._context.parent(), QWidget):
@@ -240,5 +240,5 @@ class FileActions(QObject):
 
 def _named(places: list[Place]) -> str:
     if len(places) > 1:
-        return wording.count(len(places), "file")
+        return phrases.count(len(places), "file")
     return f"“{shortened(wording.file_name(places[0].member or places[0].path), 40)}”"

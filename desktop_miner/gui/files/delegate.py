@@ -11,6 +11,7 @@ from desktop_miner.gui.files.hit_model import HitModel, ModelIndex, badges
 from desktop_miner.gui.plain import one_line, qt_spans
 from desktop_miner.gui.theme import Theme
 from desktop_miner.model import Hit, Span
+from desktop_miner.values import phrases
 
 _TILE = 36
 _PADDING = 9
@@ -115,7 +116,7 @@ class HitDelegate(QStyledItemDelegate):
     def _draw_facts(self, painter: QPainter, hit: Hit, line: QRect) -> None:
         """From the left: sender, type and folder. From the right: total and badges."""
         colors = self._theme.colors
-        if total := wording.money(hit.total):
+        if total := phrases.money(hit.total):
             width = QFontMetrics(self._small_bold).horizontalAdvance(total) + 1
             write_line(painter, total, self._small_bold, colors.text, line.adjusted(line.width() - width - 1, 0, 0, 0))
             line.setRight(line.right() - width - 10)
@@ -126,7 +127,7 @@ class HitDelegate(QStyledItemDelegate):
             _draw_pill(painter, text, self._small, pill, *look)
             line.setRight(pill.left() - 6)
         folder = wording.whereabouts(hit, self._monitor.indexing.folders)
-        place = wording.joined(folder, wording.page(hit))
+        place = phrases.joined(folder, wording.page(hit))
         if what := wording.what_it_is(hit):
             line.setLeft(write_line(painter, what, self._small, colors.text, line) + 12)
             # The nearest folders say most. What does not fit whole is left out.

@@ -7,6 +7,7 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from desktop_miner.gui import wording
 from desktop_miner.gui.plain import one_line, shortened, tooltip
 from desktop_miner.model import Hit, Place
+from desktop_miner.values import phrases
 
 ModelIndex = QModelIndex | QPersistentModelIndex
 
@@ -52,7 +53,7 @@ class HitModel(QAbstractListModel):
             return tooltip("\n".join(shortened(line, 500) for line in lines if line))
         if role == Qt.ItemDataRole.AccessibleDescriptionRole:
             facts = (
-                *(wording.what_it_is(hit), wording.money(hit.total), wording.whereabouts(hit, ())),
+                *(wording.what_it_is(hit), phrases.money(hit.total), wording.whereabouts(hit, ())),
                 *(wording.day(hit.date), hit.locality, wording.page(hit), *badges(hit), *hit.tags, hit.snippet),
             )
             return one_line(", ".join(filter(None, facts)))
@@ -69,5 +70,5 @@ def badges(hit: Hit) -> dict[str, bool]:
     elif hit.missing:
         found["Missing: " + ", ".join(hit.missing)] = True
     if hit.copies:
-        found["+" + wording.count(len(hit.copies), "copy", "copies")] = False
+        found["+" + phrases.count(len(hit.copies), "copy", "copies")] = False
     return found

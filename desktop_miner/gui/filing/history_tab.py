@@ -17,8 +17,8 @@ from desktop_miner.gui.widgets.dialogs import confirm
 from desktop_miner.gui.widgets.labels import Banner, Line, ProgressBar
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.gui.widgets.message import Message
+from desktop_miner.values import phrases
 from desktop_miner.values.filing import TAG_KINDS, Batch, PastMove, Plan
-from desktop_miner.values.phrases import STEP_NAMES
 
 _BATCHES_AT_ONCE = 100
 HistoryRow = Row[tuple[Batch, PastMove | None]]
@@ -84,13 +84,13 @@ class HistoryTab(QWidget):
             if len(sources) == 1 and kind not in ("export", *TAG_KINDS)
             else ""
         )
-        files = f"{STEP_NAMES[kind]} {wording.count(len(batch.moves), 'file')}{origin}"
-        what = wording.joined(when, files, "auto-filed" * batch.automatic)
+        files = f"{phrases.STEP_NAMES[kind]} {phrases.count(len(batch.moves), 'file')}{origin}"
+        what = phrases.joined(when, files, "auto-filed" * batch.automatic)
         folders = {move.change or ("" if move.trash else os.path.dirname(move.target)) for move in batch.moves}
         where = (
             self._where(batch.moves[0])
             if len(folders) == 1
-            else wording.count(len(folders), "change" if kind in TAG_KINDS else "folder")
+            else phrases.count(len(folders), "change" if kind in TAG_KINDS else "folder")
         )
         undone = sum(move.undone for move in batch.moves)
         line = HistoryRow((batch, None), what, where, "Undone" if batch.undone else f"{undone:,} undone" * bool(undone))

@@ -14,6 +14,7 @@ from desktop_miner.gui.filing import words
 from desktop_miner.gui.filing.tree import MOST_OPEN, Row, Tree
 from desktop_miner.gui.plain import one_line
 from desktop_miner.model import Place
+from desktop_miner.values import phrases
 from desktop_miner.values.filing import Advice
 
 _COMMANDS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
@@ -173,6 +174,6 @@ class InboxFiles(Tree):
         files, review = line.value, self._review
         accepted, sure = sum(one.path in review.accepted for one in files), sum(map(review.is_sure, files))
         share = f"{accepted or sure:,} of {len(files):,} {'accepted' if accepted else 'sure'}"
-        line.setText(1, share if accepted or sure else wording.count(len(files), "file"))
+        line.setText(1, share if accepted or sure else phrases.count(len(files), "file"))
         if review.can_accept(files[0]):
             line.tick_share(accepted, len(files))

@@ -15,6 +15,7 @@ from desktop_miner.gui.widgets.buttons import Button, Handler, icon_button
 from desktop_miner.gui.widgets.labels import Glyph, Line
 from desktop_miner.gui.widgets.layout import row
 from desktop_miner.system.desktop import APP_NAME
+from desktop_miner.values import phrases
 from desktop_miner.values.filing import Batch
 
 
@@ -46,7 +47,7 @@ class FiledNotice(QFrame):
         self._batches += news
         moves = [move for batch in self._batches for move in batch.moves if not move.undone]
         folders = {os.path.dirname(move.target) for move in moves}
-        files = wording.count(len(moves), "file")
+        files = phrases.count(len(moves), "file")
         where = words.trail_of(min(folders), self._context) if len(folders) == 1 else f"{len(folders)} folders"
         self._text.setText(
             f"Auto-filed {wording.file_name(moves[0].target) if len(moves) == 1 else files} into {where}."

@@ -23,6 +23,7 @@ from desktop_miner.gui.widgets.dialogs import ask_name, ask_text, fit_window
 from desktop_miner.gui.widgets.labels import Banner, Label, ProgressBar
 from desktop_miner.gui.widgets.layout import column, row
 from desktop_miner.model import Progress
+from desktop_miner.values import phrases
 from desktop_miner.values.filing import Left, Move, Plan
 
 Pairs = Iterable[tuple[str, str]]
@@ -148,7 +149,7 @@ class PlanDialog(QDialog):
         (self.move_button if self.move_button.isEnabled() else self.close_button).setFocus()
 
     def _group(self, name: str, moves: list[Move]) -> PlanRow:
-        note = wording.joined(wording.count(len(moves), "file"), moves[0].warning)
+        note = phrases.joined(phrases.count(len(moves), "file"), moves[0].warning)
         group = Row([move.source for move in moves if move.source in self._pairs], name, note, heading=True)
         group.explain(0, name)
         group.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
@@ -163,7 +164,7 @@ class PlanDialog(QDialog):
         old, new = wording.file_name(move.source), wording.file_name(move.target)
         taken = os.path.basename(move.target) != self._names.get(move.source, os.path.basename(move.source))
         note = f"The name is taken, so it becomes {new}" if taken else f"Becomes {new}" * (old != new)
-        note = wording.joined(note, ", ".join(move.tags) and f"Tagged {', '.join(move.tags)}")
+        note = phrases.joined(note, ", ".join(move.tags) and f"Tagged {', '.join(move.tags)}")
         if move.trash:
             kept = wording.trail(move.target, self._context.monitor.indexing.folders)
             note = f"A copy of {kept}" if move.identical else f"Unpacked in {kept}"
@@ -200,13 +201,13 @@ class PlanDialog(QDialog):
 
     def _sum_up(self) -> None:
         moves = self._chosen()
-        flagged, files = sum(bool(move.warning) for move in moves), wording.count(len(moves), "file")
+        flagged, files = sum(bool(move.warning) for move in moves), phrases.count(len(moves), "file")
         self.summary.setText(
             "Nothing has moved yet. No file is overwritten, and all of this can be undone."
             if self._plan.moves
             else "There is nothing that can move."
         )
-        told = f"{wording.count(flagged, 'file')} would enter another volume or a synced folder."
+        told = f"{phrases.count(flagged, 'file')} would enter another volume or a synced folder."
         self.warning.say(told if flagged else None)
         self.move_button.set_label(f"Move {files}")
         self.move_button.setEnabled(bool(moves))
@@ -267,7 +268,7 @@ class PlanDialog(QDialog):
 
     def _applied(self, done: Plan) -> None:
         self._batch = done.batch or 0
-        self._tell(f"Moved {wording.count(len(done.moves), 'file')}.", done, can_undo=done.batch is not None)
+        self._tell(f"Moved {phrases.count(len(done.moves), 'file')}.", done, can_undo=done.batch is not None)
 
     def _undo(self) -> None:
         self._set_busy("Putting the files back…")
@@ -275,7 +276,7 @@ class PlanDialog(QDialog):
         self._work.start(feature_job("filing", Filing.undo_batches, [(self._batch, ())]), self._undone, self._failed)
 
     def _undone(self, done: Plan) -> None:
-        self._tell(f"Put back {wording.count(len(done.moves), 'file')}.", done, can_undo=bool(done.left))
+        self._tell(f"Put back {phrases.count(len(done.moves), 'file')}.", done, can_undo=bool(done.left))
 
     def _failed(self, message: str) -> None:
         started = self.move_button.isHidden()
@@ -286,13 +287,13 @@ class PlanDialog(QDialog):
         for move in done.moves:
             trashed = move.trash and move.source in self._trash
             folders["Trash" if trashed else words.trail_of(os.path.dirname(move.target), self._context)] += 1
-        rows = [PlanRow([], name, wording.count(files, "file")) for name, files in sorted(folders.items())]
+        rows = [PlanRow([], name, phrases.count(files, "file")) for name, files in sorted(folders.items())]
         self.tree.setHeaderLabels(["Now in", "Note"])
         left = left_rows(done.left)
         self.tree.show_rows(left + rows, left)
         self.tree.setEnabled(True)
         self.summary.setText(text)
-        self.warning.say(f"{wording.count(len(done.left), 'file')} had to be left." if done.left else None)
+        self.warning.say(f"{phrases.count(len(done.left), 'file')} had to be left." if done.left else None)
         self._meter.hide()
         self.undo_button.setEnabled(True)
         self.undo_button.setVisible(can_undo)

@@ -14,6 +14,7 @@ from desktop_miner.gui.filing.tree import Row, Tree
 from desktop_miner.gui.widgets.buttons import Button
 from desktop_miner.gui.widgets.labels import Label
 from desktop_miner.gui.widgets.layout import column, row
+from desktop_miner.values import phrases
 from desktop_miner.values.filing import RuleMatch, RuleTrial
 from desktop_miner.values.tags import split_tags
 
@@ -80,7 +81,7 @@ class RuleEditor(QWidget):
 
     def _line(self, match: RuleMatch) -> Row[None]:
         folder = match.folder and words.trail_of(match.folder, self._context)
-        outcome = wording.joined(wording.STEP.join(filter(None, (folder, match.name))), match.note)
+        outcome = phrases.joined(wording.STEP.join(filter(None, (folder, match.name))), match.note)
         stays = f"Stays in {words.trail_of(os.path.dirname(match.path), self._context)}"
         line = Row(None, wording.file_name(match.path), outcome if match.in_inbox else stays)
         line.explain(1, outcome)

@@ -17,6 +17,7 @@ from desktop_miner.gui.widgets.dialogs import confirm, pick_folder
 from desktop_miner.gui.widgets.labels import Label, Line
 from desktop_miner.gui.widgets.layout import Item, centred, clear, column, frame, row, scrolling
 from desktop_miner.library import Library
+from desktop_miner.values import phrases
 from desktop_miner.values.filing import MARKS, FolderMark
 
 _INBOXES = (
@@ -86,7 +87,7 @@ class SettingsTab(QWidget):
             self._add_row(self._inboxes, name, remove, Label("Auto-filing", "muted"), switch, renames)
         for number, rule in enumerate(settings.rules, 1):
             folder, tags = rule.to and words.trail_of(rule.to, self._context), ", ".join(rule.tags)
-            effects = wording.joined(folder, rule.name and f"named {rule.name}", tags and f"tagged {tags}")
+            effects = phrases.joined(folder, rule.name and f"named {rule.name}", tags and f"tagged {tags}")
             text = f"{number}.  {rule.query}   →   {effects}"
             show = Button("Search", partial(self._context.search, rule.query), "link")
             self._add_row(self._rules, text, partial(_remove_rule, number), show)

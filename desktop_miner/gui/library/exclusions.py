@@ -2,12 +2,12 @@
 
 from PySide6.QtWidgets import QPlainTextEdit
 
-from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.library.card import Card, setting
 from desktop_miner.gui.widgets.buttons import Button
 from desktop_miner.gui.widgets.labels import Label
 from desktop_miner.gui.widgets.layout import row
+from desktop_miner.values import phrases
 
 
 class ExclusionsCard(Card):
@@ -58,7 +58,7 @@ class ExclusionsCard(Card):
 
         def saved(removed: int) -> None:
             self._saved = lines
-            self._finish(f"Saved. {wording.count(removed, 'file')} left the index." if removed else "Saved.")
+            self._finish(f"Saved. {phrases.count(removed, 'file')} left the index." if removed else "Saved.")
 
         self.editor.setReadOnly(True)
         self._apply.setEnabled(False)

@@ -15,6 +15,7 @@ from desktop_miner.gui.widgets.dialogs import confirm, pick_folder
 from desktop_miner.gui.widgets.labels import Banner, Glyph, Label, Line, ProgressBar
 from desktop_miner.gui.widgets.layout import clear, column, frame, row
 from desktop_miner.model import FolderStatus
+from desktop_miner.values import phrases
 from desktop_miner.values.folders import FolderOffer
 
 
@@ -105,14 +106,14 @@ class FolderRow(QWidget):
         self._glyph.set(*(("folder", "accent") if folder.online else ("warning", "warning")))
         self.state.setText(
             self._busy
-            or wording.joined(
+            or phrases.joined(
                 None if folder.online else "Offline",
                 wording.short_path(folder.path),
                 "reads all pictures" if folder.ocr_pictures else None,
                 "forgets text while offline" if folder.forget_offline else None,
             )
         )
-        self._count.setText(wording.count(folder.files, "file"))
+        self._count.setText(phrases.count(folder.files, "file"))
         self._moved.setVisible(not folder.online)
         self.setEnabled(not self._busy)
 

@@ -1,6 +1,5 @@
 """Appearance, start at login, history, and checking the index."""
 
-from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.library.card import Card, setting
 from desktop_miner.gui.theme import APPEARANCES
@@ -10,6 +9,7 @@ from desktop_miner.gui.widgets.labels import Glyph, Label
 from desktop_miner.gui.widgets.layout import clear, column, frame, row
 from desktop_miner.model import Finding
 from desktop_miner.system import desktop
+from desktop_miner.values import phrases
 
 
 class GeneralCard(Card):
@@ -71,7 +71,7 @@ class DoctorCard(Card):
             label = Label(text, "" if finding.ok else "danger", wrap=True, selectable=True)
             self._findings.addLayout(row(glyph, label, grow=label))
         faults = sum(not finding.ok for finding in findings)
-        self._finish(f"{wording.count(faults, 'problem')} found." if faults else "Everything is in order.")
+        self._finish(f"{phrases.count(faults, 'problem')} found." if faults else "Everything is in order.")
 
     def _finish(self, verdict: str) -> None:
         self.verdict.setText(verdict)

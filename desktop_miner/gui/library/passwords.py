@@ -12,6 +12,7 @@ from desktop_miner.gui.widgets.buttons import Button, icon_button
 from desktop_miner.gui.widgets.dialogs import ask_form, confirm, inform
 from desktop_miner.gui.widgets.labels import Banner, Label, Line
 from desktop_miner.gui.widgets.layout import clear, column, frame, row
+from desktop_miner.values import phrases
 from desktop_miner.values.passwords import TEXT_ENTERS_INDEX, SavedPassword
 
 
@@ -38,7 +39,7 @@ def ask_password(
         )
 
     def saved(password: SavedPassword) -> None:
-        context.notify(f"Saved as “{password.name}”. It opens {wording.count(password.files, 'file')}.")
+        context.notify(f"Saved as “{password.name}”. It opens {phrases.count(password.files, 'file')}.")
         context.monitor.refresh()
         done()
 
@@ -68,7 +69,7 @@ class PasswordsCard(Card):
             self._saved = saved
             clear(self._rows)
             for one in saved:
-                name, opens = Line(one.name), Label(f"opens {wording.count(one.files, 'file')}", "muted")
+                name, opens = Line(one.name), Label(f"opens {phrases.count(one.files, 'file')}", "muted")
                 remove = icon_button(
                     self.context.theme, "close", f"Remove {one.name}", partial(self._ask_to_remove, one)
                 )
@@ -76,7 +77,7 @@ class PasswordsCard(Card):
 
     def _ask_to_remove(self, password: SavedPassword) -> None:
         detail = (
-            f"It is deleted from the keyring, and what it opened in {wording.count(password.files, 'file')} leaves "
+            f"It is deleted from the keyring, and what it opened in {phrases.count(password.files, 'file')} leaves "
             "the index. The files stay as they are."
         )
         confirm(self, f"Remove “{password.name}”?", detail, "Remove", partial(self._remove, password.name))

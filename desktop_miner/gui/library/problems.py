@@ -16,6 +16,7 @@ from desktop_miner.gui.widgets.labels import Banner, Label
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.gui.widgets.tabs import Tabs
 from desktop_miner.model import FileStatus, State
+from desktop_miner.values import phrases
 
 _ADVICE = {
     State.FAILED: "These could not be read. They are found by name, and are tried again when they change.",
@@ -70,7 +71,7 @@ class ProblemsCard(Card):
         )
         counts = {state: status.states.get(state, 0) if status else 0 for state in _ADVICE}
         for state, count in counts.items():
-            self.states.buttons[state].set_label(f"{wording.STATES[state]} ({count:,})")
+            self.states.buttons[state].set_label(f"{phrases.STATES[state]} ({count:,})")
             self.states.buttons[state].setVisible(count > 0)
         present = [state for state, count in counts.items() if count]
         self._listing.setVisible(bool(present))
@@ -158,5 +159,5 @@ class LookupCard(Card):
         self.context.workers.extras.call(lambda library: library.status_of(path), self._show, self.answer.setText)
 
     def _show(self, file: FileStatus) -> None:
-        name, state = wording.file_name(file.path), wording.STATES[file.state]
+        name, state = wording.file_name(file.path), phrases.STATES[file.state]
         self.answer.setText(f"{name}: {state}. {wording.sentence(file.reason or '')}")

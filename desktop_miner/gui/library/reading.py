@@ -2,13 +2,13 @@
 
 from PySide6.QtCore import QLocale
 
-from desktop_miner.gui import wording
 from desktop_miner.gui.calls import Latest
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.library.card import Card, setting
 from desktop_miner.gui.widgets.buttons import Switch
 from desktop_miner.gui.widgets.labels import Banner, Label
 from desktop_miner.model import OcrStatus, State
+from desktop_miner.values import phrases
 
 
 class OcrCard(Card):
@@ -49,7 +49,7 @@ class OcrCard(Card):
             state = f"Scans, photographed papers and screenshots are read on this computer, with {engines}."
             state += f" Not read yet: {_names(ocr.missing)}." if ocr.missing else ""
         self.switch.setChecked(on)
-        self.state.setText(state + (f" Waiting: {wording.count(waiting, 'file')}." if waiting else ""))
+        self.state.setText(state + (f" Waiting: {phrases.count(waiting, 'file')}." if waiting else ""))
         self._advice.say(ocr.advice if on else None)
 
 
@@ -65,7 +65,7 @@ class LanguagesCard(Card):
     def refresh(self) -> None:
         status = self.context.monitor.status
         counts = [f"{_names([code])} ({count:,})" for code, count in status.languages.items()] if status else []
-        self.found.setText(wording.joined(*counts) or "They are listed here once documents have been read.")
+        self.found.setText(phrases.joined(*counts) or "They are listed here once documents have been read.")
 
 
 def _names(codes: list[str]) -> str:

@@ -19,6 +19,7 @@ from desktop_miner.gui.widgets.dialogs import pick_file
 from desktop_miner.gui.widgets.labels import Label, Line
 from desktop_miner.gui.widgets.layout import clear, column, frame, row
 from desktop_miner.model import Place, Progress
+from desktop_miner.values import phrases
 from desktop_miner.values.documents import SensitiveFile
 
 _BATCH = 200
@@ -84,7 +85,7 @@ class SensitiveFilesCard(Card):
     def _show(self, files: list[SensitiveFile]) -> None:
         listed, out = sum(not file.cleared for file in files), sum(file.kept_out for file in files)
         self._note.setText(
-            f"{wording.count(listed, 'file')}, {out:,} of them kept out of cluster labels and topics. "
+            f"{phrases.count(listed, 'file')}, {out:,} of them kept out of cluster labels and topics. "
             "All stay searchable, and secrets are masked wherever text is shown."
             if listed
             else "None was found. Files with card numbers, IBANs, id numbers, passwords or keys are listed here."

@@ -1,14 +1,12 @@
 """Saving a web site into a folder."""
 
 import os
-from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from desktop_miner.gui.context import Context
-from desktop_miner.gui.library import jobs
 from desktop_miner.gui.library.card import Card, setting
-from desktop_miner.gui.long_work import LongWork
+from desktop_miner.gui.long_work import LongWork, feature_job
 from desktop_miner.gui.plain import shown
 from desktop_miner.gui.widgets.buttons import Button, Choice
 from desktop_miner.gui.widgets.dialogs import pick_folder
@@ -64,9 +62,13 @@ class SitesCard(Card):
             self.folder.setFocus()
             self._show(failure="Choose a folder to save into, or type its whole path.")
         else:
+            from desktop_miner.features.sites.api import Sites  # Loads the HTTP client, so not before it is needed.
+
             self._stopping = False
             self._work.start(
-                partial(jobs.crawl, address, folder, CrawlLimits(int(self.reach.value))), self._done, self._failed
+                feature_job("sites", Sites.crawl, address, folder, CrawlLimits(int(self.reach.value))),
+                self._done,
+                self._failed,
             )
             self._meter.set(0, 0)
             self._show("Asking the site…")

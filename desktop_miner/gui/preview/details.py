@@ -13,6 +13,7 @@ from desktop_miner.gui.widgets.buttons import icon_button
 from desktop_miner.gui.widgets.labels import Label, Line, ProgressBar
 from desktop_miner.gui.widgets.layout import clear, column, row
 from desktop_miner.model import Preview
+from desktop_miner.values import phrases
 
 _MOST_ROWS = 20
 
@@ -35,9 +36,9 @@ class AboutSection(Section):
             "Sent to": preview.recipients,
             "Modified": "" if preview.date else wording.day(hit.date),
             "Place": preview.locality,
-            "Kind": wording.joined(hit.kind.capitalize(), format_of(hit.name).upper(), wording.size(hit.size)),
+            "Kind": phrases.joined(hit.kind.capitalize(), format_of(hit.name).upper(), phrases.size(hit.size)),
             "Inside" if hit.member else "Path": wording.short_path(hit.path),
-            "State": wording.STATES[preview.state],
+            "State": phrases.STATES[preview.state],
         }
         while self._form.rowCount():
             self._form.removeRow(0)

@@ -16,6 +16,7 @@ from desktop_miner.gui.widgets.buttons import Button
 from desktop_miner.gui.widgets.dialogs import pick_new_file
 from desktop_miner.gui.widgets.labels import Label
 from desktop_miner.gui.widgets.layout import clear, column, frame, row
+from desktop_miner.values import phrases
 from desktop_miner.values.documents import Entities, Entity, Event, Relation
 
 _GAP = 5
@@ -152,13 +153,13 @@ class EntityView(QWidget):
 
 
 def _chip(entity: Entity) -> Chip:
-    text, note = entity.text, f"Named {wording.count(entity.count, 'time')}"
+    text, note = entity.text, f"Named {phrases.count(entity.count, 'time')}"
     if entity.type == "abbreviation":
         text = f"{entity.text}: {entity.value}"
     elif entity.type == "person":
         text = entity.value or text
     elif entity.value != entity.text:
-        note = wording.joined(entity.value or "Day and month could be either way round", note)
+        note = phrases.joined(entity.value or "Day and month could be either way round", note)
     return Chip(text, entity.query, f"{text}\n{note}")
 
 
@@ -172,4 +173,4 @@ def _when(event: Event) -> str:
     if event.date:
         known = date.fromisoformat(event.date.replace("--", "2000-"))
         day = f"{known:%A}, {known.day} {known:%B %Y}" if event.has_day else f"{known.day} {known:%B}"
-    return wording.joined(day, " – ".join(filter(None, (event.start, event.end))))
+    return phrases.joined(day, " – ".join(filter(None, (event.start, event.end))))

@@ -13,6 +13,7 @@ from desktop_miner.gui.widgets.buttons import Button, Choice, icon_button
 from desktop_miner.gui.widgets.labels import Label
 from desktop_miner.gui.widgets.layout import column, row
 from desktop_miner.model import Place, Preview
+from desktop_miner.values import phrases
 from desktop_miner.values.facts import TYPES, DocumentFacts
 
 _LABELS = {
@@ -37,7 +38,7 @@ class FactsSection(Section):
         self.facts: DocumentFacts | None = None
         self.fields: dict[str, QLineEdit] = {}
         self._resets: dict[str, Button] = {}
-        types = {type: wording.type_name(type) or _UNKNOWN for type in sorted(TYPES)}
+        types = {type: phrases.type_name(type) or _UNKNOWN for type in sorted(TYPES)}
         self.type = Choice(context.theme, "Type", types, "", "field")
         self.type.changed.connect(lambda: self._correct("type", self.type.value))
         self._error = Label(role="danger", wrap=True)
@@ -118,7 +119,7 @@ def _texts(facts: DocumentFacts) -> dict[str, str]:
     return {
         "from": one_line(facts.issuer or ""),
         "date": wording.written_day(facts.date),
-        "total": wording.money(facts.total),
+        "total": phrases.money(facts.total),
         "due": wording.written_day(facts.due),
         "reference": one_line(facts.reference or ""),
     }

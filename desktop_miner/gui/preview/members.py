@@ -3,13 +3,13 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
-from desktop_miner.gui import wording
 from desktop_miner.gui.calls import Latest, ignore
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.files.list import FileList
 from desktop_miner.gui.widgets.labels import Line
 from desktop_miner.gui.widgets.layout import column, row
 from desktop_miner.model import Hit, Results
+from desktop_miner.values import phrases
 
 _UNLIMITED = (1 << 24) - 1
 _ROWS_BESIDE_TEXT = 3
@@ -43,11 +43,11 @@ class MembersView(QFrame):
 
     def _take(self, container: Hit, members: Results) -> None:
         if container.kind != "mail":
-            heading = wording.count(members.total, "entry", "entries")
+            heading = phrases.count(members.total, "entry", "entries")
         elif any(hit.kind == "mail" for hit in members.hits):
             heading = f"{members.total:,} messages and attachments" if members.total > 1 else "1 message"
         else:
-            heading = wording.count(members.total, "attachment")
+            heading = phrases.count(members.total, "attachment")
         rest = f". The first {len(members.hits):,} are listed; a search finds the others." if members.more else ""
         self._heading.setText(heading + rest)
         self.files.show_hits(members.hits)

@@ -32,6 +32,7 @@ from desktop_miner.gui.widgets.layout import column, frame, row, scrolling
 from desktop_miner.gui.widgets.message import Message
 from desktop_miner.gui.widgets.tabs import Tabs
 from desktop_miner.model import Hit, Place, Preview, State
+from desktop_miner.values import phrases
 
 SECTIONS: tuple[type[Section], ...] = (
     SummarySection,
@@ -346,4 +347,4 @@ def _state_note(preview: Preview, offline: bool) -> str | None:
         return f"Offline. {kept}Connect its drive to open the file."
     if preview.state == State.INDEXED:
         return None
-    return f"{wording.STATES[preview.state]}. {wording.sentence(preview.reason or '')}".strip()
+    return f"{phrases.STATES[preview.state]}. {wording.sentence(preview.reason or '')}".strip()

@@ -22,6 +22,7 @@ from desktop_miner.gui.widgets.labels import Label
 from desktop_miner.gui.widgets.layout import clear, column, frame, row, scrolling
 from desktop_miner.gui.widgets.message import Message
 from desktop_miner.model import Place, Preview
+from desktop_miner.values import phrases
 from desktop_miner.values.documents import Entities, Keywords, Summary
 
 _LENGTHS = (1, 2, 3, 5, 8, 12, 20)
@@ -191,9 +192,9 @@ class SummaryDialog(QDialog):
         self._copy.setEnabled(False)
 
     def _show(self, summary: Summary) -> None:
-        read = f"From {'' if summary.whole else 'the first '}{wording.count(summary.documents, 'document')}"
-        left_out = f"{wording.count(summary.left_out, 'sensitive document')} left out" if summary.left_out else None
-        self._note.setText(wording.joined(read if summary.documents else None, left_out))
+        read = f"From {'' if summary.whole else 'the first '}{phrases.count(summary.documents, 'document')}"
+        left_out = f"{phrases.count(summary.left_out, 'sensitive document')} left out" if summary.left_out else None
+        self._note.setText(phrases.joined(read if summary.documents else None, left_out))
         if not summary.sentences:
             self._say("info", "Nothing to summarize", "These files have no running text to take sentences from.")
             return

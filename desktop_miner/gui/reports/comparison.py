@@ -24,6 +24,7 @@ from desktop_miner.gui.widgets.labels import Label, Line
 from desktop_miner.gui.widgets.layout import column, row
 from desktop_miner.library import Library
 from desktop_miner.model import Place, Span
+from desktop_miner.values import phrases
 from desktop_miner.values.reports import Copy, Duplicates
 
 _BESIDE = 2
@@ -75,7 +76,7 @@ class CopyCard(QFrame):
         self._name.setText(wording.file_name(copy.path))
         self._folder.setText(wording.folder_trail(copy.path, self._context.monitor.indexing.folders))
         self._folder.setToolTip(tooltip(copy.path))
-        self._facts.setText(wording.joined(wording.size(copy.size), moment(copy.modified)[:16]))
+        self._facts.setText(phrases.joined(phrases.size(copy.size), moment(copy.modified)[:16]))
         remark = tables.remark(copy, group)
         self._remark.setText(remark[:1].upper() + remark[1:] or " ")
         self.tick.setEnabled(copy.standing == "here")

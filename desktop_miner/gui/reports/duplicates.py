@@ -25,6 +25,7 @@ from desktop_miner.gui.widgets.layout import column, frame, row, scrolling
 from desktop_miner.gui.widgets.message import Message
 from desktop_miner.gui.widgets.sortable_table import Column, SortableTable
 from desktop_miner.model import Progress
+from desktop_miner.values import phrases
 from desktop_miner.values.filing import Plan
 from desktop_miner.values.reports import Copy, Duplicates, Selection, Trashed
 
@@ -52,7 +53,7 @@ class DuplicatesView(QFrame):
         columns = [
             Column("File", self._name_with_tick, _name),
             Column[Duplicates]("Files", _how_many, lambda group: len(group.copies), 7),
-            Column[Duplicates]("To free", lambda g: wording.size(g.reclaimable), lambda group: group.reclaimable, 8),
+            Column[Duplicates]("To free", lambda g: phrases.size(g.reclaimable), lambda group: group.reclaimable, 8),
         ]
         self.table = SortableTable(
             context.theme, "Groups of duplicates", columns, lambda g: g.copies[0].kind, lambda g: g.copies[0].path
@@ -163,7 +164,7 @@ class DuplicatesView(QFrame):
     def _show_tools(self) -> None:
         busy = self._trashing.busy
         self._summary.setText("Checking each file…" if busy else tables.waste(self.groups) if self.groups else "")
-        self._trash.set_label(f"Trash {wording.count(len(self._ticked), 'file')}…" if self._ticked else "Trash…")
+        self._trash.set_label(f"Trash {phrases.count(len(self._ticked), 'file')}…" if self._ticked else "Trash…")
         self._trash.setEnabled(bool(self._ticked))
         for button in (self._choose, self._trash):
             button.setVisible(bool(self.groups) and not busy)
@@ -231,10 +232,10 @@ class DuplicatesView(QFrame):
     def _sent(self, outcome: Trashed) -> None:
         if outcome.batch:
             self._batches.append(outcome.batch)
-            self._context.notify(f"{wording.count(len(outcome.trashed), 'file')} moved to the trash")
+            self._context.notify(f"{phrases.count(len(outcome.trashed), 'file')} moved to the trash")
         reasons = wording.some([f"{wording.file_name(path)}: {reason}" for path, reason in outcome.left.items()])
         self._finish_trashing(
-            "\n".join([f"{wording.count(len(outcome.left), 'file')} stayed.", *reasons]) if reasons else None
+            "\n".join([f"{phrases.count(len(outcome.left), 'file')} stayed.", *reasons]) if reasons else None
         )
 
     def _restore(self) -> None:
@@ -291,7 +292,7 @@ def _confirm_trash(
     detail = "Each is checked again first, and one copy always stays. Undo brings them back from the trash."
     if not all(group.identical for group in ticked.values()):
         detail += " Versions differ from the file that stays, so what only they hold goes with them."
-    question = f"Move {wording.count(len(ticked), 'file')} ({wording.size(size)}) to the trash?"
+    question = f"Move {phrases.count(len(ticked), 'file')} ({phrases.size(size)}) to the trash?"
     confirm(parent, question, detail, "Move to trash", confirmed, frame(column(listing, margins=6), "card"))
 
 

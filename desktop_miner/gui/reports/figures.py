@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from desktop_miner.engine.kinds import KINDS
 from desktop_miner.features.reports import tables
-from desktop_miner.gui import wording
 from desktop_miner.gui.charts.bars import Bars, Columns
 from desktop_miner.gui.charts.canvas import Datum, Figure
 from desktop_miner.gui.charts.doughnut import Doughnut
 from desktop_miner.gui.charts.legend import WithLegend
 from desktop_miner.gui.charts.treemap import Treemap
+from desktop_miner.values import phrases
 from desktop_miner.values.reports import Amount, Share, Spending, Spent, Stats
 
 MOST_BARS = 10
@@ -25,7 +25,7 @@ class Figures:
     def kinds(self) -> Figure:
         data = [self._datum("kind", share) for share in self._ranked(self.stats.kinds)]
         if self.by_size:
-            return Doughnut(data, wording.size(self.stats.bytes))
+            return Doughnut(data, phrases.size(self.stats.bytes))
         return Doughnut(data, f"{self.stats.files:,}", "file" if self.stats.files == 1 else "files")
 
     def formats(self) -> Figure:
@@ -69,7 +69,7 @@ class Figures:
         return sorted(shares, key=lambda share: -(share.bytes if self.by_size else share.files))
 
     def _amount(self, value: int) -> str:
-        return wording.size(value) if self.by_size and value else f"{value:,}"
+        return phrases.size(value) if self.by_size and value else f"{value:,}"
 
     def _datum(self, part: str, share: Share) -> Datum:
         parts = [(kind, amount.bytes if self.by_size else amount.files) for kind, amount in share.kinds.items()]
@@ -77,12 +77,12 @@ class Figures:
         name, ranked = tables.name(part, share), sorted(parts, key=lambda each: -each[1])
         lines = [
             name,
-            f"{wording.count(share.files, 'file')} ({tables.percent(share.files_percent)})",
-            f"{wording.size(share.bytes)} ({tables.percent(share.bytes_percent)})",
+            f"{phrases.count(share.files, 'file')} ({tables.percent(share.files_percent)})",
+            f"{phrases.size(share.bytes)} ({tables.percent(share.bytes_percent)})",
         ]
         if part != "kind":
             lines += ["", *(f"{tables.kind_name(kind)}: {self._amount(amount)}" for kind, amount in ranked)]
-        note = wording.joined(self._amount(value), tables.percent(percent))
+        note = phrases.joined(self._amount(value), tables.percent(percent))
         return Datum(share.query, name, value, ranked[0][0], note, "\n".join(lines), parts=parts)
 
 
@@ -94,7 +94,7 @@ def spent_by_year(years: Sequence[Spent], chosen: Spent | None = None) -> Figure
             data += [Datum(None, str(gap), 0) for gap in range(int(data[-1].label) + 1, int(year.name))]
         datum = _spent_datum("spent", year)
         data.append(datum if chosen in (None, year) else replace(datum, shade="other"))
-    return Columns(data, lambda value: wording.money(replace(years[0].total, amount=f"{value:.0f}")))
+    return Columns(data, lambda value: phrases.money(replace(years[0].total, amount=f"{value:.0f}")))
 
 
 def spending_charts(spending: Spending) -> list[list[tuple[str, Figure]]]:
@@ -117,15 +117,15 @@ def spending_charts(spending: Spending) -> list[list[tuple[str, Figure]]]:
 
 
 def _spent_datum(part: str, row: Spent) -> Datum:
-    name, total = tables.spent_name(part, row), wording.money(row.total)
-    tip = f"{name}\n{total} in {wording.count(row.purchases, 'purchase')}"
+    name, total = tables.spent_name(part, row), phrases.money(row.total)
+    tip = f"{name}\n{total} in {phrases.count(row.purchases, 'purchase')}"
     return Datum(name, name, max(float(row.total.amount), 0), SPENDING_SHADE, total, tip)
 
 
 def _tile_note(share: Share) -> str:
     # A line may break between the two, but not between a number and its unit.
     return ", ".join(
-        part.replace(" ", "\u00a0") for part in (wording.size(share.bytes), wording.count(share.files, "file"))
+        part.replace(" ", "\u00a0") for part in (phrases.size(share.bytes), phrases.count(share.files, "file"))
     )
 
 

@@ -10,13 +10,13 @@ from PySide6.QtGui import QFont, QGuiApplication, QImage, QImageWriter, QPageSiz
 from PySide6.QtSvg import QSvgGenerator
 
 from desktop_miner.features.reports import tables
-from desktop_miner.gui import wording
 from desktop_miner.gui.charts.canvas import LEFT, RIGHT, Canvas, Figure
 from desktop_miner.gui.charts.ink import Ink
 from desktop_miner.gui.plain import one_line
 from desktop_miner.gui.reports.figures import Figures, spending_charts
 from desktop_miner.system.desktop import APP_NAME
 from desktop_miner.system.display import qt_without_display
+from desktop_miner.values import phrases
 from desktop_miner.values.reports import BREAKDOWNS, SPENDING_PARTS, Stats
 
 SIZE = QSize(1050, 1485)
@@ -45,7 +45,7 @@ def charts(stats: Stats, parts: Sequence[str]) -> list[list[tuple[str, Figure]]]
 
 def byline(stats: Stats) -> str:
     summary = tables.spent_in_all(stats.spending) if stats.spending else tables.summary(stats)
-    return wording.joined(summary, f"{APP_NAME}, {date.today()}")
+    return phrases.joined(summary, f"{APP_NAME}, {date.today()}")
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ from desktop_miner.gui.widgets.message import Message
 from desktop_miner.gui.widgets.sortable_table import Column, SortableTable
 from desktop_miner.gui.widgets.tabs import Tabs
 from desktop_miner.model import Place
+from desktop_miner.values import phrases
 from desktop_miner.values.reports import DAYS_AHEAD, Paper, Selection, Spending, Spent, Stats
 
 _GROUPINGS = {"By sender": "from", "By type": "type"}
@@ -57,7 +58,7 @@ class MoneyView(View):
         raise NotImplementedError
 
     def paper_table(self, name: str, columns: list[Column[Paper]]) -> SortableTable[Paper]:
-        total = Column[Paper]("Total", lambda paper: wording.money(paper.total), _amount, 11)
+        total = Column[Paper]("Total", lambda paper: phrases.money(paper.total), _amount, 11)
         table = FileTable(
             self.context, name, [*columns, total], lambda paper: paper.kind, lambda one: Place(one.path, one.member)
         )
@@ -97,7 +98,7 @@ class SpendingView(MoneyView):
         columns = [
             Column[Spent]("Name", self._group_name, lambda one: self._group_name(one).casefold()),
             Column[Spent]("Count", lambda one: f"{one.purchases:,}", lambda one: one.purchases, 6),
-            Column[Spent]("Total", lambda one: wording.money(one.total), _amount, 11),
+            Column[Spent]("Total", lambda one: phrases.money(one.total), _amount, 11),
         ]
         self.groups = SortableTable(context.theme, "Sums", columns, lambda _: SPENDING_SHADE, lambda one: one.name)
         day = Column[Paper]("Date", lambda paper: wording.written_day(paper.date), lambda paper: paper.date or "", 11)
@@ -125,12 +126,12 @@ class SpendingView(MoneyView):
         years = [one for one in self.spending.years if one.total.currency == whole.total.currency]
         year = next((one for one in years if tables.spent_name("spent", one) == self._year), None)
         shown = added_up((year or whole).papers, Spending())
-        self.total.setText(wording.money(shown.totals[0].total))
+        self.total.setText(phrases.money(shown.totals[0].total))
         when = "" if year is None else f" in {year.name}" if year.name else " with no date"
-        self._scope.setText(f"spent{when}, in {wording.count(shown.totals[0].purchases, 'purchase')}")
+        self._scope.setText(f"spent{when}, in {phrases.count(shown.totals[0].purchases, 'purchase')}")
         self._all_years.setVisible(year is not None)
         self._currencies.setVisible(len(totals) > 1)
-        self._currencies.set_label(f"{wording.count(len(totals) - 1, 'other currency', 'other currencies')}…")
+        self._currencies.set_label(f"{phrases.count(len(totals) - 1, 'other currency', 'other currencies')}…")
         self.years.show_figure(spent_by_year(years, year))
         groups = shown.senders if self._part == "from" else shown.types
         group = next((one for one in groups if self._group and one.name == self._group.name), None)
@@ -166,7 +167,7 @@ class SpendingView(MoneyView):
         menu = Menu(self.window(), "Currencies")
         for one in self.spending.totals:
             currency = one.total.currency
-            menu.add(currency or "Not stated", partial(self._choose_currency, currency), wording.money(one.total))
+            menu.add(currency or "Not stated", partial(self._choose_currency, currency), phrases.money(one.total))
         menu.show_below(self._currencies)
 
 
@@ -180,7 +181,7 @@ class DueView(MoneyView):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        kind = Column[Paper]("Type", lambda paper: wording.type_name(paper.type), lambda paper: paper.type or "")
+        kind = Column[Paper]("Type", lambda paper: phrases.type_name(paper.type), lambda paper: paper.type or "")
         day = Column[Paper]("Date", lambda paper: wording.written_day(paper.due), lambda paper: paper.due, 11)
         self.table = self.paper_table("Due soon", [Column("When", _when, lambda one: one.due), _FROM, kind, _FILE, day])
         note = Label(

@@ -18,6 +18,7 @@ from desktop_miner.gui.widgets.labels import Label, Line
 from desktop_miner.gui.widgets.layout import Item, column, frame, row, scrolling
 from desktop_miner.gui.widgets.sortable_table import Column, SortableTable
 from desktop_miner.model import Place
+from desktop_miner.values import phrases
 from desktop_miner.values.reports import FolderShare, ListedFile, Share, Stats
 
 _NARROW = 700
@@ -172,7 +173,7 @@ class FilesView(View):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        size = Column[ListedFile]("Size", lambda file: wording.size(file.size), lambda file: file.size, 8)
+        size = Column[ListedFile]("Size", lambda file: phrases.size(file.size), lambda file: file.size, 8)
         date = Column[ListedFile]("Date", lambda file: wording.day(file.date), lambda file: file.date, 11)
         self.largest, self.oldest = self._table("largest", size), self._table("oldest", date)
         cards = [(card(table.accessibleName(), table), 1) for table in (self.largest, self.oldest)]

@@ -11,6 +11,7 @@ from desktop_miner.gui.files.delegate import draw_tile, write_line
 from desktop_miner.gui.plain import one_line
 from desktop_miner.gui.search.arrangement import Arrangement, Group
 from desktop_miner.model import Hit
+from desktop_miner.values import phrases
 
 _SIDE = 140
 _PADDING = 10
@@ -35,7 +36,7 @@ class Grid:
         if not by_day:
             return Arrangement(len(hits), cell, columns)
         for number in range(self._grouped, len(hits)):
-            heading = wording.joined(wording.day(hits[number].date), hits[number].locality)
+            heading = phrases.joined(wording.day(hits[number].date), hits[number].locality)
             if not self._groups or heading != self._groups[-1].heading:
                 self._groups.append(Group(number, heading))
         self._grouped = len(hits)

@@ -7,7 +7,6 @@ from typing import Any
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
-from desktop_miner.gui import wording
 from desktop_miner.gui.calls import ignore
 from desktop_miner.gui.clusters.chips import TopicChips
 from desktop_miner.gui.context import Context
@@ -31,6 +30,7 @@ from desktop_miner.gui.widgets.labels import Line
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.gui.widgets.message import Message
 from desktop_miner.model import Facet, Facets, Hit, Place, Ranker, Results, Sort, State, Understood
+from desktop_miner.values import phrases
 from desktop_miner.values.reports import Selection
 
 RANKERS: dict[Ranker, str] = {"best": "Best", "cosine": "Cosine (tf-idf)", "bm25": "BM25", "lsi": "LSI"}
@@ -285,7 +285,7 @@ class SearchPage(Page):
         self._failure = None
         self._show_spelling(results)
         self._show_understood(results.understood)
-        total = wording.count(results.total, "result" if request.query.strip() else "document")
+        total = phrases.count(results.total, "result" if request.query.strip() else "document")
         self.summary.setText(f"{total}, {results.related:,} by meaning" if results.related else total)
         self.topics.expect(results.total if request.query.strip() else 0)
         self.files.show_hits(results.hits, keep_place)
@@ -386,7 +386,7 @@ def _likely_cause(context: Context) -> tuple[str, tuple[str, Handler]]:
     if monitor.indexing.working and monitor.indexing.activity.progress.phase == "ocr":
         return "Scans and pictures are still being read, so one of those may match later.", not_read
     if status and (scans := status.states.get(State.NEEDS_OCR)):
-        return f"The words of {wording.count(scans, 'scan')} have not been read yet.", not_read
+        return f"The words of {phrases.count(scans, 'scan')} have not been read yet.", not_read
     if offline := next((folder.path for folder in (status.folders if status else ()) if not folder.online), None):
         cause = f"The folder {shortened(offline, 60)} is offline, so what is new there cannot be found."
         return cause, ("See the folders", partial(context.go_to, "Library", FoldersCard.tab))

@@ -15,6 +15,7 @@ from desktop_miner.gui.widgets.buttons import Button
 from desktop_miner.gui.widgets.focus import ChipRow
 from desktop_miner.gui.widgets.layout import row
 from desktop_miner.model import Hit, Sort
+from desktop_miner.values import phrases
 
 _MARGIN, _PADDING, _ICON = 8, 7, 16
 
@@ -33,11 +34,11 @@ class Column(NamedTuple):
 COLUMNS: dict[Sort, Column] = {
     "name": Column("Name", lambda hit: hit.name, 18, grows=True),
     "issuer": Column("From", lambda hit: hit.issuer or "", 11, grows=True),
-    "type": Column("Type", lambda hit: wording.type_name(hit.type), 9),
+    "type": Column("Type", lambda hit: phrases.type_name(hit.type), 9),
     "date": Column("Date", lambda hit: wording.day(hit.date), 11, falling=True, at_right=True),
-    "total": Column("Total", lambda hit: wording.money(hit.total), 12, falling=True, at_right=True),
+    "total": Column("Total", lambda hit: phrases.money(hit.total), 12, falling=True, at_right=True),
     "due": Column("Due", lambda hit: wording.written_day(hit.due), 11, at_right=True),
-    "size": Column("Size", lambda hit: wording.size(hit.size), 8, falling=True, at_right=True),
+    "size": Column("Size", lambda hit: phrases.size(hit.size), 8, falling=True, at_right=True),
     "folder": Column("Folder", lambda hit: wording.whereabouts(hit, ()), 14, grows=True),
 }
 _BY_IMPORTANCE: Sequence[Sort] = ("date", "total", "issuer", "type", "due", "size", "folder")

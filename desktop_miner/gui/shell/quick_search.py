@@ -4,7 +4,6 @@ from PySide6.QtCore import QEvent, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QCursor, QGuiApplication, QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QListView
 
-from desktop_miner.gui import wording
 from desktop_miner.gui.calls import Latest
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.files.delegate import HitDelegate
@@ -16,6 +15,7 @@ from desktop_miner.gui.widgets.buttons import Button, key_names, shortcut
 from desktop_miner.gui.widgets.labels import Label
 from desktop_miner.gui.widgets.layout import column, row
 from desktop_miner.model import Results
+from desktop_miner.values import phrases
 
 _MOST_HITS = 5
 _WIDTH = 620
@@ -114,7 +114,7 @@ class QuickSearch(QFrame):
         self.rows.replace(results.hits)
         self._select(0)
         meant = f"Showing results for “{shortened(results.did_you_mean or '', 40)}”"
-        self._fit(meant if results.corrected else wording.count(results.total, "result"))
+        self._fit(meant if results.corrected else phrases.count(results.total, "result"))
         if self._enter is not None:
             self._activate(self._enter)
 

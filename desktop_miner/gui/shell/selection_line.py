@@ -12,6 +12,7 @@ from desktop_miner.gui.widgets.buttons import Button, key_names
 from desktop_miner.gui.widgets.labels import Label, ProgressBar
 from desktop_miner.gui.widgets.layout import row
 from desktop_miner.model import Progress
+from desktop_miner.values import phrases
 from desktop_miner.values.filing import Tally
 
 _SETTLE_MS = 60
@@ -100,8 +101,8 @@ class SelectionLine(QWidget):
 
 
 def _described(tally: Tally) -> str:
-    sums = " + ".join(wording.some([wording.money(total) for total in tally.totals], _MOST_CURRENCIES))
+    sums = " + ".join(wording.some([phrases.money(total) for total in tally.totals], _MOST_CURRENCIES))
     selected = f"{tally.files:,} selected"
     if tally.copies:
-        selected += f", without {wording.count(tally.copies, 'copy', 'copies')}"
-    return wording.joined(selected, wording.size(tally.bytes), sums and f"Total {sums}")
+        selected += f", without {phrases.count(tally.copies, 'copy', 'copies')}"
+    return phrases.joined(selected, phrases.size(tally.bytes), sums and f"Total {sums}")

@@ -10,30 +10,31 @@ from desktop_miner.gui.shell.selection_line import SelectionLine
 from desktop_miner.gui.widgets.buttons import Button
 from desktop_miner.gui.widgets.labels import Glyph, Line, ProgressBar
 from desktop_miner.gui.widgets.layout import row
+from desktop_miner.values import phrases
 
 
 def summary(monitor: Monitor) -> tuple[str, str, str]:
     """The state of indexing: an icon, its colour, and a line of text."""
     indexing, status = monitor.indexing, monitor.status
-    files = wording.count(status.files, "file") if status else None
+    files = phrases.count(status.files, "file") if status else None
     if indexing.error:
         return "warning", "danger", indexing.error
     if not indexing.folders:
         return "info", "muted", "No folders yet" if monitor.ready else "Starting…"
     if indexing.paused:
-        return "pause", "warning", wording.joined("Indexing is paused", files)
+        return "pause", "warning", phrases.joined("Indexing is paused", files)
     if indexing.stopped:
         return "warning", "warning", "Indexing has stopped, so changes to your files are not seen"
     if indexing.working:
         return "refresh", "accent", wording.progress(indexing.activity.progress)
     if indexing.starting:
-        return "refresh", "muted", wording.joined("Checking for changes…", files)
+        return "refresh", "muted", phrases.joined("Checking for changes…", files)
     offline = sum(not folder.online for folder in status.folders) if status else 0
-    away = f"{wording.count(offline, 'folder')} offline" if offline else None
+    away = f"{phrases.count(offline, 'folder')} offline" if offline else None
     unread = f"{monitor.unread:,} could not be read" if monitor.unread else None
     if indexing.activity.awaits_power:
-        return "pause", "muted", wording.joined(files, unread, away)
-    return "done", "warning" if unread or away else "good", wording.joined("Up to date", files, unread, away)
+        return "pause", "muted", phrases.joined(files, unread, away)
+    return "done", "warning" if unread or away else "good", phrases.joined("Up to date", files, unread, away)
 
 
 class StatusLine(QFrame):
@@ -62,7 +63,7 @@ class StatusLine(QFrame):
         icon, color, text = summary(self._monitor)
         self._glyph.set("info" if (icon, color) == ("done", "warning") else icon, color)
         self._why.setVisible(icon == "done" and bool(self._monitor.unread))
-        self.text.setText(wording.joined(text, *indexing.activity.notes))
+        self.text.setText(phrases.joined(text, *indexing.activity.notes))
         self._meter.setVisible(indexing.working)
         self._meter.set(indexing.activity.progress.done, indexing.activity.progress.total)
         self._pause.setVisible(indexing.working or indexing.paused)

@@ -7,13 +7,13 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from desktop_miner.features.tags.api import Tags
-from desktop_miner.gui import wording
 from desktop_miner.gui.calls import Latest, ignore
 from desktop_miner.gui.long_work import LongJob, feature_job
 from desktop_miner.gui.tags.editor import TagEditor
 from desktop_miner.gui.widgets.buttons import Menu
 from desktop_miner.gui.widgets.dialogs import ask_form, ask_text, confirm, pick_new_file
 from desktop_miner.model import Place
+from desktop_miner.values import phrases
 from desktop_miner.values.tags import Annotation, TagCount, Tagged, tag_filter
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ class TagActions(QObject):
 
     def _delete(self, parent: QWidget, one: TagCount) -> None:
         start = partial(self._run, feature_job("tags", Tags.delete, one.tag), "Took the tag off")
-        detail = f"It is taken off {wording.count(one.files, 'file')}. The files stay."
+        detail = f"It is taken off {phrases.count(one.files, 'file')}. The files stay."
         confirm(parent, f"Delete the tag “{one.tag}”?", detail, "Delete", start)
 
     def _export(self, parent: QWidget) -> None:
@@ -78,7 +78,7 @@ class TagActions(QObject):
 
     def _run(self, job: LongJob[Tagged], told: str) -> None:
         def tell(done: Tagged) -> None:
-            text = f"{told} {wording.count(done.files, 'file')}." if done.batch else "Nothing was changed."
+            text = f"{told} {phrases.count(done.files, 'file')}." if done.batch else "Nothing was changed."
             self._context.actions.ended.emit(text, bool(done.batch))
 
         self._context.actions.run("Tagging", job, tell)

@@ -6,13 +6,13 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from desktop_miner.gui import wording
 from desktop_miner.gui.calls import ignore
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.long_work import LongWork
 from desktop_miner.gui.topics import topic_jobs
 from desktop_miner.gui.widgets.dialogs import ask_text
 from desktop_miner.model import Place
+from desktop_miner.values import phrases
 
 # The watcher flags some time after the index changes. Polling backs off by doubling, then stops.
 _FIRST_MS, _LAST_MS = 1000, 300_000
@@ -37,7 +37,7 @@ class Alerts(QObject):
 
     def _notify(self, flagged: dict[str, int]) -> None:
         news = [
-            f"{wording.count(count, 'new match', 'new matches')} for “{name}”"
+            f"{phrases.count(count, 'new match', 'new matches')} for “{name}”"
             for name, count in flagged.items()
             if count > self._notified.get(name, 0)
         ]

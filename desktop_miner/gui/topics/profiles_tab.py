@@ -20,6 +20,7 @@ from desktop_miner.gui.widgets.layout import column, row
 from desktop_miner.gui.widgets.sortable_table import Column, SortableTable
 from desktop_miner.gui.widgets.tabs import FoldingTabs
 from desktop_miner.model import Hit, Place
+from desktop_miner.values import phrases
 from desktop_miner.values.profiles import Method, Profile
 
 _METHODS: dict[Method, str] = {
@@ -193,15 +194,15 @@ class ProfilesTab(Tab):
     def _show_profile(self, profile: Profile, same: bool) -> None:
         interest = self.overview.interest
         self.heading.setText(profile.name)
-        gone = f"{wording.count(len(profile.missing), 'example')} no longer in the library" if profile.missing else None
+        gone = f"{phrases.count(len(profile.missing), 'example')} no longer in the library" if profile.missing else None
         terms = ", ".join(term.word for term in interest.terms[:16]) if interest else self.overview.failure
-        self.terms.setText(wording.joined(terms, gone))
+        self.terms.setText(phrases.joined(terms, gone))
         bars = [
             Datum(
                 " ".join(each.words),
                 " … ".join(each.words),
                 each.support,
-                note=f"{wording.count(each.support, 'paragraph')} of {wording.count(each.documents, 'liked file')}",
+                note=f"{phrases.count(each.support, 'paragraph')} of {phrases.count(each.documents, 'liked file')}",
             )
             for each in (interest.patterns[:_PATTERNS] if interest else ())
         ]

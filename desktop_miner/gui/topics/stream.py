@@ -7,10 +7,10 @@ from itertools import pairwise
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath
 
-from desktop_miner.gui import wording
 from desktop_miner.gui.charts.axes import label_axis
 from desktop_miner.gui.charts.canvas import Canvas, Figure
 from desktop_miner.gui.charts.ink import blend
+from desktop_miner.values import phrases
 from desktop_miner.values.topics import TopicModel
 
 _FADED = 0.7
@@ -54,7 +54,7 @@ class Stream(Figure):
             canvas.text(name, topic.label, color=canvas.ink.muted if faded else None)
             for moment, x, amount in zip(topic.timeline, xs, amounts, strict=True):
                 if number == self.chosen and amount >= _THINNEST_STOP * peak:
-                    documents = wording.count(self.model.periods[moment.period], "document")
+                    documents = phrases.count(self.model.periods[moment.period], "document")
                     tip = f"{topic.label}\n{moment.period}: {moment.share:.0%} of {documents}"
                     canvas.mark(QRectF(x - step / 2, row.top(), step, pitch), (number, moment.period), tip)
         label_axis(canvas, plot.adjusted(0, 0, _INSET, 0), list(zip(xs, periods, strict=True)))

@@ -22,6 +22,7 @@ from desktop_miner.gui.widgets.labels import Label, ProgressBar
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.gui.widgets.message import Message
 from desktop_miner.model import Hit, Place, Progress
+from desktop_miner.values import phrases
 
 _BATCH = 40
 _SIDE_WIDTHS = 200, 300
@@ -126,7 +127,7 @@ class Tab(QWidget):
 
 
 def left_out(count: int) -> str | None:
-    return f"{wording.count(count, 'sensitive document')} left out" if count else None
+    return f"{phrases.count(count, 'sensitive document')} left out" if count else None
 
 
 class FolderChoice(Button):

@@ -15,6 +15,7 @@ from desktop_miner.gui.widgets.buttons import Button, Choice
 from desktop_miner.gui.widgets.labels import Label, Line
 from desktop_miner.gui.widgets.layout import column, row
 from desktop_miner.gui.widgets.sortable_table import Column, SortableTable
+from desktop_miner.values import phrases
 from desktop_miner.values.topics import Topic, TopicModel
 
 _COUNTS = {"": "Auto"} | {str(count): str(count) for count in (2, 3, 5, 8, 12, 20, 30, 50)}
@@ -99,11 +100,11 @@ class TopicsTab(Tab):
         )
         common = None
         if len(model.folders) == 2:
-            shared = wording.count(sum(topic.common for topic in model.topics), "common topic")
+            shared = phrases.count(sum(topic.common for topic in model.topics), "common topic")
             common = f"{shared} (∩), by share of {' and '.join(map(wording.file_name, model.folders))}"
         self._status.say(
-            wording.joined(
-                common, model.documents and wording.count(model.documents, "document") or None, left_out(model.left_out)
+            phrases.joined(
+                common, model.documents and phrases.count(model.documents, "document") or None, left_out(model.left_out)
             )
         )
         if model.topics:
@@ -128,7 +129,7 @@ class TopicsTab(Tab):
             return
         places = [each.place for each in topic.documents if period in (None, each.period)]
         self.words.setText(", ".join(each.word for each in topic.words))
-        self.heading.setText(wording.joined(topic.label, period, wording.count(len(places), "document")))
+        self.heading.setText(phrases.joined(topic.label, period, phrases.count(len(places), "document")))
         self.show_places(places, "No document is mainly about this topic" + (f" in {period}." if period else "."))
 
     def _draw(self) -> None:

@@ -24,6 +24,7 @@ from desktop_miner.gui.widgets.labels import Banner, Label, Line
 from desktop_miner.gui.widgets.layout import column, row
 from desktop_miner.gui.widgets.sortable_table import Column, SortableTable
 from desktop_miner.model import Place
+from desktop_miner.values import phrases
 from desktop_miner.values.trends import Reading, Segment, Trend, Trends
 
 SHADES: dict[Trend, str] = {
@@ -82,7 +83,7 @@ def describe(segment: Segment) -> str:
     return (
         f"{segment.trend.capitalize()}, {segment.start} to {segment.end}\n"
         f"{segment.slope:+.4g} a day, R² {segment.confidence:.2f}\n"
-        f"{wording.count(len(segment.documents), 'document')} just before"
+        f"{phrases.count(len(segment.documents), 'document')} just before"
     )
 
 
@@ -213,7 +214,7 @@ class TrendsTab(Tab):
         self._columns.set_label(f"Column: {found.series.name}", 34)
         self._columns.show()
         self._classify.setEnabled(bool(found.words))
-        window = f"Looking {wording.count(found.days, 'day')} back from each segment."
+        window = f"Looking {phrases.count(found.days, 'day')} back from each segment."
         self._notes.say(" ".join([window, *found.series.notes, wording.sentence(left_out(found.left_out) or "")]))
         self._proved.say(found.verdict if found.predictive else None)
         self._unproved.say(None if found.predictive else found.verdict)
@@ -243,7 +244,7 @@ class TrendsTab(Tab):
         present = {each.trend for each in found.segments}
         legend = [Datum(trend, trend.capitalize(), 0, shade) for trend, shade in SHADES.items() if trend in present]
         self.chart.show_figure(WithLegend(SeriesFigure(found, group.segments), legend))
-        self.heading.setText(wording.joined(group.name, wording.count(len(group.places), "document")))
+        self.heading.setText(phrases.joined(group.name, phrases.count(len(group.places), "document")))
         if group.segments:
             self.words.setText(", ".join(found.words.get(group.trend, [])) or "No word stands out.")
         else:

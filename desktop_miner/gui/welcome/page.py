@@ -18,6 +18,7 @@ from desktop_miner.gui.widgets.dialogs import pick_folder
 from desktop_miner.gui.widgets.labels import Glyph, Label, Line, ProgressBar
 from desktop_miner.gui.widgets.layout import centred, clear, column, frame, row, scrolling
 from desktop_miner.model import Facet, Facets
+from desktop_miner.values import phrases
 from desktop_miner.values.folders import FolderOffer
 
 _FINDS_A_ROW = 3
@@ -156,8 +157,8 @@ class WelcomePage(Page):
             if indexing.activity.progress.phase == "ocr"
             else None
         )
-        files = wording.count(monitor.status.files if monitor.status else 0, "file")
-        self.progress.setText(wording.joined(files, later) if ready and indexing.working else text)
+        files = phrases.count(monitor.status.files if monitor.status else 0, "file")
+        self.progress.setText(phrases.joined(files, later) if ready and indexing.working else text)
         self._meter.setVisible(icon == "refresh" and not ready)
         self._meter.set(indexing.activity.progress.done, indexing.activity.progress.total)
         self._advice.setText(
