@@ -84,6 +84,8 @@ _RESPELLINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"(?<=\d) ,", ","),
+        # A number and a date in one field: 4711/14.08.2023. The dots tell where the date starts.
+        (r"(?<=\w{3})[/|](?=\d\d?\.\d\d?\.(?:19|20)?\d\d(?![\d.]\d))", " / "),
         (r"(?<=[A-Za-z]{2})\.?(?=\d\d?[-/.]\d\d?[-/.]\d\d)", " "),
         (r"(?<![\d/.-])(\d\d?[-/.]\d\d?[-/.](?:20\d\d|\d\d))-?(?=[012]?\d:[0-5]\d|[A-Z]{2})", r"\1 "),
         (r"(?<![\w/.-])(\d\d?)-(\d\d)-(\d\d)(?![\w/-]|\.\d)", r"\1/\2/\3"),
