@@ -68,6 +68,13 @@ class Database:
     def run(self, sql: str, *parameters: Any) -> list[Row]:
         return self.connection.execute(sql, parameters).fetchall()
 
+    def read(self, sql: str, *parameters: Any) -> list[Row]:
+        """The rows of one query, in a read transaction. A database that does not exist has none, and is not made."""
+        if not self.exists():
+            return []
+        with self.reading():
+            return self.run(sql, *parameters)
+
     def stream(self, sql: str, *parameters: Any) -> Iterator[Row]:
         return self.connection.execute(sql, parameters)
 

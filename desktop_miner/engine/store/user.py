@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from desktop_miner.engine.home import Home
 from desktop_miner.engine.store import identities, user_facts, user_filing, user_profiles, user_sensitive, user_tags
 from desktop_miner.engine.store.backups import BackedUpDatabase
-from desktop_miner.engine.store.database import Row
 from desktop_miner.engine.store.records import Stamp
 from desktop_miner.model import Place, SavedSearch
 from desktop_miner.system.files import is_inside, rebased
@@ -58,12 +57,12 @@ class UserData:
                 self.identities.prune()
 
     def opened(self) -> list[Place]:
-        rows = self._read("SELECT path, member FROM opened CROSS JOIN identities ON id = file")
+        rows = self.database.read("SELECT path, member FROM opened CROSS JOIN identities ON id = file")
         return [Place(os.fsdecode(path), member or None) for path, member in rows]
 
     def opened_version(self) -> object:
         """Changes whenever a file is opened or the history is erased."""
-        return tuple(self._read("SELECT count(*), max(time) FROM opened"))
+        return tuple(self.database.read("SELECT count(*), max(time) FROM opened"))
 
     def note_search(self, query: str) -> None:
         with self.database.writing():
@@ -71,12 +70,12 @@ class UserData:
             self._keep_newest("recent_searches", _MOST_RECENT)
 
     def recent_searches(self) -> list[str]:
-        return [query for (query,) in self._read("SELECT query FROM recent_searches ORDER BY time DESC")]
+        return [query for (query,) in self.database.read("SELECT query FROM recent_searches ORDER BY time DESC")]
 
     def saved_searches(self) -> list[SavedSearch]:
         return [
             SavedSearch(*row)
-            for row in self._read("SELECT name, query FROM saved_searches ORDER BY name COLLATE NOCASE")
+            for row in self.database.read("SELECT name, query FROM saved_searches ORDER BY name COLLATE NOCASE")
         ]
 
     def save_search(self, name: str, query: str) -> None:
@@ -125,12 +124,6 @@ class UserData:
 
     def close(self) -> None:
         self.database.close()
-
-    def _read(self, sql: str) -> list[Row]:
-        if not self.database.exists():
-            return []
-        with self.database.reading():
-            return self.database.run(sql)
 
     def _keep_newest(self, table: str, count: int) -> bool:
         """Returns whether any row was dropped."""

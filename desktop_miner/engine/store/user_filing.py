@@ -132,21 +132,23 @@ class Journal:
         )
 
     def entries(self, batch: int) -> list[Entry]:
-        return list(map(_entry, self._read(f"{_ENTRY} WHERE batch = ? ORDER BY id", batch)))
+        return list(map(_entry, self._database.read(f"{_ENTRY} WHERE batch = ? ORDER BY id", batch)))
 
     def open_entries(self) -> list[Entry]:
-        return list(map(_entry, self._read(f"{_ENTRY} WHERE state IN ('moving', 'returning') ORDER BY id")))
+        return list(map(_entry, self._database.read(f"{_ENTRY} WHERE state IN ('moving', 'returning') ORDER BY id")))
 
     def later_move(self, entry: Entry) -> Entry | None:
         """The first move, not undone, that took a file from this one's target, or put another there."""
         target = os.fsencode(entry.target)
         where = f"""(source = ? AND kind NOT IN {CREATING_KINDS} OR target = ? AND kind NOT IN {TRASH_KINDS})
                     AND id > ? AND state = 'moved'"""
-        return next(map(_entry, self._read(f"{_ENTRY} WHERE {where} ORDER BY id", target, target, entry.id)), None)
+        return next(
+            map(_entry, self._database.read(f"{_ENTRY} WHERE {where} ORDER BY id", target, target, entry.id)), None
+        )
 
     def last_by_user(self, since: float = 0) -> int | None:
         """The newest batch that the user applied and that still has something to undo."""
-        rows = self._read(
+        rows = self._database.read(
             """SELECT id FROM batches b WHERE NOT automatic AND time >= ?
                AND (EXISTS (SELECT 1 FROM moves WHERE batch = b.id AND state = 'moved')
                     OR EXISTS (SELECT 1 FROM tag_steps WHERE batch = b.id AND undone = 0)) ORDER BY id DESC LIMIT 1""",
@@ -155,16 +157,16 @@ class Journal:
         return rows[0][0] if rows else None
 
     def is_automatic(self, batch: int) -> bool:
-        return bool(self._read("SELECT 1 FROM batches WHERE id = ? AND automatic", batch))
+        return bool(self._database.read("SELECT 1 FROM batches WHERE id = ? AND automatic", batch))
 
     def time_of(self, batch: int) -> int:
         """In nanoseconds."""
-        return int(self._read("SELECT time FROM batches WHERE id = ?", batch)[0][0] * 1e9)
+        return int(self._database.read("SELECT time FROM batches WHERE id = ?", batch)[0][0] * 1e9)
 
     def batches(self, limit: int | None = None, only_news: bool = False) -> list[Batch]:
         """Newest first. A batch that moved files and tagged them lists only the moves."""
         happened = "state IN ('moved', 'returning', 'undone', 'lost')"
-        batches = self._read(
+        batches = self._database.read(
             f"""SELECT id, time, automatic FROM batches b WHERE NOT (announced AND ?)
                 AND (EXISTS (SELECT 1 FROM moves WHERE batch = b.id AND {happened})
                      OR EXISTS (SELECT 1 FROM tag_steps WHERE batch = b.id)) ORDER BY id DESC LIMIT ?""",
@@ -174,7 +176,7 @@ class Journal:
         query = f"SELECT source, target, state = 'undone', kind FROM moves WHERE batch = ? AND {happened} ORDER BY id"
         found = []
         for batch, when, automatic in batches:
-            rows = self._read(query, batch)
+            rows = self._database.read(query, batch)
             moves = [
                 PastMove(os.fsdecode(old), os.fsdecode(new), bool(undone), kind) for old, new, undone, kind in rows
             ]
@@ -183,13 +185,13 @@ class Journal:
 
     def take_news(self) -> list[Batch]:
         """The finished automatic batches that the user has not been told of."""
-        untold = self._read("SELECT 1 FROM batches WHERE NOT announced LIMIT 1")
+        untold = self._database.read("SELECT 1 FROM batches WHERE NOT announced LIMIT 1")
         news = self.batches(only_news=True) if untold and not self.open_entries() else []
         self._write("UPDATE batches SET announced = 1 WHERE id <= ?", [(batch.batch,) for batch in news[:1]])
         return [batch for batch in news if not batch.undone]
 
     def filed_automatically(self, since: float) -> list[str]:
-        rows = self._read(
+        rows = self._database.read(
             "SELECT target FROM batches b CROSS JOIN moves ON batch = b.id WHERE automatic AND time > ? AND state = ?",
             since,
             "moved",
@@ -200,14 +202,14 @@ class Journal:
         """Whether this file was filed before, and the user has brought it back, by undo or by hand."""
         size_and_time, _, inode = fingerprint.rpartition(":")
         filed = f"state != 'left' AND kind NOT IN {('rename', *CREATING_KINDS)}"
-        earlier = self._read(
+        earlier = self._database.read(
             f"SELECT state, fingerprint FROM moves WHERE source = ? AND {filed} ORDER BY id", os.fsencode(path)
         )
         if earlier and (earlier[-1][0] == "undone" or earlier[-1][1].endswith(f":{inode}")):
             return True
         # Under another name it has its inode; from another volume, its name.
         return any(found.startswith(f"{size_and_time}:") for _, found in earlier) or bool(
-            self._read(f"SELECT 1 FROM moves WHERE fingerprint = ? AND {filed}", fingerprint)
+            self._database.read(f"SELECT 1 FROM moves WHERE fingerprint = ? AND {filed}", fingerprint)
         )
 
     def note_made(self, folders: Iterable[str]) -> None:
@@ -215,7 +217,9 @@ class Journal:
 
     def made(self) -> list[str]:
         """The folders that moves have made, inner ones first."""
-        return [os.fsdecode(path) for (path,) in self._read("SELECT path FROM made_folders ORDER BY path DESC")]
+        return [
+            os.fsdecode(path) for (path,) in self._database.read("SELECT path FROM made_folders ORDER BY path DESC")
+        ]
 
     def drop_made(self, folders: Iterable[str]) -> None:
         self._write("DELETE FROM made_folders WHERE path = ?", [(os.fsencode(path),) for path in folders])
@@ -231,7 +235,7 @@ class Journal:
                 )
 
     def corrections(self) -> list[tuple[str, str]]:
-        rows = self._read(
+        rows = self._database.read(
             "SELECT path, c.folder FROM corrections c CROSS JOIN identities ON id = file ORDER BY time DESC LIMIT ?",
             _MOST_CORRECTIONS,
         )
@@ -273,9 +277,3 @@ class Journal:
         if rows:
             with self._database.writing():
                 self._database.run_many(sql, rows)
-
-    def _read(self, sql: str, *parameters: object) -> list[Row]:
-        if not self._database.exists():
-            return []
-        with self._database.reading():
-            return self._database.run(sql, *parameters)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from desktop_miner.engine.store.database import Database, Row
+from desktop_miner.engine.store.database import Database
 from desktop_miner.engine.store.identities import Identities, rehung
 from desktop_miner.engine.store.index import Index
 from desktop_miner.model import Place
@@ -55,11 +55,13 @@ class ProfileStore:
         self._database = database
 
     def profiles(self, name: str | None = None) -> list[Stored]:
-        rows = self._read("SELECT name, identity, change FROM profiles WHERE name = coalesce(?, name) ORDER BY 1", name)
+        rows = self._database.read(
+            "SELECT name, identity, change FROM profiles WHERE name = coalesce(?, name) ORDER BY 1", name
+        )
         return [Stored(found, (identity, change)) for found, identity, change in rows]
 
     def examples(self, name: str) -> list[Example]:
-        rows = self._read(
+        rows = self._database.read(
             """SELECT path, member, text_hash, liked FROM profile_examples e CROSS JOIN identities ON id = file
                WHERE profile = ? ORDER BY e.rowid""",
             name,
@@ -69,12 +71,17 @@ class ProfileStore:
         ]
 
     def flagged(self, name: str) -> list[int]:
-        return [text for (text,) in self._read("SELECT text_hash FROM profile_matches WHERE profile = ? AND new", name)]
+        return [
+            text
+            for (text,) in self._database.read("SELECT text_hash FROM profile_matches WHERE profile = ? AND new", name)
+        ]
 
     def count_flagged(self) -> dict[str, int]:
         """For every profile."""
         return dict(
-            self._read("SELECT name, (SELECT count(*) FROM profile_matches WHERE profile = name AND new) FROM profiles")
+            self._database.read(
+                "SELECT name, (SELECT count(*) FROM profile_matches WHERE profile = name AND new) FROM profiles"
+            )
         )
 
     def save(self, profile: Stored, examples: list[Example], matches: Iterable[int]) -> None:
@@ -127,9 +134,3 @@ class ProfileStore:
         self._database.run_many(
             "INSERT OR IGNORE INTO profile_matches VALUES (?, ?, ?)", [(name, text, new) for text in texts]
         )
-
-    def _read(self, sql: str, *parameters: str | None) -> list[Row]:
-        if not self._database.exists():
-            return []
-        with self._database.reading():
-            return self._database.run(sql, *parameters)

@@ -3,7 +3,7 @@
 import os
 from typing import NamedTuple
 
-from desktop_miner.engine.store.database import Database, Row
+from desktop_miner.engine.store.database import Database
 from desktop_miner.engine.store.identities import Identities, rehung
 
 TABLES = """
@@ -27,7 +27,7 @@ class SensitiveChoices:
         self._database = database
 
     def words(self) -> list[str]:
-        return [word for (word,) in self._read("SELECT word FROM sensitive_words ORDER BY word")]
+        return [word for (word,) in self._database.read("SELECT word FROM sensitive_words ORDER BY word")]
 
     def add_word(self, word: str) -> None:
         with self._database.writing():
@@ -40,7 +40,7 @@ class SensitiveChoices:
         return bool(removed)
 
     def marks(self) -> list[Mark]:
-        rows = self._read(
+        rows = self._database.read(
             """SELECT path, iif(sensitive AND NOT fresh, coalesce(i.hash, m.hash), m.hash), sensitive
                FROM sensitive_marks m CROSS JOIN identities i ON id = file"""
         )
@@ -59,9 +59,3 @@ class SensitiveChoices:
             )
             if old:
                 identities.prune()
-
-    def _read(self, sql: str) -> list[Row]:
-        if not self._database.exists():
-            return []
-        with self._database.reading():
-            return self._database.run(sql)
