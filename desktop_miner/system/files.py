@@ -10,6 +10,7 @@ from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
 from desktop_miner.errors import MinerError
+from desktop_miner.model import Place
 from desktop_miner.system.spelling import Speller
 from desktop_miner.system.trees import long_form
 
@@ -33,6 +34,10 @@ def absolute(path: str | Path) -> str:
         return real if spelt == real else os.path.realpath(spelt)
     except ValueError:
         raise MinerError(f"{path!r} is not a path.") from None
+
+
+def absolute_place(document: Place | str | Path) -> Place:
+    return Place(absolute(document.path), document.member) if isinstance(document, Place) else Place(absolute(document))
 
 
 def pasted_path(value: str) -> str:

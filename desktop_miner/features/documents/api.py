@@ -16,7 +16,7 @@ from desktop_miner.features.documents.document_texts import is_current
 from desktop_miner.features.documents.sensitive import Sensitive, kept_out, not_sensitive, safe_words
 from desktop_miner.features.search.api import Request, Searcher
 from desktop_miner.model import Place, Results
-from desktop_miner.system.files import absolute
+from desktop_miner.system.files import absolute, absolute_place
 from desktop_miner.values.documents import Entities, Event, Keywords, Sentence, Summary
 from desktop_miner.values.scans import ScannedPage
 
@@ -40,7 +40,7 @@ class Documents:
 
     def members(self, document: PathOrPlace, limit: int = 200) -> Results:
         """An indexed archive's entries or a mail's attachments. `library.search.file_for` gives each as a file."""
-        place = _place(document)
+        place = absolute_place(document)
         with self._space.reading() as index:
             searcher, inside = Searcher(index), index.catalog.members_of(place.path, place.member)
             scores = np.zeros(searcher.matrix.size)
@@ -50,13 +50,13 @@ class Documents:
     def summarize(self, document: PathOrPlace, sentences: int = 3, query: str = "") -> Summary:
         """At most so many of its own sentences, leaning toward the words of `query`."""
         _require_positive(sentences)
-        return _summary(self._space, [document_texts.read(self._space, _place(document))], sentences, query)
+        return _summary(self._space, [document_texts.read(self._space, absolute_place(document))], sentences, query)
 
     def summarize_all(self, documents: Iterable[PathOrPlace], sentences: int = 5, query: str = "") -> Summary:
         """What a cluster or a set of results is about. It reads the first 50, and leaves sensitive ones out."""
         _require_positive(sentences)
         texts: list[document_texts.DocumentText] = []
-        left_out, rest = 0, list(dict.fromkeys(map(_place, documents)))
+        left_out, rest = 0, list(dict.fromkeys(map(absolute_place, documents)))
         while rest and len(texts) < MOST_OF_A_SET:
             some, rest = rest[: MOST_OF_A_SET - len(texts)], rest[MOST_OF_A_SET - len(texts) :]
             allowed = _allowed_places(self._space, some)
@@ -70,7 +70,7 @@ class Documents:
         from desktop_miner.features.documents.keyphrases import key_phrases
 
         _require_positive(limit)
-        text = document_texts.read(self._space, place := _place(document))
+        text = document_texts.read(self._space, place := absolute_place(document))
         own = prose(text.pages)
         # A mail's subject is not in its text.
         if text.title and text.title not in own[:1000] and " " in text.title:
@@ -83,7 +83,7 @@ class Documents:
         """The rows, words and boxes that OCR found on a page, or None if it has not read it. Nothing is masked."""
         from desktop_miner.engine.store.ocr_results import scanned_pages
 
-        place = _place(document)
+        place = absolute_place(document)
         with self._space.reading() as index:
             found = index.catalog.document_id(place.path, place.member)
             return None if found is None else scanned_pages(index, found, [page]).get(page)
@@ -91,7 +91,7 @@ class Documents:
     def entities(self, document: PathOrPlace) -> Entities:
         from desktop_miner.features.documents.entities.extraction import extract
 
-        text = document_texts.read(self._space, place := _place(document))
+        text = document_texts.read(self._space, place := absolute_place(document))
         recurring = document_texts.recurring_text(self._space)
         # The authors that a paper cites would bury the people that it is about.
         found = extract(without_references(text.text), text.language, text.written, text.title, recurring)
@@ -102,10 +102,6 @@ class Documents:
         from desktop_miner.features.documents import calendar_file
 
         calendar_file.save(events, absolute(path), overwrite)
-
-
-def _place(document: PathOrPlace) -> Place:
-    return Place(absolute(document.path), document.member) if isinstance(document, Place) else Place(absolute(document))
 
 
 def _require_positive(number: int) -> None:

@@ -10,7 +10,7 @@ from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
 from desktop_miner.features.facts.facts_pass import catch_up, catch_up_on, context_with, settle_again
 from desktop_miner.model import Place
-from desktop_miner.system.files import absolute
+from desktop_miner.system.files import absolute_place
 from desktop_miner.values.facts import FACT_NAMES, DocumentFacts, Facts
 
 __all__ = ["PaperFacts", "catch_up", "catch_up_on", "settle_again"]
@@ -54,7 +54,7 @@ class PaperFacts:
         """
         from desktop_miner.features.facts.typed_values import stored_value
 
-        place, stored = _place(document), {fact: stored_value(fact, value) for fact, value in values.items()}
+        place, stored = absolute_place(document), {fact: stored_value(fact, value) for fact, value in values.items()}
         if os.path.isdir(place.path):
             raise MinerError(f"{place.path} is a folder. Correct one of its files; the others of its series follow.")
         self._places(place)
@@ -68,7 +68,7 @@ class PaperFacts:
     def _places(self, document: PathOrPlace) -> list[Place]:
         from desktop_miner.features.documents.api import Documents
 
-        place = _place(document)
+        place = absolute_place(document)
         if place.member:
             if not _ids(self._space, [place]):
                 raise MinerError(f"The index has no '{place.member}' in {place.path}.")
@@ -76,10 +76,6 @@ class PaperFacts:
         if isinstance(document, Place) and _ids(self._space, [place]):
             return [place]
         return Documents(self._space).places(place.path)
-
-
-def _place(document: PathOrPlace) -> Place:
-    return Place(absolute(document.path), document.member) if isinstance(document, Place) else Place(absolute(document))
 
 
 def _ids(space: Workspace, places: list[Place]) -> dict[Place, int]:

@@ -12,7 +12,7 @@ from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError, require_one_of
 from desktop_miner.features.search.api import Request, Searcher
 from desktop_miner.model import Place, Results
-from desktop_miner.system.files import absolute
+from desktop_miner.system.files import absolute, absolute_place
 from desktop_miner.values.profiles import Interest, Method, Profile
 
 Examples = Iterable[str | Path | Place]
@@ -144,6 +144,4 @@ def _name(name: str) -> str:
 
 def _places(examples: Examples) -> list[Place]:
     given = [examples] if isinstance(examples, str | Path) else examples
-    return [
-        Place(absolute(each.path), each.member) if isinstance(each, Place) else Place(absolute(each)) for each in given
-    ]
+    return [absolute_place(each) for each in given]
