@@ -41,12 +41,6 @@ def typical_names(cluster: Cluster) -> list[str]:
     return sorted(names.values(), key=lambda name: not re.search(r"[^\W\d_]{3} \w", name))[:_TYPICAL]
 
 
-def other_terms(cluster: Cluster) -> str:
-    """The cluster's terms that are not in its label."""
-    shown = cluster.label.casefold().split(", ")
-    return ", ".join(term for term in cluster.terms if term.casefold() not in shown)
-
-
 class ClusterChart(Chart):
     """The key of a mark is a cluster's number."""
 
