@@ -14,6 +14,23 @@ _PHRASE = (
     r"(?:recovery|seed|secret|backup) (?:phrase|words)|phrase (?:secrète|de (?:passe|récupération))"
     r"|frase (?:secreta|segreta|d[ei] recuper\w+)|wiederherstellungsphrase|herstelzin|wachtwoordzin"
 )
+# What a bank or a site asks for when the password is lost. It is masked as a password is.
+_ANSWER = (
+    r"(?:security|secret) answer|memorable (?:word|name|place|date|answer|information)|sicherheitsantwort"
+    r"|réponse secrète|res(?:puesta|posta) secreta|risposta segreta|geheim antwoord"
+)
+_QUESTION = re.compile(
+    r"(?:(?:security|secret) question|(?:sicherheits|geheim)frage|question (?:secrète|de sécurité)|beveiligingsvraag"
+    r"|p(?:re|er)gunta (?:secreta|de segur\w+)|domanda (?:segreta|di sicurezza)|geheime vraag)[sn]?(?: \d)?"
+    r"(?:[ \t]*[:=–—-]|[ \t]*\r?\n|\t)\s*((?:[^\n]{1,200}(?:\n|\Z)){1,8})",
+    re.IGNORECASE,
+)
+# The answer follows its own label, or the question on the same line.
+_ANSWERED = re.compile(
+    r"(?:\?[ \t]+(?:[=–—-][ \t]+)?(?![\w ]{1,12}:)"
+    r"|\b(?:a|answer|antwoo?rt|antwoord|réponse|r[ei]sp(?:uesta|osta))(?: ?\d)? ?[:=\t][ \t]*)([^\s?][^\r\n?]*+)(?!\?)",
+    re.IGNORECASE,
+)
 # A network's key is chosen by a person, so it looks like a password.
 _NETWORK_KEY = (
     r"(?:wi-?fi|wlan|wpa[23]?|wireless|network(?: security)?|netzwerk|netwerk)[ _-]?(?:key|schlüssel|sleutel)"
@@ -28,7 +45,7 @@ _KEY = (
 )
 # A code that lets someone in. It may have letters, but always has digits.
 _CODE = (
-    r"(?:access|security|activation|unlock|log-?in|entry|verification)[ _-]?code"
+    r"(?:access|security|activation|unlock|log-?in|entry|verification|one-time)[ _-]?code"
     r"|(?:zugangs|zugriffs|sicherheits|aktivierungs|freischalt|entsperr|anmelde)-?(?:code|schlüssel)"
     r"|(?:toegangs|beveiligings|activatie|activerings|inlog)code"
     r"|(?:code|c[óo]digo|codice) d(?:['’]|[ei] )(?:acc?[eè]s+o?|s[ée]curité|seguridad|segurança|sicurezza"
@@ -39,9 +56,12 @@ _PIN = (
     r"pin(?:[ -]?(?:code|number|nummer|n[or]\b\.?|#)|2)?|puk[12]?(?:[ -]?code)?|cv[vc]2?|geheimzahl"
     r"|code (?:secret|confidentiel)|(?:número|código) secreto|codice segreto"
     r"|(?:door|alarm|gate|safe|tür|deur|kluis)[ -]?code|digicode"
+    r"|(?-i:OTP|(?:[im]|sms|SMS|push|chip|photo)?TAN(?:s|-Liste| list|-Nummer|-codes?)?)"
 )
+# The numbers of a list of TANs, each perhaps after its index.
+_TANS = re.compile(r"(?:(?:\d{1,3}[.:)]?\s+)?\d{6}\b(?![.,/]\d)[,;]?\s*){2,200}")
 _LABELLED = re.compile(
-    rf"(?:(?P<password>(?P<phrase>{_PHRASE})|{PASSWORD}|(?P<network>{_NETWORK_KEY}))"
+    rf"(?:(?P<password>(?P<phrase>{_PHRASE})|{PASSWORD}|{_ANSWER}|(?P<network>{_NETWORK_KEY}))"
     rf"|(?<![a-z])(?P<pin>{_PIN})|(?P<code>{_CODE})|(?P<key>{_KEY})"
     r"|(?<![a-z])(?<!boarding )(?P<short>pwd?|pass|mdp|clave))"
     r"(?![a-z])[\"'*`]{0,2}"
@@ -51,7 +71,7 @@ _LABELLED = re.compile(
     r"| (?:wi-?fi|wlan|sim|admin|router|e-?mail|tempor\w+|provis\w+|ini[tcz]ial\w*)\b)?"
     r"(?:[ \t]{0,20}(?P<sign>=>|:=|[:=：>]|\.{4,60}+:?)\*{0,2}[ \t]{0,40}(?P<below>\r?\n\s{0,40})?"
     r"|\s(?P<verb>is|was|ist|lautet|est|es|è|é|(?:has been )?(?:changed|reset|set) to)(?: now)?(?P<colon> ?:)?\s{1,6}"
-    r"|(?P<cell> [–-] |\t| *\| *|(?P<comma>[,;]))| *\r?\n\s{0,4}| {1,20})"
+    r"|(?P<cell>(?P<dash> ?[–—-] |—)|\t| *\| *|(?P<comma>[,;]))| *\r?\n\s{0,4}| {1,20})"
     r"(?:(?:[\"“'„‘]|« ?)(?P<quoted>[^\"”“'’»\n]{3,200}?) ?[\"”“'’»](?!\w)|(?P<bare>\S{1,200}))",
     re.IGNORECASE,
 )
@@ -118,6 +138,15 @@ def labelled(text: str, cues: list[list[int]]) -> _Found:
             yield *span, "key" if match["key"] or match["network"] else "password"
 
 
+def answers(text: str, cues: list[int]) -> _Found:
+    """The answers in the paragraph that a label such as "Security question:" starts. `cues` are its places."""
+    for at in cues:
+        if question := _QUESTION.match(text, at):
+            for answer in _ANSWERED.finditer(text, *question.span(1)):
+                if not (_STAND_IN.fullmatch(answer[1].strip()) or _INSTRUCTION.match(answer[1])):
+                    yield *answer.span(1), "password"
+
+
 def in_addresses(text: str, cues: list[int]) -> _Found:
     """Passwords as in https://kim:password@host. `cues` are the places of `://`."""
     for at in cues:
@@ -178,7 +207,7 @@ def _value(text: str, match: re.Match[str]) -> _Span | None:
 
 def _cell_beside_label(text: str, match: re.Match[str]) -> _Span | None:
     """In a table of labels and values, as in "| Password | two words |", the whole second cell."""
-    if not match["cell"] or match["cell"].strip() in ("-", "–"):
+    if not match["cell"] or match["dash"]:
         return None
     separator, start = match["cell"].strip(" "), match.start("bare")
     before = text[max(0, match.start() - 60) : match.start()].rpartition("\n")[2].removeprefix("|")
@@ -194,7 +223,17 @@ def _is_introduced(match: re.Match[str]) -> bool:
     return bool(match["sign"] or match["verb"] or match["cell"])
 
 
+def _is_field(text: str, match: re.Match[str]) -> bool:
+    """Whether the value stands on its label's line as in a form: after a colon, or after a short label and a dash."""
+    if match["dash"]:
+        before = re.split(r"[\n\t,;.|]|  ", text[max(0, match.start() - 60) : match.start()])[-1]
+        return len(re.findall(r"[^\W\d]\S*", before)) <= 1 or not _has_common_word(before)
+    return bool((match["sign"] and not match["below"]) or match["colon"])
+
+
 def _pin(text: str, match: re.Match[str], start: int) -> _Span | None:
+    if "TAN" in match["pin"] and (listed := _TANS.match(text, start)):
+        return listed.span()
     digits = re.compile(r"(\d{3} \d{3}|\d{4} \d{4}|\d(?: \d){3,5}|\d{3,10})(?!\w|[.,/-]\d)").match(text, start)
     if not digits or _is_postcode(text, match, digits[0]):
         return None
@@ -229,8 +268,8 @@ def _several_words(text: str, match: re.Match[str], strong: bool) -> _Span | Non
     words = value.lower().split()
     if not 2 <= len(words) <= _MOST_WORDS or re.search(r"[(){}=]|:$", value):
         return None
-    common = [any(word in stop_words(language) for language in _LANGUAGES) for word in words]
-    if (match["sign"] and not match["below"]) or match["colon"]:
+    common = [_has_common_word(word) for word in words]
+    if _is_field(text, match) and not (match["dash"] and any(common)):
         # In "Password: Blue7horse for guests", the sentence goes on after the password.
         counts = not (strong and common[1])
     else:
@@ -241,6 +280,10 @@ def _several_words(text: str, match: re.Match[str], strong: bool) -> _Span | Non
     return (start, start + len(value)) if counts else None
 
 
+def _has_common_word(text: str) -> bool:
+    return any(word in stop_words(language) for word in text.lower().split() for language in _LANGUAGES)
+
+
 def _plain_word(text: str, match: re.Match[str], start: int, end: int) -> _Span | None:
     """An ordinary word counts as a password where it ends its line or cell."""
     rest = text[end : end + 200].partition("\n")[0].rstrip()
@@ -248,7 +291,7 @@ def _plain_word(text: str, match: re.Match[str], start: int, end: int) -> _Span 
         word = text[start:end].rstrip(".!")
         alone = not rest and word.isalpha() and not _DESCRIPTION.fullmatch(word)
         return (start, start + len(word)) if alone or re.fullmatch(r"\w+(?:-\w+){2,}", word) else None
-    if not (match["sign"] or match["colon"]) or match["below"] or text[end - 1] == ":":
+    if not _is_field(text, match) or text[end - 1] == ":":
         return None
     return (start, end) if _AFTER_WORDS.match(rest) or text[end - 1] in ",;" else None
 

@@ -8,7 +8,7 @@ from desktop_miner.engine.text.cues import Cues
 from desktop_miner.engine.text.secret_numbers import DIGIT_RUN, numbers
 
 MASK = "•"
-RULES = 3
+RULES = 4
 """Goes up whenever the rules change, so that the library is looked through again."""
 
 Secret = tuple[int, int, str]
@@ -34,8 +34,14 @@ _LABEL_CUES = {
     b" words": (8, 6, 4),
     **dict.fromkeys((b"pw", b"pin", b"puk", b"cv", b"mdp", b"token", b"totp", b"kennw", b"geheimz", b"contrase"), (0,)),
     **dict.fromkeys((b"senha", b"parola d", b"frase ", b"herstelz", b"cl? ", b"clave", b"chiave", b"chave"), (0,)),
-    **dict.fromkeys((b"c?digo", b"codic"), (0,)),
+    **dict.fromkeys((b"c?digo", b"codic", b"otp", b"memorable ", b"sicherheitsantw", b"geheim antw"), (0,)),
+    **dict.fromkeys((b"tan:", b"tan ", b"tan-", b"tan\t", b"tans"), (0, 1, 3, 4, 5)),
+    **dict.fromkeys((b"security answ", b"ponse secr", b"spuesta secr", b"sposta se"), (0, 2)),
 }
+_QUESTION_CUES = (
+    *(b"security q", b"secret q", b"sicherheitsfr", b"geheimfr", b"question s", b"question de s", b"pregunta "),
+    *(b"domanda ", b"pergunta ", b"geheime vr", b"beveiligingsvr"),
+)
 _COLUMN_CUES = (b"pas", b"kennw", b"contrase", b"senha", b"woord", b"parola d", b"pwd", b"clave", b"pin", b"puk")
 _ID_CUES = (
     *(b"pass", b"pasaporte", b"paspoort", b"ausweis", b"identit", b"id card", b"national i", b" licen", b"hrerschein"),
@@ -44,7 +50,7 @@ _ID_CUES = (
     b"versicherungsn",
 )
 _ISSUER_CUES = (b"akia", b"gh", b"github_", b"glpat-", b"xox", b"sk_l", b"rk_l", b"sk-", b"aiza", b"eyj")
-_CUES = Cues([*_LABEL_CUES, *_COLUMN_CUES, *_ID_CUES, b"://", b"private key"])
+_CUES = Cues([*_LABEL_CUES, *_QUESTION_CUES, *_COLUMN_CUES, *_ID_CUES, b"://", b"private key"])
 _HEADING_CUES, _KEY_CUES = Cues(_COLUMN_CUES), Cues(_ISSUER_CUES)
 _ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 _ODD_HYPHEN = re.compile("[\u2010\u2011]")
@@ -93,10 +99,12 @@ def _by_cues(text: str, shape: bytes, end: int) -> Iterator[Secret]:
         for at in found[cue]
     ]
     addresses = found.get(b"://", [])
-    if labels or addresses or prefixes:
+    questions = _places(found, _QUESTION_CUES)
+    if labels or addresses or prefixes or questions:
         from desktop_miner.engine.text import credentials
 
         yield from credentials.labelled(text, labels)
+        yield from credentials.answers(text, questions)
         yield from credentials.in_addresses(text, addresses)
         yield from credentials.issued(text, prefixes)
         yield from credentials.private_keys(text, found.get(b"private key", []))
