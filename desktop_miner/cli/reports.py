@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from desktop_miner.library import Library
 
 Query = Annotated[str, typer.Option("--query", metavar="QUERY", help="Look only at the files that this search finds.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Let --export replace a file that is no earlier report.")]
 
 _PARTS = BREAKDOWNS | SPENDING_PARTS
 _USUAL_PARTS = ("kind", "format")
@@ -48,6 +49,7 @@ def stats(
     export: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a .csv, .html, .pdf, .png or .svg.", readable=False)
     ] = None,
+    overwrite: Overwrite = False,
     as_json: Json = False,
 ) -> None:
     """Show what the files are, where the space went, and what was spent."""
@@ -63,7 +65,7 @@ def stats(
     if export:
         from desktop_miner.gui.reports.export import export as write
 
-        write(report, export, parts)
+        write(report, export, parts, overwrite=overwrite)
         say(f"Wrote {export}")
     if as_json:
         print_json(
@@ -155,6 +157,7 @@ def duplicates(
         typer.Option(metavar="PATH", help="Trash this copy, if another stays. May be repeated.", readable=False),
     ] = None,
     export: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a .csv.", readable=False)] = None,
+    overwrite: Overwrite = False,
     as_json: Json = False,
 ) -> None:
     """Find identical files and, with --near, versions of one document and resized or turned copies of a picture."""
@@ -172,7 +175,7 @@ def duplicates(
         if export:
             from desktop_miner.gui.reports.export import export_duplicates
 
-            export_duplicates(groups, export)
+            export_duplicates(groups, export, overwrite=overwrite)
             say(f"Wrote {export}")
         if trash:
             _announce(trash, groups)

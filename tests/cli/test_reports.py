@@ -4,7 +4,8 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
-from pypdf import PdfReader
+from pypdf import PdfReader, PdfWriter
+from pypdf.annotations import Text
 from selectolax.lexbor import LexborHTMLParser
 
 MARKUP = "<img src=x> & co" if sys.platform != "win32" else "a & co"
@@ -50,6 +51,29 @@ def test_stats_for_programs_and_for_people(shelf):
 def test_wrong_usage(shelf, arguments, status, cause):
     result = shelf.run(*arguments, cwd=shelf.base)
     assert (result[0], cause in result[2], result[2].count("\n")) == (status, True, 1)
+
+
+@pytest.mark.parametrize(
+    ("command", "ending"), [("duplicates", "csv"), *(("stats", one) for one in ("csv", "html", "pdf", "png", "svg"))]
+)
+def test_an_export_replaces_an_earlier_report_and_no_other_file(shelf, tmp_path, command, ending):
+    path = tmp_path / f"taxes.{ending}"
+    path.write_text("my own figures")
+    status, _, message = shelf.run(command, "--export", path)
+    assert (status, "--overwrite" in message, path.read_text()) == (1, True, "my own figures")
+    assert shelf.run(command, "--export", path, "--overwrite")[0] == 0
+    whole = path.read_bytes()
+    assert shelf.run(command, "--export", path, "--query", "word")[0] == 0
+    assert path.read_bytes() != whole
+
+
+def test_an_export_takes_an_empty_file_and_spares_a_report_with_comments(shelf, tmp_path):
+    (path := tmp_path / "report.pdf").touch()
+    assert shelf.run("stats", "--export", path)[0] == 0
+    commented = PdfWriter(path, incremental=True)
+    commented.add_annotation(0, Text(rect=(0, 0, 9, 9), text="Ask Kim"))
+    commented.write(path)
+    assert (shelf.run("stats", "--export", path)[0], b"Ask Kim" in path.read_bytes()) == (1, True)
 
 
 def test_no_cell_is_a_formula(shelf):

@@ -196,8 +196,9 @@ class ReportsPage(Page):
             )
         menu.show_below(self._export)
 
-    def _save(self, name: str, write: Callable[[str], object]) -> None:
-        pick_new_file(self, "Export", name, partial(self._write, write))
+    def _save(self, name: str, write: Callable[..., object]) -> None:
+        # The dialog asks before it names a file that exists.
+        pick_new_file(self, "Export", name, partial(self._write, partial(write, overwrite=True)))
 
     def _write(self, write: Callable[[str], object], path: str) -> None:
         done = f"Saved {wording.short_path(path)}"

@@ -95,6 +95,7 @@ def png(figure: Figure, size: QSize) -> bytes:
     with QPainter(image) as painter:
         painter.scale(_SHARPNESS, _SHARPNESS)
         _paint(painter, ink, figure, size)
+    image.setText("Software", APP_NAME)
     QImageWriter(buffer, b"png").write(image)
     return bytes(buffer.data().data())
 
