@@ -56,9 +56,11 @@ def export(
     under: Under = None,
     as_json: Json = False,
 ) -> None:
-    """Put all results of a search in a zip, or list them with their facts. Identical copies count once."""
+    """Zip the documents that have all the query's words, or list them with their facts. Identical copies count once."""
     with open_library() as library, progress_bar() as report:
-        done = library.actions.export(library.search.places(query, under=under), to, progress=report)
+        if not (places := library.search.places(query, under=under)):
+            raise MinerError("There is nothing to export: no document matches all of the query, as it is spelt.")
+        done = library.actions.export(places, to, progress=report)
     if as_json:
         print_json(done)
     else:

@@ -47,7 +47,7 @@ class Selection:
     title: str = ""
     """What to call `paths`, such as a cluster's label."""
     search: SearchOptions | None = None
-    """With these, `query` takes all that a search lists, related files too. Otherwise it goes by words alone."""
+    """With these, `query` takes all that a search lists, related files too. Otherwise a file needs all the words."""
 
     @property
     def name(self) -> str:

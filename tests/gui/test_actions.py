@@ -96,6 +96,20 @@ def test_select_all_takes_the_rows_that_are_not_loaded(own_files, start, tmp_pat
     assert sorted(path.name for path in folder.iterdir()) == sorted([spared, "Arctic", "other.txt"])
 
 
+@pytest.mark.parametrize(("query", "full"), [("walrus tusks ", 3), ("walrus tusks ", 90), ("walrus tusls ", 90)])
+def test_select_all_takes_results_that_lack_a_word_only_the_second_time(own_files, start, query, full):
+    own_files({f"{number}.txt": f"walrus {'tusks' * (number < full)} {number}" for number in range(150)})
+    user = start()
+    find(user, query)
+    user.press("Ctrl+A")
+    user.wait_to_see(f"{full} selected")
+    files = user.page.files
+    user.wait(lambda: files.more_wanted.emit() and len(files.rows.hits) > full)
+    assert len(files.selectedIndexes()) == full
+    user.press("Ctrl+A")
+    user.wait_to_see("150 selected")
+
+
 @needs_trash
 def test_delete_trashes_the_row_but_not_its_identical_copy(own_files, start):
     folder = own_files({"one.txt": "walrus", "two.txt": "walrus"})

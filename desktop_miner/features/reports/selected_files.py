@@ -61,7 +61,7 @@ def as_query(index: Index, selection: Selection, mask: Array) -> str:
 
 
 def _matching(index: Index, query: str) -> Array:
-    return Searcher(index).matching(Request(query))
+    return Searcher(index).matching(Request(query, all_words=True))
 
 
 def _finds(index: Index, query: str, mask: Array) -> bool:

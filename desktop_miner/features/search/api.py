@@ -140,14 +140,25 @@ class Search:
         typing: bool = False,
         among: Sequence[Place] = (),
         as_text: Sequence[str] = (),
+        loose: bool = False,
     ) -> list[Place]:
-        """The documents of all the hits that `find` would give, so one of each set of identical copies."""
+        """The documents to act on: those that have all the words, as they are spelt. Identical copies count once.
+
+        With `loose`, all that `find` lists: also results that lack words, are related by meaning or were respelt.
+        """
         request = Request(
-            query, ranker=ranker, sort=sort, under=_folder(under), typing=typing, among=among, as_text=as_text
+            query,
+            ranker=ranker,
+            sort=sort,
+            under=_folder(under),
+            typing=typing,
+            among=among,
+            as_text=as_text,
+            all_words=not loose,
         )
         with self._searcher() as searcher:
             _require_folder(searcher.index, request.under)
-            return searcher.places(request, self._opened(searcher), self._meaning.for_query(request))
+            return searcher.places(request, self._opened(searcher), self._meaning.for_query(request) if loose else None)
 
     def find_all(
         self,
@@ -353,6 +364,11 @@ class Searcher:
     def _match(self, request: Request, embeddings: "EmbeddingIndex | None" = None) -> tuple[Clauses, Scorer, Matches]:
         """If a plain word is in no document, the query is matched again with its nearest spelling."""
         typed, scorer, matches = self._match_as_typed(request)
+        if request.all_words:
+            # No ranker adds what is not allowed.
+            matches.mask = matches.with_all_words()
+            matches.allowed = matches.mask.copy()
+            return typed, scorer, matches
         tree = typed
         unknown = {node: 0 for node, holding in matches.possible_typos.items() if not holding}
         corrected = word_suggestions.did_you_mean(self.index, self.matrix, request.query, unknown)
@@ -374,7 +390,7 @@ class Searcher:
         tree = parse(request.query, request.typing)
         mode: Final = "bm25" if request.ranker == "bm25" else "best"
         scorer = Scorer(self.index, self.matrix, mode, request.explain, request.stop_if_cancelled)
-        matches = Matcher(scorer).match(tree)
+        matches = Matcher(scorer, request.all_words).match(tree)
         if request.ranker in ("best", "meaning"):
             lift(scorer, matches, understand(self.index, tree, request.as_text, date.today()))
         kept = {word for phrase in request.as_text for word in query_words(phrase)}

@@ -99,6 +99,11 @@ class Matches:
     def missing(self, document: int) -> list[str]:
         return [word for word, bits in self.having.items() if not bits[document >> 3] & (128 >> (document & 7))]
 
+    def with_all_words(self) -> Array:
+        """A mask of the matches for which `missing` is empty."""
+        having = (np.unpackbits(np.frombuffer(bits, np.uint8), count=len(self.mask)) for bits in self.having.values())
+        return reduce(np.logical_and, having, self.mask)
+
 
 def _is_filter(node: Node) -> bool:
     if isinstance(node, AllOf | AnyOf | Clauses):
@@ -117,15 +122,16 @@ def _is_required(node: Node) -> bool:
 class Matcher:
     """Masks are arrays of booleans by document id. Scores and markers collect in the scorer."""
 
-    def __init__(self, scorer: Scorer) -> None:
-        self._scorer = scorer
+    def __init__(self, scorer: Scorer, all_words: bool = False) -> None:
+        """With `all_words`, only the plain words outside brackets are optional; see `Matches.with_all_words`."""
+        self._scorer, self._all_words = scorer, all_words
         self._index, self._matrix = scorer.index, scorer.matrix
 
     def match(self, clauses: Clauses) -> Matches:
         """Filters and required parts must all hold. Where nothing is required, one plain word must match."""
         allowed, optional, required = self._matrix.live.copy(), Counter[Node](), False
         for child in _joined_filters(clauses.children):
-            if _is_filter(child) or _is_required(child):
+            if _is_filter(child) or _is_required(child) or (self._all_words and not isinstance(child, PlainWord)):
                 allowed &= self._mask(child)
                 required |= not _is_filter(child)
             else:
@@ -224,7 +230,8 @@ class Matcher:
             case AnyOf():
                 return reduce(np.logical_or, map(self._mask, node.children))
             case Clauses():
-                return self.match(node).mask
+                matches = self.match(node)
+                return matches.with_all_words() if self._all_words else matches.mask
             case _:
                 assert_never(node)
 

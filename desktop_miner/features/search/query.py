@@ -29,6 +29,8 @@ class Request:
     cancelled: Callable[[], bool] | None = None
     as_text: Sequence[str] = ()
     reverse: bool = False
+    all_words: bool = False
+    """Only the documents that have every word, as it is spelt, or fit what it was understood as."""
 
     def __post_init__(self) -> None:
         require_one_of(self.ranker, Ranker)

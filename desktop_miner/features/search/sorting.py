@@ -30,8 +30,18 @@ def sorter(
     if sort in ("date", "size"):
         return partial(highest, ids, sign * matrix[sort][ids])
     # NaN sorts last. Equal values go by date.
-    ordered = ids[np.lexsort((-matrix["date"][ids], sign * _keys(index, matrix, ids, sort)))]
+    keys = [-matrix["date"][ids], sign * _keys(index, matrix, ids, sort)]
+    ordered = ids[np.lexsort([*keys, _currencies(index)[ids]] if sort == "total" else keys)]
     return lambda count: ordered[:count]
+
+
+def _currencies(index: Index) -> Array:
+    """By id, the rank of each total's currency, the library's commonest first. A total without one counts as that."""
+    columns = index.facts.columns()
+    ranks, named = np.where(np.isnan(columns["total"]), np.nan, 0), columns["currency"] != ""
+    _, places, counts = np.unique(columns["currency"][named], return_inverse=True, return_counts=True)
+    ranks[named] += np.argsort(np.argsort(-counts, kind="stable"))[places]
+    return ranks
 
 
 def _keys(index: Index, matrix: Matrix, ids: Array, sort: Sort) -> Array:

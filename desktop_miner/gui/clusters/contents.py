@@ -37,7 +37,7 @@ class ClusterFiles(QWidget):
         self._summarize = Button("Summarize", self._show_summary, "quiet")
         self._report = Button("Report", self._show_report, "quiet")
         self.files = FileList(context, "Files of the group", snippet_lines=0)
-        self.files.selection.all_places = lambda: places_among(self.cluster.places[self._loaded :])
+        self.files.selection.all_places = lambda _loose: places_among(self.cluster.places[self._loaded :])
         self.files.more_wanted.connect(self._fetch)
         tools = (self.heading, self._split, self.tick, self._summarize, self._report)
         self.setLayout(column(row(*tools, spacing=0, margins=(16, 4, 8, 2), grow=self.heading), self.files, spacing=0))

@@ -47,6 +47,7 @@ class FileList(QListView):
             self, context, lambda at: [self.rows.hits[at.row()].place], lambda at: self.rows.hits[at.row()].copies
         )
         self.selection.extend_menu = self._extend_menu
+        self.selection.is_loose = lambda at: bool(self.rows.hits[at.row()].missing) or self.rows.hits[at.row()].related
         self.selection.open_keys = ("Return", "Ctrl+Return")
         self._trashed: dict[Place, tuple[int, Hit]] = {}
         """The rows that went to the trash, and where they were, for undo."""

@@ -1,8 +1,9 @@
 """Gives any item view a selection of many files, with their menu, their keys and dragging out."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -36,14 +37,17 @@ class FileSelection(QObject):
         """`places_at` gives a row's documents, and `copies_at` the identical files that are folded into it."""
         super().__init__(view)
         self._view, self._context, self._places_at, self._copies_at = view, context, places_at, copies_at
-        self.all_places: Callable[[], Job[list[Place]] | None] = lambda: None
-        """For a view that loads its rows bit by bit: makes the job that lists them all."""
+        self.all_places: Callable[[bool], Job[list[Place]] | None] = lambda _loose: None
+        """For a view that loads its rows bit by bit: makes the job that lists them all, or all but the loose ones."""
+        self.is_loose: Callable[[QModelIndex], bool] = lambda _: False
+        """Whether a row is a result that lacks some of the query's words."""
         self.extend_menu: Callable[[Menu], object] = lambda _: None
         """Adds the view's own entries to the menu of a single document."""
         self.open_keys = ("", "")
         """The view's keys for "Open" and "Show in folder", which the menu shows."""
         self._all = False
         """Whether the rows that are not loaded yet are selected too."""
+        self._with_loose = False
         self._adjusting = False
         view.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         view.setDragEnabled(True)
@@ -58,14 +62,22 @@ class FileSelection(QObject):
         rows = self._selected_rows()
         places = tuple(dict.fromkeys(place for row in rows for place in self._places_at(row)))
         copies = sum(len(self._copies_at(row)) for row in rows)
-        if self._all and (job := self.all_places()):
+        if self._all and (job := self.all_places(self._with_loose)):
             loaded = {place for row in self._rows() for place in self._places_at(row)}
             folded = {path for row in self._rows() for path in self._copies_at(row)}
             return SelectedFiles(places, len(rows), copies, partial(_not_loaded, job, loaded, folded))
         return SelectedFiles(places, len(rows), copies)
 
     def select_all(self) -> None:
-        self._view.selectAll()
+        """Loose results are taken only at the second call, or if there are no others: most are about other things."""
+        rows = self._rows()
+        full = [row for row in rows if not self.is_loose(row)]
+        self._with_loose = not full or (self._all and rows != full == self._selected_rows())
+        if self._with_loose or rows == full:
+            self._view.selectAll()
+        else:
+            self._select(_selection_of(full), _SELECT_ROWS | QItemSelectionModel.SelectionFlag.Clear)
+            self._context.notify("Results that lack some of your words are left out. Select all again to add them.")
         self._all = True
         self._announce()
 
@@ -80,7 +92,7 @@ class FileSelection(QObject):
         wanted = QItemSelection()
         for row in self._rows():
             own = self._places_at(row)
-            if own and (places.issuperset(own) or (was_all and before.isdisjoint(own))):
+            if own and (places.issuperset(own) or (was_all and before.isdisjoint(own) and self._is_in_all(row))):
                 wanted.select(row, row)
         if not wanted.isEmpty():
             self._select(wanted, _SELECT_ROWS | QItemSelectionModel.SelectionFlag.Clear)
@@ -158,6 +170,9 @@ class FileSelection(QObject):
     def _selected_rows(self) -> list[QModelIndex]:
         return sorted(self._view.selectionModel().selectedRows(), key=QModelIndex.row)
 
+    def _is_in_all(self, row: QModelIndex) -> bool:
+        return self._with_loose or not self.is_loose(row)
+
     def _select(self, rows: QItemSelection, command: QItemSelectionModel.SelectionFlag) -> None:
         self._adjusting = True
         self._view.selectionModel().select(rows, command)
@@ -178,8 +193,8 @@ class FileSelection(QObject):
 
     def _on_inserted(self, parent: QModelIndex, first: int, last: int) -> None:
         if self._all:
-            model = self._view.model()
-            self._select(QItemSelection(model.index(first, 0, parent), model.index(last, 0, parent)), _SELECT_ROWS)
+            rows = (self._view.model().index(row, 0, parent) for row in range(first, last + 1))
+            self._select(_selection_of(filter(self._is_in_all, rows)), _SELECT_ROWS)
 
     def _announce(self) -> None:
         actions = self._context.actions
@@ -200,6 +215,15 @@ class FileSelection(QObject):
 def places_among(waiting: Sequence[Place]) -> Job[list[Place]] | None:
     """`FileSelection.all_places` for a view that has yet to load these documents."""
     return (lambda library: library.search.places("", among=waiting)) if waiting else None
+
+
+def _selection_of(rows: Iterable[QModelIndex]) -> QItemSelection:
+    """With one range for each run of rows, since Qt is slow with many ranges."""
+    selection = QItemSelection()
+    for _, numbered in groupby(enumerate(rows), lambda pair: pair[1].row() - pair[0]):
+        run = [row for _, row in numbered]
+        selection.select(run[0], run[-1])
+    return selection
 
 
 def _not_loaded(job: Job[list[Place]], loaded: set[Place], folded: set[str], library: Library) -> list[Place]:

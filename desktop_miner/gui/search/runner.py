@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal, SignalInstance
 
@@ -74,9 +75,17 @@ class SearchState:
             as_text=self.as_text,
         )
 
-    def places(self, library: Library) -> list[Place]:
+    def places(self, library: Library, loose: bool, corrected: str | None) -> list[Place]:
+        """`corrected` is the respelt query, if the results on show are those of one."""
+        query = self.query if loose else corrected or self.query
         return library.search.places(
-            self.query, ranker=self.ranker, sort=self.sort, typing=self.typing, among=self.topic, as_text=self.as_text
+            query,
+            ranker=self.ranker,
+            sort=self.sort,
+            typing=self.typing,
+            among=self.topic,
+            as_text=self.as_text,
+            loose=loose,
         )
 
     def facets(self, library: Library) -> Facets:
@@ -114,6 +123,7 @@ class SearchRunner(QObject):
         self._hits = Latest(workers.search)
         self._extras = workers.extras
         self._facets = Latest(workers.extras)
+        self._corrected: str | None = None
         self._loaded = 0
         self._more = False
         self._more_pending = False
@@ -132,9 +142,11 @@ class SearchRunner(QObject):
     def settled(self) -> bool:
         return self.answered == self.request
 
-    def all_places(self) -> Job[list[Place]] | None:
+    def all_places(self, loose: bool) -> Job[list[Place]] | None:
         """The job that lists all the results on show, unless they are all loaded."""
-        return self.answered.places if self.answered and self._more else None
+        if not (self.answered and self._more):
+            return None
+        return partial(self.answered.places, loose=loose, corrected=self._corrected)
 
     def ask(self, request: SearchState, typed: bool = False) -> None:
         if request.by_meaning and not self.request.by_meaning:
@@ -179,6 +191,7 @@ class SearchRunner(QObject):
 
         def take(results: Results) -> None:
             self._note_answer(request, offset + len(results.hits), results.more)
+            self._corrected = results.did_you_mean if results.corrected else None
             if not offset and not self._pause.isActive():
                 self._pause.start()
             announce.emit(results)

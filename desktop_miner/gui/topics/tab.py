@@ -45,7 +45,7 @@ class Tab(QWidget):
         self._stack, self._panel = QStackedWidget(), frame()
         self._latest = Latest(context.workers.search)
         self._waiting: Sequence[Place] = ()
-        self.files.selection.all_places = lambda: places_among(self._waiting)
+        self.files.selection.all_places = lambda _loose: places_among(self._waiting)
         self.files.more_wanted.connect(self._fetch)
         self.files.current_changed.connect(
             lambda: self.preview.show_subject(Subject(hit) if (hit := self.files.current) else None)

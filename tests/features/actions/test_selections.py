@@ -136,6 +136,38 @@ def test_a_member_is_saved_or_exported_but_never_changed(shelf):
     assert tree(shelf.root) == before
 
 
+@pytest.mark.parametrize(
+    ("query", "names"),
+    [
+        ("boiler service", {"boiler.txt"}),
+        ("boil* service", {"boiler.txt"}),
+        ('"service" boiler', {"boiler.txt"}),
+        ("(boiler service) OR walrus", {"boiler.txt"}),
+        ("boiler OR diary", {"boiler.txt", "diary.txt"}),
+        ("boiler invoices march 2024", {"boiler.txt"}),
+        ("boiler narwhal", set()),
+        ("bioler", set()),
+    ],
+)
+def test_a_query_is_acted_on_without_its_loose_matches(shelf, query, names):
+    bill = "Warm Homes Ltd\n\nInvoice\nDate: 05.03.2024, 5 March 2024\n\nBoiler service\nTotal due £80.00\n"
+    shelf.fill({"boiler.txt": bill, "diary.txt": "My private thoughts after the funeral service."})
+    status, _, message = shelf.run("export", query, "--to", out := shelf.base / "out.zip")
+    assert set(zipped(out)) == names if names else (status, "nothing to export" in message) == (1, True)
+    assert len(shelf.library.search.places(query, ranker="lsi" if "march" not in query else "best")) == len(names)
+    assert json.loads(shelf.run("stats", "--query", query, "--json")[1])["files"] == len(names)
+    assert len(shelf.library.search.places(query, loose=True)) == shelf.library.search.find(query).total
+
+
+def test_totals_are_sorted_within_their_currency(shelf):
+    totals = ["£90.00", "£12.50", "£1.25", "€300.00", "€3.00", "JPY 5000"]
+    paper = "Harbour Hardware Ltd\n\nReceipt\nDate: 5 March 2024\n\nPaint\nTotal paid {}\n"
+    shelf.fill({f"{at}.txt": paper.format(total) for at, total in enumerate(totals)} | {"6.txt": "Buy paint."})
+    for reverse, order in ((False, "0123456"), (True, "2104356")):
+        hits = shelf.library.search.find("paint", sort="total", reverse=reverse).hits
+        assert "".join(hit.name[0] for hit in hits) == order
+
+
 def test_a_list_has_the_facts_and_no_formula(shelf):
     paper = "Harbour Hardware Ltd\n\nReceipt\nDate: 5 March 2024\n\nPaint\nTotal paid {}\n"
     shelf.fill({"=a.txt": paper.format("£12.50"), "b.txt": paper.format("£1.25"), "c.txt": paper.format("€3.00")})
