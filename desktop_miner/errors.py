@@ -2,6 +2,8 @@
 
 from typing import get_args
 
+NO_FOLDER = "No folder is indexed yet. Add one with: desktop-miner index FOLDER"
+
 
 class MinerError(Exception):
     """Something could not be done. The message names the cause and, where there is one, the way out."""

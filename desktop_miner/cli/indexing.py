@@ -8,6 +8,7 @@ import typer
 
 from desktop_miner.cli.options import Json, Under, open_library
 from desktop_miner.cli.output import PHASES, counted, print_json, progress_bar, say, show, show_table
+from desktop_miner.errors import NO_FOLDER
 from desktop_miner.model import Activity, State
 
 if TYPE_CHECKING:
@@ -97,7 +98,7 @@ def status(
         print_json({**vars(now), "watcher": activity})
         return
     if not now.folders:
-        show("No folder is indexed yet. Add one with: desktop-miner index FOLDER")
+        show(NO_FOLDER)
         show("Or add your usual folders and your mail with: desktop-miner index --suggested")
         return
     show_table(["Folder", "Files", ""], [(one.path, one.files, "" if one.online else "offline") for one in now.folders])

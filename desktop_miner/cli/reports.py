@@ -8,7 +8,7 @@ import typer
 
 from desktop_miner.cli.options import Json, Under, open_library
 from desktop_miner.cli.output import console, plain, print_json, progress_bar, say, show
-from desktop_miner.errors import QueryError
+from desktop_miner.errors import NO_FOLDER, QueryError
 from desktop_miner.features.reports import tables
 from desktop_miner.system.files import absolute
 from desktop_miner.values import phrases
@@ -61,7 +61,7 @@ def stats(
         selection = _cluster(library, selection, cluster, k) if cluster else selection
         report = library.reports.stats(selection, limit=limit, spending=not SPENDING_PARTS.keys().isdisjoint(parts))
         if not library.folders.paths():
-            say("No folder is indexed yet. Add one with: desktop-miner index FOLDER")
+            say(NO_FOLDER)
     if export:
         from desktop_miner.gui.reports.export import export as write
 
@@ -165,7 +165,7 @@ def duplicates(
         raise QueryError("--similarity goes with --near.")
     with open_library() as library, progress_bar() as progress:
         if not library.folders.paths():
-            say("No folder is indexed yet. Add one with: desktop-miner index FOLDER")
+            say(NO_FOLDER)
         groups = library.reports.duplicates(
             Selection(str(under) if under else None, query),
             near=near,

@@ -1,6 +1,5 @@
 """Choosing the documents, words and dates that the mining features work on."""
 
-import os
 import re
 from datetime import date
 from typing import TYPE_CHECKING
@@ -15,7 +14,7 @@ from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.text import tagging
 from desktop_miner.engine.text.languages import ENGLISH, LANGUAGES
 from desktop_miner.engine.workspace import Workspace
-from desktop_miner.errors import MinerError
+from desktop_miner.errors import NO_FOLDER, MinerError
 
 if TYPE_CHECKING:
     from desktop_miner.engine.store.table import Table
@@ -31,19 +30,13 @@ _FIRST_DAY, _LAST_DAY = np.datetime64("1000-01-01", "s"), np.datetime64("3000-01
 
 def require_index(space: Workspace) -> None:
     if not space.home.index.exists():
-        raise MinerError("No folder is indexed yet. Add one with: desktop-miner index FOLDER")
-
-
-def require_folder(index: Index, folder: str | None) -> None:
-    """A folder on an offline drive passes, since its files are indexed."""
-    if folder and not (os.path.isdir(folder) or index.catalog.has_files(folder)):
-        raise MinerError(f"There is no folder {folder}.")
+        raise MinerError(NO_FOLDER)
 
 
 def within(index: Index, folder: str | None) -> Array:
     """A mask of the documents with text, in a folder or in the library."""
     matrix = index.snapshots.matrix()
-    require_folder(index, folder)
+    folders.require_folder(index, folder)
     has_text: Array = matrix["length"] > 0
     return has_text & folders.under(index, matrix, folder) if folder else has_text
 

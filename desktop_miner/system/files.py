@@ -5,6 +5,7 @@ import re
 import stat
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote_to_bytes
@@ -19,6 +20,7 @@ _MACOS_DATALESS = 0x40000000
 _STUB = re.compile(r"\.(.+)\.icloud|(.+)\.(?:nextcloud|owncloud)", re.DOTALL)
 _SILENT_FILE_SYSTEMS = ("nfs", "cifs", "smb", "afp", "webdav", "davfs", "9p", "vboxsf", "virtiofs", "fuse.", "afs")
 _REPLACE_TRIES = 50
+_PIECE = 1 << 18
 _SHARE_ALL = 0x1 | 0x2 | 0x4  # FILE_SHARE_READ, _WRITE, _DELETE
 
 STUB_ENDINGS = (".icloud", ".nextcloud", ".owncloud")
@@ -107,6 +109,19 @@ def open_to_read(path: str) -> int:
         handle = _winapi.CreateFile(long_form(path), _winapi.GENERIC_READ, _SHARE_ALL, 0, _winapi.OPEN_EXISTING, 0, 0)
         return msvcrt.open_osfhandle(handle, os.O_RDONLY | os.O_NOINHERIT)
     return os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+
+
+def same_content(one: str, other: str, tick: Callable[[], object] = lambda: None) -> bool:
+    """Whether both are ordinary files with the same bytes. Not filecmp, which remembers answers by size and time."""
+    status, twin = os.lstat(one), os.lstat(other)
+    if not (stat.S_ISREG(status.st_mode) and stat.S_ISREG(twin.st_mode) and status.st_size == twin.st_size):
+        return False
+    with open(open_to_read(one), "rb") as first, open(open_to_read(other), "rb") as second:
+        while (piece := first.read(_PIECE)) == second.read(_PIECE):
+            if not piece:
+                return True
+            tick()
+    return False
 
 
 def list_folder(path: str) -> dict[str, os.stat_result | OSError]:

@@ -8,7 +8,14 @@ from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.text.characters import legible, unaccent
+from desktop_miner.errors import MinerError
 from desktop_miner.system.files import absolute
+
+
+def require_folder(index: Index, folder: str | None) -> None:
+    """A folder on an offline drive passes, since its files are indexed."""
+    if folder and not (os.path.isdir(folder) or index.catalog.has_files(index.catalog.as_indexed(folder))):
+        raise MinerError(f"There is no folder {folder}.")
 
 
 def in_folders(matrix: Matrix, folders: Array | list[int]) -> Array:

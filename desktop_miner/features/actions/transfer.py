@@ -5,7 +5,6 @@ Only a change of case, on a drive that ignores case, passes through a third name
 """
 
 import errno
-import filecmp
 import hashlib
 import os
 import shutil
@@ -130,8 +129,7 @@ def same_bytes(one: str, other: str) -> bool:
     try:
         if os.path.islink(one) or os.path.islink(other):
             return os.readlink(one) == os.readlink(other)
-        filecmp.clear_cache()
-        return filecmp.cmp(one, other, shallow=False)
+        return files.same_content(one, other)
     except OSError:
         return False
 

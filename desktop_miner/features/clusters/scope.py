@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from desktop_miner.engine import corpus
 from desktop_miner.engine.meaning.embedding_index import EmbeddingIndex
 from desktop_miner.engine.store import clusters as store
 from desktop_miner.engine.store import folder_masks as folders
@@ -56,11 +55,8 @@ def gather(index: Index, embeddings: EmbeddingIndex | None, scope: Scope, recipe
     searcher = Searcher(index)
     matrix, chosen, unknown = searcher.matrix, searcher.matrix.live.copy(), []
     if scope.under:
-        corpus.require_folder(index, scope.under)
-        known = index.catalog.folders(scope.under)
-        chosen &= folders.in_folders(
-            matrix, [key for at, key in known.items() if scope.subfolders or at == scope.under]
-        )
+        folders.require_folder(index, scope.under)
+        chosen &= (folders.under if scope.subfolders else folders.directly_in)(index, matrix, scope.under)
     if scope.query is not None:
         request = Request(scope.query, under=scope.under, typing=scope.typing)
         chosen &= _mask(searcher.best(request, scope.limit), matrix.size) if scope.limit else searcher.matching(request)

@@ -146,7 +146,7 @@ def _files(
         sensitive_pass.catch_up(space, report)
     with space.reading() as index:
         matrix = index.snapshots.matrix()
-        corpus.require_folder(index, under)
+        folders.require_folder(index, under)
         scope = folders.under(index, matrix, under) if under else matrix.live
         if path is not None:
             scope = matrix["file"] == (file.id if (file := index.catalog.file(path)) else -1)

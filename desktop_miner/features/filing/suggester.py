@@ -12,7 +12,7 @@ from desktop_miner.engine.store.catalog import OwnDocument
 from desktop_miner.engine.store.records import stamp_of
 from desktop_miner.engine.store.user_filing import Journal
 from desktop_miner.engine.workspace import Workspace
-from desktop_miner.errors import MinerError
+from desktop_miner.errors import NO_FOLDER, MinerError
 from desktop_miner.features.actions import api as actions
 from desktop_miner.features.actions.api import Listing, Report
 from desktop_miner.features.facts import api as facts
@@ -78,7 +78,7 @@ class Suggester:
         """The test for any folder, and the indexed folders that pass it, by id."""
         settings = self._space.settings.load()
         if not settings.folders:
-            raise MinerError("No folder is indexed yet. Add one with: desktop-miner index FOLDER")
+            raise MinerError(NO_FOLDER)
         if time.monotonic() > self._looked + _LOOK_AGAIN:
             self._managed, self._looked = cache(why_managed), time.monotonic()
         with self._space.reading() as index:

@@ -15,7 +15,7 @@ from desktop_miner.engine.store.catalog import FileRecord, Obstacle
 from desktop_miner.engine.store.records import UNFINISHED, stamp_of
 from desktop_miner.engine.text.languages import LANGUAGES
 from desktop_miner.engine.workspace import Workspace
-from desktop_miner.errors import DamagedIndexError, MinerError
+from desktop_miner.errors import NO_FOLDER, DamagedIndexError, MinerError
 from desktop_miner.features.folders.api import Folders, follow_links
 from desktop_miner.model import Changes, FileStatus, Finding, FolderStatus, OcrStatus, Progress, State, Status
 from desktop_miner.reasons import Reason, because, code_of, worded
@@ -52,7 +52,7 @@ class Indexing:
         """
         Folders(self._space).add(*folders)
         if not self._space.settings.load().folders and not self._space.home.index.exists():
-            raise MinerError("No folder is indexed yet. Name one: desktop-miner index FOLDER")
+            raise MinerError(NO_FOLDER)
         with self._space.apart() as space:
             return update(space, progress or (lambda _: None), ocr, meaning)
 

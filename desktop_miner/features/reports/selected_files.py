@@ -1,7 +1,5 @@
 """The files of a `Selection`, as a mask over the documents and as a search query."""
 
-import os
-
 import numpy as np
 
 from desktop_miner.engine.store import folder_masks as folders
@@ -9,7 +7,7 @@ from desktop_miner.engine.store import subsets
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.workspace import Workspace
-from desktop_miner.errors import MinerError, QueryError
+from desktop_miner.errors import QueryError
 from desktop_miner.features.reports.breakdowns import path_filter
 from desktop_miner.features.search.api import Request, Searcher, listed
 from desktop_miner.system.files import absolute
@@ -34,8 +32,7 @@ def document_mask(space: Workspace, index: Index, selection: Selection) -> Array
     mask = matrix.live
     if selection.under:
         under = absolute(selection.under)
-        if not (os.path.isdir(under) or index.catalog.has_files(under)):
-            raise MinerError(f"There is no folder {under}.")
+        folders.require_folder(index, under)
         mask = mask & folders.under(index, matrix, under)
     if selection.query.strip() and (how := selection.search):
         request = Request(selection.query, ranker=how.ranker, typing=how.typing, as_text=how.as_text)

@@ -9,10 +9,8 @@ from desktop_miner.engine.store.records import stamp_of
 from desktop_miner.errors import MinerError
 from desktop_miner.features.reports.duplicate_groups import backups
 from desktop_miner.system.aliases import is_one_entry
-from desktop_miner.system.files import absolute, is_placeholder, open_to_read
+from desktop_miner.system.files import absolute, is_placeholder, open_to_read, same_content
 from desktop_miner.values.reports import Copy, Duplicates
-
-_PIECE = 1 << 18
 
 
 def survivor_of(
@@ -30,7 +28,7 @@ def survivor_of(
         if survivor is None or _is_one_file(before, survivor) or is_one_entry(copy.path, other.path):
             continue
         try:
-            if group.identical and not _same_bytes(copy.path, other.path, tick):
+            if group.identical and not same_content(copy.path, other.path, tick):
                 reason = "Its content is no longer the same as that of the copy that would stay."
                 continue
             os.close(open_to_read(other.path))
@@ -62,13 +60,3 @@ def _state(status: os.stat_result | None) -> tuple[int, ...] | None:
 def _is_one_file(one: os.stat_result, other: os.stat_result) -> bool:
     """Two paths may lead to one file, by a link or through a share that is mounted twice, as two devices."""
     return _state(one) == _state(other) or (bool(one.st_ino) and os.path.samestat(one, other))
-
-
-def _same_bytes(one: str, other: str, tick: Callable[[], object]) -> bool:
-    # Not filecmp, which remembers its answers by size and time.
-    with open(open_to_read(one), "rb") as first, open(open_to_read(other), "rb") as second:
-        while (piece := first.read(_PIECE)) == second.read(_PIECE):
-            if not piece:
-                return True
-            tick()
-    return False

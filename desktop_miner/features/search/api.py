@@ -21,7 +21,7 @@ from desktop_miner.engine.text.marking import Marker
 from desktop_miner.engine.text.tokens import query_words
 from desktop_miner.engine.vectors import likeness
 from desktop_miner.engine.workspace import Workspace
-from desktop_miner.errors import MinerError, RestoredError
+from desktop_miner.errors import NO_FOLDER, MinerError, RestoredError
 from desktop_miner.features.search import facets, preview, related, word_suggestions
 from desktop_miner.features.search.filters import period
 from desktop_miner.features.search.hits import MOST_COPIES, all_places, first_matches, page_of_hits
@@ -123,7 +123,7 @@ class Search:
 
     def _find(self, request: Request, meaning: bool) -> Results:
         with self._searcher() as searcher:
-            _require_folder(searcher.index, request.under)
+            folder_masks.require_folder(searcher.index, request.under)
             return searcher.find(request, self._opened(searcher), self._meaning.for_query(request) if meaning else None)
 
     def _opened(self, searcher: "Searcher") -> list[int]:
@@ -157,7 +157,7 @@ class Search:
             all_words=not loose,
         )
         with self._searcher() as searcher:
-            _require_folder(searcher.index, request.under)
+            folder_masks.require_folder(searcher.index, request.under)
             return searcher.places(request, self._opened(searcher), self._meaning.for_query(request) if loose else None)
 
     def find_all(
@@ -269,7 +269,7 @@ class Search:
     @contextmanager
     def _searcher(self) -> Iterator["Searcher"]:
         if not self._space.settings.load().folders and not self._space.home.index.exists():
-            raise MinerError("No folder is indexed yet. Add one with: desktop-miner index FOLDER")
+            raise MinerError(NO_FOLDER)
         with self._space.reading() as index:
             yield Searcher(index)
 
@@ -448,12 +448,6 @@ def rule_matches(index: Index, rule: str) -> Array:
     matrix = index.snapshots.matrix()
     key = "rule", rule, "tag:" in rule.lower() and index.tagged.version()
     return matrix.derived(key, lambda: Matcher(Scorer(index, matrix, "strict")).match(parse_rule(rule)).mask)
-
-
-def _require_folder(index: Index, folder: str | None) -> None:
-    under = folder and index.catalog.as_indexed(folder)
-    if under and not (os.path.isdir(under) or index.catalog.has_files(under)):
-        raise MinerError(f"There is no folder {folder}.")
 
 
 def _folder(under: str | Path | None) -> str | None:

@@ -13,6 +13,7 @@ from desktop_miner.engine.store.localities import localities, taken_in
 from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.features.search import filters
+from desktop_miner.features.search.parser import quote
 from desktop_miner.model import Facet, Facets
 from desktop_miner.values.facts import TYPES
 from desktop_miner.values.folders import folder_filter
@@ -32,7 +33,7 @@ def facets(index: Index, matrix: Matrix, mask: Array) -> Facets:
     folders = _folders(index.catalog, matrix["folder"][matches])
     facts = index.facts.columns()
     senders = [
-        Facet(facts.issuers[key], count, f"issuer:{_quoted(facts.issuers[key])}")
+        Facet(facts.issuers[key], count, f"issuer:{quote(facts.issuers[key])}")
         for key, count in _commonest(facts["issuer"][matches])
     ]
     types = [
@@ -47,10 +48,6 @@ def _commonest(codes: Array) -> list[tuple[int, int]]:
     """Codes with their counts. 0 stands for unknown, and is left out."""
     counts = np.bincount(codes[codes > 0])
     return [(code, int(counts[code])) for code in np.argsort(-counts, kind="stable")[:_MOST].tolist() if counts[code]]
-
-
-def _quoted(value: str) -> str:
-    return '"{}"'.format(value.replace('"', '""'))
 
 
 def _places(index: Index, matrix: Matrix, mask: Array) -> list[Facet]:

@@ -90,6 +90,11 @@ def _is_quoted(value: str) -> bool:
     return re.fullmatch(f'"(?:[^"]|"")*"|{QUOTED}', value) is not None
 
 
+def quote(value: str) -> str:
+    """As a filter's value."""
+    return value if value.isalnum() else '"{}"'.format(value.replace('"', '""'))
+
+
 def unquote(value: str) -> str:
     return value[1:-1].replace('""', '"') if _is_quoted(value) else value
 

@@ -17,6 +17,7 @@ from desktop_miner.engine.text.dates import Period, parse_period
 from desktop_miner.engine.text.time_words import Months, may_name_a_time, read_time
 from desktop_miner.engine.text.word_lists import word_list
 from desktop_miner.features.search.fact_filters import from_issuer
+from desktop_miner.features.search.parser import quote
 from desktop_miner.features.search.query import Clauses, PlainWord
 from desktop_miner.model import Understood
 from desktop_miner.values.phrases import type_name
@@ -123,15 +124,15 @@ def _reading(
     if kind := _kind(words):
         return Reading(phrase, kind, typed.capitalize())
     if place := places.get(" ".join(words)):
-        return Reading(phrase, f"place:{_quoted(place)}", f"Taken in {place}")
+        return Reading(phrase, f"place:{quote(place)}", f"Taken in {place}")
     if words[0] in _FROM and len(phrase) > 1 and " ".join(words[1:]) not in places:
         sender = _typed(phrase[1:])
         if _is_sender(index, issuers, words[1:]):
-            return Reading(phrase, f"from:{_quoted(sender)}", f"From {sender}")
+            return Reading(phrase, f"from:{quote(sender)}", f"From {sender}")
     if type := type_named(typed):
         return Reading(phrase, f"type:{type}", type_name(type), also_subject=True)
     if _is_issuer(index, matrix, issuers, words):
-        return Reading(phrase, f"from:{_quoted(typed)}", f"From {typed}", also_subject=True)
+        return Reading(phrase, f"from:{quote(typed)}", f"From {typed}", also_subject=True)
     return None
 
 
@@ -223,7 +224,3 @@ def _folded(text: str) -> str:
 
 def _typed(nodes: Sequence[PlainWord]) -> str:
     return " ".join(node.bare for node in nodes)
-
-
-def _quoted(value: str) -> str:
-    return value if value.isalnum() else '"{}"'.format(" ".join(value.replace('"', " ").split()))
