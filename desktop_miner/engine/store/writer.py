@@ -27,7 +27,7 @@ from desktop_miner.engine.store.records import (
     WordCounts,
     field_of,
 )
-from desktop_miner.engine.store.text_segment import IdClaims
+from desktop_miner.engine.store.text_segment import IdClaims, TextSegment
 from desktop_miner.engine.store.vocabulary import Vocabulary
 from desktop_miner.model import State
 from desktop_miner.reasons import because
@@ -266,9 +266,8 @@ class Writer:
         if not all(kept):
             counted = counted.chosen(np.array(kept))
             self._count_dropped(1)
-        if segment and all(kept) and vectors.were_never_used(self._database, segment.ids):
+        if segment and all(kept) and self._import(segment):
             ids = list(segment.ids)
-            text_segment.add(self._database, segment)
         else:
             ids = self._new_ids(sum(kept), claims)
             texts = zip(ids, compress(batch.text_words, kept), strict=True)
@@ -290,6 +289,10 @@ class Writer:
         for key, later in zip(ids, compress(batch.later_parts, kept), strict=True):
             for number, part in enumerate(later.load() if later else (), 1):
                 self.store_part(key, number, part)
+
+    def _import(self, segment: TextSegment) -> bool:
+        database = self._database
+        return vectors.were_never_used(database, segment.ids) and text_segment.add(database.connection, segment)
 
     def _new_ids(self, number: int, claims: IdClaims | None) -> list[int]:
         """Rising ids, those of dropped documents first."""

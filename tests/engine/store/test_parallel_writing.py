@@ -117,6 +117,30 @@ def test_this_sqlite_makes_segments_of_the_known_format():
     assert text_segment.build(range(1, 2), [b""]) is None
 
 
+@pytest.mark.parametrize(("name", "value"), [("_VERSION", 3), ("_FORMAT", b"?"), ("_PAGE_BITS", 36), ("_TOTALS", 2)])
+def test_no_segment_is_built_if_this_sqlite_differs_from_what_is_expected(monkeypatch, name, value):
+    monkeypatch.setattr(text_segment, name, value)
+    monkeypatch.setattr(text_segment, "can_import", text_segment.can_import.__wrapped__)
+    assert text_segment.build(range(1, 3), [b"heron", b"osprey"]) is None
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "UPDATE text_index_config SET v = 5 WHERE k = 'version'",
+        "UPDATE text_index_data SET block = unhex(hex(block) || '07') WHERE id = 10",
+    ],
+)
+def test_a_segment_is_passed_over_if_the_index_has_a_later_format(store, change):
+    store.put(store.batch({"a.txt": "heron flies"}))
+    batch = store.batch({"b.txt": "osprey dives"})
+    with store.index.writing():
+        store.index.database.run(change)
+        assert not text_segment.add(store.index.database.connection, batch.segment)
+    store.put(batch)
+    store.check("heron flies", "osprey dives")
+
+
 def test_short_words_of_two_languages_keep_their_own_terms(store):
     words = [a + b + c for a in "qxz" for b in "bcdfg" for c in "bcdfghjk"]
     german = "der die das und nicht ist " * 5
