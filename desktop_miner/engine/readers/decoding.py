@@ -104,7 +104,7 @@ def read_text(source: Source, document: Document) -> str:
 
 def read_in_pieces(source: Source, document: Document, convert: Callable[[str], str] = str) -> None:
     """Give the document its text a few megabytes at a time, each piece as `convert` makes it."""
-    pieces = map(convert, _pieces(source, document))
+    pieces = map(convert, text_pieces(source, document))
     document.pages, document.rest = [next(pieces, "")], map(clean, pieces)
 
 
@@ -115,7 +115,7 @@ def peek(source: Source, size: int) -> str:
     return decode(head)
 
 
-def _pieces(source: Source, document: Document) -> Iterator[str]:
+def text_pieces(source: Source, document: Document) -> Iterator[str]:
     """As `read_text`. Pieces end between words."""
     is_cut, left = _mark_if_cut(source, document), ""
     for piece in _decoded_pieces(source):

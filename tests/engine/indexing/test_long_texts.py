@@ -108,6 +108,27 @@ def test_large_data_is_read_in_pieces_without_its_syntax(monkeypatch, name, star
     assert words("".join([*document.pages, *document.rest]))[-900:] == ["note", "café", "42"] * 300
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<p>Caf&eacute; <b>Gr</b>öße</p>" * 300,
+        "<TABLE>" + "<TR><TD>rent</TD><TD>4.50</TD></TR>" * 300 + "</TABLE><p>end",
+        "<pre>" + "one\ntwo<br>" * 500 + "</pre>" + "<p>one\ntwo" * 500,
+        ("<p>shown<script>" + "write('<p>hidden') ;" * 200 + "</script><!-- " + "<div> gone " * 300 + "-->") * 3,
+        '<script src="a.js"/>' + "<li>one two" * 500,
+        "no tag at all " * 1000,
+    ],
+    ids=["prose", "table", "pre", "script", "xhtml", "no tags"],
+)
+def test_a_long_web_page_gives_the_same_text_in_parts(monkeypatch, body):
+    monkeypatch.setattr(limits, "TEXT_PIECE_BYTES", 1024)
+    page = f"<html><head><title>Accounts</title></head><body>{body}".encode()
+    whole, cut = (next(readers.read(io.BytesIO(page), "a.html", readers.Options(in_pieces=way))) for way in (0, 1))
+    pieces = [*cut.pages, *cut.rest]
+    assert "".join(pieces).strip() == whole.pages[0] and cut.title == "Accounts"
+    assert len(pieces) > 1 or "<" not in body
+
+
 @seed(1)
 @settings(max_examples=30, deadline=None)
 @given(st.lists(st.integers(0, 20_000), max_size=6))
