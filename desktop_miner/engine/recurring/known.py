@@ -67,6 +67,10 @@ class Recurring:
             found = self._remembered[text] = self.spans(text)
         return found
 
+    def mentions_user(self, text: str) -> bool:
+        """Whether the text may have the user's own name or address. It is much quicker than `spans`."""
+        return self._anchors is not None and self._anchors.search(text) is not None
+
     def without(self, text: str, *, in_sentences: bool = True) -> str:
         """The text with a blank line for each recurring part; or all of it, if hardly anything else is there.
 

@@ -1,38 +1,46 @@
 """Finds many short strings in one pass over a text."""
 
-import re
+from collections import defaultdict
 from collections.abc import Iterable
 
+import numpy as np
+from numpy.typing import NDArray
+
+_LETTERS = bytes(code if chr(code).isalpha() and code < 128 else 32 for code in range(256)).lower()
 _COMMONEST_FIRST = b" etaoinsrhldcumfgpywbvkxjqz"
+_PIECE = 1 << 16
+"""A long text is hashed in pieces of this size, which stay in the processor's cache."""
 
 
 class Cues:
-    """A pattern stops only at each cue's rarest letter, which is several times as fast as a search for each cue."""
+    """A cue has at least four small ASCII letters or spaces. A space stands for any other character, or a text's end.
+
+    Every four bytes of a text are hashed at once, and only those that may be a cue's rarest four are looked at.
+    """
 
     def __init__(self, cues: Iterable[bytes]) -> None:
-        self._by_letter: dict[int, list[tuple[bytes, int]]] = {}
+        self._by_four: dict[bytes, list[tuple[bytes, int]]] = defaultdict(list)
         for cue in dict.fromkeys(cues):
-            rarity = [_COMMONEST_FIRST.find(letter) % (len(_COMMONEST_FIRST) + 1) for letter in cue]
-            offset = rarity.index(max(rarity))
-            self._by_letter.setdefault(cue[offset], []).append((cue, offset))
-        branches = (
-            b"%b(?:%b)" % (re.escape(bytes([letter])), b"|".join(_rest(cue, offset) for cue, offset in listed))
-            for letter, listed in self._by_letter.items()
-        )
-        self._search = re.compile(b"|".join(branches)).search
+            rarity = list(map(_COMMONEST_FIRST.index, cue))
+            offset = max(range(len(cue) - 3), key=lambda at: sum(rarity[at : at + 4]))
+            self._by_four[cue[offset : offset + 4]].append((cue, offset))
+        self._is_wanted = np.zeros(1 << 16, bool)
+        self._is_wanted[_hashes(b"".join(self._by_four))[::4]] = True
 
     def places(self, text: bytes) -> dict[bytes, list[int]]:
-        """Where each cue starts, in order, for those that the text has. They may overlap."""
+        """Where each cue's first letter stands, in order, for those that the text has. They may overlap."""
         found: dict[bytes, list[int]] = {}
-        at = -1
-        while match := self._search(text, at + 1):
-            at = match.start()
-            for cue, offset in self._by_letter[text[at]]:
-                if offset <= at and text.startswith(cue, at - offset):
-                    found.setdefault(cue, []).append(at - offset)
+        letters = b" %b " % text.translate(_LETTERS)
+        for start in range(0, len(letters) - 3, _PIECE):
+            for at in self._is_wanted.take(_hashes(letters[start : start + _PIECE + 3])).nonzero()[0].tolist():
+                at += start
+                for cue, offset in self._by_four.get(letters[at : at + 4], ()):
+                    if offset <= at and letters.startswith(cue, at - offset):
+                        found.setdefault(cue, []).append(at - offset - (cue[0] != 32))
         return found
 
 
-def _rest(cue: bytes, offset: int) -> bytes:
-    """The pattern for a cue once the letter at `offset` has matched."""
-    return re.escape(cue[offset + 1 :]) + (b"(?<=%b)" % re.escape(cue) if offset else b"")
+def _hashes(text: bytes) -> NDArray[np.uint32]:
+    """Sixteen bits for the four bytes at each place (Knuth's multiplicative hash)."""
+    fours = np.ndarray(len(text) - 3, "<u4", text, strides=1) * np.uint32(2_654_435_761)
+    return np.right_shift(fours, np.uint32(16), out=fours)

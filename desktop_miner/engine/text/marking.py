@@ -1,8 +1,10 @@
 """Locates analysed words and phrases in the original text, for highlighting."""
 
 import re
+import sys
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
 from os.path import commonprefix
 
 from desktop_miner.engine.text.characters import PLUS_PLUS, SHARP, UNSPACED, beyond_ascii, fold, fold_character
@@ -16,7 +18,9 @@ class FoldedText:
     def __init__(self, text: str) -> None:
         self._original = text
         self.text = f" {fold(text)} "
-        self.all_spaced = not has_unspaced(self.text)
+        self.is_ascii = text.isascii() and self.text.isascii()
+        """Then each character has its place in the original, plus one."""
+        self.all_spaced = self.is_ascii or not has_unspaced(self.text)
         self._shifts: tuple[list[int], list[int]] | None = None
 
     def original(self, start: int, end: int) -> Span:
@@ -56,24 +60,34 @@ class Words:
             groups.setdefault(form[:2], []).append(form)
         # A word's forms share their start, so one pass of str.find serves them all.
         self._starts = [(commonprefix(group), is_unspaced(group[0])) for group in groups.values()]
+        self._needles = [" " + start for start, unspaced in self._starts if not unspaced]
 
-    def find(self, folded: FoldedText) -> Iterator[Span]:
-        text, plain = folded.text, folded.all_spaced
+    def find(self, folded: FoldedText, most: int = sys.maxsize) -> list[Span]:
+        """At most so many places in the original text."""
+        if not folded.all_spaced:
+            return [folded.original(*span) for span in islice(self._among_unspaced(folded.text), most)]
+        found: list[Span] = []
+        text = folded.text
+        for needle in self._needles:
+            end = 0
+            while (at := text.find(needle, end)) >= 0 and len(found) < most:
+                end = text.find(" ", at + 1)
+                if (word := text[at + 1 : end]) in self.forms or (self.prefix and word.startswith(self.prefix)):
+                    found.append((at, end - 1) if folded.is_ascii else folded.original(at + 1, end))
+        return found
+
+    def _among_unspaced(self, text: str) -> Iterator[Span]:
+        """In a text with Chinese or the like, a word also ends where such a script starts."""
         for start, unspaced in self._starts:
-            needle = " " + start if plain else start
-            at = text.find(needle)
-            while at >= 0:
-                at += plain
-                end = at + len(start) if unspaced else text.find(" ", at)
+            at = -1
+            while (at := text.find(start, at + 1)) >= 0:
                 if unspaced:
-                    yield at, end
-                elif plain or text[at - 1] == " " or is_unspaced(text[at - 1]):
-                    if not plain:
-                        end = next((place for place in range(at, end) if is_unspaced(text[place])), end)
-                    word = text[at:end]
-                    if word in self.forms or (self.prefix and word.startswith(self.prefix)):
+                    yield at, at + len(start)
+                elif text[at - 1] == " " or is_unspaced(text[at - 1]):
+                    end = text.find(" ", at)
+                    end = next((place for place in range(at, end) if is_unspaced(text[place])), end)
+                    if (word := text[at:end]) in self.forms or (self.prefix and word.startswith(self.prefix)):
                         yield at, end
-                at = text.find(needle, at + 1)
 
 
 class Phrase:
@@ -99,10 +113,11 @@ class Phrase:
         self._pattern = re.compile(before + " *".join(letters) + after)
         self._first = tokens[0][0] if is_unspaced(tokens[0]) else tokens[0]
 
-    def find(self, folded: FoldedText) -> Iterator[Span]:
-        text = folded.text
-        at = text.find(self._first)
-        return (match.span() for match in self._pattern.finditer(text, at)) if at >= 0 else iter(())
+    def find(self, folded: FoldedText, most: int = sys.maxsize) -> list[Span]:
+        """At most so many places in the original text."""
+        if (at := folded.text.find(self._first)) < 0:
+            return []
+        return [folded.original(*match.span()) for match in islice(self._pattern.finditer(folded.text, at), most)]
 
 
 Marker = Words | Phrase

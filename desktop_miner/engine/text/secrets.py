@@ -2,7 +2,9 @@
 
 import re
 import sys
-from collections.abc import Collection, Iterator
+from bisect import bisect_right
+from collections.abc import Collection, Iterator, Sequence
+from itertools import accumulate, chain
 
 from desktop_miner.engine.text.cues import Cues
 from desktop_miner.engine.text.secret_numbers import DIGIT_RUN, numbers
@@ -16,53 +18,60 @@ Secret = tuple[int, int, str]
 
 _MARGIN = 200
 _LONGEST_NUMBER = 50
-_CUE_REACH = 40
-"""A cue ends within this many characters of its label's start."""
+_LONGEST_CUE = 20
 # A text's shape has one byte a character: small letters, 0 for any digit, ? for what is not ASCII.
 _SHAPE = bytes(range(256)).lower().translate(bytes.maketrans(b"123456789", b"0" * 9))
-# Patterns are tried only where the shape has a cue. With each cue, how far before it a label may start.
+# Patterns are tried only where the text has a cue. With each cue, how far before it a label may start.
 _LABEL_CUES = {
-    b"pass": (8, 7, 0),
-    b"key": range(17, 2, -1),
+    **dict.fromkeys((b"pass ", b"passw", b"passcode", b"passphrase", b"passe "), (8, 7, 0)),
+    b"key ": range(17, 2, -1),
     b"woord": (5, 3, 4),
     b"phrase": (*range(17, 4, -1), 0),
-    b"schl?ssel": range(18, 2, -1),
+    b"schl ssel": range(18, 2, -1),
     b"sleutel": range(9, 2, -1),
-    b"secret": (7, 5, 0),
-    b"segreto": (7,),
-    b"code": (17, *range(13, 2, -1), 0),
-    b" words": (8, 6, 4),
-    **dict.fromkeys((b"pw", b"pin", b"puk", b"cv", b"mdp", b"token", b"totp", b"kennw", b"geheimz", b"contrase"), (0,)),
-    **dict.fromkeys((b"senha", b"parola d", b"frase ", b"herstelz", b"cl? ", b"clave", b"chiave", b"chave"), (0,)),
-    **dict.fromkeys((b"c?digo", b"codic", b"otp", b"memorable ", b"sicherheitsantw", b"geheim antw"), (0,)),
-    **dict.fromkeys((b"tan:", b"tan ", b"tan-", b"tan\t", b"tans"), (0, 1, 3, 4, 5)),
+    **dict.fromkeys((b"secret ", b"secreto ", b"segreto"), (7, 5, 0)),
+    **dict.fromkeys((b"code ", b"codes "), (17, *range(13, 2, -1), 0)),
+    **dict.fromkeys((b" pw ", b" pwd", b" pin ", b" pinc", b" pinn", b" puk", b" cvv", b" cvc", b" mdp"), (0,)),
+    **dict.fromkeys((b"token ", b"totp", b"kennw", b"geheimz", b"contrase", b"senha", b"parola d", b"frase "), (0,)),
+    **dict.fromkeys((b"herstelz", b"cl  ", b"clave", b"chiave", b"chave", b"c digo", b"codic", b"otp "), (0,)),
+    **dict.fromkeys((b"memorable ", b"sicherheitsantw", b"geheim antw"), (0,)),
+    **dict.fromkeys((b"recovery words", b"seed words", b"backup words"), (0,)),
+    **dict.fromkeys((b"tan ", b"tans "), (0, 1, 3, 4, 5)),
     **dict.fromkeys((b"security answ", b"ponse secr", b"spuesta secr", b"sposta se"), (0, 2)),
 }
 _QUESTION_CUES = (
     *(b"security q", b"secret q", b"sicherheitsfr", b"geheimfr", b"question s", b"question de s", b"pregunta "),
     *(b"domanda ", b"pergunta ", b"geheime vr", b"beveiligingsvr"),
 )
-_COLUMN_CUES = (b"pas", b"kennw", b"contrase", b"senha", b"woord", b"parola d", b"pwd", b"clave", b"pin", b"puk")
-_ID_CUES = (
-    *(b"pass", b"pasaporte", b"paspoort", b"ausweis", b"identit", b"id card", b"national i", b" licen", b"hrerschein"),
-    *(b"rijbewijs", b"conduire", b"cidad", b"fiscale", b"steuer", b"burgers", b"personn", b"rijksreg", b"pesel"),
-    *(b"aadha", b"tax file", b"ssn", b"bsn", b"cpf", b"dni", b"niss", b"nino", b"ni n", b"nhs n", b"sv-n", b"social"),
-    b"versicherungsn",
+_PASSPORT_CUES = (b"passport", b"passeport", b"pasaport", b"passaport", b"paspoort", b"reisepass")
+_COLUMN_CUES = (
+    *(b"passw", b"passcode", b"passphrase", b"pass phrase", b"passe ", b"passes ", b"kennw", b"contrase", b"senha"),
+    *(b"woord", b"parola d", b" pwd", b"clave", b" pin ", b" puk", *_PASSPORT_CUES),
 )
-_ISSUER_CUES = (b"akia", b"gh", b"github_", b"glpat-", b"xox", b"sk_l", b"rk_l", b"sk-", b"aiza", b"eyj")
-_CUES = Cues([*_LABEL_CUES, *_QUESTION_CUES, *_COLUMN_CUES, *_ID_CUES, b"://", b"private key"])
-_HEADING_CUES, _KEY_CUES = Cues(_COLUMN_CUES), Cues(_ISSUER_CUES)
+_ID_CUES = (
+    *(b"passn", b"pass n", b"ausweis", b"identit", b"id card", b"national i", b" licen", b"hrerschein", b"rijbewijs"),
+    *(b"conduire", b"cidad", b"fiscale", b"steuer", b"burgers", b"personn", b"rijksreg", b"pesel", b"aadha", b"social"),
+    *(b"tax file", b" ssn", b" bsn", b" cpf", b" dni", b" niss", b" nino", b" ni n", b" nhs n", b" sv n"),
+    *(b"versicherungsn", *_PASSPORT_CUES),
+)
+_ISSUER_CUES = (
+    *(b" akia", b" ghp ", b" gho ", b" ghs ", b"github pat ", b"glpat ", b" xox", b" sk ", b" rk live ", b" aiza"),
+    b" eyj",
+)
+_PRIVATE_KEY = b"private key"
+_CUES = Cues([*_LABEL_CUES, *_QUESTION_CUES, *_COLUMN_CUES, *_ID_CUES, *_ISSUER_CUES, _PRIVATE_KEY])
+_HEADING_CUES = Cues([*_COLUMN_CUES, _PRIVATE_KEY])
+"""A heading decides what is masked far below it."""
+_USER_IN_ADDRESS = re.compile(rb"://[^ /]{1,300}@")
 _ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 _ODD_HYPHEN = re.compile("[\u2010\u2011]")
-_UNBROKEN = bytes(120 if chr(code).isalnum() or chr(code) in "_-" else 32 for code in range(256))
-_SHORTEST_KEY = b"x" * 20
 
 
 def find(text: str, start: int = 0, end: int = sys.maxsize) -> list[Secret]:
     """In order, and never overlapping. Those that lie wholly outside `start` to `end` may be left out."""
     text, shape = _simplified(text)
     near = DIGIT_RUN.search(shape, max(0, start - _LONGEST_NUMBER), min(end, len(text)) + _LONGEST_NUMBER)
-    found = [*(numbers(text, shape, start, end) if near else ()), *_by_cues(text, shape, end)]
+    found = [*(numbers(text, shape, start, end) if near else ()), *_by_cues(text, shape)]
     if len(found) < 2:
         return found
     apart: list[Secret] = []
@@ -78,28 +87,29 @@ def _simplified(text: str) -> tuple[str, bytes]:
     """The text with plain spaces and hyphens, and its shape. Both have the text's length."""
     if not text.isascii():
         text = _ODD_HYPHEN.sub("-", _ODD_SPACE.sub(" ", text))
-    return text, text.encode("ascii", "replace").translate(_SHAPE)
+    return text, _shape(text)
+
+
+def _shape(text: str) -> bytes:
+    return text.encode("ascii", "replace").translate(_SHAPE)
 
 
 def _places(found: dict[bytes, list[int]], cues: Collection[bytes]) -> list[int]:
     return sorted(at for cue, places in found.items() if cue in cues for at in places) if found else []
 
 
-def _by_cues(text: str, shape: bytes, end: int) -> Iterator[Secret]:
+def _by_cues(text: str, shape: bytes) -> Iterator[Secret]:
     """Each module is imported only once a cue calls for it, since its patterns take milliseconds to compile."""
-    # A secret follows its label. Only a private key is also known by the line after it.
-    found = _CUES.places(shape if b"private key" in shape else shape[: end + _CUE_REACH])
-    prefixes = _places(_KEY_CUES.places(shape), _ISSUER_CUES) if _SHORTEST_KEY in shape.translate(_UNBROKEN) else []
-    if not (found or prefixes):
+    found, addresses = _CUES.places(shape), [match.start() for match in _USER_IN_ADDRESS.finditer(shape)]
+    if not (found or addresses):
         return
     labels = [
-        [at - lead for lead in leads if lead <= at]
-        for cue, leads in _LABEL_CUES.items()
-        if cue in found
-        for at in found[cue]
+        [at - lead for lead in _LABEL_CUES[cue] if lead <= at]
+        for cue, places in found.items()
+        if cue in _LABEL_CUES
+        for at in places
     ]
-    addresses = found.get(b"://", [])
-    questions = _places(found, _QUESTION_CUES)
+    questions, prefixes = _places(found, _QUESTION_CUES), _places(found, _ISSUER_CUES)
     if labels or addresses or prefixes or questions:
         from desktop_miner.engine.text import credentials
 
@@ -107,7 +117,7 @@ def _by_cues(text: str, shape: bytes, end: int) -> Iterator[Secret]:
         yield from credentials.answers(text, questions)
         yield from credentials.in_addresses(text, addresses)
         yield from credentials.issued(text, prefixes)
-        yield from credentials.private_keys(text, found.get(b"private key", []))
+        yield from credentials.private_keys(text, found.get(_PRIVATE_KEY, []))
     if columns := _places(found, _COLUMN_CUES):
         from desktop_miner.engine.text import secret_tables
 
@@ -136,6 +146,23 @@ def _masked(text: str, found: list[Secret]) -> str:
         pieces += [text[done:start], re.sub(r"\S", MASK, text[start:end])]
         done = end
     return "".join(pieces) + text[done:] if done else text
+
+
+def mask_parts(parts: Sequence[tuple[str, int, int, str]]) -> list[str]:
+    """`mask_part` of each text, start, end and head. Most have no sign of a secret, which one pass over all shows."""
+    near, near_ends = _joined([text[max(0, start - _MARGIN) : end + _MARGIN] for text, start, end, _ in parts])
+    above, above_ends = _joined(
+        [f"{head[: 2 * _MARGIN]} {text[: max(0, start - _MARGIN + _LONGEST_CUE)]}" for text, start, _, head in parts]
+    )
+    signs = [match.start() for pattern in (DIGIT_RUN, _USER_IN_ADDRESS) for match in pattern.finditer(near)]
+    doubtful = {bisect_right(near_ends, at) for at in chain(signs, *_CUES.places(near).values())}
+    doubtful |= {bisect_right(above_ends, at) for at in chain(*_HEADING_CUES.places(above).values())}
+    return [mask_part(*part) if at in doubtful else part[0][part[1] : part[2]] for at, part in enumerate(parts)]
+
+
+def _joined(texts: list[str]) -> tuple[bytes, list[int]]:
+    """The shape of the texts, one a line, and where each line ends."""
+    return _shape("\n".join(texts)), list(accumulate(len(text) + 1 for text in texts))
 
 
 def mask_part(text: str, start: int, end: int, head: str = "") -> str:

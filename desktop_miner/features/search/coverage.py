@@ -63,7 +63,7 @@ def of(scorer: Scorer, passages: Passages, parts: list[Part], ids: Array, others
     passages.fetch(documents)
     for at, document in zip(read, documents, strict=True):
         scorer.checkpoint()
-        present = {passages.markers[mark.marker] for mark in passages.best(document, _PASSAGE_CHARACTERS).marks}
+        present = {passages.markers[place] for _, _, place in passages.best(document, _PASSAGE_CHARACTERS).marks}
         inside = np.array([not present.isdisjoint(part.markers) for part in parts])
         together[at] = max(together[at], loose_weights @ (inside & loose[:, at]))
     return np.asarray(base + trust * (together + apart * (anywhere - together)))

@@ -1,8 +1,7 @@
 """Where in a text the query's words stand together. Ranking and snippets share this work, so a block is read once."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from desktop_miner.engine.store.catalog import DocumentRecord
 from desktop_miner.engine.store.texts import Texts
@@ -13,31 +12,35 @@ _MOST_MARKERS = 24
 _MOST_BLOCKS = 200
 _USUAL_TRIES = 3
 
-
-class Mark(NamedTuple):
-    """A word of the query at `text[start:end]`."""
-
-    start: int
-    end: int
-    marker: int
-    """The place of its marker in the list."""
+Mark = tuple[int, int, int]
+"""Where a word of the query starts and ends in a text, and the place of its marker in the list."""
 
 
-class MarkedBlock(NamedTuple):
+@dataclass(slots=True)
+class MarkedBlock:
     number: int
     start: int
     """Its offset in the whole text."""
     text: str
-    folded: FoldedText
     marks: list[Mark]
-    """In order, and in the offsets of the folded text."""
-
-
-class Passage(NamedTuple):
-    block: MarkedBlock
-    marks: list[Mark]
+    """In order."""
     weight: float
     """Of the different markers in it."""
+
+
+@dataclass(slots=True)
+class Passage:
+    block: MarkedBlock
+    first: int
+    """The place of its first mark among the block's."""
+    length: int
+    weight: float
+    """Of the different markers in it."""
+
+    @property
+    def marks(self) -> list[Mark]:
+        marks = self.block.marks[self.first :]
+        return [mark for mark in marks if mark[0] < marks[0][0] + self.length]
 
 
 def likely_markers(texts: Texts, document: DocumentRecord, markers: Sequence[Marker]) -> list[int]:
@@ -82,7 +85,7 @@ class Passages:
                 break
             if (passage := self._best_in(self._block(document, number), length)).weight > most:
                 best = passage
-        return best or Passage(self._block(document, 0), [], 0)
+        return best or Passage(self._block(document, 0), 0, length, 0)
 
     def _block_ceilings(self, document: DocumentRecord) -> list[float]:
         """For each block, the most that a passage in it can weigh."""
@@ -99,22 +102,23 @@ class Passages:
 
     def _block(self, document: DocumentRecord, number: int) -> MarkedBlock:
         key = (document.id, number)
-        if key not in self._marked:
+        if (block := self._marked.get(key)) is None:
             start, text = self._stored.get(key) or (self.texts.text(*key, 1) if document.blocks else (0, ""))
-            folded = FoldedText(text)
-            marks = [
-                Mark(begin, end, at)
-                for at, marker in enumerate(self.markers)
-                if document.language not in marker.stop_in
-                for begin, end in islice(marker.find(folded), _MOST_MARKS)
-            ]
-            self._marked[key] = MarkedBlock(number, start, text, folded, sorted(marks))
-        return self._marked[key]
+            folded, marks, weight = FoldedText(text), [], 0.0
+            for at, marker in enumerate(self.markers):
+                if document.language not in marker.stop_in and (found := marker.find(folded, _MOST_MARKS)):
+                    marks += [(begin, end, at) for begin, end in found]
+                    weight += self.weights[at]
+            marks.sort()
+            block = self._marked[key] = MarkedBlock(number, start, text, marks, weight)
+        return block
 
     def _best_in(self, block: MarkedBlock, length: int) -> Passage:
         marks, weights = block.marks, self.weights
+        if not marks or weights[marks[0][2]] == block.weight:
+            return Passage(block, 0, length, block.weight)
         inside, weight, end = [0] * len(weights), 0.0, 0
-        most, chosen = 0.0, (0, 0)
+        most, chosen = 0.0, 0
         for first, (start, _, leaving) in enumerate(marks):
             while end < len(marks) and marks[end][0] < start + length:
                 entering = marks[end][2]
@@ -122,9 +126,9 @@ class Passages:
                 inside[entering] += 1
                 end += 1
             if weight > most + 1e-6:
-                most, chosen = weight, (first, end)
-            if end == len(marks):
+                most, chosen = weight, first
+            if end == len(marks) or most > block.weight - 1e-6:
                 break
             inside[leaving] -= 1
             weight -= 0 if inside[leaving] else weights[leaving]
-        return Passage(block, marks[slice(*chosen)], most)
+        return Passage(block, chosen, length, most)

@@ -62,7 +62,7 @@ def preview(texts: Texts, document: DocumentRecord, markers: list[Marker], part:
 
 def _marks(text: str, markers: list[Marker]) -> list[Span]:
     folded = FoldedText(text)
-    return snippets.merged(sorted(folded.original(*span) for marker in markers for span in marker.find(folded)))
+    return snippets.merged(sorted(span for marker in markers for span in marker.find(folded)))
 
 
 def _marked_parts(texts: Texts, document: DocumentRecord, markers: list[Marker]) -> list[int]:
@@ -70,6 +70,6 @@ def _marked_parts(texts: Texts, document: DocumentRecord, markers: list[Marker])
     for number, likely in enumerate(likely_markers(texts, document, markers)):
         if likely and number // _BLOCKS_A_PART not in parts[-1:]:
             folded = FoldedText(texts.text(document.id, number, 1)[1])
-            if any(next(marker.find(folded), None) for marker in markers):
+            if any(marker.find(folded, 1) for marker in markers):
                 parts.append(number // _BLOCKS_A_PART)
     return parts

@@ -1,10 +1,10 @@
 """The passage of a document that best shows why it matched."""
 
 from bisect import bisect_right
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import chain, islice
-from typing import NamedTuple
 
 from desktop_miner.engine.recurring.known import Recurring
 from desktop_miner.engine.store.catalog import DocumentRecord
@@ -33,7 +33,8 @@ _LETTER = 8000
 _CONTROLS = {**dict.fromkeys([*range(32), *range(127, 160)], " "), **dict.fromkeys(map(ord, LINE_HYPHEN + "\u00ad"))}
 
 
-class Snippet(NamedTuple):
+@dataclass(slots=True)
+class Snippet:
     text: str
     marks: list[Span]
     page: int | None
@@ -50,54 +51,64 @@ def snippets(
     """`wanted` is what the query asks for, if it is a question. None opens with `recurring` text that it can avoid,
     and those of `papers`, the ids of bills and letters, also skip it further on."""
     passages.fetch(documents)
-    found = []
+    chosen, parts = [], []
     for document in documents:
         passage = passages.best(document, _LENGTH - _LEAD)
-        block = passage.block
-        is_paper = document.id in papers
-        avoided = _avoided(recurring, passage, bool(wanted) or is_paper) if recurring and not block.number else []
-        focus = _focus(passage, avoided)
-        replies = _answers(passages, passage, document, wanted, avoided) if wanted else []
-        focus = replies[0] if replies else focus
+        block, is_paper = passage.block, document.id in papers
+        focus = block.marks[passage.first][:2] if block.marks else None
+        avoided = _avoided(recurring, document, block, None if wanted or is_paper else focus) if recurring else []
+        if wanted and (replies := _answers(passages, passage, document, wanted, avoided)):
+            focus, stretches = replies[0], _around_answers(block.text, replies, recurring, avoided)
+        elif recurring and avoided:
+            focus = next((mark[:2] for mark in chain(passage.marks, block.marks) if not _inside(mark[0], avoided)), focus)
+            start = recurring.opening(block.text, _start(block.text, focus), focus[0] if focus else None, avoided)
+            stretch = start, _end(block.text, start, focus[1] if focus else start)
+            stretches = _skipping(block, stretch, focus, avoided) if is_paper and focus else [stretch]
+        else:
+            start = _start(block.text, focus)
+            stretches = [(start, _end(block.text, start, focus[1] if focus else start))]
         page = bisect_right(page_starts(document), block.start + focus[0]) if document.pages and focus else None
-        start = _line_of(block.text, focus)[0] if focus and replies else _start(block.text, focus)
-        if recurring and avoided:
-            start = recurring.opening(block.text, start, focus[0] if focus else None, avoided)
-        stretches = [(start, _end(block.text, start, focus[1] if focus else start))]
-        if is_paper and focus and not replies:
-            stretches = _skipping(block, stretches[0], focus, avoided)
-        # Which of two likely answers is meant, only the reader can tell.
-        if other := next((one for one in replies if one[1] <= start or one[0] >= stretches[0][1]), None):
-            stretches = [(start, _end(block.text, start, replies[0][1], _LENGTH // 2)), _line_of(block.text, other)]
+        chosen.append((block, stretches, page))
         # Masking needs the first block: a table of passwords is known by its heading.
         head = passages.texts.text(document.id, 0, 1)[1] if block.number else ""
-        found.append(Snippet(*_joined(block, stretches, head), page, block.number))
-    return found
+        for start, end in stretches:
+            parts.append((block.text, start, end, head))
+    shown = iter(secrets.mask_parts(parts))
+    return [_snippet(block, stretches, shown, page) for block, stretches, page in chosen]
 
 
-def _avoided(recurring: Recurring, passage: Passage, all_of_it: bool) -> list[Span]:
-    """The recurring text of a first block. Finding it is slow, so the lines at the first match are tried first."""
-    text = passage.block.text
-    if passage.marks and not all_of_it:
-        start, end = passage.block.folded.original(*passage.marks[0][:2])
+def _avoided(recurring: Recurring, document: DocumentRecord, block: MarkedBlock, near: Span | None) -> list[Span]:
+    """The recurring text of a first block. Finding it is slow, so it is not sought if there is none `near` a match.
+
+    Only a mail is then tried for small print, such as a signature. Any text may have the user's address.
+    """
+    text = block.text
+    if block.number or (near and near[0] > _LETTER):
+        return []
+    if near and document.kind != "mail":
+        if not recurring.mentions_user(text[max(0, near[0] - _LENGTH) : near[1] + _LEAD]):
+            return []
+    elif near:
+        start, end = near
         first, last = text.rfind("\n", 0, max(0, start - _LEAD)) + 1, text.find("\n", end) % (len(text) + 1)
         # Small print may go on in the next line.
         if text[last + 1 : last + 2].islower():
             last = text.find("\n", last + 1) % (len(text) + 1)
-        lines = text[max(first, start - _LENGTH) : min(last, end + _LENGTH)]
-        if start > _LETTER or not recurring.remembered_spans(lines):
+        if not recurring.remembered_spans(text[max(first, start - _LENGTH) : min(last, end + _LENGTH)]):
             return []
     return recurring.remembered_spans(text[:_LETTER])
 
 
-def _focus(passage: Passage, avoided: list[Span]) -> Span | None:
-    """The passage's first match outside recurring text; else any other outside it; else its first."""
-    block = passage.block
-    for start, end, _ in chain(passage.marks, block.marks):
-        mark = block.folded.original(start, end)
-        if not (avoided and _inside(mark[0], avoided)):
-            return mark
-    return block.folded.original(*passage.marks[0][:2]) if passage.marks else None
+def _around_answers(text: str, replies: list[Span], recurring: Recurring | None, avoided: list[Span]) -> list[Span]:
+    best = replies[0]
+    start = _line_of(text, best)[0]
+    if recurring and avoided:
+        start = recurring.opening(text, start, best[0], avoided)
+    end = _end(text, start, best[1])
+    # Which of two likely answers is meant, only the reader can tell.
+    if other := next((one for one in replies if one[1] <= start or one[0] >= end), None):
+        return [(start, _end(text, start, best[1], _LENGTH // 2)), _line_of(text, other)]
+    return [(start, end)]
 
 
 def _skipping(block: MarkedBlock, stretch: Span, focus: Span, avoided: list[Span]) -> list[Span]:
@@ -107,7 +118,7 @@ def _skipping(block: MarkedBlock, stretch: Span, focus: Span, avoided: list[Span
         if not (focus[1] <= first < end - _LEAD and last - first >= _LEAST_SKIPPED):
             continue
         after = len(text) - len(text[last:].lstrip(" \t\r\n,.;:"))
-        if after < len(text) and not any(first <= block.folded.original(*mark[:2])[0] < last for mark in block.marks):
+        if after < len(text) and not any(first <= mark[0] < last for mark in block.marks):
             return [(start, first), (after, _end(text, after, after, end - first))]
     return [stretch]
 
@@ -117,11 +128,10 @@ def _answers(
 ) -> list[Span]:
     """The likely answers near the passage, best first, each from the first word of the query that there is room for."""
     block, text = passage.block, passage.block.text
-    spans = ((block.folded.original(start, end)[0], marker) for start, end, marker in block.marks)
     # An account's or a telephone's number recurs in every letter, so it may well be in the small print.
     may_recur = wanted in ("number", "phone")
-    marks = [(start, marker) for start, marker in spans if may_recur or not _inside(start, avoided)]
-    regions = _regions(block.folded.original(*passage.marks[0][:2])[0] if passage.marks else 0, marks)
+    marks = [(start, marker) for start, _, marker in block.marks if may_recur or not _inside(start, avoided)]
+    regions = _regions(block.marks[passage.first][0] if block.marks else 0, marks)
     marks = [mark for mark in marks if _inside(mark[0], regions)]
     total = sum(passages.weights[marker] for marker in {marker for _, marker in marks}) or 1
     written = date(1970, 1, 1) + timedelta(seconds=document.date + 43_200) if document.date else None
@@ -193,36 +203,39 @@ def _end(text: str, start: int, focus_end: int, length: int = _LENGTH) -> int:
     return (max(text.rfind(" ", max(focus_end, end - 30), end), 0) or end) if end < len(text) else end
 
 
-def _joined(block: MarkedBlock, stretches: list[Span], head: str) -> tuple[str, list[Span]]:
-    """The stretches as one line, and the places of the query's words in it."""
-    spans = [block.folded.original(start, end) for start, end, _ in block.marks]
-    line, placed = "", []
+def _snippet(block: MarkedBlock, stretches: list[Span], masked: Iterator[str], page: int | None) -> Snippet:
+    """The stretches as one line, with the places of the query's words in it. `masked` gives the text of each."""
+    text, line = block.text, ""
+    placed: list[Span] = []
     for start, end in stretches:
-        text, marks = _cut(block.text, start, end, merged([span for span in spans if start <= span[0] < end]), head)
+        shown, done = next(masked), 0
         line = line and line.removesuffix("…") + " "
-        placed += [(len(line) + first, len(line) + last) for first, last in marks]
-        line += text
-    return line, placed
-
-
-def _cut(text: str, start: int, end: int, marks: list[Span], head: str) -> tuple[str, list[Span]]:
-    """`text[start:end]` as one line, and the marks' places in it."""
-    line, placed = "…" if start and not text[:start].isspace() else "", []
-    shown, done = secrets.mask_part(text, start, end, head), 0
-    for mark_start, mark_end in marks:
-        line += _tidy(shown[done : mark_start - start])
-        done = mark_end - start
-        word = _tidy(shown[mark_start - start : done])
-        placed.append((len(line), len(line) + len(word)))
-        line += word
-    line += _tidy(shown[done:])
-    shift = line.startswith(" ")
-    return line.strip() + "…" * (end < len(text.rstrip())), [(start - shift, end - shift) for start, end in placed]
+        if start and not text[:start].isspace():
+            line += "…"
+        else:
+            done = len(shown) - len(shown.lstrip())
+        for first, last, _ in block.marks:
+            if first >= end:
+                break
+            if first < start or last - start <= done:
+                continue
+            if placed and 0 < done >= first - start and placed[-1][1] == len(line):
+                opening = placed.pop()[0]
+            else:
+                line += _tidy(shown[done : first - start])
+                opening, done = len(line), first - start
+            line += _tidy(shown[done : last - start])
+            placed.append((opening, len(line)))
+            done = last - start
+        line = (line + _tidy(shown[done:])).rstrip()
+        if end < len(text) and not text[end:].isspace():
+            line += "…"
+    return Snippet(line, placed, page, block.number)
 
 
 def _tidy(piece: str) -> str:
     """White space as single spaces, also at the ends. No control character may reach a terminal."""
-    if piece.isprintable() and "  " not in piece:
+    if piece.isalpha():
         return piece
     piece = " ".join(f".{piece}.".split())[1:-1]
     return piece if piece.isprintable() else " ".join(f".{piece.translate(_CONTROLS)}.".split())[1:-1]

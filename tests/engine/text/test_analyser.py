@@ -81,10 +81,10 @@ def test_a_mark_covers_the_word_as_it_was_written(before, after, word):
     text = f"{before} {word} {after}"
     folded = FoldedText(text)
     for marker in (Words([fold(word)]), Phrase([fold(word)])):
-        assert word in [text[slice(*folded.original(*span))] for span in marker.find(folded)]
+        assert word in [text[slice(*span)] for span in marker.find(folded)]
 
 
 def test_marks_in_unspaced_text():
     folded = FoldedText("请把合同发给acme公司")
-    assert [folded.original(*span) for span in Words(["acme"]).find(folded)] == [(6, 10)]
-    assert [folded.original(*span) for span in Phrase(query_words("合同发")).find(folded)] == [(2, 5)]
+    assert Words(["acme"]).find(folded) == [(6, 10)]
+    assert Phrase(query_words("合同发")).find(folded) == [(2, 5)]
