@@ -8,7 +8,6 @@ from desktop_miner.background.api import Background
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.features.folders.api import Folders
 from desktop_miner.features.indexing.api import Indexing
-from desktop_miner.features.meaning.api import Meaning
 from desktop_miner.features.search.history import History
 
 if TYPE_CHECKING:
@@ -17,6 +16,7 @@ if TYPE_CHECKING:
     from desktop_miner.features.documents.api import Documents
     from desktop_miner.features.facts.api import PaperFacts
     from desktop_miner.features.filing.api import Filing
+    from desktop_miner.features.meaning.api import Meaning
     from desktop_miner.features.passwords.api import Passwords
     from desktop_miner.features.profiles.api import Profiles
     from desktop_miner.features.reports.api import Reports
@@ -39,7 +39,6 @@ class Library(Indexing):
         super().__init__(Workspace(home))
         self.folders = Folders(self._space)
         self.history = History(self._space)
-        self.meaning = Meaning(self._space)
         self.background = Background(self._space)
 
     def __enter__(self) -> Self:
@@ -72,6 +71,12 @@ class Library(Indexing):
         from desktop_miner.features.search.api import Search
 
         return Search(self._space)
+
+    @cached_property
+    def meaning(self) -> "Meaning":
+        from desktop_miner.features.meaning.api import Meaning
+
+        return Meaning(self._space)
 
     @cached_property
     def actions(self) -> "Actions":

@@ -38,7 +38,9 @@ class Matrix:
 
     def __getitem__(self, attribute: str) -> Array:
         """One of `segment.ATTRIBUTES`; 0 where there is no document."""
-        return self.derived(attribute, lambda: self._gather(attribute))
+        if (values := self._derived.get(attribute)) is None:
+            values = self._derived[attribute] = self._gather(attribute)
+        return cast(Array, values)
 
     def derived(self, key: object, compute: Callable[[], T]) -> T:
         """Computes something once for this state of the store."""
@@ -64,14 +66,14 @@ class Matrix:
         found = []
         for number, segment in enumerate(self.segments):
             starts, sizes = segment.locate(features)
-            if sizes.any():
+            if np.count_nonzero(sizes):
                 part = Postings(np.arange(len(features)).repeat(sizes), *segment.postings(starts, sizes))
                 found.append(self._current(number, part))
         if len(found) == 1:
             return found[0]
-        return (
-            Postings(*map(np.concatenate, zip(*found, strict=True))) if found else Postings(*np.zeros((3, 0), np.intp))
-        )
+        if not found:
+            return Postings(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0, np.float32))
+        return Postings(*map(np.concatenate, zip(*found, strict=True)))
 
     def everything(self) -> Iterator[Postings]:
         """All postings, a segment at a time. `which` is the feature itself."""

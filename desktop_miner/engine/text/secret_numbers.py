@@ -86,6 +86,9 @@ def _compact(number: str) -> str:
 
 
 def _is_iban(number: str) -> bool:
+    # The checksum rules out nearly all others, and stdnum takes as long to import as ten searches take.
+    if not number.isascii() or int("".join(str(int(one, 36)) for one in number[4:] + number[:4])) % 97 != 1:
+        return False
     from stdnum import iban
 
     return iban.is_valid(number, check_country=False)

@@ -10,8 +10,19 @@ K1, B = 1.5, 0.75
 def highest(ids: Array, keys: Array, count: int) -> Array:
     """The `count` ids with the highest keys, in order. Equal keys keep the order of `ids`."""
     if count < len(ids):
-        threshold = np.partition(keys, -count)[-count]
-        above, level = (keys > threshold).nonzero()[0], (keys == threshold).nonzero()[0]
-        kept = np.concatenate([above, level[: count - len(above)]])
+        kept = among_highest(keys, count)
         ids, keys = ids[kept], keys[kept]
     return ids[(-keys).argsort(kind="stable")]
+
+
+def among_highest(keys: Array, count: int) -> Array:
+    """The places of the `count` highest keys, in ascending order of place. Of equal keys, the first are taken."""
+    if not 0 < count < len(keys):
+        return np.arange(min(count, len(keys)))
+    ordered = keys.copy()
+    ordered.partition(-count)
+    kept = (keys >= ordered[-count]).nonzero()[0]
+    if surplus := len(kept) - count:
+        level = (keys[kept] == ordered[-count]).nonzero()[0]
+        kept = np.delete(kept, level[-surplus:])
+    return kept

@@ -37,33 +37,35 @@ def share_of_score(parts: list[Part]) -> float:
 def of(scorer: Scorer, passages: Passages, parts: list[Part], ids: Array, others: Array) -> Array:
     """From 0 to 1, for each of `ids`. `others` is the rest of their scores, on the same scale."""
     parts = [part for part in parts if part.weight]
-    weights = np.array([part.weight for part in parts], np.float32) ** _RARITY
-    weights /= weights.sum()
-    # Parts by documents: what counts wherever the passage is, and what counts only inside it.
-    settled = np.array([part.settled[ids] for part in parts])
-    loose = np.array([part.found[ids] for part in parts]) & ~settled
-    loose_weights = weights * np.array([part.text_share for part in parts], np.float32)
-    base, anywhere = weights @ settled, loose_weights @ loose
-    for part, weight in zip(parts, weights, strict=True):
+    total = sum(part.weight**_RARITY for part in parts)
+    # What counts wherever the passage is, what counts only inside it, and the rarest word of the latter.
+    base, anywhere, together = np.zeros((3, len(ids)), np.float32)
+    loose = []
+    for part in parts:
+        weight, settled, found = np.float32(part.weight**_RARITY / total), part.settled.take(ids), part.found.take(ids)
+        base += settled * weight
         if part.implied is not None:
-            base += _IMPLIED * weight * (part.implied[ids] & ~part.found[ids])
-    lengths = scorer.matrix["length"][ids]
-    if lengths.max() <= _SHORT_TERMS:
-        return np.asarray(base + anywhere)
+            base += (part.implied.take(ids) > found) * (_IMPLIED * weight)
+        loose.append((found > settled) * (part.text_share * weight))
+        anywhere += loose[-1]
+        np.maximum(together, loose[-1], out=together)
+    # In pages, and at least one.
+    lengths = np.maximum(scorer.matrix["length"].take(ids).astype(np.float32), _SHORT_TERMS) / _SHORT_TERMS
+    trust = 1 / (1 + _BY_CHANCE * np.log(lengths))
+    if len(parts) == 1:
+        return np.asarray(base + trust * anywhere)
     # Before it is read, a document is only sure to have its rarest word in some passage.
-    together = (loose_weights[:, None] * loose).max(axis=0)
-    apart = _SCATTERED + (1 - _SCATTERED) * np.minimum(1, _SHORT_TERMS / np.maximum(lengths, 1))
-    trust = 1 / (1 + _BY_CHANCE * np.log(np.maximum(lengths / _SHORT_TERMS, 1)))
-    least = others + base + trust * (together + apart * (anywhere - together))
-    most = others + base + trust * anywhere
+    apart = _SCATTERED + (1 - _SCATTERED) / lengths
+    covered = base + trust * (together + apart * (anywhere - together))
+    least, most = others + covered, others + base + trust * anywhere
     bar = np.partition(least, -_CONTENDERS)[-_CONTENDERS] if len(ids) > _CONTENDERS else 0
-    unsure = np.flatnonzero((most > least + 1e-3) & (most > bar))
+    unsure = (most > np.maximum(least + 1e-3, bar)).nonzero()[0]
     read = highest(unsure, most[unsure] + least[unsure], _MOST_READ).tolist()
     documents = scorer.index.catalog.documents(ids[read].tolist()) if read else []
     passages.fetch(documents)
     for at, document in zip(read, documents, strict=True):
         scorer.checkpoint()
         present = {passages.markers[place] for _, _, place in passages.best(document, _PASSAGE_CHARACTERS).marks}
-        inside = np.array([not present.isdisjoint(part.markers) for part in parts])
-        together[at] = max(together[at], loose_weights @ (inside & loose[:, at]))
-    return np.asarray(base + trust * (together + apart * (anywhere - together)))
+        inside = sum(own[at] for part, own in zip(parts, loose, strict=True) if not present.isdisjoint(part.markers))
+        covered[at] += trust[at] * (1 - apart[at]) * max(0, inside - together[at])
+    return np.asarray(covered)

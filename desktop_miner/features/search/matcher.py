@@ -195,11 +195,11 @@ class Matcher:
         scorer = self._scorer
         words = node.words if isinstance(node, PlainWord) else ()
         labels = [scorer.labelled[word] for word in words if word in scorer.labelled and not scorer.terms.is_stop(word)]
-        settled, in_text = np.zeros_like(found), found
-        if labels:
+        settled, in_text = np.zeros(len(found), bool), found
+        if labels and all(labels):
             settled, only_there = (reduce(np.logical_and, masks) for masks in zip(*labels, strict=True))
             settled, in_text = settled & found, found & ~only_there
-        weight = scorer.idf(found) if found.any() and not idle else 0
+        weight = scorer.idf(found) if np.count_nonzero(found) and not idle else 0
         return Part(node, weight, found, in_text, settled if exempt is None else settled | exempt, markers, idle)
 
     def _mask(self, node: Node) -> Array:

@@ -11,7 +11,7 @@ from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.records import Field, feature_of
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.vectors import likeness
-from desktop_miner.engine.vectors.retrieval import highest
+from desktop_miner.engine.vectors.retrieval import among_highest, highest
 from desktop_miner.features.search import coverage, series
 from desktop_miner.features.search.matcher import Matches
 from desktop_miner.features.search.passages import Passages
@@ -106,7 +106,7 @@ def _score_passages(ranking: Ranking) -> None:
     matches, ids = ranking.matches, np.flatnonzero(ranking.matches.mask)
     if len(ids) > _CANDIDATES:
         keys = ranking.scores[ids] if matches.complete is None else ranking.scores[ids] + matches.complete[ids]
-        ids = np.sort(highest(ids, keys, _CANDIDATES))
+        ids = ids[among_highest(keys, _CANDIDATES)]
     ranking.candidates = ids
     if (share := 1 - ranking.bm25_share) and len(ids):
         covered = coverage.of(ranking.scorer, ranking.passages, matches.parts, ids, ranking.scores[ids] / share)
@@ -152,14 +152,19 @@ def _newest_first(ranking: Ranking) -> None:
     if matches.parts and len(ids) > 1 and not any(one.names_a_time for one in matches.readings):
         before = ranking.scores[ids]
         after = series.newest_first(ranking.scorer.index, ranking.scorer.matrix, ids, before, matches.parts)
-        ranking.add("(newest of its series)", after - before, ids)
+        if after is not before:
+            ranking.add("(newest of its series)", after - before, ids)
 
 
 def _bonuses(ranking: Ranking) -> None:
     """For documents opened before, or named as typed. A query of only filters gives none."""
     has_words = ranking.scorer.markers or ranking.scorer.words
-    ranking.add("(opened before)", _OPENED, ranking.opened if has_words else [])
-    ranking.add("(exact name)", _EXACT_NAME, ranking.exact_names if has_words else [])
+    for label, bonus, documents in (
+        ("(opened before)", _OPENED, ranking.opened),
+        ("(exact name)", _EXACT_NAME, ranking.exact_names),
+    ):
+        if has_words and documents:
+            ranking.add(label, bonus, documents)
 
 
 def _user_feedback(ranking: Ranking) -> None:

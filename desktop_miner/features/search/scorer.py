@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Literal
 
@@ -12,7 +12,7 @@ import numpy as np
 from desktop_miner.engine.store import folder_masks as folders
 from desktop_miner.engine.store import inverted
 from desktop_miner.engine.store.index import Index
-from desktop_miner.engine.store.matrix import Matrix
+from desktop_miner.engine.store.matrix import Matrix, Postings
 from desktop_miner.engine.store.records import Field, feature_of, field_of, term_of
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.store.vocabulary import LONGEST_WORD
@@ -49,6 +49,10 @@ MOST_PARTS = 24
 """A query of more different words is ranked by BM25 alone."""
 _SHORTEST_LATER_PREFIX = 5
 """Anything shorter starts too many of the identifiers in a table."""
+_FIELDS = tuple(field.value for field in Field)
+
+_Labelled = tuple[Array, Array | np.float32]
+"""Documents that have a word in a label, and its weight there."""
 
 
 class Scorer:
@@ -78,8 +82,11 @@ class Scorer:
         self.typed: list[str] = []
         """The same in their order, as they were typed."""
         self.markers: list[marking.Marker] = []
-        self.labelled: dict[str, tuple[Array, Array]] = {}
-        """For the first few words: the documents that have it in a name, title, person or folder; and only there."""
+        self.labelled: dict[str, tuple[Array, Array] | None] = {}
+        """For the first few words: the documents that have it in a name, title, person or folder; and only there.
+
+        None if there are none.
+        """
         self._mode, self.checkpoint = mode, checkpoint
         self._numbers_left = _MOST_NUMBERS
 
@@ -273,16 +280,22 @@ class Scorer:
         self, label: str, expansion: Expansion, times: int, folder_expression: str | None, tagged: Array | None = None
     ) -> Array:
         self.checkpoint()
-        text, labels = _bm25(self.matrix, expansion)
+        gains, labels = _bm25(self.matrix, expansion)
         if len(found := self._in_long_texts(label, expansion)):
-            text[found] = np.maximum(text[found], _FLOOR)
+            gains[found] = np.maximum(gains[found], _FLOOR)
         if folder_expression and len(found := self.index.inverted.folders(folder_expression)):
-            np.maximum(labels, folders.in_folders(self.matrix, found) * np.float32(_FOLDER), out=labels)
-        if tagged is not None:
-            labels[tagged] = np.maximum(labels[tagged], _TAG_OR_NOTE)
+            labels.append((folders.in_folders(self.matrix, found).nonzero()[0], np.float32(_FOLDER)))
+        if tagged is not None and len(tagged):
+            labels.append((tagged, np.float32(_TAG_OR_NOTE)))
+        masks = None
+        if labels:
+            best = np.zeros_like(gains)
+            for documents, weights in labels:
+                np.maximum.at(best, documents, weights)
+            masks = (in_labels := best > 0), in_labels & (gains == 0)
+            gains += best
         if self._mode == "best" and len(self.labelled) < MOST_PARTS:
-            self.labelled[label] = (in_labels := labels > 0), in_labels & (text == 0)
-        gains = np.add(text, labels, out=text)
+            self.labelled[label] = masks
         mask: Array = gains > 0
         if self._mode == "bm25":
             gains = _bm25(self.matrix, Expansion(expansion.exact) if expansion.exact else expansion, plain=True)[0]
@@ -315,41 +328,43 @@ def _idf(matrix: Matrix, holding: int) -> float:
     return math.log(1 + (max(matrix.count - holding, 0) + 0.5) / (holding + 0.5))
 
 
-def _bm25(matrix: Matrix, expansion: Expansion, plain: bool = False) -> tuple[Array, Array]:
-    """One word's BM25 term weight (Robertson and Zaragoza 2009) in each text, and its weight in each one's labels.
+def _bm25(matrix: Matrix, expansion: Expansion, plain: bool = False) -> tuple[Array, list[_Labelled]]:
+    """One word's BM25 term weight (Robertson and Zaragoza 2009) in each text, and its weights in labels.
 
     Of several terms, a document's best counts. `plain` is textbook BM25, with no floor.
     """
-    text, labels = np.zeros(matrix.size, np.float32), np.zeros(matrix.size, np.float32)
-    terms = [*expansion.exact, *expansion.related]
-    if not terms:
-        return text, labels
-    which, documents, counts = matrix.postings(feature_of(np.array(terms)[:, None], np.arange(len(Field))).ravel())
-    labelled = np.flatnonzero(field_of(which) != Field.TEXT.value)
-    label_weights = _LABEL_WEIGHTS[field_of(which[labelled])]
-    # In place, since a short prefix has millions of postings.
-    gains = counts.astype(np.float32, copy=False)
-    divisors = matrix.derived("length norms", lambda: _length_norms(matrix)).take(documents)
-    divisors += gains
-    gains *= K1 + 1
-    gains /= divisors
-    if not plain:
-        np.maximum(gains, _FLOOR, out=gains)
-    if expansion.related or len(matrix.languages) > 1:
-        weight = np.zeros((len(terms), len(LANGUAGES)), np.float32)
-        weight[len(expansion.exact) :] = np.array(list(expansion.related.values()))[:, None]
-        for row, languages in enumerate(expansion.exact.values()):
-            weight[row, list(languages)] = 1
-        factors = weight[:, 0].repeat(len(Field)).take(which)
-        exact = np.flatnonzero(which < len(Field) * len(expansion.exact))
-        factors[exact] = weight[term_of(which[exact]), matrix["language"][documents[exact]]]
+    text, labels = np.zeros(matrix.size, np.float32), list[_Labelled]()
+    for (which, documents, gains), factors in _weighted_postings(matrix, expansion):
+        # In place, since a short prefix has millions of postings.
+        divisors = matrix.derived("length norms", lambda: _length_norms(matrix)).take(documents)
+        divisors += gains
+        gains *= K1 + 1
+        gains /= divisors
+        if not plain:
+            np.maximum(gains, _FLOOR, out=gains)
         gains *= factors
-        label_weights *= factors[labelled]
-    gains[labelled] = 0
-    # Floats that are not negative compare as their bits do, and integers are quicker.
-    np.maximum.at(text.view(np.int32), documents, gains.view(np.int32))
-    np.maximum.at(labels, documents[labelled], label_weights)
+        if len(labelled := field_of(which).astype(bool).nonzero()[0]):
+            labels.append((documents[labelled], _LABEL_WEIGHTS[field_of(which[labelled])] * factors[labelled]))
+            gains[labelled] = 0
+        # Floats that are not negative compare as their bits do, and integers are quicker.
+        np.maximum.at(text.view(np.int32), documents, gains.view(np.int32))
     return text, labels
+
+
+def _weighted_postings(matrix: Matrix, expansion: Expansion) -> Iterator[tuple[Postings, Array]]:
+    """Those of the exact terms and of the related ones, in all fields, with what each posting counts."""
+    if expansion.exact:
+        found = matrix.postings(np.array([feature_of(term, field) for term in expansion.exact for field in _FIELDS]))
+        in_language = np.zeros((len(expansion.exact), len(LANGUAGES)), np.float32)
+        for row, languages in enumerate(expansion.exact.values()):
+            for language in languages:
+                in_language[row, language] = 1
+        places = term_of(found.which) * len(LANGUAGES) + matrix["language"].take(found.documents)
+        yield found, in_language.take(places)
+    if count := len(expansion.related):
+        terms = np.fromiter(expansion.related, np.intp, count)
+        found = matrix.postings(feature_of(terms[:, None], np.array(_FIELDS)).ravel())
+        yield found, np.fromiter(expansion.related.values(), np.float32, count).repeat(len(_FIELDS)).take(found.which)
 
 
 def _length_norms(matrix: Matrix) -> Array:

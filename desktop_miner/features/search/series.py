@@ -9,7 +9,7 @@ from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.vectors import likeness
-from desktop_miner.engine.vectors.retrieval import highest
+from desktop_miner.engine.vectors.retrieval import among_highest, highest
 from desktop_miner.features.search.matcher import Part
 
 _LEADERS = 3
@@ -23,13 +23,14 @@ _DAY, _EVER = 86_400, 10**12
 
 
 def newest_first(index: Index, matrix: Matrix, documents: Array, scores: Array, parts: list[Part]) -> Array:
-    """New scores for `documents`: the papers of a series swap their places, and the other results keep theirs."""
-    columns, changed = index.facts.columns(), scores.copy()
-    dates, lengths = matrix["date"][documents], matrix["length"][documents]
-    issuers, types = columns["issuer"][documents], columns["type"][documents]
-    # What is dated in the future is not in force yet.
-    recency = np.where(dates > time.time() + _DAY, -dates, dates)
-    asked = [(part.fitting[documents], part.in_text) for part in parts if part.weight]
+    """New scores for `documents`: the papers of a series swap their places, and the other results keep theirs.
+
+    If there is no series, it returns `scores` itself.
+    """
+    columns, changed = index.facts.columns(), scores
+    dates, lengths = matrix["date"].take(documents), matrix["length"].take(documents)
+    issuers, types = columns["issuer"].take(documents), columns["type"].take(documents)
+    asked = [(part.fitting.take(documents), part.in_text) for part in parts if part.weight]
     free = np.ones(len(documents), bool)
     for rank, leader in enumerate(highest(np.arange(len(documents)), scores, _LEADERS).tolist()):
         length, placed = int(lengths[leader]), not free[leader]
@@ -37,18 +38,22 @@ def newest_first(index: Index, matrix: Matrix, documents: Array, scores: Array, 
         if placed or not length or (rank and not (issuers[leader] or types[leader])):
             continue
         # First the tests that read nothing.
-        possible = free & (lengths <= _LENGTH_RATIO * length) & (lengths >= length / _LENGTH_RATIO)
-        possible &= (types == types[leader]) | (types == 0) if types[leader] else True
+        possible = free & (lengths <= _LENGTH_RATIO * length) & (lengths >= -(-length // _LENGTH_RATIO))
+        if types[leader]:
+            possible &= (types == types[leader]) | (types == 0)
         for has, in_text in asked:
-            possible &= has if in_text[documents[leader]] else True
-        others = np.flatnonzero(possible)
-        if not (dates[others] != dates[leader]).any():
+            if in_text[documents[leader]]:
+                possible &= has
+        others = possible.nonzero()[0]
+        if not np.count_nonzero(dates.take(others) != dates[leader]):
             continue
+        # What is dated in the future is not in force yet.
+        recency = np.where(dates > int(time.time()) + _DAY, -dates, dates)
         same_source = (issuers == issuers[leader]) & (types == types[leader]) & bool(issuers[leader] and types[leader])
         if len(others) > _MOST_COMPARED:
-            likely = highest(others, scores[others] + same_source[others], _MOST_COMPARED // 2)
-            newest = highest(others, recency[others] + _EVER * same_source[others], _MOST_COMPARED // 2)
-            others = np.array(sorted({*likely.tolist(), *newest.tolist()}))
+            likely = among_highest(scores[others] + same_source[others], _MOST_COMPARED // 2)
+            newest = among_highest(recency[others] + _EVER * same_source[others], _MOST_COMPARED // 2)
+            others = others[sorted({*likely.tolist(), *newest.tolist()})]
         compared = documents[np.append(leader, others)]
         alike = likeness.to_first(matrix, compared, vectors.read(index.database, compared.tolist()))[1:]
         members = np.append(leader, others[alike >= np.where(same_source[others], _ONE_SOURCE, _LEAST_LIKENESS)])
@@ -58,6 +63,7 @@ def newest_first(index: Index, matrix: Matrix, documents: Array, scores: Array, 
             # A word in the name or folder of several papers describes the series, even a paper not yet filed.
             if has[leader] and np.count_nonzero(has[members]) < 2:
                 members = members[:1]
+        changed = changed.copy()
         changed[members[np.lexsort((-scores[members], -recency[members]))]] = np.sort(scores[members])[::-1]
         free[members] = False
     return changed

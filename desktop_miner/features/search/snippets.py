@@ -60,7 +60,8 @@ def snippets(
         if wanted and (replies := _answers(passages, passage, document, wanted, avoided)):
             focus, stretches = replies[0], _around_answers(block.text, replies, recurring, avoided)
         elif recurring and avoided:
-            focus = next((mark[:2] for mark in chain(passage.marks, block.marks) if not _inside(mark[0], avoided)), focus)
+            outside = (mark[:2] for mark in chain(passage.marks, block.marks) if not _inside(mark[0], avoided))
+            focus = next(outside, focus)
             start = recurring.opening(block.text, _start(block.text, focus), focus[0] if focus else None, avoided)
             stretch = start, _end(block.text, start, focus[1] if focus else start)
             stretches = _skipping(block, stretch, focus, avoided) if is_paper and focus else [stretch]

@@ -21,12 +21,13 @@ def sorter(
     index: Index, matrix: Matrix, mask: Array, scores: Array, sort: Sort, reverse: bool
 ) -> Callable[[int], Array]:
     """A function that gives the first so many ids of `mask`. Documents that lack the fact come last, either way."""
-    ids, sign = np.flatnonzero(mask), -1 if reverse else 1
+    ids, sign = mask.nonzero()[0], -1 if reverse else 1
     if sort == "name":
         return partial(_by_name, index.catalog, mask, ids, reverse)
     if sort == "relevance":
         # The date is scaled far below what a score can tell apart, so it only breaks ties.
-        return partial(highest, ids, sign * (scores[ids] + matrix["date"][ids] * 1e-18))
+        keys = scores.take(ids) + matrix.derived("tie breakers", lambda: matrix["date"] * 1e-18).take(ids)
+        return partial(highest, ids, -keys if reverse else keys)
     if sort in ("date", "size"):
         return partial(highest, ids, sign * matrix[sort][ids])
     # NaN sorts last. Equal values go by date.
