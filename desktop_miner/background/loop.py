@@ -13,6 +13,7 @@ from desktop_miner.background import activity
 from desktop_miner.background.chores import ChoreRunner
 from desktop_miner.engine.indexing import ocr_queue as ocr
 from desktop_miner.engine.indexing.indexer import Indexer
+from desktop_miner.engine.indexing.salvage import renew_if_damaged
 from desktop_miner.engine.indexing.throttle import Throttle
 from desktop_miner.engine.indexing.watcher import Watcher
 from desktop_miner.engine.settings import Settings
@@ -161,7 +162,7 @@ class WatcherLoop:
         wake_time = 0
         with suppress(OSError):
             wake_time = os.stat(space.home.wake).st_mtime_ns
-        if wake_time != self._wake_time or space.index.set_aside_if_damaged():
+        if wake_time != self._wake_time or renew_if_damaged(space):
             self._wake_time = wake_time
             self._indexer.rest(drop_ocr=True)
             self._timers = _Timers()

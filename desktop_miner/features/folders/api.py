@@ -78,11 +78,13 @@ class Folders:
 
         For a file or folder that is gone, or outside the library, it erases the tags, corrections and past moves.
         """
+        from desktop_miner.engine.indexing.salvage import renew_if_damaged
+
         with self._space.apart() as space:
             follow_links(space)
             typed = os.path.abspath(os.path.expanduser(path))
             folder = typed if any(root.path == typed for root in space.settings.load().folders) else absolute(path)
-            space.index.set_aside_if_damaged()
+            renew_if_damaged(space)
             with space.reading() as index:
                 folder = index.catalog.as_indexed(folder)
                 stamps = [file.stamp for file in index.catalog.files_under(folder)]
@@ -242,7 +244,9 @@ def follow_links(space: Workspace) -> None:
     for old in sorted(root.path for root in space.settings.load().folders):
         new = absolute(old)
         if new != old and any(root.path == old for root in space.settings.load().folders):
-            space.index.set_aside_if_damaged()
+            from desktop_miner.engine.indexing.salvage import renew_if_damaged
+
+            renew_if_damaged(space)
             # A link that leads nowhere is an offline drive.
             if os.path.isdir(new) and not is_inside(new, str(space.home.path)):
                 _relocate(space, old, new)

@@ -210,14 +210,15 @@ def update(
     paths: list[str] | None = None,
 ) -> Changes:
     """One indexing run, over all folders or only `paths`. An index found damaged is set aside and rebuilt."""
+    from desktop_miner.engine.indexing.salvage import renew_if_damaged
     from desktop_miner.features.facts.api import catch_up as catch_up_facts
     from desktop_miner.features.tags.api import read_own_tags
 
-    space.index.set_aside_if_damaged()
+    renew_if_damaged(space)
     try:
         changes = _update(space, ocr, report, limits, paths)
     except DamagedIndexError:
-        space.index.set_aside_if_damaged()
+        renew_if_damaged(space)
         changes = _update(space, ocr, report, limits, paths)
     log.write(space.home.path, "Indexed.", **vars(changes))
     if paths is None:

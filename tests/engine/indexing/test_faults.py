@@ -3,6 +3,7 @@ import random
 import signal
 import sys
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
@@ -15,7 +16,7 @@ from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import CancelledError, DamagedIndexError, MinerError
 from desktop_miner.features.indexing.api import update
 from desktop_miner.model import State
-from tests.shelf import LONG_AGO, wait_until
+from tests.shelf import LONG_AGO, mailbox, wait_until
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 
@@ -211,6 +212,38 @@ def test_a_damaged_index_is_rebuilt_and_the_rest_is_untouched(shelf, keep):
         total(shelf)
     assert shelf.library.index().added == total(shelf) == 300
     assert shelf.library.history.saved()[0].query == "everyone"
+
+
+@pytest.mark.parametrize("damage", ["words", "cut", "all"])
+def test_a_rebuilt_index_keeps_the_text_of_an_offline_drive(shelf, damage):
+    shelf.fill({"Old/lease.txt": "walrus lease", "mail.mbox": mailbox(["narwhal tusk", "seal"]), "Out/a.txt": "otter"})
+    (other := shelf.base / "Other").mkdir()
+    (other / "filler.txt").write_text(" ".join(f"word{number}" for number in range(30_000)))
+    shelf.library.index(other)
+
+    def seen():
+        hits = shelf.hits("walrus") + shelf.hits("narwhal from:kim")
+        return [(hit.place, hit.title, hit.kind, hit.size, hit.date, hit.snippet) for hit in hits]
+
+    before, space = seen(), Workspace(shelf.home)
+    away = shelf.root.rename(shelf.base / "away")
+    with space.reading() as index:
+        page = index.database.value("SELECT rootpage FROM sqlite_schema WHERE name = 'text_index_data'")
+    space.settings.update(lambda now: replace(now, exclusions=("Out/",)))
+    space.close()
+    shelf.library.close()
+    with (shelf.home / "index.db").open("r+b") as file:
+        file.seek({"words": (page - 1) * 8192, "cut": file.seek(0, os.SEEK_END) - 8192, "all": 0}[damage])
+        file.truncate() if damage == "cut" else file.write(b"rubbish " * 1024)
+    with pytest.raises(DamagedIndexError):
+        shelf.hits('"walrus lease"')
+    shelf.library.index()
+    assert (seen(), len(before), shelf.found("otter")) == ([] if damage == "all" else before, 2, [])
+    assert all(hit.offline for hit in shelf.hits("walrus")) and shelf.hits("word7")
+
+    away.rename(shelf.root)
+    shelf.library.index()
+    assert (seen(), shelf.faults()) == (before, [])
 
 
 def test_doctor_finds_a_false_snapshot_and_a_missing_row(shelf):
