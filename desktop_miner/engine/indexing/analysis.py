@@ -72,6 +72,17 @@ class LaterText:
         return TextPart(b" ".join([*overlap, words]), _stored(split, sketches, zstandard.ZstdCompressor(level=1)))
 
 
+class WordsOfBlocks:
+    """Stands in for `ReadBatch.text_words` beside a segment. The writer seldom needs them, and they are bulky."""
+
+    def __init__(self, batch: ReadBatch) -> None:
+        self._blocks = batch.blocks
+
+    def __iter__(self) -> Iterator[bytes]:
+        for own in self._blocks:
+            yield _analyse_blocks([(block.start, block.text()) for block in map(Block._make, own)], sketched=False)[0]
+
+
 class _Added(NamedTuple):
     document: Document
     file_name: str

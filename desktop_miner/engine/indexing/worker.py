@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, BinaryIO, Literal, NamedTuple
 from desktop_miner.engine import readers
 from desktop_miner.engine.home import Home
 from desktop_miner.engine.indexing import hashing
-from desktop_miner.engine.indexing.analysis import Analyser
+from desktop_miner.engine.indexing.analysis import Analyser, WordsOfBlocks
 from desktop_miner.engine.passwords import SavedPasswords
 from desktop_miner.engine.readers import Document
 from desktop_miner.engine.store import text_segment
@@ -108,6 +108,8 @@ def read_files(jobs: list[Job], home_path: Path, spool: Path, claims: IdClaims |
         batch = analyser.take()
         if claims and sum(map(len, batch.text_words)) >= _WORTH_A_SEGMENT:
             batch.segment = text_segment.build(claims.claim(len(batch.rows)), batch.text_words)
+        if batch.segment:
+            batch.text_words = WordsOfBlocks(batch)
         append(spool, batch)
 
     analyser = Analyser(spool_parts)

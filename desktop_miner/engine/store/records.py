@@ -2,7 +2,7 @@
 
 import os
 import pickle
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
 from enum import IntEnum
 from functools import cached_property
@@ -61,6 +61,8 @@ class Field(IntEnum):
 
 
 FIELD_BITS = 2
+LONGEST_WORD = 128
+"""In bytes. Anything longer is encoded data, and no term; the inverted index still finds it."""
 
 
 def feature_of(term: _Ids, field: Any = Field.TEXT.value) -> _Ids:
@@ -247,7 +249,7 @@ class ReadBatch:
     """`Labels.folded`."""
     names: list[str]
     """`Name.folded`."""
-    text_words: list[bytes]
+    text_words: Iterable[bytes]
     blocks: list[list[tuple[Any, ...]]]
     """The values of each `Block`."""
     later_parts: list[SpooledParts | None]

@@ -38,8 +38,8 @@ class Rows(NamedTuple):
 
 
 def from_counts(counts: WordCounts, terms: NDArray[np.uint32]) -> Rows:
-    """Words become terms: stop words go, and the forms of one stem add up."""
-    kept = np.flatnonzero(terms)
+    """Words become terms: unknown ones go, and the forms of one stem add up."""
+    kept = slice(None) if terms.all() else np.flatnonzero(terms)
     slots = counts.slots[kept]
     # A slot numbers a document's field as a feature numbers a term's, so `term_of` gives the document.
     keys = term_of(slots).astype(np.int64) << 32 | feature_of(terms[kept], field_of(slots))

@@ -9,32 +9,22 @@ from numpy.typing import NDArray
 
 from desktop_miner.engine.store.database import Database, listed
 from desktop_miner.engine.store.inverted import any_of, phrase
+from desktop_miner.engine.store.records import LONGEST_WORD as LONGEST_WORD
 from desktop_miner.engine.store.records import WordCounts
 from desktop_miner.engine.store.schema import HAS_PREFIX, NUMBER_OF_WORD
 from desktop_miner.engine.text.characters import PLUS_PLUS, SHARP, unaccent
-from desktop_miner.engine.text.languages import COMPOUNDING, LANGUAGES, stems, stop_words
-from desktop_miner.engine.text.tokens import BARRIER
+from desktop_miner.engine.text.languages import COMPOUNDING, LANGUAGES, stems
 from desktop_miner.engine.text.word_arrays import WordArray
-
-LONGEST_WORD = 128
-"""In bytes. Anything longer is encoded data; the inverted index still finds it."""
 
 _CACHED_WORDS = 2_000_000
 _LAST_CHARACTER = "\U0010ffff"
 
 
-def _possible_terms(words: bytes, wanted: NDArray[np.bool_], language: str) -> tuple[NDArray[np.intp], list[str]]:
-    """The wanted words that are neither stop words nor too long: their indexes in the list, and the words."""
-    all_words = WordArray.split(words)
-    chosen = np.flatnonzero(wanted & (all_words.sizes <= LONGEST_WORD))
-    # Sorted, since SQLite finds and inserts neighbours faster.
+def _in_rough_order(words: bytes, wanted: NDArray[np.bool_]) -> tuple[NDArray[np.intp], list[str]]:
+    """The wanted words' indexes in the list, and the words. SQLite finds and inserts neighbours faster."""
+    all_words, chosen = WordArray.split(words), np.flatnonzero(wanted)
     chosen = chosen[all_words.chosen(chosen).rough_order()]
-    ordered = all_words.chosen(chosen).joined().decode().split(" ")[:-1]
-    stop = stop_words(language) | {BARRIER}
-    if stop.isdisjoint(ordered):
-        return chosen, ordered
-    kept = [word not in stop for word in ordered]
-    return chosen[kept], list(compress(ordered, kept))
+    return chosen, all_words.chosen(chosen).joined().decode().split(" ")[:-1]
 
 
 def _as_json(words: list[str]) -> str:
@@ -54,7 +44,7 @@ class Vocabulary:
         self._keys, self._terms = np.array([2**64 - 1], np.uint64), np.zeros(1, np.uint32)
 
     def terms_for(self, counts: WordCounts) -> NDArray[np.uint32]:
-        """The term id of each word, 0 for stop words. New words are added."""
+        """The term id of each word. New words are added."""
         as_of = (self._database.openings, self._database.value("SELECT value FROM counters WHERE name = 'purges'"))
         if as_of != self._cached_as_of or len(self._keys) > _CACHED_WORDS:
             self.forget_cache()
@@ -68,7 +58,7 @@ class Vocabulary:
             slots[order] = self._keys.searchsorted(keys[order])
             new = self._keys[slots] != keys
             terms = np.where(new, np.uint32(0), self._terms[slots])
-            chosen, words = _possible_terms(counts.words[code], new, LANGUAGES[code])
+            chosen, words = _in_rough_order(counts.words[code], new)
             terms[chosen] = self._add(words, LANGUAGES[code])
             added = order[new[order]]
             self._keys = np.insert(self._keys, slots[added], keys[added])
@@ -80,11 +70,9 @@ class Vocabulary:
         """As `terms_for`, but it only reads: new words get 0."""
         found = [np.zeros(0, np.uint32)]
         for code in counts.words:
-            terms = np.zeros(len(counts.keys[code]), np.uint32)
-            chosen, words = _possible_terms(counts.words[code], np.ones(len(terms), bool), LANGUAGES[code])
-            ids = self.term_ids(stemmed := stems(words, LANGUAGES[code]))
-            terms[chosen] = [ids.get(stem, 0) for stem in stemmed]
-            found.append(terms)
+            stemmed = stems(counts.words[code].decode().split(" ")[:-1], LANGUAGES[code])
+            ids = self.term_ids(stemmed)
+            found.append(np.array([ids.get(stem, 0) for stem in stemmed], np.uint32))
         return np.concatenate(found).take(counts.places)
 
     def _add(self, words: list[str], language: str) -> NDArray[np.int64]:

@@ -35,9 +35,7 @@ class WordArray(NamedTuple):
 
     def joined(self) -> bytes:
         """Each word, followed by a space."""
-        sizes = self.sizes + 1
-        places = np.arange(sizes.sum()) + (self.starts + sizes - sizes.cumsum()).repeat(sizes)
-        return bytes(np.frombuffer(self.data, np.uint8)[places].data)
+        return np.frombuffer(self.data, np.uint8).take(ranges(self.starts, self.sizes + 1)).tobytes()
 
     def first_bytes(self) -> Array:
         return np.frombuffer(self.data, np.uint8)[self.starts]
@@ -64,6 +62,12 @@ class WordArray(NamedTuple):
         found: Array = everywhere[self.starts]
         found &= _MASKS.take(self.sizes - offset, mode="clip")
         return found
+
+
+def ranges(starts: Array, sizes: Array) -> Array:
+    """The numbers of these ranges, one range after the other."""
+    found: Array = np.arange(sizes.sum()) + (starts + sizes - sizes.cumsum()).repeat(sizes)
+    return found
 
 
 def _mixed(values: Array) -> Array:

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from desktop_miner.engine.indexing.analysis import labels_of
 from desktop_miner.engine.indexing.counting import WordCounter
 from desktop_miner.engine.metadata import Metadata
-from desktop_miner.engine.store.records import Field, feature_of
-from desktop_miner.engine.text.languages import LANGUAGES, detect
+from desktop_miner.engine.store.records import LONGEST_WORD, Field, feature_of
+from desktop_miner.engine.text.languages import LANGUAGES, detect, stop_words
 from desktop_miner.engine.text.word_arrays import WordArray
 
 LABELS = labels_of("tax tax.txt", Metadata(title="return"))
@@ -32,8 +32,18 @@ def test_counts_and_languages_are_those_of_each_text_alone(texts):
     for text in texts:
         counter.add(text, LABELS)
     counts = counter.finished()
-    assert [counted(counts, at) for at in range(len(texts))] == [Counter(text.split()) for text in texts]
-    assert [LANGUAGES[code] for code in counts.languages] == [detect(Counter(text.split())) for text in texts]
+    found = [LANGUAGES[code] for code in counts.languages]
+    assert found == [detect(Counter(text.split())) for text in texts]
+    for at, (text, language) in enumerate(zip(texts, found, strict=True)):
+        assert counted(counts, at) == Counter(
+            word for word in text.split() if word.decode() not in stop_words(language)
+        )
+
+
+def test_a_word_too_long_for_the_vocabulary_is_not_counted():
+    counter = WordCounter()
+    counter.add(b"a" * LONGEST_WORD + b" " + b"b" * (LONGEST_WORD + 1), LABELS)
+    assert counted(counter.finished(), 0) == {b"a" * LONGEST_WORD: 1}
 
 
 def test_earlier_counts_are_added_and_a_label_counts_once():

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from desktop_miner.engine.indexing.analysis import Analyser
+from desktop_miner.engine.indexing.analysis import Analyser, WordsOfBlocks
 from desktop_miner.engine.readers import Document
 from desktop_miner.engine.store import checks, purge, snapshots, text_segment
 from desktop_miner.engine.store.records import FileResult, Stamp
@@ -29,6 +29,7 @@ class Store:
         batch = analyser.take()
         if with_segment:
             batch.segment = text_segment.build(self.claims.claim(len(texts)), batch.text_words)
+            batch.text_words = WordsOfBlocks(batch)
         self.texts |= texts
         return batch
 
@@ -100,6 +101,11 @@ def test_a_segment_is_passed_over_if_its_ids_are_taken_or_a_file_is_unwanted(sto
         other_process.store(store.batch({"b.txt": "osprey dives"}, False), lambda result, known: True)
     store.put(late, store.batch({"c.txt": "puffin sits", "d.txt": "kestrel hovers"}), unwanted="c.txt")
     store.check("heron flies", "osprey dives", "puffin", "kestrel hovers")
+
+
+def test_the_words_are_made_again_from_the_blocks(store):
+    texts = {"a.txt": "Größe: the insur\ufffeance of Ærø. " * 3000, "b.txt": "", "c.txt": "東京都 C++"}
+    assert list(store.batch(texts).text_words) == store.batch(texts, with_segment=False).text_words
 
 
 def test_a_segment_is_rolled_back_with_its_transaction(store):
