@@ -3,13 +3,14 @@
 import posixpath
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from urllib.parse import unquote
-from zipfile import ZipFile
+from zipfile import ZipFile, ZipInfo
 
 from desktop_miner.engine.readers import limits
 from desktop_miner.engine.readers.document import Document
 from desktop_miner.engine.readers.source import Source, TooLarge, mark_partial
-from desktop_miner.engine.readers.xml_tree import Element, parse_xml, read_properties
+from desktop_miner.engine.readers.xml_tree import Element, Events, parse_xml, read_properties, walk, walk_pieces
 
 
 def resolve(base: str, target: str) -> str:
@@ -29,12 +30,16 @@ class Package:
         return part.lower() in self.entries
 
     def read(self, part: str) -> bytes:
+        entry = self._to_unpack(part)
+        with self.zip.open(entry) as stream:
+            return stream.read(entry.file_size)
+
+    def _to_unpack(self, part: str) -> ZipInfo:
         entry = self.entries[part.lower()]
         if entry.file_size > limits.PART_BYTES:
             raise TooLarge
         self._job.spend(entry.file_size)
-        with self.zip.open(entry) as stream:
-            return stream.read(entry.file_size)
+        return entry
 
     def check_size(self) -> None:
         """Raises if the whole zip is over the size limit. Call it before a library unpacks the zip by itself."""
@@ -43,6 +48,14 @@ class Package:
 
     def xml(self, part: str) -> Element:
         return parse_xml(self.read(part), self._document)
+
+    def walk(self, part: str, tags: list[str]) -> Events:
+        """A large part is parsed in pieces, since its tree would take ten times its size in memory."""
+        if self.entries[part.lower()].file_size <= limits.TEXT_PIECE_BYTES:
+            yield from walk(self.xml(part), tags)
+            return
+        with self.zip.open(self._to_unpack(part)) as stream:
+            yield from walk_pieces(iter(partial(stream.read, limits.TEXT_PIECE_BYTES), b""), self._document, tags)
 
     @contextmanager
     def optional(self) -> Iterator[None]:

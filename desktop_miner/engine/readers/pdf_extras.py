@@ -1,4 +1,4 @@
-"""What pypdf adds to pdfium: form values, comments, attachments, and a second try at a damaged file."""
+"""What pypdf adds to pdfium: form values, attachments, and a second try at a damaged file."""
 
 import io
 import logging
@@ -22,20 +22,18 @@ _PASSWORD_FIELD = 1 << 13
 
 
 def read_extras(stream: IO[bytes], document: Document, annotated: list[int], *, is_xfa: bool) -> Iterator[Member]:
-    """Adds to each annotated page its comments and form values. Returns the attachments."""
+    """Adds to each annotated page its form values. Returns the attachments."""
     pdf = PdfReader(stream)
     files = []
     for index in annotated:
-        notes = []
+        values = []
         for annotation in _dictionaries(pdf.pages[index].annotations):
             kind = _get(annotation, "/Subtype")
             if kind == "/Widget":
-                notes.append(_field_value(annotation))
-            elif kind not in ("/Link", "/Popup"):
-                notes.append(_text(_get(annotation, "/Contents")))
-            if kind == "/FileAttachment":
+                values.append(_field_value(annotation))
+            elif kind == "/FileAttachment":
                 files.append(_get(annotation, "/FS"))
-        document.pages[index] = join_lines(document.pages[index], *notes)
+        document.pages[index] = join_lines(document.pages[index], *values)
     if is_xfa:
         document.pages[0] = join_lines(document.pages[0], *_xfa_texts(pdf, document))
     return _attachments(pdf, files)

@@ -1,5 +1,8 @@
 """Parsing XML safely, and finding things in it whatever its namespaces."""
 
+from collections.abc import Iterable, Iterator
+from typing import Any
+
 from lxml import etree
 
 from desktop_miner.engine.readers.dates import stated_date
@@ -8,27 +11,54 @@ from desktop_miner.engine.readers.fields import set_properties
 from desktop_miner.engine.readers.source import Unreadable, mark_partial
 
 Element = etree._Element
+Events = Iterator[tuple[str, Element]]
+"""`start` and `end`, each with its element. An element's text is there only at its end."""
+
+_SAFE_AND_LENIENT: dict[str, Any] = {
+    "resolve_entities": False,
+    "no_network": True,
+    "load_dtd": False,
+    "recover": True,
+    "huge_tree": True,
+    "collect_ids": False,
+    "remove_comments": True,
+    "remove_pis": True,
+}
 
 
 def parse_xml(data: bytes, document: Document, encoding: str | None = None) -> Element:
     """Never loads a DTD or an external entity. Broken XML is read as far as it goes, and the document says so."""
-    parser = etree.XMLParser(
-        encoding=encoding,
-        resolve_entities=False,
-        no_network=True,
-        load_dtd=False,
-        recover=True,
-        huge_tree=True,
-        collect_ids=False,
-        remove_comments=True,
-        remove_pis=True,
-    )
+    parser = etree.XMLParser(encoding=encoding, **_SAFE_AND_LENIENT)
     root = etree.fromstring(data, parser)
     if root is None:
         raise Unreadable
     if parser.error_log.filter_from_fatals():
         mark_partial(document)
     return root
+
+
+def walk(root: Element, tags: list[str]) -> Events:
+    return etree.iterwalk(root, events=("start", "end"), tag=tags)
+
+
+def walk_pieces(pieces: Iterable[bytes], document: Document, tags: list[str]) -> Events:
+    """As `walk` after `parse_xml`, but only the elements of one piece are in memory at a time."""
+    parser: Any = etree.XMLPullParser(("start", "end"), tag=tags, **_SAFE_AND_LENIENT)
+    for piece in pieces:
+        parser.feed(piece)
+        element = None
+        for event, element in parser.read_events():
+            yield event, element
+        # Only an element's last child can still be open.
+        branch = None if element is None else element.getroottree().getroot()
+        while branch is not None and len(branch):
+            del branch[:-1]
+            branch = branch[0]
+    if parser.close() is None:
+        raise Unreadable
+    yield from parser.read_events()
+    if parser.feed_error_log.filter_from_fatals():
+        mark_partial(document)
 
 
 def local_name(element: Element) -> str:

@@ -3,12 +3,15 @@
 import json
 from collections.abc import Iterable
 from contextlib import closing, suppress
+from typing import TYPE_CHECKING
 
 from desktop_miner.engine.home import Home
 from desktop_miner.engine.store.database import Database
-from desktop_miner.engine.store.index import Index
 from desktop_miner.errors import MinerError
 from desktop_miner.values.scans import Recognised, ScannedPage, Word, page_key
+
+if TYPE_CHECKING:
+    from desktop_miner.engine.store.index import Index
 
 _OCR = (
     "CREATE TABLE pages (hash BLOB, page TEXT, text TEXT NOT NULL, PRIMARY KEY (hash, page)) WITHOUT ROWID",
@@ -46,7 +49,7 @@ class OcrResults:
         self.database.close()
 
 
-def scanned_pages(index: Index, document: int, pages: Iterable[int]) -> dict[int, ScannedPage]:
+def scanned_pages(index: "Index", document: int, pages: Iterable[int]) -> dict[int, ScannedPage]:
     """The words and boxes of those of a document's pages, counted from 1, that OCR has read."""
     with index.reading():
         digest, member, size = index.catalog.origin(document) or (None, "", 0)

@@ -4,6 +4,7 @@ import struct
 import pytest
 from olefile import OleFileIO
 
+from desktop_miner.engine.readers import limits
 from desktop_miner.engine.readers.office.number_formats import NumberFormats
 from tests.engine.readers.binary_samples import ole, wide, xlsb_record
 from tests.engine.readers.samples import (
@@ -42,6 +43,19 @@ def test_everything_in_a_letter(format):
         "Labour\tNinety",
     ):
         assert text_of(document).count(phrase) == 1, phrase
+
+
+@pytest.mark.parametrize("size", [7, 100, 1500])
+def test_a_long_word_document_gives_the_same_text_in_pieces(monkeypatch, size):
+    whole = only("letter.docx", stored("letter.docx"))
+    monkeypatch.setattr(limits, "TEXT_PIECE_BYTES", size)
+    assert only("letter.docx", stored("letter.docx")) == whole
+
+
+def test_a_long_word_document_that_is_damaged_keeps_its_text(monkeypatch):
+    monkeypatch.setattr(limits, "TEXT_PIECE_BYTES", 100)
+    document = only("a.docx", docx("<w:p><w:t>Rent</w:t></w:p>" * 50 + "<w:p><w:t>A & B</w:t></w:p>"))
+    assert (document.state, text_of(document).count("Rent")) == ("partial", 50)
 
 
 @pytest.mark.parametrize("format", ["xlsx", "xls", "ods", "fods"])

@@ -6,7 +6,7 @@ import pytest
 from pypdf.annotations import Text
 from pypdf.generic import ArrayObject, BooleanObject, NameObject, NumberObject, RectangleObject, TextStringObject
 
-from desktop_miner.engine.readers import extract
+from desktop_miner.engine.readers import Options, extract, read
 from desktop_miner.engine.readers import pdf as pdf_reader
 from desktop_miner.engine.text.characters import LINE_HYPHEN
 from tests.engine.readers.samples import documents, names, only, pdf, pdf_stream, pdf_writer, text_of, written
@@ -53,6 +53,15 @@ def test_comments_form_values_and_attachments(forbids_copying):
     assert (own.pages, own.state) == (["Cover\nAsk Kim", "Name:\nInès Okafor"], "indexed")
     assert (attached.member, attached.pages) == ("terms.txt", ["No pets"])
     assert extract(io.BytesIO(data), "a.pdf", "terms.txt") == ("terms.txt", b"No pets")
+
+
+def test_a_large_file_is_opened_anew_as_it_is_read(monkeypatch):
+    monkeypatch.setattr(pdf_reader, "_IN_MEMORY", 0)
+    monkeypatch.setattr(pdf_reader, "_READ_PER_OPENING", 1)
+    writer = filled_form()
+    writer.encrypt("sesame")
+    own, attached = read(io.BytesIO(written(writer)), "a.pdf", Options(passwords=lambda: {"1": "sesame"}))
+    assert (own.pages, attached.pages) == (["Cover\nAsk Kim", "Name:\nInès Okafor"], ["No pets"])
 
 
 def test_threads_take_turns_in_pdfium(monkeypatch):

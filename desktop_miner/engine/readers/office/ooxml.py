@@ -4,26 +4,24 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from lxml import etree
-
 from desktop_miner.engine.kinds import format_of, kind_of
 from desktop_miner.engine.readers.document import Document
 from desktop_miner.engine.readers.fields import join_lines
 from desktop_miner.engine.readers.package import Package, resolve
 from desktop_miner.engine.readers.source import Member, Source
-from desktop_miner.engine.readers.xml_tree import Element, attribute, local_name, texts_of
+from desktop_miner.engine.readers.xml_tree import Element, Events, attribute, local_name, texts_of, walk
 
-# Noncharacters that `flatten` leaves in Word's text: where a page ended when it was last shown, where a page break
+# Noncharacters that `marked_text` leaves in Word's text: where a page ended when it was last shown, where a page break
 # was typed, and around the kind and id of a note.
 SHOWN_BREAK, TYPED_BREAK, NOTE = "\ufdd0", "\ufdd1", "\ufdd2"
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "cr": "\n", "br": "\n", "noBreakHyphen": "-", "txbxContent": "\n"}
 _NOTE_REFERENCES = ("footnoteReference", "endnoteReference", "commentReference")
 # Fallback copies for older programs, moved text's old place, pronunciation aids, and tab stops.
-_HIDDEN = ["{*}" + name for name in ("Fallback", "moveFrom", "rt", "rPh", "tabs", "tabLst")]
+_HIDDEN = ("Fallback", "moveFrom", "rt", "rPh", "tabs", "tabLst")
 _WALKED = [
     "{*}" + name
-    for name in ("t", "p", "tc", "tr", "textpath", "lastRenderedPageBreak", *_CHARACTERS, *_NOTE_REFERENCES)
+    for name in ("t", "p", "tc", "tr", "textpath", "lastRenderedPageBreak", *_CHARACTERS, *_NOTE_REFERENCES, *_HIDDEN)
 ]
 _SHAPE_PARTS = frozenset({"drawing", "chart", "chartEx", "diagramData", "chartUserShapes"})
 
@@ -71,6 +69,10 @@ class OfficePackage(Package):
             return join_lines(flatten(self.xml(part)), self.shapes_text(part))
         return ""
 
+    def marked_text(self) -> str:
+        """The text of Word's main part, with marks for page breaks and notes."""
+        return _text_of(self.walk(self.main, _WALKED), marks=True)
+
     def shapes_text(self, part: str) -> str:
         """The text of the charts, SmartArt and drawings that a part shows."""
         texts = []
@@ -98,19 +100,26 @@ class OfficePackage(Package):
                 yield Member(part.rpartition("/")[2], partial(self.zip.open, entry), entry.file_size)
 
 
-def flatten(root: Element, *, marks: bool = False) -> str:
+def flatten(root: Element) -> str:
     """The text under `root`, with lines between paragraphs and tabs between cells."""
-    etree.strip_elements(root, *_HIDDEN, with_tail=False)
-    pieces = [""]
-    for event, element in etree.iterwalk(root, events=("start", "end"), tag=_WALKED):
+    return _text_of(walk(root, _WALKED), marks=False)
+
+
+def _text_of(events: Events, marks: bool) -> str:
+    pieces, hidden = [""], 0
+    for event, element in events:
         name = local_name(element)
-        if event == "end":
-            if name == "p":
+        if name in _HIDDEN:
+            hidden += 1 if event == "start" else -1
+        elif hidden:
+            continue
+        elif event == "end":
+            if name == "t":
+                pieces.append(element.text or "")
+            elif name == "p":
                 pieces.append("\n")
             elif name in ("tc", "tr") and pieces[-1] in ("\n", "\t"):
                 pieces[-1] = "\t" if name == "tc" else "\n"
-        elif name == "t":
-            pieces.append(element.text or "")
         elif name in _CHARACTERS:
             is_typed_break = marks and name == "br" and attribute(element, "type") == "page"
             pieces.append("\n" + TYPED_BREAK if is_typed_break else _CHARACTERS[name])

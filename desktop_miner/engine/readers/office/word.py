@@ -15,7 +15,7 @@ _NEARLY_EMPTY = 100
 def read(source: Source, document: Document) -> Iterator[Member]:
     package = OfficePackage(source, document)
     main = package.main
-    pages = _split_pages(flatten(package.xml(main), marks=True), _stated_pages(package))
+    pages = _split_pages(package.marked_text(), _stated_pages(package))
     document.paged = len(pages) > 1
     notes = _notes(package)
     for page in pages:
