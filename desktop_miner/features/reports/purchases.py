@@ -1,11 +1,14 @@
 """Which papers stand for money that was spent, and which of them are about one and the same purchase."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from difflib import get_close_matches
 from functools import cached_property
+from typing import NamedTuple
 
 from desktop_miner.engine.facts.senders import issuer_key
 from desktop_miner.values.facts import Facts
@@ -17,6 +20,15 @@ _DAYS_APART = 45
 """The most between an order, its invoice and the receipt."""
 _DAYS_TO_REMIND = 120
 _FOLLOW_UPS = ("receipt", "reminder")
+_NEAR_SPELLING = 0.75
+_CLOCK_TIME = re.compile(r"(?<![\d:])(?:[01]?\d|2[0-3]):[0-5]\d")
+_WORD = re.compile(r"[^\W\d_]{3,}")
+
+
+class Wording(NamedTuple):
+    text: str = ""
+    exact_format: str | None = None
+    """The format of a paper whose text is exactly as issued. None for a scan, which OCR may misread."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +41,16 @@ class Evidence:
     """A hash that copies share; 0 for no text."""
     is_mail: bool
     facts: Facts
+    read: Callable[[], Wording] = Wording
+    """Called only if the facts cannot tell it from another paper."""
+
+    @cached_property
+    def wording(self) -> Wording:
+        return self.read()
+
+    @cached_property
+    def times(self) -> set[str]:
+        return {time.zfill(5) for time in _CLOCK_TIME.findall(self.wording.text)}
 
     @cached_property
     def amount(self) -> Decimal:
@@ -119,12 +141,31 @@ def _distance(paper: Evidence, purchase: list[Evidence]) -> int | None:
 def _is_copy(paper: Evidence, other: Evidence) -> bool:
     """Also the same paper in another form, such as a scan of it."""
     if paper.text and paper.text == other.text:
-        return True
+        # A subscription's mail may have the same words every month.
+        return not (paper.is_mail and other.is_mail) or paper.day == other.day
     if paper.role != other.role or paper.day != other.day:
         return False
     if paper.reference and other.reference:
         return paper.reference == other.reference
-    return paper.day is not None and _one_issuer(paper, other)
+    return paper.day is not None and _one_issuer(paper, other) and not _are_two_visits(paper, other)
+
+
+def _are_two_visits(paper: Evidence, other: Evidence) -> bool:
+    """Whether two receipts or tickets of one day and total are worded too differently to be one."""
+    if paper.facts.type not in ("receipt", "ticket"):
+        return False
+    if paper.times - other.times and other.times - paper.times:
+        return True
+    if paper.is_mail or not paper.wording.exact_format or paper.wording.exact_format != other.wording.exact_format:
+        return False
+    # Each must have a word of its own: a reprint only adds some, such as "Copy".
+    one, two = (set(_WORD.findall(each.wording.text.lower())) for each in (paper, other))
+    return _has_own_word(one, two) and _has_own_word(two, one)
+
+
+def _has_own_word(words: set[str], others: set[str]) -> bool:
+    """A near spelling does not count, since a PDF's text may come from a scanner's OCR."""
+    return any(not get_close_matches(word, others, 1, _NEAR_SPELLING) for word in words - others)
 
 
 def _one_issuer(paper: Evidence, other: Evidence) -> bool:

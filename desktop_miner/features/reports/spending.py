@@ -5,17 +5,19 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
-from desktop_miner.engine.kinds import KINDS
+from desktop_miner.engine.kinds import KINDS, format_of
 from desktop_miner.engine.recurring import stored as recurring
 from desktop_miner.engine.store.index import Index
+from desktop_miner.engine.store.ocr_results import scanned_pages
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.text.characters import fold
 from desktop_miner.features.reports.breakdowns import path_filter
-from desktop_miner.features.reports.purchases import Evidence, purchases
+from desktop_miner.features.reports.purchases import Evidence, Wording, purchases
 from desktop_miner.features.search.api import shown_name
 from desktop_miner.values.facts import Money
 from desktop_miner.values.reports import DAYS_AHEAD, Paper, Spending, Spent
@@ -30,7 +32,7 @@ def spending_in(index: Index, mask: Array, today: date) -> Spending:
     ids = np.flatnonzero(mask & (soon | ~np.isnan(columns["total"])))
     facts, is_mail = index.facts.of(ids.tolist()), matrix["kind"][ids] == KINDS.index("mail")
     rows = zip(*(array.tolist() for array in (ids, matrix["file"][ids], matrix["text"][ids], is_mail)), strict=True)
-    found = [Evidence(document, file, text, mail, facts[document]) for document, file, text, mail in rows]
+    found = [Evidence(*row, facts[row[0]], partial(_wording, index, row[0])) for row in rows]
     own = _own_businesses(index, [one for one in found if one.is_spent])
     bought = purchases(one for one in found if one.is_spent and one.facts.issuer not in own)
     purchase_of = {one.document: number for number, group in enumerate(bought) for one in group}
@@ -58,6 +60,12 @@ def spending_in(index: Index, mask: Array, today: date) -> Spending:
             not_counted=dict(not_counted.most_common()),
         ),
     )
+
+
+def _wording(index: Index, document: int) -> Wording:
+    record = index.catalog.documents([document])[0]
+    is_scan = record.kind == "picture" or scanned_pages(index, document, [1])
+    return Wording(index.texts.text(document, 0, 1)[1], None if is_scan else format_of(record.name))
 
 
 def _own_businesses(index: Index, bills: list[Evidence]) -> set[str]:

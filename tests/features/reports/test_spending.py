@@ -9,6 +9,7 @@ from desktop_miner.features.reports.purchases import Evidence, purchases
 from desktop_miner.values.facts import Facts, Money
 from desktop_miner.values.reports import SPENDING_PARTS, Selection
 from tests.bills import bill, mail
+from tests.shelf import Shelf
 
 SOON = date.today() + timedelta(10)
 
@@ -31,6 +32,7 @@ def paper(type, day, reference=None, issuer="Acme Ltd", total="30.00 EUR", is_ma
         ([paper("invoice", "03-01"), paper("receipt", "03-02", issuer="Borealis")], 2),
         ([paper("invoice", "03-01"), paper("receipt", "03-01", total="30.00 GBP")], 2),
         ([paper("invoice", "03-01"), paper("receipt", "09-01")], 2),
+        ([paper("receipt", day, is_mail=True, text=7) for day in ("03-01", "04-01", "04-01")], 2),
         # A monthly bill, whose reference is the number of the account.
         (
             [
@@ -45,6 +47,23 @@ def paper(type, day, reference=None, issuer="Acme Ltd", total="30.00 EUR", is_ma
 def test_the_papers_of_one_purchase_count_once(papers, expected):
     evidence = [Evidence(number, number, *one) for number, one in enumerate(papers, 1)]
     assert len(purchases(evidence)) == len(purchases(reversed(evidence))) == expected
+
+
+@pytest.mark.parametrize(
+    ("second", "lines", "expected"),
+    [
+        ("b.md", "16:40\nLatte", 2),
+        ("b.txt", "9:05\nMuffin", 2),
+        ("b.txt", "09:05\nLatle", 1),
+        ("b.txt", "9:05\nLatte COPY", 1),
+    ],
+)
+def test_two_receipts_of_one_day_are_told_apart_by_their_time_or_their_items(tmp_path, second, lines, expected):
+    receipt = "Corner Cafe Ltd\n\nReceipt\nOpen 07:00 to 18:00\nDate: 5 March 2024\n{}\nTotal paid £3.50\n"
+    with (
+        Shelf(tmp_path).fill({"a.txt": receipt.format("9:05\nLatte"), second: receipt.format(lines)}).library as library
+    ):
+        assert library.reports.spending().totals[0].purchases == expected
 
 
 @pytest.fixture(scope="module")
