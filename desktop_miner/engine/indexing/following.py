@@ -17,6 +17,7 @@ from desktop_miner.engine.store.catalog import FileRecord
 from desktop_miner.engine.store.identities import Identities, Identity
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.records import FileResult, Stamp, stamp_of
+from desktop_miner.engine.text.dates import MONTHS
 from desktop_miner.system.birth import birth_time
 from desktop_miner.system.files import is_within
 
@@ -52,14 +53,11 @@ class Follower:
             self._identities.set_hashes({one.id: hashes[one.path] for one in changed})
 
     def _adopt_orphan(self, result: FileResult) -> None:
-        """Saved by rename and then renamed: only the text is left to go by.
-
-        No word may be missing, since next month's bill is much like the one that was deleted.
-        """
+        """Saved by rename and then renamed: only the text is left to go by."""
         path, ending = result.path, os.path.splitext(result.path)[1]
         orphans = [(one, old) for one, old in self._orphans.pop(path, ()) if (one.former or one.path).endswith(ending)]
         words = self._words(path) if orphans else set()
-        fitting = [one for one, old in orphans if old <= words and 2 * len(old) > len(words) and _is_younger(path, one)]
+        fitting = [one for one, old in orphans if _is_edited(one, old, path, words) and _is_younger(path, one)]
         if len(fitting) == 1 and self._identities.at([fitting[0].path, path]) == fitting:
             self._identities.save([fitting[0].seen_at(path, result.stamp)._replace(former=None)])
 
@@ -69,6 +67,21 @@ class Follower:
                 return set()
             blocks = min(self._index.catalog.documents([document])[0].blocks, _COMPARED_BLOCKS)
             return set(re.findall(r"\w+", self._index.texts.text(document, 0, blocks)[1])) if blocks else set()
+
+
+def _is_edited(one: Identity, old: set[str], path: str, new: set[str]) -> bool:
+    """Whether the file at `path`, with the words `new`, is a later version of one that had the words `old`."""
+    if 2 * len(old & new) <= max(len(old), len(new)):
+        return False
+    if not (any(map(_is_figure_or_month, old - new)) and any(map(_is_figure_or_month, new - old))):
+        return True
+    # Next month's bill also replaces figures. So the name must carry on the old one, in a format that people edit.
+    stem, ending = os.path.splitext(os.path.basename(one.former or one.path).casefold())
+    return ending != ".pdf" and stem in os.path.basename(path).casefold().removesuffix(ending)
+
+
+def _is_figure_or_month(word: str) -> bool:
+    return any(map(str.isdigit, word)) or word.lower() in MONTHS
 
 
 def _complete_fresh(identities: Identities, index: Index) -> None:

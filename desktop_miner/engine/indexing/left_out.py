@@ -10,6 +10,7 @@ import stat
 import time
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from itertools import islice
 
 import xxhash
 
@@ -18,7 +19,7 @@ from desktop_miner.engine.settings import Settings, SettingsFile
 from desktop_miner.engine.store.identities import Identities, Identity
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.records import Stamp, stamp_of
-from desktop_miner.system import files
+from desktop_miner.system import files, renaming
 from desktop_miner.system.birth import birth_time
 
 _PATTERN = re.compile(r"^[!#]|(?<!\\)[*?\[]")
@@ -53,6 +54,9 @@ class LeftOut:
         known = self._identities.left_out() if settings.exclusions else {}
         named = _named_folders(settings) if known else set()
         moved = [one for one in known if one.path in named and not _is_same_inode(one, one.path)]
+        folders = set(folders) if known else set()
+        if self._follow_copies({one: known[one] for one in known if one.path in named and one not in moved}, folders):
+            return True
         if not moved:
             return False
         with self._index.reading():
@@ -60,7 +64,7 @@ class LeftOut:
             missing = [
                 one for one in moved if not (os.path.lexists(one.path) or files.is_within(one.path, unreachable))
             ]
-            # A long move to another volume is seen as a copy first.
+            # It may have been indexed as a copy before the original went.
             if any(not one.lost for one in missing):
                 folders = [*folders, *self._index.catalog.folders()]
         candidates, found = _with_parents(folders, settings), {}
@@ -73,15 +77,33 @@ class LeftOut:
         if found:
             # A forgotten folder takes its exclusion along. One that the user typed also stays as it was typed.
             old = {line_for(one.path) for one in found if known[one]}
-            new = [line_for(place) for place in found.values()]
-            self._settings.update(
-                lambda now: replace(
-                    now, exclusions=tuple(dict.fromkeys([*(line for line in now.exclusions if line not in old), *new]))
-                )
-            )
+            self._exclude([line_for(place) for place in found.values()], old)
         lost = [one._replace(lost=True) for one in missing if not one.lost and one not in found]
         self._identities.save([*lost, *(_looked_at(one, place) for one, place in found.items())])
         return bool(found)
+
+    def _follow_copies(self, known: dict[Identity, bool], folders: set[str]) -> bool:
+        """A move to another volume is a copy until its end, so a new copy there is left out too."""
+        names = {os.path.basename(one.path) for one in known}
+        near = (folder for folder in folders if not names.isdisjoint(folder.split(os.sep)))
+        for place, _ in _with_parents(near, self._settings.load()):
+            for one in (one for one in known if _has_its_name(one, place) and _is_being_copied(one, place)):
+                with self._index.reading():
+                    if self._index.catalog.has_files(place):
+                        continue
+                self._exclude([line_for(place)])
+                self._identities.leave_out(place, forgotten=known[one])
+                # From now on the copy counts as a twin that was there all along, so the user can add it.
+                self._identities.save([one._replace(mtime=time.time_ns() // 1000 + _CLOCK_SLACK)])
+                return True
+        return False
+
+    def _exclude(self, new: list[str], old: Collection[str] = ()) -> None:
+        self._settings.update(
+            lambda now: replace(
+                now, exclusions=tuple(dict.fromkeys([*(line for line in now.exclusions if line not in old), *new]))
+            )
+        )
 
 
 def _named_folders(settings: Settings) -> set[str]:
@@ -110,11 +132,15 @@ def _with_parents(folders: Iterable[str], settings: Settings) -> list[tuple[str,
     return sorted(found)
 
 
-def _inode(folder: str) -> int | None:
+def _stamp(path: str) -> Stamp | None:
     try:
-        return stamp_of(os.lstat(folder)).inode
+        return stamp_of(os.lstat(path))
     except OSError:
         return None
+
+
+def _inode(folder: str) -> int | None:
+    return stamp.inode if (stamp := _stamp(folder)) else None
 
 
 def _is_same_inode(one: Identity, folder: str) -> bool:
@@ -132,14 +158,32 @@ def _has_its_name(one: Identity, folder: str) -> bool:
 
 def _has_its_entries(one: Identity, folder: str) -> bool:
     """Whether this is the folder on another volume. A twin that was there all along is not."""
-    try:
-        made = birth_time(folder) or os.lstat(folder).st_ctime_ns // 1000
-    except OSError:
-        return False
-    if made < max((one.mtime or 0) - _CLOCK_SLACK, (one.birth or 0) + 1) or not (sample := _split(one.hash)):
+    if not _made_since(one, folder) or not (sample := _split(one.hash)):
         return False
     shared = len(sample & (entries := _entries(folder)))
     return shared > 0 if _has_its_name(one, folder) else 2 * shared > max(len(sample), min(len(entries), _SAMPLE))
+
+
+def _made_since(one: Identity, folder: str) -> int | None:
+    """When the folder was made, in microseconds, if that was after the sample of `one` was taken."""
+    try:
+        made = birth_time(folder) or os.lstat(folder).st_ctime_ns // 1000
+    except OSError:
+        return None
+    return made if made >= max((one.mtime or 0) - _CLOCK_SLACK, (one.birth or 0) + 1) else None
+
+
+def _is_being_copied(one: Identity, folder: str) -> bool:
+    """Whether this is a new folder on another volume, with files of the one that is still in its place."""
+    if not (made := _made_since(one, folder)) or renaming.volume_of(folder) == renaming.volume_of(one.path):
+        return False
+    paths = (os.path.join(top, name) for top, _, names in os.walk(folder) for name in names)
+    sizes = [(_stamp(path), _stamp(files.rebased(path, folder, one.path))) for path in islice(paths, _SAMPLE)]
+    if any(copy and original and copy.size == original.size > 0 for copy, original in sizes):
+        return True
+    # Its first file is half written. Or a file manager moves one file at a time, and so changes the original folder.
+    begun = len(sizes) == 1 and all(copy and original and copy.size <= original.size for copy, original in sizes)
+    return begun or bool((now := _stamp(one.path)) and now.mtime >= made)
 
 
 def _looked_at(one: Identity, folder: str) -> Identity:

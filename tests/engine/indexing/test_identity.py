@@ -149,6 +149,30 @@ def test_next_months_bill_is_another_file(shelf):
     assert opened(shelf) == []
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "name", "followed"),
+    [
+        ("rather long ", "", "letter.txt", True),
+        ("polite", "firm", "letter.txt", True),
+        ("40", "55", "Draft final.txt", True),
+        ("40", "55", "letter.txt", False),
+        (
+            "polite note to the landlord about the roof and its",
+            "recipe with soup, beans, onions or leeks:",
+            "x.txt",
+            False,
+        ),
+    ],
+)
+def test_a_file_that_is_rewritten_and_renamed_unwatched_keeps_its_tags(shelf, old, new, name, followed):
+    text = "A rather long polite note to the landlord about the roof and its 40 broken tiles"
+    shelf.fill({"draft.txt": text}).library.tags.change([shelf.root / "draft.txt"], add=["house"])
+    shelf.write(name, text.replace(old, new), mtime=None)
+    (shelf.root / "draft.txt").unlink()
+    shelf.index()
+    assert shelf.found("tag:house") == [name] * followed
+
+
 def test_two_files_swap_names(shelf, will):
     other = shelf.root / "Top/other.txt"
     aside = will.rename(shelf.root / "aside")
@@ -246,6 +270,26 @@ def test_a_forgotten_folder_stays_out_wherever_it_goes(shelf, monkeypatch, how, 
     assert all(path.endswith("a.txt") for path in hashed)
     assert len(shelf.library.folders.exclusions()) == 1
     assert shelf.library.index(shelf.root / ("Moved/Private" if what == "Top" else "Moved")).added == 2
+
+
+@pytest.mark.parametrize("start", ["whole", "half a file", "file by file", "other files"])
+def test_a_forgotten_folder_is_not_read_while_it_moves_to_another_drive(shelf, monkeypatch, start):
+    monkeypatch.setattr(left_out.renaming, "volume_of", lambda path: "Drive" in shelf.name(path))
+    shelf.fill({"Private/diary.txt": "okapi diary", "Private/Old/notes.txt": "okapi", "Drive/a.txt": "birch"})
+    private, copy = shelf.root / "Private", shelf.root / "Drive/Private"
+    os.utime(private, (1.6e9, 1.6e9))
+    shelf.library.folders.forget(private)
+    if start == "whole":
+        shutil.copytree(private, copy)
+    elif start == "file by file":
+        copy.mkdir()
+        across_volumes(private / "Old", copy / "Old")
+    else:
+        shelf.write(copy / ("diary.txt" if start == "half a file" else "own.txt"), "okapi")
+    scan(shelf, "Drive/Private")
+    assert bool(shelf.traces_of("okapi")) == (start == "other files")
+    shelf.library.index(copy)
+    assert shelf.found("okapi") and all(path.startswith("Drive") for path in shelf.found("okapi"))
 
 
 def test_the_watcher_hears_of_a_forgotten_folders_new_name(shelf):
