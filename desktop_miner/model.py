@@ -155,7 +155,8 @@ class Money:
         return f"{self.amount} {self.currency or ''}".strip()
 
 
-@dataclass(frozen=True)
+# Not frozen, since that makes one five times as slow to build.
+@dataclass
 class Hit:
     path: str
     member: str | None

@@ -120,7 +120,7 @@ def _entries(starts: Array, rows: Array, columns: frozenset[int], languages: Arr
 
 
 def _state(index: Index) -> list[int]:
-    return [_FORMAT, index.counter("identity"), index.counter("purges")]
+    return [_FORMAT, *index.marks("identity", "purges")]
 
 
 def _load(index: Index) -> _Stored | None:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from desktop_miner.model import State
 from desktop_miner.reasons import Reason
 from desktop_miner.system.spelling import composed
 
+_SEPARATOR = os.sep.encode()
 FILES = "folders o CROSS JOIN files f ON f.folder = o.id"
 UNDER = "(o.path = ? OR (o.path >= ? AND o.path < ?))"
 # A file is listed even without text, so that every file gets its answer. A member without text is not.
@@ -29,7 +30,7 @@ def under(folder: str) -> tuple[bytes, bytes, bytes]:
 
 
 def _joined(folder: bytes, name: bytes) -> str:
-    return os.fsdecode(folder.rstrip(os.sep.encode()) + os.sep.encode() + name)
+    return os.fsdecode(folder.rstrip(_SEPARATOR) + _SEPARATOR + name)
 
 
 class Obstacle(NamedTuple):
@@ -100,6 +101,7 @@ class DocumentRecord(Metadata):
     reason: str | None
 
 
+_DOCUMENT_FIELDS = [one.name for one in fields(DocumentRecord)]
 _FILE = "f.id, o.path, f.name, f.size, mtime, inode, hash, f.state, f.reason, placeholder, retry, resume, prefix_hash"
 
 
@@ -108,9 +110,12 @@ def _file(row: Row) -> FileRecord:
 
 
 def _document(row: Row) -> DocumentRecord:
-    key, folder, file, member, name, *rest = row[: -len(metadata.NAMES)]
-    stated = dict(zip(metadata.NAMES, row[-len(metadata.NAMES) :], strict=True))
-    return DocumentRecord(key, _joined(folder, file), member or None, name or os.fsdecode(file), *rest, **stated)
+    # Twice as fast as the class's own constructor, and a search makes one for each hit.
+    record = DocumentRecord.__new__(DocumentRecord)
+    vars(record).update(zip(_DOCUMENT_FIELDS, row, strict=False))
+    record.path = _joined(row[-2], row[-1])
+    record.name = record.name or record.path.rpartition(os.sep)[2]
+    return record
 
 
 class Catalog:
@@ -229,9 +234,9 @@ class Catalog:
     def documents(self, ids: Iterable[int]) -> list[DocumentRecord]:
         """In the order of `ids`."""
         rows = self._database.run(
-            f"""SELECT d.id, o.path, f.name, member, d.name, kind, date, pages, blocks, text_hash, language,
-                       iif(member = '', f.state, d.state), iif(member = '', f.reason, d.reason),
-                       d.{", d.".join(metadata.NAMES)}
+            f"""SELECT d.{", d.".join(metadata.NAMES)}, d.id, '', nullif(member, ''), d.name, kind, date, pages, blocks,
+                       text_hash, language, iif(member = '', f.state, d.state), iif(member = '', f.reason, d.reason),
+                       o.path, f.name
                 FROM {_GIVEN_DOCUMENTS}""",
             listed(ids),
         )

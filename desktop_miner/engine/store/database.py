@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import apsw
 
@@ -16,6 +16,7 @@ from desktop_miner.engine.home import Home
 from desktop_miner.errors import CancelledError, MinerError
 
 Row = tuple[Any, ...]
+T = TypeVar("T")
 
 _LOG_TRIES = 5
 _LOG_WAIT_MS = 100
@@ -25,7 +26,8 @@ _as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 def listed(values: Iterable[int | str]) -> str:
     """Any number of values as one parameter, for `json_each(?)`."""
-    return _as_json(list(values))
+    values = list(values)
+    return repr(values) if values and type(values[0]) is int else _as_json(values)
 
 
 def share_cache(size: int) -> None:
@@ -50,6 +52,7 @@ class Database:
         self._unfinished_mark = Path(f"{path}-erasing")
         self._inode = 0
         self._depth = 0
+        self._known: dict[str, tuple[int, Any]] = {}
 
     @property
     def connection(self) -> apsw.Connection:
@@ -63,7 +66,7 @@ class Database:
         return other
 
     def exists(self) -> bool:
-        return self.path.exists()
+        return os.access(self.path, os.F_OK)
 
     def run(self, sql: str, *parameters: Any) -> list[Row]:
         return self.connection.execute(sql, parameters).fetchall()
@@ -88,6 +91,13 @@ class Database:
         rows = self.run(sql, *parameters)
         return rows[0][0] if rows else None
 
+    def once(self, name: str, compute: Callable[[], T]) -> T:
+        """Computes something once in a transaction, and again after each change that the transaction makes."""
+        changes = self.connection.total_changes()
+        if (known := self._known.get(name)) is None or known[0] != changes:
+            known = self._known[name] = changes, compute()
+        return cast(T, known[1])
+
     @contextmanager
     def reading(self) -> Iterator[None]:
         """One unchanging view of the data."""
@@ -110,6 +120,7 @@ class Database:
         self.run("COMMIT")
         self._finish_erasing()
         yield
+        self._known.clear()
         self.run("BEGIN")
 
     def shrink(self) -> None:
@@ -160,6 +171,7 @@ class Database:
                     connection.execute("COMMIT")
                 self._finish_erasing()
             finally:
+                self._known.clear()
                 if connection is self._connection:
                     self._roll_back(connection)
                 if connection is self._connection and connection.readonly("main"):
@@ -189,7 +201,7 @@ class Database:
 
     def _finish_erasing(self) -> None:
         with suppress(OSError, apsw.Error):
-            if self._unfinished_mark.exists() and self._empty_log(0):
+            if os.access(self._unfinished_mark, os.F_OK) and self._empty_log(0):
                 self._unfinished_mark.unlink()
 
     def _why_unusable(self) -> str | None:

@@ -146,6 +146,9 @@ class FactStore:
         self._columns: tuple[object, FactColumns] | None = None
 
     def columns(self) -> FactColumns:
+        return self._database.once("fact columns", self._current_columns)
+
+    def _current_columns(self) -> FactColumns:
         size, version = self._snapshots.matrix().size, self.counter("version")
         state = (self._database.openings, size, version)
         if self._columns is None or self._columns[0] != state:

@@ -49,6 +49,9 @@ class InvertedIndex:
         """Long texts with a match after their first part, where the tf-idf store lacks the numbers."""
         return self._match("later_index", expression, _ANY_LATER) >> NUMBER_BITS
 
+    def has_later_parts(self) -> bool:
+        return bool(self._database.value(f"SELECT {_ANY_LATER}"))
+
     def among_later_words(self, words: Iterable[str]) -> list[str]:
         """Those of `words` that a long text has after its first part."""
         return self._database.column(
@@ -84,4 +87,4 @@ class InvertedIndex:
         found = self._database.value(
             f"SELECT group_concat(rowid) FROM {table} WHERE {only_if} AND {table} MATCH ?", expression
         )
-        return np.fromstring(found or "", np.int64, sep=",")
+        return np.fromstring(found, np.int64, sep=",") if found else np.zeros(0, np.int64)

@@ -136,7 +136,7 @@ class Segment:
         else:
             places = np.arange(sizes.sum()) + np.repeat(starts - sizes.cumsum() + sizes, sizes)
             documents, counts = self.documents[places].astype(np.intp), self._counts[places].astype(np.float32)
-        if counts.max(initial=0) == _LARGE:
+        if np.count_nonzero(counts == _LARGE):
             large, ends = np.flatnonzero(counts == _LARGE), sizes.cumsum()
             places = large + (starts + sizes - ends)[ends.searchsorted(large, "right")]
             counts[large] = self.arrays["large_counts"][self.arrays["large_places"].searchsorted(places)]

@@ -31,6 +31,9 @@ class Snapshots:
 
     def matrix(self) -> Matrix:
         """The saved segments, and the rows that changed since."""
+        return self._database.once("matrix", self._current_matrix)
+
+    def _current_matrix(self) -> Matrix:
         rows = self._database.run("SELECT name, first, last FROM snapshots ORDER BY first")
         newest = self.last_change()
         state = (self._database.openings, rows, newest)

@@ -40,6 +40,10 @@ class TaggedDocuments:
         """Changes with any tag or note, also when user.db is restored."""
         return self._tags.version(), self._user.openings
 
+    def any(self) -> bool:
+        """Whether anything had ever been tagged when this transaction of the index first asked."""
+        return self._database.once("any tags", self._tags.version) > 0
+
     def names(self) -> list[str]:
         self._refresh()
         return list(self._words)

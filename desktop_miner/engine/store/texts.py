@@ -24,7 +24,7 @@ class Texts:
 
     def blocks(self, wanted: Iterable[tuple[int, int]]) -> dict[tuple[int, int], tuple[int, str]]:
         """Start and text, by document and block number."""
-        ids = listed((document << NUMBER_BITS) + number for document, number in wanted)
+        ids = listed([(document << NUMBER_BITS) + number for document, number in wanted])
         rows = self._database.run("SELECT b.id, start, text FROM json_each(?) JOIN blocks b ON b.id = value", ids)
         try:
             return {

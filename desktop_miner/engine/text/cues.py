@@ -11,6 +11,8 @@ _COMMONEST_FIRST = b" etaoinsrhldcumfgpywbvkxjqz"
 _PIECE = 1 << 16
 """A long text is hashed in pieces of this size, which stay in the processor's cache."""
 
+Places = dict[bytes, list[int]]
+
 
 class Cues:
     """A cue has at least four small ASCII letters or spaces. A space stands for any other character, or a text's end.
@@ -27,9 +29,9 @@ class Cues:
         self._is_wanted = np.zeros(1 << 16, bool)
         self._is_wanted[_hashes(b"".join(self._by_four))[::4]] = True
 
-    def places(self, text: bytes) -> dict[bytes, list[int]]:
+    def places(self, text: bytes) -> Places:
         """Where each cue's first letter stands, in order, for those that the text has. They may overlap."""
-        found: dict[bytes, list[int]] = {}
+        found: Places = {}
         letters = b" %b " % text.translate(_LETTERS)
         for start in range(0, len(letters) - 3, _PIECE):
             for at in self._is_wanted.take(_hashes(letters[start : start + _PIECE + 3])).nonzero()[0].tolist():

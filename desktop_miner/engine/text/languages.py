@@ -124,11 +124,15 @@ def _stemmer(language: str) -> Callable[[list[str]], list[str]]:
     return stem_words
 
 
+def stem(lowered: str, language: str) -> str:
+    return unaccent(_stemmer(language)([lowered])[0] or lowered)
+
+
 def stems(lowered: list[str], language: str) -> list[str]:
     """Snowball stems, with accents folded afterwards since the stemmers need them."""
     stemmed = _stemmer(language)(lowered)
     if all(stemmed) and "".join(stemmed).isascii():
         return stemmed
     return [
-        stem if stem.isascii() and stem else unaccent(stem or word) for stem, word in zip(stemmed, lowered, strict=True)
+        own if own.isascii() and own else unaccent(own or word) for own, word in zip(stemmed, lowered, strict=True)
     ]

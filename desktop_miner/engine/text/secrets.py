@@ -1,12 +1,11 @@
 """Finding and masking secrets. It runs on every snippet, so ordinary text must pass in one quick search."""
 
 import re
-import sys
 from bisect import bisect_right
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain
 
-from desktop_miner.engine.text.cues import Cues
+from desktop_miner.engine.text.cues import Cues, Places
 from desktop_miner.engine.text.secret_numbers import DIGIT_RUN, numbers
 
 MASK = "•"
@@ -39,25 +38,25 @@ _LABEL_CUES = {
     **dict.fromkeys((b"tan ", b"tans "), (0, 1, 3, 4, 5)),
     **dict.fromkeys((b"security answ", b"ponse secr", b"spuesta secr", b"sposta se"), (0, 2)),
 }
-_QUESTION_CUES = (
+_QUESTION_CUES = {
     *(b"security q", b"secret q", b"sicherheitsfr", b"geheimfr", b"question s", b"question de s", b"pregunta "),
     *(b"domanda ", b"pergunta ", b"geheime vr", b"beveiligingsvr"),
-)
+}
 _PASSPORT_CUES = (b"passport", b"passeport", b"pasaport", b"passaport", b"paspoort", b"reisepass")
-_COLUMN_CUES = (
+_COLUMN_CUES = {
     *(b"passw", b"passcode", b"passphrase", b"pass phrase", b"passe ", b"passes ", b"kennw", b"contrase", b"senha"),
     *(b"woord", b"parola d", b" pwd", b"clave", b" pin ", b" puk", *_PASSPORT_CUES),
-)
-_ID_CUES = (
+}
+_ID_CUES = {
     *(b"passn", b"pass n", b"ausweis", b"identit", b"id card", b"national i", b" licen", b"hrerschein", b"rijbewijs"),
     *(b"conduire", b"cidad", b"fiscale", b"steuer", b"burgers", b"personn", b"rijksreg", b"pesel", b"aadha", b"social"),
     *(b"tax file", b" ssn", b" bsn", b" cpf", b" dni", b" niss", b" nino", b" ni n", b" nhs n", b" sv n"),
     *(b"versicherungsn", *_PASSPORT_CUES),
-)
-_ISSUER_CUES = (
+}
+_ISSUER_CUES = {
     *(b" akia", b" ghp ", b" gho ", b" ghs ", b"github pat ", b"glpat ", b" xox", b" sk ", b" rk live ", b" aiza"),
     b" eyj",
-)
+}
 _PRIVATE_KEY = b"private key"
 _CUES = Cues([*_LABEL_CUES, *_QUESTION_CUES, *_COLUMN_CUES, *_ID_CUES, *_ISSUER_CUES, _PRIVATE_KEY])
 _HEADING_CUES = Cues([*_COLUMN_CUES, _PRIVATE_KEY])
@@ -67,11 +66,16 @@ _ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 _ODD_HYPHEN = re.compile("[\u2010\u2011]")
 
 
-def find(text: str, start: int = 0, end: int = sys.maxsize) -> list[Secret]:
-    """In order, and never overlapping. Those that lie wholly outside `start` to `end` may be left out."""
+def find(text: str) -> list[Secret]:
+    """In order, and never overlapping."""
+    return _find(text, 0, len(text), _CUES.places(_shape(text)))
+
+
+def _find(text: str, start: int, end: int, cues: Places) -> list[Secret]:
+    """Those that lie wholly outside `start` to `end` may be left out."""
     text, shape = _simplified(text)
-    near = DIGIT_RUN.search(shape, max(0, start - _LONGEST_NUMBER), min(end, len(text)) + _LONGEST_NUMBER)
-    found = [*(numbers(text, shape, start, end) if near else ()), *_by_cues(text, shape)]
+    near = DIGIT_RUN.search(shape, max(0, start - _LONGEST_NUMBER), end + _LONGEST_NUMBER)
+    found = [*(numbers(text, shape, start, end) if near else ()), *_by_cues(text, shape, end, cues)]
     if len(found) < 2:
         return found
     apart: list[Secret] = []
@@ -94,23 +98,25 @@ def _shape(text: str) -> bytes:
     return text.encode("ascii", "replace").translate(_SHAPE)
 
 
-def _places(found: dict[bytes, list[int]], cues: Collection[bytes]) -> list[int]:
-    return sorted(at for cue, places in found.items() if cue in cues for at in places) if found else []
-
-
-def _by_cues(text: str, shape: bytes) -> Iterator[Secret]:
+def _by_cues(text: str, shape: bytes, end: int, found: Places) -> Iterator[Secret]:
     """Each module is imported only once a cue calls for it, since its patterns take milliseconds to compile."""
-    found, addresses = _CUES.places(shape), [match.start() for match in _USER_IN_ADDRESS.finditer(shape)]
+    addresses = [match.start() for match in _USER_IN_ADDRESS.finditer(shape)]
     if not (found or addresses):
         return
+
+    def places(cues: set[bytes]) -> list[int]:
+        return [] if cues.isdisjoint(found) else sorted(at for cue in cues.intersection(found) for at in found[cue])
+
     labels = [
         [at - lead for lead in _LABEL_CUES[cue] if lead <= at]
-        for cue, places in found.items()
+        for cue in found
         if cue in _LABEL_CUES
-        for at in places
+        for at in found[cue]
+        # A secret follows its label.
+        if at < end + _LONGEST_CUE
     ]
-    questions, prefixes = _places(found, _QUESTION_CUES), _places(found, _ISSUER_CUES)
-    if labels or addresses or prefixes or questions:
+    questions, prefixes = places(_QUESTION_CUES), places(_ISSUER_CUES)
+    if labels or addresses or prefixes or questions or _PRIVATE_KEY in found:
         from desktop_miner.engine.text import credentials
 
         yield from credentials.labelled(text, labels)
@@ -118,11 +124,11 @@ def _by_cues(text: str, shape: bytes) -> Iterator[Secret]:
         yield from credentials.in_addresses(text, addresses)
         yield from credentials.issued(text, prefixes)
         yield from credentials.private_keys(text, found.get(_PRIVATE_KEY, []))
-    if columns := _places(found, _COLUMN_CUES):
+    if columns := places(_COLUMN_CUES):
         from desktop_miner.engine.text import secret_tables
 
         yield from secret_tables.cells(text, columns)
-    if shape.find(b"0") >= 0 and (ids := _places(found, _ID_CUES)):
+    if (ids := places(_ID_CUES)) and b"0" in shape:
         from desktop_miner.engine.text import secret_ids
 
         yield from secret_ids.labelled(text, ids)
@@ -150,19 +156,32 @@ def _masked(text: str, found: list[Secret]) -> str:
 
 def mask_parts(parts: Sequence[tuple[str, int, int, str]]) -> list[str]:
     """`mask_part` of each text, start, end and head. Most have no sign of a secret, which one pass over all shows."""
-    near, near_ends = _joined([text[max(0, start - _MARGIN) : end + _MARGIN] for text, start, end, _ in parts])
-    above, above_ends = _joined(
-        [f"{head[: 2 * _MARGIN]} {text[: max(0, start - _MARGIN + _LONGEST_CUE)]}" for text, start, _, head in parts]
-    )
-    signs = [match.start() for pattern in (DIGIT_RUN, _USER_IN_ADDRESS) for match in pattern.finditer(near)]
-    doubtful = {bisect_right(near_ends, at) for at in chain(signs, *_CUES.places(near).values())}
-    doubtful |= {bisect_right(above_ends, at) for at in chain(*_HEADING_CUES.places(above).values())}
-    return [mask_part(*part) if at in doubtful else part[0][part[1] : part[2]] for at, part in enumerate(parts)]
+    arounds, aboves = [], []
+    for text, start, end, head in parts:
+        first = start - _MARGIN if start > _MARGIN else 0
+        arounds.append(text[first : end + _MARGIN])
+        aboves.append(f"{head[: 2 * _MARGIN]} {text[: first and first + _LONGEST_CUE]}")
+    shape, starts = _one_a_line(arounds)
+    signs = (match.start() for pattern in (DIGIT_RUN, _USER_IN_ADDRESS) for match in pattern.finditer(shape))
+    doubtful: dict[int, Places] = {bisect_right(starts, at) - 1: {} for at in signs}
+    for cue, places in _CUES.places(shape).items():
+        for at in places:
+            line = bisect_right(starts, at) - 1
+            doubtful.setdefault(line, {}).setdefault(cue, []).append(at - starts[line])
+    shown = [text[start:end] for text, start, end, _ in parts]
+    for line, cues in doubtful.items():
+        start = min(parts[line][1], _MARGIN)
+        end = start + len(shown[line])
+        shown[line] = _masked(arounds[line], _find(arounds[line], start, end, cues))[start:end]
+    shape, starts = _one_a_line(aboves)
+    for line in {bisect_right(starts, at) - 1 for at in chain(*_HEADING_CUES.places(shape).values())}:
+        shown[line] = mask_part(*parts[line])
+    return shown
 
 
-def _joined(texts: list[str]) -> tuple[bytes, list[int]]:
-    """The shape of the texts, one a line, and where each line ends."""
-    return _shape("\n".join(texts)), list(accumulate(len(text) + 1 for text in texts))
+def _one_a_line(texts: list[str]) -> tuple[bytes, list[int]]:
+    """The shape of the texts together, and where each starts."""
+    return _shape("\n".join(texts)), [0, *accumulate(len(text) + 1 for text in texts[:-1])]
 
 
 def mask_part(text: str, start: int, end: int, head: str = "") -> str:
@@ -172,8 +191,7 @@ def mask_part(text: str, start: int, end: int, head: str = "") -> str:
     # The heading of a table of passwords, or of a private key, decides what is masked far below it.
     if first := max(0, start - _MARGIN):
         first = 0 if "PRIVATE KEY" in head[:_MARGIN] + text[:first] else _heading_before(text, first)[0]
-    around, start, end = text[first : end + _MARGIN], start - first, end - first
-    return _masked(around, find(around, start, end))[start:end]
+    return mask(text[first : end + _MARGIN])[start - first : end - first]
 
 
 def _heading_before(text: str, end: int) -> tuple[int, str]:
@@ -181,7 +199,7 @@ def _heading_before(text: str, end: int) -> tuple[int, str]:
     text, shape = _simplified(text[: end + _MARGIN])
     # `end` may lie inside the heading.
     found = _HEADING_CUES.places(shape[:end] + shape[end:].partition(b"\n")[0])
-    for at in reversed(_places(found, _COLUMN_CUES)):
+    for at in sorted(chain(*found.values()), reverse=True):
         from desktop_miner.engine.text import secret_tables
 
         if heading := secret_tables.heading_at(text, at):

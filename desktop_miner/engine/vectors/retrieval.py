@@ -21,8 +21,6 @@ def among_highest(keys: Array, count: int) -> Array:
         return np.arange(min(count, len(keys)))
     ordered = keys.copy()
     ordered.partition(-count)
-    kept = (keys >= ordered[-count]).nonzero()[0]
-    if surplus := len(kept) - count:
-        level = (keys[kept] == ordered[-count]).nonzero()[0]
-        kept = np.delete(kept, level[-surplus:])
-    return kept
+    is_kept = keys > ordered[-count]
+    is_kept[(keys == ordered[-count]).nonzero()[0][: count - np.count_nonzero(is_kept)]] = True
+    return is_kept.nonzero()[0]

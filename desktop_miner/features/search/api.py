@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING, Final
 
 import numpy as np
 
+from desktop_miner.engine.kinds import format_of
 from desktop_miner.engine.store import folder_masks, vectors
 from desktop_miner.engine.store.index import Index
-from desktop_miner.engine.store.records import name_of, stamp_of
+from desktop_miner.engine.store.records import stamp_of
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.store.vectors import Rows
-from desktop_miner.engine.text.characters import legible
+from desktop_miner.engine.text.characters import fold, legible
 from desktop_miner.engine.text.marking import Marker
 from desktop_miner.engine.text.tokens import query_words
 from desktop_miner.engine.vectors import likeness
@@ -426,9 +427,9 @@ class Searcher:
 
     def _named(self, typed: str) -> list[int]:
         """Documents of this name, with or without its extension."""
-        bare, whole = name_of(typed + ".txt"), name_of(typed)
-        found = self.index.catalog.named(bare.key) if bare.key else []
-        return found + self.index.catalog.named(whole.key, whole.format) if whole.format else found
+        words, format = fold(typed).split(), format_of(typed)
+        found = self.index.catalog.named("".join(words)) if words else []
+        return found + self.index.catalog.named("".join(words[:-1]), format) if format else found
 
     def _results(self, request: Request, mask: Array, hits: list[Hit], more: bool) -> Results:
         took_ms = round((time.perf_counter() - self._started) * 1000, 2)

@@ -57,18 +57,18 @@ def page_of_hits(
             places[document.id] = sorted(copy.path for copy in others)
     known = index.facts.of(document.id for document in documents)
     facts = [known.get(document.id, _NO_FACTS) for document in documents]
-    if index.user.tags.version():
+    if index.tagged.any():
         annotations = index.user.tags.of([Place(document.path, document.member) for document in documents])
     else:
         annotations = [_NO_TAGS] * len(documents)
     papers = {document for document, own in known.items() if own.issuer}
-    numbers = zip(*(values[shown].tolist() for values in (matrix["size"], matrix["date"], scores)), strict=True)
+    numbers = zip(*(values.take(shown).tolist() for values in (matrix["size"], matrix["date"], scores)), strict=True)
     hits = [
         Hit(
             path=document.path,
             member=document.member,
-            name=shown_name(document),
-            title=secrets.mask(document.title) if document.title else shown_name(document),
+            name=(name := shown_name(document)),
+            title=secrets.mask(document.title) if document.title else name,
             kind=document.kind,
             size=size,
             date=date,
@@ -136,10 +136,10 @@ def _copies(matrix: Matrix, mask: Array, shown: list[int]) -> dict[int, list[int
     content = matrix["content"]
     repeated = matrix.derived("repeated content", lambda: _repeated(content))
     found = {}
-    for document in shown:
-        if int(content[document]) in repeated:
+    for document, own in zip(shown, content[shown].tolist(), strict=True):
+        if own in repeated:
             found[document] = [
-                other for other in np.flatnonzero(mask & (content == content[document])).tolist() if other != document
+                other for other in np.flatnonzero(mask & (content == np.uint64(own))).tolist() if other != document
             ]
     return found
 

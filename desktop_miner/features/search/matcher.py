@@ -97,12 +97,8 @@ class Matches:
     """The matches that are close in meaning, but lack some or all of the words."""
 
     def missing(self, document: int) -> list[str]:
-        return [word for word, bits in self.having.items() if not bits[document >> 3] & (128 >> (document & 7))]
-
-    def with_all_words(self) -> Array:
-        """A mask of the matches for which `missing` is empty."""
-        having = (np.unpackbits(np.frombuffer(bits, np.uint8), count=len(self.mask)) for bits in self.having.values())
-        return reduce(np.logical_and, having, self.mask)
+        byte, bit = document >> 3, 128 >> (document & 7)
+        return [word for word, bits in self.having.items() if not bits[byte] & bit]
 
 
 def _is_filter(node: Node) -> bool:
@@ -172,7 +168,7 @@ class Matcher:
                 # A document cannot lack what is a stop word in its language.
                 if not mask.any():
                     continue
-                exempt = np.isin(self._matrix["language"], stop[node])
+                exempt = reduce(np.logical_or, [self._matrix["language"] == code for code in stop[node]])
                 mask = mask | exempt
             is_cue = is_question and isinstance(node, PlainWord) and unaccent(node.words[0]) in CUES
             if len(optional) <= MOST_PARTS:

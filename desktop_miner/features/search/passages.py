@@ -69,8 +69,8 @@ class Passages:
 
     def fetch(self, documents: Iterable[DocumentRecord]) -> None:
         """Reads the documents of one block all at once, which is quicker."""
-        wanted = ((document.id, 0) for document in documents if document.blocks == 1)
-        self._stored |= self.texts.blocks(key for key in wanted if key not in self._stored)
+        if wanted := [(one.id, 0) for one in documents if one.blocks == 1 and (one.id, 0) not in self._stored]:
+            self._stored |= self.texts.blocks(wanted)
 
     def best(self, document: DocumentRecord, length: int) -> Passage:
         """The first stretch of this many characters whose different markers weigh the most."""

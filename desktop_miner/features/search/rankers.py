@@ -103,7 +103,7 @@ def _scale_word_scores(ranking: Ranking) -> None:
 
 def _score_passages(ranking: Ranking) -> None:
     """Chooses the candidates, and scores how much of the query each has in one passage and its name."""
-    matches, ids = ranking.matches, np.flatnonzero(ranking.matches.mask)
+    matches, ids = ranking.matches, ranking.matches.mask.nonzero()[0]
     if len(ids) > _CANDIDATES:
         keys = ranking.scores[ids] if matches.complete is None else ranking.scores[ids] + matches.complete[ids]
         ids = ids[among_highest(keys, _CANDIDATES)]

@@ -4,7 +4,6 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -18,7 +17,7 @@ from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.store.vocabulary import LONGEST_WORD
 from desktop_miner.engine.text import marking
 from desktop_miner.engine.text.characters import fold, unaccent
-from desktop_miner.engine.text.languages import ENGLISH, LANGUAGES, stems
+from desktop_miner.engine.text.languages import ENGLISH, LANGUAGES, stem
 from desktop_miner.engine.text.tokens import is_unspaced
 from desktop_miner.engine.vectors.retrieval import K1, B
 from desktop_miner.features.search import spacing
@@ -262,19 +261,15 @@ class Scorer:
             self.terms.add_related(expansion, word)
         if unfinished and len(word) > 1:
             self.terms.add_completions(expansion, word, _COMPLETION)
+        expression = tagged = None
+        if self._mode != "strict" and not is_stop:
+            forms = expansion.forms | {stem(word, ENGLISH)}
+            expression = inverted.any_of(inverted.phrase([form], form == expansion.prefix) for form in forms)
+            tagged = self.index.tagged.saying(forms, expansion.prefix) if self.index.tagged.any() else None
         if literal or not is_stop or expansion.exact or expansion.related:
             stop_in = () if literal or expansion.prefix else self.terms.stop_in(word)
             self.markers.append(marking.Words(expansion.forms | expansion.related_forms, expansion.prefix, stop_in))
-        expression = tagged = None
-        if self._mode != "strict" and not is_stop:
-            forms = expansion.forms | {stems([word], ENGLISH)[0]}
-            expression = inverted.any_of(inverted.phrase([form], form == expansion.prefix) for form in forms)
-            tagged = self.index.tagged.saying(forms, expansion.prefix) if self._any_tagged else None
         return self._add(word, expansion, times, expression, tagged)
-
-    @cached_property
-    def _any_tagged(self) -> bool:
-        return self.index.tagged.version()[0] > 0
 
     def _add(
         self, label: str, expansion: Expansion, times: int, folder_expression: str | None, tagged: Array | None = None
@@ -301,13 +296,15 @@ class Scorer:
             gains = _bm25(self.matrix, Expansion(expansion.exact) if expansion.exact else expansion, plain=True)[0]
         holding = int(np.count_nonzero(gains > 0 if self._mode == "bm25" else mask))
         # Stop words are not indexed, so count every document of a language in which this is one.
-        holding += sum(self.matrix.languages[code] for code in self.terms.stop_in(label))
+        holding += sum(map(self.matrix.languages.__getitem__, self.terms.stop_in(label)))
         gains *= times * _idf(self.matrix, holding)
         self.credit(label, gains)
         return mask
 
     def _in_long_texts(self, word: str, expansion: Expansion) -> Array:
         """The long texts that have the word after their first part, where not all words are counted."""
+        if not self.matrix.derived("has long texts", self.index.inverted.has_later_parts):
+            return np.zeros(0, np.intp)
         phrases = [inverted.phrase([form]) for form in expansion.forms if not self.terms.stop_in(word)]
         if len(expansion.prefix) >= _SHORTEST_LATER_PREFIX:
             phrases.append(inverted.phrase([expansion.prefix], prefix=True))

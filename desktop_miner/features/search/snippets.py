@@ -31,6 +31,7 @@ _NEARLY_AS_LIKELY = 0.6
 _LETTER = 8000
 """Recurring text is looked for in this many characters at the start of a document."""
 _CONTROLS = {**dict.fromkeys([*range(32), *range(127, 160)], " "), **dict.fromkeys(map(ord, LINE_HYPHEN + "\u00ad"))}
+_ASCII_CONTROLS = bytes(code if 32 <= code < 127 else 32 for code in range(256))
 
 
 @dataclass(slots=True)
@@ -237,6 +238,11 @@ def _snippet(block: MarkedBlock, stretches: list[Span], masked: Iterator[str], p
 def _tidy(piece: str) -> str:
     """White space as single spaces, also at the ends. No control character may reach a terminal."""
     if piece.isalpha():
+        return piece
+    if piece.isascii():
+        piece = piece.encode().translate(_ASCII_CONTROLS).decode()
+        while "  " in piece:
+            piece = piece.replace("    ", " ").replace("  ", " ")
         return piece
     piece = " ".join(f".{piece}.".split())[1:-1]
     return piece if piece.isprintable() else " ".join(f".{piece.translate(_CONTROLS)}.".split())[1:-1]

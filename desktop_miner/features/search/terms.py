@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from desktop_miner.engine.store.matrix import Matrix
 from desktop_miner.engine.store.vocabulary import Vocabulary
 from desktop_miner.engine.text.characters import spell_out_umlauts, unaccent
-from desktop_miner.engine.text.languages import COMPOUNDING, ENGLISH, LANGUAGES, stems, stop_words
+from desktop_miner.engine.text.languages import COMPOUNDING, ENGLISH, LANGUAGES, stem, stop_words
 from desktop_miner.engine.text.tokens import is_unspaced
 
 # Weights of related terms, where an exact one has 1.
@@ -35,12 +35,17 @@ class TermLookup:
         self._vocabulary = vocabulary
         self._documents = matrix.languages
         self.languages = list(matrix.languages)
-        self._compounding = {LANGUAGES[code] for code in self.languages} & COMPOUNDING
-        self._stop_words = [(code, stop_words(LANGUAGES[code])) for code in self.languages]
+        self._compounding = COMPOUNDING.intersection(map(LANGUAGES.__getitem__, self.languages))
+        self._stop_words = matrix.derived(
+            "stop words", lambda: [(code, stop_words(LANGUAGES[code])) for code in self.languages]
+        )
+        self._stop_in: dict[str, list[int]] = {}
 
     def stop_in(self, word: str) -> list[int]:
         """The library's languages in which this is a stop word."""
-        return [code for code, listed in self._stop_words if word in listed]
+        if word not in self._stop_in:
+            self._stop_in[word] = [code for code, listed in self._stop_words if word in listed]
+        return self._stop_in[word]
 
     def all_stop_words(self) -> set[str]:
         """Those of the library's languages, folded."""
@@ -48,15 +53,16 @@ class TermLookup:
 
     def is_stop(self, word: str) -> bool:
         """Whether it is a stop word in most of the library. One French letter must not make `car` one."""
-        return 2 * sum(self._documents[code] for code in self.stop_in(word)) > sum(self._documents.values())
+        codes = self.stop_in(word)
+        return bool(codes) and 2 * sum(map(self._documents.__getitem__, codes)) > sum(self._documents.values())
 
     def exact(self, word: str) -> Expansion:
         folded, found, stop = unaccent(word), Expansion(), self.stop_in(word)
-        stemmed = {code: stems([word], LANGUAGES[code])[0] for code in self.languages if code not in stop}
+        stemmed = {code: stem(word, LANGUAGES[code]) for code in self.languages if code not in stop}
         ids = self._vocabulary.term_ids(set(stemmed.values()))
-        for code, stem in stemmed.items():
-            if stem in ids:
-                found.exact[ids[stem]].add(code)
+        for code, own in stemmed.items():
+            if own in ids:
+                found.exact[ids[own]].add(code)
         # Stemmers need the accents that the user may have left out.
         for term, code, _ in self._vocabulary.look_up(folded):
             found.exact[term].add(code)
@@ -89,9 +95,7 @@ class TermLookup:
         found.related |= dict.fromkeys(self._vocabulary.terms_starting_with(found.prefix).tolist(), weight)
 
     def _compounds(self, word: str) -> list[int]:
-        parts = {
-            stem for language in self._compounding for stem in stems([word], language) if len(stem) >= _SHORTEST_PART
-        }
+        parts = {own for language in self._compounding if len(own := stem(word, language)) >= _SHORTEST_PART}
         if not parts and len(word) >= 2 * _SHORTEST_PART - 2:
-            parts = {max(stems([word], ENGLISH)[0], unaccent(word)[:-2], key=len)}
+            parts = {max(stem(word, ENGLISH), unaccent(word)[:-2], key=len)}
         return self._vocabulary.compounds_of(parts) if parts and word.isalpha() else []
