@@ -38,7 +38,8 @@ def parse_xml(data: bytes, document: Document, encoding: str | None = None) -> E
 
 
 def walk(root: Element, tags: list[str]) -> Events:
-    return etree.iterwalk(root, events=("start", "end"), tag=tags)
+    events: Events = etree.iterwalk(root, events=("start", "end"), tag=tags)
+    return events
 
 
 def walk_pieces(pieces: Iterable[bytes], document: Document, tags: list[str]) -> Events:
