@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from desktop_miner.engine.text.secrets import MASK, find, mask, mask_part
+from desktop_miner.engine.text.secrets import MASK, find, mask, mask_part, mask_parts
 
 KEY_LINES = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7madeUpForTest\nq2w3e4r5t6y7u8i9o0pAsDfGhJkL\nZx=="
 
@@ -155,3 +155,14 @@ def test_masking_keeps_every_offset(text):
     assert all(first[1] <= second[0] for first, second in zip(found, found[1:], strict=False))
     changed = [at for at in range(len(text)) if masked[at] != text[at]]
     assert all(any(start <= at < end for start, end, _ in found) for at in changed)
+
+
+TEXTS = st.lists(
+    st.sampled_from([*PIECES, "site,user,password\n", "bank,kim,Blue7horse\n", "filler " * 40]), max_size=12
+)
+
+
+@given(st.lists(st.tuples(TEXTS.map("".join), st.integers(0, 900), TEXTS.map("".join)), max_size=4))
+def test_parts_are_masked_together_as_each_is_alone(drawn):
+    parts = [(text, start % (len(text) + 1), start % (len(text) + 1) + 80, head) for text, start, head in drawn]
+    assert mask_parts(parts) == [mask_part(*part) for part in parts]
