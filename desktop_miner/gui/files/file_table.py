@@ -25,7 +25,7 @@ class FileTable(SortableTable[T]):
         place: Callable[[T], Place],
     ) -> None:
         super().__init__(context.theme, name, columns, kind, place, opens_on_click=False)
-        self.selection = FileSelection(self, context, lambda at: [place(self.rows.items[at.row()])])
+        self.selection = FileSelection(self, context, lambda _, row: [place(self.rows.items[row])])
 
     def show_items(self, items: Sequence[T]) -> None:
         with self.selection.kept():

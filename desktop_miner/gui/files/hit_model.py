@@ -10,6 +10,7 @@ from desktop_miner.model import Hit, Place
 from desktop_miner.values import phrases
 
 ModelIndex = QModelIndex | QPersistentModelIndex
+_FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsDragEnabled
 
 
 class HitModel(QAbstractListModel):
@@ -39,8 +40,7 @@ class HitModel(QAbstractListModel):
         return 0 if parent is not None and parent.isValid() else len(self.hits)
 
     def flags(self, index: ModelIndex) -> Qt.ItemFlag:
-        flags = super().flags(index)
-        return flags | Qt.ItemFlag.ItemIsDragEnabled if index.isValid() else flags
+        return _FLAGS if index.isValid() else Qt.ItemFlag.NoItemFlags
 
     def data(self, index: ModelIndex, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         if not index.isValid():

@@ -44,10 +44,10 @@ class FileList(QListView):
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.selection = FileSelection(
-            self, context, lambda at: [self.rows.hits[at.row()].place], lambda at: self.rows.hits[at.row()].copies
+            self, context, lambda _, row: [self.rows.hits[row].place], lambda row: self.rows.hits[row].copies
         )
         self.selection.extend_menu = self._extend_menu
-        self.selection.is_loose = lambda at: bool(self.rows.hits[at.row()].missing) or self.rows.hits[at.row()].related
+        self.selection.is_loose = lambda row: bool(self.rows.hits[row].missing) or self.rows.hits[row].related
         self.selection.open_keys = ("Return", "Ctrl+Return")
         self._trashed: dict[Place, tuple[int, Hit]] = {}
         """The rows that went to the trash, and where they were, for undo."""

@@ -21,6 +21,9 @@ from desktop_miner.model import Place
 if TYPE_CHECKING:
     from desktop_miner.gui.context import Context
 
+_Rows = dict[QModelIndex, list[int]]
+"""The numbers of rows, by their parent."""
+_TOP = QModelIndex()
 _SELECT_ROWS = QItemSelectionModel.SelectionFlag.Select | QItemSelectionModel.SelectionFlag.Rows
 
 
@@ -31,15 +34,18 @@ class FileSelection(QObject):
         self,
         view: QAbstractItemView,
         context: "Context",
-        places_at: Callable[[QModelIndex], Sequence[Place]],
-        copies_at: Callable[[QModelIndex], Sequence[str]] = lambda _: (),
+        places_at: Callable[[QModelIndex, int], Sequence[Place]],
+        copies_at: Callable[[int], Sequence[str]] = lambda _: (),
     ) -> None:
-        """`places_at` gives a row's documents, and `copies_at` the identical files that are folded into it."""
+        """`places_at` gives a row's documents, by its parent and number: to make an index for every row is slow.
+
+        `copies_at` gives the identical files that are folded into a row of a flat list.
+        """
         super().__init__(view)
         self._view, self._context, self._places_at, self._copies_at = view, context, places_at, copies_at
         self.all_places: Callable[[bool], Job[list[Place]] | None] = lambda _loose: None
         """For a view that loads its rows bit by bit: makes the job that lists them all, or all but the loose ones."""
-        self.is_loose: Callable[[QModelIndex], bool] = lambda _: False
+        self.is_loose: Callable[[int], bool] = lambda _: False
         """Whether a row is a result that lacks some of the query's words."""
         self.extend_menu: Callable[[Menu], object] = lambda _: None
         """Adds the view's own entries to the menu of a single document."""
@@ -59,24 +65,26 @@ class FileSelection(QObject):
 
     def files(self) -> SelectedFiles:
         """What is selected now. A row stands for the file that it shows, never for its identical copies."""
-        rows = self._selected_rows()
-        places = tuple(dict.fromkeys(place for row in rows for place in self._places_at(row)))
-        copies = sum(len(self._copies_at(row)) for row in rows)
+        selected = self._selected_rows()
+        places = tuple(dict.fromkeys(self._places_of(selected)))
+        count = sum(map(len, selected.values()))
+        copies = sum(map(len, map(self._copies_at, selected.get(_TOP, ()))))
         if self._all and (job := self.all_places(self._with_loose)):
-            loaded = {place for row in self._rows() for place in self._places_at(row)}
-            folded = {path for row in self._rows() for path in self._copies_at(row)}
-            return SelectedFiles(places, len(rows), copies, partial(_not_loaded, job, loaded, folded))
-        return SelectedFiles(places, len(rows), copies)
+            rows = self._rows()
+            loaded = places if selected == {_TOP: rows} else self._places_of({_TOP: rows})
+            folded = {path for row in rows for path in self._copies_at(row)}
+            return SelectedFiles(places, count, copies, partial(_not_loaded, job, loaded, folded))
+        return SelectedFiles(places, count, copies)
 
     def select_all(self) -> None:
         """Loose results are taken only at the second call, or if there are no others: most are about other things."""
         rows = self._rows()
         full = [row for row in rows if not self.is_loose(row)]
-        self._with_loose = not full or (self._all and rows != full == self._selected_rows())
+        self._with_loose = not full or (self._all and rows != full == self._selected_rows().get(_TOP))
         if self._with_loose or rows == full:
             self._view.selectAll()
         else:
-            self._select(_selection_of(full), _SELECT_ROWS | QItemSelectionModel.SelectionFlag.Clear)
+            self._select(self._selection_of(full), _SELECT_ROWS | QItemSelectionModel.SelectionFlag.Clear)
             self._context.notify("Results that lack some of your words are left out. Select all again to add them.")
         self._all = True
         self._announce()
@@ -85,17 +93,17 @@ class FileSelection(QObject):
     def kept(self) -> Iterator[None]:
         """Around a reload of the same list: the same documents stay selected."""
         was_all, places = self._all, set(self.files().places)
-        before = {place for row in self._rows() for place in self._places_at(row)}
+        before = set(self._places_of({_TOP: self._rows()}) if was_all else ())
         yield
         if len(places) < 2 and not was_all:
             return
-        wanted = QItemSelection()
+        wanted = []
         for row in self._rows():
-            own = self._places_at(row)
+            own = self._places_at(_TOP, row)
             if own and (places.issuperset(own) or (was_all and before.isdisjoint(own) and self._is_in_all(row))):
-                wanted.select(row, row)
-        if not wanted.isEmpty():
-            self._select(wanted, _SELECT_ROWS | QItemSelectionModel.SelectionFlag.Clear)
+                wanted.append(row)
+        if wanted:
+            self._select(self._selection_of(wanted), _SELECT_ROWS | QItemSelectionModel.SelectionFlag.Clear)
             self._all = was_all
 
     def menu(self) -> Menu | None:
@@ -128,7 +136,7 @@ class FileSelection(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()
         if kind == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
-            return self._on_key(event)
+            return self.take_key(event)
         if kind == QEvent.Type.ContextMenu and isinstance(event, QContextMenuEvent):
             if menu := self.menu():
                 by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
@@ -142,7 +150,7 @@ class FileSelection(QObject):
             self._context.actions.offer(self)
         return False
 
-    def _on_key(self, event: QKeyEvent) -> bool:
+    def take_key(self, event: QKeyEvent) -> bool:
         actions, keys = self._context.actions, QKeySequence(event.keyCombination())
         if event.matches(QKeySequence.StandardKey.SelectAll):
             self.select_all()
@@ -163,14 +171,28 @@ class FileSelection(QObject):
     def _centre_of_current(self) -> QPoint:
         return self._view.viewport().mapToGlobal(self._view.visualRect(self._view.currentIndex()).center())
 
-    def _rows(self) -> list[QModelIndex]:
-        model = self._view.model()
-        return [model.index(row, 0) for row in range(model.rowCount())]
+    def _rows(self) -> list[int]:
+        return list(range(self._view.model().rowCount()))
 
-    def _selected_rows(self) -> list[QModelIndex]:
-        return sorted(self._view.selectionModel().selectedRows(), key=QModelIndex.row)
+    def _selected_rows(self) -> _Rows:
+        """Qt's own `selectedRows` asks the model about every row."""
+        rows: dict[QModelIndex, set[int]] = {}
+        for run in self._view.selectionModel().selection().toList():
+            rows.setdefault(run.parent(), set()).update(range(run.top(), run.bottom() + 1))
+        return {parent: sorted(rows[parent]) for parent in sorted(rows, key=QModelIndex.row)}
 
-    def _is_in_all(self, row: QModelIndex) -> bool:
+    def _places_of(self, rows: _Rows) -> list[Place]:
+        return [place for parent, some in rows.items() for row in some for place in self._places_at(parent, row)]
+
+    def _selection_of(self, rows: Iterable[int], parent: QModelIndex = _TOP) -> QItemSelection:
+        """With one range for each run of rows, since Qt is slow with many ranges."""
+        model, selection = self._view.model(), QItemSelection()
+        for _, numbered in groupby(enumerate(rows), lambda pair: pair[1] - pair[0]):
+            run = [row for _, row in numbered]
+            selection.select(model.index(run[0], 0, parent), model.index(run[-1], 0, parent))
+        return selection
+
+    def _is_in_all(self, row: int) -> bool:
         return self._with_loose or not self.is_loose(row)
 
     def _select(self, rows: QItemSelection, command: QItemSelectionModel.SelectionFlag) -> None:
@@ -181,8 +203,9 @@ class FileSelection(QObject):
     def _on_selected(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         if self._all and not self._adjusting:
             # Taking one row out of "all", or putting it back, leaves the rest selected.
-            changed = {index.row() for index in (*selected.indexes(), *deselected.indexes())}
-            self._all = len(changed) == 1 and len(self._selected_rows()) > 1
+            runs = (*selected.toList(), *deselected.toList())
+            changed = {end for run in runs for end in (run.top(), run.bottom())}
+            self._all = len(changed) == 1 and sum(map(len, self._selected_rows().values())) > 1
         self._announce()
 
     def _on_reset(self) -> None:
@@ -193,8 +216,7 @@ class FileSelection(QObject):
 
     def _on_inserted(self, parent: QModelIndex, first: int, last: int) -> None:
         if self._all:
-            rows = (self._view.model().index(row, 0, parent) for row in range(first, last + 1))
-            self._select(_selection_of(filter(self._is_in_all, rows)), _SELECT_ROWS)
+            self._select(self._selection_of(filter(self._is_in_all, range(first, last + 1)), parent), _SELECT_ROWS)
 
     def _announce(self) -> None:
         actions = self._context.actions
@@ -217,14 +239,6 @@ def places_among(waiting: Sequence[Place]) -> Job[list[Place]] | None:
     return (lambda library: library.search.places("", among=waiting)) if waiting else None
 
 
-def _selection_of(rows: Iterable[QModelIndex]) -> QItemSelection:
-    """With one range for each run of rows, since Qt is slow with many ranges."""
-    selection = QItemSelection()
-    for _, numbered in groupby(enumerate(rows), lambda pair: pair[1].row() - pair[0]):
-        run = [row for _, row in numbered]
-        selection.select(run[0], run[-1])
-    return selection
-
-
-def _not_loaded(job: Job[list[Place]], loaded: set[Place], folded: set[str], library: Library) -> list[Place]:
-    return [place for place in job(library) if place not in loaded and (place.member or place.path not in folded)]
+def _not_loaded(job: Job[list[Place]], loaded: Sequence[Place], folded: set[str], library: Library) -> list[Place]:
+    known = set(loaded)
+    return [place for place in job(library) if place not in known and (place.member or place.path not in folded)]

@@ -108,8 +108,8 @@ class InboxFiles(Tree):
     def startDrag(self, actions: Qt.DropAction) -> None:
         self.selection.drag()
 
-    def _places_at(self, index: QModelIndex) -> list[Place]:
-        line = self.itemFromIndex(index)
+    def _places_at(self, parent: QModelIndex, row: int) -> list[Place]:
+        line = self.itemFromIndex(self.model().index(row, 0, parent))
         return [Place(one.path) for one in line.value] if isinstance(line, Row) else []
 
     def _advance(self) -> None:
