@@ -45,6 +45,8 @@ def lift(scorer: Scorer, matches: Matches, readings: list[Reading]) -> None:
             matches.possible_typos.pop(node, None)
             if bits := matches.having.get(node.bare):
                 matches.having[node.bare] = (np.frombuffer(bits, np.uint8) | np.packbits(fits)).tobytes()
+        if reading.names_a_time:
+            _as_one_word(matches, [node.bare for node in reading.phrase])
     if all_understood and any(reading.filter in _PLAIN_TYPES for reading in readings):
         matches.described = fit_all
     # One date or kind beside other words would add a great many files that have nothing to do with those.
@@ -53,6 +55,12 @@ def lift(scorer: Scorer, matches: Matches, readings: list[Reading]) -> None:
     if matches.complete is not None:
         needed = (part.fitting for part in matches.parts if part.weight and not part.is_bonus)
         matches.complete = reduce(np.logical_and, needed, matches.allowed)
+
+
+def _as_one_word(matches: Matches, words: list[str]) -> None:
+    """A paper of another year lacks "last year", and not "year"."""
+    if each := [np.frombuffer(matches.having.pop(word), np.uint8) for word in set(words) & matches.having.keys()]:
+        matches.having[" ".join(words)] = reduce(np.bitwise_and, each).tobytes()
 
 
 def _fitting(scorer: Scorer, reading: Reading) -> Array:

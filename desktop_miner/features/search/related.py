@@ -85,7 +85,11 @@ def add_related(
     close = np.flatnonzero(scope & (closeness >= least))
     close = highest(close, closeness[close], _MOST_CLOSE)
     close = close[matches.allowed[close]]
-    matches.related = {one for one in close.tolist() if not matches.mask[one] or matches.missing(one)}
+    # One that has the words, and is only of another year or kind than was asked for, says so itself.
+    words = set(" ".join(subjects).split())
+    matches.related = {
+        one for one in close.tolist() if not matches.mask[one] or words & set(" ".join(matches.missing(one)).split())
+    }
     matches.mask = matches.mask.copy()
     matches.mask[close] = True
 
@@ -93,17 +97,22 @@ def add_related(
 def means_more(
     embeddings: "EmbeddingIndex", matrix: Matrix, typed: tuple[Clauses, Matches], respelt: tuple[Clauses, Matches]
 ) -> bool:
-    """Whether a lone word is closer to some document as typed than respelt. A typo seldom is.
+    """Whether the query is to be searched as typed: it is close to some document, and was probably spelt right.
 
-    Beside other words the comparison is unreliable, and those words keep a wrong respelling from taking over.
+    So it was if the dictionary has its words, or if it is a lone word that is clearly closer as typed than respelt.
+    Beside other words that comparison is unreliable, and those words keep a wrong respelling from taking over.
     """
-    subjects = _subject(*typed), _subject(*respelt)
-    if any(len(subject.split()) != 1 for subject in subjects):
+    from desktop_miner.engine.text.tagging import lexicon
+
+    def closest(subject: str) -> float:
+        return float(_closeness_to_text(embeddings, matrix, subject).max(initial=0, where=matrix.live))
+
+    as_typed, as_respelt = _subject(*typed), _subject(*respelt)
+    changed = set(as_typed.lower().split()) - set(as_respelt.lower().split())
+    if not changed or closest(as_typed) < _LEAST_COSINE:
         return False
-    as_typed, as_respelt = (
-        float(_closeness_to_text(embeddings, matrix, subject).max(initial=0, where=matrix.live)) for subject in subjects
-    )
-    return as_typed >= max(_LEAST_COSINE, as_respelt + _CLEARLY_CLOSER)
+    is_lone = len(as_typed.split()) == len(as_respelt.split()) == 1
+    return changed <= lexicon().keys() or (is_lone and closest(as_typed) >= closest(as_respelt) + _CLEARLY_CLOSER)
 
 
 def blend_likeness(by_words: Array, cosines: Array) -> tuple[Array, Array]:

@@ -62,6 +62,12 @@ def test_a_word_that_means_something_is_not_respelt_into_another(shelf):
     assert ([hit.name for hit in typo.hits], typo.corrected) == (["wall.txt"], True)
 
 
+def test_a_dictionary_word_is_not_respelt_beside_other_words(shelf):
+    turn_on_meaning(shelf.fill({"wall.txt": "A terrine at the gate.", "pet.txt": "Take the dog to the vet."}).library)
+    found = shelf.library.search.find("terrier vet")
+    assert (found.corrected, found.did_you_mean, found.hits[0].name) == (False, "terrine vet", "pet.txt")
+
+
 def test_the_command_line_says_what_is_related(papers):
     assert "related by meaning" in papers.run("search", "singing")[1]
     answer = json.loads(papers.run("search", "singing", "--json")[1])

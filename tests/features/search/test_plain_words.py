@@ -74,6 +74,10 @@ def test_a_time_lifts_and_excludes_nothing(shelf, time):
     assert {shelf.name(hit.path) for hit in hits} >= set(shelf.found("briquettes"))
 
 
+def test_a_paper_of_another_time_lacks_the_whole_phrase(shelf):
+    assert shelf.hits("briquettes two years ago")[-1].missing == ["two years ago"]
+
+
 def test_a_month_alone_is_of_any_year(shelf):
     assert shelf.found("regatta juillet")[0] == "july.txt"
     assert shelf.found("month:july") == shelf.found("month:6,7") == ["july.txt"]
