@@ -1,11 +1,16 @@
 import shutil
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
 
+from desktop_miner.gui.charts.canvas import Canvas
+from desktop_miner.gui.charts.ink import Ink
 from desktop_miner.gui.clusters.level import ClusterRequest, Level
+from desktop_miner.gui.clusters.tiles import ClusterTiles
 from desktop_miner.library import Library
+from desktop_miner.model import Place
 from desktop_miner.values.clusters import Cluster, Clustering
 from tests import subjects
 
@@ -49,6 +54,16 @@ def test_the_leftovers_are_not_the_first_group_shown():
     level = Level("All files", ClusterRequest())
     level.take(Clustering([Cluster("Other files", [], []), Cluster("Boats", ["boats"], [])], []))
     assert level.chosen == 1
+
+
+def test_small_groups_have_room_for_their_labels(qapp):
+    sizes = {"Bank": 300, "School": 40, "Insurance": 11, "Health": 10, "Phone and internet": 4, "Warranties": 2}
+    clusters = [Cluster(label, [], [Place("/a.txt")] * size) for label, size in sizes.items()]
+    image = QImage(520, 140, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        canvas = Canvas(painter, Ink.load("light", qapp.font()))
+        ClusterTiles(clusters, frozenset()).draw(canvas, QRectF(image.rect()))
+    assert {word for _, line in canvas.written for word in line.split()} >= set(" ".join(sizes).split())
 
 
 def test_walking_through_the_groups(user, tmp_path):

@@ -125,16 +125,30 @@ class Canvas:
     def wrapped(self, box: QRectF, text: str, color: QColor | None = None, font: QFont | None = None) -> float:
         """Write as many lines as fit from the top of a box, and return the height that they took."""
         height = self.metrics(font).height()
-        words, used = [word for word in one_line(text).split(" ") if word], 0.0
-        while words and used + height <= box.height():
-            taken = len(words) if used + 2 * height > box.height() else 1
-            while taken < len(words) and self.width(" ".join(words[: taken + 1]), font) <= box.width():
-                taken += 1
-            row = QRectF(box.left(), box.top() + used, box.width(), height)
-            if not self.text(row, " ".join(words[:taken]), LEFT, color, font):
+        lines, most = self._lines(text, box.width(), font), int(box.height() / height)
+        if 0 < most < len(lines):
+            lines[most - 1] = " ".join(lines[most - 1 :])
+        used = 0.0
+        for line in lines[: max(most, 0)]:
+            if not self.text(QRectF(box.left(), box.top() + used, box.width(), height), line, LEFT, color, font):
                 break
-            words, used = words[taken:], used + height
+            used += height
         return used
+
+    def fits(self, box: QRectF, text: str, font: QFont | None = None) -> bool:
+        """Whether `wrapped` would write all of it."""
+        lines = self._lines(text, box.width(), font)
+        is_low = len(lines) * self.metrics(font).height() <= box.height()
+        return is_low and all(self.width(line, font) <= box.width() for line in lines)
+
+    def _lines(self, text: str, width: float, font: QFont | None) -> list[str]:
+        lines: list[str] = []
+        for word in filter(None, one_line(text).split(" ")):
+            if lines and self.width(f"{lines[-1]} {word}", font) <= width:
+                lines[-1] += f" {word}"
+            else:
+                lines.append(word)
+        return lines
 
 
 def _path(shape: QRectF | QPainterPath, radius: float) -> QPainterPath:

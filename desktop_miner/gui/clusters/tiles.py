@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QFont, QKeyEvent, QMouseEvent, QPainter, QPen, QTransform
 
 from desktop_miner.gui import wording
-from desktop_miner.gui.charts.canvas import Canvas, Figure
+from desktop_miner.gui.charts.canvas import RIGHT, Canvas, Figure
 from desktop_miner.gui.charts.chart import Chart
 from desktop_miner.gui.charts.ink import blend
 from desktop_miner.gui.charts.treemap import squarify
@@ -17,7 +17,9 @@ from desktop_miner.gui.theme import Theme
 from desktop_miner.values import phrases
 from desktop_miner.values.clusters import Cluster
 
-_LEAST_SHARE = 0.03
+_LEAST_AREA = 22
+"""Of a tile, in squares of a line's height."""
+_WIDE = 2.4
 _TYPICAL, _LOOKED_AT = 5, 40
 
 
@@ -85,9 +87,13 @@ class ClusterTiles(Figure):
     def draw(self, canvas: Canvas, box: QRectF) -> None:
         sizes = [len(cluster.places) for cluster in self.clusters]
         # The smallest groups get more than their share, to have room for a name.
-        areas = [max(size, _LEAST_SHARE * sum(sizes)) for size in sizes]
+        least = _LEAST_AREA * canvas.line**2 / max(box.width() * box.height(), 1)
+        areas = _shares(sizes, least)
         order = sorted(range(len(areas)), key=lambda number: -areas[number])
-        for number, room in zip(order, squarify([areas[number] for number in order], box), strict=True):
+        # Words need width, so the squares are laid out in a narrower box and then stretched.
+        stretch = QTransform().translate(box.left(), box.top()).scale(_WIDE, 1)
+        squares = squarify([areas[number] for number in order], QRectF(0, 0, box.width() / _WIDE, box.height()))
+        for number, room in zip(order, map(stretch.mapRect, squares), strict=True):
             gap = min(2.5, room.width() / 4, room.height() / 4)
             self._draw_tile(canvas, number, room.adjusted(gap, gap, -gap, -gap))
 
@@ -96,18 +102,45 @@ class ClusterTiles(Figure):
         color = ink.color(number if cluster.terms or cluster.subjects else "other")
         canvas.fill(tile, blend(ink.ground, color, 0.3 if ticked else 0.11), 6)
         canvas.mark(tile, number, described(cluster), 6)
-        inside = tile.adjusted(10, 7, -8, -4)
-        if inside.height() >= canvas.line:
+        margin = min(7, max(0, (tile.height() - canvas.line) / 2 - 0.5))
+        inside = tile.adjusted(7, margin, -4, -min(margin, 2))
+        whole, heading = "✓ " * ticked + cluster.label, inside.adjusted(13, 0, 0, 0)
+        if canvas.fits(heading, whole, ink.sized(bold=True)):
             canvas.fill(QRectF(inside.left(), inside.top() + canvas.line / 2 - 4, 8, 8), color, 4)
-        heading = inside.adjusted(14, 0, 0, 0)
-        heading.setHeight(min(inside.height(), 2.2 * canvas.line))
-        used = canvas.wrapped(heading, "✓ " * ticked + cluster.label, ink.text, ink.sized(bold=True))
-        lines = [(phrases.count(len(cluster.places), "file"), ink.muted)]
-        lines += [(name, blend(ink.text, ink.muted, 0.4)) for name in typical_names(cluster)]
+        else:
+            heading = inside
+        label, font = _fitted(canvas, whole, heading)
+        used = canvas.wrapped(heading, label, ink.text, font)
+        lines = [(name, blend(ink.text, ink.muted, 0.4)) for name in typical_names(cluster)]
+        count = phrases.count(len(cluster.places), "file")
+        beside = QRectF(heading.left(), heading.top(), heading.width() - 3, canvas.line)
+        if used and canvas.width(f"{label}  {count}", font) < beside.width():
+            canvas.text(beside, count, RIGHT, ink.muted, canvas.small)
+        else:
+            lines.insert(0, (count, ink.muted))
         height = canvas.metrics(canvas.small).height() + 1
         for at, (text, shade) in enumerate(lines[: int((inside.height() - used) / height)] if used else ()):
             row = QRectF(inside.left(), inside.top() + used + at * height, inside.width(), height)
             canvas.text(row, text, color=shade, font=canvas.small)
+
+
+def _shares(sizes: Sequence[int], least: float) -> list[float]:
+    """In proportion to the sizes, but none below `least`; equal, if there is no room for that."""
+    total, room = sum(sizes), 1.0
+    for size in sorted(sizes)[:-1]:
+        if size * room / max(total, 1) < least:
+            total, room = total - size, room - least
+    return [max(size * room / max(total, 1), least) for size in sizes]
+
+
+def _fitted(canvas: Canvas, label: str, box: QRectF) -> tuple[str, QFont]:
+    """The whole label if it fits, in a smaller font if need be; else without its last phrases."""
+    parts, small = label.split(", "), canvas.ink.sized(0.85, bold=True)
+    for count in range(len(parts), 0, -1):
+        for font in (canvas.ink.sized(bold=True), small):
+            if canvas.fits(box, text := ", ".join(parts[:count]), font):
+                return text, font
+    return parts[0], small
 
 
 class Tiles(ClusterChart):
