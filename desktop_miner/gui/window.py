@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QSystemTrayIcon
 
 from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
+from desktop_miner.gui.files.actions import TAG_KEYS
 from desktop_miner.gui.filing.notice import FiledNotice
 from desktop_miner.gui.page import PAGES, REPORTS, SEARCH, TOPICS, WELCOME, Page, PageEntry, entry_titled
 from desktop_miner.gui.shell.sidebar import Sidebar
@@ -141,12 +142,15 @@ class Window(QMainWindow):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Typing that no control wanted goes to the search box."""
-        box = self.context.search_box
-        text = event.text()
+        box, keys = self.context.search_box, QKeySequence(event.keyCombination())
+        text, selection = event.text(), self.context.actions.selection
         if event.key() == Qt.Key.Key_Escape:
             box.take_focus()
         elif event.matches(QKeySequence.StandardKey.Undo) and not event.isAutoRepeat():
             self.context.actions.undo()
+        elif selection and (event.key() == Qt.Key.Key_F2 or keys == QKeySequence(TAG_KEYS)):
+            # The arrows move through the results from the search box, so these keys act from there too.
+            selection.take_key(event)
         elif text.strip() and text.isprintable() and not box.hasFocus():
             box.setFocus()
             box.keyPressEvent(event)

@@ -152,3 +152,14 @@ def test_slow_work_says_that_it_waits_on_battery_and_can_go_on(home, papers, lib
     user.click("Continue on battery")
     user.wait_to_see("Up to date")
     assert not user.sees("Continue on battery")
+
+
+def test_f2_renames_the_result_that_was_reached_from_the_search_box(own_files, start):
+    folder = own_files({"a.txt": "walrus"})
+    user = start()
+    user.search("walrus")
+    assert user.window.context.search_box.hasFocus()
+    user.press("F2")
+    user.type("tusk")
+    user.press("Return")
+    user.wait((folder / "tusk.txt").exists)

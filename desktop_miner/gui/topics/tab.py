@@ -53,7 +53,7 @@ class Tab(QWidget):
 
     def arrange(self, side: QLayout, top: QLayout, above_files: QLayout) -> None:
         listing = frame(column(above_files, self._no_files, self.files, spacing=0, grow=self.files), "sheet")
-        panes = Panes(listing, self.preview, self.context.preferences, f"{self._name}_panes")
+        panes = self.panes = Panes(listing, self.preview, self.context.preferences, f"{self._name}_panes")
         listing.setMinimumWidth(_NARROWEST)
         content = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
         chart = frame(top, "sheet")

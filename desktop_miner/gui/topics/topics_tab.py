@@ -122,10 +122,12 @@ class TopicsTab(Tab):
         topic = self.table.current
         self._draw()
         self._all_periods.setVisible(period is not None)
+        # The chart has all the room until there are files to list.
+        self.panes.setVisible(topic is not None)
         if topic is None:
             self.words.setText("Choose a topic to see its words and files.")
             self.heading.setText("")
-            self.show_hits([], "Click a row of the chart, or a topic in the list.")
+            self.show_hits([], "")
             return
         places = [each.place for each in topic.documents if period in (None, each.period)]
         self.words.setText(", ".join(each.word for each in topic.words))

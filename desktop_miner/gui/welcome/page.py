@@ -21,7 +21,7 @@ from desktop_miner.model import Facet, Facets
 from desktop_miner.values import phrases
 from desktop_miner.values.folders import FolderOffer
 
-_FINDS_A_ROW = 3
+_FINDS_A_ROW, _SENDERS = 3, 2
 _TALL = 560
 
 
@@ -114,7 +114,8 @@ class WelcomePage(Page):
 
     def _show_finds(self, facets: Facets) -> None:
         """A first look at what was read: the commonest kinds, types and senders, each a search."""
-        groups = [group[:_FINDS_A_ROW] for group in (facets.kinds, facets.types, facets.senders) if group]
+        rows = facets.kinds[:_FINDS_A_ROW], facets.types[:_FINDS_A_ROW], facets.senders[:_SENDERS]
+        groups = list(filter(None, rows))
         if (finds := [facet for group in groups for facet in group]) == self._finds:
             return
         self._finds = finds
@@ -123,7 +124,7 @@ class WelcomePage(Page):
             self._find_buttons.addLayout(row(*map(self._find_button, group), None, spacing=6))
 
     def _find_button(self, facet: Facet) -> Button:
-        text = f"{shortened(facet_label(facet), 15)} ({facet.count:,})"
+        text = f"{shortened(facet_label(facet), 26)} ({facet.count:,})"
         return Button(text, partial(self.context.search, f"{facet.filter} "), "chip")
 
     def _start(self) -> None:
