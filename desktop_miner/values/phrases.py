@@ -59,6 +59,11 @@ def type_name(type: str | None) -> str:
     return "CV" if type == "cv" else (type or "").replace("-", " ").capitalize()
 
 
+def plural_type_name(type: str) -> str:
+    name = type_name(type)
+    return {"tax": "Taxes", "minutes": name}.get(type) or (name[:-1] + "ies" if name.endswith("y") else name + "s")
+
+
 def what_was_done(moves: Sequence[Move]) -> str:
     """Such as `Copied 3 files`, for a batch that is not empty."""
     files = count(len(moves), "file")

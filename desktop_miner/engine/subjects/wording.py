@@ -4,14 +4,20 @@ from collections.abc import Iterable
 from functools import cache
 from string import digits
 
+import numpy as np
+
+from desktop_miner.engine.kinds import KINDS
 from desktop_miner.engine.recurring import stored as recurring
 from desktop_miner.engine.store.index import Index
+from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.subjects.everyday import folded_words, subject_list
 from desktop_miner.engine.text.characters import unaccent
 from desktop_miner.engine.text.dates import MONTHS
 from desktop_miner.engine.text.languages import ENGLISH, LANGUAGES, stop_words
 from desktop_miner.engine.text.tagging import lexicon
 from desktop_miner.engine.text.tokens import is_unspaced
+
+_MOST_TAG_TERMS = 20
 
 
 class LabelWords:
@@ -41,6 +47,13 @@ class LabelWords:
 
     def among(self, phrases: Iterable[str]) -> list[str]:
         return list(filter(self.allows, phrases))
+
+
+def are_photos(index: Index, documents: Array) -> Array:
+    """A mask of the pictures without print, whose words name little more than a camera and a place."""
+    matrix = index.snapshots.matrix()
+    is_short = matrix["length"][documents] <= _MOST_TAG_TERMS
+    return np.asarray(is_short & (matrix["kind"][documents] == KINDS.index("picture")))
 
 
 @cache

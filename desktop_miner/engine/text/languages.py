@@ -133,6 +133,4 @@ def stems(lowered: list[str], language: str) -> list[str]:
     stemmed = _stemmer(language)(lowered)
     if all(stemmed) and "".join(stemmed).isascii():
         return stemmed
-    return [
-        own if own.isascii() and own else unaccent(own or word) for own, word in zip(stemmed, lowered, strict=True)
-    ]
+    return [own if own.isascii() and own else unaccent(own or word) for own, word in zip(stemmed, lowered, strict=True)]

@@ -4,7 +4,6 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -77,12 +76,14 @@ class Clusters:
             return good_topics(index, found) if len(found.places) >= LEAST_FOR_TOPICS else []
 
     def well_named(self, found: Clustering) -> list[Cluster]:
-        """Those fit for a folder, each named by its subject, or by a phrase that half of it and few others hold."""
-        from desktop_miner.features.clusters.result_topics import good_topics
+        """For `folders`: those that a subject or one or two phrases describe, then the rest as one nameless group."""
+        from desktop_miner.features.clusters.result_topics import good_folders
 
         with self._space.reading() as index:
-            good = good_topics(index, found, held_by=0.5)
-        return [one if one.subjects else replace(one, label=one.label.partition(", ")[0]) for one in good]
+            good = good_folders(index, found)
+        taken = {place for cluster in good for place in cluster.places}
+        rest = [place for cluster in found.clusters for place in cluster.places if place not in taken]
+        return [*good, Cluster("Other files", [], rest)]
 
     def match(self, path: str | Path, among: Clustering | None = None) -> Cluster:
         """The cluster that a file belongs to, of `among` or else of the library. It need not be indexed.
@@ -135,7 +136,7 @@ class Clusters:
         sidecars = Listing(folder).leader
         deserving = list(filter(_deserves_folder, clusters))
         with self._space.reading() as index:
-            fitting = close_members(index, deserving) if deserving else set()
+            fitting = close_members(index, [one for one in clusters if one.places]) if deserving else set()
         for cluster in deserving:
             parts = [part for part in splits.get(cluster.label, ()) if _deserves_folder(part)]
             inner = {place: part.label.removeprefix(f"{cluster.subject}, ") for part in parts for place in part.places}

@@ -8,15 +8,16 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from scipy.sparse import csr_array
 
+from desktop_miner.engine.kinds import KINDS
 from desktop_miner.engine.recurring import stored as recurring
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.records import term_of
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.subjects.everyday import subjects_of_group
 from desktop_miner.engine.subjects.series import thinned
-from desktop_miner.engine.subjects.wording import LabelWords, vague_words
+from desktop_miner.engine.subjects.wording import LabelWords, are_photos, vague_words
 from desktop_miner.engine.text import secrets
-from desktop_miner.engine.text.characters import unaccent
+from desktop_miner.engine.text.characters import legible, unaccent
 from desktop_miner.engine.text.languages import ENGLISH, LANGUAGES, stop_words
 from desktop_miner.engine.text.tagging import are_nouns, guess, lexicon
 from desktop_miner.engine.text.tokens import is_unspaced
@@ -24,6 +25,8 @@ from desktop_miner.engine.vectors.kmeans import Labels, sums
 from desktop_miner.features.clusters.scope import ScopeMatrix
 from desktop_miner.features.documents.api import safe_words
 from desktop_miner.values.clusters import Cluster, Link
+from desktop_miner.values.facts import TYPES
+from desktop_miner.values.phrases import plural_type_name
 
 # For each cluster: the number of candidate terms, of texts to read, and of characters to read in all.
 _THOROUGH = 20, 30, 50_000
@@ -36,7 +39,10 @@ _LABEL_LENGTH = 34
 # An address, a path or `snake_case` stays in one piece, which is no word. Punctuation and line ends break a phrase.
 _TOKEN = re.compile(r"[^\s,;:!?()\[\]{}<>\"“”«»|*]*\w|\S|\n| {3,}")
 _SHAPES = ((0, 0), (1, 0), (0, 1), (1, 1), (2, 0), (0, 2))
+PHOTOS = "Photos"
 _ISSUER_SHARE = 0.7
+_FEW_OF_A_LANGUAGE = 10
+_KIND_NAMES = {"spreadsheet": "Spreadsheets", "presentation": "Presentations", "mail": "Mail", "picture": "Pictures"}
 Words = tuple[str, ...]
 
 
@@ -53,14 +59,44 @@ class Labeller:
         whole = [rows[self._usable[rows]] for rows in groups]
         groups = [thinned(rows, data.series) for rows in whole]
         distinctive = distinctive_terms(data.weighted, groups, count, self._candidates)
-        unnamed = []
+        unnamed: list[Cluster] = []
         for every, rows, columns in zip(whole, groups, distinctive, strict=True):
-            terms = self._with_issuer(rows, self._phrases(rows, columns))
-            blank = "Other files" if len(every) else "Sensitive files"
-            subjects = subjects_of_group(data.fits[rows]) or subjects_of_group(data.fits[every])
+            terms = self._with_issuer(rows, self._without_function_words(rows, self._phrases(rows, columns)))
+            subjects = [PHOTOS] if 2 * are_photos(self._index, data.representatives[every]).sum() > len(every) else []
+            subjects = subjects or subjects_of_group(data.fits[rows]) or subjects_of_group(data.fits[every])
+            blank = "" if terms or subjects else self._various(every, {cluster.label for cluster in unnamed})
             unnamed.append(Cluster(blank, terms, [], tuple(subjects)))
         # A union may share its label with one of its parts.
         return [cluster for each in (unnamed[:count], *([one] for one in unnamed[count:])) for cluster in named(each)]
+
+    def _various(self, rows: Array, taken: set[str]) -> str:
+        """A label for rows that share no phrase: what most of them are, else the name of the most typical."""
+        if not len(rows):
+            return "Sensitive files"
+        index, documents = self._index, self._data.representatives[rows]
+        types, kinds = index.facts.columns()["type"][documents], index.snapshots.matrix()["kind"][documents]
+        names = Counter(
+            plural_type_name(TYPES[type]) if type else _KIND_NAMES.get(KINDS[kind], "Files")
+            for type, kind in zip(types.tolist(), kinds.tolist(), strict=True)
+        )
+        [(name, count)] = names.most_common(1)
+        label = "Other files" if 2 * count < len(rows) else f"Other {name.lower() if name.istitle() else name}"
+        if label not in taken:
+            return label
+        points = self._data.points[rows]
+        [typical] = index.catalog.documents([int(documents[(points @ points.sum(0)).argmax()])])
+        return f"Files like {legible(typical.name)}"
+
+    def _without_function_words(self, rows: Array, terms: list[str]) -> list[str]:
+        """Where few documents have a language, any of its words sets them apart, even "other" or "two".
+
+        Only English has a lexicon to tell, so of such a language only names and phrases are kept.
+        """
+        languages = self._index.snapshots.matrix()["language"][self._data.representatives]
+        is_rare = np.bincount(languages) < min(_FEW_OF_A_LANGUAGE, len(languages) / 5)
+        if 2 * np.count_nonzero(is_rare[languages[rows]] & (languages[rows] != LANGUAGES.index(ENGLISH))) <= len(rows):
+            return terms
+        return [term for term in terms if " " in term or not term.islower()]
 
     def _with_issuer(self, rows: Array, terms: list[str]) -> list[str]:
         """The issuer of most of the rows comes first, in place of the pieces of its name."""

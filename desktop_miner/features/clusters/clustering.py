@@ -14,6 +14,7 @@ from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.subjects.everyday import SURE, subjects_present
 from desktop_miner.engine.subjects.series import thinned
+from desktop_miner.engine.subjects.wording import are_photos
 from desktop_miner.engine.vectors.kmeans import KMeans, Step, choose_k, closeness
 from desktop_miner.engine.vectors.weighting import unit_rows
 from desktop_miner.engine.workspace import Workspace, mining
@@ -143,7 +144,8 @@ class _ClusteringRun:
         if recipe.method == "kmeans":
             means, series = _series_together(weighted, self._data.series[self._has_terms], recipe.k)
             k = recipe.k or self._choose_k(means, few)
-            return KMeans(k).fit(means, step).labels_[series]
+            labels = KMeans(k).fit(means, step).labels_[series]
+            return labels if recipe.k or few else self._photos_apart(labels)
         if recipe.method == "hac":
             from desktop_miner.features.clusters.hac import Hac
 
@@ -160,6 +162,11 @@ class _ClusteringRun:
         labels = (Hypergraph(recipe.k) if recipe.method == "hypergraph" else Relational()).fit(weighted, step).labels_
         # Where nothing stands out, all of it is one group.
         return labels if labels.max() >= 0 else np.zeros_like(labels)
+
+    def _photos_apart(self, labels: Array) -> Array:
+        """Among papers, photos have too few words to win a centroid, and would join the papers without a subject."""
+        photos = are_photos(self._index, self._data.representatives[self._has_terms])
+        return np.where(photos, labels.max() + 1, labels) if 1 < photos.sum() < len(photos) / 2 else labels
 
     def _choose_k(self, means: csr_array, few: bool) -> int:
         """By silhouette, but with room for each everyday subject here, and for the documents that have none."""

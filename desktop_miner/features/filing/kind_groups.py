@@ -16,7 +16,7 @@ from desktop_miner.engine.text.characters import fold
 from desktop_miner.features.filing.placeholders import name_part
 from desktop_miner.values.localities import Locality
 
-PICTURES = "Pictures"
+PICTURES, OTHER_DOCUMENTS = "Pictures", "Other documents"
 _BY_FORMAT = {
     format: group
     for group, formats in {
@@ -38,10 +38,10 @@ _BY_KIND = {
     "spreadsheet": "Spreadsheets",
     "presentation": "Presentations",
     "mail": "Saved mail",
-    "document": "Other documents",
+    "document": OTHER_DOCUMENTS,
     "other": "Other files",
 }
-WITH_A_SUBJECT = frozenset({"Other documents", "Spreadsheets", "Presentations", "Saved mail", "Web pages"})
+WITH_A_SUBJECT = frozenset({OTHER_DOCUMENTS, "Spreadsheets", "Presentations", "Saved mail", "Web pages"})
 """The groups whose files are better filed by what they are about."""
 
 _SCREENSHOT = re.compile(

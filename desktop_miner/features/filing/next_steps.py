@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -12,14 +12,15 @@ from desktop_miner.engine.workspace import Workspace
 from desktop_miner.features.actions.api import Report, fingerprint
 from desktop_miner.features.filing import kind_groups, spare_files
 from desktop_miner.features.filing.destinations import usual_folder, why_managed
-from desktop_miner.features.filing.kind_groups import PICTURES, WITH_A_SUBJECT, group_of
+from desktop_miner.features.filing.kind_groups import OTHER_DOCUMENTS, PICTURES, WITH_A_SUBJECT, group_of
 from desktop_miner.model import Place
 from desktop_miner.system.files import is_inside
 from desktop_miner.system.names import safe_file_name
 from desktop_miner.values.filing import Advice, NextStep, StepAction
-from desktop_miner.values.phrases import type_name
+from desktop_miner.values.phrases import plural_type_name
 
-_FEWEST_IN_A_NEW_FOLDER = 3
+_FEWEST_OF_A_CLUSTER = 3
+_BY_KIND = "It fits no folder, so it goes by its kind."
 _OTHER_NAMES = {PICTURES: ("photos",), "Videos": ("movies",), "Installers": ("software",), "Books": ("ebooks",)}
 """A folder that the user has under one of these names serves for the group."""
 
@@ -63,7 +64,9 @@ class NewFolders:
     """Folders for the files that fit no existing one. `destinations` are the folders that are open to filing."""
 
     def __init__(self, space: Workspace, base: str, destinations: Sequence[str]) -> None:
-        self._space, self._base = space, base
+        from desktop_miner.features.clusters.api import Clusters
+
+        self._space, self._base, self._clusters = space, base, Clusters(space)
         deepest_first = sorted(destinations, key=lambda folder: -folder.count(os.sep))
         self._by_name = {fold(os.path.basename(folder)): folder for folder in deepest_first}
         for group in (PICTURES, "Videos"):
@@ -72,27 +75,39 @@ class NewFolders:
         self._barred = space.settings.load().barred_destinations
 
     def steps(self, homeless: Sequence[Advice], progress: Report | None) -> dict[str, NextStep]:
-        """By subject, else by type of paper, else by what several files share, else by kind of file."""
+        """By subject, else by what several files share, else by type of paper, else by kind of file."""
         files = [one.path for one in homeless if not one.is_folder]
         records, types, pictures = self._look_up(files)
         papers = [path for path in records if path in types or group_of(path) in WITH_A_SUBJECT]
-        subjects, shared = self._subjects(papers, types, progress)
-        steps = [
-            self._step(one.path, "new", self._base, "It is a folder of its own.") for one in homeless if one.is_folder
-        ]
-        for path in files:
-            if name := subjects.get(path):
-                step = self._step(path, "new", self._folder(name), f"Its subject seems to be {name}.")
-            elif name := shared.get(path):
-                step = self._step(path, "new", self._folder(name), "It resembles the other files of this group.")
-            elif path in types:
-                step = self._step(path, "kind", self._folder(_plural(types[path])), "It goes by its type of paper.")
-            else:
-                folder = self._folder(group_of(path))
-                folder = os.path.join(folder, pictures[path]) if path in pictures else folder
-                step = self._step(path, "kind", folder, "It fits no folder, so it goes by its kind.")
-            steps.append(step)
-        return {step.path: step for step in steps}
+        chosen: dict[str, NextStep] = {}
+        lone: dict[str, NextStep] = {}
+
+        def offer(folders: dict[str, str], action: StepAction, reason: str) -> None:
+            """A folder is taken if it exists, or if several files would go into it."""
+            folders = {path: folder for path, folder in folders.items() if path not in chosen}
+            sizes = Counter(folders.values())
+            for path, folder in folders.items():
+                step = self._step(path, action, folder, reason.format(os.path.basename(folder)))
+                (chosen if sizes[folder] > 1 or os.path.isdir(folder) else lone).setdefault(path, step)
+
+        offer(self._by_subject(papers), "new", "Its subject seems to be {}.")
+        rest = {path for path in papers if path not in chosen and path not in types}
+        offer(self._by_cluster(papers, rest, progress), "new", "It resembles the other files of this group.")
+        by_type = {path: self._folder(plural_type_name(type)) for path, type in types.items()}
+        offer(by_type, "kind", "It goes by its type of paper.")
+        albums = {path: os.path.join(self._folder(PICTURES), name) for path, name in pictures.items()}
+        offer(albums, "kind", _BY_KIND)
+        kinds = {path: group for path in files if (group := group_of(path)) != OTHER_DOCUMENTS}
+        offer({path: self._folder(group) for path, group in kinds.items()}, "kind", _BY_KIND)
+        written = [path for path in files if path in types or group_of(path) in WITH_A_SUBJECT]
+        offer(dict.fromkeys(written, self._folder(OTHER_DOCUMENTS)), "kind", _BY_KIND)
+        folders = [one.path for one in homeless if one.is_folder]
+        # What is left needs a folder to itself in any case, so it gets the one that says most.
+        return (
+            lone
+            | chosen
+            | {path: self._step(path, "new", self._base, "It is a folder of its own.") for path in folders}
+        )
 
     def _look_up(self, paths: list[str]) -> tuple[dict[str, DocumentRecord], dict[str, str], dict[str, str]]:
         """By path: the indexed files, the types of the papers among them, and the folders of the pictures."""
@@ -109,29 +124,19 @@ class NewFolders:
             pictures = [one for path, one in records.items() if group_of(path) == PICTURES and path not in types]
             return records, types, kind_groups.picture_folders(index, pictures)
 
-    def _subjects(
-        self, papers: list[str], typed: Container[str], progress: Report | None
-    ) -> tuple[dict[str, str], dict[str, str]]:
-        """The papers with an everyday subject; and the untyped others that form a cluster, with its phrase."""
-        if not papers:
-            return {}, {}
-        from desktop_miner.features.clusters.api import Clusters
+    def _by_subject(self, papers: list[str]) -> dict[str, str]:
+        subjects = zip(papers, self._clusters.subjects(papers) if papers else (), strict=True)
+        return {path: self._folder(name) for path, name in subjects if name}
 
-        clusters, pairs = Clusters(self._space), []
-        subjects = {path: name for path, name in zip(papers, clusters.subjects(papers), strict=True) if name}
-        # One file that is no bill or letter is too little ground for a new folder.
-        counts = Counter(subjects.values())
-        founded = {
-            name for path, name in subjects.items() if path in typed or counts[name] > 1 or fold(name) in self._by_name
-        }
-        subjects = {path: name for path, name in subjects.items() if name in founded}
-        rest = {path for path in papers if path not in subjects and path not in typed}
-        if len(rest) >= _FEWEST_IN_A_NEW_FOLDER:
-            # All are clustered, since what the rest share shows best against the others.
-            found = clusters.well_named(clusters.find(paths=map(Place, papers), progress=progress))
-            pairs = [pair for pair in clusters.folders(os.path.dirname(papers[0]), found) if pair[0] in rest]
+    def _by_cluster(self, papers: list[str], rest: set[str], progress: Report | None) -> dict[str, str]:
+        """For those of `rest` that form a cluster. All are clustered: what some share shows best against the others."""
+        if len(rest) < _FEWEST_OF_A_CLUSTER:
+            return {}
+        clusters = self._clusters
+        found = clusters.well_named(clusters.find(paths=map(Place, papers), progress=progress))
+        pairs = [pair for pair in clusters.folders(os.path.dirname(papers[0]), found) if pair[0] in rest]
         sizes = Counter(folder for _, folder in pairs)
-        return subjects, {path: os.path.basename(to) for path, to in pairs if sizes[to] >= _FEWEST_IN_A_NEW_FOLDER}
+        return {path: self._folder(os.path.basename(to)) for path, to in pairs if sizes[to] >= _FEWEST_OF_A_CLUSTER}
 
     def _folder(self, name: str) -> str:
         """The user's folder of that name, wherever it is, or a new one."""
@@ -145,8 +150,3 @@ class NewFolders:
         if is_managed or os.path.isfile(folder) or any(is_inside(folder, top) for top in self._barred):
             return NextStep(path, "wait", f"{folder} is not open to filing. Choose a folder for it.")
         return NextStep(path, action, reason, folder, new=not os.path.isdir(folder))
-
-
-def _plural(type: str) -> str:
-    name = type_name(type)
-    return {"tax": "Taxes", "minutes": name}.get(type) or (name[:-1] + "ies" if name.endswith("y") else name + "s")

@@ -15,7 +15,7 @@ from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.subjects.everyday import Subjects, main_subjects, no_fits, subjects_present
 from desktop_miner.engine.subjects.mixing import mixed
 from desktop_miner.engine.subjects.series import series_of, thinned
-from desktop_miner.engine.subjects.wording import LabelWords
+from desktop_miner.engine.subjects.wording import LabelWords, are_photos
 from desktop_miner.engine.text.tagging import are_nouns, lexicon
 from desktop_miner.engine.vectors import kmeans
 from desktop_miner.engine.vectors.weighting import Weighting
@@ -51,6 +51,9 @@ def find(space: Workspace, k: int | None, folders: list[str], report: Callable[[
     with space.reading() as index:
         folder_masks = _folder_masks(index, folders)
         documents, left_out = not_sensitive(space, np.logical_or.reduce(folder_masks), report)
+        # Beside papers, photos would only make a topic of the camera's name.
+        if np.count_nonzero(papers := ~are_photos(index, documents)) >= _LARGE:
+            documents = documents[papers]
         nothing = TopicModel([], {}, [], folders, len(documents), left_out)
         fitted = _training_sample(index, [documents[mask[documents]] for mask in folder_masks])
         found = corpus.meaningful_table(index, fitted, 2 if len(fitted) >= _LARGE else 1)

@@ -1,7 +1,10 @@
+import io
 import json
 import os
 
 import pytest
+from PIL import Image
+from PIL.ExifTags import Base
 
 from desktop_miner.errors import MinerError
 from tests.fake_model import turn_on_meaning
@@ -31,6 +34,23 @@ def test_a_subject_joins_senders_and_languages_and_a_series_counts_once(shelf):
     assert [each.subject for each in found.clusters if each.label == "Car"] == ["Car"]
     assert ["Health"] in [each["subjects"] for each in json.loads(shelf.run("clusters", "--json")[1])["clusters"]]
     assert {topic.label for topic in shelf.library.topics.find(3).topics} == {"Utilities", "Car", "Health"}
+
+
+def test_photos_are_not_named_after_their_camera(shelf):
+    tags = Image.Exif()
+    tags.update({Base.Make: "Optika", Base.Model: "Vista"})
+    for number in range(4):
+        tags[Base.ImageDescription] = f"View {number}"
+        Image.new("RGB", (8, 8)).save(data := io.BytesIO(), "JPEG", exif=tags)
+        shelf.write(f"shot {number}.jpg", data.getvalue())
+    assert grouped(shelf.fill(HOME).library.clusters.find(3))["Photos"] == {"shot"}
+
+
+def test_groups_without_a_phrase_are_named_by_what_they_are(shelf):
+    texts = {"a{}.csv": "qx,zv", "b{}.txt": "kw jb", "c{}.txt": "vq xz"}
+    shelf.fill({name.format(n): f"{text} {n}" for name, text in texts.items() for n in range(3)})
+    labels = sorted(cluster.label for cluster in shelf.library.clusters.find(3).clusters)
+    assert labels[0].startswith("Files like ") and labels[1:] == ["Other files", "Other spreadsheets"]
 
 
 def test_the_subject_of_some_files_or_none(shelf):

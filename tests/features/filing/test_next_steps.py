@@ -80,6 +80,19 @@ def test_a_new_folder_is_named_by_one_phrase_and_never_by_a_template(shelf):
     assert folders == {("k", "Macrame cord"), ("t", "Other documents")}
 
 
+def test_lone_files_share_a_folder_unless_theirs_exists(shelf):
+    loose = {"ferry.txt": STRANGER, "sums.csv": "north,south\n1,2\n", "note.html": "<p>Quinces ripen late.</p>"}
+    shelf.fill(household() | {f"Downloads/{name}": text for name, text in loose.items()})
+
+    def folders():
+        steps = shelf.library.filing.survey(shelf.root / "Downloads").steps.values()
+        return Counter(os.path.basename(step.folder) for step in steps)
+
+    assert folders() == {"Other documents": 3}
+    shelf.fill({"Web pages/old.txt": "Kept from long ago."})
+    assert folders() == {"Other documents": 2, "Web pages": 1}
+
+
 def test_a_document_is_not_sent_to_the_photos_by_its_name(shelf):
     photos = {f"Pictures/IMG_{n}.jpg": photo(f"2024:01:1{n}") for n in range(4)}
     shelf.fill(household() | photos | {"Downloads/pictures.txt": "Pictures of pictures, and how to frame pictures."})
@@ -111,15 +124,13 @@ def test_photos_go_by_trip_or_month(shelf):
     trip = [photo("2024:07:30", paris), photo("2024:07:31"), photo("2024:08:01", paris), photo("2024:08:02", paris)]
     home = [photo(f"2024:{day}", amiens) for day in ("01:10", "03:10", "05:10", "08:03", "08:04", "08:05")]
     files = {f"Downloads/IMG_{number}.jpg": data for number, data in enumerate(trip + home)}
-    shelf.fill(household() | files | {"Downloads/Bildschirmfoto 3.jpg": photo("2024:09:01")})
+    shelf.fill(household() | files | {f"Downloads/Bildschirmfoto {n}.jpg": photo(f"2024:09:0{n}") for n in (1, 2)})
     plan = shelf.library.filing.organize(shelf.root / "Downloads", new_folders=True, rename=True)
     assert Counter(shelf.name(os.path.dirname(move.target)).removeprefix("Pictures/") for move in plan.moves) == {
         "2024-07 Paris": 4,
         "2024-08": 3,
-        "Screenshots": 1,
-        "2024-01": 1,
-        "2024-03": 1,
-        "2024-05": 1,
+        "Screenshots": 2,
+        "Pictures": 3,
     }
     assert all(os.path.basename(move.source) == os.path.basename(move.target) for move in plan.moves)
 
