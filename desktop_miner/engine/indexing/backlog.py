@@ -76,8 +76,10 @@ class Backlog:
             return [heapq.heappop(self._ocr)[-1]] if ocr and self._ocr else []
         left = self._total_work - self._handed_out
         # Each transaction rewrites much of the vocabulary, so the last chunks of a long run must not be tiny.
-        last = max(left // (workers + 1), min(self._total_work // _LAST_CHUNKS, _LARGEST_CHUNK // 4))
-        room = max(_SMALLEST_CHUNK, min(_LARGEST_CHUNK, self._handed_out * 2 // 3, last))
+        # The more files there are, the better their sizes predict the work, and the larger these chunks can be.
+        least = max(self._total_work // _LAST_CHUNKS, self._total * _FILE // (3 * workers))
+        last = max(left // (workers + 1), min(least, _LARGEST_CHUNK // 2))
+        room = max(_SMALLEST_CHUNK, min(_LARGEST_CHUNK, 2 * self._handed_out, last))
         chunk: list[Job] = []
         while self._waiting and ((work := _work(self._waiting[0])) <= room or not chunk):
             chunk.append(self._waiting.popleft())

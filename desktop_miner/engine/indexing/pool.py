@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent import futures
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import count
@@ -19,7 +19,7 @@ from desktop_miner.errors import MinerError
 from desktop_miner.model import State
 from desktop_miner.reasons import because, worded
 from desktop_miner.system import log, memory, processes
-from desktop_miner.system.children import NO_STEP, Child, ChildDiedError
+from desktop_miner.system.children import NO_STEP, Child, ChildDiedError, Link
 from desktop_miner.system.files import remove_tree
 
 _MEMORY_FOR_OCR = 1536 << 20
@@ -87,6 +87,15 @@ class Pool:
         task = Task(jobs, scratch / f"{next(self._numbers)}.spool", self.claims if first_id else None)
         task.future = threads.submit(self._run, task)
         self.tasks.append(task)
+
+    def start_aside(self, job: Callable[[Link], None]) -> futures.Future[None]:
+        """Have a worker do something other than reading, while no file waits. `close` ends it too."""
+
+        def run() -> None:
+            with self._idle_worker() as child:
+                child.run(job, lambda step: Limits.seconds, self._limits.memory)
+
+        return self._open()[0].submit(run)
 
     def read_each(self, jobs: list[Job], waiting: Callable[[int], None] = lambda left: None) -> Iterator[ReadBatch]:
         """The first batch of each file, as it comes. A file whose reader fails gives its name and the reason."""
@@ -165,20 +174,26 @@ class Pool:
             self._running = futures.ThreadPoolExecutor(self.size), scratch
         return self._running
 
-    def _run(self, task: Task) -> None:
-        # The worker that was used last, so that no process starts while another is idle.
+    @contextmanager
+    def _idle_worker(self) -> Iterator[Child]:
+        """The one that was used last, so that no process starts while another is idle."""
         child = self._idle.pop()
         try:
-            job = partial(worker.read_files, task.jobs, self._home.path, task.spool, task.claims)
-            child.run(job, partial(self._step_limit, task.jobs), self._limits.memory)
-        except Exception as error:
-            task.suspect = None if child.step == NO_STEP else task.jobs[child.step]
-            if isinstance(error, TimeoutError) and len(task.jobs) > 1:
-                # Where many files are slow, setting each aside would read them all twice.
-                self._shared_seconds *= 1.5
-            raise
+            yield child
         finally:
             self._idle.append(child)
+
+    def _run(self, task: Task) -> None:
+        job = partial(worker.read_files, task.jobs, self._home.path, task.spool, task.claims)
+        with self._idle_worker() as child:
+            try:
+                child.run(job, partial(self._step_limit, task.jobs), self._limits.memory)
+            except Exception as error:
+                task.suspect = None if child.step == NO_STEP else task.jobs[child.step]
+                if isinstance(error, TimeoutError) and len(task.jobs) > 1:
+                    # Where many files are slow, setting each aside would read them all twice.
+                    self._shared_seconds *= 1.5
+                raise
 
     def _time_limit(self, job: Job) -> float:
         seconds = self._limits.seconds + self._limits.seconds_per_megabyte * job.stamp.size / 1e6

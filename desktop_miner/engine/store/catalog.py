@@ -324,6 +324,21 @@ class Catalog:
         documents = self._database.column("SELECT document FROM vectors WHERE change > ? AND features NOT NULL", change)
         return documents, self.last_change()
 
+    def paths_changed_since(self, change: int, limit: int) -> tuple[list[str], int]:
+        """As `changed_since`, for the first `limit` files that are on the disk, and not only in the cloud."""
+        rows = self._database.run(
+            """SELECT change, folder, f.name FROM vectors CROSS JOIN documents d ON d.id = document
+               CROSS JOIN files f ON f.id = d.file
+               WHERE change > ? AND member = '' AND NOT placeholder ORDER BY change LIMIT ?""",
+            *(change, limit),
+        )
+        folders = {key: os.path.join(path, "") for key, path in self.folder_paths({row[1] for row in rows}).items()}
+        names = os.fsdecode(b"/".join([row[2] for row in rows])).split("/")
+        return [folders[row[1]] + name for row, name in zip(rows, names, strict=False)], rows[-1][0] if rows else change
+
+    def has_more_files_than(self, count: int) -> bool:
+        return bool(self._database.run("SELECT 1 FROM files LIMIT 1 OFFSET ?", count))
+
     def last_change(self) -> int:
         return int(self._database.value("SELECT coalesce(max(change), 0) FROM vectors"))
 

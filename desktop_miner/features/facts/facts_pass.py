@@ -42,9 +42,15 @@ def run(space: Workspace, report: Callable[[Progress], None]) -> float | None:
 
 
 def catch_up(
-    space: Workspace, report: Callable[[Progress], None] = lambda _: None, most_texts: int | None = None
+    space: Workspace,
+    report: Callable[[Progress], None] = lambda _: None,
+    most_texts: int | None = None,
+    before_settling: Callable[[], None] = lambda: None,
 ) -> None:
-    """Bring the facts of all documents up to date, or stop once `most_texts` have been read."""
+    """Bring the facts of all documents up to date, or stop once `most_texts` have been read.
+
+    Only settling needs the recurring text, so a caller who is still learning that can wait in `before_settling`.
+    """
     if not is_due(space):
         return
     from desktop_miner.features.facts.document_clues import ClueReader
@@ -64,6 +70,7 @@ def catch_up(
                     last = document.change
                     break
             texts += reader.texts_read
+        before_settling()
         _settle(space, rows, last)
         if last == newest:
             break

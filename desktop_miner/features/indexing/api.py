@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from desktop_miner.engine.indexing.exclusions import Rules
 from desktop_miner.engine.indexing.scan import Scanner, offline_obstacle, why_absent
-from desktop_miner.engine.recurring import stored as recurring
 from desktop_miner.engine.store import purge
 from desktop_miner.engine.store.catalog import FileRecord, Obstacle
 from desktop_miner.engine.store.records import UNFINISHED, stamp_of
@@ -211,8 +210,6 @@ def update(
 ) -> Changes:
     """One indexing run, over all folders or only `paths`. An index found damaged is set aside and rebuilt."""
     from desktop_miner.engine.indexing.salvage import renew_if_damaged
-    from desktop_miner.features.facts.api import catch_up as catch_up_facts
-    from desktop_miner.features.tags.api import read_own_tags
 
     renew_if_damaged(space)
     try:
@@ -221,10 +218,6 @@ def update(
         renew_if_damaged(space)
         changes = _update(space, ocr, report, limits, paths)
     log.write(space.home.path, "Indexed.", **vars(changes))
-    if paths is None:
-        recurring.current(space.index)
-    read_own_tags(space, report)
-    catch_up_facts(space, report, most_texts=_FACTS_AT_ONCE)
     if meaning:
         from desktop_miner.engine.meaning.embedding import enable_and_run
 
@@ -235,6 +228,8 @@ def update(
 def _update(space: Workspace, ocr: bool, report: Report, limits: "Limits | None", paths: list[str] | None) -> Changes:
     from desktop_miner.engine.indexing import reanalysis
     from desktop_miner.engine.indexing.indexer import Indexer
+    from desktop_miner.features.facts.api import catch_up as catch_up_facts
+    from desktop_miner.features.tags.api import read_own_tags
 
     space.home.create()
     space.home.clear_scratch()
@@ -260,11 +255,14 @@ def _update(space: Workspace, ocr: bool, report: Report, limits: "Limits | None"
             _finish(indexer)
         if indexer.changes.added > max(1000, indexer.changes.unchanged):
             purge.compact(space.index)
-        space.index.snapshots.save()
+        # Nothing may run again for weeks, so deleted text goes now, unless that would take long.
+        tidy(space, indexer, report, eager=indexer.changes.removed > 0)
+        finish_caches = indexer.start_caches(recurring_too=paths is None)
+        read_own_tags(space, report)
+        catch_up_facts(space, report, most_texts=_FACTS_AT_ONCE, before_settling=finish_caches)
+        finish_caches()
     finally:
         indexer.rest()
-    # Nothing may run again for weeks, so deleted text goes now, unless that would take long.
-    tidy(space, indexer, report, eager=indexer.changes.removed > 0)
     return indexer.changes
 
 
@@ -274,11 +272,12 @@ def _finish(indexer: "Indexer") -> None:
 
 
 def tidy(space: Workspace, indexer: "Indexer", report: Report, eager: bool = False) -> None:
-    """Back up, and purge deleted text. Call it once all files are read and the snapshots are saved."""
+    """Back up, and purge deleted text. Call it once all files are read."""
     space.settings.restore_or_back_up()
     space.user.database.back_up()
     if indexer.recorder.must_purge or purge.is_due(space.index, eager):
         report(Progress("tidying"))
+        space.index.snapshots.save()
         purge_now(space)
         indexer.recorder.must_purge = False
     else:

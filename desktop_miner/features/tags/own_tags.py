@@ -3,9 +3,6 @@
 import time
 from collections.abc import Callable, Iterable
 
-import numpy as np
-
-from desktop_miner.engine.store import subsets
 from desktop_miner.engine.text.characters import legible
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.model import Progress
@@ -30,18 +27,20 @@ def run(space: Workspace, report: Callable[[Progress], None]) -> None:
     with space.reading() as index:
         marks = index.marks("tags_change", "tags_swept")
         (change, swept), last = marks, index.catalog.last_change()
-        ids = np.flatnonzero(subsets.files(index.snapshots.matrix()))
         if abs(time.time() - swept) > _DAY:
-            swept = int(time.time())
-        elif len(ids) > _FEW_FILES:
-            ids = np.intersect1d(ids, index.catalog.changed_since(change)[0])
-    known = space.user.tags.read_from_files()
-    for start in range(0, len(ids), _FEW_FILES):
-        if start:
-            report(Progress("scanning", start))
+            change, swept = 0, int(time.time())
+        elif not index.catalog.has_more_files_than(_FEW_FILES):
+            change = 0
+    known, done = space.user.tags.read_from_files(), 0
+    while change < last:
+        if done:
+            report(Progress("scanning", done))
         with space.reading() as index:
-            files = index.catalog.summaries(ids[start : start + _FEW_FILES].tolist())
-        _adopt(space, (file.path for file in files if not file.placeholder), known)
+            paths, change = index.catalog.paths_changed_since(change, _FEW_FILES)
+        _adopt(space, paths, known)
+        if len(paths) < _FEW_FILES:
+            break
+        done += len(paths)
     if [last, swept] != marks:
         space.index.set_marks(tags_change=last, tags_swept=swept)
 
