@@ -100,6 +100,11 @@ class Matches:
         byte, bit = document >> 3, 128 >> (document & 7)
         return [word for word, bits in self.having.items() if not bits[byte] & bit]
 
+    def with_all_words(self) -> Array:
+        """A mask of the matches for which `missing` is empty."""
+        having = (np.unpackbits(np.frombuffer(bits, np.uint8), count=len(self.mask)) for bits in self.having.values())
+        return reduce(np.logical_and, having, self.mask)
+
 
 def _is_filter(node: Node) -> bool:
     if isinstance(node, AllOf | AnyOf | Clauses):
