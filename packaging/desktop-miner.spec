@@ -35,7 +35,7 @@ analysis = Analysis(
         *collect_data_files("chardet"),
         *collect_data_files("stdnum"),
         *towns,
-        *collect_data_files("textblob", includes=["en/en-lexicon.txt"]),
+        *collect_data_files("textblob", includes=["en/en-lexicon.txt", "en/en-spelling.txt"]),
         *copy_metadata(NAME),
         *((path, "rapidocr/models") for path in ocr_models),
     ],

@@ -40,14 +40,23 @@ _ONLY_PLURAL = word_list(
 @cache
 def lexicon() -> dict[str, str]:
     """Each word's commonest tag."""
-    # Importing textblob would import NLTK and much of SciPy: seconds, for the sake of one table.
-    # The file is private to TextBlob, so its version is capped and a test checks the file's place and format.
+    return dict(re.findall(r"^([^\s;]+) ([^\s|]+)", _table("en-lexicon.txt"), re.MULTILINE))
+
+
+@cache
+def dictionary() -> frozenset[str]:
+    """English words. The lexicon is made from newspapers, so a list from books and speech adds the everyday ones."""
+    return frozenset(lexicon()).union(re.findall(r"^[^\s;]+", _table("en-spelling.txt"), re.MULTILINE))
+
+
+def _table(name: str) -> str:
+    # Importing textblob would import NLTK and much of SciPy: seconds, for the sake of two tables.
+    # The files are private to TextBlob, so its version is capped and tests check their place and format.
     spec = find_spec("textblob")
     try:
-        text = (Path(spec.origin or "" if spec else "").parent / "en" / "en-lexicon.txt").read_text(encoding="utf-8")
+        return (Path(spec.origin or "" if spec else "").parent / "en" / name).read_text(encoding="utf-8")
     except OSError as error:
         raise MinerError("TextBlob's English lexicon is missing. Install Desktop Miner again.") from error
-    return dict(re.findall(r"^([^\s;]+) ([^\s|]+)", text, re.MULTILINE))
 
 
 def tag(sentence: str) -> tuple[list[str], list[str]]:

@@ -97,22 +97,23 @@ def add_related(
 def means_more(
     embeddings: "EmbeddingIndex", matrix: Matrix, typed: tuple[Clauses, Matches], respelt: tuple[Clauses, Matches]
 ) -> bool:
-    """Whether the query is to be searched as typed: it is close to some document, and was probably spelt right.
+    """Whether the query was probably spelt right, and is to be searched as typed.
 
-    So it was if the dictionary has its words, or if it is a lone word that is clearly closer as typed than respelt.
+    So it was if the dictionary has its words, or if it is a lone word that is closer to some document than respelt.
     Beside other words that comparison is unreliable, and those words keep a wrong respelling from taking over.
     """
-    from desktop_miner.engine.text.tagging import lexicon
+    from desktop_miner.engine.text.tagging import dictionary
 
-    def closest(subject: str) -> float:
-        return float(_closeness_to_text(embeddings, matrix, subject).max(initial=0, where=matrix.live))
-
-    as_typed, as_respelt = _subject(*typed), _subject(*respelt)
-    changed = set(as_typed.lower().split()) - set(as_respelt.lower().split())
-    if not changed or closest(as_typed) < _LEAST_COSINE:
+    subjects = _subject(*typed), _subject(*respelt)
+    changed = set(subjects[0].lower().split()) - set(subjects[1].lower().split())
+    if changed and changed <= dictionary():
+        return True
+    if any(len(subject.split()) != 1 for subject in subjects):
         return False
-    is_lone = len(as_typed.split()) == len(as_respelt.split()) == 1
-    return changed <= lexicon().keys() or (is_lone and closest(as_typed) >= closest(as_respelt) + _CLEARLY_CLOSER)
+    as_typed, as_respelt = (
+        float(_closeness_to_text(embeddings, matrix, subject).max(initial=0, where=matrix.live)) for subject in subjects
+    )
+    return as_typed >= max(_LEAST_COSINE, as_respelt + _CLEARLY_CLOSER)
 
 
 def blend_likeness(by_words: Array, cosines: Array) -> tuple[Array, Array]:

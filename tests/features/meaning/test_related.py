@@ -68,6 +68,12 @@ def test_a_dictionary_word_is_not_respelt_beside_other_words(shelf):
     assert (found.corrected, found.did_you_mean, found.hits[0].name) == (False, "terrine vet", "pet.txt")
 
 
+def test_a_dictionary_word_that_nothing_is_about_only_gets_a_suggestion(shelf):
+    turn_on_meaning(shelf.fill({"pet.txt": "Tell the vet."}).library)
+    found = shelf.library.search.find("telly")
+    assert (found.hits, found.corrected, found.did_you_mean) == ([], False, "tell")
+
+
 def test_the_command_line_says_what_is_related(papers):
     assert "related by meaning" in papers.run("search", "singing")[1]
     answer = json.loads(papers.run("search", "singing", "--json")[1])
