@@ -41,7 +41,7 @@ _TOKEN = re.compile(r"[^\s,;:!?()\[\]{}<>\"“”«»|*]*\w|\S|\n| {3,}")
 _SHAPES = ((0, 0), (1, 0), (0, 1), (1, 1), (2, 0), (0, 2))
 PHOTOS = "Photos"
 _ISSUER_SHARE = 0.7
-_FEW_OF_A_LANGUAGE = 10
+_FEW_OF_A_LANGUAGE, _LONG_WORD = 10, 8
 _KIND_NAMES = {"spreadsheet": "Spreadsheets", "presentation": "Presentations", "mail": "Mail", "picture": "Pictures"}
 Words = tuple[str, ...]
 
@@ -90,13 +90,15 @@ class Labeller:
     def _without_function_words(self, rows: Array, terms: list[str]) -> list[str]:
         """Where few documents have a language, any of its words sets them apart, even "other" or "two".
 
-        Only English has a lexicon to tell, so of such a language only names and phrases are kept.
+        Only English has a lexicon to tell, so of such a language only phrases and long, capitalised words are kept.
         """
         languages = self._index.snapshots.matrix()["language"][self._data.representatives]
         is_rare = np.bincount(languages) < min(_FEW_OF_A_LANGUAGE, len(languages) / 5)
         if 2 * np.count_nonzero(is_rare[languages[rows]] & (languages[rows] != LANGUAGES.index(ENGLISH))) <= len(rows):
             return terms
-        return [term for term in terms if " " in term or not term.islower()]
+        return [
+            term for term in terms if " " in term or not (term.islower() or (term.istitle() and len(term) < _LONG_WORD))
+        ]
 
     def _with_issuer(self, rows: Array, terms: list[str]) -> list[str]:
         """The issuer of most of the rows comes first, in place of the pieces of its name."""

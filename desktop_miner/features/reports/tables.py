@@ -97,7 +97,7 @@ def cells(part: str, row: Row) -> tuple[str, ...]:
 
 def waste(groups: list[Duplicates]) -> str:
     freed = sum(group.reclaimable for group in groups)
-    return f"{phrases.count(len(groups), 'group')}. Trashing the spare copies would free {phrases.size(freed)}."
+    return f"{phrases.count(len(groups), 'group')}, {phrases.size(freed)} to free."
 
 
 def remark(copy: Copy, group: Duplicates) -> str:

@@ -84,7 +84,9 @@ def _dates(dates: Array) -> list[Facet]:
     periods |= {str(year): str(year) for year in range(date.today().year + 1, _FIRST_YEAR, -1)}
     for label, value in periods.items():
         low, high = map(int, filters.period(value.strip('"')))
-        if count := int(dates.searchsorted(high) - dates.searchsorted(low)):
+        count = int(dates.searchsorted(high) - dates.searchsorted(low))
+        # The past 30 days may hold only the files of the past 7.
+        if count and (value.isdigit() or not found or count > found[0].count):
             found.append(Facet(label, count, f"date:{value}"))
         if len(found) == _MOST or (value.isdigit() and not dates.searchsorted(low)):
             break

@@ -178,6 +178,7 @@ class TrendsTab(Tab):
     def _clear(self) -> None:
         self.found = None
         self.table.show_items([])
+        self.table.horizontalHeader().hide()
         self._notes.say(None)
         self._columns.hide()
         self._classify.setEnabled(False)
@@ -227,6 +228,7 @@ class TrendsTab(Tab):
             if places := [each.place for each in found.forecasts if each.trend == trend]:
                 new.append(TrendGroup(f"New, pointing to a {stretch}", trend, places, frozenset()))
         self.table.show_items(past + new)
+        self.table.horizontalHeader().show()
         self.table.selectRow(len(past) if self._to_classify and new else 0)
         self.show_content()
 
