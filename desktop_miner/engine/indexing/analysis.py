@@ -205,12 +205,16 @@ def analyse_text(split: Split, labels: Labels, counter: "WordCounter", later: La
 
 def _analyse_blocks(split: Split, sketched: bool) -> tuple[bytes, list[bytes | None], bytes]:
     """The folded words, each block's sketch, and the words to count, which keep their accents."""
-    lowered, folded, sketches, hyphenated = [], [], list[bytes | None](), []
+    lowered, folded, hyphenated = [], [], []
     for _, block in split:
         lowered.append(words := spaced(block))
-        folded.append(bare := without_accents(words))
-        sketches.append(blocks.sketch(set(bare.split())) if sketched else None)
+        folded.append(without_accents(words))
         hyphenated += hyphenated_readings(block)
+    sketches: list[bytes | None] = [None] * len(split)
+    if sketched:
+        from desktop_miner.engine.indexing.sketches import sketches as sketch_each
+
+        sketches[:] = sketch_each(folded)
     if hyphenated:
         folded += [_APART + without_accents(context) for _, context in hyphenated]
         lowered += _halves_to_count([halves for halves, _ in hyphenated], lowered)

@@ -73,8 +73,7 @@ class WordCounter:
 
     def _count(self) -> tuple[WordArray, Array, _Entries]:
         """The distinct words, their hashes, and their counts."""
-        tokens = WordArray.split(b" ".join(self._slots))
-        bounds = tokens.starts.searchsorted(np.cumsum([0, *(len(slot) + 1 for slot in self._slots)]))
+        tokens, bounds = WordArray.split_each(self._slots)
         slots = np.arange(len(self._slots), dtype=np.uint32).repeat(np.diff(bounds))
         hashes = tokens.hashes()
         order = _grouped(hashes)

@@ -31,7 +31,7 @@ from desktop_miner.model import Changes, Progress
 from desktop_miner.system.files import is_inside, is_within
 from desktop_miner.system.trees import long_form
 
-_MANY_FILES = 200
+_MANY_FILES, _MUCH_TEXT = 200, 500_000
 _WORTH_A_WORKER = 100
 _MOST_FREE_IDS = 500
 
@@ -222,6 +222,8 @@ class Indexer:
             for batch in batches:
                 writer.store(batch, checked.wanted, self._pool.claims)
                 files += batch.files
+            is_large = len(jobs) > _MANY_FILES or sum(result.text_size for result in files) > _MUCH_TEXT
+            self._index.database.expect_much(is_large and self.reading)
         if any(result.passwords for result in files):
             # A password may have been removed while the file was being read.
             self.recorder.lock_again()
@@ -231,7 +233,7 @@ class Indexer:
                 # Of a mailbox, only the new mail is read.
                 if result.is_last and not result.prefix_hash:
                     self.throttle.note_read(result.path, result.text_size, time.monotonic())
-        if len(jobs) > _MANY_FILES:
+        if is_large and self.reading:
             self._index.database.flush_in_background()
         self.had_transient_failure |= checked.transient_failure
         for name in checked.counted:

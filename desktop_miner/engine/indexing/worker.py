@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, BinaryIO, Literal, NamedTuple
 
 from desktop_miner.engine import readers
 from desktop_miner.engine.home import Home
@@ -57,6 +57,14 @@ class Job(NamedTuple):
     ocr_rank: tuple[int, int] = (0, 0)
     """OCR takes the lowest first."""
     attempt: int = 0
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Twice as fast as the default for nested named tuples.
+        return _job, (self.path, tuple(self.stamp), self[2:])
+
+
+def _job(path: str, stamp: tuple[int, int, int], details: tuple[Any, ...]) -> Job:
+    return tuple.__new__(Job, (path, tuple.__new__(Stamp, stamp), *details))
 
 
 @dataclass(frozen=True)

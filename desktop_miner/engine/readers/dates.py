@@ -51,7 +51,8 @@ def stated_date(value: str | datetime | None) -> datetime | None:
 
 def printed_date(text: str) -> datetime | None:
     """The date at the head of a letter or invoice: alone on its line, after a place, or labelled as the date."""
-    text = text[: 2 * _HEAD].replace("\r\n", "\n").replace("\r", "\n")
+    if "\r" in (text := text[: 2 * _HEAD]):
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     years = [year.start() for pattern in _YEAR_PATTERNS for year in pattern.finditer(text, 0, _HEAD)]
     # For speed, skip a year that has no day before it and no month after it, as most have.
     years = [at for at in years if _DAY.search(text, max(0, at - 22), at) or _MONTH.match(text, at + 4)]

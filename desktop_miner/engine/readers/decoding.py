@@ -34,7 +34,8 @@ def decode(data: bytes, declared: str | None = None) -> str:
 
     A byte that is invalid in the encoding becomes one replacement character.
     """
-    encoding = _named(declared) or _shown_encoding(data) or webencodings.UTF8
+    if not (encoding := _named(declared) or _shown_encoding(data)):
+        return data.decode()
     if encoding.name == "iso-2022-jp" and not data.isascii():
         # A wrong label, since it has only seven bits.
         encoding = _named(encoding_of(data)) or encoding
@@ -48,7 +49,7 @@ def decode(data: bytes, declared: str | None = None) -> str:
 
 def _shown_encoding(data: bytes) -> webencodings.Encoding | None:
     """None for plain ASCII, which fits most encodings."""
-    if data.isascii() and b"\0" not in data and b"\x1b$" not in data:
+    if data.isascii() and b"\0" not in data and not (b"\x1b" in data and b"\x1b$" in data):
         return None
     return _named(encoding_of(data)) or webencodings.UTF8
 
@@ -98,7 +99,8 @@ def _named(label: str | None) -> webencodings.Encoding | None:
 def read_text(source: Source, document: Document) -> str:
     """The whole of a text file, up to the limit."""
     is_cut = _mark_if_cut(source, document)
-    text = decode(source.stream.read(limits.TEXT_BYTES if is_cut else -1).replace(_ZERO_RUN, b""))
+    data = source.stream.read(limits.TEXT_BYTES if is_cut else -1)
+    text = decode(data.replace(_ZERO_RUN, b"") if b"\0" in data else data)
     return text[: _after_last_space(text)] if is_cut else text
 
 

@@ -20,7 +20,7 @@ class OcrCache(Protocol):
     def put(self, page: str, found: Recognised) -> None: ...
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Options:
     scratch: Path | None = None
     """The only folder that a reader may write in; the system's temporary folder if None."""

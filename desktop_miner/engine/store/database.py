@@ -18,6 +18,7 @@ from desktop_miner.errors import CancelledError, MinerError
 Row = tuple[Any, ...]
 T = TypeVar("T")
 
+_LOG_SIZE, _BUSY_LOG_SIZE = 4_000_000, 64_000_000
 _LOG_TRIES = 5
 _LOG_WAIT_MS = 100
 
@@ -134,6 +135,10 @@ class Database:
             if not any(self._empty_log(_LOG_WAIT_MS) for _ in range(_LOG_TRIES)):
                 with suppress(OSError):
                     self._unfinished_mark.touch()
+
+    def expect_much(self, much: bool) -> None:
+        """Call it in a transaction. While much is being written, the log is not cut short only to grow again."""
+        self.run(f"PRAGMA journal_size_limit = {_BUSY_LOG_SIZE if much else _LOG_SIZE}")
 
     def flush_in_background(self) -> None:
         """Start copying the log into the file, so that the writer need not wait for the disk when the log is full."""
@@ -252,9 +257,8 @@ class Database:
             connection.execute("PRAGMA fullfsync = ON")
             self._migrate(connection)
             self.run(f"PRAGMA synchronous = {self._synchronous}; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")
-            self.run(
-                "PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 4000000"
-            )
+            self.run("PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 8000")
+            self.expect_much(False)
         except BaseException:
             self.close()
             raise

@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from desktop_miner.engine.store.database import Database, listed
 from desktop_miner.engine.store.inverted import any_of, phrase
-from desktop_miner.engine.store.records import LONGEST_WORD as LONGEST_WORD
-from desktop_miner.engine.store.records import WordCounts
+from desktop_miner.engine.store.records import LONGEST_WORD, WordCounts
 from desktop_miner.engine.store.schema import HAS_PREFIX, NUMBER_OF_WORD
 from desktop_miner.engine.text.characters import PLUS_PLUS, SHARP, unaccent
 from desktop_miner.engine.text.languages import COMPOUNDING, LANGUAGES, stems

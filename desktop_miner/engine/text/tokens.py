@@ -21,6 +21,7 @@ BARRIER = "¦"
 """A token that no query can hold. It keeps a phrase from running from one run of words into the next."""
 
 _CONTEXT = 8
+_BELOW_THREE_BYTES = bytes(range(0xE0))
 _NAME_BREAK = re.compile(r"(?<=\d)(?=[^\W\d])|(?<=[^\W\d])(?=\d)")
 
 
@@ -36,11 +37,10 @@ def is_unspaced(text: str) -> bool:
 
 
 def has_unspaced(text: str) -> bool:
-    if text.isascii():
+    # These scripts take three or four bytes a character. That rules out most texts without the slow pattern.
+    if text.isascii() or not text.encode().translate(None, _BELOW_THREE_BYTES):
         return False
-    # The comparison rules out nearly all texts without the pattern, which is slow to compile.
-    rest = beyond_ascii(text)
-    return max(rest) >= UNSPACED[0] and _unspaced_run().search(rest) is not None
+    return _unspaced_run().search(beyond_ascii(text)) is not None
 
 
 def _unwrap(run: re.Match[str]) -> str:

@@ -30,6 +30,12 @@ class WordArray(NamedTuple):
         edges = np.flatnonzero(is_letter[1:] != is_letter[:-1])
         return cls(data, edges[::2].copy(), edges[1::2] - edges[::2])
 
+    @classmethod
+    def split_each(cls, texts: list[bytes]) -> tuple["WordArray", Array]:
+        """The words of all, and the index of each text's first word. A last one is the number of words."""
+        words = cls.split(b" ".join(texts))
+        return words, words.starts.searchsorted(np.cumsum([0, *(len(text) + 1 for text in texts)]))
+
     def chosen(self, which: Array) -> "WordArray":
         return WordArray(self.data, self.starts[which], self.sizes[which])
 
@@ -56,11 +62,16 @@ class WordArray(NamedTuple):
             longer = longer[self.sizes[longer] > offset + 8]
         return hashes
 
+    def eight_at(self, places: Array) -> Array:
+        """The eight bytes from each of these places in `data` on, as a little-endian number."""
+        found: Array = np.ndarray(len(self.data) - 7, "<u8", self.data, strides=(1,))[places]
+        return found
+
     def _eight_bytes(self, offset: int) -> Array:
         """Of each word from `offset` on, with zeros after its end."""
-        everywhere: Array = np.ndarray(len(self.data) - 7 - offset, "<u8", self.data, offset, strides=(1,))
-        found: Array = everywhere[self.starts]
-        found &= _MASKS.take(self.sizes - offset, mode="clip")
+        starts, sizes = (self.starts + offset, self.sizes - offset) if offset else (self.starts, self.sizes)
+        found = self.eight_at(starts)
+        found &= _MASKS.take(sizes, mode="clip")
         return found
 
 

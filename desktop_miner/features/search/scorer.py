@@ -12,9 +12,8 @@ from desktop_miner.engine.store import folder_masks as folders
 from desktop_miner.engine.store import inverted
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.matrix import Matrix, Postings
-from desktop_miner.engine.store.records import Field, feature_of, field_of, term_of
+from desktop_miner.engine.store.records import LONGEST_WORD, Field, feature_of, field_of, term_of
 from desktop_miner.engine.store.segment import Array
-from desktop_miner.engine.store.vocabulary import LONGEST_WORD
 from desktop_miner.engine.text import marking
 from desktop_miner.engine.text.characters import fold, unaccent
 from desktop_miner.engine.text.languages import ENGLISH, LANGUAGES, stem

@@ -8,9 +8,9 @@ import numpy as np
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.inverted import near, phrase
 from desktop_miner.engine.store.matrix import Matrix
-from desktop_miner.engine.store.records import Field, feature_of
+from desktop_miner.engine.store.records import LONGEST_WORD, Field, feature_of
 from desktop_miner.engine.store.segment import Array
-from desktop_miner.engine.store.vocabulary import LONGEST_WORD, Vocabulary
+from desktop_miner.engine.store.vocabulary import Vocabulary
 from desktop_miner.engine.text.characters import fold, unaccent
 from desktop_miner.engine.text.languages import LANGUAGES, stop_words
 from desktop_miner.engine.text.marking import Words

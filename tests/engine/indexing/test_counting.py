@@ -1,3 +1,4 @@
+from array import array
 from collections import Counter
 
 import numpy as np
@@ -6,7 +7,9 @@ from hypothesis import strategies as st
 
 from desktop_miner.engine.indexing.analysis import labels_of
 from desktop_miner.engine.indexing.counting import WordCounter
+from desktop_miner.engine.indexing.sketches import sketches
 from desktop_miner.engine.metadata import Metadata
+from desktop_miner.engine.store.blocks import sketch
 from desktop_miner.engine.store.records import LONGEST_WORD, Field, feature_of
 from desktop_miner.engine.text.languages import LANGUAGES, detect, stop_words
 from desktop_miner.engine.text.word_arrays import WordArray
@@ -53,6 +56,15 @@ def test_earlier_counts_are_added_and_a_label_counts_once():
     counts = counter.finished()
     assert counted(counts, 1) == {b"heron": 70_001, b"puffin": 1, b"osprey": 2}
     assert counted(counts, 1, Field.NAME) == {b"tax": 1, b"txt": 1}
+
+
+@seed(1)
+@settings(max_examples=100, deadline=None)
+@given(st.lists(st.lists(WORDS | st.text("aé7", min_size=1, max_size=90), max_size=9), min_size=1, max_size=4))
+def test_sketches_hold_the_hashes_that_a_query_looks_for(texts):
+    found = sketches([" ".join(words).encode() for words in texts])
+    expected = [sorted(set(array("H", sketch(map(str.encode, words))))) for words in texts]
+    assert [list(array("H", one)) for one in found] == expected
 
 
 def test_words_that_differ_in_any_two_bytes_have_different_hashes():
