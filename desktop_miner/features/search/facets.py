@@ -79,7 +79,7 @@ def _folders(catalog: Catalog, folders: Array) -> list[Facet]:
 
 
 def _dates(dates: Array) -> list[Facet]:
-    dates, found = np.sort(dates), []
+    dates, found = np.sort(dates), list[Facet]()
     periods = {"Past 7 days": '"last 7 days"', "Past 30 days": '"last 30 days"'}
     periods |= {str(year): str(year) for year in range(date.today().year + 1, _FIRST_YEAR, -1)}
     for label, value in periods.items():
