@@ -11,7 +11,7 @@ from desktop_miner.cli.options import Json, Under, open_library
 from desktop_miner.cli.output import counted, print_json, progress_bar, say, show, show_table
 from desktop_miner.errors import MinerError
 from desktop_miner.values.filing import Batch, Left, Move, PastMove, Plan
-from desktop_miner.values.phrases import STEP_NAMES, what_was_done, what_was_undone
+from desktop_miner.values.step_phrases import STEP_NAMES, what_was_done, what_was_undone
 
 Number = Annotated[int | None, typer.Argument(metavar="[BATCH]", min=1, max=2**62)]
 Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", readable=False)]

@@ -1,11 +1,9 @@
 """Counts, sizes, amounts and states in words, the same in the window, in exports and in the terminal."""
 
-from collections.abc import Sequence
 from decimal import Decimal
 
 from desktop_miner.model import State
 from desktop_miner.values.facts import Money
-from desktop_miner.values.filing import CREATING_KINDS, TAG_KINDS, Move, StepKind
 
 STATES = {
     State.INDEXED: "Fully searchable",
@@ -20,16 +18,6 @@ STATES = {
     State.UNKNOWN: "Not in the library",
 }
 _CURRENCY_SIGNS = {"EUR": "€", "GBP": "£", "USD": "US$", "INR": "₹", "BRL": "R$", "$": "$", "¥": "¥"}
-STEP_NAMES: dict[StepKind, str] = {
-    "move": "Moved",
-    "rename": "Renamed",
-    "copy": "Copied",
-    "export": "Exported",
-    "trash": "Trashed",
-    "trash-copy": "Trashed",
-    "tag": "Tagged",
-    "note": "Annotated",
-}
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
@@ -62,25 +50,6 @@ def type_name(type: str | None) -> str:
 def plural_type_name(type: str) -> str:
     name = type_name(type)
     return {"tax": "Taxes", "minutes": name}.get(type) or (name[:-1] + "ies" if name.endswith("y") else name + "s")
-
-
-def what_was_done(moves: Sequence[Move]) -> str:
-    """Such as `Copied 3 files`, for a batch that is not empty."""
-    files = count(len(moves), "file")
-    if all(move.trash for move in moves):
-        return f"Moved {files} to the trash"
-    if all(move.kind in CREATING_KINDS for move in moves):
-        return f"Copied {files}"
-    return f"{'Renamed' if all(move.kind == 'rename' for move in moves) else 'Moved'} {files}"
-
-
-def what_was_undone(moves: Sequence[Move]) -> str:
-    if moves and all(move.kind in TAG_KINDS for move in moves):
-        what = "tags" if any(move.kind == "tag" for move in moves) else "note"
-        return f"Restored the {what} of {count(len(moves), 'file')}."
-    removed = sum(move.kind in CREATING_KINDS for move in moves)
-    back = f"Put back {count(len(moves) - removed, 'file')}." if len(moves) > removed or not moves else ""
-    return f"{back} Removed {count(removed, 'new file')}.".strip() if removed else back
 
 
 def joined(*parts: str | None) -> str:

@@ -65,10 +65,9 @@ class Matrix:
         features = features.astype(np.uint32, copy=False)
         found = []
         for number, segment in enumerate(self.segments):
-            starts, sizes = segment.locate(features)
-            if np.count_nonzero(sizes):
-                part = Postings(np.arange(len(features)).repeat(sizes), *segment.postings(starts, sizes))
-                found.append(self._current(number, part))
+            which, starts, sizes = segment.locate(features)
+            if len(which):
+                found.append(self._current(number, Postings(which.repeat(sizes), *segment.postings(starts, sizes))))
         if len(found) == 1:
             return found[0]
         if not found:
@@ -85,7 +84,8 @@ class Matrix:
         features = features.astype(np.uint32, copy=False)
         total = np.zeros(len(features), np.intp)
         for segment in self.segments:
-            total += segment.locate(features)[1]
+            which, _, sizes = segment.locate(features)
+            total[which] += sizes
         return total
 
     def exact_frequencies(self) -> Array:

@@ -126,18 +126,14 @@ class Segment:
     def postings(self, starts: Array, sizes: Array) -> tuple[Array, Array]:
         """The documents and counts of these ranges of postings, one after the other."""
         if len(starts) < 100 or sizes.sum() > 100 * len(starts):
-            slices = [
-                slice(start, start + size) for start, size in zip(starts.tolist(), sizes.tolist(), strict=True) if size
-            ]
-            documents, counts = (
-                np.concatenate([array[:0], *map(array.__getitem__, slices)], dtype=kind)
-                for array, kind in ((self.documents, np.intp), (self._counts, np.float32))
-            )
+            slices = [slice(start, start + size) for start, size in zip(starts.tolist(), sizes.tolist(), strict=True)]
+            documents = np.concatenate([self.documents[one] for one in slices], dtype=np.intp)
+            counts = np.concatenate([self._counts[one] for one in slices], dtype=np.float32)
         else:
             places = np.arange(sizes.sum()) + np.repeat(starts - sizes.cumsum() + sizes, sizes)
             documents, counts = self.documents[places].astype(np.intp), self._counts[places].astype(np.float32)
-        if np.count_nonzero(counts == _LARGE):
-            large, ends = np.flatnonzero(counts == _LARGE), sizes.cumsum()
+        if len(large := (counts == _LARGE).nonzero()[0]):
+            ends = sizes.cumsum()
             places = large + (starts + sizes - ends)[ends.searchsorted(large, "right")]
             counts[large] = self.arrays["large_counts"][self.arrays["large_places"].searchsorted(places)]
         return documents, counts
@@ -147,13 +143,13 @@ class Segment:
         whole = self.postings(np.zeros(1, np.intp), np.array([len(self.documents)]))
         return np.repeat(self.features, np.minimum(np.diff(self.starts), len(self.ids))), *whole
 
-    def locate(self, features: Array) -> tuple[Array, Array]:
-        """Where each feature's postings start, and how many they are."""
+    def locate(self, features: Array) -> tuple[Array, Array, Array]:
+        """Of the features that it has: their places among those asked for, where their postings start, and how many."""
         at = self.features.searchsorted(features)
-        starts = self.starts[at].astype(np.intp)
-        if not len(self.features):
-            return starts, starts
-        return starts, self.starts[at + (self.features.take(at, mode="clip") == features)] - starts
+        which = (self.features.take(at, mode="clip") == features).nonzero()[0] if len(self.features) else at[:0]
+        at = at.take(which)
+        starts = self.starts.take(at).astype(np.intp)
+        return which, starts, self.starts.take(at + 1) - starts
 
 
 def _measure(table: vectors.Rows) -> tuple[Array, Array, Array]:

@@ -44,5 +44,6 @@ class Cues:
 
 def _hashes(text: bytes) -> NDArray[np.uint32]:
     """Sixteen bits for the four bytes at each place (Knuth's multiplicative hash)."""
-    fours = np.ndarray(len(text) - 3, "<u4", text, strides=1) * np.uint32(2_654_435_761)
-    return np.right_shift(fours, np.uint32(16), out=fours)
+    fours: NDArray[np.uint32] = np.ndarray(len(text) - 3, "<u4", text, strides=1) * np.uint32(2_654_435_761)
+    fours >>= np.uint32(16)
+    return fours

@@ -21,6 +21,6 @@ def among_highest(keys: Array, count: int) -> Array:
         return np.arange(min(count, len(keys)))
     ordered = keys.copy()
     ordered.partition(-count)
-    is_kept = keys > ordered[-count]
+    is_kept: Array = keys > ordered[-count]
     is_kept[(keys == ordered[-count]).nonzero()[0][: count - np.count_nonzero(is_kept)]] = True
     return is_kept.nonzero()[0]

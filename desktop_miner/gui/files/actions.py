@@ -21,7 +21,7 @@ from desktop_miner.gui.widgets.dialogs import ask_name, confirm, inform, pick_ne
 from desktop_miner.library import Library
 from desktop_miner.model import Place, Progress
 from desktop_miner.system.files import is_inside
-from desktop_miner.values import phrases
+from desktop_miner.values import phrases, step_phrases
 from desktop_miner.values.filing import Exported, Left, Plan
 
 if TYPE_CHECKING:
@@ -202,7 +202,7 @@ class FileActions(QObject):
 
     def _tell(self, done: Plan, copies: int = 0) -> None:
         moves = done.moves
-        told = phrases.what_was_done(moves) if moves else "Nothing was changed"
+        told = step_phrases.what_was_done(moves) if moves else "Nothing was changed"
         if moves and moves[0].kind == "rename":
             told = f"Renamed to {wording.file_name(moves[0].target)}"
         elif moves and not moves[0].trash:
@@ -218,7 +218,7 @@ class FileActions(QObject):
     def _tell_undone(self, done: Plan) -> None:
         self.changed.emit(done, True)
         nothing = "Nothing to undo. Earlier changes are under Organize, History."
-        self._end(phrases.what_was_undone(done.moves) if done.batch else nothing, False, done.left)
+        self._end(step_phrases.what_was_undone(done.moves) if done.batch else nothing, False, done.left)
 
     def _fail(self, message: str) -> None:
         if self._stopping:

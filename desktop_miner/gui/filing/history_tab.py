@@ -17,7 +17,7 @@ from desktop_miner.gui.widgets.dialogs import confirm
 from desktop_miner.gui.widgets.labels import Banner, Line, ProgressBar
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.gui.widgets.message import Message
-from desktop_miner.values import phrases
+from desktop_miner.values import phrases, step_phrases
 from desktop_miner.values.filing import TAG_KINDS, Batch, PastMove, Plan
 
 _BATCHES_AT_ONCE = 100
@@ -84,7 +84,7 @@ class HistoryTab(QWidget):
             if len(sources) == 1 and kind not in ("export", *TAG_KINDS)
             else ""
         )
-        files = f"{phrases.STEP_NAMES[kind]} {phrases.count(len(batch.moves), 'file')}{origin}"
+        files = f"{step_phrases.STEP_NAMES[kind]} {phrases.count(len(batch.moves), 'file')}{origin}"
         what = phrases.joined(when, files, "auto-filed" * batch.automatic)
         folders = {move.change or ("" if move.trash else os.path.dirname(move.target)) for move in batch.moves}
         where = (

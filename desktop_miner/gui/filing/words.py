@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from desktop_miner.gui import wording
 from desktop_miner.gui.context import Context
 from desktop_miner.values.filing import Method, Plan, Suggestion
-from desktop_miner.values.phrases import what_was_undone
+from desktop_miner.values.step_phrases import what_was_undone
 
 METHODS: dict[Method, str] = {
     "auto": "Best blend",
