@@ -62,9 +62,10 @@ def test_an_export_replaces_an_earlier_report_and_no_other_file(shelf, tmp_path,
     status, _, message = shelf.run(command, "--export", path)
     assert (status, "--overwrite" in message, path.read_text()) == (1, True, "my own figures")
     assert shelf.run(command, "--export", path, "--overwrite")[0] == 0
-    whole = path.read_bytes()
+    path.chmod(0o600)
+    whole, mode = path.read_bytes(), path.stat().st_mode
     assert shelf.run(command, "--export", path, "--query", "word")[0] == 0
-    assert path.read_bytes() != whole
+    assert path.read_bytes() != whole and path.stat().st_mode == mode
 
 
 def test_an_export_takes_an_empty_file_and_spares_a_report_with_comments(shelf, tmp_path):

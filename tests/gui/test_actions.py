@@ -71,6 +71,21 @@ def test_a_years_receipts_are_tagged_summed_zipped_and_one_is_renamed(own_files,
     assert (folder / "a.txt").exists() and (tmp_path / "tax.zip").exists()
 
 
+def test_a_report_asks_before_it_replaces_a_file_named_without_its_ending(own_files, start, tmp_path):
+    own_files({"a.txt": "walrus"})
+    (mine := tmp_path / "taxes.csv").write_text("my own figures")
+    user = start()
+    user.press("Ctrl+4")
+    user.wait(lambda: user.page.stats)
+    user.click("Export")
+    user.pick("Spreadsheet")
+    save_as(user, tmp_path / "taxes")
+    user.wait_to_see("Replace taxes.csv?")
+    assert mine.read_text() == "my own figures"
+    user.click("Replace")
+    user.wait(lambda: b"breakdown" in mine.read_bytes())
+
+
 def test_select_all_takes_the_rows_that_are_not_loaded(own_files, start, tmp_path):
     folder = own_files({f"{number}.txt": f"walrus {number}" for number in range(150)} | {"other.txt": "narwhal"})
     user = start()

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from desktop_miner.errors import MinerError, QueryError
@@ -63,7 +64,12 @@ def _write(path: str | Path, content: bytes, overwrite: bool) -> None:
     try:
         if not overwrite and os.path.lexists(target) and not _is_replaceable(target):
             raise MinerError(f"{path} exists and is not an earlier report. Choose another name, or pass --overwrite.")
+        mode = target.stat().st_mode if target.exists() else None
         write_atomically(target, content)
+        # A report that was made private stays so. Some drives have no permissions.
+        if mode:
+            with suppress(OSError):
+                target.chmod(mode)
     except OSError as error:
         raise MinerError(f"Cannot write {path}: {error.strerror or error}.") from error
 

@@ -1,7 +1,7 @@
 """Questions to the user. None blocks: the answer comes as a call."""
 
 from collections.abc import Callable
-from os.path import splitext
+from os.path import lexists, splitext
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
@@ -91,11 +91,19 @@ def pick_new_file(
     dialog = QFileDialog(parent.window(), one_line(title), str(Path.home() / name), f"*{ending}")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not ask_to_replace)
-    dialog.setDefaultSuffix(ending)
 
     def accepted() -> None:
-        path = str(Path(dialog.selectedFiles()[0]))
-        picked(path if ask_to_replace or path.lower().endswith(ending) else path + ending)
+        # Not setDefaultSuffix(): Qt adds that after a system's own dialog has asked about the name as typed.
+        typed = Path(dialog.selectedFiles()[0])
+        path = f"{typed}{ending}"
+        if typed.suffix.lower() == ending or (ask_to_replace and typed.suffix):
+            picked(str(typed))
+        elif ask_to_replace and lexists(path):
+            confirm(
+                parent, f"Replace {Path(path).name}?", "A file of that name exists.", "Replace", lambda: picked(path)
+            )
+        else:
+            picked(path)
 
     dialog.accepted.connect(accepted)
     _open(dialog)
