@@ -17,6 +17,7 @@ from desktop_miner.engine.store.records import FileResult
 from desktop_miner.engine.store.texts import page_starts
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.model import State
+from desktop_miner.reasons import Reason
 
 _MOST_BLOCKS = PART_BLOCKS // 2
 """About a million characters of each document."""
@@ -53,7 +54,7 @@ def _add(analyser: Analyser, stored: StoredFile) -> None:
         documents = [(_document(*each), each[0].kind) for each in stored.documents]
         for document, kind in documents:
             # An attachment is stored with its mail's sender, but only a mail has one of its own.
-            own = document if kind == "mail" else replace(document, sender=None)
+            own = document if kind == "mail" else replace(document, sender="")
             analyser.add(own, os.path.basename(file.path), optional_ocr=False, mail=document)
         result = FileResult(file.path, file.stamp, state=file.state, reason=file.reason, hash=file.hash, transient=True)
         analyser.files.append(replace(result, document_count=len(documents), passwords=stored.passwords))
@@ -61,7 +62,7 @@ def _add(analyser: Analyser, stored: StoredFile) -> None:
 
 def _document(record: DocumentRecord, size: int | None, text: str) -> Document:
     bounds = pairwise([*page_starts(record), len(text)])
-    return Document(
+    document = Document(
         pages=[text[start:end].rstrip("\n") for start, end in bounds] or [text],
         paged=bool(record.pages),
         member=record.member,
@@ -69,9 +70,10 @@ def _document(record: DocumentRecord, size: int | None, text: str) -> Document:
         size=size or 0,
         date=None if record.date is None else datetime.fromtimestamp(record.date, UTC),
         state=State(record.state),
-        reason=record.reason,
-        **record.metadata(),
+        reason=Reason(record.reason) if record.reason else None,
     )
+    vars(document).update(record.metadata())
+    return document
 
 
 def _store(recorder: Recorder, analyser: Analyser, mounts: set[str]) -> None:

@@ -60,7 +60,8 @@ class DamagedIndex:
 
     def _stored(self, file: FileRecord, most_blocks: int) -> StoredFile | None:
         with self._trying():
-            sizes = dict(self._database.run("SELECT id, size FROM documents WHERE file = ? ORDER BY member", file.id))
+            rows = self._database.run("SELECT id, size FROM documents WHERE file = ? ORDER BY member", file.id)
+            sizes: dict[int, int | None] = dict(rows)
             documents = [
                 (one, sizes[one.id], self._texts.text(one.id, 0, min(one.blocks, most_blocks))[1])
                 for one in self._catalog.documents(sizes)

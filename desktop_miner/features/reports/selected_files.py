@@ -38,7 +38,7 @@ def document_mask(space: Workspace, index: Index, selection: Selection) -> Array
         request = Request(selection.query, ranker=how.ranker, typing=how.typing, as_text=how.as_text)
         mask = mask & listed(space, index, request)
     elif selection.query.strip():
-        mask = mask & _matching(index, selection.query)
+        mask = mask & Searcher(index).matching(Request(selection.query, all_words=True))
     if selection.paths is not None:
         found = (index.catalog.file(path) or index.catalog.file(absolute(path)) for path in selection.paths)
         mask = mask & subsets.holding(matrix, [file.id for file in found if file])
@@ -57,12 +57,10 @@ def as_query(index: Index, selection: Selection, mask: Array) -> str:
     return f"set:{subsets.save(index, index.snapshots.matrix(), np.flatnonzero(mask))}"
 
 
-def _matching(index: Index, query: str) -> Array:
-    return Searcher(index).matching(Request(query, all_words=True))
-
-
 def _finds(index: Index, query: str, mask: Array) -> bool:
+    """Both as a search, which also lists files that lack a word, and as the query of another report."""
     try:
-        return np.array_equal(_matching(index, query + _ROOM_FOR_FILTERS), mask)
+        requests = (Request(query + _ROOM_FOR_FILTERS, all_words=all_words) for all_words in (False, True))
+        return all(np.array_equal(Searcher(index).matching(request), mask) for request in requests)
     except QueryError:
         return False

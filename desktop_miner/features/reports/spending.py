@@ -32,7 +32,9 @@ def spending_in(index: Index, mask: Array, today: date) -> Spending:
     ids = np.flatnonzero(mask & (soon | ~np.isnan(columns["total"])))
     facts, is_mail = index.facts.of(ids.tolist()), matrix["kind"][ids] == KINDS.index("mail")
     rows = zip(*(array.tolist() for array in (ids, matrix["file"][ids], matrix["text"][ids], is_mail)), strict=True)
-    found = [Evidence(*row, facts[row[0]], partial(_wording, index, row[0])) for row in rows]
+    found = [
+        Evidence(key, file, text, mail, facts[key], partial(_wording, index, key)) for key, file, text, mail in rows
+    ]
     own = _own_businesses(index, [one for one in found if one.is_spent])
     bought = purchases(one for one in found if one.is_spent and one.facts.issuer not in own)
     purchase_of = {one.document: number for number, group in enumerate(bought) for one in group}

@@ -31,8 +31,8 @@ def sorter(
     if sort in ("date", "size"):
         return partial(highest, ids, sign * matrix[sort][ids])
     # NaN sorts last. Equal values go by date.
-    keys = [-matrix["date"][ids], sign * _keys(index, matrix, ids, sort)]
-    ordered = ids[np.lexsort([*keys, _currencies(index)[ids]] if sort == "total" else keys)]
+    columns = [-matrix["date"][ids], sign * _keys(index, matrix, ids, sort)]
+    ordered = ids[np.lexsort([*columns, _currencies(index)[ids]] if sort == "total" else columns)]
     return lambda count: ordered[:count]
 
 

@@ -155,7 +155,8 @@ def test_a_query_is_acted_on_without_its_loose_matches(shelf, query, names):
     status, _, message = shelf.run("export", query, "--to", out := shelf.base / "out.zip")
     assert set(zipped(out)) == names if names else (status, "nothing to export" in message) == (1, True)
     assert len(shelf.library.search.places(query, ranker="lsi" if "march" not in query else "best")) == len(names)
-    assert json.loads(shelf.run("stats", "--query", query, "--json")[1])["files"] == len(names)
+    stats = json.loads(shelf.run("stats", "--query", query, "--json")[1])
+    assert stats["files"] == shelf.library.search.find(stats["query"]).total == len(names)
     assert len(shelf.library.search.places(query, loose=True)) == shelf.library.search.find(query).total
 
 
