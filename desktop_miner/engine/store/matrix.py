@@ -62,10 +62,16 @@ class Matrix:
         return {code: count for code, count in enumerate(counts) if count}
 
     def postings(self, features: Array) -> Postings:
-        features = features.astype(np.uint32, copy=False)
-        found = []
+        return self._postings(Segment.locate, features)
+
+    def term_postings(self, terms: Array) -> Postings:
+        """As `postings` for these terms in each field in turn."""
+        return self._postings(Segment.locate_terms, terms)
+
+    def _postings(self, locate: Callable[[Segment, Array], tuple[Array, Array, Array]], wanted: Array) -> Postings:
+        wanted, found = wanted.astype(np.uint32, copy=False), []
         for number, segment in enumerate(self.segments):
-            which, starts, sizes = segment.locate(features)
+            which, starts, sizes = locate(segment, wanted)
             if len(which):
                 found.append(self._current(number, Postings(which.repeat(sizes), *segment.postings(starts, sizes))))
         if len(found) == 1:

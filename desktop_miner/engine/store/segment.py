@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from desktop_miner.engine.kinds import KINDS
 from desktop_miner.engine.store import vectors
 from desktop_miner.engine.store.database import Database
-from desktop_miner.engine.store.records import Field, field_of
+from desktop_miner.engine.store.records import Field, feature_of, field_of, term_of
 from desktop_miner.system.files import write_atomically
 
 Array = NDArray[Any]
@@ -150,6 +150,16 @@ class Segment:
         at = at.take(which)
         starts = self.starts.take(at).astype(np.intp)
         return which, starts, self.starts.take(at + 1) - starts
+
+    def locate_terms(self, terms: Array) -> tuple[Array, Array, Array]:
+        """As `locate` for these terms in each field in turn. It is quicker for many terms, of which it lacks most."""
+        if not len(self.features):
+            return self.locate(terms)
+        nearest = self.features.take(self.features.searchsorted(feature_of(terms)), mode="clip")
+        rows = (term_of(nearest) == terms).nonzero()[0]
+        fields = np.arange(len(Field), dtype=np.uint32)
+        which, starts, sizes = self.locate(feature_of(terms.take(rows)[:, None], fields).ravel())
+        return feature_of(rows.take(term_of(which)), field_of(which)), starts, sizes
 
 
 def _measure(table: vectors.Rows) -> tuple[Array, Array, Array]:

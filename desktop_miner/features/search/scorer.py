@@ -358,8 +358,7 @@ def _weighted_postings(matrix: Matrix, expansion: Expansion) -> Iterator[tuple[P
         places = term_of(found.which) * len(LANGUAGES) + matrix["language"].take(found.documents)
         yield found, in_language.take(places)
     if count := len(expansion.related):
-        terms = np.fromiter(expansion.related, np.intp, count)
-        found = matrix.postings(feature_of(terms[:, None], np.array(_FIELDS)).ravel())
+        found = matrix.term_postings(np.fromiter(expansion.related, np.uint32, count))
         yield found, np.fromiter(expansion.related.values(), np.float32, count).repeat(len(_FIELDS)).take(found.which)
 
 
