@@ -25,7 +25,7 @@ class _Entries(NamedTuple):
     def of_words(self, wanted: Array) -> Array:
         """The entries that the words of this mask have in texts."""
         own = ranges(self.starts[:-1][wanted], np.diff(self.starts)[wanted])
-        return own[field_of(self.slots[own]) == Field.TEXT.value]
+        return own.compress(field_of(self.slots[own]) == Field.TEXT.value)
 
 
 class WordCounter:

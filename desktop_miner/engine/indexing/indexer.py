@@ -3,13 +3,11 @@
 import os
 import time
 from collections.abc import Callable, Collection, Iterable
-from concurrent import futures
-from functools import cache, partial
 
 from desktop_miner.engine import readers
-from desktop_miner.engine.indexing import caches
 from desktop_miner.engine.indexing.backlog import Backlog
 from desktop_miner.engine.indexing.exclusions import Rules
+from desktop_miner.engine.indexing.finishing import Finisher
 from desktop_miner.engine.indexing.following import Follower
 from desktop_miner.engine.indexing.left_out import LeftOut
 from desktop_miner.engine.indexing.ocr_queue import ocr_jobs
@@ -32,7 +30,7 @@ from desktop_miner.system.files import is_inside, is_within
 from desktop_miner.system.trees import long_form
 
 _MANY_FILES, _MUCH_TEXT = 200, 500_000
-_WORTH_A_WORKER = 100
+_WORTH_WORKERS = 100
 _MOST_FREE_IDS = 500
 
 
@@ -116,23 +114,11 @@ class Indexer:
         if self.reading:
             self._index.snapshots.save_in_background()
 
-    def start_caches(self, recurring_too: bool) -> Callable[[], None]:
-        """Call it once all files are read, and what it returns before the caches are needed.
-
-        After many files, a worker renews the caches meanwhile. Should it fail, that is done in this process.
-        """
-        running = []
-        if self.changes.added + self.changes.updated >= _WORTH_A_WORKER:
-            running = [self._pool.start_aside(partial(caches.renew_in_worker, self._index.home.path, recurring_too))]
+    def finisher(self, recurring_too: bool) -> Finisher:
+        """Call it once all files are read. It uses the workers only after many files."""
+        if is_worth_workers := self.changes.added + self.changes.updated >= _WORTH_WORKERS:
             self._index.database.flush_in_background()
-
-        @cache
-        def finish() -> None:
-            while futures.wait(running, 0.5).not_done:
-                self._report(Progress("tidying"))
-            caches.renew(self._index, recurring_too)
-
-        return finish
+        return Finisher(self._index, self._pool if is_worth_workers else None, recurring_too, self._report)
 
     def rest(self, drop_ocr: bool = False) -> None:
         """End the workers. Their unfinished jobs wait for the next step."""

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import count
 from pathlib import Path
+from typing import TypeVar
 
 from desktop_miner.engine.home import Home
 from desktop_miner.engine.indexing import worker
@@ -19,8 +20,10 @@ from desktop_miner.errors import MinerError
 from desktop_miner.model import State
 from desktop_miner.reasons import because, worded
 from desktop_miner.system import log, memory, processes
-from desktop_miner.system.children import NO_STEP, Child, ChildDiedError, Link
+from desktop_miner.system.children import NO_STEP, Child, ChildDiedError
 from desktop_miner.system.files import remove_tree
+
+T = TypeVar("T")
 
 _MEMORY_FOR_OCR = 1536 << 20
 """One worker runs OCR for each time that the computer has this much."""
@@ -88,12 +91,14 @@ class Pool:
         task.future = threads.submit(self._run, task)
         self.tasks.append(task)
 
-    def start_aside(self, job: Callable[[Link], None]) -> futures.Future[None]:
+    def start_aside(self, function: Callable[..., T], *arguments: object) -> futures.Future[T]:
         """Have a worker do something other than reading, while no file waits. `close` ends it too."""
 
-        def run() -> None:
+        def run() -> T:
             with self._idle_worker() as child:
-                child.run(job, lambda step: Limits.seconds, self._limits.memory)
+                return child.run(
+                    partial(worker.call, function, arguments), lambda _: Limits.seconds, self._limits.memory
+                )
 
         return self._open()[0].submit(run)
 

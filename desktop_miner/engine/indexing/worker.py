@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, BinaryIO, Literal, NamedTuple, TypeVar
 
 from desktop_miner.engine import readers
 from desktop_miner.engine.home import Home
@@ -31,6 +31,8 @@ from desktop_miner.values.scans import Recognised
 
 if TYPE_CHECKING:
     from desktop_miner.engine.store.ocr_results import OcrResults
+
+T = TypeVar("T")
 
 OCR_TURN = 60
 """Seconds after which a long scan gives way to other files. Its pages so far are kept."""
@@ -134,6 +136,10 @@ def read_files(jobs: list[Job], home_path: Path, spool: Path, claims: IdClaims |
         _FileReader(job, home, spool.parent, analyser, flush).run(fetched[number])
     link.begin_step(NO_STEP)
     flush()
+
+
+def call(function: Callable[..., T], arguments: tuple[object, ...], link: Link) -> T:
+    return function(*arguments)
 
 
 def _fetch(job: Job) -> tuple[Stamp, bytes] | None:

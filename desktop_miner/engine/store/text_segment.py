@@ -209,8 +209,9 @@ def can_import() -> bool:
     def tables_after(importing: bool) -> list[object]:
         # The first is long enough to span pages.
         ids, texts = range(2, 4), [b"a b " * 5000, b"b c"]
-        with _empty_index() as connection, connection:
+        with _empty_index() as connection:
             run = connection.execute
+            run("BEGIN")
             run(_INSERT, (1, b"a c"))
             if not importing:
                 run("INSERT INTO text_index (text_index) VALUES ('flush')")

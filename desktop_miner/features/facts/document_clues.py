@@ -1,14 +1,16 @@
 """Gathers a document's clues from its text, name and properties. Most documents are passed over without being read."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 from desktop_miner.engine.facts import e_invoices
 from desktop_miner.engine.facts.clues import Clues
 from desktop_miner.engine.facts.signs import SUM_WORDS, has_total_row, is_letter
 from desktop_miner.engine.facts.types import BILLS, TYPE_WORDS
-from desktop_miner.engine.store.facts import Unread, local_day
+from desktop_miner.engine.store.facts import FactRow, Unread, local_day
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.inverted import any_of, phrase
 from desktop_miner.engine.store.ocr_results import scanned_pages
@@ -59,26 +61,42 @@ def clues_of(document: Unread, text: str, sidecar_date: int | None = None, large
     return clues
 
 
+class Source(NamedTuple):
+    """The arguments of `clues_of`."""
+
+    document: Unread
+    text: str
+    sidecar_date: int | None
+    large: str
+
+
+def rows_of(sources: Iterable[Source]) -> list[FactRow]:
+    """For the documents that have or had clues. This is the slow step, and it needs no index."""
+    rows = []
+    for source in sources:
+        document, clues = source.document, clues_of(*source)
+        found = clues.type or clues.issuers or clues.dates or clues.name_dates or clues.sender
+        if found or document.has_row:
+            stored = (clues if found else Clues()).to_json()
+            rows.append(FactRow(document.document, document.change, document.stated, stored, bool(clues.type)))
+    return rows
+
+
 class ClueReader:
     """Use it inside `index.reading()`."""
 
     def __init__(self, index: Index) -> None:
         self._index = index
-        self.texts_read = 0
 
     def unread(self, after: int, last: int) -> list[Unread]:
         """The documents that changed in this range and may have facts."""
         return self._index.facts.unread(after, last, None, _LOOSE_FORMATS, self._with_sums)
 
-    def read(self, document: Unread) -> Clues | None:
-        """None if there is nothing to keep."""
+    def source(self, document: Unread) -> Source:
         text = self._text(document)
         undated_photo = document.kind in ("picture", "video") and document.stated is None
-        self.texts_read += bool(text)
-        clues = clues_of(
-            document, text, self._sidecar_date(document) if undated_photo else None, self._large_type(document, text)
-        )
-        return clues if clues.type or clues.issuers or clues.dates or clues.name_dates or clues.sender else None
+        sidecar_date = self._sidecar_date(document) if undated_photo else None
+        return Source(document, text, sidecar_date, self._large_type(document, text))
 
     def _text(self, document: Unread) -> str:
         if e_invoice := self._e_invoice(document):

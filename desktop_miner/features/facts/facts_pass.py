@@ -1,13 +1,14 @@
 """The chore that reads the facts of new documents, and settles those of the others again."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import TYPE_CHECKING
 from zlib import crc32
 
 from desktop_miner.engine.facts.clues import RULES, Clues
 from desktop_miner.engine.recurring import stored as recurring
-from desktop_miner.engine.store.facts import FactRow, Unread
+from desktop_miner.engine.store.facts import FactRow
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.user_facts import FactCorrections
 from desktop_miner.engine.workspace import Workspace
@@ -15,14 +16,42 @@ from desktop_miner.model import Place, Progress
 
 if TYPE_CHECKING:
     from desktop_miner.engine.facts.settling import Context
-    from desktop_miner.features.facts.document_clues import ClueReader
+    from desktop_miner.features.facts.document_clues import Source
 
 Corrected = dict[int, dict[str, str]]
 """The user's corrections, by document."""
 
 _CHANGES_AT_ONCE = 20_000
 _TEXTS_AT_ONCE = 2500
+_TEXTS_A_PART, _DOCUMENTS_A_PART = 25, 2000
 _MOST_IN_CONTEXT = 5000
+
+
+class _Turn:
+    """The documents whose clues are read and then settled together: the changes after `after`, up to `last`."""
+
+    def __init__(self, index: Index, most_texts: int) -> None:
+        self.after, self.newest = index.facts.counter("change"), index.catalog.last_change()
+        self.last = min(self.newest, self.after + _CHANGES_AT_ONCE)
+        self.texts = 0
+        self._index, self._most_texts = index, most_texts
+
+    def parts(self, report: Callable[[Progress], None], first: int) -> Iterator[list["Source"]]:
+        """Lowers `last` if the texts are too many. Progress counts from the change `first`."""
+        from desktop_miner.features.facts.document_clues import ClueReader
+
+        reader, part = ClueReader(self._index), []
+        for document in reader.unread(self.after, self.last):
+            part.append(source := reader.source(document))
+            self.texts += bool(source.text)
+            if self.texts >= self._most_texts:
+                self.last = document.change
+                break
+            if len(part) == _DOCUMENTS_A_PART or (source.text and self.texts % _TEXTS_A_PART == 0):
+                yield part
+                part = []
+                report(Progress("mining", document.change - first, self.newest - first))
+        yield part
 
 
 def is_due(space: Workspace) -> bool:
@@ -45,34 +74,29 @@ def catch_up(
     space: Workspace,
     report: Callable[[Progress], None] = lambda _: None,
     most_texts: int | None = None,
+    spread: Callable[..., Iterator[list[FactRow]]] = map,
     before_settling: Callable[[], None] = lambda: None,
 ) -> None:
     """Bring the facts of all documents up to date, or stop once `most_texts` have been read.
 
-    Only settling needs the recurring text, so a caller who is still learning that can wait in `before_settling`.
+    `spread` is a `map` that may use other processes. Only settling needs the recurring text, so a caller who is still
+    learning that can wait in `before_settling`.
     """
     if not is_due(space):
         return
-    from desktop_miner.features.facts.document_clues import ClueReader
+    from desktop_miner.features.facts.document_clues import rows_of
 
     _adopt_rules(space)
     index, first, texts = space.index, None, 0
     while most_texts is None or texts < most_texts:
         with space.reading():
-            after, newest = index.facts.counter("change"), index.catalog.last_change()
-            first, last = after if first is None else first, min(newest, after + _CHANGES_AT_ONCE)
-            reader, rows = ClueReader(index), []
-            for number, document in enumerate(reader.unread(after, last)):
-                rows += _read(reader, [document])
-                if number % 200 == 199:
-                    report(Progress("mining", document.change - first, newest - first))
-                if reader.texts_read >= min(_TEXTS_AT_ONCE, most_texts or _TEXTS_AT_ONCE):
-                    last = document.change
-                    break
-            texts += reader.texts_read
+            turn = _Turn(index, min(_TEXTS_AT_ONCE, most_texts or _TEXTS_AT_ONCE))
+            first = turn.after if first is None else first
+            rows = list(chain.from_iterable(spread(rows_of, turn.parts(report, first))))
+        texts += turn.texts
         before_settling()
-        _settle(space, rows, last)
-        if last == newest:
+        _settle(space, rows, turn.last)
+        if turn.last == turn.newest:
             break
     if texts:
         with space.lock:
@@ -81,12 +105,12 @@ def catch_up(
 
 def catch_up_on(space: Workspace, documents: list[int]) -> None:
     """Bring these documents' facts up to date, however far behind the others are."""
-    from desktop_miner.features.facts.document_clues import ClueReader
+    from desktop_miner.features.facts.document_clues import ClueReader, rows_of
 
     catch_up(space, most_texts=1)
     with space.reading() as index:
         unread = index.facts.unread(index.facts.counter("change"), index.catalog.last_change(), documents)
-        rows = _read(ClueReader(index), unread)
+        rows = rows_of(map(ClueReader(index).source, unread))
     if rows:
         _settle(space, rows)
 
@@ -110,15 +134,6 @@ def _adopt_rules(space: Workspace) -> None:
             return
     with space.lock, index.database.writing():
         index.facts.start_over(RULES)
-
-
-def _read(reader: "ClueReader", documents: Iterable[Unread]) -> list[FactRow]:
-    rows = []
-    for document in documents:
-        if (clues := reader.read(document)) or document.has_row:
-            clues = clues or Clues()
-            rows.append(FactRow(document.document, document.change, document.stated, clues.to_json(), bool(clues.type)))
-    return rows
 
 
 def _corrected(space: Workspace) -> Corrected:

@@ -257,10 +257,10 @@ def _update(space: Workspace, ocr: bool, report: Report, limits: "Limits | None"
             purge.compact(space.index)
         # Nothing may run again for weeks, so deleted text goes now, unless that would take long.
         tidy(space, indexer, report, eager=indexer.changes.removed > 0)
-        finish_caches = indexer.start_caches(recurring_too=paths is None)
+        finisher = indexer.finisher(recurring_too=paths is None)
         read_own_tags(space, report)
-        catch_up_facts(space, report, most_texts=_FACTS_AT_ONCE, before_settling=finish_caches)
-        finish_caches()
+        catch_up_facts(space, report, _FACTS_AT_ONCE, finisher.map, finisher.await_caches)
+        finisher.await_caches()
     finally:
         indexer.rest()
     return indexer.changes

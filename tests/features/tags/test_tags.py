@@ -9,6 +9,7 @@ import pytest
 from desktop_miner.engine.store import purge
 from desktop_miner.errors import CancelledError, MinerError, QueryError
 from desktop_miner.features.search.api import rule_matches
+from desktop_miner.features.tags import own_tags
 from desktop_miner.features.tags.api import tag_files
 from desktop_miner.model import Place
 from desktop_miner.system.file_tags import finder_tags
@@ -194,6 +195,19 @@ def test_a_files_own_tags_are_read_and_can_be_removed(shelf, tags):
     assert tags.of(paint)[0].tags == ["mine"]
     shelf.index()
     assert tags.of(paint)[0].tags == ["mine"]
+
+
+def test_of_many_files_all_are_asked_for_their_tags_daily_and_else_the_changed(shelf, tags, monkeypatch):
+    monkeypatch.setattr(own_tags, "_FEW_FILES", 2)
+    shelf.fill({f"{number}.txt": "heron" for number in range(5)})
+    asked = []
+    monkeypatch.setattr(own_tags, "file_tags", lambda path: asked.append(os.path.basename(path)))
+    shelf.fill({"new.txt": "osprey"})
+    assert asked == ["new.txt"] * own_tags.HAS_FILE_TAGS
+    asked.clear()
+    monkeypatch.setattr(own_tags, "_DAY", -1)
+    shelf.index()
+    assert len(asked) == len(set(asked)) == shelf.library.status().files * own_tags.HAS_FILE_TAGS
 
 
 def test_finders_list_is_read_without_its_colours():
