@@ -16,6 +16,8 @@ Secret = tuple[int, int, str]
 """Start, end and kind: `card`, `iban`, `id`, `password` or `key`."""
 
 _MARGIN = 200
+_REACH, _LIST_REACH = 500, 3000
+"""A secret ends within so many characters of its label's start; a list of TANs or of security answers, further."""
 _LONGEST_NUMBER = 50
 _LONGEST_CUE = 20
 # A text's shape has one byte a character: small letters, 0 for any digit, ? for what is not ASCII.
@@ -59,7 +61,8 @@ _ISSUER_CUES = {
 }
 _PRIVATE_KEY = b"private key"
 _CUES = Cues([*_LABEL_CUES, *_QUESTION_CUES, *_COLUMN_CUES, *_ID_CUES, *_ISSUER_CUES, _PRIVATE_KEY])
-_HEADING_CUES = Cues([*_COLUMN_CUES, _PRIVATE_KEY])
+_LIST_CUES = {b"tan ", b"tans ", *_QUESTION_CUES}
+_HEADING_CUES = Cues([*_COLUMN_CUES, *_LIST_CUES, _PRIVATE_KEY])
 """A heading decides what is masked far below it."""
 _USER_IN_ADDRESS = re.compile(rb"://[^ /]{1,300}@")
 _ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
@@ -158,10 +161,11 @@ def mask_parts(parts: Sequence[tuple[str, int, int, str]]) -> list[str]:
     """`mask_part` of each text, start, end and head. Most have no sign of a secret, which one pass over all shows."""
     arounds, aboves = [], []
     for text, start, end, head in parts:
-        first = start - _MARGIN if start > _MARGIN else 0
+        first = start - _REACH if start > _REACH else 0
         arounds.append(text[first : end + _MARGIN])
         aboves.append(f"{head[: 2 * _MARGIN]} {text[: first and first + _LONGEST_CUE]}")
-    shape, starts = _one_a_line(arounds)
+    joined, starts = _one_a_line(arounds)
+    shape = joined.translate(_SHAPE)
     signs = (match.start() for pattern in (DIGIT_RUN, _USER_IN_ADDRESS) for match in pattern.finditer(shape))
     doubtful: dict[int, Places] = {bisect_right(starts, at) - 1: {} for at in signs}
     for cue, places in _CUES.places(shape).items():
@@ -170,18 +174,18 @@ def mask_parts(parts: Sequence[tuple[str, int, int, str]]) -> list[str]:
             doubtful.setdefault(line, {}).setdefault(cue, []).append(at - starts[line])
     shown = [text[start:end] for text, start, end, _ in parts]
     for line, cues in doubtful.items():
-        start = min(parts[line][1], _MARGIN)
+        start = min(parts[line][1], _REACH)
         end = start + len(shown[line])
         shown[line] = _masked(arounds[line], _find(arounds[line], start, end, cues))[start:end]
-    shape, starts = _one_a_line(aboves)
-    for line in {bisect_right(starts, at) - 1 for at in chain(*_HEADING_CUES.places(shape).values())}:
+    joined, starts = _one_a_line(aboves)
+    for line in {bisect_right(starts, at) - 1 for at in chain(*_HEADING_CUES.places(joined).values())}:
         shown[line] = mask_part(*parts[line])
     return shown
 
 
 def _one_a_line(texts: list[str]) -> tuple[bytes, list[int]]:
-    """The shape of the texts together, and where each starts."""
-    return _shape("\n".join(texts)), [0, *accumulate(len(text) + 1 for text in texts[:-1])]
+    """The texts together, with a byte for each character, and where each starts."""
+    return "\n".join(texts).encode("ascii", "replace"), [0, *accumulate(len(text) + 1 for text in texts[:-1])]
 
 
 def mask_part(text: str, start: int, end: int, head: str = "") -> str:
@@ -189,8 +193,11 @@ def mask_part(text: str, start: int, end: int, head: str = "") -> str:
     if head and _heading_before(head, _MARGIN)[1]:
         return mask(text[: end + _MARGIN], head)[start:end]
     # The heading of a table of passwords, or of a private key, decides what is masked far below it.
-    if first := max(0, start - _MARGIN):
+    if first := max(0, start - _REACH):
         first = 0 if "PRIVATE KEY" in head[:_MARGIN] + text[:first] else _heading_before(text, first)[0]
+    farthest = max(0, start - _LIST_REACH)
+    if not _LIST_CUES.isdisjoint(_HEADING_CUES.places(_shape(text[farthest : first + _LONGEST_CUE]))):
+        first = min(first, farthest)
     return mask(text[first : end + _MARGIN])[start - first : end - first]
 
 
@@ -199,7 +206,7 @@ def _heading_before(text: str, end: int) -> tuple[int, str]:
     text, shape = _simplified(text[: end + _MARGIN])
     # `end` may lie inside the heading.
     found = _HEADING_CUES.places(shape[:end] + shape[end:].partition(b"\n")[0])
-    for at in sorted(chain(*found.values()), reverse=True):
+    for at in sorted((at for cue in _COLUMN_CUES & found.keys() for at in found[cue]), reverse=True):
         from desktop_miner.engine.text import secret_tables
 
         if heading := secret_tables.heading_at(text, at):

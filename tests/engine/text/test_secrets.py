@@ -131,6 +131,21 @@ def test_a_part_is_masked_by_what_stands_outside_it():
     assert mask_part(text, len(text) - 13, len(text)) == "•••• •••• end"
 
 
+@pytest.mark.parametrize(
+    "listed",
+    [
+        "TAN-Liste:\n" + "".join(f"{number}. {731_000 + 37 * number}\n" for number in range(1, 151)),
+        "Recovery codes:\n" + "".join(f"{number}. 7F3K-9Q{number:02}-ZZ41\n" for number in range(1, 21)),
+        "Security questions:\n" + f"What did {'we and ' * 20}you call the cat? Whiskers7\n" * 7,
+    ],
+)
+def test_no_part_of_a_long_list_of_secrets_shows(listed):
+    text = "Some notes. " * 300 + "\n" + listed
+    whole, starts = mask(text), range(len(text) - len(listed), len(text), 50)
+    assert MASK in whole[-20:]
+    assert mask_parts([(text, at, at + 80, "") for at in starts]) == [whole[at : at + 80] for at in starts]
+
+
 PIECES = [
     "4111 1111 1111 1111",
     "password: ",
