@@ -10,7 +10,9 @@ from desktop_miner.engine.indexing.left_out import LeftOut
 from desktop_miner.engine.settings import Root, Settings
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
+from desktop_miner.features.folders import anchors
 from desktop_miner.features.folders.typed_exclusions import as_line, from_command
+from desktop_miner.system.drives import is_bare
 from desktop_miner.system.files import absolute, is_inside, rebased
 from desktop_miner.system.spelling import folded
 from desktop_miner.values.folders import FolderOffer
@@ -62,11 +64,11 @@ class Folders:
                 if not covered(settings, folder):
                     # An added folder inside it is merged into it, unless it has options, is offline or is excluded.
                     alone = replace(settings, folders=(Root(folder),))
-                    kept = (
-                        r
-                        for r in settings.folders
-                        if r != Root(r.path) or not os.path.isdir(r.path) or not covered(alone, r.path)
-                    )
+                    plain = (root for root in settings.folders if root == Root(root.path) and os.path.isdir(root.path))
+                    merged = [root for root in plain if covered(alone, root.path)]
+                    for root in merged:
+                        settings = replace(settings, exclusions=anchors.pinned_below(settings, root.path))
+                    kept = (root for root in settings.folders if root not in merged)
                     settings = replace(settings, folders=(*kept, Root(folder)))
             return settings
 
@@ -74,10 +76,11 @@ class Folders:
             space.settings.update(change)
 
     def forget(self, path: str | Path) -> int:
-        """Drop a folder and its text from the index, leaving no trace. The files stay. Returns their number.
+        """Drop a folder or file and its text from the index, leaving no trace. The files stay. Returns their number.
 
         For a file or folder that is gone, or outside the library, it erases the tags, corrections and past moves.
         """
+        from desktop_miner.engine.indexing.recorder import Recorder
         from desktop_miner.engine.indexing.salvage import renew_if_damaged
 
         with self._space.apart() as space:
@@ -87,21 +90,28 @@ class Folders:
             renew_if_damaged(space)
             with space.reading() as index:
                 folder = index.catalog.as_indexed(folder)
-                stamps = [file.stamp for file in index.catalog.files_under(folder)]
+                file = index.catalog.file(folder)
+                stamps = [one.stamp for one in ([file] if file else index.catalog.files_under(folder))]
+                awaits_purge = index.counter("dropped_since")
             count, before = len(stamps), space.settings.load()
             is_added = any(is_inside(root.path, folder) for root in before.folders)
             if not (count or is_added or (before.root_of(folder) and os.path.isdir(folder))):
-                if not space.user.forget(folder, stamps):
+                was_known = space.user.forget(folder, stamps)
+                if awaits_purge and (was_known or before.root_of(folder)):
+                    _drop_unwanted(space)
+                if not was_known:
                     raise MinerError(f"{folder} is not an indexed folder.")
                 return 0
+            # A deleted file needs no exclusion, which would keep out the next file of its name.
+            line, is_deleted = line_for(folder, is_folder=not file), file and _is_deleted(folder)
 
             def change(settings: Settings) -> Settings:
                 rest = replace(
                     settings, folders=tuple(root for root in settings.folders if not is_inside(root.path, folder))
                 )
                 # Inside a folder that stays, it would come back with the next scan.
-                if rest.root_of(folder) and line_for(folder) not in rest.exclusions:
-                    return replace(rest, exclusions=(*rest.exclusions, line_for(folder)))
+                if rest.root_of(folder) and not is_deleted and line not in rest.exclusions:
+                    return replace(rest, exclusions=(*rest.exclusions, line))
                 return rest
 
             space.settings.update(change)
@@ -112,7 +122,9 @@ class Folders:
             space.user.forget(folder, stamps)
             if space.settings.load().root_of(folder) and os.path.isdir(folder):
                 space.user.identities.leave_out(folder, forgotten=True)
-            _left_out(space).refresh()
+            if is_deleted:
+                with Recorder(space.index, space.settings).writing() as writer:
+                    writer.remove([one.id for one in space.index.catalog.files([folder]) if one])
             _drop_unwanted(space)
             return count
 
@@ -142,7 +154,12 @@ class Folders:
             root = settings.root_of(folder)
             if root is None:
                 raise MinerError(f"{folder} is not indexed.")
-            changed = replace(root, path=folder if root.path == folder else existing(self._space, folder), **choices)
+            if root.path != folder:
+                existing(self._space, folder)
+                if why := Rules(settings, str(self._space.home.path)).why_excluded(folder, is_folder=True, look=True):
+                    raise MinerError(f"{folder} is not indexed. {why}")
+                settings = replace(settings, exclusions=anchors.pinned_below(settings, folder))
+            changed = replace(root, path=folder, **choices)
             folders = tuple(changed if other.path == folder else other for other in settings.folders)
             return replace(settings, folders=folders if changed in folders else (*folders, changed))
 
@@ -163,11 +180,18 @@ class Folders:
         """Replace the user's lines. Newly excluded files are dropped without a trace; returns their number."""
         with self._space.apart() as space:
             settings = space.settings.load()
-            cleaned = tuple(as_line(settings, line) for line in lines if line.strip())
+            cleaned = tuple(as_line(settings, line) for line in _listed(lines) if line.strip())
             compile_lines(list(cleaned))
             with space.reading() as index:
                 before = sum(index.catalog.count_states().values())
-            space.settings.update(lambda settings: replace(settings, exclusions=cleaned))
+
+            def change(settings: Settings) -> Settings:
+                # A subfolder that was given options has an entry of its own, which would keep it in the index.
+                new = replace(settings, exclusions=cleaned)
+                going = anchors.newly_excluded(settings, new, str(space.home.path))
+                return replace(new, folders=tuple(root for root in new.folders if root.path not in going))
+
+            space.settings.update(change)
             # A running watcher may be quicker to drop some of them.
             dropped = _drop_unwanted(space)
             with space.reading() as index:
@@ -176,7 +200,7 @@ class Folders:
     def exclude(self, patterns: Iterable[str], remove: bool = False) -> int:
         """Add patterns or paths to the user's lines, or remove them. Returns as `set_exclusions` does."""
         lines = self.exclusions()
-        wanted = [one if one in lines else self.exclusion_for(one) for one in patterns]
+        wanted = [one if one in lines else self.exclusion_for(one) for one in _listed(patterns)]
         if remove:
             spelt = {folded(line).rstrip("/"): line for line in lines}
             wanted = [one if one in lines else spelt.get(folded(one).rstrip("/"), one) for one in wanted]
@@ -214,9 +238,8 @@ def _relocate(space: Workspace, old_path: str | Path, new_path: str | Path) -> N
     def add_new(settings: Settings) -> Settings:
         moved = [replace(r, path=rebased(r.path, old, new)) for r in settings.folders if is_inside(r.path, old)]
         others = [root for root in settings.folders if root.path not in {root.path for root in moved}]
-        before, after = line_for(old), line_for(new)
-        lines = [after + line.removeprefix(before) if line.startswith(before) else line for line in settings.exclusions]
-        return replace(settings.with_filing_moved(old, new), folders=(*others, *moved), exclusions=tuple(lines))
+        lines = anchors.moved(settings, old, new)
+        return replace(settings.with_filing_moved(old, new), folders=(*others, *moved), exclusions=lines)
 
     # Both places are in the settings while the index changes, so no crash and no watcher can drop the files.
     with Recorder(space.index, space.settings).writing() as writer:
@@ -250,6 +273,16 @@ def follow_links(space: Workspace) -> None:
             # A link that leads nowhere is an offline drive.
             if os.path.isdir(new) and not is_inside(new, str(space.home.path)):
                 _relocate(space, old, new)
+
+
+def _listed(lines: Iterable[str]) -> Iterable[str]:
+    """A single string is one line. Taken letter by letter, its `*` would exclude everything."""
+    return [lines] if isinstance(lines, str) else lines
+
+
+def _is_deleted(file: str) -> bool:
+    """On a drive that is only offline, its folder is missing or empty too."""
+    return not os.path.lexists(file) and not is_bare(os.path.dirname(file))
 
 
 def _left_out(space: Workspace) -> LeftOut:

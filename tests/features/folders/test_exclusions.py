@@ -1,7 +1,10 @@
 import os
+from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
+from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
 
 
@@ -117,3 +120,76 @@ def test_one_exclusion_is_added_and_removed(shelf):
     with pytest.raises(MinerError, match="not one of your exclusions"):
         folders.exclude(["Letters"], remove=True)
     assert folders.exclude(["drafts"], remove=True) == 0 and folders.exclusions() == []
+
+
+@pytest.mark.parametrize("line", ["Photos/Private", "/Photos/Private/", "*/Private", "**/Photos/Priv*", "{}/*/Private"])
+def test_giving_a_folder_options_leaves_its_exclusions_in_force(shelf, line):
+    shelf.fill({"Photos/Private/a.txt": "zymurgy", "Photos/b.txt": "plain"})
+    assert shelf.library.folders.set_exclusions([line.format(shelf.root)]) == 1
+    shelf.library.folders.configure(shelf.root / "Photos", ocr_pictures=True)
+    shelf.library.index()
+    assert (shelf.found("zymurgy"), shelf.found("plain")) == ([], ["Photos/b.txt"])
+
+
+def test_adding_the_folder_above_leaves_exclusions_in_force(shelf):
+    shelf.write("Papers/Tax/a.txt", "zymurgy")
+    shelf.write("Papers/Tax/public.txt", "plain")
+    other = shelf.write("Other/b.txt", "zugzwang")
+    shelf.library.index(shelf.root / "Papers", other.parent)
+    assert shelf.library.folders.set_exclusions(["*.log", str(other), "Tax/*", "!Tax/public.txt"]) == 2
+    shelf.index()
+    assert sum(line.endswith("b.txt") for line in shelf.library.folders.exclusions()) == 1
+    assert (shelf.found("zymurgy"), shelf.found("plain")) == ([], ["Papers/Tax/public.txt"])
+
+
+def test_options_do_not_bring_a_forgotten_folder_back(shelf):
+    shelf.fill({"Private/a.txt": "zymurgy", "b.txt": "plain"})
+    shelf.library.folders.forget(shelf.root / "Private")
+    with pytest.raises(MinerError, match="not indexed"):
+        shelf.library.folders.configure(shelf.root / "Private", backup=True)
+    assert shelf.library.folders.paths() == [str(shelf.root)]
+
+
+def test_an_exclusion_also_drops_a_folder_with_options_but_not_one_added_in_spite_of_it(shelf):
+    shelf.fill({"Health/Scans/a.txt": "zymurgy", ".notes/b.txt": "plain"})
+    shelf.library.index(shelf.root / ".notes")
+    shelf.library.folders.configure(shelf.root / "Health/Scans", ocr_pictures=True)
+    assert shelf.library.folders.exclude([str(shelf.root / "Health")]) == 1
+    assert (shelf.traces_of("zymurg"), shelf.found("plain")) == ([], [".notes/b.txt"])
+
+
+def test_exclusions_follow_a_relocated_folder(shelf, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(shelf.base))
+    shelf.fill({".notes/a.txt": "plain", "Private/b.txt": "zymurgy"})
+    lines = ("~/Shelf/Priv*", f"!{shelf.root.as_posix()}/.notes/", "Tax/2020", "*.log")
+    with closing(Workspace(shelf.home)) as space:
+        space.settings.update(lambda settings: replace(settings, exclusions=lines))
+    old, shelf.root = shelf.root, shelf.root.rename(shelf.base / "Stick")
+    shelf.library.folders.relocate(old, shelf.root)
+    shelf.index()
+    assert (shelf.found("zymurgy"), shelf.found("plain")) == ([], [".notes/a.txt"])
+    assert shelf.library.folders.exclusions()[2:] == ["Tax/2020", "*.log"]
+
+
+def test_one_pattern_is_not_taken_letter_by_letter(shelf):
+    shelf.fill({"a.log": "zymurgy", "b.tmp": "zugzwang", "c.txt": "plain"})
+    assert (shelf.library.folders.set_exclusions("*.tmp"), shelf.library.folders.exclude("*.log")) == (1, 1)
+
+
+@pytest.mark.parametrize("deleted", [False, True])
+def test_forgetting_one_file_erases_its_text(shelf, deleted):
+    shelf.fill({"a.txt": "zymurgy", "b.txt": "plain"})
+    shelf.library.tags.change([shelf.root / "a.txt"], add=["zugzwang"])
+    if deleted:
+        (shelf.root / "a.txt").unlink()
+    assert shelf.library.folders.forget(shelf.root / "a.txt") == 1
+    assert shelf.traces_of("zymurg") == shelf.traces_of("zugzwang") == []
+    assert (shelf.index(), len(shelf.library.folders.exclusions())) == ({"unchanged": 1}, 0 if deleted else 1)
+
+
+def test_forgetting_a_trashed_folder_erases_its_text(shelf, bin):
+    shelf.fill({"Old/a.txt": "zymurgy", "b.txt": "plain"})
+    shelf.library.actions.trash([shelf.root / "Old"])
+    assert shelf.library.folders.forget(shelf.root / "Old") == 0
+    assert shelf.traces_of("zymurg") == []
