@@ -297,6 +297,7 @@ class Filing(Actions):
 
         Auto-filing enters an `allowed` folder although it is synced or on another volume.
         """
+        _require("mark", mark, FolderMark)
         folder = absolute(folder)
         if mark == "backup":
             Folders(self._space).configure(folder, backup=on)

@@ -20,7 +20,7 @@ _LIBRARY_MARKS = frozenset({
 _LIBRARY_ENDINGS = (
     *(".app", ".photoslibrary", ".musiclibrary", ".tvlibrary", ".imovielibrary", ".fcpbundle", ".aplibrary", ".lrdata"),
     *(".dtBase2", ".scriv", ".logicx", ".band", ".xcodeproj", ".bundle", ".framework", ".sparsebundle", ".mbox"),
-    *(".sbd", ".pages", ".numbers", ".key", ".rtfd", "_files", "AppData", "Application Support"),
+    *(".sbd", ".pages", ".numbers", ".key", ".rtfd", "AppData", "Application Support"),
 )
 
 
@@ -62,9 +62,18 @@ def why_managed(folder: str) -> Managed | None:
     except OSError:
         return Managed.UNREACHABLE
     is_mail = {"cur", "new", "tmp"} <= names or folder in _mail_stores(Path.home())
-    if is_mail or folder.endswith(_LIBRARY_ENDINGS) or names & _LIBRARY_MARKS:
+    if is_mail or folder.endswith(_LIBRARY_ENDINGS) or names & _LIBRARY_MARKS or _is_saved_page(folder, names):
         return Managed.APP
     return Managed.SOURCE_TREE if names & _SOURCE_MARKS else None
+
+
+def _is_saved_page(folder: str, names: set[str]) -> bool:
+    """A browser keeps the parts of X.html in X_files. People name their own folders like that too."""
+    page = folder.removesuffix("_files")
+    return page != folder and (
+        any(name.endswith((".css", ".js", ".js.download")) for name in names)
+        or any(os.path.exists(page + ending) for ending in (".html", ".htm", ".xhtml"))
+    )
 
 
 class Destinations:

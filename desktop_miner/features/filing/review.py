@@ -58,7 +58,7 @@ class InboxReview:
                 self.steps[path] = new
                 self.accepted.discard(path)
         for chosen in (self.accepted, self._sent, self._named):
-            chosen &= self.steps.keys()
+            chosen.intersection_update(self.steps)
         arrived = sorted((one for one in survey.advice if one.path not in self.steps), key=_surest_first)
         self.steps |= {one.path: survey.steps[one.path] for one in arrived}
         sizes = Counter(map(_group, self.steps.values()))
@@ -120,10 +120,10 @@ class InboxReview:
         return bool(taken or not waiting)
 
     def send(self, files: Iterable[Advice], folder: str) -> None:
+        new = any(step.new for step in self.steps.values() if step.folder == folder)
         for one in (each for each in files if each.path in self.steps):
             step = self.steps[one.path]
             if folder != step.folder:
-                new = any(each.new for each in self.steps.values() if each.folder == folder)
                 name = step.name if one.path in self._named else None
                 self.steps[one.path] = replace(step, action="folder", folder=folder, new=new, name=name, keeps=None)
             self._order.setdefault(folder)

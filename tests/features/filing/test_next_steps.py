@@ -10,6 +10,7 @@ from PIL import Image
 from PIL.ExifTags import GPS, IFD, Base
 
 from desktop_miner.engine.workspace import Workspace
+from desktop_miner.errors import MinerError
 from desktop_miner.features.filing.plans import plan_of
 from desktop_miner.features.filing.review import InboxReview, SpecialGroup
 from desktop_miner.features.filing.spare_files import unpacked_in
@@ -185,3 +186,23 @@ def test_a_copy_whose_twin_is_gone_is_no_longer_trashed():
     assert review.copies() == [("a", "b")]
     review.update(alone)
     assert (review.copies(), review.pairs()) == ([], [])
+
+
+def test_a_file_that_has_left_hands_no_decision_to_the_next_of_its_name():
+    review = InboxReview()
+    review.update(survey(a="Car", b="Tax"))
+    review.send(review.groups()["Car"], "Art")
+    review.update(survey(b="Tax"))
+    assert review.names() == {}
+    review.update(survey(a="Car", b="Tax"))
+    assert review.pairs() == []
+
+
+def test_a_folder_is_a_saved_page_s_only_with_the_page_or_its_style(shelf):
+    shelf.fill(dict.fromkeys(["Tax_files/a.txt", "News.html", "News_files/a.txt", "Lone_files/a.css"], "words"))
+    assert list(map(shelf.name, shelf.library.filing.destinations())) == [".", "Tax_files"]
+
+
+def test_an_unknown_mark_is_refused(shelf):
+    with pytest.raises(MinerError, match="no mark 'closed'"):
+        shelf.library.filing.mark(shelf.root, "closed")
