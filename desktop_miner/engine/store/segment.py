@@ -173,19 +173,19 @@ def _measure(table: vectors.Rows) -> tuple[Array, Array, Array]:
 
 
 def _by_feature(table: vectors.Rows, ids: Array) -> dict[str, Array]:
-    # Sorting feature and place as one number is several times as fast as a stable argsort.
-    pairs = np.empty((len(table.features), 2), "<u4")
-    pairs[:, 0], pairs[:, 1] = np.arange(len(pairs), dtype=np.uint32), table.features
-    pairs.view("<u8").ravel().sort()
-    order, features = pairs.T
+    # Sorting feature, row and count as one number is several times as fast as an argsort. Rows are fewer than 2**24.
+    packed = np.empty((len(table.features), 2), "<u4")
+    packed[:, 0] = (np.arange(len(ids), dtype=np.uint32) << 8).repeat(table.sizes) | np.minimum(table.counts, _LARGE)
+    packed[:, 1] = table.features
+    packed.view("<u8").ravel().sort()
+    rows_and_counts, features = packed.T
     firsts = np.flatnonzero(np.concatenate([features[:1] > 0, features[1:] != features[:-1]]))
-    counts = table.counts[order]
-    large = np.flatnonzero(counts >= _LARGE)
+    counts, large = rows_and_counts.astype(np.uint8), np.flatnonzero(table.counts >= _LARGE)
     return {
         "features": features[firsts],
         "starts": np.append(firsts, len(features)).astype(np.uint32),
-        "documents": np.repeat(ids.astype(np.min_scalar_type(ids.max(initial=0))), table.sizes)[order],
-        "counts": np.minimum(counts, _LARGE).astype(np.uint8),
-        "large_places": large,
-        "large_counts": counts[large],
+        "documents": ids.astype(np.min_scalar_type(ids.max(initial=0)))[rows_and_counts >> 8],
+        "counts": counts,
+        "large_places": np.flatnonzero(counts == _LARGE),
+        "large_counts": table.counts[large[table.features[large].argsort(kind="stable")]],
     }

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import compress, count, filterfalse
+from itertools import compress, count
+from operator import eq, ne
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,7 @@ from desktop_miner.engine.store.database import Database, listed
 from desktop_miner.engine.store.inverted import any_of, phrase
 from desktop_miner.engine.store.records import LONGEST_WORD, WordCounts
 from desktop_miner.engine.store.schema import HAS_PREFIX, NUMBER_OF_WORD
-from desktop_miner.engine.text.characters import PLUS_PLUS, SHARP, unaccent
+from desktop_miner.engine.text.characters import PLUS_PLUS, SHARP, unaccent_each
 from desktop_miner.engine.text.languages import COMPOUNDING, LANGUAGES, stems
 from desktop_miner.engine.text.word_arrays import WordArray
 
@@ -74,22 +75,17 @@ class Vocabulary:
             found.append(np.array([ids.get(stem, 0) for stem in stemmed], np.uint32))
         return np.concatenate(found).take(counts.places)
 
-    def _add(self, words: list[str], language: str) -> NDArray[np.int64]:
+    def _add(self, words: list[str], language: str) -> list[int]:
         database, code = self._database, LANGUAGES.index(language)
-        stemmed = stems(words, language)
-        terms = self._add_terms(stemmed, language)
-        # The rare words with other letters take the slow way.
-        plain, ids = words, terms
-        if not "".join(words).isascii():
-            is_plain = np.fromiter(map(str.isascii, words), bool, len(words))
-            plain, ids = list(compress(words, is_plain.tolist())), terms[is_plain]
-            others = zip(filterfalse(str.isascii, words), terms[~is_plain].tolist(), strict=True)
-            accented = ((unaccent(word), word, term) for word, term in others)
+        terms, folded = self._add_terms(stems(words, language), language).tolist(), unaccent_each(words)
+        plain: Iterable[tuple[str, int]] = zip(words, terms, strict=True)
+        if folded != words:
+            plain = compress(plain, map(eq, folded, words))
+            accented = compress(zip(folded, words, terms, strict=True), map(ne, folded, words))
             database.run_many(
-                "INSERT OR IGNORE INTO words VALUES (?, ?, ?, ?)",
-                [(bare, code, "" if word == bare else word, term) for bare, word, term in accented if bare],
+                f"INSERT OR IGNORE INTO words VALUES (?, {code}, ?, ?)", [row for row in accented if row[0]]
             )
-        pairs = ",".join([f'"{word}":{term}' for word, term in zip(plain, ids.tolist(), strict=True)])
+        pairs = ",".join([f'"{word}":{term}' for word, term in plain])
         database.run("INSERT OR IGNORE INTO words SELECT key, ?, '', value FROM json_each(?)", code, f"{{{pairs}}}")
         return terms
 

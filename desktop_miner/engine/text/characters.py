@@ -120,6 +120,12 @@ def unaccent(text: str) -> str:
     return text if text.isascii() else _mapped(text, _unaccent_character)
 
 
+def unaccent_each(words: list[str]) -> list[str]:
+    """As `unaccent` for each, and many times as fast. No word may hold a line break."""
+    joined = "\n".join(words)
+    return words if joined.isascii() else unaccent(joined).split("\n")
+
+
 @lru_cache(maxsize=1 << 15)
 def fold_character(character: str) -> str:
     return unaccent(_lower_character(character))

@@ -7,7 +7,7 @@ from typing import Any
 
 from whoosh.lang.stopwords import stoplists
 
-from desktop_miner.engine.text.characters import unaccent
+from desktop_miner.engine.text.characters import unaccent, unaccent_each
 from desktop_miner.engine.text.tokens import words
 
 ENGLISH = "en"
@@ -131,6 +131,6 @@ def stem(lowered: str, language: str) -> str:
 def stems(lowered: list[str], language: str) -> list[str]:
     """Snowball stems, with accents folded afterwards since the stemmers need them."""
     stemmed = _stemmer(language)(lowered)
-    if all(stemmed) and "".join(stemmed).isascii():
-        return stemmed
-    return [own if own.isascii() and own else unaccent(own or word) for own, word in zip(stemmed, lowered, strict=True)]
+    return unaccent_each(
+        stemmed if all(stemmed) else [stem or word for stem, word in zip(stemmed, lowered, strict=True)]
+    )
