@@ -52,6 +52,8 @@ def test_command_examples_are_valid_usage(page):
             command = command.commands[arguments.pop(0)]
         assert not (arguments and hasattr(command, "commands")) or arguments[0].startswith("-"), words
         known = {name for option in command.params for name in (*option.opts, *option.secondary_opts)}
+        # `profile learn` reads --like and --unlike from an argument, whose placeholder names them.
+        known |= {"--help", *re.findall(r"--\w+", " ".join(option.metavar or "" for option in command.params))}
         assert {word for word in arguments if re.match(r"--\w", word)} <= known, words
 
 
