@@ -18,6 +18,8 @@ def publish(home: Home, activity: Activity) -> None:
     record = {"pid": os.getpid(), "started": psutil.Process().create_time(), **asdict(activity)}
     with suppress(OSError), open(os.open(home.activity, os.O_WRONLY | os.O_CREAT, 0o600), "wb", buffering=0) as file:
         file.write(json.dumps(record).encode().ljust(_SIZE))
+        # The last report may have been longer than that.
+        file.truncate()
 
 
 def read(home: Home) -> Activity:
@@ -29,7 +31,7 @@ def read(home: Home) -> Activity:
             if abs(process.create_time() - record["started"]) > 5 or process.status() == psutil.STATUS_ZOMBIE:
                 break
             progress, notes = Progress(**record["progress"]), tuple(record["notes"])
-            return Activity(record["watching"], progress, notes, record["error"], record.get("awaits_power", False))
+            return Activity(record["watching"], progress, notes, record["error"], record["awaits_power"])
         except (ValueError, KeyError, TypeError):
             continue
         except (OSError, psutil.Error):

@@ -8,8 +8,10 @@ import psutil
 import pytest
 from watchdog.observers.api import BaseObserver
 
-from desktop_miner.background import loop
+from desktop_miner.background import activity, loop
+from desktop_miner.engine.home import Home
 from desktop_miner.engine.readers.ocr import engines
+from desktop_miner.model import Activity
 from tests.shelf import wait_until
 
 
@@ -172,3 +174,11 @@ def test_one_watcher_works_another_takes_over_and_no_worker_is_left(shelf):
     soon(shelf, "birch", ["b.txt"])
     shelf.library.background.stop()
     assert not shelf.library.background.activity().watching
+
+
+def test_a_long_report_does_not_spoil_the_next(shelf):
+    home = Home(shelf.home)
+    home.create()
+    activity.publish(home, Activity(True, notes=("документы/" * 400,)))
+    activity.publish(home, Activity(True))
+    assert shelf.library.background.activity() == Activity(True)
