@@ -42,6 +42,8 @@ def enable(space: Workspace, folder: Path | None, report: Report) -> None:
     download.drop_damaged(space.home)
     if source := folder or needed_model(space):
         download.install(space.home, source, report)
+        # Preparing the model takes a while, in which the user may have cancelled.
+        report(Progress("meaning"))
     turn_on(space)
 
 

@@ -134,3 +134,12 @@ def test_altered_weights_in_a_folder_are_refused(shelf):
     (folder / "model.onnx").rename(folder / "model.safetensors")
     with pytest.raises(MinerError, match="does not hold the model"):
         shelf.library.meaning.enable(folder)
+
+
+def test_turning_meaning_off_while_a_requested_model_is_prepared_keeps_it_off(shelf, downloads, space, monkeypatch):
+    install = download.install
+    monkeypatch.setattr(download, "install", lambda *given: (install(*given), shelf.library.meaning.disable()))
+    shelf.fill(FILES).library.meaning.enable_later()
+    with pytest.raises(CancelledError):
+        embedding.run(space, lambda _: None)
+    assert not shelf.library.meaning.status().enabled
