@@ -11,7 +11,7 @@ from desktop_miner.engine.settings import Rule
 from desktop_miner.engine.store.catalog import DocumentRecord
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.text import secrets
-from desktop_miner.engine.text.characters import fold
+from desktop_miner.engine.text.characters import fold, legible
 from desktop_miner.engine.text.dates import resolve_dates
 from desktop_miner.engine.text.languages import LANGUAGES
 from desktop_miner.engine.workspace import Workspace
@@ -81,7 +81,10 @@ class _Namer:
         named = catalog.own_document_ids([file.id for file in newest if not is_generic(os.path.basename(file.path))])
         facts = self._index.facts.of(named)
         return patterns_of(
-            (os.path.splitext(os.path.basename(record.path))[0], self._dated(record, facts.get(record.id, Facts())))
+            (
+                os.path.splitext(legible(os.path.basename(record.path)))[0],
+                self._dated(record, facts.get(record.id, Facts())),
+            )
             for record in catalog.documents(named)
         )
 

@@ -1,6 +1,7 @@
 import io
 import os
 import shutil
+import sys
 from collections import Counter
 from contextlib import closing
 from dataclasses import replace
@@ -206,3 +207,18 @@ def test_a_folder_is_a_saved_page_s_only_with_the_page_or_its_style(shelf):
 def test_an_unknown_mark_is_refused(shelf):
     with pytest.raises(MinerError, match="no mark 'closed'"):
         shelf.library.filing.mark(shelf.root, "closed")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere names are always Unicode")
+def test_names_that_are_not_utf8_do_not_stop_filing(shelf):
+    odd = os.fsdecode("café".encode("latin-1"))
+    files = {name.replace("Recipes/", f"{odd}/"): text for name, text in household().items()}
+    files |= {f"{odd}/{odd} {year}.txt": f"1 March {year}\n{paper('Recipes', year)}" for year in (2021, 2022, 2023)}
+    loose = {f"{odd}.txt": STRANGER, f"{odd}.png": b"\0\1", f"{odd}/a.txt": "words"}
+    loose["scan0001.txt"] = f"1 March 2024\n{odd[:3]}é {paper('Recipes', 1)}"
+    (shelf.root / f"Empty {odd}").mkdir()
+    shelf.fill(files | {f"Downloads/{name}": content for name, content in loose.items()})
+    filing, inbox = shelf.library.filing, shelf.root / "Downloads"
+    assert len(filing.survey(inbox).steps) == len(filing.suggest(inbox)) == 4
+    filing.apply(filing.organize(inbox, everything=True, new_folders=True, rename=True))
+    assert os.listdir(inbox) == [] and (shelf.root / odd / "café 2024.txt").exists()
