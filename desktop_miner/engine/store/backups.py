@@ -203,7 +203,7 @@ class BackedUpDatabase(Database):
                         os.replace(backup, backup.with_suffix(".damaged"))
         except OSError as error:
             raise _CannotRestoreError(f"{self.path} is damaged and cannot be restored: {error.strerror}.") from error
-        news = f"{self.path.name}, which holds your saved searches, marks and history of moves, was {what}."
+        news = f"{self.path.name}, which holds your tags, notes, saved searches and history of moves, was {what}."
         if found:
             when = time.strftime("%Y-%m-%d %H:%M", time.localtime(_moment(found[0]) / 1e9))
             self.home.leave_notice(f"{news} It was restored from its backup of {when}. Any later changes are lost.")

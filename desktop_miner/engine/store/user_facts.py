@@ -21,13 +21,10 @@ class FactCorrections:
 
     def all(self) -> dict[Place, dict[str, str]]:
         """The document that was corrected last comes last."""
-        if not self._database.exists():
-            return {}
-        with self._database.reading():
-            rows = self._database.run(
-                """SELECT path, member, fact, value FROM fact_corrections c CROSS JOIN identities i ON i.id = file
-                   ORDER BY c.id"""
-            )
+        rows = self._database.read(
+            """SELECT path, member, fact, value FROM fact_corrections c CROSS JOIN identities i ON i.id = file
+               ORDER BY c.id"""
+        )
         found: dict[Place, dict[str, str]] = {}
         for path, member, fact, value in rows:
             place = Place(os.fsdecode(path), member or None)

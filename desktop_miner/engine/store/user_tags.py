@@ -79,6 +79,10 @@ class TagStore:
     def names(self) -> list[str]:
         return sorted((tag for (tag,) in self._read("SELECT DISTINCT tag FROM tags")), key=_alphabetical)
 
+    def spellings(self) -> dict[str, str]:
+        """Each tag as it is spelt, by its case-folded name."""
+        return {tag.casefold(): tag for tag in self.names()}
+
     def of(self, places: Sequence[Place]) -> list[Annotation]:
         keys = [(number, os.fsencode(one.path), one.member or "") for number, one in enumerate(places)]
         notes: dict[int, str] = dict(self._read(f"SELECT ?, note FROM {_AT_PLACE.format('notes')}", keys))

@@ -76,7 +76,7 @@ class Tags:
             raise MinerError("A tag's name cannot have a comma.")
         with self._space.lock:
             space, places, (old,), (new,) = self._space, self._having(tag), tag_names(tag), names
-            spelt = {one.casefold(): one for one in self._store.names()}
+            spelt = self._store.spellings()
             if new.casefold() != old.casefold() and (new.casefold() in spelt or is_tag_named(space, new)):
                 new = spelt.get(new.casefold(), new)
                 done = _change(space, places, [new], [old], None, progress)
@@ -165,7 +165,7 @@ def _change(
     """A tag is added as it is already spelt."""
     store, removed = space.user.tags, {tag.casefold() for tag in remove}
     with space.user.database.writing():
-        spelt = {tag.casefold(): tag for tag in store.names()}
+        spelt = store.spellings()
         added = list(dict.fromkeys(spelt.setdefault(tag.casefold(), tag) for tag in add))
         steps = []
         for place, now in zip(places, store.of(places), strict=True):

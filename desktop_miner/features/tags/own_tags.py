@@ -54,7 +54,7 @@ def _adopt(space: Workspace, paths: Iterable[str], known: dict[str, set[str]]) -
             if tags != known.get(path, set()):
                 changed[path] = tags
     if changed:
-        spelt = {tag.casefold(): tag for tag in space.user.tags.names()}
+        spelt = space.user.tags.spellings()
         space.user.tags.adopt(
             {
                 path: {tag: spelt.setdefault(tag.casefold(), tag) for tag in sorted(tags)}
