@@ -45,6 +45,9 @@ def _lower_character(character: str) -> str:
     category = unicodedata.category(character)
     if character == LINE_HYPHEN or (category == "Cf" and character != "\u200b"):
         return ""
+    if category == "Cs":
+        # An undecodable byte of a file's name.
+        return _lower_character(legible(character))
     if category == "Nd":
         return str(unicodedata.decimal(character))
     if "\u2e81" <= character <= "\u2ef3":
@@ -60,7 +63,7 @@ def _lower_character(character: str) -> str:
 
 @lru_cache(maxsize=1 << 15)
 def _unaccent_character(character: str) -> str:
-    bare = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", character)))
+    bare = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", legible(character))))
     return _PLAIN.get(character) or _PLAIN.get(bare, bare)
 
 
@@ -98,7 +101,7 @@ def lower_ascii(text: str) -> bytes:
 
 def beyond_ascii(text: str) -> str:
     """The non-ASCII characters of `text`. There are usually few, so working on them alone is quick."""
-    return text.encode().translate(None, _ASCII_BYTES).decode()
+    return text.encode(errors="surrogatepass").translate(None, _ASCII_BYTES).decode(errors="surrogatepass")
 
 
 def _mapped(text: str, mapping: Callable[[str], str]) -> str:

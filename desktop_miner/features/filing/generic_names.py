@@ -7,7 +7,7 @@ import os
 import re
 
 from desktop_miner.engine.kinds import format_of, kind_of
-from desktop_miner.engine.text.characters import legible, unaccent
+from desktop_miner.engine.text.characters import unaccent
 
 _DEFAULT_NAMES = """
     scan, scanned, scanned document, scanned image, document, new document, new text document, doc, download, file,
@@ -40,7 +40,7 @@ _FEWEST_SERIAL_DIGITS = 5
 def is_generic(name: str) -> bool:
     """Whether the name says nothing of the file: `scan0001.pdf`, `8f3a31143713.pdf`, `Unbenannt (2).docx`."""
     format = format_of(name)
-    written = legible(os.path.splitext(name)[0] if format else name)
+    written = os.path.splitext(name)[0] if format else name
     stem = _TIME.sub(" ", _COPY_MARK.sub("", unaccent(written.lower()))).strip()
     if _HEXADECIMAL.fullmatch(stem) or _is_random(written):
         return True

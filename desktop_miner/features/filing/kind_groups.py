@@ -12,7 +12,7 @@ from desktop_miner.engine.store.catalog import DocumentRecord
 from desktop_miner.engine.store.facts import local_day
 from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.localities import localities
-from desktop_miner.engine.text.characters import fold, legible
+from desktop_miner.engine.text.characters import fold
 from desktop_miner.features.filing.placeholders import name_part
 from desktop_miner.values.localities import Locality
 
@@ -60,7 +60,7 @@ def group_of(path: str) -> str:
 
 def picture_folders(index: Index, pictures: Sequence[DocumentRecord]) -> dict[str, str]:
     """By path, a folder's name: `Screenshots`, `2024-08 Annecy` or `2024-08`. Undated pictures get none."""
-    names = {one.path: "Screenshots" for one in pictures if _SCREENSHOT.search(fold(legible(one.name)))}
+    names = {one.path: "Screenshots" for one in pictures if _SCREENSHOT.search(fold(one.name))}
     photos = sorted((one for one in pictures if one.path not in names and local_day(one.date)), key=_taken)
     names |= {one.path: _month(one) for one in photos}
     for trip in _trips(photos, _home_towns(index) if any(one.locality for one in photos) else set()):

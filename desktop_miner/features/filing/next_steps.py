@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from desktop_miner.engine.store.catalog import DocumentRecord
-from desktop_miner.engine.text.characters import fold, legible
+from desktop_miner.engine.text.characters import fold
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.features.actions.api import Report, fingerprint
 from desktop_miner.features.filing import kind_groups, spare_files
@@ -68,7 +68,7 @@ class NewFolders:
 
         self._space, self._base, self._clusters = space, base, Clusters(space)
         deepest_first = sorted(destinations, key=lambda folder: -folder.count(os.sep))
-        self._by_name = {fold(legible(os.path.basename(folder))): folder for folder in deepest_first}
+        self._by_name = {fold(os.path.basename(folder)): folder for folder in deepest_first}
         for group in (PICTURES, "Videos"):
             if (usual := usual_folder(group.lower())) in destinations:
                 self._by_name[fold(group)] = usual or ""

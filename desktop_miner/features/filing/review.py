@@ -7,7 +7,7 @@ from dataclasses import replace
 from enum import Enum
 from typing import get_args
 
-from desktop_miner.engine.text.characters import fold, legible
+from desktop_miner.engine.text.characters import fold
 from desktop_miner.features.actions.api import require_name
 from desktop_miner.features.filing.generic_names import with_ending_of
 from desktop_miner.values.filing import Advice, InboxSurvey, NextStep, StepAction
@@ -179,7 +179,7 @@ class FolderFinder:
     """`labels` gives each known folder its text as shown. New folders are made in `base`."""
 
     def __init__(self, labels: Mapping[str, str], base: str) -> None:
-        self._labels, self._base = {folder: fold(legible(label)) for folder, label in labels.items()}, base
+        self._labels, self._base = {folder: fold(label) for folder, label in labels.items()}, base
 
     def offers(self, typed: str) -> dict[str, bool]:
         """The folders that match, best first, and whether each is new.
@@ -202,7 +202,7 @@ class FolderFinder:
         found = [folder for folder, label in self._labels.items() if all(word in label for word in words)]
 
         def rank(folder: str) -> tuple[bool, ...]:
-            name, last = fold(legible(os.path.basename(folder))).strip(), words[-1] if words else ""
+            name, last = fold(os.path.basename(folder)).strip(), words[-1] if words else ""
             return name.split() != words[-len(name.split()) :], f" {last}" not in f" {name}", last not in name
 
         return sorted(found, key=rank)[:_MOST_OFFERS]

@@ -1,12 +1,15 @@
 import json
 import math
+import os
 import shutil
+import sys
 from datetime import date
 
 import numpy as np
 import pytest
 from PIL import Image
 
+from desktop_miner.engine.text.characters import fold, unaccent
 from desktop_miner.errors import MinerError, QueryError
 from desktop_miner.features.facts import facts_pass
 from desktop_miner.model import Place
@@ -283,3 +286,11 @@ def test_the_command(shelf):
     ]
     assert "Quillmere" in shelf.run("facts", shelf.root / "a.txt", "--reset", "from")[1]
     assert "FACT=VALUE" in shelf.run("facts", shelf.root / "a.txt", "--set", "from")[2]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere names are always Unicode")
+def test_a_name_that_is_not_utf8_is_read_as_latin_1(shelf):
+    name = os.fsdecode("Reçu 2024.md".encode("latin-1"))
+    shelf.fill({name: bill()})
+    assert facts(shelf, name).issuer == "Quillmere Water Ltd"
+    assert (fold(name), unaccent(name)) == ("recu 2024 md", "Recu 2024.md")
