@@ -18,6 +18,7 @@ _FILE = 1000
 _SMALLEST_CHUNK = 150_000
 _LARGEST_CHUNK = 6_000_000
 _LAST_CHUNKS = 40
+_MANY_FILES = 200
 _SMALL = 1 << 20
 _HUGE = 32 << 20
 
@@ -85,6 +86,9 @@ class Backlog:
             chunk.append(self._waiting.popleft())
             room -= work
             self._handed_out += work
+        if len(chunk) > _MANY_FILES:
+            # The disk, its cache and the catalog all find neighbours faster.
+            chunk.sort(key=lambda job: job.path.rpartition(os.sep)[0])
         return chunk
 
     def note_done(self, jobs: Iterable[Job]) -> None:
