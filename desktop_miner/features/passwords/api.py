@@ -59,11 +59,15 @@ class Passwords:
             name = name or next(free for number in count(1) if (free := f"Password {number}") not in names.values())
         key = key or self._saved.add(name, password)
         if file:
-            self._read_again([wanted := locked.pop(absolute(file))], progress)
-            if wanted.path not in {found.path for found in self._opened_by(key)}:
+            try:
+                self._read_again([wanted := locked.pop(absolute(file))], progress)
+                if wanted.path not in {found.path for found in self._opened_by(key)}:
+                    raise MinerError(f"That password does not open {Path(file).name}.")
+            except BaseException:
+                # Also when the user cancels, since the password is untried then.
                 if is_new:
-                    self._remove(key, progress)
-                raise MinerError(f"That password does not open {Path(file).name}.")
+                    self._remove(key, None)
+                raise
         self._read_again(locked.values(), progress)
         return self._described(key, names.get(key, name))
 

@@ -5,7 +5,7 @@ import pytest
 
 from desktop_miner.engine.home import Home
 from desktop_miner.engine.passwords import SavedPasswords
-from desktop_miner.errors import MinerError
+from desktop_miner.errors import CancelledError, MinerError
 from tests.engine.readers.locked_samples import locked_pdf, locked_zip
 from tests.engine.readers.samples import mail
 
@@ -88,3 +88,12 @@ def test_the_command_line(locked, monkeypatch):
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.null.Keyring")
     status, _, messages = locked.run("password", "add", stdin=subprocess.DEVNULL)
     assert (status, "There is no keyring" in messages) == (1, True)
+
+
+def test_a_password_whose_trial_is_cancelled_is_not_kept(locked, keyring):
+    def cancel(_):
+        raise CancelledError
+
+    with pytest.raises(CancelledError):
+        locked.library.passwords.add("else", file=locked.root / "statement.pdf", progress=cancel)
+    assert (locked.library.passwords.all(), list(keyring.iterdir())) == ([], [])
