@@ -41,7 +41,7 @@ _TRASH_FOLDER = re.compile(rf"\.trashed-\d+{re.escape(os.sep)}")
 
 
 def rehung(table: str, columns: str, definition: str) -> str:
-    """The migration of a table that named files by `path`. It keeps `columns`; `definition` declares them."""
+    """SQL that replaces a table's `path` column with `file`. `definition` declares the `columns` that it keeps."""
     kept = ", ".join(f"old.{column}" for column in columns.split(", "))
     return f"""ALTER TABLE {table} RENAME TO old;
         CREATE TABLE {table} (file INTEGER NOT NULL REFERENCES identities, {definition});
@@ -91,7 +91,7 @@ def _while_trashed(path: str, batch: int) -> str:
 
 
 class Identities:
-    """Only files that another table refers to have one. Every method joins the caller's transaction, if any."""
+    """A file has an identity only while another table refers to it. Methods join the caller's transaction, if any."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -122,7 +122,7 @@ class Identities:
         return bool(self._read("NOT folder LIMIT 1"))
 
     def resembling(self, files: Sequence[tuple[str, Stamp]]) -> list[Identity]:
-        """Those that share an inode or a size with one of these files, or were renamed from one's path."""
+        """The identities that share an inode or a size with one of these files, or were renamed from one's path."""
         among = "IN (SELECT value FROM json_each(?))"
         keys = listed(stamp.inode for _, stamp in files), listed({stamp.size for _, stamp in files})
         found = self._read(f"NOT folder AND (inode {among} OR size {among})", [keys])
@@ -196,7 +196,7 @@ class Identities:
         self.relocate((_while_trashed(path, batch), path) for path, batch in files)
 
     def trashed_from(self, folder: str) -> list[Identity]:
-        """Those that were at or below this path when they went to the trash."""
+        """The identities that were at or below this path when they went to the trash."""
         return [one for one in self._read("lost") if is_inside(_TRASH_FOLDER.sub("", one.path), folder)]
 
     def under(self, folder: str) -> list[Identity]:

@@ -160,7 +160,7 @@ class Journal:
         return bool(self._database.read("SELECT 1 FROM batches WHERE id = ? AND automatic", batch))
 
     def time_of(self, batch: int) -> int:
-        """In nanoseconds."""
+        """When the batch began, in nanoseconds."""
         return int(self._database.read("SELECT time FROM batches WHERE id = ?", batch)[0][0] * 1e9)
 
     def batches(self, limit: int | None = None, only_news: bool = False) -> list[Batch]:
@@ -207,7 +207,7 @@ class Journal:
         )
         if earlier and (earlier[-1][0] == "undone" or earlier[-1][1].endswith(f":{inode}")):
             return True
-        # Under another name it has its inode; from another volume, its name.
+        # Back from another volume, it has its old name, size and time. Back under another name, it has its inode.
         return any(found.startswith(f"{size_and_time}:") for _, found in earlier) or bool(
             self._database.read(f"SELECT 1 FROM moves WHERE fingerprint = ? AND {filed}", fingerprint)
         )

@@ -39,11 +39,12 @@ class InboxReview:
         self._advice: dict[str, Advice] = {}
         self._order: dict[Group, None] = {}
         self._sent: set[str] = set()
+        """The files whose folder the user has chosen."""
         self._named: set[str] = set()
-        """The files whose folder, and whose name, the user has chosen."""
+        """The files whose name the user has chosen."""
 
     def update(self, survey: InboxSurvey) -> None:
-        """New files and groups join at the end. A step that has lost its ground is replaced, and no longer accepted."""
+        """New files and groups join at the end. A step that no longer applies is replaced, and no longer accepted."""
         self.survey, self._advice = survey, {one.path: one for one in survey.advice}
         self.steps = {path: step for path, step in self.steps.items() if path in self._advice}
         for path, step in self.steps.items():
