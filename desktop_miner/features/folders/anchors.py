@@ -24,7 +24,7 @@ def pinned_below(settings: Settings, folder: str) -> tuple[str, ...]:
             # A line that starts with ** counts at any depth as it is.
             rests = (rest for rest in _rests(pattern.split("/"), names) if not (rest == line and rest[:3] == "**/"))
             copies = dict.fromkeys("!" * line.startswith("!") + start + rest for rest in rests)
-            lines += [copy for copy in copies if copy not in settings.exclusions]
+            lines += [copy for copy in copies if not {copy, f"{copy}/"}.intersection(settings.exclusions)]
     return tuple(lines)
 
 
@@ -39,14 +39,21 @@ def moved(settings: Settings, old: str, new: str) -> tuple[str, ...]:
     return tuple(lines)
 
 
-def newly_excluded(before: Settings, after: Settings, home: str) -> set[str]:
-    """The added folders that the one around them would have indexed `before`, and leaves out `after`."""
+def with_exclusions(settings: Settings, lines: tuple[str, ...], home: str) -> Settings:
+    """The settings with these exclusions, which also count for the subfolders that have options.
 
-    def is_left_out(settings: Settings, path: str) -> bool:
-        others = tuple(root for root in settings.folders if root.path != path)
-        return bool(Rules(replace(settings, folders=others), home).why_excluded(path, is_folder=True))
-
-    return {root.path for root in after.folders if is_left_out(after, root.path) and not is_left_out(before, root.path)}
+    Such a subfolder has an entry of its own, which would shield it from the exclusions of the folder around it.
+    """
+    new = replace(settings, exclusions=lines)
+    for root in settings.folders:
+        others = tuple(other for other in new.folders if other != root)
+        before, after = replace(settings, folders=others), replace(new, folders=others)
+        # It is not inside another, or the user added it in spite of an exclusion.
+        if Rules(before, home).why_excluded(root.path, is_folder=True):
+            continue
+        is_excluded = Rules(after, home).why_excluded(root.path, is_folder=True)
+        new = after if is_excluded else replace(new, exclusions=pinned_below(after, root.path))
+    return new
 
 
 def _is_whole_path(line: str, root: str) -> bool:

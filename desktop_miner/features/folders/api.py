@@ -184,14 +184,7 @@ class Folders:
             compile_lines(list(cleaned))
             with space.reading() as index:
                 before = sum(index.catalog.count_states().values())
-
-            def change(settings: Settings) -> Settings:
-                # A subfolder that was given options has an entry of its own, which would keep it in the index.
-                new = replace(settings, exclusions=cleaned)
-                going = anchors.newly_excluded(settings, new, str(space.home.path))
-                return replace(new, folders=tuple(root for root in new.folders if root.path not in going))
-
-            space.settings.update(change)
+            space.settings.update(lambda settings: anchors.with_exclusions(settings, cleaned, str(space.home.path)))
             # A running watcher may be quicker to drop some of them.
             dropped = _drop_unwanted(space)
             with space.reading() as index:

@@ -193,3 +193,11 @@ def test_forgetting_a_trashed_folder_erases_its_text(shelf, bin):
     shelf.library.actions.trash([shelf.root / "Old"])
     assert shelf.library.folders.forget(shelf.root / "Old") == 0
     assert shelf.traces_of("zymurg") == []
+
+
+def test_a_new_exclusion_reaches_into_a_folder_with_options(shelf):
+    shelf.fill({"Photos/Private/a.txt": "zymurgy", "Photos/b.txt": "plain"})
+    shelf.library.folders.configure(shelf.root / "Photos", ocr_pictures=True)
+    assert shelf.library.folders.set_exclusions(["Photos/Private"]) == 1
+    assert shelf.library.folders.set_exclusions(lines := shelf.library.folders.exclusions()) == 0
+    assert len(shelf.library.folders.exclusions()) == len(lines)
