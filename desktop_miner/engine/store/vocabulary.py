@@ -77,7 +77,8 @@ class Vocabulary:
 
     def _add(self, words: list[str], language: str) -> list[int]:
         database, code = self._database, LANGUAGES.index(language)
-        terms, folded = self._add_terms(stems(words, language), language).tolist(), unaccent_each(words)
+        terms: list[int] = self._add_terms(stems(words, language), language).tolist()
+        folded = unaccent_each(words)
         plain: Iterable[tuple[str, int]] = zip(words, terms, strict=True)
         if folded != words:
             plain = compress(plain, map(eq, folded, words))
