@@ -1,9 +1,13 @@
 """The plain values that the public API takes and returns."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
-from typing import Literal
+from pathlib import PurePath
+from typing import Literal, TypeVar, cast
+
+T = TypeVar("T")
 
 Span = tuple[int, int]
 """Start and end of a stretch of text, in characters."""
@@ -142,6 +146,16 @@ class Place:
 
     path: str
     member: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.member and not self.member.isascii():
+            # No member's key has undecodable bytes, and SQLite refuses them.
+            object.__setattr__(self, "member", self.member.encode(errors="replace").decode())
+
+
+def as_list(given: Iterable[T]) -> list[T]:
+    """An API argument that may be one value or several. Iterating one path would give `.` and `/` as paths."""
+    return [cast(T, given)] if isinstance(given, str | PurePath | Place) else list(given)
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from desktop_miner.features.actions.mover import Mover, Verify, Writers
 from desktop_miner.features.actions.planning import UNFINISHED, Listing, Planner, require_name, why_left
 from desktop_miner.features.actions.selection import Chosen, Document, indexed_path, place_of, sort_out, tally
 from desktop_miner.features.actions.transfer import RefusedError, fingerprint, is_twin
-from desktop_miner.model import Place, Progress
+from desktop_miner.model import Place, Progress, as_list
 from desktop_miner.system.files import absolute, is_inside
 from desktop_miner.values.filing import Batch, Exported, Left, Move, Plan, Tally
 
@@ -54,7 +54,7 @@ class Actions:
     def move(self, documents: Iterable[Document], to: str | Path, *, progress: Report | None = None) -> Plan:
         """Move files and folders, with their sidecars, into a folder that is made if need be."""
         with self._space.apart() as space:
-            chosen = sort_out(space, documents, changing=True)
+            chosen = sort_out(space, as_list(documents), changing=True)
             return _carry_out(space, plan_moves(space, dict.fromkeys(chosen.paths, _folder(to)), {}), chosen, progress)
 
     def copy(self, documents: Iterable[Document], to: str | Path, *, progress: Report | None = None) -> Plan:
@@ -62,7 +62,7 @@ class Actions:
         from desktop_miner.features.actions.exports import Members
 
         with self._space.apart() as space, Members(space) as members:
-            chosen, folder = sort_out(space, documents), _folder(to)
+            chosen, folder = sort_out(space, as_list(documents)), _folder(to)
             planner = _planner(space, [*chosen.paths, folder], copying=True)
             plan = planner.plan(dict.fromkeys(chosen.paths, folder), {})
             writers = members.plan_saving(
@@ -82,7 +82,7 @@ class Actions:
     def trash(self, documents: Iterable[Document], *, progress: Report | None = None) -> Plan:
         """Send exactly these to the system's trash. Their sidecars and identical copies stay."""
         with self._space.apart() as space:
-            chosen = sort_out(space, documents, changing=True)
+            chosen = sort_out(space, as_list(documents), changing=True)
             return _carry_out(space, _planner(space, chosen.paths).plan_trash(chosen.paths), chosen, progress)
 
     def export(self, documents: Iterable[Document], to: str | Path, *, progress: Report | None = None) -> Exported:
@@ -92,7 +92,7 @@ class Actions:
         folder, name = os.path.split(indexed_path(to))
         require_name(name)
         with self._space.apart() as space:
-            export = export_of(space, list(documents), name, progress or no_progress)
+            export = export_of(space, as_list(documents), name, progress or no_progress)
             path = _planner(space, [folder]).reserve(_folder(folder), name)
             plan = Plan([Move(path, path, action="export")])
             done = apply_plan(space, plan, no_progress, writers={path: export.write})
@@ -102,7 +102,7 @@ class Actions:
 
     def tally(self, documents: Iterable[Document]) -> Tally:
         """How many they are and, as far as they are indexed, their size and the sums of their totals."""
-        return tally(self._space, {one if isinstance(one, Place) else place_of(one) for one in documents})
+        return tally(self._space, {one if isinstance(one, Place) else place_of(one) for one in as_list(documents)})
 
     def plan(self, pairs: Pairs, trash: Pairs = ()) -> Plan:
         """What would happen if each file went to its folder. `trash` pairs a copy with the identical file to keep."""
@@ -120,7 +120,7 @@ class Actions:
 
     def undo(self, batch: int | None = None, paths: Iterable[str | Path] = (), progress: Report | None = None) -> Plan:
         """Put a batch back, by default the last that the user applied; or only these files of it."""
-        only = set(map(indexed_path, paths))
+        only = set(map(indexed_path, as_list(paths)))
         with self._space.apart() as space:
             journal = Journal(space.user.database)
             with _mover(space, progress or no_progress) as mover:

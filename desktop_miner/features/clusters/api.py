@@ -12,7 +12,7 @@ from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError, QueryError, require_one_of
 from desktop_miner.features.search.api import Request, Searcher
-from desktop_miner.model import Hit, Place, Progress
+from desktop_miner.model import Hit, Place, Progress, as_list
 from desktop_miner.system.files import absolute, absolute_place
 from desktop_miner.system.names import safe_file_name
 from desktop_miner.values.clusters import (
@@ -60,7 +60,7 @@ class Clusters:
             raise QueryError("A limit needs a query, and must be 1 or more.")
         from desktop_miner.features.clusters import clustering
 
-        places = None if paths is None else tuple(map(absolute_place, paths))
+        places = None if paths is None else tuple(map(absolute_place, as_list(paths)))
         scope = Scope(absolute(under) if under else None, query, places, limit, typing, members, subfolders)
         recipe = Recipe(None if method == "relational" else k, method, terms, fresh, with_map)
         # Clustering a few matches is quicker than opening separate connections.
@@ -163,7 +163,10 @@ class Clusters:
 
         embeddings = embeddings_of(self._space)
         with self._space.reading() as index:
-            ids = [index.catalog.document_id(place.path, place.member) or 0 for place in map(absolute_place, paths)]
+            ids = [
+                index.catalog.document_id(place.path, place.member) or 0
+                for place in map(absolute_place, as_list(paths))
+            ]
             known, rows = np.unique(np.array(ids, np.intp), return_inverse=True)
             fits = Subjects(index, embeddings).of_documents(known[known > 0])
         return np.asarray(np.pad(fits, ((len(known) - len(fits), 0), (0, 0)))[rows])

@@ -15,7 +15,7 @@ from desktop_miner.features.documents import document_texts
 from desktop_miner.features.documents.document_texts import is_current
 from desktop_miner.features.documents.sensitive import Sensitive, kept_out, not_sensitive, safe_words
 from desktop_miner.features.search.api import Request, Searcher
-from desktop_miner.model import Place, Results
+from desktop_miner.model import Place, Results, as_list
 from desktop_miner.system.files import absolute, absolute_place
 from desktop_miner.values.documents import Entities, Event, Keywords, Sentence, Summary
 from desktop_miner.values.scans import ScannedPage
@@ -56,7 +56,7 @@ class Documents:
         """What a cluster or a set of results is about. It reads the first 50, and leaves sensitive ones out."""
         _require_positive(sentences)
         texts: list[document_texts.DocumentText] = []
-        left_out, rest = 0, list(dict.fromkeys(map(absolute_place, documents)))
+        left_out, rest = 0, list(dict.fromkeys(map(absolute_place, as_list(documents))))
         while rest and len(texts) < MOST_OF_A_SET:
             some, rest = rest[: MOST_OF_A_SET - len(texts)], rest[MOST_OF_A_SET - len(texts) :]
             allowed = _allowed_places(self._space, some)

@@ -12,6 +12,7 @@ from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
 from desktop_miner.features.folders import anchors
 from desktop_miner.features.folders.typed_exclusions import as_line, from_command
+from desktop_miner.model import as_list
 from desktop_miner.system.drives import is_bare
 from desktop_miner.system.files import absolute, is_inside, rebased
 from desktop_miner.system.spelling import folded
@@ -180,7 +181,7 @@ class Folders:
         """Replace the user's lines. Newly excluded files are dropped without a trace; returns their number."""
         with self._space.apart() as space:
             settings = space.settings.load()
-            cleaned = tuple(as_line(settings, line) for line in _listed(lines) if line.strip())
+            cleaned = tuple(as_line(settings, line) for line in as_list(lines) if line.strip())
             compile_lines(list(cleaned))
             with space.reading() as index:
                 before = sum(index.catalog.count_states().values())
@@ -193,7 +194,7 @@ class Folders:
     def exclude(self, patterns: Iterable[str], remove: bool = False) -> int:
         """Add patterns or paths to the user's lines, or remove them. Returns as `set_exclusions` does."""
         lines = self.exclusions()
-        wanted = [one if one in lines else self.exclusion_for(one) for one in _listed(patterns)]
+        wanted = [one if one in lines else self.exclusion_for(one) for one in as_list(patterns)]
         if remove:
             spelt = {folded(line).rstrip("/"): line for line in lines}
             wanted = [one if one in lines else spelt.get(folded(one).rstrip("/"), one) for one in wanted]
@@ -266,11 +267,6 @@ def follow_links(space: Workspace) -> None:
             # A link that leads nowhere is an offline drive.
             if os.path.isdir(new) and not is_inside(new, str(space.home.path)):
                 _relocate(space, old, new)
-
-
-def _listed(lines: Iterable[str]) -> Iterable[str]:
-    """A single string is one line. Taken letter by letter, its `*` would exclude everything."""
-    return [lines] if isinstance(lines, str) else lines
 
 
 def _is_deleted(file: str) -> bool:

@@ -16,7 +16,7 @@ from desktop_miner.engine.text.languages import LANGUAGES
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import NO_FOLDER, DamagedIndexError, MinerError
 from desktop_miner.features.folders.api import Folders, follow_links
-from desktop_miner.model import Changes, FileStatus, Finding, FolderStatus, OcrStatus, Progress, State, Status
+from desktop_miner.model import Changes, FileStatus, Finding, FolderStatus, OcrStatus, Progress, State, Status, as_list
 from desktop_miner.reasons import Reason, because, code_of, worded
 from desktop_miner.system import log
 from desktop_miner.system.files import absolute, is_inside, remove_tree
@@ -156,7 +156,7 @@ class Indexing:
         with self._space.apart() as space, space.index.writing() as writer:
             catalog = space.index.catalog
             files = [file.id for file in catalog.files_in_state(state)] if state else []
-            for path in map(absolute, paths or ()):
+            for path in map(absolute, as_list(paths or ())):
                 found = [file.id] if (file := catalog.file(path)) else catalog.file_ids(path)
                 if not found and not os.path.exists(path):
                     raise MinerError(f"There is no file {path}.")

@@ -11,7 +11,7 @@ from desktop_miner.engine.text.characters import legible
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError, require_one_of
 from desktop_miner.features.search.api import Request, Searcher
-from desktop_miner.model import Place, Results
+from desktop_miner.model import Place, Results, as_list
 from desktop_miner.system.files import absolute, absolute_place
 from desktop_miner.values.profiles import Interest, Method, Profile
 
@@ -143,5 +143,4 @@ def _name(name: str) -> str:
 
 
 def _places(examples: Examples) -> list[Place]:
-    given = [examples] if isinstance(examples, str | Path) else examples
-    return [absolute_place(each) for each in given]
+    return list(map(absolute_place, as_list(examples)))

@@ -1,6 +1,5 @@
 """`library.reports`: statistics, spending, duplicates, and trashing spare copies."""
 
-import os
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -16,7 +15,15 @@ from desktop_miner.engine.store.digests import Digests
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import CancelledError, MinerError, QueryError
-from desktop_miner.features.actions.api import RefusedError, Report, apply_plan, fingerprint, no_progress, why_left
+from desktop_miner.features.actions.api import (
+    RefusedError,
+    Report,
+    apply_plan,
+    fingerprint,
+    indexed_path,
+    no_progress,
+    why_left,
+)
 from desktop_miner.features.filing.api import Destinations, why_managed
 from desktop_miner.features.indexing.api import obstacles
 from desktop_miner.features.reports import identical, versions
@@ -24,7 +31,7 @@ from desktop_miner.features.reports.breakdowns import count_files
 from desktop_miner.features.reports.duplicate_groups import DiskCheck, DiskFile, describe
 from desktop_miner.features.reports.selected_files import as_query, document_mask, file_mask
 from desktop_miner.features.reports.trashing import survivor_of
-from desktop_miner.model import Progress, State
+from desktop_miner.model import Progress, State, as_list
 from desktop_miner.system.files import absolute
 from desktop_miner.values.filing import Move, Plan
 from desktop_miner.values.reports import (
@@ -117,9 +124,7 @@ class Reports:
 
         They are one batch of the journal. Each is checked right before its turn, while nothing else can move.
         """
-        # The last part is not resolved: naming a link must never trash the file that it points to.
-        split = (os.path.split(os.path.expanduser(path)) for path in paths)
-        going = dict.fromkeys(os.path.join(absolute(folder), name) for folder, name in split)
+        going = dict.fromkeys(map(indexed_path, as_list(paths)))
         moves, left = [], {}
         listed = {copy.path: (copy, group) for group in groups for copy in group.copies}
         for path in going:

@@ -10,6 +10,7 @@ from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import QueryError
 from desktop_miner.features.reports.breakdowns import path_filter
 from desktop_miner.features.search.api import Request, Searcher, listed
+from desktop_miner.model import as_list
 from desktop_miner.system.files import absolute
 from desktop_miner.values.reports import Selection
 
@@ -40,7 +41,7 @@ def document_mask(space: Workspace, index: Index, selection: Selection) -> Array
     elif selection.query.strip():
         mask = mask & Searcher(index).matching(Request(selection.query, all_words=True))
     if selection.paths is not None:
-        found = (index.catalog.file(path) or index.catalog.file(absolute(path)) for path in selection.paths)
+        found = (index.catalog.file(path) or index.catalog.file(absolute(path)) for path in as_list(selection.paths))
         mask = mask & subsets.holding(matrix, [file.id for file in found if file])
     return mask
 

@@ -38,7 +38,7 @@ from desktop_miner.features.search.rankers import Ranking
 from desktop_miner.features.search.renamed_tags import follow_tag, is_tag_named
 from desktop_miner.features.search.scorer import Scorer
 from desktop_miner.features.search.word_suggestions import is_secret
-from desktop_miner.model import Facets, Hit, Place, Preview, Ranker, Results, Sort
+from desktop_miner.model import Facets, Hit, Place, Preview, Ranker, Results, Sort, as_list
 from desktop_miner.reasons import worded
 from desktop_miner.system.files import absolute, pasted_path
 
@@ -189,7 +189,7 @@ class Search:
             "as_text": as_text,
             "reverse": reverse,
         }
-        return find_all(self, self._space.home.path, list(queries), options)
+        return find_all(self, self._space.home.path, as_list(queries), options)
 
     def similar(
         self, path: str | Path, member: str | None = None, *, limit: int = 20, under: str | Path | None = None
@@ -348,7 +348,9 @@ class Searcher:
         return self._match(request)[1].markers
 
     def ids(self, places: Sequence[Place]) -> list[int]:
-        return [found for place in places if (found := self.index.catalog.document_id(place.path, place.member))]
+        return [
+            found for place in as_list(places) if (found := self.index.catalog.document_id(place.path, place.member))
+        ]
 
     def _rank(self, request: Request, opened: list[int], embeddings: "EmbeddingIndex | None") -> Ranking:
         tree, scorer, matches = self._match(request, embeddings)
@@ -388,13 +390,13 @@ class Searcher:
         return tree, scorer, matches
 
     def _match_as_typed(self, request: Request) -> tuple[Clauses, Scorer, Matches]:
-        tree = parse(request.query, request.typing)
+        tree, as_text = parse(request.query, request.typing), as_list(request.as_text)
         mode: Final = "bm25" if request.ranker == "bm25" else "best"
         scorer = Scorer(self.index, self.matrix, mode, request.explain, request.stop_if_cancelled)
         matches = Matcher(scorer, request.all_words).match(tree)
         if request.ranker in ("best", "meaning"):
-            lift(scorer, matches, understand(self.index, tree, request.as_text, date.today()))
-        kept = {word for phrase in request.as_text for word in query_words(phrase)}
+            lift(scorer, matches, understand(self.index, tree, as_text, date.today()))
+        kept = {word for phrase in as_text for word in query_words(phrase)}
         matches.possible_typos = {node: n for node, n in matches.possible_typos.items() if kept.isdisjoint(node.words)}
         # Only an empty query lists everything; one of nothing but punctuation finds nothing.
         scope = self._scope(request) if tree.children or not request.query.strip() else scorer.mask([])

@@ -12,7 +12,7 @@ from desktop_miner.errors import MinerError
 from desktop_miner.features.actions.api import Actions, Document, place_of
 from desktop_miner.features.tags.own_tags import run as read_own_tags
 from desktop_miner.features.tags.suggestions import suggested
-from desktop_miner.model import Place, Progress
+from desktop_miner.model import Place, Progress, as_list
 from desktop_miner.values.filing import Exported
 from desktop_miner.values.tags import LONGEST_NOTE, LONGEST_TAG, Annotation, TagCount, Tagged, split_tags
 
@@ -63,7 +63,7 @@ class Tags:
         if note is not None and len(note := legible(note).replace("\0", " ").strip()) > LONGEST_NOTE:
             raise MinerError(f"A note can have up to {LONGEST_NOTE:,} characters.")
         with self._space.lock:
-            return _change(self._space, self._places(documents), adding, removing, note, progress)
+            return _change(self._space, self._places(as_list(documents)), adding, removing, note, progress)
 
     def rename(self, tag: str, name: str, *, progress: Report | None = None) -> Tagged:
         """On all its documents. If another tag has that name, the two become one.
@@ -144,7 +144,7 @@ def tag_files(space: Workspace, paths: Iterable[str], tags: Iterable[str], batch
 def tag_names(typed: Iterable[str]) -> list[str]:
     """The tags as they are stored. Raises `MinerError` for one that is empty or too long."""
     names = []
-    for text in [typed] if isinstance(typed, str) else typed:
+    for text in as_list(typed):
         if not (tags := split_tags(legible(text).replace("\0", " "))):
             raise MinerError("A tag cannot be empty.")
         if max(map(len, tags)) > LONGEST_TAG:

@@ -7,7 +7,7 @@ from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import QueryError
 from desktop_miner.features.topics import topic_model, trends
 from desktop_miner.features.topics.series_csv import read_series
-from desktop_miner.model import Progress
+from desktop_miner.model import Progress, as_list
 from desktop_miner.system.files import absolute
 from desktop_miner.values.topics import MOST_TOPICS, TopicModel
 from desktop_miner.values.trends import Reading, Trends
@@ -55,6 +55,6 @@ class Topics:
         if days is not None and not 0 <= days <= 36_500:
             raise QueryError("The number of days must be between 0 and 36,500.")
         values, folder = read_series(absolute(series), reading or Reading()), absolute(under) if under else None
-        asked = list(map(absolute, classify))
+        asked = list(map(absolute, as_list(classify)))
         with self._space.apart() as space:
             return trends.study(space, values, folder, days, every_step, asked, progress or (lambda _: None))
