@@ -32,6 +32,11 @@ _MONTH_NAMES = (
     "december dec dezember dez décembre déc diciembre dic dicembre dezembro",
 )
 MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+# These name a month only between a day and a year. Elsewhere, many are ordinary words or names.
+_MONTHS_IN_FULL_DATES = MONTHS | {
+    "gen": 1, "fev": 2, "fév": 2, "fevr": 2, "mrt": 3, "marco": 3, "mag": 5, "giu": 6, "lug": 7, "aoû": 8,
+    "set": 9, "setiembre": 9, "ott": 10, "out": 10, "decembre": 12,
+}  # fmt: skip
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 # Month names that are also ordinary words when written in lower case.
 _ALSO_WORDS = frozenset({"may", "mar", "march", "ago", "dic", "ene", "mai", "sep", "jan", "mei"})
@@ -40,7 +45,7 @@ _SPREADSHEET_DAYS = range(10_000, 80_000)
 
 # Patterns are compiled on first use: a search imports this module, and must start at once.
 _pattern = cache(re.compile)
-_ORDINAL = r"(?:st|nd|rd|th|er|º)"
+_ORDINAL = r"(?i:st|nd|rd|th|er|\.?º)"
 _MONTH = r"[^\W\d_]{3,10}"
 _YEAR = r"(?:1[5-9]|2[01])\d\d"
 _END = r"(?![\w/]|[.:-]\d)"
@@ -49,12 +54,15 @@ _FIRST_DIGIT = r"\d(?<![0-9A-Za-z/.-]\d)(?<!\d:\d)(?=(?:\d?|\d{3})(?!\d))"
 _FORMS = (
     rf"(?P<y>{_YEAR})(?:( ?[-/.] ?)| ?年 ?)(?P<m>\d\d?)(?:\2| ?月 ?)(?P<d>\d\d?)(?:日|(?=T\d)|{_END})",
     rf"(?P<d>\d\d?)\. ?(?P<m>\d\d?)\. ?(?P<y>{_YEAR}){_END}",
-    rf"(?P<d>\d\d|(?P<doubtful>\d))\.(?P<m>\d\d)\.(?P<y>\d\d){_END}",
+    rf"(?P<doubtful>(?!\d\d\.\d\d))?(?P<d>\d\d?)\.(?P<m>\d\d?)\.(?P<y>\d\d){_END}",
     rf"(?P<first>\d\d?)([-/])(?P<second>\d\d?)\2(?P<y>{_YEAR}|(?<=/)\d\d){_END}",
     rf"(?P<d>\d\d?)-(?P<m>{_MONTH})(?:(?:\.?-|\.? (?={_YEAR}))(?:(?P<y>{_YEAR}|\d\d)|\d))?{_END}",
-    rf"(?P<d>\d\d?)(?:{_ORDINAL}|\.)?\s(?:day of |of |de )?(?P<m>{_MONTH})\b(?:\.?,?\s(?:de )?(?P<y>{_YEAR}){_END})?",
+    rf"(?P<d>\d\d?)(?:(?:{_ORDINAL}|\.)?\s(?i:day of |of |de )?|[./](?={_MONTH}[./ ]+{_YEAR}))"
+    rf"(?P<m>{_MONTH})\b(?:(?:\.?,?\s(?i:del? )?|[./])(?P<y>{_YEAR}){_END})?",
 )
-_AFTER_MONTH = rf"(?P<d>\d\d?){_ORDINAL}?(?:,?\s{{1,2}}(?P<y>{_YEAR}))?(?![\w/]|[.:]\d)|(?P<only_year>{_YEAR}){_END}"
+_AFTER_MONTH = (
+    rf"(?P<d>\d\d?){_ORDINAL}?(?:(?:,?\s{{1,2}}|,)(?P<y>{_YEAR}))?(?![\w/]|[.:]\d)|(?P<only_year>{_YEAR}){_END}"
+)
 _MONTH_BEFORE = rf"\b({_MONTH})[.,]?\s{{1,2}}(?:the |of |de )?\Z"
 _TIME_AFTER = r"(?:t|,? +(?:at |um |à )?)\d\d?:\d\d[\d:.,]* ?(?:[ap]\.?m\.?)? ?(?:[a-z]{1,4})? ?(?:[+-][\d:]+)?$"
 _FILLER = (
@@ -75,7 +83,7 @@ class DateMatch(NamedTuple):
     day_first: bool | None = None
     """The order that this date proves its writer to use: True for 25/03/2024, False for 03/25/2024."""
     doubtful: bool = False
-    """True for 1.10.12, which is a version or section number unless the context says that it is a date."""
+    """True for 1.10.12 and 10.1.12: version or section numbers, unless the context says that they are dates."""
 
     def readings(self, written: date | None = None) -> list[date]:
         """The days that it can mean; none if it lacks a year or a day. `written` is passed to `full_year`."""
@@ -118,8 +126,9 @@ def find_dates(text: str, language: str = "en") -> Iterator[DateMatch]:
 def _number_first(match: re.Match[str]) -> DateMatch:
     parts, year = match.groupdict(), match["y"] or ""
     if "first" not in parts:
-        month, day = MONTHS.get(parts["m"].lower()) or int(parts["m"]), int(parts["d"])
-        return DateMatch(*match.span(), year, ((month, day),) if day else (), doubtful=bool(parts.get("doubtful")))
+        month, day = _MONTHS_IN_FULL_DATES.get(parts["m"].lower()) or int(parts["m"]), int(parts["d"])
+        doubtful = parts.get("doubtful") is not None
+        return DateMatch(*match.span(), year, ((month, day),) if day else (), doubtful=doubtful)
     first, second = int(parts["first"]), int(parts["second"])
     both = dict.fromkeys([(second, first), (first, second)])
     possible = tuple((month, day) for month, day in both if 1 <= month <= 12 and day)
@@ -134,7 +143,9 @@ def _month_first(text: str, at: int, earliest: int, language: str) -> DateMatch 
         return None
     match = _pattern(_AFTER_MONTH).match(text, at)
     name = _pattern(_MONTH_BEFORE).search(text, max(earliest, at - 18), at)
-    if not (match and name and _is_month(name[1], year := match["y"] or match["only_year"], language)):
+    if not (match and name and name[1].lower() in MONTHS):
+        return None
+    if not _is_month(name[1], year := match["y"] or match["only_year"], language):
         return None
     day = int(match["d"] or 0)
     possible = ((MONTHS[name[1].lower()], day),) if day or match["only_year"] else ()
@@ -144,7 +155,9 @@ def _month_first(text: str, at: int, earliest: int, language: str) -> DateMatch 
 def _is_month(name: str | None, year: str | None, language: str) -> bool:
     if name is None or name.isdecimal():
         return True
-    ordinary = name in _ALSO_WORDS and not year and (language == "en" or len(name) == 3)
+    if year:
+        return name.lower() in _MONTHS_IN_FULL_DATES
+    ordinary = name in _ALSO_WORDS and (language == "en" or len(name) == 3)
     return name.lower() in MONTHS and not ordinary
 
 

@@ -24,22 +24,29 @@ _POWERS |= {"bn": 9, "billion": 9, "mrd": 9, "milliarden": 9, "milliards": 9, "t
 _SIGN = "|".join(map(re.escape, _SIGNS))
 # A currency between two numbers belongs to the second, unless that is a date.
 _NO_DATE = r"(?!\d\d?[/.-]\d\d?[/.-]\d\d|\d{4}-\d\d-)"
+_SPACES = " \u00a0\u2009\u202f"
+_NO_CENTS = "[.,][-–—]{1,2}"
+# 12€50 in France, and 12'50 € in Spain.
+_ODD_CENTS = r"(?<![.,]\d\d)(?P<mark>€|['’](?=\d\d ?€))(?P<cents>\d\d)(?![.,]?\d)"
 _AMOUNT = (
-    r"(?<![\d.,])(?P<number>\d{1,3}(?:[ '’\u00a0\u202f]\d{3}(?!\d)){1,5}(?:[.,]\d\d?)?|\d(?:[\d.,]{0,24}\d)?)(?:[.,]-)?"
+    rf"(?<![\d.,])(?P<number>\d{{1,3}}(?:[{_SPACES}'’]\d{{3}}(?!\d)){{1,5}}(?:[.,]\d\d?)?|\d(?:[\d.,]{{0,24}}\d)?)"
+    rf"(?:{_NO_CENTS}|{_ODD_CENTS})?"
     rf"(?:\s?(?P<power>(?i:{'|'.join(sorted(_POWERS, key=len, reverse=True))}))\b(?:(?<=io|rd)\.)?)?"
-    rf"(?P<tail>[ \u00a0\u202f]?(?P<after>(?:{_SIGN})(?! ?{_NO_DATE}\d)"
+    rf"(?P<tail>[{_SPACES}]?(?P<after>(?:{_SIGN})(?! ?{_NO_DATE}\d)"
     rf"|(?:{_CODES}|(?i:{'|'.join(_WORDS)}))\b(?! ?{_NO_DATE}\d+[.,]\d)))?"
 )
-_CURRENCY_BEFORE = rf"({_SIGN}|\b(?:{_CODES}))[ \u00a0\u202f]?\Z"
+_CURRENCY_BEFORE = rf"({_SIGN}|\b(?:{_CODES}))[{_SPACES}]?\Z"
 # These are also words or initials, so they count only on a bill.
 _LOCAL_SIGNS = {"CA$": "CAD", "NZ$": "NZD", "S$": "SGD", "HK$": "HKD", "RM": "MYR", "Rs": "INR", "Rp": "IDR"}
 _LOCAL_SIGNS |= {"Fr.": "CHF", "Kč": "CZK", "Ft": "HUF", "zł": "PLN", "₩": "KRW", "₺": "TRY", "₪": "ILS", "₱": "PHP"}
 _ANY_CURRENCY = (
     rf"(?<![A-Za-z])(?:{_CODES}|MYR|{'|'.join(map(re.escape, [*_LOCAL_SIGNS, *_SIGNS]))})(?![A-Za-z])|[€£$](?!\w\w\w\w)"
+    r"|\b(?:[Ee]uro|EURO)(?= [\d.]+,\d\d)"
 )
 _BARE_PRICE = (
     r"(?P<minus>(?<![\w.,-])[-−])?(?<![\d/])(?<!\d[.,:])"
-    r"(?P<number>(?:[1-9]\d{0,2}(?:[.,' ’]\d{3}){1,3}|\d{1,9})[.,]\d\d)(?![\d/]|[.,]\d| ?%)(?P<after>-(?!\w))?"
+    r"(?P<number>(?:[1-9]\d{0,2}(?:[.,' ’]\d{3}){1,3}|\d{1,9})"
+    rf"(?:[.,]\d\d|(?={_NO_CENTS}(?:\t|$))))(?![\d/]|[.,]\d| ?%)(?P<after>-(?!\w))?"
 )
 
 # A table has too few letters to tell its encoding, so a £ may come out as a foreign letter.
@@ -74,13 +81,15 @@ def find_amounts(text: str, language: str) -> Iterator[Amount]:
     currency_before, done = _pattern(_CURRENCY_BEFORE), 0
     for match in _pattern(_AMOUNT).finditer(text):
         before = currency_before.search(text, max(done, match.start() - 4), match.start())
-        unit = before[1] if before else match["after"]
-        if unit and (number := _price(match["number"], language, bool(match["power"]))) is not None:
+        if not (unit := before[1] if before else match["after"] or match["mark"]):
+            continue
+        written = f"{match['number']},{match['cents']}" if match["cents"] else match["number"]
+        if (number := _price(written, language, bool(match["power"]))) is not None:
             if match["power"]:
                 number = number.scaleb(_POWERS[match["power"].lower()]).normalize()
             done = match.start("tail") if before and match["tail"] else match.end()
             start = before.start() if before else match.start()
-            if re.fullmatch(r"(?:^|[\s(])[-−]", text[max(0, start - 2) : start]):
+            if re.fullmatch(r"(?:^|[\s(])[-−–]", text[max(0, start - 2) : start]):
                 start, number = start - 1, -number
             yield Amount(start, done, number, _SIGNS.get(unit) or _WORDS.get(unit.lower(), unit))
 
@@ -99,7 +108,7 @@ def find_prices(text: str, language: str) -> Iterator[Amount]:
 def currencies_in(text: str) -> Iterator[str]:
     """Each currency that the text names by its code or sign."""
     for match in _pattern(_ANY_CURRENCY).finditer(text):
-        yield _SIGNS.get(match[0]) or _LOCAL_SIGNS.get(match[0], match[0])
+        yield _SIGNS.get(match[0]) or _LOCAL_SIGNS.get(match[0]) or _WORDS.get(match[0].lower(), match[0])
 
 
 def parse_amount(text: str) -> Amount | None:

@@ -61,3 +61,43 @@ def test_amounts_and_cells_agree(digits, mark, value):
 
 def test_digits_group_from_the_right_except_in_a_code():
     assert (digit_groups("1234567"), digit_groups("01234")) == (["1", "234", "567"], ["01234"])
+
+
+@pytest.mark.parametrize(
+    ("text", "day"),
+    [
+        ("15TH MARCH 2024", date(2024, 3, 15)),
+        ("MARCH 15TH, 2024", date(2024, 3, 15)),
+        ("March 15,2024", date(2024, 3, 15)),
+        ("15.März 2024", date(2024, 3, 15)),
+        ("15.Mar.2024", date(2024, 3, 15)),
+        ("1ER DECEMBRE 2024", date(2024, 12, 1)),
+        ("15 fév. 2024", date(2024, 2, 15)),
+        ("15 DE MARZO DEL 2024", date(2024, 3, 15)),
+        ("15/marzo/2024", date(2024, 3, 15)),
+        ("15 ott 2024", date(2024, 10, 15)),
+        ("15-mrt-24", date(2024, 3, 15)),
+        ("1.º de set. de 2024", date(2024, 9, 1)),
+    ],
+)
+def test_dates_in_capitals_with_short_months_or_without_spaces(text, day):
+    assert [each.readings(TODAY) for each in find_dates(text)] == [[day]]
+
+
+def test_ordinary_words_and_versions_are_no_dates():
+    assert not list(resolve_dates("3 out of 5, a 2 set match, sold out 2024, version 10.3.24, 1/Mar", TODAY, "en"))
+
+
+@pytest.mark.parametrize(
+    ("text", "amount"),
+    [
+        ("1 234€50", "1234.50 EUR"),
+        ("1.234'50 €", "1234.50 EUR"),
+        ("1\u2009234,50\u2009€", "1234.50 EUR"),
+        ("1.234,-- €", "1234 EUR"),
+        ("45,– €", "45 EUR"),
+        ("–45,00 €", "-45.00 EUR"),
+    ],
+)
+def test_an_amount_is_read_whole_however_its_cents_are_written(text, amount):
+    assert [(each.start, each.end, str(each)) for each in find_amounts(text, "fr")] == [(0, len(text), amount)]
