@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass, field
 
-RULES = 5
+RULES = 6
 """Goes up whenever papers are read differently, so that the library is read again."""
 
 

@@ -1,6 +1,7 @@
 """The date in a file's name."""
 
 import re
+import unicodedata
 from contextlib import suppress
 from datetime import date
 
@@ -17,6 +18,9 @@ def date_in_name(name: str) -> list[str]:
     if match := _IN_NAME.search(name):
         with suppress(ValueError):
             return [date(int(match["y"]), int(match["m"]), int(match["d"])).isoformat()]
-    spaced = re.sub(r"(?<=\d)_(?=\d\d?_\d{4}|\d{4})", "-", name.rpartition(".")[0] or name).replace("_", " ")
+    # macOS stores an accent apart from its letter.
+    stem = unicodedata.normalize("NFC", re.sub(r"\.(?!\d{4}$)\w+$", "", name))
+    spaced = re.sub(r"(?<=\d)_(?=\d\d?_\d{4}|\d{4})", "-", stem)
+    spaced = re.sub(r"_|(?<=[^\W\d_]{3})[-.]?(?=\d)", " ", spaced)
     found = (match.readings() for match in find_dates(spaced) if len(match.year) == 4)
     return next(([day.isoformat() for day in days] for days in found if days and 1900 <= days[0].year < 2100), [])

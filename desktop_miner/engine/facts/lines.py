@@ -7,6 +7,13 @@ from typing import NamedTuple
 from desktop_miner.engine.text.characters import fold
 
 _LONGEST_LINE = 400
+# Typographic spaces and hyphens, and the invisible marks that Windows and web pages put into dates and numbers.
+_PLAIN_CHARACTERS = {
+    **dict.fromkeys("\xa0\u2009\u202f", " "),
+    **dict.fromkeys("\u2010\u2011", "-"),
+    **dict.fromkeys("\u200b\u200e\u200f", ""),
+    "：": ":",
+}
 _CELL_GAP = re.compile(r"\s*\t\s*| {2,}")
 
 
@@ -34,7 +41,8 @@ class Line(NamedTuple):
 
 
 def lines_of(text: str) -> list[Line]:
-    text = text.replace("\xa0", " ").replace("\u202f", " ").replace("：", ":")
+    for odd, plain in _PLAIN_CHARACTERS.items():
+        text = text.replace(odd, plain)
     stripped = (line.strip(" \t*#_>|=")[:_LONGEST_LINE] for line in text.splitlines())
     return [Line(line, words) for line in stripped if line and (words := words_of(line))]
 

@@ -61,6 +61,8 @@ _SCORES = {"final": 5.0, "total": 4.0, "card": 2.0, "weak": 1.6, "part": 0.5, "c
 _CENTS = re.compile(r"\d[.,] ?(?:\d\d|-)|[$€£¥₹]|[A-Z]{3}\b|(?i:euro|kr\b)")
 # OCR may miss a decimal point, or see a space after it.
 _LOST_MARK = re.compile(r"(\t[^\d\t]{0,4}\d{1,4})[.,]? (?=\d\d(?: ?[€A-Z]{1,3})?(?:\t|$))")
+# A count of items is no part of a label: Total (3 items). On a bill, M after a price is a tax code, not a million.
+_NOISE = re.compile(r"\(\d+ items?\)|(?<=\d[.,]\d\d) [kKmM]\b")
 _ROUNDING = Decimal("0.05")
 _LEAST_SCORE = 2.5
 _ROWS_ABOVE = 40
@@ -89,7 +91,10 @@ def priced_rows(lines: list[Line], language: str) -> list[Row]:
     for number, line in enumerate(lines):
         if "\t" in line.text:
             line = line._replace(text=_LOST_MARK.sub(r"\1.", line.text))
-        if not (_CENTS.search(line.text) and (amounts := list(find_prices(line.text, language)))):
+        if not _CENTS.search(line.text):
+            continue
+        line = line._replace(text=_NOISE.sub(" ", line.text))
+        if not (amounts := list(find_prices(line.text, language))):
             continue
         values = [amount.value for amount in amounts]
         starts = [0, *(amount.end for amount in amounts)]

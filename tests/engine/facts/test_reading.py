@@ -87,3 +87,32 @@ def test_every_type_has_words_and_plurals_name_it():
     assert set(TYPE_WORDS) == set(TYPES[1:])
     assert {type_named(word) for word in ("Rechnungen", "invoices", "fatture", "Facturas", "bills")} == {"invoice"}
     assert (type_named("policies"), type_named("garden")) == ("policy", None)
+
+
+@pytest.mark.parametrize(
+    "written", ["15.3.24", "15\u201103\u20112024", "\u200e15/\u200e03/\u200e2024", "15.\u200903.2024"]
+)
+def test_a_labelled_date_may_be_short_or_hold_invisible_marks(written):
+    assert facts_of(f"Mill & Co Ltd\nInvoice\nDate: {written}\nTotal £90.00").date == "2024-03-15"
+
+
+@pytest.mark.parametrize(
+    ("row", "currency"),
+    [
+        ("Total (3 items) £45.00", "GBP"),
+        ("Total £45.00 M", "GBP"),
+        ("Totaal €\t45,-", "EUR"),
+        ("Total Fr. 45.-", "CHF"),
+        ("Totale da pagare euro 45,00", "EUR"),
+    ],
+)
+def test_ways_to_print_a_total(row, currency):
+    total = facts_of(f"Mill & Co Ltd\nInvoice\n{row}").total
+    assert (total.amount, total.currency) == ("45.00", currency)
+
+
+@pytest.mark.parametrize(
+    "name", ["Rechnung-15.03.2024.pdf", "Scan15-03-2024.pdf", "Miete 15. Ma\u0308rz 2024.pdf", "Rechnung 15.03.2024"]
+)
+def test_a_date_in_a_name_may_touch_a_word_or_end_the_name(name):
+    assert date_in_name(name) == ["2024-03-15"]
