@@ -298,10 +298,21 @@ def _mover(space: Workspace, report: Report, wait: bool = True) -> Iterator[Move
                 space.user.identities.relocate(mover.relocated)
                 space.user.identities.restore(mover.restored)
     finally:
-        if mover.touched:
-            # A failure to index must not fail the moves. The next scan finds the files.
-            with suppress(MinerError):
-                catch_up(space, mover.touched, report_reading)
+        try:
+            if mover.touched:
+                # A failure to index must not fail the moves. The next scan finds the files.
+                with suppress(MinerError):
+                    catch_up(space, mover.touched, report_reading)
+        finally:
+            _tag_moved(space, mover.applied)
+
+
+def _tag_moved(space: Workspace, done: Plan) -> None:
+    """Give the files that have moved the tags of their rules, in the same batch, so that undo takes both back."""
+    for tags in {move.tags for move in done.moves if move.tags}:
+        from desktop_miner.features.tags.api import tag_files
+
+        tag_files(space, (move.target for move in done.moves if move.tags == tags), tags, done.batch)
 
 
 def _keep_excluded(space: Workspace, origin: str, goal: str) -> None:

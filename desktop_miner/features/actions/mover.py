@@ -46,6 +46,8 @@ class Mover:
         """The path and the batch of each file that went to the trash."""
         self.restored: list[tuple[str, int]] = []
         """The same for those that came back from it."""
+        self.applied = Plan()
+        """The moves that `apply` has made, also if it was stopped."""
 
     def apply(
         self, plan: Plan, automatic: bool = False, verify: Verify | None = None, writers: Writers | None = None
@@ -54,13 +56,16 @@ class Mover:
         if not plan.moves:
             return plan
         entries = self._journal.begin(plan.moves, automatic)
-        left = self._run(entries, verify, writers)
-        moves = [
-            replace(move, target=entry.target)
-            for move, entry in zip(plan.moves, entries, strict=True)
-            if entry.state == "moved"
-        ]
-        return Plan(moves, plan.left + left, entries[0].batch if moves else None)
+        try:
+            left = self._run(entries, verify, writers)
+        finally:
+            moves = [
+                replace(move, target=entry.target)
+                for move, entry in zip(plan.moves, entries, strict=True)
+                if entry.state == "moved"
+            ]
+            self.applied = Plan(moves, batch=entries[0].batch if moves else None)
+        return replace(self.applied, left=plan.left + left)
 
     def undo(self, batch: int, only: Collection[str] = ()) -> Plan:
         """All of a batch, or the files that `only` names by their old or new paths, with their sidecars."""

@@ -171,10 +171,7 @@ class Filing(Actions):
         """Returns what moved, and what was left. A file that goes elsewhere than was `suggested` is a correction."""
         from desktop_miner.features.filing import plans
 
-        done = super().apply(plans.without_changed_archives(plan), progress, suggested)
-        with self._space.apart() as space:
-            plans.tag_filed(space, done)
-        return done
+        return super().apply(plans.without_changed_archives(plan), progress, suggested)
 
     def home_of_new_folders(self) -> str | None:
         """The user's Documents folder, else the indexed folder that holds most destinations."""

@@ -30,7 +30,7 @@ def is_due(space: Workspace) -> bool:
 
 def run(space: Workspace, report: Callable[[Progress], None]) -> float | None:
     from desktop_miner.features.actions import api as actions
-    from desktop_miner.features.filing.plans import plan_of, tag_filed
+    from desktop_miner.features.filing.plans import plan_of
     from desktop_miner.features.filing.suggester import Suggester
 
     actions.recover(space)
@@ -44,7 +44,7 @@ def run(space: Workspace, report: Callable[[Progress], None]) -> float | None:
     restless = {move.companion_of or move.source for move in plan.moves if not _at_rest(move.source)}
     held = restless | {move.source for move in plan.moves if not move.companion_of and not _may_take(space, move)}
     moves = [move for move in plan.moves if (move.companion_of or move.source) not in held]
-    tag_filed(space, actions.apply_plan(space, Plan(moves), report, automatic=True))
+    actions.apply_plan(space, Plan(moves), report, automatic=True)
     if restless:
         return AT_REST
     with suppress(OSError):

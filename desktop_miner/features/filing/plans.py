@@ -9,7 +9,6 @@ from desktop_miner.features.actions.api import fingerprint, plan_moves, why_left
 from desktop_miner.features.filing import rules
 from desktop_miner.features.filing.naming import new_names
 from desktop_miner.features.filing.spare_files import unpacked_in
-from desktop_miner.features.tags.api import tag_files
 from desktop_miner.values.filing import Advice, Left, Move, Plan
 
 
@@ -69,9 +68,3 @@ def without_changed_archives(plan: Plan) -> Plan:
     changed = [one for one in archives if os.path.isdir(one.target) and not unpacked_in(one.source, by_content=True)]
     left = [Left(one.source, "The unpacked files differ from those inside it.") for one in changed]
     return replace(plan, moves=[move for move in plan.moves if move not in changed], left=plan.left + left)
-
-
-def tag_filed(space: Workspace, done: Plan) -> None:
-    """Give the files that have moved the tags of their rules, in the same batch, so that undo takes both back."""
-    for tags in {move.tags for move in done.moves if move.tags}:
-        tag_files(space, (move.target for move in done.moves if move.tags == tags), tags, done.batch)
