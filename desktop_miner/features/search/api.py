@@ -449,7 +449,8 @@ def rule_matches(index: Index, rule: str) -> Array:
     A member's match is its own, and not its container's.
     """
     matrix = index.snapshots.matrix()
-    key = "rule", rule, "tag:" in rule.lower() and index.tagged.version()
+    # Facts, tags and the meaning of `date:today` can change while the matrix stays the same.
+    key = "rule", rule, index.facts.columns().version, date.today(), "tag:" in rule.lower() and index.tagged.version()
     return matrix.derived(key, lambda: Matcher(Scorer(index, matrix, "strict")).match(parse_rule(rule)).mask)
 
 

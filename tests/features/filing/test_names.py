@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from desktop_miner.engine.workspace import Workspace
-from desktop_miner.errors import MinerError
+from desktop_miner.errors import CancelledError, MinerError
 from desktop_miner.features.filing import auto_filing
 from desktop_miner.features.filing.generic_names import is_generic
 from desktop_miner.features.filing.name_patterns import name_like, patterns_of
@@ -137,3 +137,25 @@ def test_a_rule_is_not_sure_of_a_file_that_lacks_its_fact(shelf, filing):
 def test_a_bad_rule_is_refused(shelf, rule):
     with pytest.raises(MinerError):
         shelf.library.filing.add_rule("bill", **rule)
+
+
+def test_files_that_moved_before_a_stop_have_their_tags(shelf, filing):
+    def stop_at_the_second(now):
+        if now.phase == "filing" and now.done:
+            raise CancelledError("Stopped.")
+
+    filing.add_rule("type:statement", shelf.root / "Kept", tags=["money"])
+    with pytest.raises(CancelledError):
+        filing.apply(filing.organize(shelf.root / "Inbox"), stop_at_the_second)
+    (moved,) = names_in(shelf.root / "Kept")
+    assert shelf.found("tag:money") == [f"Kept/{moved}"]
+    filing.undo()
+    assert not shelf.library.tags.counts()
+
+
+def test_a_rule_follows_a_corrected_fact(shelf, filing):
+    path = shelf.root / "Inbox/8f3a31143713.txt"
+    filing.add_rule("total:987654", shelf.root / "Kept")
+    for total, rule in (("987654.00", "total:987654"), ("12.00", None)):
+        shelf.library.facts.correct(path, {"total": total})
+        assert filing.suggest(path)[0].suggestions[0].rule == rule
