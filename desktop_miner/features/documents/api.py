@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -61,8 +61,7 @@ class Documents:
             some, rest = rest[: MOST_OF_A_SET - len(texts)], rest[MOST_OF_A_SET - len(texts) :]
             allowed = _allowed_places(self._space, some)
             left_out += len(some) - len(allowed)
-            read = (document_texts.read(self._space, place, _BLOCKS_OF_EACH) for place in allowed)
-            texts += [text for text in read if text.text.strip()]
+            texts += _texts_of(self._space, allowed)
         found = _summary(self._space, texts, sentences, query)
         return Summary(found.sentences, len(texts), left_out, whole=not rest)
 
@@ -121,6 +120,19 @@ def _places_of(space: Workspace, path: str) -> list[Place]:
     if not os.path.isfile(path):
         raise MinerError(f"There is no file {path}.")
     return [Place(path)]
+
+
+def _texts_of(space: Workspace, places: list[Place]) -> Iterator[document_texts.DocumentText]:
+    """The start of each document that has text, whether it is indexed or has to be read now."""
+    for place in places:
+        try:
+            text = document_texts.read(space, place, _BLOCKS_OF_EACH)
+        except MinerError:
+            if place.member or not os.path.isfile(place.path):
+                raise
+        else:
+            if text.text.strip():
+                yield text
 
 
 def _summary(space: Workspace, texts: list[document_texts.DocumentText], sentences: int, query: str) -> Summary:

@@ -45,5 +45,5 @@ def _component(event: Event) -> icalendar.Event:
     speaker = event.speaker and f"Speaker: {event.speaker}"
     for name, value in (("summary", event.topic or "Event"), ("location", event.location), ("description", speaker)):
         if value:
-            entry.add(name, "".join(filter(str.isprintable, value)))
+            entry.add(name, "".join(filter(str.isprintable, " ".join(value.split()))))
     return entry

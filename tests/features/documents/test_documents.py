@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from datetime import date, datetime
 
 import icalendar
@@ -119,3 +120,18 @@ def test_bad_requests_are_told_plainly(shelf, tmp_path):
         with pytest.raises(MinerError, match=message):
             ask()
     assert shelf.run("summarize")[0] == 2
+
+
+def test_a_file_without_text_does_not_stop_the_summary_of_a_set(shelf, tmp_path):
+    (unindexed := tmp_path / "blank.txt").write_text("")
+    summary = shelf.library.documents.summarize_all([unindexed, shelf.root / "House/gutter.txt"])
+    assert summary.documents == len(summary.sentences) == 1
+    with pytest.raises(MinerError, match="no file"):
+        shelf.library.documents.summarize_all([tmp_path / "missing.txt"])
+
+
+def test_a_calendar_entry_keeps_its_words_apart(shelf, tmp_path):
+    event = shelf.library.documents.entities(shelf.root / "talk.txt").event
+    shelf.library.documents.save_events([replace(event, location="Room\u00a012\nMill Lane")], tmp_path / "a.ics")
+    (entry,) = icalendar.Calendar.from_ical((tmp_path / "a.ics").read_bytes()).walk("VEVENT")
+    assert entry["location"] == "Room 12 Mill Lane"
