@@ -1,6 +1,7 @@
 """Arguments as a script may give them to the Python API."""
 
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -50,3 +51,12 @@ def test_a_member_that_is_not_utf8_is_not_found(library):
             call(place)
     with pytest.raises(MinerError):
         library.search.similar(place.path, "caf\udce9.txt")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+@pytest.mark.parametrize("name", ["caf\udce9", "two\nlines"])
+def test_a_folder_facet_is_one_line_of_valid_text(shelf, library, name):
+    shelf.fill({f"{name}/c.txt": "The walrus is awake."})
+    filters = [facet.filter for facet in library.search.facets("walrus").folders]
+    assert all(map(str.isprintable, filters))
+    assert sorted(shelf.found(f"walrus {one}") for one in filters) == [["Post/a.txt"], [f"{name}/c.txt"]]

@@ -1,6 +1,7 @@
 """The values of `library.folders`."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,11 @@ class FolderOffer:
         return f"Mail in {self.name}" if self.is_mail else self.name
 
 
+def path_filter(key: str, path: str) -> str:
+    """A path that a search box cannot hold, with stray bytes or a line break, is written as a file: URL."""
+    return '{}:"{}"'.format(key, path.replace('"', '""') if path.isprintable() else Path(path).as_uri())
+
+
 def folder_filter(path: str) -> str:
     """The query that keeps a search to this folder."""
-    return 'folder:"{}"'.format(path.replace('"', '""'))
+    return path_filter("folder", path)

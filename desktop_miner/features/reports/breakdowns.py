@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.vectors.retrieval import highest
 from desktop_miner.features.search.api import period
 from desktop_miner.system.files import is_inside
+from desktop_miner.values.folders import path_filter
 from desktop_miner.values.reports import Amount, FolderShare, ListedFile, Share, Stats
 
 _WHOLE = 10_000
@@ -39,11 +39,6 @@ def percentages(values: Sequence[int]) -> list[float]:
     missing = _WHOLE - sum(whole for whole, _ in parts)
     raised = set(sorted(range(len(parts)), key=lambda at: (-parts[at][1], -values[at]))[:missing])
     return [(whole + (at in raised)) / 100 for at, (whole, _) in enumerate(parts)]
-
-
-def path_filter(key: str, path: str) -> str:
-    """A path that a search box cannot hold, with stray bytes or a line break, is written as a file: URL."""
-    return '{}:"{}"'.format(key, path.replace('"', '""') if path.isprintable() else Path(path).as_uri())
 
 
 class Tally:

@@ -8,10 +8,10 @@ from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import QueryError
-from desktop_miner.features.reports.breakdowns import path_filter
 from desktop_miner.features.search.api import Request, Searcher, listed
 from desktop_miner.model import as_list
 from desktop_miner.system.files import absolute
+from desktop_miner.values.folders import path_filter
 from desktop_miner.values.reports import Selection
 
 _ROOM_FOR_FILTERS = " " * 5000

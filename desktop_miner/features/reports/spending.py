@@ -16,10 +16,10 @@ from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.ocr_results import scanned_pages
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.text.characters import fold
-from desktop_miner.features.reports.breakdowns import path_filter
 from desktop_miner.features.reports.purchases import Evidence, Wording, purchases
 from desktop_miner.features.search.api import shown_name
 from desktop_miner.values.facts import Money
+from desktop_miner.values.folders import path_filter
 from desktop_miner.values.reports import DAYS_AHEAD, Paper, Spending, Spent
 
 _LETTERHEAD = 1000
