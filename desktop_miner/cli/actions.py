@@ -9,7 +9,7 @@ import typer
 
 from desktop_miner.cli.options import Json, Under, open_library
 from desktop_miner.cli.output import counted, print_json, progress_bar, say, show, show_table
-from desktop_miner.errors import MinerError
+from desktop_miner.errors import MinerError, QueryError
 from desktop_miner.values.filing import Batch, Left, Move, PastMove, Plan
 from desktop_miner.values.step_phrases import STEP_NAMES, what_was_done, what_was_undone
 
@@ -104,6 +104,8 @@ def history(
     as_json: Json = False,
 ) -> None:
     """List the batches of moves, newest first; or the moves of one."""
+    if erase and batch:
+        raise QueryError("--erase forgets all batches, so it goes with no BATCH.")
     with open_library() as library:
         if erase:
             library.actions.erase_history()

@@ -8,7 +8,7 @@ import typer
 
 from desktop_miner.cli.options import Json, Under, open_library
 from desktop_miner.cli.output import PHASES, counted, print_json, progress_bar, say, show, show_table
-from desktop_miner.errors import NO_FOLDER
+from desktop_miner.errors import NO_FOLDER, QueryError
 from desktop_miner.model import Activity, State
 
 if TYPE_CHECKING:
@@ -22,10 +22,12 @@ def index(
     suggested: Annotated[bool, typer.Option("--suggested", help="Also add the usual folders and your mail.")] = False,
     ocr: Annotated[bool, typer.Option("--ocr", help="Also read scans and all pictures now.")] = False,
     meaning: Annotated[bool | None, typer.Option(help="Turn search by meaning on, and embed now; or off.")] = None,
-    model: Annotated[Path | None, typer.Option(metavar="FOLDER", help="With --meaning: download no model.")] = None,
+    model: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Turn meaning on, with this model.")] = None,
     as_json: Json = False,
 ) -> None:
     """Add these folders, then bring every folder up to date."""
+    if model and meaning is False:
+        raise QueryError("--model turns search by meaning on, so it does not go with --no-meaning.")
     with open_library() as library:
         if model:
             library.meaning.enable(model)

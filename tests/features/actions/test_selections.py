@@ -227,3 +227,10 @@ def test_a_correction_survives_the_trash(shelf):
     shelf.index()
     shelf.library.actions.undo()
     assert shelf.library.facts.of(path)[0].issuer == "Harbour"
+
+
+def test_erasing_one_batch_is_refused_and_erases_none(shelf):
+    shelf.fill({"a.txt": "walrus"})
+    batch = shelf.library.actions.rename(shelf.root / "a.txt", "b.txt").batch
+    assert shelf.run("history", batch, "--erase")[0] == 2
+    assert len(shelf.library.actions.history()) == 1
