@@ -24,6 +24,7 @@ from desktop_miner.engine.text.tokens import is_unspaced
 from desktop_miner.engine.vectors.kmeans import Labels, sums
 from desktop_miner.features.clusters.scope import ScopeMatrix
 from desktop_miner.features.documents.api import safe_words
+from desktop_miner.features.search.api import shown_name
 from desktop_miner.values.clusters import Cluster, Link
 from desktop_miner.values.facts import TYPES
 from desktop_miner.values.phrases import plural_type_name
@@ -85,7 +86,7 @@ class Labeller:
             return label
         points = self._data.points[rows]
         [typical] = index.catalog.documents([int(documents[(points @ points.sum(0)).argmax()])])
-        return f"Files like {legible(typical.name)}"
+        return f"Files like {legible(shown_name(typical))}"
 
     def _without_function_words(self, rows: Array, terms: list[str]) -> list[str]:
         """Where few documents have a language, any of its words sets them apart, even "other" or "two".
