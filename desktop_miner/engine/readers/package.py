@@ -50,12 +50,17 @@ class Package:
         return parse_xml(self.read(part), self._document)
 
     def walk(self, part: str, tags: list[str]) -> Events:
-        """A large part is parsed in pieces, since its tree would take ten times its size in memory."""
-        if self.entries[part.lower()].file_size <= limits.TEXT_PIECE_BYTES:
-            yield from walk(self.xml(part), tags)
-            return
+        if self.is_large(part):
+            return walk_pieces(self.pieces(part), self._document, tags)
+        return walk(self.xml(part), tags)
+
+    def is_large(self, part: str) -> bool:
+        """Whether to parse it in pieces, since its tree would take ten times its size in memory."""
+        return self.entries[part.lower()].file_size > limits.TEXT_PIECE_BYTES
+
+    def pieces(self, part: str) -> Iterator[bytes]:
         with self.zip.open(self._to_unpack(part)) as stream:
-            yield from walk_pieces(iter(partial(stream.read, limits.TEXT_PIECE_BYTES), b""), self._document, tags)
+            yield from iter(partial(stream.read, limits.TEXT_PIECE_BYTES), b"")
 
     @contextmanager
     def optional(self) -> Iterator[None]:

@@ -1,6 +1,6 @@
 """Parsing XML safely, and finding things in it whatever its namespaces."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from lxml import etree
@@ -13,6 +13,8 @@ from desktop_miner.engine.readers.source import Unreadable, mark_partial
 Element = etree._Element
 Events = Iterator[tuple[str, Element]]
 """`start` and `end`, each with its element. An element's text is there only at its end."""
+Shrink = Callable[[Element], None]
+"""Frees memory in an element that is still being parsed. It must leave the last child alone, which may be open too."""
 
 _SAFE_AND_LENIENT: dict[str, Any] = {
     "resolve_entities": False,
@@ -42,19 +44,24 @@ def walk(root: Element, tags: list[str]) -> Events:
     return events
 
 
-def walk_pieces(pieces: Iterable[bytes], document: Document, tags: list[str]) -> Events:
+def _drop_finished(element: Element) -> None:
+    del element[:-1]
+
+
+def walk_pieces(
+    pieces: Iterable[bytes], document: Document, tags: list[str], shrink: Shrink = _drop_finished
+) -> Events:
     """As `walk` after `parse_xml`, but only the elements of one piece are in memory at a time."""
     parser: Any = etree.XMLPullParser(("start", "end"), tag=tags, **_SAFE_AND_LENIENT)
+    element = None
     for piece in pieces:
         parser.feed(piece)
-        element = None
         for event, element in parser.read_events():
             yield event, element
-        # Only an element's last child can still be open.
-        branch = None if element is None else element.getroottree().getroot()
+        branch = element = None if element is None else element.getroottree().getroot()
         while branch is not None and len(branch):
-            del branch[:-1]
-            branch = branch[0]
+            shrink(branch)
+            branch = branch[-1]
     if parser.close() is None:
         raise Unreadable
     yield from parser.read_events()

@@ -46,10 +46,34 @@ def test_everything_in_a_letter(format):
 
 
 @pytest.mark.parametrize("size", [7, 100, 1500])
-def test_a_long_word_document_gives_the_same_text_in_pieces(monkeypatch, size):
-    whole = only("letter.docx", stored("letter.docx"))
+@pytest.mark.parametrize("name", ["letter.docx", "letter.odt", "accounts.ods", "tour.odp"])
+def test_a_long_document_gives_the_same_text_in_pieces(monkeypatch, name, size):
+    whole = only(name, stored(name))
     monkeypatch.setattr(limits, "TEXT_PIECE_BYTES", size)
-    assert only("letter.docx", stored("letter.docx")) == whole
+    assert only(name, stored(name)) == whole
+
+
+def opendocument(body):
+    names = " ".join(f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "text"))
+    return zipped({"content.xml": f"<office:content {names}><office:body>{body}</office:body></office:content>"})
+
+
+def test_a_long_opendocument_table_that_is_damaged_keeps_its_rows(monkeypatch):
+    monkeypatch.setattr(limits, "TEXT_PIECE_BYTES", 100)
+    row = "<table-row><table-cell><p>Rent</p></table-cell><table-cell><p>{}</p></table-cell></table-row>"
+    rows = "".join(map(row.format, [*range(50), "A & B"]))
+    document = only("a.ods", opendocument(f"<spreadsheet><table>{rows}</table></spreadsheet>"))
+    assert (document.state, text_of(document).splitlines()[:50]) == ("partial", [f"Rent\t{at}" for at in range(50)])
+
+
+def test_an_empty_chart_placeholder_adds_nothing_to_its_slide():
+    slides = "<page><p>One</p><frame><object/></frame></page><page><p>Two</p></page>"
+    assert only("a.odp", opendocument(f"<presentation>{slides}</presentation>")).pages == ["One", "Two"]
+
+
+def test_opendocument_text_with_metadata_is_read():
+    body = "<office:text><text:p>Ask <text:meta>Dr Okafor</text:meta> first</text:p></office:text>"
+    assert only("a.odt", opendocument(body)).pages == ["Ask Dr Okafor first"]
 
 
 def test_a_long_word_document_that_is_damaged_keeps_its_text(monkeypatch):

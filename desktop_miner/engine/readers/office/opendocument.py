@@ -1,5 +1,7 @@
 """OpenDocument text, spreadsheets, presentations and drawings, zipped or flat."""
 
+from functools import partial
+
 from lxml import etree
 
 from desktop_miner.engine.readers.dates import printed_date
@@ -7,16 +9,28 @@ from desktop_miner.engine.readers.document import Document
 from desktop_miner.engine.readers.fields import join_lines
 from desktop_miner.engine.readers.package import Package, resolve
 from desktop_miner.engine.readers.source import EncryptedDocument, Source, Unreadable
-from desktop_miner.engine.readers.xml_tree import Element, all_text, attribute, break_lines, local_name, read_properties
+from desktop_miner.engine.readers.xml_tree import (
+    Element,
+    all_text,
+    attribute,
+    break_lines,
+    local_name,
+    read_properties,
+    walk_pieces,
+)
 
 # Deleted text, note numbers, comments' stamps, pronunciation aids, pictures and formulas' source.
 _HIDDEN = [
     *("{*}" + name for name in ("tracked-changes", "note-citation", "creator-initials", "date-string", "ruby-text")),
-    *("{*}binary-data", "{*}meta", "{*}settings", "{http://purl.org/dc/elements/1.1/}*"),
+    *("{*}binary-data", "{*}settings", "{http://purl.org/dc/elements/1.1/}*"),
+    "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}meta",
     "{http://www.w3.org/1998/Math/MathML}annotation",
 ]
 # These sit in the middle of a sentence, but are shown beside or below it.
 _ASIDES = ("{*}note", "{*}footnote", "{*}endnote", "{*}annotation", "{*}frame", "{*}custom-shape")
+# The elements that can hold any number of paragraphs or rows.
+_LONG = frozenset({"text", "section", "list", "table", "table-rows", "table-row-group"})
+_FLATTENED = "flattened"
 # Unicode noncharacters mark visible line, cell and page ends, so that they survive the collapsing of white space.
 _LINE, _CELL, _PAGE = "\ufdd0", "\ufdd1", "\ufdd2"
 
@@ -26,16 +40,48 @@ def read(source: Source, document: Document) -> None:
     if "META-INF/manifest.xml" in package and b"encryption-data" in package.read("META-INF/manifest.xml"):
         raise EncryptedDocument
     # Merge the parts into one tree, which then has the form of a flat (.fodt) document.
-    root = package.xml("content.xml")
-    for link in list(root.iter("{*}object")):
-        if (part := resolve("", attribute(link, "href") + "/content.xml")) in package:
-            with package.optional():
-                link.append(package.xml(part))
+    root = _content(package, document)
+    _add_objects(package, root)
     for part in ("meta.xml", "styles.xml"):
         if part in package:
             with package.optional():
                 root.extend(list(package.xml(part).iterchildren("{*}meta", "{*}master-styles")))
     read_flat(root, document)
+
+
+def _content(package: Package, document: Document) -> Element:
+    if not package.is_large("content.xml"):
+        return package.xml("content.xml")
+    events = list(walk_pieces(package.pieces("content.xml"), document, ["{*}body"], partial(_flatten, package)))
+    if not events:
+        raise Unreadable
+    return events[0][1].getroottree().getroot()
+
+
+def _flatten(package: Package, parent: Element) -> None:
+    """Replaces the paragraphs or rows that have been parsed by one element with their marked text."""
+    if local_name(parent) not in _LONG or next(parent.iterancestors("{*}p", "{*}h"), None) is not None:
+        return
+    start = sum(1 for _ in parent.iterchildren(_FLATTENED))
+    if start == len(parent) - 1:
+        return
+    block = etree.Element(_FLATTENED)
+    parent.insert(start, block)
+    block.extend(parent[start + 1 : -1])
+    _add_objects(package, block)
+    etree.strip_elements(block, *_HIDDEN, with_tail=False)
+    break_lines(block, "soft-page-break", mark=_PAGE)
+    text = _marked_text(block)
+    block.clear()
+    block.text = text
+
+
+def _add_objects(package: Package, root: Element) -> None:
+    """Charts, formulas and embedded documents have parts of their own. An empty placeholder links to none."""
+    for link in list(root.iter("{*}object")):
+        if (folder := attribute(link, "href")) and (part := resolve("", folder + "/content.xml")) in package:
+            with package.optional():
+                link.append(package.xml(part))
 
 
 def read_flat(root: Element, document: Document) -> None:
@@ -74,6 +120,14 @@ def _headers_and_footers(root: Element) -> list[str]:
 
 
 def _text(root: Element) -> str:
+    text = " ".join(_marked_text(root).split())
+    for mark in (_LINE, _CELL):
+        text = text.replace(f" {mark}", mark).replace(f"{mark} ", mark)
+    lines = text.replace(_LINE + _CELL, _CELL).replace(_CELL, "\t").split(_LINE)
+    return "\n".join(filter(None, (line.rstrip("\t") for line in lines)))
+
+
+def _marked_text(root: Element) -> str:
     for aside in list(root.iter(*_ASIDES)):
         paragraph = next(aside.iterancestors("{*}p", "{*}h"), None)
         if paragraph is not None:
@@ -89,8 +143,4 @@ def _text(root: Element) -> str:
     break_lines(root, "tab", "table-cell", mark=_CELL)
     break_lines(root, "table-row", mark=_LINE)
     break_lines(root, "s", mark=" ")
-    text = " ".join(all_text(root).split())
-    for mark in (_LINE, _CELL):
-        text = text.replace(f" {mark}", mark).replace(f"{mark} ", mark)
-    lines = text.replace(_LINE + _CELL, _CELL).replace(_CELL, "\t").split(_LINE)
-    return "\n".join(filter(None, (line.rstrip("\t") for line in lines)))
+    return all_text(root)
