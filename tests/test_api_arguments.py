@@ -60,3 +60,8 @@ def test_a_folder_facet_is_one_line_of_valid_text(shelf, library, name):
     filters = [facet.filter for facet in library.search.facets("walrus").folders]
     assert all(map(str.isprintable, filters))
     assert sorted(shelf.found(f"walrus {one}") for one in filters) == [["Post/a.txt"], [f"{name}/c.txt"]]
+
+
+def test_words_that_are_not_utf8_are_read_as_latin_1(library):
+    assert library.search.find("walrus j\udcfcly", as_text=["j\udcfcly"]).total == 1
+    assert library.documents.summarize("a.txt", query="caf\udce9").sentences

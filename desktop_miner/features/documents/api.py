@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from desktop_miner.engine.text.characters import legible
 from desktop_miner.engine.text.prose import prose, without_references
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
@@ -146,7 +147,7 @@ def _summary(space: Workspace, texts: list[document_texts.DocumentText], sentenc
 
 def _plain_words(query: str) -> str:
     """Filters and excluded words say nothing of what the reader is after."""
-    return re.sub(r'(?<!\S)(?:-|NOT\s+|\w+:)(?:"[^"]*"|\[[^\]]*\]|\S+)', " ", query)
+    return re.sub(r'(?<!\S)(?:-|NOT\s+|\w+:)(?:"[^"]*"|\[[^\]]*\]|\S+)', " ", legible(query))
 
 
 def _allowed_places(space: Workspace, places: list[Place]) -> list[Place]:

@@ -348,9 +348,7 @@ class Searcher:
         return self._match(request)[1].markers
 
     def ids(self, places: Sequence[Place]) -> list[int]:
-        return [
-            found for place in as_list(places) if (found := self.index.catalog.document_id(place.path, place.member))
-        ]
+        return [found for one in as_list(places) if (found := self.index.catalog.document_id(one.path, one.member))]
 
     def _rank(self, request: Request, opened: list[int], embeddings: "EmbeddingIndex | None") -> Ranking:
         tree, scorer, matches = self._match(request, embeddings)
@@ -390,7 +388,7 @@ class Searcher:
         return tree, scorer, matches
 
     def _match_as_typed(self, request: Request) -> tuple[Clauses, Scorer, Matches]:
-        tree, as_text = parse(request.query, request.typing), as_list(request.as_text)
+        tree, as_text = parse(request.query, request.typing), list(map(legible, as_list(request.as_text)))
         mode: Final = "bm25" if request.ranker == "bm25" else "best"
         scorer = Scorer(self.index, self.matrix, mode, request.explain, request.stop_if_cancelled)
         matches = Matcher(scorer, request.all_words).match(tree)
