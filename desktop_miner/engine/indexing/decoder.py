@@ -1,14 +1,18 @@
 """Runs the functions of `readers.pixels` in a child process, so that a bad file costs only its own result."""
 
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
 from desktop_miner.system.children import Child, ChildDiedError, Link
+from desktop_miner.system.processes import core_count
 
 _SECONDS = 20
 _MEMORY = 2 << 30
 _IDLE_SECONDS = 60
+_MOST_AT_ONCE = 4
+"""Comparing two large photos takes some hundred megabytes."""
 
 
 class TryLaterError(Exception):
@@ -32,6 +36,31 @@ class Decoder:
 
     def close(self) -> None:
         self._child.close()
+
+
+class Decoders:
+    """Shares calls among the cores. A process starts only when a call finds none idle."""
+
+    def __init__(self) -> None:
+        self._all = [Decoder() for _ in range(min(core_count(), _MOST_AT_ONCE))]
+        self._idle, self._threads = list(self._all), ThreadPoolExecutor(len(self._all))
+
+    def submit(self, function: str, *arguments: object) -> Future[Any]:
+        """The future ends as `Decoder.run` does."""
+        return self._threads.submit(self._run, function, arguments)
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for decoder in self._all:
+            decoder.close()
+        self._threads.shutdown()
+
+    def _run(self, function: str, arguments: tuple[object, ...]) -> Any:
+        decoder = self._idle.pop()
+        try:
+            return decoder.run(function, *arguments)
+        finally:
+            self._idle.append(decoder)
 
 
 def _call(function: str, arguments: tuple[object, ...], _link: Link) -> object:

@@ -6,12 +6,13 @@ candidate is then compared with the best copy, pixel by pixel.
 
 import json
 from collections.abc import Callable, Iterator
-from contextlib import closing
-from typing import Any
+from contextlib import closing, suppress
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from desktop_miner.engine.indexing.decoder import Decoder, TryLaterError
+from desktop_miner.engine.indexing.decoder import Decoders, TryLaterError
 from desktop_miner.engine.readers.pixels import Signature
 from desktop_miner.engine.store.catalog import FileSummary
 from desktop_miner.engine.store.index import Index
@@ -31,45 +32,43 @@ _MOST_TRIES = 4
 _MOST_IN_BAND = 200
 
 
-def similar_pictures(index: Index, files: list[DiskFile], report: Callable[[Progress], object]) -> list[Duplicates]:
-    with closing(PictureCache(index.home)) as cache, closing(Decoder()) as decoder:
+_Report = Callable[[Progress], object]
+_IsCopy = Callable[[FileSummary, FileSummary, int], bool]
 
-        def computed(file: FileSummary, name: str, function: str, *arguments: object) -> Any:
-            if (value := cache.get(file, name)) is None:
-                try:
-                    value = json.dumps(decoder.run(function, *arguments)).encode()
-                except TryLaterError:
-                    return None
-                cache.put(file, name, value)
-            return json.loads(value)
 
-        signatures: dict[int, Signature] = {}
-        for done, one in enumerate(files):
-            report(Progress("reading", done, len(files)))
-            if found := computed(one.file, "signature", "signature", one.file.path):
-                signatures[one.file.id] = Signature(*found)
+class _Question(NamedTuple):
+    """A call of a function of `readers.pixels`, whose answer is kept for `file` under `name`."""
+
+    file: FileSummary
+    name: str
+    call: tuple[Any, ...]
+
+
+def similar_pictures(index: Index, files: list[DiskFile], report: _Report) -> list[Duplicates]:
+    with closing(PictureCache(index.home)) as cache, closing(Decoders()) as decoders:
+        answers = partial(_answers, cache, decoders)
+        found = answers([_Question(one.file, "signature", ("signature", one.file.path)) for one in files], report)
+        signatures = {one.file.id: Signature(*own) for one, own in zip(files, found, strict=True) if own}
 
         def quality(file: FileSummary) -> tuple[int, ...]:
             own = signatures[file.id]
             return own.width * own.height, bool(own.taken), not own.few_colours, file.stamp.size
 
-        def is_copy(best: FileSummary, other: FileSummary, turns: int) -> bool:
-            name = f"copy of {best.id} {tuple(best.stamp)} {turns}"
-            return _same_bytes(best, other) or bool(
-                computed(other, name, "shows_the_same", best.path, other.path, turns)
-            )
+        pictures = sorted((one for one in files if one.file.id in signatures), key=lambda one: quality(one.file))[::-1]
+        likely: list[_Question] = []
 
-        pictures = sorted((one for one in files if one.file.id in signatures), key=lambda one: quality(one.file))
-        table, groups = HashTable(), list[list[DiskFile]]()
-        for done, one in enumerate(reversed(pictures)):
-            report(Progress("reading", done, len(pictures)))
-            own = signatures[one.file.id]
-            copied = (at for at, turns in table.near(own) if is_copy(groups[at][0].file, one.file, turns))
-            if (at := next(copied, None)) is None:
-                table.add(own)
-                groups.append([one])
-            else:
-                groups[at].append(one)
+        def presumed_copy(best: FileSummary, other: FileSummary, turns: int) -> bool:
+            if not _same_bytes(best, other):
+                likely.append(_comparison(best, other, turns))
+            return True
+
+        def is_copy(best: FileSummary, other: FileSummary, turns: int) -> bool:
+            return _same_bytes(best, other) or bool(answers([_comparison(best, other, turns)])[0])
+
+        # Each comparison decides which come next. Presuming that they succeed lets all cores work at once.
+        groups = _grouped(pictures, signatures, presumed_copy, report)
+        if not all(answers(likely, report)):
+            groups = _grouped(pictures, signatures, is_copy, report)
 
     def replaces(kept: FileSummary, other: FileSummary) -> bool:
         """Not if only the other says when it was taken. A faint figure can hide in the noise, so print must agree."""
@@ -83,6 +82,41 @@ def similar_pictures(index: Index, files: list[DiskFile], report: Callable[[Prog
     differing = (group for group in groups if len({one.file.hash or one.file.stamp.size for one in group}) > 1)
     sizes = {file: (own.width, own.height) for file, own in signatures.items()}
     return [found for group in differing if (found := describe(group, None, replaces, quality, sizes))]
+
+
+def _answers(
+    cache: PictureCache, decoders: Decoders, questions: list[_Question], report: _Report = lambda _: None
+) -> list[Any]:
+    """None where a file cannot be read."""
+    values = [cache.get(one.file, one.name) for one in questions]
+    running = {at: decoders.submit(*one.call) for at, one in enumerate(questions) if values[at] is None}
+    for at, future in running.items():
+        report(Progress("reading", at, len(questions)))
+        with suppress(TryLaterError):
+            values[at] = value = json.dumps(future.result()).encode()
+            cache.put(questions[at].file, questions[at].name, value)
+    return [json.loads(value) if value else None for value in values]
+
+
+def _comparison(best: FileSummary, other: FileSummary, turns: int) -> _Question:
+    name = f"copy of {best.id} {tuple(best.stamp)} {turns}"
+    return _Question(other, name, ("shows_the_same", best.path, other.path, turns))
+
+
+def _grouped(
+    best_first: list[DiskFile], signatures: dict[int, Signature], is_copy: _IsCopy, report: _Report
+) -> list[list[DiskFile]]:
+    table, groups = HashTable(), list[list[DiskFile]]()
+    for done, one in enumerate(best_first):
+        report(Progress("reading", done, len(best_first)))
+        own = signatures[one.file.id]
+        copied = (at for at, turns in table.near(own) if is_copy(groups[at][0].file, one.file, turns))
+        if (at := next(copied, None)) is None:
+            table.add(own)
+            groups.append([one])
+        else:
+            groups[at].append(one)
+    return groups
 
 
 def _same_bytes(one: FileSummary, other: FileSummary) -> bool:

@@ -1,10 +1,12 @@
 import io
+import multiprocessing
 import os
 
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from desktop_miner import Library
+from desktop_miner.errors import CancelledError
 from tests.pictures import jpeg, scene
 
 
@@ -69,3 +71,21 @@ def test_papers_of_one_layout_are_never_spare(near):
 
     groups = near({f"{total} {ink}.jpg": bill(total, ink) for total in (16, 18) for ink in ("black", "gray")})
     assert not any(spare for group in groups for spare in group.values())
+
+
+def test_stopping_leaves_no_decoder_running_and_a_later_search_is_whole(tmp_path):
+    (folder := tmp_path / "Pictures").mkdir()
+    for number in range(8):
+        (folder / f"{number}.jpg").write_bytes(jpeg(scene(number // 2), quality=90 - 30 * (number % 2)))
+
+    def stop(now):
+        if now.phase == "reading" and now.done == 2:
+            raise CancelledError("Cancelled.")
+
+    with Library(tmp_path / "home") as library:
+        library.index(folder, ocr=False)
+        before = set(multiprocessing.active_children())
+        with pytest.raises(CancelledError):
+            library.reports.duplicates(near=True, progress=stop)
+        assert set(multiprocessing.active_children()) <= before
+        assert [len(group.copies) for group in library.reports.duplicates(near=True)] == [2] * 4
