@@ -32,9 +32,6 @@ from desktop_miner.model import Place, Progress
 from desktop_miner.system.files import absolute
 from desktop_miner.values.documents import SENSITIVE_KINDS, SensitiveFile
 
-# Up to this many documents are scanned directly, rather than by finishing the background pass.
-_FEW = 2000
-
 
 class Sensitive:
     """`library.documents.sensitive`: the files that hold secrets or the user's own words."""
@@ -176,7 +173,7 @@ def _reasons(
     """Masks by document id: one for each kind that was found, and one of the files that the user cleared."""
     with space.reading() as index:
         matrix = index.snapshots.matrix()
-        among = documents.tolist() if documents is not None and len(documents) <= _FEW else None
+        among = None if documents is None else documents.tolist()
         hashes: dict[str, list[int]] = {}
         for text, kinds in sensitive_pass.kinds_by_text(space, among, report).items():
             for kind in kinds:

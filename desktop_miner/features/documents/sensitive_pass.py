@@ -33,6 +33,7 @@ def kinds_by_text(
     """The kinds of secret by text hash. What the chore has not reached is read now: all of it, or `among` these."""
     if among is None or _is_nearly_done(space, _CATCH_UP_FACTOR * len(among)):
         catch_up(space, report)
+        among = None
     with space.reading() as index, closing(_findings(index)) as findings:
         # In this order, since the chore may move on in between.
         change, known = findings.last_change(), findings.kinds()
@@ -70,7 +71,9 @@ def _scan(index: Index, texts: Iterable[ChangedText]) -> dict[int, list[str]]:
         stored = index.texts.blocks((text.document, number) for text, number in some)
         for text, number in some:
             block = stored[text.document, number][1]
-            own = secrets.find(tail + block) if number else secrets.find(block) + secrets.find(text.title)
+            own = secrets.find(tail + block if number else block)
+            if text.title and not number:
+                own += secrets.find(text.title)
             for _, _, kind in own:
                 found.setdefault(text.hash, set()).add(kind)
             tail = block[-_OVERLAP:]

@@ -25,6 +25,8 @@ _CHANGES_AT_ONCE = 20_000
 _TEXTS_AT_ONCE = 2500
 _TEXTS_A_PART, _DOCUMENTS_A_PART = 25, 2000
 _MOST_IN_CONTEXT = 5000
+_TEXTS_OUT_OF_TURN = 200
+"""The most texts that a question about some documents reads for the sake of others."""
 
 
 class _Turn:
@@ -107,7 +109,8 @@ def catch_up_on(space: Workspace, documents: list[int]) -> None:
     """Bring these documents' facts up to date, however far behind the others are."""
     from desktop_miner.features.facts.document_clues import ClueReader, rows_of
 
-    catch_up(space, most_texts=1)
+    # Where only these are new, this reads them all, and the others are settled once.
+    catch_up(space, most_texts=min(len(documents), _TEXTS_OUT_OF_TURN))
     with space.reading() as index:
         unread = index.facts.unread(index.facts.counter("change"), index.catalog.last_change(), documents)
         rows = rows_of(map(ClueReader(index).source, unread))
