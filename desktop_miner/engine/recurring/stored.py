@@ -66,6 +66,8 @@ def without_recurring(index: Index, table: "Table") -> "Table":
 
     No text is read: a document that has all terms of a piece of small print is taken to have that piece.
     """
+    from scipy.sparse import csr_array
+
     from desktop_miner.engine.store.table import Table
 
     found = current(index)
@@ -74,8 +76,11 @@ def without_recurring(index: Index, table: "Table") -> "Table":
         return table
     words = [fold(line).split() for line in lines]
     columns = _columns(index, {word for line in words for word in line}, table.features)
-    counts, languages = table.counts.tocsc(), index.snapshots.matrix()["language"][table.documents]
-    counts.sort_indices()
+    # Few columns are concerned, so the work is done on those alone.
+    used = np.array(sorted({column for by_word in columns.values() for column in by_word.values()}), np.int32)
+    among_used = {column: at for at, column in enumerate(used.tolist())}
+    columns = {key: {word: among_used[column] for word, column in own.items()} for key, own in columns.items()}
+    counts, languages = table.counts[:, used].tocsc(), index.snapshots.matrix()["language"][table.documents]
     removed, done = np.zeros(counts.nnz, counts.dtype), set()
     for language, by_word in columns.items():
         for line in words:
@@ -85,12 +90,13 @@ def without_recurring(index: Index, table: "Table") -> "Table":
                 removed[_entries(counts.indptr, counts.indices, held, languages, language)] += 1
     for column in {by_word[word] for by_word in columns.values() for word in found.own_words if word in by_word}:
         removed[counts.indptr[column] : counts.indptr[column + 1]] = np.inf
-    left = np.maximum(counts.data - removed, 0)
     # A document that has nothing else keeps what it has.
-    emptied = np.bincount(counts.indices, left, counts.shape[0]) == 0
-    counts.data = np.where(emptied[counts.indices], counts.data, left)
-    counts.eliminate_zeros()
-    return Table(table.documents, table.features, counts.tocsr())
+    emptied = np.bincount(counts.indices, removed >= counts.data, counts.shape[0]) == np.diff(table.counts.indptr)
+    counts.data = np.minimum(counts.data, removed) * ~emptied[counts.indices]
+    taken = counts.tocsr()
+    left = table.counts - csr_array((taken.data, used[taken.indices], taken.indptr), shape=table.counts.shape)
+    left.sort_indices()
+    return Table(table.documents, table.features, left)
 
 
 def _columns(index: Index, words: set[str], features: Array) -> dict[int, dict[str, int]]:

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import coo_array, csr_array
 
 from desktop_miner.engine.vectors.lsi import Dense, Lsi
 
@@ -120,12 +120,16 @@ def lloyd(points: Dense, centres: Dense, rounds: int = 25) -> tuple[Labels, Dens
 
 
 def sums(rows: Any, labels: Labels, k: int) -> Dense:
-    """The sum of each cluster's rows, which may be sparse. A negative label is in no cluster."""
-    placed = np.flatnonzero(labels >= 0)
-    if isinstance(rows, np.ndarray) and k <= 32:
+    """The sum of each cluster's rows, which may be a `csr_array`. A negative label is in no cluster."""
+    if not isinstance(rows, np.ndarray):
+        # `toarray` adds up the entries that share a cell. Row 0 takes those without a cluster.
+        clusters = (np.maximum(labels, -1) + 1).astype(np.int32).repeat(np.diff(rows.indptr))
+        return np.asarray(coo_array((rows.data, (clusters, rows.indices)), shape=(k + 1, rows.shape[1])).toarray()[1:])
+    if k <= 32:
         return np.asarray((labels == np.arange(k)[:, None]).astype(np.float32) @ rows)
-    total = csr_array((np.ones(len(placed), np.float32), (labels[placed], placed)), shape=(k, len(labels))) @ rows
-    return np.asarray(total if isinstance(total, np.ndarray) else total.toarray())
+    placed = np.flatnonzero(labels >= 0)
+    members = csr_array((np.ones(len(placed), np.float32), (labels[placed], placed)), shape=(k, len(labels)))
+    return np.asarray(members @ rows)
 
 
 def closeness(weighted: csr_array, labels: Labels, k: int) -> Dense:

@@ -1,5 +1,6 @@
 """Probabilistic latent semantic analysis (Hofmann 1999), with a background topic (Zhai, Velivelli and Yu 2004)."""
 
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -56,9 +57,17 @@ class Plsa:
 
     def transform(self, counts: csr_array) -> Dense:
         """Folds documents in: their topic mixes, with the topics held fixed."""
-        mixes = np.full((counts.shape[0], self.words_.shape[1]), 1 / self.words_.shape[1], np.float32)
-        for _ in range(_FOLDING_ROUNDS):
-            mixes = _shares(mixes * (self._expect(counts, mixes)[0] @ self.words_), 1)
+        k = self.words_.shape[1]
+        mixes = np.full((counts.shape[0], k), 1 / k, np.float32)
+        # A few documents at a time go through all rounds, so their words are looked up once and stay in the cache.
+        starts = np.unique(counts.indptr[:-1] // (_AT_ONCE // k), return_index=True)[1]
+        for start, end in pairwise([*starts, len(mixes)]):
+            own, ratios = mixes[start:end], counts[start:end].astype(np.float32)
+            values, sizes = ratios.data, np.diff(ratios.indptr)
+            words, common = self.words_.take(ratios.indices, 0), self._common.take(ratios.indices)
+            for _ in range(_FOLDING_ROUNDS):
+                ratios.data = values / self._chances(own.repeat(sizes, 0), words, common)
+                own[:] = _shares(own * (ratios @ self.words_), 1)
         return mixes
 
     def _start(
@@ -81,11 +90,15 @@ class Plsa:
         for start in range(0, counts.nnz, size):
             part = slice(start, start + size)
             terms, values = counts.indices[part], counts.data[part]
-            chances = np.einsum("ij,ij->i", mixes.take(rows[part], 0), self.words_.take(terms, 0))
-            chances = (1 - self.background) * chances + self._common.take(terms)
+            chances = self._chances(mixes.take(rows[part], 0), self.words_.take(terms, 0), self._common.take(terms))
             ratios[part] = values / chances
             likelihood += float(np.log(chances, dtype=np.float64) @ values)
         return csr_array((ratios, counts.indices, counts.indptr), shape=counts.shape), likelihood
+
+    def _chances(self, mixes: Dense, words: Dense, common: Dense) -> Dense:
+        """p(word | document), from a row of each argument."""
+        chances: Dense = (1 - self.background) * np.einsum("ij,ij->i", mixes, words) + common
+        return chances
 
 
 def _shares(values: Dense, axis: int) -> Dense:
