@@ -70,13 +70,16 @@ class Index:
 
     def mine(self, work: Callable[[], T]) -> T:
         """Run `work`, which may use `released`. If its documents change meanwhile, it reruns in one transaction."""
-        self._may_release = True
-        try:
-            with suppress(_ChangedError):
-                return work()
-        finally:
-            self._may_release = False
-        return work()
+        from desktop_miner.system import blas
+
+        with blas.one_thread():
+            self._may_release = True
+            try:
+                with suppress(_ChangedError):
+                    return work()
+            finally:
+                self._may_release = False
+            return work()
 
     @contextmanager
     def released(self, documents: Array) -> Iterator[None]:
