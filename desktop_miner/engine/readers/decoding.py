@@ -25,6 +25,8 @@ _RARE = word_list(
 # A power cut leaves a run of zeros in a log. A multiple of four, so that UTF-16 and UTF-32 stay aligned without it.
 _ZERO_RUN = bytes(8)
 _LONGEST_LINE = 1 << 16
+# HTML and XML declare their encoding within this many bytes, perhaps long before the first letter that needs it.
+_DECLARATION_BYTES = 2048
 _JIS_RUN = re.compile(rb"\x1b(\$[B@]|\([BJI])([^\x1b]*)")
 _HIGH_BIT = bytes.maketrans(bytes(range(0x21, 0x7F)), bytes(range(0xA1, 0xFF)))
 
@@ -141,15 +143,16 @@ def _after_last_space(text: str) -> int:
 
 def _decoded_pieces(source: Source) -> Iterator[str]:
     """The encoding is that of the first piece that shows one."""
-    decoder, left = None, min(source.size, limits.TEXT_BYTES)
+    decoder, head, left = None, b"", min(source.size, limits.TEXT_BYTES)
     while data := source.stream.read(min(left, limits.TEXT_PIECE_BYTES)):
         if b"\0" not in data:
             # Not UTF-16, so a line ends where a character does.
             data += source.stream.readline(min(left - len(data), _LONGEST_LINE))
         left -= len(data)
         data = data.replace(_ZERO_RUN, b"")
-        if decoder is None and (encoding := _shown_encoding(data)):
+        if decoder is None and (encoding := _shown_encoding(head + data)):
             decoder = webencodings.IncrementalDecoder(encoding)
+        head = head or data[:_DECLARATION_BYTES]
         yield decoder.decode(data) if decoder else data.decode()
 
 

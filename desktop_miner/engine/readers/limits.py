@@ -9,7 +9,7 @@ TEXT_BYTES = 128 * MB
 """Of one text file or web page."""
 
 TEXT_PIECE_BYTES = 2 * MB
-"""A larger text file is indexed in pieces of this size."""
+"""A larger text file, web page, or text part of a Word or OpenDocument file is read in pieces of this size."""
 
 PARSED_BYTES = 16 * MB
 """A larger JSON or XML file of data is indexed in pieces too, without being parsed."""
@@ -18,7 +18,7 @@ MEMBER_BYTES = 2048 * MB
 """Of one unpacked message, attachment or archive entry."""
 
 PART_BYTES = 512 * MB
-"""Of one XML part of an Office file or e-book, which is parsed in memory."""
+"""Of one XML part of an Office file or e-book."""
 
 WHOLE_FILE_BYTES = 1024 * MB
 """Of a RAR, DjVu, OneNote or signed file, which its library holds in memory."""

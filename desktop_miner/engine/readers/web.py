@@ -24,10 +24,14 @@ _UNLABELLED = ("hidden", "password", "checkbox", "radio")
 # Unicode noncharacters mark visible line, cell and row ends, so that they survive the collapsing of white space.
 _LINE, _CELL, _ROW = "\ufdd0", "\ufdd1", "\ufdd2"
 _AROUND = dict.fromkeys(_BLOCKS, _LINE.encode()) | dict.fromkeys(_CONTROLS, b" ") | {"tr": _ROW.encode()}
-# Comments and elements that must stay in one part, and the tags before which a page can be cut.
+# Inside a tag: whether an attribute has a `<`, as a tooltip with markup does, and all up to the tag's end.
+_HOLDS_MARKUP, _REST_OF_TAG = r"(?=[^<>]*+<)", r"""(?:=\s*"[^"]*"?|=\s*'[^']*'?|[^>])*+"""
+# Comments, elements and tags that must stay in one part, and the tags before which a page can be cut.
 _LANDMARK = (
-    rf"(?is)<(?:!--.*?(?:-->|\Z)|({'|'.join(_HIDDEN - {'rp', 'rt'})}|textarea)(?=[\s>])(?![^<>]*/>).*?(?:</\1|\Z)"
-    r"|(?P<tag>/?table|/?pre|tr|p|div|li|br)(?=[\s/>]))"
+    r"(?is)<(?!/(?!table|pre))"  # For speed: most end tags do not matter.
+    rf"(?:!--.*?(?:-->|\Z)|({'|'.join(_HIDDEN - {'rp', 'rt'})}|textarea)(?=[\s>])(?![^<>]*/>).*?(?:</\1|\Z)"
+    rf"|(?P<tag>/?table|/?pre|tr|p|div|li|br)(?=[\s/>])(?:{_HOLDS_MARKUP}{_REST_OF_TAG})?"
+    rf"|[a-z]{_HOLDS_MARKUP}{_REST_OF_TAG})"
 )
 _REOPEN = {"table": "<table><tr><td>", "pre": "<pre>"}
 _DEEPEST_REOPENED = 20
@@ -97,7 +101,7 @@ def _visible_text(tree: LexborHTMLParser) -> str:
         return ""
     # One walk is several times as fast as selectors are. Backwards, so that children are changed before their parent.
     for node, tag in reversed([(node, tag) for node in body.traverse() if (tag := node.tag) in _SPECIAL]):
-        if tag == "pre":
+        if tag == "pre" and not _is_in_pre(node):
             _keep_line_breaks(node)
         if mark := _AROUND.get(tag or ""):
             node.insert_before(mark)
@@ -119,6 +123,14 @@ def _visible_text(tree: LexborHTMLParser) -> str:
     if _ROW in text:
         text = re.sub(f"{_ROW}[ \n{_ROW}]*", "\n", text.replace("\n" + _ROW, _ROW).replace(" " + _ROW, _ROW))
     return text.strip()
+
+
+def _is_in_pre(node: LexborNode) -> bool:
+    """Then the outermost one keeps the line breaks. Doing it for each unclosed `pre` would take quadratic time."""
+    parent = node.parent
+    while parent is not None and parent.tag != "pre":
+        parent = parent.parent
+    return parent is not None
 
 
 def _keep_line_breaks(node: LexborNode) -> None:

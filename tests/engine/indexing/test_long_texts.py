@@ -117,8 +117,9 @@ def test_large_data_is_read_in_pieces_without_its_syntax(monkeypatch, name, star
         ("<p>shown<script>" + "write('<p>hidden') ;" * 200 + "</script><!-- " + "<div> gone " * 300 + "-->") * 3,
         '<script src="a.js"/>' + "<li>one two" * 500,
         "no tag at all " * 1000,
+        """<p><a title="<p>tip<script>" data-note='<br><!--'>word</a>""" * 300,
     ],
-    ids=["prose", "table", "pre", "script", "xhtml", "no tags"],
+    ids=["prose", "table", "pre", "script", "xhtml", "no tags", "tags in attributes"],
 )
 def test_a_long_web_page_gives_the_same_text_in_parts(monkeypatch, body):
     monkeypatch.setattr(limits, "TEXT_PIECE_BYTES", 1024)
@@ -127,6 +128,13 @@ def test_a_long_web_page_gives_the_same_text_in_parts(monkeypatch, body):
     pieces = [*cut.pages, *cut.rest]
     assert "".join(pieces).strip() == whole.pages[0] and cut.title == "Accounts"
     assert len(pieces) > 1 or "<" not in body
+
+
+def test_a_long_web_page_keeps_its_declared_encoding_past_a_long_style_sheet(monkeypatch):
+    monkeypatch.setattr(limits, "TEXT_PIECE_BYTES", 1024)
+    page = '<html><meta charset="windows-1250"><style>' + "p { margin: 0 }\n" * 300 + "</style><p>Účet za vodu"
+    document = next(readers.read(io.BytesIO(page.encode("cp1250")), "a.html", readers.Options(in_pieces=True)))
+    assert "".join([*document.pages, *document.rest]).strip() == "Účet za vodu"
 
 
 @seed(1)
