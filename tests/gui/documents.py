@@ -7,8 +7,8 @@ from PIL import Image
 DIARY_DAYS = 70
 
 
-def pdf(*pages: str) -> bytes:
-    """A PDF with one line of text a page."""
+def pdf(*pages: str, tilde: str = "") -> bytes:
+    """A PDF with one line of text a page. With `tilde`, each ~ reads as that character."""
     kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
         "<< /Type /Catalog /Pages 2 0 R >>",
@@ -22,6 +22,10 @@ def pdf(*pages: str) -> bytes:
             f"<< /Type /Page /Parent 2 0 R /Resources << /Font << /F 3 0 R >> >> /Contents {contents} 0 R >>"
         )
         objects.append(f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream")
+    if tilde:
+        mapping = f"1 beginbfchar <7E> <{tilde.encode('utf-16-be').hex()}> endbfchar"
+        objects.append(f"<< /Length {len(mapping)} >>\nstream\n{mapping}\nendstream")
+        objects[2] = objects[2].replace(">>", f"/ToUnicode {len(objects)} 0 R >>")
     body, table = "%PDF-1.4\n", ""
     for number, each in enumerate(objects, 1):
         table += f"{len(body):010} 00000 n \n"

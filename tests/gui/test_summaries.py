@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtGui import QColor, QGuiApplication
 
 from desktop_miner.gui.library.sensitive import SensitiveFilesCard
+from desktop_miner.gui.preview import renderer
 from desktop_miner.gui.preview.summaries import show_summary
 from desktop_miner.library import Library
 from desktop_miner.model import Place
@@ -91,6 +92,15 @@ def test_a_pdfs_page_has_its_secret_covered(user):
     assert len(colours()) == 1
     user.click("Reveal")
     user.wait(lambda: len(colours()) > 1)
+
+
+def test_emoji_before_a_secret_do_not_shift_its_cover(qapp, tmp_path):
+    def drawn(tilde):
+        (tmp_path / "page.pdf").write_bytes(pdf("~~~~~~ Router Password: Blue7horse", tilde=tilde))
+        return renderer.draw(renderer.DrawRequest(tmp_path / "page.pdf", 1, 600, frozenset(["Router"])))
+
+    plain, emoji = drawn("*"), drawn("🎈")
+    assert plain.secrets and (emoji.secrets, emoji.marks) == (plain.secrets, plain.marks)
 
 
 def test_a_file_is_marked_from_its_details(user, library, papers):

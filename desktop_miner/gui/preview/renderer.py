@@ -21,6 +21,7 @@ from desktop_miner.engine.home import Home
 from desktop_miner.engine.passwords import SavedPasswords
 from desktop_miner.engine.text import secrets
 from desktop_miner.errors import MinerError
+from desktop_miner.gui.plain import qt_spans
 from desktop_miner.gui.preview import page_words
 from desktop_miner.gui.preview.page_words import PageWord
 from desktop_miner.model import Span
@@ -184,8 +185,8 @@ def _page(source: QIODevice, request: DrawRequest, page: int) -> Drawing:
     if image.isNull():
         raise MinerError("This page cannot be drawn.")
     text = document.getAllText(number).text()
-    marks = _boxes(document, number, size, _matches(request.words, text))
-    hidden = _boxes(document, number, size, (secret[:2] for secret in secrets.find(text)))
+    marks = _boxes(document, number, size, qt_spans(text, _matches(request.words, text)))
+    hidden = _boxes(document, number, size, qt_spans(text, [secret[:2] for secret in secrets.find(text)]))
     drawing = replace(_drawing(image), pages=document.pageCount(), marks=marks, secrets=tuple(filter(None, hidden)))
     # The page is shown even if its words cannot be selected. PDFium's errors are `RuntimeError`s.
     with suppress(RuntimeError, OSError):
