@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QTreeWidget
 
 from desktop_miner.gui.charts.chart import Chart
 from desktop_miner.values.reports import Selection
+from tests.pictures import jpeg, scene
 
 LETTER = " ".join(f"word{first}{second}" for first in "abcdefgh" for second in "abcdefghij")
 
@@ -123,3 +124,13 @@ def test_versions_that_differ_in_a_masked_secret_say_so(own_files, start, other)
     user.wait_to_see("Words that differ are marked")
     shown = "".join(card.text.toPlainText() for card in user.page.view.comparison.cards)
     assert other not in shown and "kettleFox" not in shown
+
+
+def test_duplicates_do_not_show_a_sensitive_picture(own_files, library, start):
+    folder = own_files({"passport.jpg": jpeg(scene(1)), "passport copy.jpg": jpeg(scene(1))})
+    library.documents.sensitive.mark(folder / "passport.jpg")
+    user = start()
+    page = open_reports(user, 2)
+    page.tabs.choose("Duplicates")
+    user.wait_to_see("This picture is sensitive")
+    assert all(card._picture.image.isNull() for card in page.view.comparison.cards)

@@ -54,7 +54,7 @@ class CopyCard(QFrame):
         self.tick = QCheckBox("Trash")
         self.tick.clicked.connect(lambda on: ticked(self.copy, on))
         self.text, self._picture = TextView(context.theme), _Picture()
-        self._nothing = Label("Its content cannot be shown here.", "muted", wrap=True)
+        self._nothing = Label(role="muted", wrap=True)
         self._nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._content = QStackedWidget()
         for widget in (self.text, self._picture, self._nothing):
@@ -81,13 +81,18 @@ class CopyCard(QFrame):
         self._remark.setText(remark[:1].upper() + remark[1:] or " ")
         self.tick.setEnabled(copy.standing == "here")
         self.tick.setAccessibleName(one_line(f"Trash {copy.path}"))
+        self._nothing.setText("Its content cannot be shown here.")
         self.text.show_text("", [], None)
         self._content.setCurrentWidget(self.text)
 
     def show_text(self, text: str, marks: list[Span]) -> None:
         self.text.show_text(text, marks, 0 if marks else None)
-        if self._content.currentWidget() is not self._picture:
-            self._content.setCurrentWidget(self.text if text.strip() else self._nothing)
+        if self._content.currentWidget() is self.text and not text.strip():
+            self._content.setCurrentWidget(self._nothing)
+
+    def withhold_picture(self) -> None:
+        self._nothing.setText("This picture is sensitive. Open it to see it.")
+        self._content.setCurrentWidget(self._nothing)
 
     def show_picture(self, image: QImage) -> None:
         self._picture.image = image
@@ -164,15 +169,22 @@ class Comparison(QWidget):
             note = "Words that differ are marked." if marked else "No words differ. Layout, order and pictures may."
             self._note.setText(note if whole else f"Only the start of each is compared. {note}")
 
-    def _draw(self, copies: Sequence[Copy], _library: Library) -> dict[int, QImage]:
-        images = {}
-        for number, copy in enumerate(copies):
-            if copy.kind == "picture" and copy.standing in ("here", "backup"):
+    def _draw(self, copies: Sequence[Copy], library: Library) -> dict[int, QImage | None]:
+        """The pictures by card. If one is sensitive, all are None, since they show the same thing."""
+        pictures = {number: copy for number, copy in enumerate(copies) if copy.kind == "picture"}
+        if any(library.thumbnails.of(copy.path).withheld for copy in pictures.values()):
+            return dict.fromkeys(pictures)
+        images: dict[int, QImage | None] = {}
+        for number, copy in pictures.items():
+            if copy.standing in ("here", "backup"):
                 with suppress(MinerError):
                     drawing = self._context.renderer.draw(DrawRequest(Path(copy.path), None, _PICTURE_WIDTH))
                     images[number] = QImage(drawing.pixels, drawing.width, drawing.height, PIXELS).copy()
         return images
 
-    def _take_pictures(self, images: dict[int, QImage]) -> None:
+    def _take_pictures(self, images: dict[int, QImage | None]) -> None:
         for number, image in images.items():
-            self.cards[number].show_picture(image)
+            if image is None:
+                self.cards[number].withhold_picture()
+            else:
+                self.cards[number].show_picture(image)
