@@ -228,3 +228,34 @@ def test_a_drag_holds_every_selected_file(own_files, start, monkeypatch):
     user.page.files.startDrag(Qt.DropAction.CopyAction)
     user.wait(lambda: dragged)
     assert sorted(dropped_paths(file_data(*dragged))) == [str(folder / "a.txt"), str(folder / "b.txt")]
+
+
+def test_a_file_that_was_taken_out_of_the_selection_stays_out_when_the_list_changes(own_files, start):
+    own_files({"a.txt": "walrus one", "b.txt": "walrus two"})
+    user = start()
+    find(user, "walrus")
+    files = user.page.files
+    wanted, at = files.rows.hits[0].place, files.visualRect(files.rows.index(1)).center()
+    for _ in range(2):
+        QTest.mouseClick(files.viewport(), Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier, at)
+    assert files.selection.files().places == (wanted,)
+    own_files({"c.txt": "walrus three"})
+    user.wait(lambda: len(user.names()) == 3)
+    assert files.selection.files().places == (wanted,)
+
+
+@pytest.mark.parametrize("key", ["Down", "Space"])
+def test_keys_in_the_search_box_act_on_the_results_again_after_a_visit_to_similar_files(user, key):
+    user.search("plum")
+    user.select("plum cake.txt")
+    user.preview.open_tab("Similar")
+    similar = user.preview.sections[0].files
+    user.wait(similar.isVisible)
+    similar.setFocus()
+    user.box.setFocus()
+    user.press(key)
+    user.names()
+    user.wait(lambda: user.preview.position and similar.isVisible())
+    user.press("Ctrl+T")
+    user.wait(user.app.activeModalWidget)
+    assert user.sees("Tags and note of “plum cake.txt”")

@@ -94,8 +94,10 @@ class FileSelection(QObject):
         """Around a reload of the same list: the same documents stay selected."""
         was_all, places = self._all, set(self.files().places)
         before = set(self._places_of({_TOP: self._rows()}) if was_all else ())
+        # The view keeps its current row by itself. After Ctrl+click, that row may not be the selected one.
+        only_current = self._selected_rows() == {_TOP: [self._view.currentIndex().row()]}
         yield
-        if len(places) < 2 and not was_all:
+        if only_current and not was_all:
             return
         wanted = []
         for row in self._rows():

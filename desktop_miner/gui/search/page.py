@@ -104,6 +104,8 @@ class SearchPage(Page):
         box.replaced.connect(lambda: self._ask(text=box.text(), filters=(), like=(), unlike=(), as_text=()))
         box.stepped.connect(self.files.step)
         box.entered.connect(self._on_enter)
+        for signal in (box.edited, box.replaced, box.stepped):
+            signal.connect(self._act_on_results)
         searcher.found.connect(self._show_results)
         searcher.refreshed.connect(partial(self._show_results, keep_place=True))
         searcher.extended.connect(lambda results: self.files.rows.extend(results.hits))
@@ -147,6 +149,11 @@ class SearchPage(Page):
         text = self.context.search_box.text()
         as_text = tuple(words for words in self.searcher.request.as_text if words in text)
         self._ask(typed=True, text=text, like=(), unlike=(), as_text=as_text)
+
+    def _act_on_results(self) -> None:
+        """F2, Ctrl+T and "Actions" would otherwise stay with a list in the preview that once had the focus."""
+        if self.files.isVisible():
+            self.context.actions.offer(self.files.selection)
 
     def _take_as_text(self, *phrases: str) -> None:
         self._ask(as_text=(*self.searcher.request.as_text, *phrases))
