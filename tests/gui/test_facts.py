@@ -87,3 +87,17 @@ def test_spending_and_what_is_due_lead_to_their_papers(user):
     table.selectRow(0)
     user.press("Return")
     assert user.names() == ["roof.txt"]
+
+
+def test_a_correction_is_saved_though_its_field_still_has_the_focus(user, library):
+    user.search("slate ")
+    user.select(user.names()[0])
+    place = user.page.files.current.place
+    user.click("Details")
+    facts = user.preview.findChild(FactsSection)
+    user.wait(lambda: facts.facts)
+    facts.fields["reference"].setFocus()
+    facts.fields["reference"].selectAll()
+    user.type("R-77")
+    user.page.files.step(1)
+    user.wait(lambda: library.facts.of(place)[0].reference == "R-77")

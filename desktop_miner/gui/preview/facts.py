@@ -62,6 +62,9 @@ class FactsSection(Section):
     def load(self, subject: Subject, preview: Preview) -> None:
         place = subject.hit.place
         if place != self._place:
+            # A click on a chip changes the document without taking the focus from a field.
+            for fact in self.fields:
+                self._finish_editing(fact)
             self._place = place
             self._show(None)
         self.latest.call(lambda library: library.facts.of(place)[0], self._show, self._error.say)
