@@ -95,3 +95,20 @@ def test_the_sidebar_finds_and_renames_a_tag_and_history_takes_that_back(own_fil
     user.click("History")
     user.click("Undo")
     user.wait(lambda: [one.tag for one in user.context.tags.counts] == ["tax 2024"])
+
+
+def test_the_dialog_comes_back_with_the_note_when_a_tag_is_refused(own_files, library, start):
+    own_files(FILES)
+    user = start()
+    user.search("varnish")
+    user.press("Ctrl+T")
+    user.wait(user.app.activeModalWidget)
+    user.type("x" * 101)
+    user.app.activeModalWidget().findChild(TagEditor).note.setFocus()
+    user.type("for the studio")
+    user.click("Save")
+    user.wait_to_see("up to 100 characters")
+    assert user.app.activeModalWidget().findChild(TagEditor)
+    user.press("Backspace")
+    user.press("Return")
+    user.wait(lambda: [(one.tags, one.note) for one in library.tags.all()] == [(["x" * 100], "for the studio")])

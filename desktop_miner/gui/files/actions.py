@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QWidget
 
 from desktop_miner.features.actions.api import Actions
 from desktop_miner.gui import wording
-from desktop_miner.gui.calls import Job
+from desktop_miner.gui.calls import Failed, Job
 from desktop_miner.gui.long_work import LongJob, LongWork, feature_job
 from desktop_miner.gui.plain import shortened
 from desktop_miner.gui.widgets.buttons import Menu, key_names
@@ -69,7 +69,7 @@ class FileActions(QObject):
         self.selection: FileSelection | None = None
         """That of the view in which the user works."""
         self._work = LongWork(context.workers, self.progressed.emit, gentle=True)
-        self._waiting: deque[tuple[str, LongJob[Any], Callable[[Any], object]]] = deque()
+        self._waiting: deque[tuple[str, LongJob[Any], Callable[[Any], object], Failed | None]] = deque()
         self._stopping = False
 
     @property
@@ -158,16 +158,16 @@ class FileActions(QObject):
         self._stopping = self._work.busy
         self._work.cancel()
 
-    def run(self, doing: str, job: LongJob[Any], done: Callable[[Any], object]) -> None:
-        """`done` gets the job's result, and emits `ended`."""
-        self._waiting.append((doing, job, done))
+    def run(self, doing: str, job: LongJob[Any], done: Callable[[Any], object], failed: Failed | None = None) -> None:
+        """`done` gets the job's result, and emits `ended`. Without `failed`, a failure is told in a dialog."""
+        self._waiting.append((doing, job, done, failed))
         self._start_next()
 
     def _start_next(self) -> None:
         if self._waiting and not self._work.busy:
-            doing, job, done = self._waiting.popleft()
+            doing, job, done, failed = self._waiting.popleft()
             self._stopping = False
-            self._work.start(job, partial(self._finish, done), partial(self._finish, self._fail))
+            self._work.start(job, partial(self._finish, done), partial(self._finish, partial(self._fail, failed)))
             self.started.emit(doing)
             self.progressed.emit(Progress("filing"))
 
@@ -220,12 +220,12 @@ class FileActions(QObject):
         nothing = "Nothing to undo. Earlier changes are under Organize, History."
         self._end(step_phrases.what_was_undone(done.moves) if done.batch else nothing, False, done.left)
 
-    def _fail(self, message: str) -> None:
+    def _fail(self, failed: Failed | None, message: str) -> None:
         if self._stopping:
             self.ended.emit("Stopped. What was done is under Organize, History.", False)
         else:
             self.ended.emit("", False)
-            self._inform("That could not be done", message)
+            (failed or partial(self._inform, "That could not be done"))(message)
 
     def _end(self, told: str, can_undo: bool, left: list[Left]) -> None:
         self.ended.emit(told, can_undo)

@@ -7,17 +7,22 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from desktop_miner.features.tags.api import Tags
-from desktop_miner.gui.calls import Latest, ignore
+from desktop_miner.gui.calls import Failed, Latest, ignore
 from desktop_miner.gui.long_work import LongJob, feature_job
-from desktop_miner.gui.tags.editor import TagEditor
+from desktop_miner.gui.tags.editor import Change, TagEditor
 from desktop_miner.gui.widgets.buttons import Menu
 from desktop_miner.gui.widgets.dialogs import ask_form, ask_text, confirm, pick_new_file
+from desktop_miner.gui.widgets.labels import Banner
+from desktop_miner.gui.widgets.layout import column, frame
 from desktop_miner.model import Place
 from desktop_miner.values import phrases
 from desktop_miner.values.tags import Annotation, TagCount, Tagged, tag_filter
 
 if TYPE_CHECKING:
     from desktop_miner.gui.context import Context
+
+_Found = tuple[list[Annotation], list[str]]
+"""The documents' tags and notes, and the tags that are suggested for them."""
 
 
 class TagActions(QObject):
@@ -32,21 +37,26 @@ class TagActions(QObject):
         self._count()
 
     def edit(self, parent: QWidget, named: str, places: list[Place]) -> None:
-        """Ask for the tags and the note of these documents."""
+        """Ask for the tags and the note of these documents. If they are refused, it asks again with what was typed."""
 
-        def ask(found: tuple[list[Annotation], list[str]]) -> None:
-            editor = TagEditor(self._context)
+        def ask(found: _Found, refused: Change | None = None, complaint: str | None = None) -> None:
+            editor, banner = TagEditor(self._context), Banner(self._context.theme)
             editor.show_annotations(found[0])
             editor.suggestions.offer(found[1])
-            if editor.field.text():
+            if refused:
+                editor.enter(refused)
+            elif editor.field.text():
                 editor.field.setText(editor.field.text() + ", ")
-            ask_form(parent, f"Tags and note of {named}", editor, "Save", partial(save, editor))
+            form = frame(column(banner, editor))
+            banner.say(complaint)
+            ask_form(parent, f"Tags and note of {named}", form, "Save", partial(save, found, editor))
             editor.field.deselect()
 
-        def save(editor: TagEditor) -> None:
+        def save(found: _Found, editor: TagEditor) -> None:
             if change := editor.take_change():
                 what = "tags" if change["add"] or change["remove"] else "note"
-                self._run(feature_job("tags", Tags.change, places, **change), f"Changed the {what} of")
+                job = feature_job("tags", Tags.change, places, **change)
+                self._run(job, f"Changed the {what} of", partial(ask, found, change))
 
         self._context.workers.slow(lambda library: (library.tags.of(*places), library.tags.suggest(*places)), ask)
 
@@ -76,12 +86,12 @@ class TagActions(QObject):
 
         pick_new_file(parent, "Export all tags and notes", "Tags.csv", picked, ask_to_replace=False)
 
-    def _run(self, job: LongJob[Tagged], told: str) -> None:
+    def _run(self, job: LongJob[Tagged], told: str, failed: Failed | None = None) -> None:
         def tell(done: Tagged) -> None:
             text = f"{told} {phrases.count(done.files, 'file')}." if done.batch else "Nothing was changed."
             self._context.actions.ended.emit(text, bool(done.batch))
 
-        self._context.actions.run("Tagging", job, tell)
+        self._context.actions.run("Tagging", job, tell, failed)
 
     def _count(self) -> None:
         self._latest.call(lambda library: library.tags.counts(), self._take, ignore)

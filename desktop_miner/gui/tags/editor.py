@@ -145,6 +145,15 @@ class TagEditor(QWidget):
         self.note.document().setModified(False)
         return Change(add=add, remove=remove, note=note) if add or remove or note is not None else None
 
+    def enter(self, change: Change) -> None:
+        """Fill the fields as if the user had made this change."""
+        self.field.setText(", ".join([*(tag for tag in self._tags if tag not in change["remove"]), *change["add"]]))
+        self._taken_off = [tag for tag in change["remove"] if tag not in self._tags]
+        self._on_some.offer([tag for tag in self._on_some.tags if tag not in self._taken_off])
+        if change["note"] is not None:
+            self.note.setPlainText(change["note"])
+            self.note.document().setModified(True)
+
     def give_back(self, change: Change) -> None:
         """A change that could not be saved counts as still to be taken."""
         self._tags = [tag for tag in self._tags if tag not in change["add"]] + change["remove"]
