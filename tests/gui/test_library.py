@@ -128,3 +128,15 @@ def test_start_at_login(user):
     open_library(user, "Settings")
     user.click("Start at login")
     user.wait(desktop.starts_at_login)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other file systems refuse these names")
+def test_exclusions_that_the_editor_cannot_spell_outlast_an_edit(user, library):
+    lines = ["Not\u00a0yours/", "caf\udce9/"]
+    library.folders.set_exclusions(lines)
+    editor = open_library(user).findChild(ExclusionsCard).editor
+    user.wait(editor.isEnabled)
+    editor.appendPlainText("*.csv")
+    user.click("Apply")
+    user.wait_to_see("1 file left the index")
+    assert library.folders.exclusions() == [*lines, "*.csv"]

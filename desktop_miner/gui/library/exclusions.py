@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 from desktop_miner.gui.context import Context
 from desktop_miner.gui.library.card import Card, setting
+from desktop_miner.gui.plain import one_line
 from desktop_miner.gui.widgets.buttons import Button
 from desktop_miner.gui.widgets.labels import Label
 from desktop_miner.gui.widgets.layout import row
@@ -42,12 +43,14 @@ class ExclusionsCard(Card):
         # What the user has typed and not yet applied is never replaced.
         if lines != self._saved and self._lines() == self._saved:
             self._saved = lines
-            self.editor.setPlainText("\n".join(lines))
+            self.editor.setPlainText("\n".join(map(_in_editor, lines)))
         self.editor.setEnabled(True)
         self._defaults.setText("     ".join(defaults))
 
     def _lines(self) -> list[str]:
-        return [line for line in self.editor.toPlainText().splitlines() if line.strip()]
+        """A line that was not edited keeps its exact characters. Otherwise it might no longer exclude its files."""
+        exact = {_in_editor(line): line for line in self._saved}
+        return [exact.get(line, line) for line in self.editor.toPlainText().splitlines() if line.strip()]
 
     def _toggle_defaults(self) -> None:
         self._defaults.setVisible(self._defaults.isHidden())
@@ -70,3 +73,8 @@ class ExclusionsCard(Card):
         self.editor.setReadOnly(False)
         self._apply.setEnabled(self._lines() != self._saved)
         self.context.monitor.refresh()
+
+
+def _in_editor(line: str) -> str:
+    """The line as Qt's editor gives it back."""
+    return one_line(line).replace("\u00a0", " ")
