@@ -1,13 +1,16 @@
+import sys
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QLineEdit
 
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.features.filing import auto_filing
 from desktop_miner.gui.filing.plan_dialog import review_plan
 from desktop_miner.gui.filing.suggestions import SuggestedFolder
 from desktop_miner.gui.filing.tree import MOST_OPEN
+from desktop_miner.model import Place
 from tests.features.filing.household import STRANGER, household, paper, statement, statements, tree
 from tests.shelf import allowed
 
@@ -209,3 +212,73 @@ def test_a_closed_group_of_a_large_plan_is_unticked_whole_or_in_part(root, start
     user.click(f"Move {MOST_OPEN // 2} files")
     user.wait_to_see(f"Moved {MOST_OPEN // 2} files")
     assert not list((root / "Bank").glob("note*"))
+
+
+def test_a_file_that_was_taken_out_of_the_selection_stays_out_when_the_inbox_is_renewed(root, start):
+    user = organizing(start)
+    user.drop(root / "Inbox")
+    files = user.page.inbox.files
+    user.wait(files.hasFocus)
+    first, second = (files.topLevelItem(number).child(0) for number in range(2))
+    wanted = (Place(first.value[0].path),)
+    for line, keys in ((first, Qt.KeyboardModifier.NoModifier), *[(second, Qt.KeyboardModifier.ControlModifier)] * 2):
+        QTest.mouseClick(files.viewport(), Qt.MouseButton.LeftButton, keys, files.visualItemRect(line).center())
+    assert files.selection.files().places == wanted
+    files.refill()
+    assert files.selection.files().places == wanted
+
+
+def test_undo_takes_the_selected_batch_though_a_newer_one_has_come(root, start, library):
+    library.actions.rename(root / "Inbox/cake.txt", "tart.txt")
+    user = organizing(start)
+    user.click("History")
+    user.wait(lambda: user.page.tab.batches)
+    library.actions.rename(root / "Inbox/ferry.txt", "boat.txt")
+    user.wait(lambda: len(user.page.tab.batches) == 2)
+    user.click("Undo")
+    user.wait(lambda: any(batch.undone for batch in user.page.tab.batches))
+    assert (root / "Inbox/cake.txt").exists() and (root / "Inbox/boat.txt").exists()
+
+
+def test_the_rule_that_is_shown_is_removed_though_its_number_has_changed(root, start, library):
+    for word in ("ferry", "cake", "rent"):
+        library.filing.add_rule(word, root / "Garden")
+    user = organizing(start)
+    user.click("Auto-filing and rules")
+    user.wait_to_see("2.  cake")
+    (remove,) = (one for one in user.page.findChildren(QAbstractButton) if "2.  cake" in one.accessibleName())
+    library.filing.remove_rule(1)
+    remove.click()
+    user.wait(lambda: len(library.filing.choices().rules) == 1)
+    assert library.filing.choices().rules[0].query == "rent"
+
+
+def test_a_plan_cannot_be_started_while_it_is_remade_nor_edited_while_it_runs(root, start):
+    user = organizing(start)
+    dialog = review_plan(user.window, user.context, [(str(root / "Inbox/cake.txt"), str(root / "Garden"))], "Move")
+    user.wait(dialog.move_button.isEnabled)
+    dialog.tree.setCurrentItem(dialog.tree.topLevelItem(0))
+    user.click("Rename folder")
+    finish_typing(user, "Kitchen")
+    for _ in range(2):
+        QTest.keyClick(dialog.tree, Qt.Key.Key_Space)
+    assert not dialog.move_button.isEnabled()
+    user.wait(dialog.move_button.isEnabled)
+    dialog.tree.setCurrentItem(dialog.tree.topLevelItem(0))
+    user.press("Ctrl+Return")
+    user.press("F2")
+    assert user.app.activeModalWidget() is dialog
+    user.wait_to_see("Moved 1 file")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other file systems refuse these names")
+def test_a_folder_whose_name_is_not_text_keeps_it_if_nothing_is_typed(root, start):
+    user, folder = organizing(start), root / "caf\udce9"
+    dialog = review_plan(user.window, user.context, [(str(root / "Inbox/cake.txt"), str(folder))], "Move")
+    user.wait(dialog.move_button.isEnabled)
+    dialog.tree.setCurrentItem(dialog.tree.topLevelItem(0))
+    user.click("Rename folder")
+    finish_typing(user, "")
+    user.click("Move 1 file")
+    user.wait_to_see("Moved 1 file")
+    assert (folder / "cake.txt").exists()

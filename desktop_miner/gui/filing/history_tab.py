@@ -3,6 +3,7 @@
 import os
 from datetime import datetime
 
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QAbstractItemView, QStackedWidget, QTreeWidgetItem, QWidget
 
 from desktop_miner.features.filing.api import Filing
@@ -30,6 +31,8 @@ class HistoryTab(QWidget):
         self._context = context
         self.batches: list[Batch] = []
         self._limit, self._opened = _BATCHES_AT_ONCE, set[int]()
+        self._just_opened = True
+        """The newest batch is then selected. Afterwards, a new batch must not take the selection from under Undo."""
         self._latest, self._meter = Latest(context.workers.new()), ProgressBar("Progress")
         self._work = LongWork(context.workers, lambda now: self._meter.set(now.done, now.total), gentle=True)
         self.tree = Tree("Past moves", ["What", "To", ""], (0, 0, 120))
@@ -59,6 +62,9 @@ class HistoryTab(QWidget):
             lambda message: self._message.say("warning", "The history cannot be read", message),
         )
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._just_opened = True
+
     def _show(self, batches: list[Batch]) -> None:
         self._message.say(
             "clock",
@@ -68,12 +74,17 @@ class HistoryTab(QWidget):
         self._stack.setCurrentWidget(self._listing if batches else self._message)
         self._older.setVisible(len(batches) == self._limit)
         if batches and batches != self.batches:
+            selected = set() if self._just_opened else set(map(_key, self._selected_lines()))
             lines = list(map(self._heading, batches))
             self.tree.show_rows(lines)
             for line in lines:
                 line.setExpanded(line.value[0].batch in self._opened)
-            self.tree.setCurrentItem(lines[0])
-        self.batches = batches
+            files = (line.child(number) for line in lines for number in range(line.childCount()))
+            again = [line for line in (*lines, *files) if isinstance(line, Row) and _key(line) in selected] or lines[:1]
+            self.tree.setCurrentItem(again[0])
+            for line in again:
+                line.setSelected(True)
+        self.batches, self._just_opened = batches, False
 
     def _heading(self, batch: Batch) -> HistoryRow:
         when = f"{wording.day(batch.time)}, {datetime.fromtimestamp(batch.time):%H:%M}"
@@ -117,10 +128,11 @@ class HistoryTab(QWidget):
                 ]
             )
 
+    def _selected_lines(self) -> list[HistoryRow]:
+        return [line for line in self.tree.selectedItems() if isinstance(line, Row)]
+
     def _selected(self) -> list[tuple[int, list[str]]]:
-        chosen: list[tuple[Batch, PastMove | None]] = [
-            one.value for one in self.tree.selectedItems() if isinstance(one, Row)
-        ]
+        chosen = [line.value for line in self._selected_lines()]
         whole = {batch.batch for batch, move in chosen if move is None and not batch.undone}
         files: dict[int, list[str]] = {number: [] for number in whole}
         for batch, move in chosen:
@@ -159,3 +171,8 @@ class HistoryTab(QWidget):
 
         detail = "The files stay where they are, and their moves can no longer be undone."
         confirm(self, "Erase the history of moves?", detail, "Erase", erase)
+
+
+def _key(line: HistoryRow) -> tuple[int, str | None]:
+    batch, move = line.value
+    return batch.batch, move.source if move else None

@@ -62,7 +62,8 @@ class InboxFiles(Tree):
         before, current = self.currentItem(), self.current_file()
         heading = next((key for key, line in self._headings.items() if line is before and not go_to), None)
         was_open = {key: line.isExpanded() for key, line in self._headings.items()}
-        selected = [path for path, line in self._lines.items() if line.isSelected() and not go_to]
+        # After Ctrl+click, the current line may not be among the selected ones.
+        selected = [line.value[0].path for line in self._selected_lines() if line.parent() and not go_to]
         groups = self._review.groups()
         self._places = {one.path: place for place, files in groups.items() for one in files}
         few = len(self._places) <= MOST_OPEN or len(groups) == 1
@@ -77,9 +78,10 @@ class InboxFiles(Tree):
         line = self._headings.get(heading or "") or self._line_of(go_to or (current.path if current else ""))
         if line := line or next(iter(self._headings.values()), None):
             self.setCurrentItem(line)
-        for path in selected if len(selected) > 1 else ():
-            if path in self._lines:
-                self._lines[path].setSelected(True)
+        if lines := [self._lines[path] for path in selected if path in self._lines]:
+            self.clearSelection()
+            for line in lines:
+                line.setSelected(True)
 
     def go_to_top(self) -> None:
         self.setCurrentIndex(self.model().index(0, 0))

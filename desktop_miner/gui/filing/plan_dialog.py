@@ -98,7 +98,7 @@ class PlanDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         fit_window(self, 780, 520)
         self.undo_button.hide()
-        shortcut(self, "F2", self._rename.click)
+        shortcut(self._rename, "F2", self._rename.click)
         shortcut(self, "Ctrl+Return", self.move_button.click)
         self.tree.itemChanged.connect(self._on_ticked)
         self.tree.currentItemChanged.connect(self._enable_edits)
@@ -127,6 +127,7 @@ class PlanDialog(QDialog):
         self.summary.setText(text)
         self._meter.set(0, 0)
         self._meter.show()
+        self.tree.setEnabled(False)
         self.move_button.setEnabled(False)
         self.undo_button.setEnabled(False)
 
@@ -144,6 +145,7 @@ class PlanDialog(QDialog):
         for group in rows[: len(groups)]:
             self._show_ticks(group)
         self._meter.hide()
+        self.tree.setEnabled(True)
         self._sum_up()
         self._enable_edits()
         (self.move_button if self.move_button.isEnabled() else self.close_button).setFocus()
@@ -261,7 +263,6 @@ class PlanDialog(QDialog):
         self._set_busy("Moving…")
         for button in (self._rename, self._change, self.move_button):
             button.hide()
-        self.tree.setEnabled(False)
         self.close_button.set_label("Stop")
         job = feature_job("filing", Filing.apply, Plan(self._chosen()), suggested=self._suggested)
         self._work.start(job, self._applied, self._failed)

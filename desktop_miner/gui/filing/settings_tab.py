@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QWidget
 
-from desktop_miner.engine.settings import Settings
+from desktop_miner.engine.settings import Rule, Settings
 from desktop_miner.gui import wording
 from desktop_miner.gui.calls import Job
 from desktop_miner.gui.context import Context
@@ -90,7 +90,7 @@ class SettingsTab(QWidget):
             effects = phrases.joined(folder, rule.name and f"named {rule.name}", tags and f"tagged {tags}")
             text = f"{number}.  {rule.query}   →   {effects}"
             show = Button("Search", partial(self._context.search, rule.query), "link")
-            self._add_row(self._rules, text, partial(_remove_rule, number), show)
+            self._add_row(self._rules, text, partial(_remove_rule, rule), show)
         for path, mark in marks:
             self._add_row(
                 self._marks, wording.short_path(path), partial(_mark, path, mark, False), Label(MARKS[mark], "muted")
@@ -139,8 +139,10 @@ def _remove_inbox(folder: str, library: Library) -> None:
     library.filing.remove_inbox(folder)
 
 
-def _remove_rule(number: int, library: Library) -> None:
-    library.filing.remove_rule(number)
+def _remove_rule(rule: Rule, library: Library) -> None:
+    """Its number may have changed since it was shown."""
+    if rule in (rules := library.filing.choices().rules):
+        library.filing.remove_rule(rules.index(rule) + 1)
 
 
 def _mark(folder: str, mark: FolderMark, on: bool, library: Library) -> None:

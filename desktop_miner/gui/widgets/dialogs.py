@@ -40,24 +40,24 @@ def inform(parent: QWidget, heading: str, detail: str) -> None:
     _open(dialog)
 
 
-def ask_text(parent: QWidget, question: str, text: str, verb: str, answered: Callable[[str], object]) -> None:
-    field = QLineEdit(one_line(text))
-    field.setAccessibleName(question)
-    field.selectAll()
-    ask_form(parent, question, frame(column(field)), verb, lambda: answered(field.text().strip() or text))
-
-
-def ask_name(parent: QWidget, question: str, name: str, verb: str, answered: Callable[[str], object]) -> None:
-    """For a file's name. Its extension is not selected, so that typing keeps it."""
-    shown = one_line(name)
+def ask_text(
+    parent: QWidget, question: str, text: str, verb: str, answered: Callable[[str], object], tail: str = ""
+) -> None:
+    """`text` is selected, except for its `tail`. If it is left unchanged or emptied, it is the answer, exactly."""
+    shown = one_line(text)
     field = QLineEdit(shown)
     field.setAccessibleName(question)
 
     def accepted() -> None:
-        answered(name if field.text().strip() in ("", shown) else field.text().strip())
+        answered(text if field.text().strip() in ("", shown) else field.text().strip())
 
     ask_form(parent, question, frame(column(field)), verb, accepted)
-    field.setSelection(*qt_spans(shown, [(0, len(splitext(shown)[0]))])[0])
+    field.setSelection(*qt_spans(shown, [(0, len(text) - len(tail))])[0])
+
+
+def ask_name(parent: QWidget, question: str, name: str, verb: str, answered: Callable[[str], object]) -> None:
+    """For a file's name. Its extension is not selected, so that typing keeps it."""
+    ask_text(parent, question, name, verb, answered, splitext(name)[1])
 
 
 def ask_form(parent: QWidget, question: str, form: QWidget, verb: str, accepted: Handler) -> None:
