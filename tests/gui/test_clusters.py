@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton
 
 from desktop_miner.gui.charts.canvas import Canvas
 from desktop_miner.gui.charts.ink import Ink
@@ -162,3 +163,28 @@ def test_a_topic_chip_narrows_the_results_until_the_search_changes(user):
     user.context.search("club ")
     user.wait_to_see("36 results")
     assert user.page.topics.chosen is None
+
+
+def test_the_smallest_window_shows_three_results_and_keeps_the_topics_in_their_menu(user):
+    user.window.resize(640, 420)
+    user.search("club ")
+    user.wait(lambda: user.page.topics.topics)
+    files = user.page.files
+    assert files.viewport().rect().contains(files.visualRect(files.rows.index(2)).center())
+    QTest.mouseClick(user.page.topics.findChildren(QAbstractButton)[-1], LEFT)
+    user.pick("String quartet")
+    assert {name.split()[0] for name in user.names()} == {"music"}
+    user.window.resize(1280, 720)
+    user.wait(user.page.topics.buttons[0].isVisible)
+
+
+def test_tiles_that_would_be_too_small_for_their_labels_scroll(user):
+    user.window.resize(640, 420)
+    user.window.go_to("Clusters")
+    user.page.bar.changed.emit({"k": 30})
+    settled(user)
+    tiles = user.page.views.tiles
+    user.wait(lambda: len(tiles.marks) > 20 and tiles.height() > tiles.visibleRegion().boundingRect().height())
+    tiles.setFocus()
+    user.press("End")
+    assert tiles.visibleRegion().contains(tiles.current.shape.boundingRect().center().toPoint())

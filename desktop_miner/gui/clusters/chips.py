@@ -31,7 +31,7 @@ class TopicChips(ChipRow):
         super().__init__()
         self._latest = Latest(context.workers.new())
         self._asked: tuple[str, bool] | None = None
-        self._enough = self._found_none = False
+        self._enough = self._found_none = self._compact = False
         self.topics: list[Cluster] = []
         self.chosen: Cluster | None = None
         self.buttons = [Button("", partial(self._click, number), "chip") for number in range(_MOST_CHIPS)]
@@ -40,10 +40,16 @@ class TopicChips(ChipRow):
         self.setProperty("role", "bar")
         self.setLayout(row(self._caption, *self.buttons, None, self._all, spacing=6, margins=(14, 0, 10, 1)))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setFixedHeight(self.fontMetrics().height() + 24)
+        self.setFixedHeight(self.fontMetrics().height() + 26)
         for button in self.buttons:
             button.setCheckable(True)
         self.forget()
+
+    def set_compact(self, compact: bool) -> None:
+        """Only the menu, to stand at the end of another line."""
+        self._compact, policy = compact, QSizePolicy.Policy
+        self.setSizePolicy(policy.Fixed if compact else policy.Ignored, policy.Fixed)
+        self._arrange()
 
     def forget(self) -> None:
         """The search has changed."""
@@ -77,8 +83,8 @@ class TopicChips(ChipRow):
 
     def _arrange(self) -> None:
         self.setVisible(bool(self.chosen) or (self._enough and not self._found_none))
-        self._caption.setVisible(not self.topics)
-        room = self.width() - self._all.sizeHint().width() - 30
+        self._caption.setVisible(not (self.topics or self._compact))
+        room = 0 if self._compact else self.width() - self._all.sizeHint().width() - 30
         for number, button in enumerate(self.buttons):
             if number < len(self.topics):
                 topic = self.topics[number]
@@ -90,7 +96,8 @@ class TopicChips(ChipRow):
                 button.setChecked(topic is self.chosen)
             button.setVisible(number < len(self.topics) and room >= 0)
         self._all.set_label(shortened(self.chosen.label, 20) if self.chosen else "Topics")
-        self._all.setVisible(bool(self.topics))
+        self._all.setEnabled(bool(self.topics))
+        self._all.setVisible(bool(self.topics) or self._compact)
 
     def _click(self, number: int) -> None:
         self._latest.cancel()

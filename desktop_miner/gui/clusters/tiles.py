@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QFont, QKeyEvent, QMouseEvent, QPainter, QPen, QTransform
+from PySide6.QtCore import QPoint, QRectF, Qt, Signal
+from PySide6.QtGui import QFont, QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent, QTransform
 
 from desktop_miner.gui import wording
 from desktop_miner.gui.charts.canvas import RIGHT, Canvas, Figure
@@ -19,6 +19,8 @@ from desktop_miner.values.clusters import Cluster
 
 _LEAST_AREA = 22
 """Of a tile, in squares of a line's height."""
+_LEGIBLE_AREA = 16
+"""In the same unit. Where the tiles would be smaller, the chart grows taller and scrolls."""
 _WIDE = 2.4
 _TYPICAL, _LOOKED_AT = 5, 40
 
@@ -48,6 +50,8 @@ class ClusterChart(Chart):
 
     opened = Signal(object)
     """A double click, or Enter on the cluster that is already chosen."""
+    stepped = Signal(QPoint)
+    """A key was pressed, and the current mark is here."""
 
     def __init__(self, theme: Theme, name: str, spatial: bool = True) -> None:
         super().__init__(theme, name, spatial)
@@ -70,6 +74,8 @@ class ClusterChart(Chart):
             self.opened.emit(self.chosen)
         else:
             super().keyPressEvent(event)
+            if self.current and event.isAccepted():
+                self.stepped.emit(self.current.shape.boundingRect().center().toPoint())
 
     def paint_over(self, painter: QPainter) -> None:
         for mark in self.marks:
@@ -146,3 +152,12 @@ def _fitted(canvas: Canvas, label: str, box: QRectF) -> tuple[str, QFont]:
 class Tiles(ClusterChart):
     def show_level(self, level: Level) -> None:
         self.show_figure(ClusterTiles(level.clusters, frozenset(level.ticked)))
+        self._fit_height()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_height()
+
+    def _fit_height(self) -> None:
+        count = len(self.figure.clusters) if isinstance(self.figure, ClusterTiles) else 0
+        self.setMinimumHeight(count * _LEGIBLE_AREA * self.fontMetrics().height() ** 2 // max(self.width(), 1))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from desktop_miner.gui.clusters.dendrogram import DendrogramChart
 from desktop_miner.gui.clusters.level import Level
 from desktop_miner.gui.clusters.map import Map
-from desktop_miner.gui.clusters.tiles import Tiles
+from desktop_miner.gui.clusters.tiles import ClusterChart, Tiles
 from desktop_miner.gui.clusters.tree import ClusterTree
 from desktop_miner.gui.theme import Theme
 from desktop_miner.gui.widgets.buttons import Button, Handler
@@ -32,8 +32,8 @@ class ClusterViews(QWidget):
         self.tiles, self.tree, self.map = Tiles(theme, "Groups"), ClusterTree(), Map(theme)
         self.dendrogram = DendrogramChart(theme)
         self.charts = (self.tiles, self.map, self.dendrogram)
-        tall = scrolling(column(self.dendrogram), "sheet")
-        self._panes: dict[str, QWidget] = {"Tiles": self.tiles, "Tree": self.tree, "Map": self.map, DENDROGRAM: tall}
+        tiles, tall = _scrolled(self.tiles), _scrolled(self.dendrogram)
+        self._panes: dict[str, QWidget] = {"Tiles": tiles, "Tree": self.tree, "Map": self.map, DENDROGRAM: tall}
         self.tabs = Tabs(list(self._panes))
         self.message = Message(theme)
         self._stack = QStackedWidget()
@@ -94,3 +94,9 @@ class ClusterViews(QWidget):
     def _pick_aside(self, outliers: bool) -> None:
         label, places = ("Outliers", self._found.outliers) if outliers else ("Without text", self._found.no_text)
         self.aside_picked.emit(Cluster(label, [], places), outliers)
+
+
+def _scrolled(chart: ClusterChart) -> QWidget:
+    area = scrolling(column(chart), "sheet")
+    chart.stepped.connect(lambda point: area.ensureVisible(point.x(), point.y()))
+    return area

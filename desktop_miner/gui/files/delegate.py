@@ -59,13 +59,16 @@ class HitDelegate(QStyledItemDelegate):
         self._theme = theme = context.theme
         self._thumbnails = context.thumbnails
         self._monitor = context.monitor
-        self._snippet_lines = snippet_lines
+        self.snippet_lines = snippet_lines
         self._bold = theme.font(bold=True)
         self._small = theme.font(0.92)
         self._small_bold = theme.font(0.92, bold=True)
         self._name_height = QFontMetrics(self._bold).height() + 2
         self._line_height = QFontMetrics(self._small).height() + 1
-        self.row_height = self._height(snippet_lines) + 2 * _PADDING
+
+    @property
+    def row_height(self) -> int:
+        return self._height(self.snippet_lines) + 2 * _PADDING
 
     def sizeHint(self, option: QStyleOptionViewItem, index: ModelIndex) -> QSize:
         return QSize(200, self.row_height)
@@ -82,7 +85,7 @@ class HitDelegate(QStyledItemDelegate):
         self._draw_name(painter, hit, QRect(line))
         line = QRect(line.left(), line.bottom() + 1, line.width(), self._line_height)
         self._draw_facts(painter, hit, QRect(line))
-        if hit.snippet and self._snippet_lines:
+        if hit.snippet and self.snippet_lines:
             self._draw_snippet(painter, hit, line.translated(0, self._line_height + 3))
         painter.restore()
 
@@ -140,7 +143,7 @@ class HitDelegate(QStyledItemDelegate):
     def _draw_snippet(self, painter: QPainter, hit: Hit, line: QRect) -> None:
         colors = self._theme.colors
         text, marks = _from_first_mark(one_line(hit.snippet), hit.marks)
-        layout = _wrap(text, self._small, line.width(), self._snippet_lines)
+        layout = _wrap(text, self._small, line.width(), self.snippet_lines)
         last = layout.lineAt(layout.lineCount() - 1)
         marks = qt_spans(text, marks)
         look = QTextCharFormat()

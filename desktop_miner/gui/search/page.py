@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QStackedWidget, QWidget
 
 from desktop_miner.gui.calls import ignore
 from desktop_miner.gui.clusters.chips import TopicChips
@@ -37,6 +37,8 @@ RANKERS: dict[Ranker, str] = {"best": "Best", "cosine": "Cosine (tf-idf)", "bm25
 SORTS: dict[Sort, str] = {"relevance": "Relevance", **{sort: column.heading for sort, column in COLUMNS.items()}}
 _FULL_WIDTH = 84
 """In average characters. In less room, the menus drop their names so that the count stays whole."""
+_LOW_LINES = 24
+"""In lines of text. On a lower page, filters and topics share a line, and a snippet has one line."""
 _LIKE_KEYS, _UNLIKE_KEYS = "Ctrl+M", "Ctrl+Shift+M"
 
 
@@ -93,7 +95,8 @@ class SearchPage(Page):
         notice = row(self.spelling, margins=(16, 0, 8, 0))
         left = frame(column(tools, notice, correction, self.files.table, self._results, spacing=0), "sheet")
         self.panes = Panes(left, self.preview, context.preferences, "search_panes")
-        self.setLayout(column(self.chips, self.topics, self.panes, spacing=0, grow=self.panes))
+        self._chip_lines = column(self.chips, self.topics, spacing=0, grow=self.chips)
+        self.setLayout(column(self._chip_lines, self.panes, spacing=0, grow=self.panes))
         self._show_spelling(None)
         self._show_view()
         self._show_ranking()
@@ -130,6 +133,12 @@ class SearchPage(Page):
     def index_changed(self) -> None:
         self.searcher.refresh()
         self.preview.reload()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        low, direction = self.height() < _LOW_LINES * self.fontMetrics().height(), QBoxLayout.Direction
+        self._chip_lines.setDirection(direction.LeftToRight if low else direction.TopToBottom)
+        self.topics.set_compact(low)
+        self.files.set_compact(low)
 
     def _ask(self, typed: bool = False, **changes: Any) -> None:
         before = self.searcher.request

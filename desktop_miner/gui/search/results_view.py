@@ -54,6 +54,10 @@ class ResultsView(FileList):
         self.scrollTo(self.currentIndex())
         self._check_end()
 
+    def set_compact(self, compact: bool) -> None:
+        self._delegate.snippet_lines = 1 if compact else 2
+        self.doItemsLayout()
+
     def show_order(self, sort: Sort, reverse: bool, by_day: bool) -> None:
         self._by_day = by_day
         self.table.show_order(sort, reverse)
