@@ -188,3 +188,13 @@ def test_tiles_that_would_be_too_small_for_their_labels_scroll(user):
     tiles.setFocus()
     user.press("End")
     assert tiles.visibleRegion().contains(tiles.current.shape.boundingRect().center().toPoint())
+
+
+def test_select_all_does_not_reach_into_the_next_group_while_its_files_load(user):
+    user.window.go_to("Clusters")
+    settled(user)
+    files = user.page.contents.files
+    user.wait(lambda: files.rows.hits)
+    files.selection.select_all()
+    user.page.views.tiles.activated.emit(1)
+    assert files.selection.files().rest is None

@@ -51,6 +51,8 @@ class ClusterFiles(QWidget):
         if cluster != self.cluster:
             self.cluster, self._loaded = cluster, 0
             self._latest.cancel()
+            # The old rows stay until the new ones come. "Select all" must not span both groups meanwhile.
+            self.files.clearSelection()
             self._fetch()
             if not cluster.places:
                 self.files.show_hits([])
