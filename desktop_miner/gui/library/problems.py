@@ -2,14 +2,11 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
-
 from desktop_miner.gui import wording
 from desktop_miner.gui.calls import Latest
 from desktop_miner.gui.context import Context
-from desktop_miner.gui.library.card import Card, setting
+from desktop_miner.gui.library.card import Card, ReasonTable, setting
 from desktop_miner.gui.library.passwords import ask_password
-from desktop_miner.gui.plain import one_line, tooltip
 from desktop_miner.gui.widgets.buttons import Button
 from desktop_miner.gui.widgets.dialogs import pick_file
 from desktop_miner.gui.widgets.labels import Banner, Label
@@ -41,13 +38,7 @@ class ProblemsCard(Card):
         self._note = Label(role="muted", wrap=True)
         self._closed = Banner(context.theme)
         self.states = Tabs(list(_ADVICE), "chip")
-        self.table = QTreeWidget()
-        self.table.setRootIsDecorated(False)
-        self.table.setUniformRowHeights(True)
-        self.table.setAccessibleName("Files that could not be read")
-        self.table.setHeaderLabels(["File", "Why"])
-        self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.table.setFixedHeight(220)
+        self.table = ReasonTable(context, "Files that could not be read", 220)
         self._reason = Label(wrap=True, selectable=True)
         self._reveal = Button("Show in folder", self._show_in_folder)
         self._retry = Button("Try again", self._retry_current)
@@ -104,13 +95,7 @@ class ProblemsCard(Card):
             self.table.clear()
         self.files = files
         for file in files[kept:]:
-            texts = (
-                wording.trail(file.path, self.context.monitor.indexing.folders),
-                wording.sentence(file.reason or ""),
-            )
-            item = QTreeWidgetItem(self.table, [one_line(text) for text in texts])
-            item.setToolTip(0, tooltip(wording.short_path(file.path)))
-            item.setToolTip(1, tooltip(texts[1]))
+            self.table.add(file.path, wording.sentence(file.reason or ""))
         if not kept:
             self.table.setCurrentIndex(self.table.model().index(files.index(current) if current in files else 0, 0))
 

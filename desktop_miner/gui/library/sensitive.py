@@ -4,14 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from desktop_miner.gui import wording
 from desktop_miner.gui.calls import Job
 from desktop_miner.gui.context import Context
-from desktop_miner.gui.library.card import Card, setting
+from desktop_miner.gui.library.card import Card, ReasonTable, setting
 from desktop_miner.gui.long_work import LongWork
-from desktop_miner.gui.plain import one_line, tooltip
 from desktop_miner.gui.preview.document_jobs import sensitive_files
 from desktop_miner.gui.preview.sensitivity import verdict
 from desktop_miner.gui.widgets.buttons import Button, icon_button
@@ -35,13 +34,7 @@ class SensitiveFilesCard(Card):
         self._work = LongWork(context.workers, self._show_progress)
         self._asked: object = None
         self._note = Label("Looking…", "muted", wrap=True)
-        self.table = QTreeWidget()
-        self.table.setRootIsDecorated(False)
-        self.table.setUniformRowHeights(True)
-        self.table.setAccessibleName("Sensitive files")
-        self.table.setHeaderLabels(["File", "Why"])
-        self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.table.setFixedHeight(300)
+        self.table = ReasonTable(context, "Sensitive files", 300)
         self._why = Label(wrap=True, selectable=True)
         self._clear = Button("Not sensitive", self._clear_or_restore)
         tools = row(Button("Open", self._open), Button("Show in folder", self._show_in_folder), None, self._clear)
@@ -101,13 +94,7 @@ class SensitiveFilesCard(Card):
 
     def _fill(self, count: int) -> None:
         for file in (self.files or [])[self.table.topLevelItemCount() : count]:
-            texts = (
-                wording.trail(file.path, self.context.monitor.indexing.folders),
-                file.why[:1].upper() + file.why[1:],
-            )
-            item = QTreeWidgetItem(self.table, [one_line(text) for text in texts])
-            item.setToolTip(0, tooltip(wording.short_path(file.path)))
-            item.setToolTip(1, tooltip(texts[1]))
+            self.table.add(file.path, file.why[:1].upper() + file.why[1:])
 
     def _on_scroll(self, value: int) -> None:
         if value and value == self.table.verticalScrollBar().maximum():
