@@ -37,7 +37,7 @@ _MOST_UNASKED = 10
 @dataclass(frozen=True)
 class SelectedFiles:
     places: tuple[Place, ...] = ()
-    """Those of the loaded rows."""
+    """The documents of the selected rows that are loaded."""
     rows: int = 0
     copies: int = 0
     """How many identical files are folded into those rows. They are not selected."""
@@ -67,7 +67,7 @@ class FileActions(QObject):
         super().__init__(context)
         self._context, self._since = context, time.time()
         self.selection: FileSelection | None = None
-        """That of the view in which the user works."""
+        """The selection of the list that was used last. "Actions", F2 and Ctrl+T act on it."""
         self._work = LongWork(context.workers, self.progressed.emit, gentle=True)
         self._waiting: deque[tuple[str, LongJob[Any], Callable[[Any], object], Failed | None]] = deque()
         self._stopping = False

@@ -44,7 +44,7 @@ _IDLE_SECONDS = 300
 class DrawRequest:
     path: Path
     page: int | None
-    """A PDF's, from 1; None for a picture."""
+    """The page of a PDF, counted from 1. None for a picture."""
     width: int
     words: frozenset[str] = frozenset()
     home: Path | None = None

@@ -48,7 +48,7 @@ class Arrangement:
         return QRect(QPoint((item - self._firsts[line]) * self.cell.width(), self._tops[line]), self.cell)
 
     def nearest(self, point: QPoint) -> int:
-        """There must be an item."""
+        """The item nearest to a point. The arrangement must not be empty."""
         return self._in_line(bisect_right(self._tops, point.y()) - 1, point.x() // self.cell.width())
 
     def lines_from(self, item: int, lines: int) -> int:
@@ -64,7 +64,7 @@ class Arrangement:
         return range(self.nearest(QPoint(0, top)), last + 1)
 
     def headings(self, items: range) -> Iterator[tuple[str, QRect]]:
-        """Those of the groups that start among these items."""
+        """The heading and its box, for each group that starts among these items."""
         starts = self._group_starts
         for number in range(bisect_right(starts, items.start - 1), bisect_right(starts, items.stop - 1)):
             box, height = self.rect(starts[number]), self._heading_height
