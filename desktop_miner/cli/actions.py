@@ -8,8 +8,9 @@ from typing import Annotated
 import typer
 
 from desktop_miner.cli.options import Json, Under, open_library
-from desktop_miner.cli.output import counted, print_json, progress_bar, say, show, show_table
+from desktop_miner.cli.output import print_json, progress_bar, say, show, show_table
 from desktop_miner.errors import MinerError, QueryError
+from desktop_miner.values import phrases
 from desktop_miner.values.filing import Batch, Left, Move, PastMove, Plan
 from desktop_miner.values.step_phrases import STEP_NAMES, what_was_done, what_was_undone
 
@@ -65,7 +66,7 @@ def export(
         print_json(done)
     else:
         _show_left(done.left)
-        show(f"Exported {counted(done.files, 'file')} to {done.path}")
+        show(f"Exported {phrases.count(done.files, 'file')} to {done.path}")
     _fail_if_left(done.left)
 
 
@@ -76,7 +77,7 @@ def _finish(done: Plan, as_json: bool) -> None:
 
 def _fail_if_left(left: list[Left]) -> None:
     if left:
-        say(f"{counted(len(left), 'file')} had to be left.")
+        say(f"{phrases.count(len(left), 'file')} had to be left.")
         raise typer.Exit(1)
 
 
@@ -124,7 +125,8 @@ def history(
 
 def announcement(batch: Batch) -> str:
     """What `watch` prints when auto-filing has moved files."""
-    return f"Filed {counted(len(batch.moves), 'file')} into {_into(batch)}. Undo: desktop-miner undo {batch.batch}"
+    files = phrases.count(len(batch.moves), "file")
+    return f"Filed {files} into {_into(batch)}. Undo: desktop-miner undo {batch.batch}"
 
 
 def _as_json(batch: Batch) -> dict[str, object]:
@@ -182,7 +184,7 @@ def show_plan(plan: Plan, as_json: bool) -> None:
     if plan.batch:
         show(f"{what_was_done(plan.moves)}. To take that back: desktop-miner undo {plan.batch}")
     elif plan.moves:
-        show(f"Nothing has moved. Add --apply to move {counted(len(plan.moves), 'file')}.")
+        show(f"Nothing has moved. Add --apply to move {phrases.count(len(plan.moves), 'file')}.")
     else:
         show("Nothing to move.")
 

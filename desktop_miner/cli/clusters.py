@@ -10,9 +10,10 @@ import typer
 
 from desktop_miner.cli.actions import show_plan
 from desktop_miner.cli.options import Json, Under, open_library
-from desktop_miner.cli.output import counted, print_json, progress_bar, say, show, show_table
+from desktop_miner.cli.output import print_json, progress_bar, say, show, show_table, with_member
 from desktop_miner.errors import QueryError
 from desktop_miner.model import Place
+from desktop_miner.values import phrases
 from desktop_miner.values.clusters import (
     MOST_CLUSTERS,
     Cluster,
@@ -86,7 +87,7 @@ def clusters(
 def _picked(found: Sequence[Cluster], numbers: str) -> list[Cluster]:
     known, wanted = {str(number): each for number, each in enumerate(found, 1)}, numbers.replace(",", " ").split()
     if not wanted or not set(wanted) <= set(known):
-        raise QueryError(f"--gather takes numbers such as 1,3, and there are {counted(len(found), 'cluster')}.")
+        raise QueryError(f"--gather takes numbers such as 1,3, and there are {phrases.count(len(found), 'cluster')}.")
     return [known[number] for number in wanted]
 
 
@@ -147,9 +148,7 @@ def _show_clusters(numbered: Sequence[tuple[int, Cluster]]) -> None:
 
 
 def _names(places: Sequence[Place]) -> str:
-    return ", ".join(
-        os.path.basename(place.path) + (f" > {place.member}" if place.member else "") for place in places[:_TYPICAL]
-    )
+    return ", ".join(with_member(os.path.basename(place.path), place.member) for place in places[:_TYPICAL])
 
 
 def _branch(tree: Dendrogram, node: int) -> list[str]:

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from desktop_miner.cli.options import Json, Under, open_library
-from desktop_miner.cli.output import console, counted, plain, print_json, progress_bar, say, show, show_table
+from desktop_miner.cli.options import Json, Member, Under, open_library
+from desktop_miner.cli.output import console, plain, print_json, progress_bar, say, show, show_table, with_member
 from desktop_miner.errors import MinerError, QueryError
 from desktop_miner.model import Place, Progress
+from desktop_miner.values import phrases
 from desktop_miner.values.documents import Entities, SensitiveFile, Summary
 
 if TYPE_CHECKING:
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files or folders.", readable=False)]
-Member = Annotated[str | None, typer.Option(help="A message, attachment or archive entry in PATH.")]
 
 _CUT_SHORT = "Only the first four million characters were read."
 _MOST_RESULTS = 200
@@ -45,10 +45,6 @@ def _for_each(places: list[Place], answer: Callable[[Place], T]) -> list[T]:
                     raise
                 say(str(error))
     return answers
-
-
-def _name(path: str, member: str | None) -> str:
-    return f"{path} › {member}" if member else path
 
 
 def summarize(
@@ -88,15 +84,17 @@ def _show_summary(summary: Summary, single: bool) -> None:
     for sentence in summary.sentences:
         out.print(plain(sentence.text), soft_wrap=True)
         if not single:
-            out.print("    " + plain(_name(sentence.place.path, sentence.place.member)), style="cyan", soft_wrap=True)
+            out.print(
+                "    " + plain(with_member(sentence.place.path, sentence.place.member)), style="cyan", soft_wrap=True
+            )
     if not summary.sentences:
         say("There is no running text to summarize.")
     if single and not summary.whole:
         say(_CUT_SHORT)
     elif not single and summary.documents:
-        say(f"From {'' if summary.whole else 'the first '}{counted(summary.documents, 'document')}.")
+        say(f"From {'' if summary.whole else 'the first '}{phrases.count(summary.documents, 'document')}.")
     if summary.left_out:
-        say(f"{counted(summary.left_out, 'sensitive document')} left out.")
+        say(f"{phrases.count(summary.left_out, 'sensitive document')} left out.")
 
 
 def keywords(
@@ -113,7 +111,7 @@ def keywords(
         return
     out = console()
     for answer in answers:
-        out.print(plain(_name(answer.path, answer.member)), style="cyan", soft_wrap=True)
+        out.print(plain(with_member(answer.path, answer.member)), style="cyan", soft_wrap=True)
         out.print("    " + plain(", ".join(answer.keywords) or "No key phrases."), soft_wrap=True)
         if not answer.whole:
             out.print(f"    {_CUT_SHORT}", style="dim")
@@ -137,7 +135,7 @@ def entities(
             dated = [event for event in events if event.has_day]
             library.documents.save_events(dated or events, ics)
             undated = f" Left out: {len(events) - len(dated):,} without a certain day." if dated != events else ""
-            say(f"Saved {counted(len(dated), 'event')} in {ics}.{undated}")
+            say(f"Saved {phrases.count(len(dated), 'event')} in {ics}.{undated}")
     if as_json:
         print_json(answers)
     else:
@@ -146,7 +144,7 @@ def entities(
 
 
 def _show_entities(answer: Entities) -> None:
-    console().print(plain(_name(answer.path, answer.member)), style="cyan", soft_wrap=True)
+    console().print(plain(with_member(answer.path, answer.member)), style="cyan", soft_wrap=True)
     rows: list[tuple[str, str, str, int | str]] = [
         (each.type, each.text, "" if each.value == each.text else each.value or "ambiguous", each.count)
         for each in answer.entities
@@ -206,7 +204,7 @@ def _show_sensitive(files: list[SensitiveFile]) -> None:
         return
     show_table(["File", "Why"], [(file.path, file.why) for file in files])
     out = sum(file.kept_out for file in files)
-    show(f"{counted(len(files), 'file')}; {out:,} kept out of cluster labels and topics.")
+    show(f"{phrases.count(len(files), 'file')}; {out:,} kept out of cluster labels and topics.")
 
 
 COMMANDS = (summarize, keywords, entities, sensitive)

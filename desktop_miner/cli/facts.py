@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from desktop_miner.cli.options import Json, open_library
-from desktop_miner.cli.output import print_json, show_table
+from desktop_miner.cli.options import Json, Member, open_library
+from desktop_miner.cli.output import print_json, show_table, with_member
 from desktop_miner.errors import QueryError
 from desktop_miner.model import Place
 from desktop_miner.values.facts import DocumentFacts
@@ -23,7 +23,7 @@ def facts(
         ),
     ] = None,
     resets: Annotated[list[str] | None, typer.Option("--reset", metavar="FACT", help="Take a correction back.")] = None,
-    member: Annotated[str | None, typer.Option(help="A message, attachment or archive entry in PATH.")] = None,
+    member: Member = None,
     as_json: Json = False,
 ) -> None:
     """Show who each paper is from, what it is, its date and its total, or correct them."""
@@ -47,7 +47,7 @@ def facts(
 
 
 def _row(found: DocumentFacts) -> list[str]:
-    name = Path(found.path).name + (f" › {found.member}" if found.member else "")
+    name = with_member(Path(found.path).name, found.member)
     values = (found.date, found.issuer, found.type, found.total, found.due, found.reference)
     return [name, *(str(value or "") for value in values)]
 

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from desktop_miner.cli.options import Json, open_library
-from desktop_miner.cli.output import counted, print_json, show
+from desktop_miner.cli.output import print_json, show
+from desktop_miner.values import phrases
 
 Folder = Annotated[Path, typer.Argument(metavar="FOLDER", readable=False)]
 
@@ -15,7 +16,10 @@ def forget(path: Folder, as_json: Json = False) -> None:
     """Drop a folder, with its text, marks and past moves. The files stay."""
     with open_library() as library:
         removed = library.folders.forget(path)
-    print_json({"removed": removed}) if as_json else show(f"Forgot {counted(removed, 'file')}. They are still on disk.")
+    if as_json:
+        print_json({"removed": removed})
+    else:
+        show(f"Forgot {phrases.count(removed, 'file')}. They are still on disk.")
 
 
 def exclude(
@@ -30,7 +34,7 @@ def exclude(
     if as_json:
         print_json({"exclusions": lines, "defaults": defaults, "removed": removed})
     elif removed:
-        show(f"Saved; {counted(removed, 'file')} dropped from the index.")
+        show(f"Saved; {phrases.count(removed, 'file')} dropped from the index.")
     elif patterns:
         back = remove or patterns[0].strip().startswith("!")
         show(
@@ -60,7 +64,7 @@ def folder(
     if as_json:
         print_json(now)
         return
-    show(f"{now.path}: {counted(now.files, 'file')}, {'online' if now.online else 'offline'}")
+    show(f"{now.path}: {phrases.count(now.files, 'file')}, {'online' if now.online else 'offline'}")
     show(f"  OCR of all pictures: {'on' if now.ocr_pictures else 'off'}")
     show(f"  Forget its text while offline: {'on' if now.forget_offline else 'off'}")
 

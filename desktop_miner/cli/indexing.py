@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from desktop_miner.cli.options import Json, Under, open_library
-from desktop_miner.cli.output import PHASES, counted, print_json, progress_bar, say, show, show_table
+from desktop_miner.cli.output import PHASES, print_json, progress_bar, say, show, show_table
 from desktop_miner.errors import NO_FOLDER, QueryError
 from desktop_miner.model import Activity, State
+from desktop_miner.values import phrases
 
 if TYPE_CHECKING:
     from desktop_miner.library import Library
@@ -73,9 +74,9 @@ def _update(
         say(unreadable.reason or unreadable.path)
     for state in _TROUBLES:
         if count := status.states.get(state):
-            say(f"{counted(count, 'file')} {state}. See why: desktop-miner status --state {state}")
+            say(f"{phrases.count(count, 'file')} {state}. See why: desktop-miner status --state {state}")
     if count := status.states.get(State.NEEDS_OCR):
-        say(f"{counted(count, 'scan')} left for OCR, which the window, 'watch' or 'index --ocr' does.")
+        say(f"{phrases.count(count, 'scan')} left for OCR, which the window, 'watch' or 'index --ocr' does.")
 
 
 def status(
@@ -106,7 +107,7 @@ def status(
     show_table(["Folder", "Files", ""], [(one.path, one.files, "" if one.online else "offline") for one in now.folders])
     states = ", ".join(f"{count:,} {name}" for name, count in now.states.items())
     notes = [*(one.reason for one in now.unreadable), advice, *_describe(activity)]
-    show("", f"{counted(now.files, 'file')}: {states}.", *filter(None, notes))
+    show("", f"{phrases.count(now.files, 'file')}: {states}.", *filter(None, notes))
 
 
 def _describe(activity: Activity) -> list[str]:

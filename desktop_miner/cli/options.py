@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 Under = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Look only in this folder.", readable=False)]
+Member = Annotated[str | None, typer.Option(help="A message, attachment or archive entry in PATH.")]
 Limit = Annotated[int, typer.Option(min=0, help="The most hits to show.")]
 
 

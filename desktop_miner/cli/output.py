@@ -72,8 +72,8 @@ def show_table(headings: Sequence[str], rows: Iterable[Sequence[str | int]]) -> 
     console().print(table)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def with_member(path: str, member: str | None) -> str:
+    return f"{path} › {member}" if member else path
 
 
 @contextmanager

@@ -8,11 +8,11 @@ from typing import Annotated, Any
 
 import typer
 
-from desktop_miner.cli.options import Json, Limit, Under, open_library
-from desktop_miner.cli.output import console, counted, plain, print_json, show, show_table
+from desktop_miner.cli.options import Json, Limit, Member, Under, open_library
+from desktop_miner.cli.output import console, plain, print_json, show, show_table, with_member
 from desktop_miner.errors import MinerError, QueryError
 from desktop_miner.model import Hit, Ranker, Results, Sort
-from desktop_miner.values.phrases import money
+from desktop_miner.values import phrases
 
 
 def search(
@@ -65,7 +65,7 @@ def search(
 
 def similar(
     path: Annotated[Path, typer.Argument(readable=False)],
-    member: Annotated[str | None, typer.Option(help="A message, attachment or archive entry in PATH.")] = None,
+    member: Member = None,
     limit: Limit = 20,
     under: Under = None,
     as_json: Json = False,
@@ -131,7 +131,7 @@ def show_results(results: Results, offset: int = 0, heading: bool = False) -> No
         text.append(plain(results.query) + "\n", "bold underline")
     for number, hit in enumerate(results.hits, offset + 1):
         text.append(f"{number:>2}. ", "dim").append(plain(hit.title), "bold").append(f"  {_facts(hit)}\n", "dim")
-        text.append("    " + plain(hit.path + (f" › {hit.member}" if hit.member else "")) + "\n", "cyan")
+        text.append("    " + plain(with_member(hit.path, hit.member)) + "\n", "cyan")
         if hit.snippet:
             snippet = Text(plain(hit.snippet))
             for start, end in hit.marks:
@@ -143,7 +143,7 @@ def show_results(results: Results, offset: int = 0, heading: bool = False) -> No
     if results.total:
         more = f"; {len(results.hits)} shown, --limit shows more" if results.more else ""
         related = f" ({results.related:,} related by meaning)" if results.related else ""
-        text.append(f"{counted(results.total, 'document')}{related} in {results.took_ms:.0f} ms{more}.", "dim")
+        text.append(f"{phrases.count(results.total, 'document')}{related} in {results.took_ms:.0f} ms{more}.", "dim")
     else:
         text.append("Nothing found. 'desktop-miner status PATH' tells whether a file was read.")
     if results.understood:
@@ -161,7 +161,7 @@ def _facts(hit: Hit) -> str:
     except (OverflowError, OSError, ValueError):
         day = ""
     page, offline = f"page {hit.page}" if hit.page else "", "offline" * hit.offline
-    return plain(" · ".join(filter(None, (hit.issuer, hit.type, day, money(hit.total), page, offline))))
+    return plain(" · ".join(filter(None, (hit.issuer, hit.type, day, phrases.money(hit.total), page, offline))))
 
 
 def _notes(hit: Hit) -> list[str]:

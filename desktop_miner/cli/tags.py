@@ -5,10 +5,11 @@ from typing import Annotated
 
 import typer
 
-from desktop_miner.cli.options import Json, open_library
-from desktop_miner.cli.output import counted, print_json, progress_bar, say, show, show_table
+from desktop_miner.cli.options import Json, Member, open_library
+from desktop_miner.cli.output import print_json, progress_bar, say, show, show_table, with_member
 from desktop_miner.errors import QueryError
 from desktop_miner.model import Place
+from desktop_miner.values import phrases
 from desktop_miner.values.tags import Annotation, Tagged
 
 
@@ -18,7 +19,7 @@ def tag(
     remove: Annotated[list[str] | None, typer.Option(metavar="TAG", help="Repeatable.")] = None,
     note: Annotated[str | None, typer.Option(metavar="TEXT", help='Replace the note. "" removes it.')] = None,
     suggest: Annotated[bool, typer.Option("--suggest", help="Also show the tags of similar files.")] = False,
-    member: Annotated[str | None, typer.Option(help="A message, attachment or archive entry in PATH.")] = None,
+    member: Member = None,
     as_json: Json = False,
 ) -> None:
     """Show or change the tags and notes of files. The files themselves are not changed."""
@@ -52,7 +53,7 @@ def tags(
             _tell(library.tags.delete(delete))
         if export:
             done = library.tags.export(export)
-            print_json(done) if as_json else show(f"Exported {counted(done.files, 'file')} to {done.path}")
+            print_json(done) if as_json else show(f"Exported {phrases.count(done.files, 'file')} to {done.path}")
         elif files:
             _show_annotations(library.tags.all(), None, as_json)
         elif as_json:
@@ -69,8 +70,7 @@ def _show_annotations(found: list[Annotation], offers: list[list[str]] | None, a
         print_json([vars(one) | extra for one, extra in zip(found, extras, strict=True)])
         return
     rows = [
-        (one.path + (f" › {one.member}" if one.member else ""), ", ".join(one.tags), one.note or "")
-        + tuple(map(", ".join, extra.values()))
+        (with_member(one.path, one.member), ", ".join(one.tags), one.note or "") + tuple(map(", ".join, extra.values()))
         for one, extra in zip(found, extras, strict=True)
     ]
     show_table(("File", "Tags", "Note", *(["Suggested"] if offers else [])), rows)
@@ -78,7 +78,7 @@ def _show_annotations(found: list[Annotation], offers: list[list[str]] | None, a
 
 def _tell(done: Tagged) -> None:
     undo = f"To take that back: desktop-miner undo {done.batch}"
-    say(f"Changed {counted(done.files, 'file')}. {undo}" if done.batch else "Nothing had to change.")
+    say(f"Changed {phrases.count(done.files, 'file')}. {undo}" if done.batch else "Nothing had to change.")
 
 
 COMMANDS = (tag, tags)

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from desktop_miner.cli.options import Json, Under, open_library
-from desktop_miner.cli.output import console, counted, plain, print_json, progress_bar, show, show_table
+from desktop_miner.cli.output import console, plain, print_json, progress_bar, show, show_table
+from desktop_miner.values import phrases
 from desktop_miner.values.topics import MOST_TOPICS, Topic, TopicModel
 from desktop_miner.values.trends import DateOrder, Decimal, Reading, Repeats, Segment, Trends
 
@@ -44,7 +45,7 @@ def _show_topics(model: TopicModel, files: int) -> None:
 
     text = Text()
     for number, topic in enumerate(model.topics, 1):
-        facts = [f"{topic.share:.0%}", counted(len(topic.documents), "document")]
+        facts = [f"{topic.share:.0%}", phrases.count(len(topic.documents), "document")]
         if topic.folder_shares:
             shares = zip(topic.folder_shares, model.folders, strict=True)
             facts = ["common"] * topic.common + [f"{share:.0%} of {Path(folder).name}" for share, folder in shares]
@@ -57,11 +58,11 @@ def _show_topics(model: TopicModel, files: int) -> None:
             text.append(f" {last.period}, most in {peak.period}\n", "dim")
         text.append("".join(f"    {plain(path)}\n" for path in topic.paths[:files]) + "\n", "cyan")
     console().print(text, soft_wrap=True, end="")
-    found = f"{counted(len(model.topics), 'topic')} in {counted(model.documents, 'document')}"
+    found = f"{phrases.count(len(model.topics), 'topic')} in {phrases.count(model.documents, 'document')}"
     shared = f", {sum(topic.common for topic in model.topics)} common to both folders" * (len(model.folders) == 2)
     show(model.message or f"{found}{shared}.")
     if model.left_out:
-        show(f"Left out: {counted(model.left_out, 'sensitive document')}.")
+        show(f"Left out: {phrases.count(model.left_out, 'sensitive document')}.")
 
 
 def _sparkline(shares: list[float]) -> str:
@@ -111,9 +112,9 @@ def _segment_json(segment: Segment) -> dict[str, object]:
 
 
 def _show_trends(found: Trends) -> None:
-    show(f"{found.series.name}: {counted(len(found.series.dates), 'value')}.", *found.series.notes, "")
+    show(f"{found.series.name}: {phrases.count(len(found.series.dates), 'value')}.", *found.series.notes, "")
     show_table(
-        ["From", "To", "Trend", "Per day", "R²", f"Files in the {counted(found.days, 'day')} before"],
+        ["From", "To", "Trend", "Per day", "R²", f"Files in the {phrases.count(found.days, 'day')} before"],
         [
             (str(each.start), str(each.end), each.trend, f"{each.slope:+.4g}", f"{each.confidence:.2f}", _files(each))
             for each in found.segments
@@ -129,7 +130,7 @@ def _show_trends(found: Trends) -> None:
         rows = [(each.trend, f"{each.probability:.0%}", each.place.path) for each in found.forecasts]
         show_table(["Trend", "Probability", "File"], rows)
     if found.left_out:
-        show(f"Left out: {counted(found.left_out, 'sensitive document')}.")
+        show(f"Left out: {phrases.count(found.left_out, 'sensitive document')}.")
 
 
 def _files(segment: Segment) -> str:
