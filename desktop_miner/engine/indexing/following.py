@@ -16,7 +16,7 @@ from desktop_miner.engine.indexing.scan import Survey
 from desktop_miner.engine.store.catalog import FileRecord
 from desktop_miner.engine.store.identities import Identities, Identity
 from desktop_miner.engine.store.index import Index
-from desktop_miner.engine.store.records import FileResult, Stamp, stamp_of
+from desktop_miner.engine.store.records import FileResult, Stamp, stamp_at
 from desktop_miner.engine.text.dates import MONTHS
 from desktop_miner.system.birth import birth_time
 from desktop_miner.system.files import is_within
@@ -94,7 +94,7 @@ def _complete_fresh(identities: Identities, index: Index) -> None:
             if one.inode is None:
                 file = file or _moved_before_upgrade(identities, index, one)
                 # What is at the path now may be another file than the one in the index.
-                if file and _stamp_at(file.path) == file.stamp:
+                if file and stamp_at(file.path) == file.stamp:
                     one = one.seen_at(file.path, file.stamp)
                 elif file:
                     one = one._replace(
@@ -194,7 +194,7 @@ class _Search:
         paths = [path for path in self._free(one.inode) if self._is_same_inode(one, path)]
         if one.path in paths:
             return self._seen(one, one.path)
-        here = _stamp_at(one.path)
+        here = stamp_at(one.path)
         if not paths or (here and here[2] == one.inode and one.path not in self._gone):
             return None  # Another name of the same inode is a hard link.
         return self._unless_backup(one, paths[0])
@@ -281,13 +281,6 @@ def _is_younger(path: str, one: Identity) -> bool:
     """True also where the file system does not say."""
     birth = birth_time(path)
     return birth is None or birth >= (one.birth or 0)
-
-
-def _stamp_at(path: str) -> Stamp | None:
-    try:
-        return stamp_of(os.lstat(path))
-    except OSError:
-        return None
 
 
 def _is_backup_name(path: str, original: str) -> bool:

@@ -18,7 +18,7 @@ from desktop_miner.engine.indexing.exclusions import line_for
 from desktop_miner.engine.settings import Settings, SettingsFile
 from desktop_miner.engine.store.identities import Identities, Identity
 from desktop_miner.engine.store.index import Index
-from desktop_miner.engine.store.records import Stamp, stamp_of
+from desktop_miner.engine.store.records import Stamp, stamp_at
 from desktop_miner.system import files, renaming
 from desktop_miner.system.birth import birth_time
 
@@ -132,15 +132,8 @@ def _with_parents(folders: Iterable[str], settings: Settings) -> list[tuple[str,
     return sorted(found)
 
 
-def _stamp(path: str) -> Stamp | None:
-    try:
-        return stamp_of(os.lstat(path))
-    except OSError:
-        return None
-
-
 def _inode(folder: str) -> int | None:
-    return stamp.inode if (stamp := _stamp(folder)) else None
+    return stamp.inode if (stamp := stamp_at(folder)) else None
 
 
 def _is_same_inode(one: Identity, folder: str) -> bool:
@@ -178,12 +171,12 @@ def _is_being_copied(one: Identity, folder: str) -> bool:
     if not (made := _made_since(one, folder)) or renaming.volume_of(folder) == renaming.volume_of(one.path):
         return False
     paths = (os.path.join(top, name) for top, _, names in os.walk(folder) for name in names)
-    sizes = [(_stamp(path), _stamp(files.rebased(path, folder, one.path))) for path in islice(paths, _SAMPLE)]
+    sizes = [(stamp_at(path), stamp_at(files.rebased(path, folder, one.path))) for path in islice(paths, _SAMPLE)]
     if any(copy and original and copy.size == original.size > 0 for copy, original in sizes):
         return True
     # Its first file is half written. Or a file manager moves one file at a time, and so changes the original folder.
     begun = len(sizes) == 1 and all(copy and original and copy.size <= original.size for copy, original in sizes)
-    return begun or bool((now := _stamp(one.path)) and now.mtime >= made)
+    return begun or bool((now := stamp_at(one.path)) and now.mtime >= made)
 
 
 def _looked_at(one: Identity, folder: str) -> Identity:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from desktop_miner.engine import metadata
 from desktop_miner.engine.metadata import Metadata
 from desktop_miner.engine.store.database import Database, Row, listed
-from desktop_miner.engine.store.records import OcrNeed, Stamp
+from desktop_miner.engine.store.records import OcrNeed, Stamp, stamp_at
 from desktop_miner.model import State
 from desktop_miner.reasons import Reason
 from desktop_miner.system.spelling import composed
@@ -52,6 +52,10 @@ class FileRecord(NamedTuple):
     retry: bool
     resume: int
     prefix_hash: bytes | None
+
+    def is_current(self) -> bool:
+        """False if the file on disk has changed. For one that is offline or in the cloud, the index is all there is."""
+        return self.placeholder or stamp_at(self.path) in (None, self.stamp)
 
 
 class FileMove(NamedTuple):

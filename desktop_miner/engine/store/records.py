@@ -47,6 +47,14 @@ def stamp_of(status: os.stat_result) -> Stamp:
     return tuple.__new__(Stamp, (status.st_size, status.st_mtime_ns // 1000, status.st_ino & 0x7FFF_FFFF_FFFF_FFFF))
 
 
+def stamp_at(path: str) -> Stamp | None:
+    """None if nothing can be seen there. A link is not followed."""
+    try:
+        return stamp_of(os.lstat(path))
+    except OSError:
+        return None
+
+
 class Field(IntEnum):
     """The part of a document that a term is in. A *feature* of the tf-idf store is a term in a field.
 

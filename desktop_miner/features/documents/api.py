@@ -13,7 +13,6 @@ from desktop_miner.engine.text.prose import prose, without_references
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
 from desktop_miner.features.documents import document_texts
-from desktop_miner.features.documents.document_texts import is_current
 from desktop_miner.features.documents.sensitive import Sensitive, kept_out, not_sensitive, safe_words
 from desktop_miner.features.search.api import Request, Searcher
 from desktop_miner.model import Place, Results, as_list
@@ -21,7 +20,7 @@ from desktop_miner.system.files import absolute, absolute_place
 from desktop_miner.values.documents import Entities, Event, Keywords, Sentence, Summary
 from desktop_miner.values.scans import ScannedPage
 
-__all__ = ["Documents", "is_current", "kept_out", "not_sensitive", "safe_words"]
+__all__ = ["Documents", "kept_out", "not_sensitive", "safe_words"]
 
 PathOrPlace = Place | str | Path
 MOST_OF_A_SET = 50

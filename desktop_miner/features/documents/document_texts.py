@@ -13,9 +13,8 @@ import numpy as np
 
 from desktop_miner.engine.recurring import stored as recurring
 from desktop_miner.engine.recurring.known import Recurring
-from desktop_miner.engine.store.catalog import FileRecord
 from desktop_miner.engine.store.index import Index
-from desktop_miner.engine.store.records import feature_of, stamp_of
+from desktop_miner.engine.store.records import feature_of
 from desktop_miner.engine.store.texts import page_starts
 from desktop_miner.engine.text import secrets
 from desktop_miner.engine.text.languages import ENGLISH, LANGUAGES
@@ -45,7 +44,7 @@ def read(space: Workspace, place: Place, most_blocks: int = MOST_BLOCKS) -> Docu
     if space.home.index.exists():
         with space.reading() as index:
             file, document = index.catalog.file(place.path), index.catalog.document_id(place.path, place.member)
-            if file and document and (place.member or is_current(file)):
+            if file and document and (place.member or file.is_current()):
                 return _stored(index, place, document, most_blocks)
     if place.member:
         raise MinerError(f"The index has no '{place.member}' in {place.path}.")
@@ -68,14 +67,6 @@ def recurring_text(space: Workspace) -> Recurring:
         return Recurring()
     with space.reading() as index:
         return recurring.known(index)
-
-
-def is_current(file: FileRecord) -> bool:
-    try:
-        return file.placeholder or stamp_of(os.stat(file.path)) == file.stamp
-    except OSError:
-        # Its drive may be away. The stored text is then the best there is.
-        return True
 
 
 def _stored(index: Index, place: Place, document: int, most_blocks: int) -> DocumentText:

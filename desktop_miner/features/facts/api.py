@@ -87,7 +87,6 @@ def _ids(space: Workspace, places: list[Place]) -> dict[Place, int]:
 
 def _current_ids(space: Workspace, places: list[Place]) -> dict[Place, int]:
     """Leaves out the files that changed since they were indexed."""
-    from desktop_miner.features.documents.api import is_current
 
     if not (ids := _ids(space, places)):
         return ids
@@ -96,7 +95,7 @@ def _current_ids(space: Workspace, places: list[Place]) -> dict[Place, int]:
     return {
         place: key
         for (place, key), file in zip(ids.items(), files, strict=True)
-        if place.member or (file and is_current(file))
+        if place.member or (file and file.is_current())
     }
 
 

@@ -14,7 +14,6 @@ import numpy as np
 from desktop_miner.engine.kinds import format_of
 from desktop_miner.engine.store import folder_masks, vectors
 from desktop_miner.engine.store.index import Index
-from desktop_miner.engine.store.records import stamp_of
 from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.store.vectors import Rows
 from desktop_miner.engine.text.characters import fold, legible
@@ -201,11 +200,7 @@ class Search:
             file, itself = searcher.index.catalog.file(place.path), searcher.ids([place])
             if member and not itself:
                 raise MinerError(f"The index has no '{member}' in {place.path}.")
-            try:
-                current = file is not None and (file.placeholder or stamp_of(os.stat(place.path)) == file.stamp)
-            except OSError:
-                current = True
-            if itself and (current or member):
+            if file and itself and (member or file.is_current()):
                 if not searcher.matrix["length"][itself[0]]:
                     reason = searcher.index.catalog.documents(itself)[0].reason
                     raise MinerError(f"{member or place.path} has no text. {worded(reason) or ''}".strip())
