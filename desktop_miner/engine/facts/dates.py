@@ -59,7 +59,11 @@ _LABELS = Labels(
 )
 _SCORES = {"own": 6.0, "heading": 5.0, "date": 5.0, "place": 4.5, "alone": 3.5, "timed": 3.5, "deal": 3.0, "short": 2.0}
 _OF = frozenset({"vom", "du", "del", "de", "van", "of", "dated", "d", "em", "per"})
-_PAYING = re.compile(r"\b(?:pay|paid|zahl|uberweis|begleich|regl|pag|abon|ingres|vers|betaa?l|overma|voldoe|liquid)")
+_PAYING = re.compile(
+    r"\b(?:pay|paid|due within|zahl|fallig|uberweis|begleich|paie|regl|pag(?!e|in)|abon|ingres|betaa?l|overma|voldoe"
+    r"|liquid|vers(?:are|at[aeio]|amento|e[erz]?|ement)\b)"
+)
+_REFUND = re.compile(r"refund|erstatt|rembours|reembols|rimbors|terugbeta")
 _SUM = re.compile(r"\b(?:amount|betrag|montant|importe|importo|bedrag|montante)\b")
 _COVER = re.compile(r"\b(?:cover|insur|valid|term|gultig|laufzeit|versicher|garanti|vigen|copert|loopt|dekking|cobert)")
 _PLACE = re.compile(
@@ -76,7 +80,8 @@ _RANGE = re.compile(r"(?i)\s*(?:[-–—]|to|until|bis(?: zum)?|au|al?|hasta(?: 
 _PRICE = re.compile(r"\d[.,]\d\d(?![\d./])")
 _MAY_HOLD_DATE = re.compile(r"\d ?[-/.] ?\w+ ?[-/.] ?\d\d|(?:19|20)\d\d|\d ?[A-Za-z]{3} ?\d\d")
 _TERMS = re.compile(
-    r"\b(?:within|net|innerhalb(?: von)?|binnen|sous|dans les|plazo de|entro|prazo de|terms) (\d{1,3}) "
+    r"\b(?:within|net|innerhalb(?: von)?|binnen|sous|dans les|plazo de|entro|prazo de|terms"
+    r"|zahlungsziel|betalingstermijn|(?:paiement|reglement|pago|pagamento) a) (\d{1,3}) "
     r"(?:days|tagen?|jours|dias|giorni|dagen)"
 )
 # Spellings of tills and forms, rewritten as ones that `find_dates` knows.
@@ -146,10 +151,11 @@ class PrintedDates:
         return []
 
     def days_to_pay(self) -> int | None:
-        """From terms such as "payment within 14 days"."""
+        """From terms such as "payment within 14 days". Of two terms in a line, the shorter only earns a discount."""
         for line in self._lines:
-            if line.words[-1:] and (terms := _TERMS.search(text := " ".join(line.words))) and _PAYING.search(text):
-                return int(terms[1])
+            text = " ".join(line.words)
+            if (terms := _TERMS.findall(text)) and _PAYING.search(text) and not _REFUND.search(text):
+                return max(map(int, terms))
         return None
 
     def _leads(self, one: PrintedDate) -> bool:

@@ -116,3 +116,23 @@ def test_ways_to_print_a_total(row, currency):
 )
 def test_a_date_in_a_name_may_touch_a_word_or_end_the_name(name):
     assert date_in_name(name) == ["2024-03-15"]
+
+
+@pytest.mark.parametrize(
+    ("terms", "due"),
+    [
+        ("Der Versand erfolgt innerhalb von 3 Tagen.", None),
+        ("Die Versicherung kann innerhalb von 14 Tagen widerrufen werden.", None),
+        ("Wij versturen uw bestelling binnen 2 dagen, zie pagina 2", None),
+        ("Return the goods within 14 days and we will refund what you paid.", None),
+        ("Zahlbar innerhalb von 8 Tagen mit 2% Skonto, innerhalb von 14 Tagen netto.", "2024-03-29"),
+        ("Zahlungsziel: 14 Tage", "2024-03-29"),
+        ("Betalingstermijn: 14 dagen", "2024-03-29"),
+        ("Paiement sous 14 jours", "2024-03-29"),
+        ("Règlement à 14 jours", "2024-03-29"),
+        ("Da versare entro 14 giorni", "2024-03-29"),
+        ("Due within 14 days", "2024-03-29"),
+    ],
+)
+def test_only_terms_of_payment_give_a_due_date(terms, due):
+    assert facts_of(f"Mill & Co Ltd\nInvoice\nDate: 15.03.2024\nTotal £90.00\n{terms}").due == due
