@@ -67,7 +67,7 @@ def _flatten(package: Package, parent: Element) -> None:
         return
     block = etree.Element(_FLATTENED)
     parent.insert(start, block)
-    block.extend(parent[start + 1 : -1])
+    block.extend(list(parent)[start + 1 : -1])
     _add_objects(package, block)
     etree.strip_elements(block, *_HIDDEN, with_tail=False)
     break_lines(block, "soft-page-break", mark=_PAGE)
