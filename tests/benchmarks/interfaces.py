@@ -60,7 +60,12 @@ def reading(library, text, paper):
         Feature("`summarize`", lambda: documents.summarize(text), ["summarize", text], summary),
         Feature("`keywords`", lambda: documents.keywords(text), ["keywords", text]),
         Feature("`entities`", lambda: documents.entities(paper), ["entities", paper]),
-        Feature("`facts`, one paper", lambda: library.facts.of(paper), ["facts", paper], details),
+        Feature(
+            "`facts`, one paper; its Details, with a suggested folder",
+            lambda: library.facts.of(paper),
+            ["facts", paper],
+            details,
+        ),
         Feature("`facts`, all papers", lambda: library.facts.of(folder.parent), ["facts", folder.parent]),
         Feature("`sensitive`", documents.sensitive.files, ["sensitive"], [("go_to", "Library", "Sensitive")]),
     ]
@@ -131,7 +136,7 @@ def acting(library, folder, out):
         move,
         Feature("`undo` of that", actions.undo, ["undo"], before=move.call),
         export("`export`, the invoices as a table", out / "invoices.csv"),
-        export("`export`, as a zip", out / "invoices.zip"),
+        export("`export`, as a zip that is then indexed", out / "invoices.zip"),
     ]
 
 
@@ -173,8 +178,9 @@ def measure(folder, size, only):
         library.profiles.learn("Interest", sorted(text.parent.iterdir())[:2])
         features = [
             *finding(library, text),
-            *reading(library, text, paper),
+            # First, because the preview's Details also suggest a folder, and would learn the folders untimed.
             *filing(library, text, filed / "Inbox"),
+            *reading(library, text, paper),
             *mining(library, paper),
             *acting(library, own / "Old", own),
         ]
@@ -189,7 +195,7 @@ def main():
     options = parser.parse_args()
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     os.environ.setdefault("QT_LOGGING_RULES", "*.warning=false")
-    # Undoing a copy sends it to the trash, which on Linux is then not the user's.
+    # Undo may use the trash, which on Linux is then not the user's.
     os.environ["XDG_DATA_HOME"] = str(options.folder / "data")
     columns = [measure(options.folder, size, options.only) for size in options.sizes]
     print_table(
