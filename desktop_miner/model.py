@@ -1,6 +1,6 @@
 """The plain values that the public API takes and returns."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -62,6 +62,10 @@ class Progress:
     done: int = 0
     total: int = 0
     seconds_left: float | None = None
+
+
+Report = Callable[[Progress], None]
+"""A progress callback. It may raise to stop the work."""
 
 
 @dataclass(frozen=True)

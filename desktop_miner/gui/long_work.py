@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from desktop_miner.errors import CancelledError, MinerError
 from desktop_miner.library import Library
-from desktop_miner.model import Progress
+from desktop_miner.model import Progress, Report
 from desktop_miner.system import log, memory
 from desktop_miner.system.children import Child, ChildDiedError, Link
 
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 P = ParamSpec("P")
-Report = Callable[[Progress], None]
 LongJob = Callable[[Library, Report], T]
 """Sent to the child, so a module-level function or a `partial` of one; best from a module that imports no Qt."""
 

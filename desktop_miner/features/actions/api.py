@@ -1,7 +1,7 @@
 """`library.actions`: changing files, with undo. One process does so at a time, and the index is updated at once."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
@@ -18,7 +18,7 @@ from desktop_miner.features.actions.mover import Mover, Verify, Writers
 from desktop_miner.features.actions.planning import UNFINISHED, Listing, Planner, require_name, why_left
 from desktop_miner.features.actions.selection import Chosen, Document, indexed_path, place_of, sort_out, tally
 from desktop_miner.features.actions.transfer import RefusedError, fingerprint, is_twin
-from desktop_miner.model import Place, Progress, as_list
+from desktop_miner.model import Place, Progress, Report, as_list
 from desktop_miner.system.files import absolute, is_inside
 from desktop_miner.values.filing import Batch, Exported, Left, Move, Plan, Tally
 
@@ -35,7 +35,6 @@ __all__ = [
     "why_left",
 ]
 
-Report = Callable[[Progress], None]
 Pairs = Iterable[tuple[str | Path, str | Path]]
 
 _MANY_TO_READ = 20

@@ -21,13 +21,11 @@ from desktop_miner.features.actions.planning import numbered, why_left
 from desktop_miner.features.actions.selection import Document, left, place_of, sort_out
 from desktop_miner.features.facts.api import catch_up
 from desktop_miner.features.search.api import Search, shown_name
-from desktop_miner.model import Place, Progress
+from desktop_miner.model import Place, Progress, Report
 from desktop_miner.system.aliases import loose_key
 from desktop_miner.system.names import safe_file_name
 from desktop_miner.values.facts import Facts
 from desktop_miner.values.filing import Left, Move, Plan
-
-Report = Callable[[Progress], None]
 
 _CHUNK = 1 << 20
 _COMPRESSED_KINDS = ("picture", "video", "audio", "archive")

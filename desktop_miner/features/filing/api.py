@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, get_args
 from desktop_miner.engine.settings import Inbox, Settings
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
-from desktop_miner.features.actions.api import Actions, Pairs, Report, indexed_path, no_progress, require_name
+from desktop_miner.features.actions.api import Actions, Pairs, indexed_path, no_progress, require_name
 from desktop_miner.features.filing.destinations import Destinations, usual_folder, why_managed
 from desktop_miner.features.folders.api import Folders, existing
+from desktop_miner.model import Report
 from desktop_miner.system.files import absolute, is_inside
 from desktop_miner.values.filing import (
     Advice,

@@ -21,10 +21,10 @@ from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.records import stamp_of
 from desktop_miner.engine.store.segment import format_code
 from desktop_miner.engine.workspace import Workspace
-from desktop_miner.features.actions.api import UNFINISHED, Listing, Report, why_left
+from desktop_miner.features.actions.api import UNFINISHED, Listing, why_left
 from desktop_miner.features.filing.destinations import why_managed
 from desktop_miner.features.filing.training_set import as_counts, counts_of
-from desktop_miner.model import Progress, State
+from desktop_miner.model import Progress, Report, State
 from desktop_miner.reasons import worded
 from desktop_miner.system import files, trees
 

@@ -9,11 +9,11 @@ from dataclasses import replace
 from desktop_miner.engine.store.catalog import DocumentRecord
 from desktop_miner.engine.text.characters import fold
 from desktop_miner.engine.workspace import Workspace
-from desktop_miner.features.actions.api import Report, fingerprint
+from desktop_miner.features.actions.api import fingerprint
 from desktop_miner.features.filing import kind_groups, spare_files
 from desktop_miner.features.filing.destinations import usual_folder, why_managed
 from desktop_miner.features.filing.kind_groups import OTHER_DOCUMENTS, PICTURES, WITH_A_SUBJECT, group_of
-from desktop_miner.model import Place
+from desktop_miner.model import Place, Report
 from desktop_miner.system.files import is_inside
 from desktop_miner.system.names import safe_file_name
 from desktop_miner.values.filing import Advice, NextStep, StepAction

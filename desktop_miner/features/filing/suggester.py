@@ -14,7 +14,7 @@ from desktop_miner.engine.store.user_filing import Journal
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import NO_FOLDER, MinerError
 from desktop_miner.features.actions import api as actions
-from desktop_miner.features.actions.api import Listing, Report
+from desktop_miner.features.actions.api import Listing
 from desktop_miner.features.facts import api as facts
 from desktop_miner.features.filing import inbox_items, training_set
 from desktop_miner.features.filing.advice import Adviser
@@ -23,6 +23,7 @@ from desktop_miner.features.filing.folder_names import EmptyFolders
 from desktop_miner.features.filing.inbox_items import InboxItem
 from desktop_miner.features.filing.learning import Learner
 from desktop_miner.features.filing.training_set import TrainingSet
+from desktop_miner.model import Report
 from desktop_miner.system.files import is_inside
 from desktop_miner.values.filing import Advice, Method
 

@@ -16,7 +16,18 @@ from desktop_miner.engine.text.languages import LANGUAGES
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import NO_FOLDER, DamagedIndexError, MinerError
 from desktop_miner.features.folders.api import Folders, follow_links
-from desktop_miner.model import Changes, FileStatus, Finding, FolderStatus, OcrStatus, Progress, State, Status, as_list
+from desktop_miner.model import (
+    Changes,
+    FileStatus,
+    Finding,
+    FolderStatus,
+    OcrStatus,
+    Progress,
+    Report,
+    State,
+    Status,
+    as_list,
+)
 from desktop_miner.reasons import Reason, because, code_of, worded
 from desktop_miner.system import log
 from desktop_miner.system.files import absolute, is_inside, remove_tree
@@ -25,7 +36,6 @@ if TYPE_CHECKING:
     from desktop_miner.engine.indexing.indexer import Indexer
     from desktop_miner.engine.indexing.worker import Limits
 
-Report = Callable[[Progress], None]
 _FACTS_AT_ONCE = 5000
 """A run reads the facts of this many papers. The watcher, or the next run, does the rest."""
 

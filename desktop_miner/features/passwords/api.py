@@ -1,6 +1,6 @@
 """`library.passwords`"""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
 
@@ -10,12 +10,11 @@ from desktop_miner.engine.store.catalog import FileRecord
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
 from desktop_miner.features.indexing.api import purge_now, update
-from desktop_miner.model import Progress
+from desktop_miner.model import Report
 from desktop_miner.system import keychain
 from desktop_miner.system.files import absolute
 from desktop_miner.values.passwords import SavedPassword
 
-Report = Callable[[Progress], None]
 _LONGEST = 255
 
 

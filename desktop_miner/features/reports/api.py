@@ -17,7 +17,6 @@ from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import CancelledError, MinerError, QueryError
 from desktop_miner.features.actions.api import (
     RefusedError,
-    Report,
     apply_plan,
     fingerprint,
     indexed_path,
@@ -31,7 +30,7 @@ from desktop_miner.features.reports.breakdowns import count_files
 from desktop_miner.features.reports.duplicate_groups import DiskCheck, DiskFile, describe
 from desktop_miner.features.reports.selected_files import as_query, document_mask, file_mask
 from desktop_miner.features.reports.trashing import survivor_of
-from desktop_miner.model import Progress, State, as_list
+from desktop_miner.model import Progress, Report, State, as_list
 from desktop_miner.system.files import absolute
 from desktop_miner.values.filing import Move, Plan
 from desktop_miner.values.reports import (

@@ -1,7 +1,7 @@
 """`library.tags`, and `tag_files` for other features."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from desktop_miner.engine.store.user_filing import Journal
@@ -12,13 +12,12 @@ from desktop_miner.errors import MinerError
 from desktop_miner.features.actions.api import Actions, Document, place_of
 from desktop_miner.features.tags.own_tags import run as read_own_tags
 from desktop_miner.features.tags.suggestions import suggested
-from desktop_miner.model import Place, Progress, as_list
+from desktop_miner.model import Place, Progress, Report, as_list
 from desktop_miner.values.filing import Exported
 from desktop_miner.values.tags import LONGEST_NOTE, LONGEST_TAG, Annotation, TagCount, Tagged, split_tags
 
 __all__ = ["Tags", "read_own_tags", "tag_files", "tag_names"]
 
-Report = Callable[[Progress], None]
 
 _STEPS_A_REPORT = 1000
 _MOST_EXAMPLES = 50

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from desktop_miner.gui.long_work import Report
 from desktop_miner.library import Library
-from desktop_miner.model import Place
+from desktop_miner.model import Place, Report
 from desktop_miner.values.clusters import Cluster, Clustering, Method
 
 

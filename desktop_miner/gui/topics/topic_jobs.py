@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from desktop_miner.errors import MinerError
-from desktop_miner.gui.long_work import Report
 from desktop_miner.library import Library
-from desktop_miner.model import Hit, Place
+from desktop_miner.model import Hit, Place, Report
 from desktop_miner.values.profiles import Interest, Method, Profile
 from desktop_miner.values.topics import TopicModel
 from desktop_miner.values.trends import Reading, Trends
