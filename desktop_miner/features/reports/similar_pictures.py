@@ -47,8 +47,8 @@ class _Question(NamedTuple):
 def similar_pictures(index: Index, files: list[DiskFile], report: _Report) -> list[Duplicates]:
     with closing(PictureCache(index.home)) as cache, closing(Decoders()) as decoders:
         answers = partial(_answers, cache, decoders)
-        found = answers([_Question(one.file, "signature", ("signature", one.file.path)) for one in files], report)
-        signatures = {one.file.id: Signature(*own) for one, own in zip(files, found, strict=True) if own}
+        signed = answers([_Question(one.file, "signature", ("signature", one.file.path)) for one in files], report)
+        signatures = {one.file.id: Signature(*own) for one, own in zip(files, signed, strict=True) if own}
 
         def quality(file: FileSummary) -> tuple[int, ...]:
             own = signatures[file.id]
