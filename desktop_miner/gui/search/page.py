@@ -10,8 +10,6 @@ from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QStackedWidget, QWidget
 from desktop_miner.gui.calls import ignore
 from desktop_miner.gui.clusters.chips import TopicChips
 from desktop_miner.gui.context import Context
-from desktop_miner.gui.library.folders import FoldersCard
-from desktop_miner.gui.library.meaning import MeaningCard
 from desktop_miner.gui.page import Page
 from desktop_miner.gui.plain import shortened
 from desktop_miner.gui.preview.pane import PreviewPane
@@ -19,17 +17,18 @@ from desktop_miner.gui.preview.panes import Panes
 from desktop_miner.gui.preview.section import Subject
 from desktop_miner.gui.preview.summaries import show_summary
 from desktop_miner.gui.search.filter_bar import LONGEST, FilterBar, FilterChip, label
+from desktop_miner.gui.search.no_hits import explain_no_hits
 from desktop_miner.gui.search.results_view import ResultsView
 from desktop_miner.gui.search.runner import SearchRunner, SearchState
 from desktop_miner.gui.search.table import COLUMNS
 from desktop_miner.gui.search.view_switch import ViewSwitch
 from desktop_miner.gui.topics.interests import keep_as_profile
-from desktop_miner.gui.widgets.buttons import Button, Choice, Handler, Menu, icon_button, key_names, shortcut
+from desktop_miner.gui.widgets.buttons import Button, Choice, Menu, icon_button, key_names, shortcut
 from desktop_miner.gui.widgets.dialogs import ask_text
 from desktop_miner.gui.widgets.labels import Line
 from desktop_miner.gui.widgets.layout import column, frame, row
 from desktop_miner.gui.widgets.message import Message
-from desktop_miner.model import Facet, Facets, Hit, Place, Ranker, Results, Sort, State, Understood
+from desktop_miner.model import Facet, Facets, Hit, Place, Ranker, Results, Sort, Understood
 from desktop_miner.values import phrases
 from desktop_miner.values.reports import Selection
 
@@ -329,7 +328,7 @@ class SearchPage(Page):
             self._show_active(self.searcher.request)
 
     def _show_no_hits(self) -> None:
-        _explain_no_hits(
+        explain_no_hits(
             self.message, self.context, self.searcher.request, self._failure, partial(self._ask, filters=())
         )
         self._results.setCurrentWidget(self.message)
@@ -365,48 +364,3 @@ class _ResultsBar(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         for choice in self._choices:
             choice.show_name(self.width() >= _FULL_WIDTH * self.fontMetrics().averageCharWidth())
-
-
-def _explain_no_hits(
-    message: Message, context: Context, request: SearchState, failure: str | None, drop_filters: Handler
-) -> None:
-    """Say why the result list is empty, and what to do next."""
-    indexing = context.monitor.indexing
-    library = ("Open Library", partial(context.go_to, "Library"))
-    heading = f"Nothing found for “{shortened(request.text.strip(), 40)}”" if request.text.strip() else "No files"
-    if not (indexing.folders or indexing.error):
-        welcome = ("Choose folders", partial(context.go_to, "Welcome"))
-        message.say("folder", "No folders yet", "Choose the folders that you want to search.", welcome)
-    elif failure:
-        message.say("warning", "That search could not be run", failure)
-    elif indexing.error:
-        message.say("warning", heading, f"Indexing is held up, so files may be missing. {indexing.error}")
-    elif request.filters:
-        message.say("filter", heading, "The filters above leave nothing.", ("Remove the filters", drop_filters))
-    elif indexing.paused:
-        resume = ("Resume indexing", context.monitor.toggle_pause)
-        message.say("pause", heading, "Indexing is paused, so some files may not have been read yet.", resume)
-    elif indexing.reading:
-        message.say("refresh", f"{heading} yet", "Your files are still being read. Results appear here as they come.")
-    elif request.text.strip():
-        cause, action = _likely_cause(context)
-        message.say("search", heading, f"Try fewer or other words. {cause}", action)
-    else:
-        message.say("folder", heading, "Your folders are empty, or everything in them is excluded.", library)
-
-
-def _likely_cause(context: Context) -> tuple[str, tuple[str, Handler]]:
-    """Why a file that should be there was not found, and the button that leads on."""
-    monitor, status = context.monitor, context.monitor.status
-    not_read = ("See what was not read", partial(context.go_to, "Library", "Not read"))
-    if monitor.indexing.working and monitor.indexing.activity.progress.phase == "ocr":
-        return "Scans and pictures are still being read, so one of those may match later.", not_read
-    if status and (scans := status.states.get(State.NEEDS_OCR)):
-        return f"The words of {phrases.count(scans, 'scan')} have not been read yet.", not_read
-    if offline := next((folder.path for folder in (status.folders if status else ()) if not folder.online), None):
-        cause = f"The folder {shortened(offline, 60)} is offline, so what is new there cannot be found."
-        return cause, ("See the folders", partial(context.go_to, "Library", FoldersCard.tab))
-    if not monitor.unread and monitor.meaning and not monitor.meaning.enabled:
-        cause = "Search by meaning is off. It also finds files that say the same in other words."
-        return cause, ("Set up search by meaning", partial(context.go_to, "Library", MeaningCard.tab))
-    return "If the file should be here, Library lists what could not be read.", not_read
