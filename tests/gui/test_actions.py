@@ -7,7 +7,7 @@ import zipfile
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from desktop_miner.gui.files.list import FileList
 from desktop_miner.gui.plain import dropped_paths, file_data
@@ -259,3 +259,17 @@ def test_keys_in_the_search_box_act_on_the_results_again_after_a_visit_to_simila
     user.press("Ctrl+T")
     user.wait(user.app.activeModalWidget)
     assert user.sees("Tags and note of “plum cake.txt”")
+
+
+def test_a_refused_name_is_offered_again(own_files, start):
+    folder = own_files({"note.txt": "walrus"})
+    user = start()
+    find(user, "walrus")
+    user.press("F2")
+    user.type("/tusks")
+    user.press("Return")
+    user.wait(user.app.activeModalWidget)
+    assert [field.text() for field in user.app.activeModalWidget().findChildren(QLineEdit)] == ["/tusks.txt"]
+    for key in ("Home", "Del", "Return"):
+        user.press(key)
+    user.wait((folder / "tusks.txt").exists)

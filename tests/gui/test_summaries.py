@@ -136,3 +136,17 @@ def test_a_set_is_summarized_in_a_dialog(user, papers):
     user.click("Copy")
     assert QGuiApplication.clipboard().text() == "Anna Nwosu sent the moss on 7 March 2025."
     user.click("Close")
+
+
+def test_a_refused_word_stays_in_the_field(user):
+    user.context.go_to("Library")
+    user.click("Sensitive")
+    field = user.page.findChild(SensitiveFilesCard).words.field
+    field.setFocus()
+    user.type("$*")
+    user.press("Return")
+    user.wait_to_see("holds no letter or digit")
+    assert field.text() == "$*"
+    field.setText("spore*")
+    user.press("Return")
+    user.wait(lambda: not field.text())

@@ -1,11 +1,15 @@
 import random
 import shutil
+import threading
 from datetime import date
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton
 
+from desktop_miner.gui.topics.interests import keep_as_profile
+from desktop_miner.model import Place
 from tests import planted, subjects
 
 
@@ -117,3 +121,28 @@ def test_an_empty_library_says_what_to_do(start):
     user = start()
     open_tab(user, "Over time")
     user.wait_to_see("Topics are found in the folders of your library.")
+
+
+def test_the_buttons_act_on_the_interest_that_is_shown_while_another_loads(club, user, library):
+    for name, subject in (("Boats", "sailing"), ("Plants", "garden")):
+        library.profiles.learn(name, [club.root / f"Club/{subject} 0.txt"])
+    tab = open_tab(user, "Interests")
+    assert names(user, tab)[0].startswith("sailing")
+    user.wait(lambda: tab.preview.position and not tab.work.busy)
+    (like,) = (one for one in tab.findChildren(QAbstractButton) if one.accessibleName().startswith("More like this"))
+    tab.table.selectRow(1)
+    like.click()
+    user.wait(lambda: not tab.work.busy)
+    assert {one.name: len(one.like) for one in library.profiles.all()} == {"Boats": 2, "Plants": 1}
+    assert tab.heading.text() == "Plants"
+
+
+def test_keeping_profiles_leaves_no_thread_for_each(club, user):
+    threads = []
+    for name in ("Boats", "Ships", "Yachts"):
+        keep_as_profile(user.page, user.context, name, [Place(str(club.root / "Club/sailing 0.txt"))], [])
+        before = set(threading.enumerate())
+        user.click("Keep")
+        threads.append(set(threading.enumerate()) - before)
+        user.wait_to_see(f"Kept as “{name}”")
+    assert not any(thread.is_alive() for thread in threads[-1])

@@ -146,6 +146,18 @@ class Journal:
             map(_entry, self._database.read(f"{_ENTRY} WHERE {where} ORDER BY id", target, target, entry.id)), None
         )
 
+    def moved_since(self, since: float) -> dict[str, str]:
+        """Where the files that were moved or renamed since then are now, by the path that each had then."""
+        rows = self._database.read(
+            """SELECT source, target FROM batches b CROSS JOIN moves m ON batch = b.id
+               WHERE time >= ? AND state = 'moved' AND kind IN ('move', 'rename') ORDER BY m.id DESC""",
+            since,
+        )
+        now: dict[str, str] = {}
+        for source, target in (map(os.fsdecode, row) for row in rows):
+            now[source] = now.pop(target, target)
+        return now
+
     def last_by_user(self, since: float = 0) -> int | None:
         """The newest batch that the user applied and that still has something to undo."""
         rows = self._database.read(

@@ -55,14 +55,20 @@ class Tags:
         add: Iterable[str] = (),
         remove: Iterable[str] = (),
         note: str | None = None,
+        seen: float | None = None,
         progress: Report | None = None,
     ) -> Tagged:
-        """`note` replaces the note, and an empty one removes it. If `progress` raises, nothing is changed."""
+        """`note` replaces the note, and an empty one removes it. If `progress` raises, nothing is changed.
+
+        `seen` is the time at which the documents had these paths. Those that were filed or renamed since are followed.
+        """
         adding, removing = tag_names(add), tag_names(remove)
         if note is not None and len(note := legible(note).replace("\0", " ").strip()) > LONGEST_NOTE:
             raise MinerError(f"A note can have up to {LONGEST_NOTE:,} characters.")
         with self._space.lock:
-            return _change(self._space, self._places(as_list(documents)), adding, removing, note, progress)
+            moved = {} if seen is None else Journal(self._space.user.database).moved_since(seen)
+            places = [Place(moved.get(one.path, one.path), one.member) for one in map(place_of, as_list(documents))]
+            return _change(self._space, self._places(places), adding, removing, note, progress)
 
     def rename(self, tag: str, name: str, *, progress: Report | None = None) -> Tagged:
         """On all its documents. If another tag has that name, the two become one.

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -52,6 +52,13 @@ class SelectedFiles:
         return [*self.places, *(self.rest(library) if self.rest else ())]
 
 
+class _Action(NamedTuple):
+    doing: str
+    job: LongJob[Any]
+    done: Callable[[Any], object]
+    ask_again: Failed | None
+
+
 class FileActions(QObject):
     """Actions run one after another, in a child process."""
 
@@ -69,7 +76,7 @@ class FileActions(QObject):
         self.selection: FileSelection | None = None
         """The selection of the list that was used last. "Actions", F2 and Ctrl+T act on it."""
         self._work = LongWork(context.workers, self.progressed.emit, gentle=True)
-        self._waiting: deque[tuple[str, LongJob[Any], Callable[[Any], object], Failed | None]] = deque()
+        self._waiting: deque[_Action] = deque()
         self._stopping = False
 
     @property
@@ -120,12 +127,17 @@ class FileActions(QObject):
     def rename(self, parent: QWidget, files: SelectedFiles) -> None:
         place = files.single
 
+        def ask(name: str, complaint: str = "") -> None:
+            ask_name(parent, "Rename", name, "Rename", answered, complaint)
+
         def answered(name: str) -> None:
             if place and name != os.path.basename(place.path):
-                self.run("Renaming", feature_job("actions", Actions.rename, place, name), self._tell)
+                self.run(
+                    "Renaming", feature_job("actions", Actions.rename, place, name), self._tell, partial(ask, name)
+                )
 
         if place and not place.member:
-            ask_name(parent, "Rename", os.path.basename(place.path), "Rename", answered)
+            ask(os.path.basename(place.path))
         elif place:
             self._context.notify("It is inside another file, so it cannot be renamed. It can be saved by itself.")
         elif files.places:
@@ -154,20 +166,26 @@ class FileActions(QObject):
         self.run("Undoing", feature_job("actions", Actions.undo_recent, self._since), self._tell_undone)
 
     def cancel(self) -> None:
-        self._waiting.clear()
+        """Stop the running action and drop those that wait, except those that hold something the user typed."""
+        self._waiting = deque(action for action in self._waiting if action.ask_again)
         self._stopping = self._work.busy
         self._work.cancel()
 
-    def run(self, doing: str, job: LongJob[Any], done: Callable[[Any], object], failed: Failed | None = None) -> None:
-        """`done` gets the job's result, and emits `ended`. Without `failed`, a failure is told in a dialog."""
-        self._waiting.append((doing, job, done, failed))
+    def run(
+        self, doing: str, job: LongJob[Any], done: Callable[[Any], object], ask_again: Failed | None = None
+    ) -> None:
+        """`done` gets the job's result, and emits `ended`.
+
+        A job made from what the user typed has `ask_again`, which is told of a failure in place of a dialog.
+        """
+        self._waiting.append(_Action(doing, job, done, ask_again))
         self._start_next()
 
     def _start_next(self) -> None:
         if self._waiting and not self._work.busy:
-            doing, job, done, failed = self._waiting.popleft()
+            doing, job, done, ask_again = self._waiting.popleft()
             self._stopping = False
-            self._work.start(job, partial(self._finish, done), partial(self._finish, partial(self._fail, failed)))
+            self._work.start(job, partial(self._finish, done), partial(self._finish, partial(self._fail, ask_again)))
             self.started.emit(doing)
             self.progressed.emit(Progress("filing"))
 
@@ -220,12 +238,12 @@ class FileActions(QObject):
         nothing = "Nothing to undo. Earlier changes are under Organize, History."
         self._end(step_phrases.what_was_undone(done.moves) if done.batch else nothing, False, done.left)
 
-    def _fail(self, failed: Failed | None, message: str) -> None:
+    def _fail(self, ask_again: Failed | None, message: str) -> None:
         if self._stopping:
             self.ended.emit("Stopped. What was done is under Organize, History.", False)
         else:
             self.ended.emit("", False)
-            (failed or partial(self._inform, "That could not be done"))(message)
+            (ask_again or partial(self._inform, "That could not be done"))(message)
 
     def _end(self, told: str, can_undo: bool, left: list[Left]) -> None:
         self.ended.emit(told, can_undo)

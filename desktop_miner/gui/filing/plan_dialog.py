@@ -228,16 +228,19 @@ class PlanDialog(QDialog):
         return line is not None and line.parent() is not None
 
     def _ask_file_name(self, source: str) -> None:
+        def ask(name: str, complaint: str = "") -> None:
+            ask_name(self, "File it under the name", name, "Rename", rename, complaint)
+
         def rename(name: str) -> None:
             try:
                 require_name(name)
             except MinerError as error:
-                self.warning.say(str(error))
+                ask(name, str(error))
             else:
                 self._names[source] = name
                 self._replan()
 
-        ask_name(self, "File it under the name", self._names.get(source, os.path.basename(source)), "Rename", rename)
+        ask(self._names.get(source, os.path.basename(source)))
 
     def _ask_name(self) -> None:
         if self._on_a_file():

@@ -1,6 +1,5 @@
 """The files that hold secrets, and the user's own sensitive words."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QHideEvent
@@ -13,7 +12,7 @@ from desktop_miner.gui.library.card import Card, ReasonTable, setting
 from desktop_miner.gui.long_work import LongWork
 from desktop_miner.gui.preview.document_jobs import sensitive_files
 from desktop_miner.gui.preview.sensitivity import verdict
-from desktop_miner.gui.widgets.buttons import Button, icon_button
+from desktop_miner.gui.widgets.buttons import Button, Handler, icon_button
 from desktop_miner.gui.widgets.dialogs import pick_file
 from desktop_miner.gui.widgets.labels import Label, Line
 from desktop_miner.gui.widgets.layout import clear, column, frame, row
@@ -40,7 +39,7 @@ class SensitiveFilesCard(Card):
         tools = row(Button("Open", self._open), Button("Show in folder", self._show_in_folder), None, self._clear)
         self._listing = frame(column(self.table, self._why, tools, spacing=10))
         mark = Button("Mark a file…", lambda: pick_file(self, "Which file is sensitive?", self._mark))
-        self.words = SensitiveWords(context, self._change)
+        self.words = SensitiveWords(context, self._show_change)
         self.fill(setting("Sensitive files", self._note, mark), self._listing, frame(role="rule"), self.words)
         self._listing.hide()
         self.table.currentItemChanged.connect(self._show_current)
@@ -63,13 +62,13 @@ class SensitiveFilesCard(Card):
         self._work.start(sensitive_files, self._show, self._note.setText)
 
     def _change(self, change: Job[None]) -> None:
-        def changed(_result: None) -> None:
-            self.words.refresh()
-            self.context.thumbnails.recheck()
-            if self.context.monitor.indexing.folders:
-                self._ask()
+        self.context.workers.quick.call(change, lambda _: self._show_change())
 
-        self.context.workers.quick.call(change, changed)
+    def _show_change(self) -> None:
+        self.words.refresh()
+        self.context.thumbnails.recheck()
+        if self.context.monitor.indexing.folders:
+            self._ask()
 
     def _show_progress(self, progress: Progress) -> None:
         if self.files is None:
@@ -128,11 +127,11 @@ class SensitiveFilesCard(Card):
 
 
 class SensitiveWords(QWidget):
-    """`change` runs a change to the words, and then has the files listed again."""
+    """`changed` is called after a word was added or removed."""
 
-    def __init__(self, context: Context, change: Callable[[Job[None]], None]) -> None:
+    def __init__(self, context: Context, changed: Handler) -> None:
         super().__init__()
-        self._context, self._change = context, change
+        self._context, self._changed = context, changed
         self._words: list[str] = []
         self._rows = column(spacing=0)
         self.field = QLineEdit(placeholderText="For example:  payslip  or  diagnos*")
@@ -155,10 +154,18 @@ class SensitiveWords(QWidget):
                 self._rows.addLayout(row(4, line, remove, grow=line))
 
     def _add(self) -> None:
-        if word := self.field.text().strip():
-            self.field.clear()
-            self._change(lambda library: library.documents.sensitive.add_word(word))
+        """A word that is refused stays in the field, and so does what is typed meanwhile."""
+        typed = self.field.text()
+
+        def added(_result: None) -> None:
+            self.field.setText(self.field.text().removeprefix(typed))
+            self._changed()
+
+        if typed.strip():
+            self._context.workers.quick.call(lambda library: library.documents.sensitive.add_word(typed), added)
 
     def _remove(self, word: str) -> None:
         self.field.setFocus()
-        self._change(lambda library: library.documents.sensitive.remove_word(word))
+        self._context.workers.quick.call(
+            lambda library: library.documents.sensitive.remove_word(word), lambda _: self._changed()
+        )

@@ -1,5 +1,6 @@
 """The library's tags as the window knows them, and the questions that change them."""
 
+import time
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -38,6 +39,7 @@ class TagActions(QObject):
 
     def edit(self, parent: QWidget, named: str, places: list[Place]) -> None:
         """Ask for the tags and the note of these documents. If they are refused, it asks again with what was typed."""
+        seen = time.time()
 
         def ask(found: _Found, refused: Change | None = None, complaint: str | None = None) -> None:
             editor, banner = TagEditor(self._context), Banner(self._context.theme)
@@ -55,7 +57,7 @@ class TagActions(QObject):
         def save(found: _Found, editor: TagEditor) -> None:
             if change := editor.take_change():
                 what = "tags" if change["add"] or change["remove"] else "note"
-                job = feature_job("tags", Tags.change, places, **change)
+                job = feature_job("tags", Tags.change, places, seen=seen, **change)
                 self._run(job, f"Changed the {what} of", partial(ask, found, change))
 
         self._context.workers.slow(lambda library: (library.tags.of(*places), library.tags.suggest(*places)), ask)
@@ -67,12 +69,19 @@ class TagActions(QObject):
         menu.add("Export all tags and notes…", partial(self._export, parent))
 
     def _rename(self, parent: QWidget, tag: str) -> None:
+        def ask(name: str, complaint: str = "") -> None:
+            ask_text(parent, "Rename the tag", name, "Rename", answered, complaint)
+
         def answered(name: str) -> None:
-            self._run(feature_job("tags", Tags.rename, tag, name), "Renamed the tag of")
+            job = feature_job("tags", Tags.rename, tag, name)
+            self._context.actions.run("Tagging", job, partial(renamed, name), partial(ask, name))
+
+        def renamed(name: str, done: Tagged) -> None:
+            self._tell("Renamed the tag of", done)
             if self._context.search_box.text().strip() == tag_filter(tag):
                 self._context.search(tag_filter(name))
 
-        ask_text(parent, "Rename the tag", tag, "Rename", answered)
+        ask(tag)
 
     def _delete(self, parent: QWidget, one: TagCount) -> None:
         start = partial(self._run, feature_job("tags", Tags.delete, one.tag), "Took the tag off")
@@ -86,12 +95,12 @@ class TagActions(QObject):
 
         pick_new_file(parent, "Export all tags and notes", "Tags.csv", picked, ask_to_replace=False)
 
-    def _run(self, job: LongJob[Tagged], told: str, failed: Failed | None = None) -> None:
-        def tell(done: Tagged) -> None:
-            text = f"{told} {phrases.count(done.files, 'file')}." if done.batch else "Nothing was changed."
-            self._context.actions.ended.emit(text, bool(done.batch))
+    def _run(self, job: LongJob[Tagged], told: str, ask_again: Failed | None = None) -> None:
+        self._context.actions.run("Tagging", job, partial(self._tell, told), ask_again)
 
-        self._context.actions.run("Tagging", job, tell, failed)
+    def _tell(self, told: str, done: Tagged) -> None:
+        text = f"{told} {phrases.count(done.files, 'file')}." if done.batch else "Nothing was changed."
+        self._context.actions.ended.emit(text, bool(done.batch))
 
     def _count(self) -> None:
         self._latest.call(lambda library: library.tags.counts(), self._take, ignore)

@@ -119,6 +119,10 @@ class TagEditor(QWidget):
         for widget in (self.field, self.note):
             widget.installEventFilter(self)
 
+    @property
+    def is_modified(self) -> bool:
+        return self.field.isModified() or self.note.document().isModified()
+
     def show_annotations(self, annotations: Sequence[Annotation]) -> None:
         """What the user is typing stays."""
         having = [set(one.tags) for one in annotations] or [set()]

@@ -1,5 +1,6 @@
 """A document's tags and note in the preview, saved as the user leaves each field."""
 
+import time
 from functools import partial
 
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -23,6 +24,8 @@ class TagsSection(Section):
         # One thread, so that what is shown is read after all that was saved.
         self._worker = context.workers.new()
         self._place: Place | None = None
+        self._seen = 0.0
+        """When the document that the fields are about was last known to be at `_place`."""
         self._asked = 0
         self.editor = TagEditor(context)
         self._error = Label(role="danger", wrap=True)
@@ -33,8 +36,11 @@ class TagsSection(Section):
     def load(self, subject: Subject, preview: Preview) -> None:
         hit = subject.hit
         if hit.place != self._place:
+            if self.editor.is_modified and (field := self.editor.focusWidget()):
+                # The list changed under the user's hands. The rest of the sentence is not about this document.
+                field.clearFocus()
             self._save()
-            self._place = hit.place
+            self._place, self._seen = hit.place, time.time()
             self._error.say(None)
             self.editor.show_annotations([Annotation(hit.path, hit.member, hit.tags, hit.note)])
             self.editor.suggestions.offer([])
@@ -54,14 +60,15 @@ class TagsSection(Section):
 
     def _show(self, asked: int, annotations: list[Annotation]) -> None:
         if asked == self._asked:
+            if not self.editor.is_modified:
+                self._seen = time.time()
             self.editor.show_annotations(annotations)
 
     def _save(self) -> None:
         if (place := self._place) and (change := self.editor.take_change()):
             self._error.say(None)
-            self._worker.call(
-                partial(_change, place, change), self.context.monitor.refresh, partial(self._refused, place, change)
-            )
+            job = partial(_change, place, self._seen, change)
+            self._worker.call(job, self.context.monitor.refresh, partial(self._refused, place, change))
             self._read()
 
     def _refused(self, place: Place, change: Change, message: str) -> None:
@@ -74,5 +81,5 @@ class TagsSection(Section):
             self.context.notify(f"The tags and note were not saved. {message}")
 
 
-def _change(place: Place, change: Change, library: Library) -> None:
-    library.tags.change([place], **change)
+def _change(place: Place, seen: float, change: Change, library: Library) -> None:
+    library.tags.change([place], seen=seen, **change)

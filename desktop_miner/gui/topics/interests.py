@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 
 from desktop_miner.gui.calls import ignore
 from desktop_miner.gui.context import Context
-from desktop_miner.gui.long_work import LongWork
 from desktop_miner.gui.topics import topic_jobs
 from desktop_miner.gui.widgets.dialogs import ask_text
 from desktop_miner.model import Place
@@ -54,11 +53,15 @@ def keep_as_profile(
 ) -> None:
     """Asks for a name. If a profile has that name already, the examples are added to it."""
 
-    def keep(name: str) -> None:
-        LongWork(context.workers, lambda _: None, gentle=True).start(
-            partial(topic_jobs.learn, name, like, unlike, True),
-            lambda _: context.notify(f"Kept as “{name}”. Its new matches will be under Topics › Interests."),
-            context.notify,
-        )
+    def ask(name: str, complaint: str = "") -> None:
+        ask_text(parent, "Name this interest", name, "Keep", keep, complaint)
 
-    ask_text(parent, "Name this interest", proposal or "My interest", "Keep", keep)
+    def keep(name: str) -> None:
+        job = partial(topic_jobs.learn, name, like, unlike, True)
+        context.actions.run("Learning", job, lambda _: tell(name), partial(ask, name))
+
+    def tell(name: str) -> None:
+        context.actions.ended.emit("", False)
+        context.notify(f"Kept as “{name}”. Its new matches will be under Topics › Interests.")
+
+    ask(proposal or "My interest")

@@ -38,7 +38,7 @@ class ProfilesTab(Tab):
         super().__init__(context, "profile", gentle=True)
         theme = context.theme
         self.overview = topic_jobs.ProfileOverview([])
-        self._profile_name = ""
+        self._chosen_name = ""
         self._changes: deque[LongJob[None]] = deque()
         self._stale = False
         columns: list[Column[Profile]] = [
@@ -54,7 +54,7 @@ class ProfilesTab(Tab):
         self.lists = FoldingTabs(["Ranked", "New", "Liked", "Not liked"])
         self._method = Choice(theme, "Ranking", _METHODS, "best")
         self._seen = Button(
-            "Mark as seen", lambda: self._change(partial(topic_jobs.mark_seen, self._profile_name)), "link"
+            "Mark as seen", lambda: self._change(partial(topic_jobs.mark_seen, self._shown_name)), "link"
         )
         tools = (
             Button("Add liked…", partial(self._pick, True), "quiet"),
@@ -92,6 +92,11 @@ class ProfilesTab(Tab):
         self.chart.activated.connect(context.search)
         self.say("clock", "Reading your interests…")
 
+    @property
+    def _shown_name(self) -> str:
+        """The profile that the buttons act on. While the chosen one loads, that is still the one before it."""
+        return self.overview.current.name if self.overview.current else ""
+
     def showEvent(self, event: QShowEvent) -> None:
         # The Search page may have kept a profile meanwhile.
         self._refresh()
@@ -108,26 +113,29 @@ class ProfilesTab(Tab):
         pick_files(self, "Pick a few files that you like", self._name_new)
 
     def _name_new(self, paths: list[str]) -> None:
+        def learn(name: str) -> None:
+            self._chosen_name = name
+            self._learn(name, True, paths)
+
         proposal = wording.file_name(paths[0]).partition(".")[0]
-        ask_text(self, "Name this interest", proposal, "Learn", lambda name: self._learn(name, True, paths))
+        ask_text(self, "Name this interest", proposal, "Learn", learn)
 
     def _pick(self, liked: bool) -> None:
         title = "Files that you like" if liked else "Files that you do not like"
-        pick_files(self, title, partial(self._learn, self._profile_name, liked))
+        pick_files(self, title, partial(self._learn, self._shown_name, liked))
 
     def _add_current_as_example(self, liked: bool) -> None:
         if hit := self.files.current:
-            self._learn(self._profile_name, liked, [hit.path], hit.member)
+            self._learn(self._shown_name, liked, [hit.path], hit.member)
 
     def _learn(self, name: str, liked: bool, paths: list[str], member: str | None = None) -> None:
         places = [Place(path, member) for path in paths]
-        self._profile_name = name
         self._change(partial(topic_jobs.learn, name, places if liked else [], [] if liked else places, True))
 
     def _delete(self) -> None:
         detail = "Its examples and flags are forgotten. No file is touched."
-        delete = partial(self._change, partial(topic_jobs.delete, self._profile_name))
-        confirm(self, f"Delete “{self._profile_name}”?", detail, "Delete interest", delete)
+        delete = partial(self._change, partial(topic_jobs.delete, self._shown_name))
+        confirm(self, f"Delete “{self._shown_name}”?", detail, "Delete interest", delete)
 
     def _extend_menu(self, menu: Menu, hit: Hit) -> None:
         menu.add("More like this", partial(self._add_current_as_example, True))
@@ -135,12 +143,12 @@ class ProfilesTab(Tab):
         if self.lists.current in ("Liked", "Not liked"):
             menu.add(
                 "Stop using as an example",
-                partial(self._change, partial(topic_jobs.remove_example, self._profile_name, hit.place)),
+                partial(self._change, partial(topic_jobs.remove_example, self._shown_name, hit.place)),
             )
 
     def _on_moved(self) -> None:
-        if (profile := self.table.current) and profile.name != self._profile_name:
-            self._profile_name = profile.name
+        if (profile := self.table.current) and profile.name != self._chosen_name:
+            self._chosen_name = profile.name
             self._refresh()
 
     def _change(self, job: LongJob[None]) -> None:
@@ -157,9 +165,7 @@ class ProfilesTab(Tab):
             self.work.start(self._changes.popleft(), lambda _: self._refresh(), self._on_change_failed)
         else:
             self._stale = False
-            self.work.start(
-                partial(topic_jobs.overview, self._profile_name, self._method.value), self._take, self._fail
-            )
+            self.work.start(partial(topic_jobs.overview, self._chosen_name, self._method.value), self._take, self._fail)
 
     def _on_change_failed(self, message: str) -> None:
         self.context.notify(message)
@@ -170,7 +176,7 @@ class ProfilesTab(Tab):
 
     def _take(self, overview: topic_jobs.ProfileOverview) -> None:
         self.context.profiles_changed.emit()
-        if self._changes or (self._stale and (not overview.current or overview.current.name != self._profile_name)):
+        if self._changes or (self._stale and (not overview.current or overview.current.name != self._chosen_name)):
             self._refresh()
             return
         before, self.overview, profile = self.overview.current, overview, overview.current
@@ -180,7 +186,7 @@ class ProfilesTab(Tab):
             self.table.selectRow(self.table.rows.items.index(profile))
         self.table.blockSignals(False)
         if profile:
-            self._profile_name = profile.name
+            self._chosen_name = profile.name
             self._show_profile(profile, same=before is not None and before.name == profile.name)
         else:
             detail = (

@@ -41,23 +41,36 @@ def inform(parent: QWidget, heading: str, detail: str) -> None:
 
 
 def ask_text(
-    parent: QWidget, question: str, text: str, verb: str, answered: Callable[[str], object], tail: str = ""
+    parent: QWidget,
+    question: str,
+    text: str,
+    verb: str,
+    answered: Callable[[str], object],
+    complaint: str = "",
+    tail: str = "",
 ) -> None:
-    """`text` is selected, except for its `tail`. If it is left unchanged or emptied, it is the answer, exactly."""
+    """`text` is selected, except for its `tail`. If it is left unchanged or emptied, it is the answer, exactly.
+
+    `complaint` says why `text` was refused, when the question is asked again.
+    """
     shown = one_line(text)
     field = QLineEdit(shown)
     field.setAccessibleName(question)
+    field.setAccessibleDescription(one_line(complaint))
 
     def accepted() -> None:
         answered(text if field.text().strip() in ("", shown) else field.text().strip())
 
-    ask_form(parent, question, frame(column(field)), verb, accepted)
+    form = column(field, Label(complaint, "danger", wrap=True)) if complaint else column(field)
+    ask_form(parent, question, frame(form), verb, accepted)
     field.setSelection(*qt_spans(shown, [(0, len(text) - len(tail))])[0])
 
 
-def ask_name(parent: QWidget, question: str, name: str, verb: str, answered: Callable[[str], object]) -> None:
+def ask_name(
+    parent: QWidget, question: str, name: str, verb: str, answered: Callable[[str], object], complaint: str = ""
+) -> None:
     """For a file's name. Its extension is not selected, so that typing keeps it."""
-    ask_text(parent, question, name, verb, answered, splitext(name)[1])
+    ask_text(parent, question, name, verb, answered, complaint, splitext(name)[1])
 
 
 def ask_form(parent: QWidget, question: str, form: QWidget, verb: str, accepted: Handler) -> None:
