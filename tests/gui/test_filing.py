@@ -282,3 +282,15 @@ def test_a_folder_whose_name_is_not_text_keeps_it_if_nothing_is_typed(root, star
     user.click("Move 1 file")
     user.wait_to_see("Moved 1 file")
     assert (folder / "cake.txt").exists()
+
+
+def test_a_plan_offers_a_refused_name_again(root, start):
+    user = organizing(start)
+    dialog = review_plan(user.window, user.context, [(str(root / "Inbox/cake.txt"), str(root / "Garden"))], "Move")
+    user.wait(dialog.move_button.isEnabled)
+    dialog.tree.setCurrentItem(dialog.tree.topLevelItem(0).child(0))
+    user.press("F2")
+    user.type("plum/pear")
+    user.press("Return")
+    user.wait_to_see("holds no slash")
+    assert user.app.activeModalWidget().focusWidget().text() == "plum/pear.txt"

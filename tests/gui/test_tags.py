@@ -25,6 +25,15 @@ def editor_for(user, name):
     return user.preview.findChild(TagEditor)
 
 
+def rename_tag(user, entry, name):
+    (button,) = (one for one in user.window.findChildren(QAbstractButton) if one.accessibleName() == entry)
+    button.customContextMenuRequested.emit(QPoint())
+    user.pick("Rename")
+    user.wait(user.app.activeModalWidget)
+    user.type(name)
+    user.press("Return")
+
+
 def test_the_preview_suggests_completes_and_saves(own_files, library, start):
     folder = own_files(FILES)
     library.tags.change([folder / "paint.txt"], add=["house", "tax 2024"])
@@ -86,12 +95,7 @@ def test_the_sidebar_finds_and_renames_a_tag_and_history_takes_that_back(own_fil
     user = start()
     user.click("Tag tax 2024 (1)")
     assert user.names() == ["paint.txt"]
-    (button,) = (one for one in user.window.findChildren(QAbstractButton) if one.accessibleName() == "Tag tax 2024 (1)")
-    button.customContextMenuRequested.emit(QPoint())
-    user.pick("Rename")
-    user.wait(user.app.activeModalWidget)
-    user.type("VAT")
-    user.press("Return")
+    rename_tag(user, "Tag tax 2024 (1)", "VAT")
     user.wait(lambda: [one.tag for one in user.context.tags.counts] == ["VAT"])
     user.click("Organize")
     user.click("History")
@@ -173,12 +177,7 @@ def test_a_refused_name_of_a_tag_is_offered_again(own_files, library, start):
     library.tags.change([own_files(FILES) / "paint.txt"], add=["tax"])
     user = start()
     user.click("Tag tax (1)")
-    (button,) = (one for one in user.window.findChildren(QAbstractButton) if one.accessibleName() == "Tag tax (1)")
-    button.customContextMenuRequested.emit(QPoint())
-    user.pick("Rename")
-    user.wait(user.app.activeModalWidget)
-    user.type("VAT, due")
-    user.press("Return")
+    rename_tag(user, "Tag tax (1)", "VAT, due")
     user.wait_to_see("cannot have a comma")
     assert user.box.text().strip() == "tag:tax"
     user.press("End")
