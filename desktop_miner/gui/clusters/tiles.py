@@ -21,7 +21,8 @@ _LEAST_AREA = 22
 """Of a tile, in squares of a line's height."""
 _LEGIBLE_AREA = 16
 """In the same unit. Where the tiles would be smaller, the chart grows taller and scrolls."""
-_WIDE = 2.4
+_STRETCHES = (2.4, 3.2, 1.8, 4.4)
+"""How much wider than high the tiles are laid out. The first that gives the most labels room is taken."""
 _TYPICAL, _LOOKED_AT = 5, 40
 
 
@@ -96,12 +97,18 @@ class ClusterTiles(Figure):
         least = _LEAST_AREA * canvas.line**2 / max(box.width() * box.height(), 1)
         areas = _shares(sizes, least)
         order = sorted(range(len(areas)), key=lambda number: -areas[number])
-        # Words need width, so the squares are laid out in a narrower box and then stretched.
-        stretch = QTransform().translate(box.left(), box.top()).scale(_WIDE, 1)
-        squares = squarify([areas[number] for number in order], QRectF(0, 0, box.width() / _WIDE, box.height()))
-        for number, room in zip(order, map(stretch.mapRect, squares), strict=True):
-            gap = min(2.5, room.width() / 4, room.height() / 4)
-            self._draw_tile(canvas, number, room.adjusted(gap, gap, -gap, -gap))
+        falling = [areas[number] for number in order]
+        words = (self.clusters[number].label.partition(", ")[0].split() for number in order)
+        small = canvas.ink.sized(0.85, bold=True)
+        widths = [max((canvas.width(word, small) for word in own), default=0) for own in words]
+
+        def legible(tiles: list[QRectF]) -> int:
+            pairs = zip(tiles, widths, strict=True)
+            return sum(tile.width() >= width + 12 and tile.height() > canvas.line for tile, width in pairs)
+
+        tiles = max((_laid_out(falling, box, stretch) for stretch in _STRETCHES), key=legible)
+        for number, tile in zip(order, tiles, strict=True):
+            self._draw_tile(canvas, number, tile)
 
     def _draw_tile(self, canvas: Canvas, number: int, tile: QRectF) -> None:
         cluster, ink, ticked = self.clusters[number], canvas.ink, number in self.ticked
@@ -128,6 +135,15 @@ class ClusterTiles(Figure):
         for at, (text, shade) in enumerate(lines[: int((inside.height() - used) / height)] if used else ()):
             row = QRectF(inside.left(), inside.top() + used + at * height, inside.width(), height)
             canvas.text(row, text, color=shade, font=canvas.small)
+
+
+def _laid_out(areas: list[float], box: QRectF, stretch: float) -> list[QRectF]:
+    """Words need width, so squares are laid out in a narrower box and then stretched."""
+    to_box, tiles = QTransform().translate(box.left(), box.top()).scale(stretch, 1), []
+    for room in map(to_box.mapRect, squarify(areas, QRectF(0, 0, box.width() / stretch, box.height()))):
+        gap = min(2.5, room.width() / 4, room.height() / 4)
+        tiles.append(room.adjusted(gap, gap, -gap, -gap))
+    return tiles
 
 
 def _shares(sizes: Sequence[int], least: float) -> list[float]:
