@@ -9,10 +9,10 @@ from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
 from desktop_miner.engine.meaning.models import DIMENSIONS
+from desktop_miner.engine.quantising import RUNTIME, quantised
 from desktop_miner.engine.store.segment import Array
 
 _HEADS, _EPSILON = 12, 1e-12
-_RUNTIME = "com.microsoft"  # ONNX Runtime's own fused operators
 _ROWS_AT_ONCE = 16_384
 # Weights of 7 bits: on processors without VNNI, sums of 8-bit products overflow.
 _WEIGHT_RANGE = 63
@@ -29,16 +29,10 @@ def convert(weights: Path, target: Path) -> None:
     output = helper.make_tensor_value_info(state, TensorProto.FLOAT, [1, "tokens", DIMENSIONS])
     model = helper.make_model(
         helper.make_graph(graph.nodes, "bert", [ids], [output], graph.constants),
-        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)],
+        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME, 1)],
         ir_version=8,
     )
     onnx.save_model(model, target, save_as_external_data=True, location=f"{target.name}.data")
-
-
-def _quantised(rows: Array, limit: int) -> tuple[Array, Array]:
-    """Whole numbers up to `limit`, and the scale of each row."""
-    scales = np.maximum(np.abs(rows).max(axis=1), 1e-12) / limit
-    return np.rint(rows / scales[:, None]).astype(np.int8), scales.astype(np.float32)
 
 
 class _Graph:
@@ -52,7 +46,7 @@ class _Graph:
     def embeddings(self) -> str:
         table = self._tensors.get_slice("embeddings.word_embeddings.weight")
         count = table.get_shape()[0]
-        parts = [_quantised(table[at : min(at + _ROWS_AT_ONCE, count)], 127) for at in range(0, count, _ROWS_AT_ONCE)]
+        parts = [quantised(table[at : min(at + _ROWS_AT_ONCE, count)], 127) for at in range(0, count, _ROWS_AT_ONCE)]
         values, scales = map(np.concatenate, zip(*parts, strict=True))
         words = self._node("Cast", self._node("Gather", values, "input_ids"), to=TensorProto.FLOAT)
         words = self._node("Mul", words, self._node("Gather", scales[:, None], "input_ids"))
@@ -64,16 +58,16 @@ class _Graph:
 
     def layer(self, state: str, name: str) -> str:
         projections = (self._dense(state, f"{name}.attention.self.{part}") for part in ("query", "key", "value"))
-        attended = self._node("MultiHeadAttention", *projections, domain=_RUNTIME, num_heads=_HEADS)
+        attended = self._node("MultiHeadAttention", *projections, domain=RUNTIME, num_heads=_HEADS)
         attended = self._dense(attended, f"{name}.attention.output.dense")
         state = self._normalised_sum(attended, state, f"{name}.attention.output")
-        wide = self._node("Gelu", self._dense(state, f"{name}.intermediate.dense"), domain=_RUNTIME)
+        wide = self._node("Gelu", self._dense(state, f"{name}.intermediate.dense"), domain=RUNTIME)
         return self._normalised_sum(self._dense(wide, f"{name}.output.dense"), state, f"{name}.output")
 
     def _dense(self, source: str, name: str) -> str:
-        values, scales = _quantised(self._tensors.get_tensor(f"{name}.weight"), _WEIGHT_RANGE)
+        values, scales = quantised(self._tensors.get_tensor(f"{name}.weight"), _WEIGHT_RANGE)
         bias = self._tensors.get_tensor(f"{name}.bias")
-        return self._node("DynamicQuantizeMatMul", source, values.T, scales, "", bias, domain=_RUNTIME)
+        return self._node("DynamicQuantizeMatMul", source, values.T, scales, "", bias, domain=RUNTIME)
 
     def _normalised_sum(self, first: str, second: str, name: str) -> str:
         weights = (self._tensors.get_tensor(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))

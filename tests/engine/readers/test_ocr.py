@@ -1,3 +1,4 @@
+import functools
 import io
 
 import pytest
@@ -113,6 +114,20 @@ def test_a_turned_page_gives_the_same_rows_and_boxes_on_the_ink(angle):
 @needs_rapid
 def test_a_scanned_pdf_keeps_rows_that_repeat():
     assert recognise(bill(), format="PDF")[0].pages[0].count("tin\t14.75") == 2
+
+
+@needs_rapid
+def test_8_bit_weights_read_the_same_as_the_published_ones(monkeypatch):
+    pytest.importorskip("onnx")
+    from desktop_miner.engine.readers.ocr import conversion, rapid
+
+    published = engines.rapid_models()["rec"]
+    assert len(conversion.with_8_bit_weights(published)) < published.stat().st_size / 2
+    text = recognise(bill())[0].pages
+    monkeypatch.setattr(conversion, "sums_are_exact", lambda: False)
+    monkeypatch.setattr(rapid, "_model", functools.cache(rapid._model.__wrapped__))
+    assert rapid._graph("rec") == published
+    assert recognise(bill())[0].pages == text
 
 
 @needs_rapid

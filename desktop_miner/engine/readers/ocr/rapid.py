@@ -8,7 +8,9 @@ import math
 import re
 from collections.abc import Iterator
 from functools import cache
+from importlib.util import find_spec
 from itertools import pairwise
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -76,6 +78,7 @@ def read_lines(image: Image.Image, expects_text: bool) -> list[Line]:
 def load() -> None:
     """Raises ImportError if the installation is broken."""
     _model("det")
+    _model("rec")
 
 
 def _without_shapes(lines: list[Line]) -> list[Line]:
@@ -97,7 +100,17 @@ def _model(name: str) -> Any:
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False
     options.log_severity_level = 4
-    return onnxruntime.InferenceSession(rapid_models()[name], options, providers=["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(_graph(name), options, providers=["CPUExecutionProvider"])
+
+
+def _graph(name: str) -> Path | bytes:
+    """The detector's layers are too narrow to gain from 8 bits. `onnx` has no wheel for the newest Python."""
+    if name == "rec" and find_spec("onnx"):
+        from desktop_miner.engine.readers.ocr import conversion
+
+        if conversion.sums_are_exact():
+            return conversion.with_8_bit_weights(rapid_models()[name])
+    return rapid_models()[name]
 
 
 @cache
