@@ -1,7 +1,7 @@
 """Embedding the documents. It runs in the background, and stores results as it goes."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -123,19 +123,25 @@ def _embed(space: Workspace, model: Model, work: Waiting, report: Report) -> boo
         report(progress)
         return encoder.encode(passage)
 
+    def submit(start: int) -> tuple[dict[int, int], dict[int, Iterator[Array]]]:
+        """A batch's texts by document, and the vectors to come by text."""
+        chosen = slice(start, start + at_once)
+        wanted = dict(zip(work.documents[chosen].tolist(), work.texts[chosen].tolist(), strict=True))
+        with space.reading() as index:
+            return wanted, {
+                one.text_hash: pool.map(encode, passages.of_document(index, one, model))
+                for one in index.catalog.documents(wanted)
+                if one.text_hash == wanted[one.id]
+            }
+
+    progress = Progress("meaning", work.total - count, work.total, None)
     with closing(Kept(space.home, model.store)) as kept, ThreadPoolExecutor(threads) as pool:
+        following = submit(0)
         for start in range(0, count, at_once):
             left = (time.monotonic() - started) * (count - start) / start if start else None
             progress = Progress("meaning", work.total - count + start, work.total, left)
-            chosen = slice(start, start + at_once)
-            wanted = dict(zip(work.documents[chosen].tolist(), work.texts[chosen].tolist(), strict=True))
-            with space.reading() as index:
-                found = {
-                    one.text_hash: passages.of_document(index, one, model)
-                    for one in index.catalog.documents(wanted)
-                    if one.text_hash == wanted[one.id]
-                }
-            encoded = {text: pool.map(encode, pieces) for text, pieces in found.items()}
+            # One batch ahead, so that the cores have work while this thread reads and stores.
+            (wanted, encoded), following = following, submit(start + at_once)
             results = {text: points.unit(np.sum(list(vectors), axis=0)) for text, vectors in encoded.items()}
             # Under the write lock, so that nothing is kept of a text that was forgotten and purged meanwhile.
             with space.lock, space.index.database.writing():
