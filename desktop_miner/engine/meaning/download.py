@@ -4,7 +4,6 @@ import hashlib
 import logging
 import os
 import shutil
-from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
@@ -15,10 +14,9 @@ from desktop_miner.engine.meaning.encoder import Encoder
 from desktop_miner.engine.meaning.models import GRAPH_FILE, READY_MADE, WEIGHTS_FILE, Model
 from desktop_miner.engine.store.kept import Kept
 from desktop_miner.errors import MinerError
-from desktop_miner.model import Progress
+from desktop_miner.model import Progress, Report
 from desktop_miner.system.files import remove_tree
 
-Report = Callable[[Progress], None]
 _READY_MADE_NAMES = ("onnx/model_quantized.onnx", "model_quantized.onnx", f"onnx/{GRAPH_FILE}", GRAPH_FILE)
 
 

@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from desktop_miner.engine.meaning import download, models, passages, switch
-from desktop_miner.engine.meaning.download import Report
 from desktop_miner.engine.meaning.encoder import Encoder
 from desktop_miner.engine.meaning.models import Model
 from desktop_miner.engine.recurring import stored as recurring
@@ -20,7 +19,7 @@ from desktop_miner.engine.store.segment import Array
 from desktop_miner.engine.vectors import points
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import CancelledError, MinerError
-from desktop_miner.model import Progress
+from desktop_miner.model import Progress, Report
 from desktop_miner.system import processes
 
 _DOCUMENTS_A_CORE = 8

@@ -4,11 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from desktop_miner.engine.meaning import download, models
-from desktop_miner.engine.meaning.download import Report
 from desktop_miner.engine.meaning.models import Model
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import CancelledError, MinerError
-from desktop_miner.model import Progress
+from desktop_miner.model import Progress, Report
 from desktop_miner.system.files import write_atomically
 
 NOT_AVAILABLE = (
