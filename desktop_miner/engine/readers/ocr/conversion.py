@@ -29,7 +29,7 @@ def sums_are_exact() -> bool:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     session = onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
-    return np.array_equal(session.run(None, {"inputs": inputs})[0], inputs.astype(np.int32) @ weights)
+    return bool(np.array_equal(session.run(None, {"inputs": inputs})[0], inputs.astype(np.int32) @ weights))
 
 
 def with_8_bit_weights(path: Path) -> bytes:
