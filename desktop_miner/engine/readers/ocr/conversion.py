@@ -29,7 +29,7 @@ def sums_are_exact() -> bool:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     session = onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
-    return bool(np.array_equal(session.run(None, {"inputs": inputs})[0], inputs.astype(np.int32) @ weights))
+    return np.array_equal(session.run(None, {"inputs": inputs})[0], inputs.astype(np.int32) @ weights)
 
 
 def with_8_bit_weights(path: Path) -> bytes:
@@ -55,7 +55,7 @@ def _is_large(product: NodeProto, constants: dict[str, TensorProto]) -> bool:
     if product.op_type not in ("Conv", "MatMul") or product.input[1] not in constants:
         return False
     first, second, *kernel = constants[product.input[1]].dims
-    return second > _MANY_LETTERS or (kernel == [1, 1] and max(first, second) <= 2 * min(first, second))
+    return bool(second > _MANY_LETTERS or (kernel == [1, 1] and max(first, second) <= 2 * min(first, second)))
 
 
 def _layer(
