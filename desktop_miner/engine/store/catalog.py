@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
@@ -105,7 +105,6 @@ class DocumentRecord(Metadata):
     reason: str | None
 
 
-_DOCUMENT_FIELDS = [one.name for one in fields(DocumentRecord)]
 _FILE = "f.id, o.path, f.name, f.size, mtime, inode, hash, f.state, f.reason, placeholder, retry, resume, prefix_hash"
 
 
@@ -114,12 +113,9 @@ def _file(row: Row) -> FileRecord:
 
 
 def _document(row: Row) -> DocumentRecord:
-    # Twice as fast as the class's own constructor, and a search makes one for each hit.
-    record = DocumentRecord.__new__(DocumentRecord)
-    vars(record).update(zip(_DOCUMENT_FIELDS, row, strict=False))
-    record.path = _joined(row[-2], row[-1])
-    record.name = record.name or record.path.rpartition(os.sep)[2]
-    return record
+    key, folder, file, member, name, *rest = row[: -len(metadata.NAMES)]
+    stated = dict(zip(metadata.NAMES, row[-len(metadata.NAMES) :], strict=True))
+    return DocumentRecord(key, _joined(folder, file), member or None, name or os.fsdecode(file), *rest, **stated)
 
 
 class Catalog:
@@ -238,9 +234,9 @@ class Catalog:
     def documents(self, ids: Iterable[int]) -> list[DocumentRecord]:
         """In the order of `ids`."""
         rows = self._database.run(
-            f"""SELECT d.{", d.".join(metadata.NAMES)}, d.id, '', nullif(member, ''), d.name, kind, date, pages, blocks,
-                       text_hash, language, iif(member = '', f.state, d.state), iif(member = '', f.reason, d.reason),
-                       o.path, f.name
+            f"""SELECT d.id, o.path, f.name, member, d.name, kind, date, pages, blocks, text_hash, language,
+                       iif(member = '', f.state, d.state), iif(member = '', f.reason, d.reason),
+                       d.{", d.".join(metadata.NAMES)}
                 FROM {_GIVEN_DOCUMENTS}""",
             listed(ids),
         )

@@ -50,7 +50,7 @@ class InvertedIndex:
         return self._match("later_index", expression, _ANY_LATER) >> NUMBER_BITS
 
     def has_later_parts(self) -> bool:
-        return bool(self._database.value(f"SELECT {_ANY_LATER}"))
+        return self._database.once("later parts", lambda: bool(self._database.value(f"SELECT {_ANY_LATER}")))
 
     def among_later_words(self, words: Iterable[str]) -> list[str]:
         """Those of `words` that a long text has after its first part."""

@@ -311,7 +311,7 @@ class Scorer:
 
     def _in_long_texts(self, word: str, expansion: Expansion) -> Array:
         """The long texts that have the word after their first part, where not all words are counted."""
-        if not self.matrix.derived("has long texts", self.index.inverted.has_later_parts):
+        if not self.index.inverted.has_later_parts():
             return np.zeros(0, np.intp)
         phrases = [inverted.phrase([form]) for form in expansion.forms if not self.terms.stop_in(word)]
         if len(expansion.prefix) >= _SHORTEST_LATER_PREFIX:
