@@ -57,15 +57,19 @@ def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def give_way() -> None:
-    """Lower this process's CPU priority. Children inherit this."""
+def give_way(to_all: bool = False) -> None:
+    """Give this process a low CPU priority, below its parent's. Children inherit it.
+
+    `to_all` takes the lowest, which also gives way to the workers.
+    """
     with suppress(OSError):
         if sys.platform == "win32":
             import psutil
 
-            psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+            psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS if to_all else psutil.BELOW_NORMAL_PRIORITY_CLASS)
         else:
-            os.nice(10)
+            # The scale ends at 19, so a child of the watcher must leave room below itself.
+            os.nice(19 if to_all else max(2, 10 - os.nice(0)))
 
 
 def lower_priority() -> None:

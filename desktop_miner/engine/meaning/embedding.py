@@ -68,8 +68,8 @@ def run(space: Workspace, report: Report) -> None:
 
 
 def run_at_low_priority(space: Workspace, report: Report) -> None:
-    """At the priority of the workers, or it would take the cores from OCR, without which scans are not found at all."""
-    processes.give_way()
+    """Below the priority of OCR, without which scans are not found at all."""
+    processes.give_way(to_all=True)
     run(space, report)
 
 
