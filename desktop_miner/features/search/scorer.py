@@ -207,25 +207,27 @@ class Scorer:
         self.score_words(node.words[:-1])
         expansion = Expansion()
         self.terms.add_completions(expansion, node.words[-1], 1.0)
-        self._add(node.typed, expansion, 1, folder_expression=None)
+        scored = self._add(node.typed, expansion, 1, folder_expression=None)
         self.markers.append(marking.Words([], expansion.prefix))
         expression = inverted.phrase(list(map(unaccent, node.words)), prefix=True)
         is_short = len(node.words) == 1 and len(expansion.prefix) <= _SHORT_PREFIX and self._mode != "strict"
-        mask = self._starting_with(expansion) if is_short else self._holding(expression)
+        mask = self._starting_with(expansion, scored) if is_short else self._holding(expression)
         if self._mode != "strict":
             mask |= folders.in_folders(self.matrix, self.index.inverted.folders(expression))
         return mask | self.in_tags(node.typed, node.words, open_end=True)
 
-    def _starting_with(self, expansion: Expansion) -> Array:
+    def _starting_with(self, expansion: Expansion, mask: Array) -> Array:
         """The documents with a word that has the prefix. For a short one, the inverted index is many times slower.
 
-        It is asked only for stop words, and for words that share their term with one that lacks the prefix.
+        `mask` has those with one of the expansion's terms. The inverted index is asked only for stop words, and for
+        words that share their term with one that lacks the prefix.
         """
         prefix, vocabulary = expansion.prefix, self.index.vocabulary
         mixed = vocabulary.with_other_start(expansion.related, prefix)
         words = {form for _, _, form in vocabulary.forms(mixed)} | self.terms.all_stop_words()
-        terms = np.array([term for term in expansion.related if term not in mixed], np.int64)
-        mask = self.mask(self.matrix.postings(feature_of(terms)).documents)
+        if mixed:
+            terms = np.array([term for term in expansion.related if term not in mixed], np.int64)
+            mask = self.mask(self.matrix.postings(feature_of(terms)).documents)
         mask[self.index.inverted.beside_first_parts(inverted.phrase([prefix], prefix=True))] = True
         for word in words:
             if word.startswith(prefix):
