@@ -10,8 +10,9 @@ import typer
 from desktop_miner.cli.options import Json, Under, open_library
 from desktop_miner.cli.output import print_json, progress_bar, say, show, show_table
 from desktop_miner.errors import MinerError, QueryError
+from desktop_miner.model import State
 from desktop_miner.values import phrases
-from desktop_miner.values.filing import Batch, Left, Move, PastMove, Plan
+from desktop_miner.values.filing import CREATING_KINDS, Batch, Left, Move, PastMove, Plan
 from desktop_miner.values.step_phrases import STEP_NAMES, what_was_done, what_was_undone
 
 Number = Annotated[int | None, typer.Argument(metavar="[BATCH]", min=1, max=2**62)]
@@ -62,6 +63,9 @@ def export(
         if not (places := library.search.places(query, under=under)):
             raise MinerError("There is nothing to export: no document matches all of the query, as it is spelt.")
         done = library.actions.export(places, to, progress=report)
+        scans = library.status(under).states.get(State.NEEDS_OCR)
+    if scans:
+        say(f"The text of {phrases.count(scans, 'scan')} is not read yet, and was not searched. Run: index --ocr")
     if as_json:
         print_json(done)
     else:
@@ -96,6 +100,8 @@ def undo(
     else:
         _show_left(done.left)
         show(what_was_undone(done.moves) if done.batch else "There is nothing to undo.")
+        if removed := [move.source for move in done.moves if move.kind in CREATING_KINDS]:
+            show("Now in the trash:", *removed)
     _fail_if_left(done.left)
 
 

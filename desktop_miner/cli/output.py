@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from desktop_miner.model import Progress
+from desktop_miner.model import Hit, Progress
 from desktop_miner.system.display import without_controls
 
 if TYPE_CHECKING:
@@ -37,10 +37,14 @@ def print_json(value: object) -> None:
 
 
 def _json_fields(value: object) -> dict[str, object]:
-    """`issuer` is printed as `from`, which Python does not allow as a name."""
+    """`issuer` is printed as `from`, which Python does not allow as a name. A hit's note is masked."""
     fields = vars(value).copy()
     if "issuer" in fields:
         fields["from"] = fields.pop("issuer")
+    if isinstance(value, Hit) and value.note:
+        from desktop_miner.engine.text.secrets import mask
+
+        fields["note"] = mask(value.note)
     return fields
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import BinaryIO, Self
 
 from desktop_miner.engine.kinds import format_of, kind_of
+from desktop_miner.engine.text import secrets
 from desktop_miner.engine.text.csv_table import csv_table
 from desktop_miner.engine.workspace import Workspace
 from desktop_miner.errors import MinerError
@@ -158,7 +159,7 @@ class FactList:
             name, said, size = known.get(place, (os.path.basename(place.path), Facts(), ""))
             total = (Decimal(said.total.amount), said.total.currency) if said.total else (None, None)
             cells = (said.date, said.issuer, said.type, *total, said.due, said.reference, size, place.path)
-            yield name, *cells, place.member, ", ".join(own.tags), own.note
+            yield name, *cells, place.member, ", ".join(own.tags), own.note and secrets.mask(own.note)
 
 
 def _portable(name: str) -> str:

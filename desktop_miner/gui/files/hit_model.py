@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt
 
+from desktop_miner.engine.text import secrets
 from desktop_miner.gui import wording
 from desktop_miner.gui.plain import one_line, shortened, tooltip
 from desktop_miner.model import Hit, Place
@@ -49,7 +50,8 @@ class HitModel(QAbstractListModel):
         if role == Qt.ItemDataRole.DisplayRole:
             return one_line(hit.name)
         if role == Qt.ItemDataRole.ToolTipRole:
-            lines = wording.short_path(hit.path), hit.member and hit.name, ", ".join(hit.tags), hit.note
+            note = hit.note and secrets.mask(hit.note)
+            lines = wording.short_path(hit.path), hit.member and hit.name, ", ".join(hit.tags), note
             return tooltip("\n".join(shortened(line, 500) for line in lines if line))
         if role == Qt.ItemDataRole.AccessibleDescriptionRole:
             facts = (
