@@ -12,7 +12,7 @@ from desktop_miner.cli.output import print_json, progress_bar, say, show, show_t
 from desktop_miner.errors import MinerError, QueryError
 from desktop_miner.model import State
 from desktop_miner.values import phrases
-from desktop_miner.values.filing import CREATING_KINDS, Batch, Left, Move, PastMove, Plan
+from desktop_miner.values.filing import Batch, Left, Move, PastMove, Plan
 from desktop_miner.values.step_phrases import STEP_NAMES, what_was_done, what_was_undone
 
 Number = Annotated[int | None, typer.Argument(metavar="[BATCH]", min=1, max=2**62)]
@@ -100,7 +100,7 @@ def undo(
     else:
         _show_left(done.left)
         show(what_was_undone(done.moves) if done.batch else "There is nothing to undo.")
-        if removed := [move.source for move in done.moves if move.kind in CREATING_KINDS]:
+        if removed := [move.source for move in done.moves if move.kind == "export"]:
             show("Now in the trash:", *removed)
     _fail_if_left(done.left)
 
