@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from desktop_miner.values.facts import Money
+from desktop_miner.values.phrases import count
 
 Method = Literal["auto", "knn", "centroid", "bayes", "svm"]
 Weights = Literal["tf", "tf-idf", "augmented", "log-entropy", "lsi"]
@@ -111,7 +112,7 @@ class RuleTrial:
 
     @property
     def summary(self) -> str:
-        files = f"{self.in_inboxes:,} file{'s' * (self.in_inboxes != 1)}"
+        files = count(self.in_inboxes, "file")
         return f"It matches {files} in the inboxes, and {self.elsewhere:,} elsewhere, which it leaves alone."
 
 

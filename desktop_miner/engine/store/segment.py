@@ -15,6 +15,7 @@ from desktop_miner.engine.kinds import KINDS
 from desktop_miner.engine.store import vectors
 from desktop_miner.engine.store.database import Database
 from desktop_miner.engine.store.records import Field, feature_of, field_of, term_of
+from desktop_miner.engine.text.word_arrays import ranges
 from desktop_miner.system.files import write_atomically
 
 Array = NDArray[Any]
@@ -130,7 +131,7 @@ class Segment:
             documents = np.concatenate([self.documents[one] for one in slices], dtype=np.intp)
             counts = np.concatenate([self._counts[one] for one in slices], dtype=np.float32)
         else:
-            places = np.arange(sizes.sum()) + np.repeat(starts - sizes.cumsum() + sizes, sizes)
+            places = ranges(starts, sizes)
             documents, counts = self.documents[places].astype(np.intp), self._counts[places].astype(np.float32)
         if len(large := (counts == _LARGE).nonzero()[0]):
             ends = sizes.cumsum()

@@ -7,7 +7,7 @@ from typing import Any
 
 from whoosh.lang.stopwords import stoplists
 
-from desktop_miner.engine.text.characters import unaccent, unaccent_each
+from desktop_miner.engine.text.characters import unaccent_each
 from desktop_miner.engine.text.tokens import words
 
 ENGLISH = "en"
@@ -125,7 +125,7 @@ def _stemmer(language: str) -> Callable[[list[str]], list[str]]:
 
 
 def stem(lowered: str, language: str) -> str:
-    return unaccent(_stemmer(language)([lowered])[0] or lowered)
+    return stems([lowered], language)[0]
 
 
 def stems(lowered: list[str], language: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""From advice or from the user's choices to a plan, with new names and the rules' tags; and carrying one out."""
+"""From advice or from the user's choices to a plan, with new names and the rules' tags."""
 
 import os
 from collections.abc import Collection, Mapping, Sequence

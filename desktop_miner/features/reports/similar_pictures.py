@@ -19,7 +19,7 @@ from desktop_miner.engine.store.index import Index
 from desktop_miner.engine.store.ocr_results import scanned_pages
 from desktop_miner.engine.store.picture_cache import PictureCache
 from desktop_miner.features.reports.duplicate_groups import DiskFile, describe
-from desktop_miner.model import Progress
+from desktop_miner.model import Progress, Report
 from desktop_miner.values.reports import Duplicates
 
 _BANDS = 5
@@ -32,7 +32,6 @@ _MOST_TRIES = 4
 _MOST_IN_BAND = 200
 
 
-_Report = Callable[[Progress], object]
 _IsCopy = Callable[[FileSummary, FileSummary, int], bool]
 
 
@@ -44,7 +43,7 @@ class _Question(NamedTuple):
     call: tuple[Any, ...]
 
 
-def similar_pictures(index: Index, files: list[DiskFile], report: _Report) -> list[Duplicates]:
+def similar_pictures(index: Index, files: list[DiskFile], report: Report) -> list[Duplicates]:
     with closing(PictureCache(index.home)) as cache, closing(Decoders()) as decoders:
         answers = partial(_answers, cache, decoders)
         signed = answers([_Question(one.file, "signature", ("signature", one.file.path)) for one in files], report)
@@ -85,7 +84,7 @@ def similar_pictures(index: Index, files: list[DiskFile], report: _Report) -> li
 
 
 def _answers(
-    cache: PictureCache, decoders: Decoders, questions: list[_Question], report: _Report = lambda _: None
+    cache: PictureCache, decoders: Decoders, questions: list[_Question], report: Report = lambda _: None
 ) -> list[Any]:
     """None where a file cannot be read."""
     values = [cache.get(one.file, one.name) for one in questions]
@@ -104,7 +103,7 @@ def _comparison(best: FileSummary, other: FileSummary, turns: int) -> _Question:
 
 
 def _grouped(
-    best_first: list[DiskFile], signatures: dict[int, Signature], is_copy: _IsCopy, report: _Report
+    best_first: list[DiskFile], signatures: dict[int, Signature], is_copy: _IsCopy, report: Report
 ) -> list[list[DiskFile]]:
     table, groups = HashTable(), list[list[DiskFile]]()
     for done, one in enumerate(best_first):

@@ -243,7 +243,7 @@ class Matcher:
         else:
             self._scorer.markers += [marking.Words([word]) for word in words]
         self._scorer.score_words(node.words)
-        mask = self._scorer.mask(self._index.inverted.anywhere(_expression(node)))
+        mask = self._scorer.holding(_expression(node))
         mask |= self._scorer.other_spellings(" ".join(words), words, mask, exact=True)
         return mask | self._scorer.in_tags(" ".join(words), words)
 

@@ -152,8 +152,7 @@ def _newest_first(ranking: Ranking) -> None:
     if matches.parts and len(ids) > 1 and not any(one.names_a_time for one in matches.readings):
         before = ranking.scores[ids]
         after = series.newest_first(ranking.scorer.index, ranking.scorer.matrix, ids, before, matches.parts)
-        if after is not before:
-            ranking.add("(newest of its series)", after - before, ids)
+        ranking.add("(newest of its series)", after - before, ids)
 
 
 def _bonuses(ranking: Ranking) -> None:

@@ -138,16 +138,17 @@ class Scorer:
         expression = inverted.phrase(folded, open_end)
         if len(words) == 1 and self.terms.stop_in(words[0]):
             # Most texts have it, so finding them is slow, and the next keystroke asks again.
-            bits = self.matrix.derived(expression, lambda: np.packbits(self._holding(expression)))
+            bits = self.matrix.derived(expression, lambda: np.packbits(self.holding(expression)))
             mask = np.unpackbits(bits, count=self.matrix.size).view(bool)
         else:
-            mask = self._holding(expression)
+            mask = self.holding(expression)
         self._add_bonus(label, mask, _IN_A_ROW if len(words) > 1 else _LITERAL)
         if len(words) > 1:
             self.markers.append(marking.Phrase(folded))
         return mask
 
-    def _holding(self, expression: str) -> Array:
+    def holding(self, expression: str) -> Array:
+        """A mask of the documents that match an expression of the inverted index."""
         return self.mask(self.index.inverted.anywhere(expression))
 
     def other_spellings(
@@ -169,7 +170,7 @@ class Scorer:
         seen = mask if as_typed is None else as_typed
         for rows, worth in ((equal, _OTHER_SPACING), (likely, _LIKELY_NUMBER)):
             if rows:
-                added = self._holding(inverted.any_of(map(inverted.phrase, rows))) & ~seen
+                added = self.holding(inverted.any_of(map(inverted.phrase, rows))) & ~seen
                 mask, seen = mask | added, seen | added
                 self._add_bonus(typed, added, weight * worth, int(np.count_nonzero(seen)))
                 self.markers += [marking.Phrase(list(row)) for row in rows if len(row) > 1]
@@ -211,7 +212,7 @@ class Scorer:
         self.markers.append(marking.Words([], expansion.prefix))
         expression = inverted.phrase(list(map(unaccent, node.words)), prefix=True)
         is_short = len(node.words) == 1 and len(expansion.prefix) <= _SHORT_PREFIX and self._mode != "strict"
-        mask = self._starting_with(expansion, scored) if is_short else self._holding(expression)
+        mask = self._starting_with(expansion, scored) if is_short else self.holding(expression)
         if self._mode != "strict":
             mask |= folders.in_folders(self.matrix, self.index.inverted.folders(expression))
         return mask | self.in_tags(node.typed, node.words, open_end=True)

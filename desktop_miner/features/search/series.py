@@ -23,11 +23,8 @@ _DAY, _EVER = 86_400, 10**12
 
 
 def newest_first(index: Index, matrix: Matrix, documents: Array, scores: Array, parts: list[Part]) -> Array:
-    """New scores for `documents`: the papers of a series swap their places, and the other results keep theirs.
-
-    If there is no series, it returns `scores` itself.
-    """
-    columns, changed = index.facts.columns(), scores
+    """New scores for `documents`: the papers of a series swap their places, and the other results keep theirs."""
+    columns, changed = index.facts.columns(), scores.copy()
     dates, lengths = matrix["date"].take(documents), matrix["length"].take(documents)
     issuers, types = columns["issuer"].take(documents), columns["type"].take(documents)
     asked = [(part.fitting.take(documents), part.in_text) for part in parts if part.weight]
@@ -63,7 +60,6 @@ def newest_first(index: Index, matrix: Matrix, documents: Array, scores: Array, 
             # A word in the name or folder of several papers describes the series, even a paper not yet filed.
             if has[leader] and np.count_nonzero(has[members]) < 2:
                 members = members[:1]
-        changed = changed.copy()
         changed[members[np.lexsort((-scores[members], -recency[members]))]] = np.sort(scores[members])[::-1]
         free[members] = False
     return changed

@@ -60,15 +60,15 @@ def snippets(
         avoided = _avoided(recurring, document, block, None if wanted or is_paper else focus) if recurring else []
         if wanted and (replies := _answers(passages, passage, document, wanted, avoided)):
             focus, stretches = replies[0], _around_answers(block.text, replies, recurring, avoided)
-        elif recurring and avoided:
-            outside = (mark[:2] for mark in chain(passage.marks, block.marks) if not _inside(mark[0], avoided))
-            focus = next(outside, focus)
-            start = recurring.opening(block.text, _start(block.text, focus), focus[0] if focus else None, avoided)
+        else:
+            if avoided:
+                outside = (mark[:2] for mark in chain(passage.marks, block.marks) if not _inside(mark[0], avoided))
+                focus = next(outside, focus)
+            start = _start(block.text, focus)
+            if recurring and avoided:
+                start = recurring.opening(block.text, start, focus[0] if focus else None, avoided)
             stretch = start, _end(block.text, start, focus[1] if focus else start)
             stretches = _skipping(block, stretch, focus, avoided) if is_paper and focus else [stretch]
-        else:
-            start = _start(block.text, focus)
-            stretches = [(start, _end(block.text, start, focus[1] if focus else start))]
         page = bisect_right(page_starts(document), block.start + focus[0]) if document.pages and focus else None
         chosen.append((block, stretches, page))
         # Masking needs the first block: a table of passwords is known by its heading.
@@ -216,19 +216,11 @@ def _snippet(block: MarkedBlock, stretches: list[Span], masked: Iterator[str], p
             line += "…"
         else:
             done = len(shown) - len(shown.lstrip())
-        for first, last, _ in block.marks:
-            if first >= end:
-                break
-            if first < start or last - start <= done:
-                continue
-            if placed and 0 < done >= first - start and placed[-1][1] == len(line):
-                opening = placed.pop()[0]
-            else:
-                line += _tidy(shown[done : first - start])
-                opening, done = len(line), first - start
-            line += _tidy(shown[done : last - start])
+        for first, last in merged([(first, last) for first, last, _ in block.marks if start <= first < end]):
+            line += _tidy(shown[done : first - start])
+            opening, done = len(line), last - start
+            line += _tidy(shown[first - start : done])
             placed.append((opening, len(line)))
-            done = last - start
         line = (line + _tidy(shown[done:])).rstrip()
         if end < len(text) and not text[end:].isspace():
             line += "…"
