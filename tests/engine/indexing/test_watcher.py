@@ -173,8 +173,8 @@ def test_events_that_macos_drops_lead_to_a_scan(elsewhere, watched, flag):
 def test_a_new_maildir_folder_is_watched(shelf, watched):
     (shelf.root / "Mail/cur").mkdir(parents=True)
     watched.follow()
-    for folder in (".Sent", ".Sent/new", ".Sent/cur"):
+    for number, folder in enumerate((".Sent", ".Sent/new", ".Sent/cur")):
         (shelf.root / "Mail" / folder).mkdir()
-        watched.hears(shelf.write(f"{len(folder)}.txt", ""))
+        watched.hears(shelf.write(f"{number}.txt", ""))
     watched.follow()
     watched.hears(shelf.write("Mail/.Sent/new/1.host", ""))
